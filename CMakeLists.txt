@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(sandreel VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SANDREEL_TESTS "Build the tests" OFF)
+option(SANDREEL_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_library(sandreel_options INTERFACE)
+target_include_directories(sandreel_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(sandreel_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
+  -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2
+  -fno-math-errno -fno-trapping-math # lets loops with sqrt or a comparison be vectorised
+  $<$<BOOL:${SANDREEL_WERROR}>:-Werror>)
+
+include(third_party/libraries.cmake)
+add_subdirectory(src)
+
+if(SANDREEL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

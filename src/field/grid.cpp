@@ -1,0 +1,78 @@
+#include "field/grid.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+/// For each new cell along one axis: the first old cell under it, and `taps` shares from there on.
+struct Footprints {
+  int taps;
+  std::vector<int> first;
+  std::vector<float> shares;
+
+  Footprints(int from, int to) : taps(std::min(from, from % to == 0 ? from / to : from / to + 2)) {
+    const double scale = static_cast<double>(from) / to;
+    for (int cell = 0; cell < to; ++cell) {
+      first.push_back(std::min(cell * from / to, from - taps));
+      for (int old = first.back(); old < first.back() + taps; ++old) {
+        const double shared = std::min(old + 1.0, (cell + 1) * scale) - std::max<double>(old, cell * scale);
+        shares.push_back(to_float(std::max(shared, 0.0) / scale));
+      }
+    }
+  }
+};
+
+}  // namespace
+
+void Grid::fill(float value) { std::ranges::fill(values_, value); }
+
+void Grid::mirror_border() {
+  for (int y = 0; y < height(); ++y) {
+    row(y)[-1] = row(y)[0];
+    row(y)[width()] = row(y)[width() - 1];
+  }
+  std::copy_n(row(0) - 1, stride(), row(-1) - 1);
+  std::copy_n(row(height() - 1) - 1, stride(), row(height()) - 1);
+}
+
+void Grid::fold_border() {
+  for (int x = -1; x <= width(); ++x) {
+    row(0)[x] += std::exchange(row(-1)[x], 0.F);
+    row(height() - 1)[x] += std::exchange(row(height())[x], 0.F);
+  }
+  for (int y = 0; y < height(); ++y) {
+    row(y)[0] += std::exchange(row(y)[-1], 0.F);
+    row(y)[width() - 1] += std::exchange(row(y)[width()], 0.F);
+  }
+}
+
+Grid resample(const Grid& source, Size size) {
+  const Footprints across(source.width(), size.width);
+  const Footprints up(source.height(), size.height);
+  Grid result(size);
+  std::vector<float> line(source.width());
+  for (int y = 0; y < size.height; ++y) {
+    std::ranges::fill(line, 0.F);
+    for (int tap = 0; tap < up.taps; ++tap) {
+      const float share = up.shares[y * up.taps + tap];
+      const float* old = source.row(up.first[y] + tap);
+      for (std::size_t x = 0; x < line.size(); ++x) line[x] += share * old[x];
+    }
+    float* out = result.row(y);
+    const float* share = across.shares.data();
+    for (int x = 0; x < size.width; ++x) {
+      const float* old = &line[across.first[x]];
+      float mean = 0;
+      for (int tap = 0; tap < across.taps; ++tap) mean += *share++ * old[tap];
+      out[x] = mean;
+    }
+  }
+  result.mirror_border();
+  return result;
+}
+
+}  // namespace sandreel

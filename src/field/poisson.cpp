@@ -1,0 +1,62 @@
+#include "field/poisson.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sandreel {
+namespace {
+constexpr int kCoarsestSide = 4;
+constexpr int kCoarsestSweeps = 24;
+constexpr int kSweeps = 2;
+}  // namespace
+
+Poisson::Level::Level(Size size)
+    : faces{Grid(size), Grid(size), Grid(size)}, source(size), pressure(size), spare(size), residual(size) {}
+
+void Poisson::Level::smooth(int sweeps) {
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    stencils().sweep(faces, source, pressure, spare);
+    std::swap(pressure, spare);
+  }
+}
+
+Poisson::Poisson(Size size) {
+  levels_.emplace_back(size);
+  while (std::max(size.width, size.height) > kCoarsestSide) {
+    size = {(size.width + 1) / 2, (size.height + 1) / 2};
+    levels_.emplace_back(size);
+  }
+}
+
+void Poisson::set_weight(const Grid& weight, float least) {
+  stencils().set_faces(weight, least, levels_.front().faces);
+  for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
+    if (depth > 0) stencils().restrict_faces(levels_[depth - 1].faces, levels_[depth].faces);
+    stencils().set_step(levels_[depth].faces);
+  }
+}
+
+const Grid& Poisson::solve(int cycles) {
+  for (int done = 0; done < cycles; ++done) cycle(done == 0);
+  levels_.front().pressure.mirror_border();
+  return levels_.front().pressure;
+}
+
+void Poisson::cycle(bool from_zero) {
+  const std::size_t coarsest = levels_.size() - 1;
+  for (std::size_t depth = 0; depth <= coarsest; ++depth) {
+    Level& level = levels_[depth];
+    if (from_zero || depth > 0) stencils().first_sweep(level.faces, level.source, level.pressure);
+    level.smooth(depth == coarsest ? kCoarsestSweeps : kSweeps - 1);
+    if (depth == coarsest) break;
+    stencils().residual(level.faces, level.source, level.pressure, level.residual);
+    stencils().restrict_sum(level.residual, levels_[depth + 1].source);
+  }
+  for (std::size_t depth = coarsest; depth > 0; --depth) {
+    levels_[depth].pressure.mirror_border();
+    stencils().prolong_add(levels_[depth].pressure, levels_[depth - 1].pressure);
+    levels_[depth - 1].smooth(kSweeps);
+  }
+}
+
+}  // namespace sandreel

@@ -1,0 +1,141 @@
+#include "field/signed_distance.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "support/numeric.hpp"
+#include "support/parallel.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "field/signed_distance.cpp"
+#include <hwy/foreach_target.h>  // compiles this file once for each instruction set
+#include <hwy/highway.h>
+
+// First the distance to the other colour within each column is found. Along a row, the squared distance
+// at x is then the least of (x - k)² + column[k]² over all k. These are whole numbers below 2^24 for
+// masks of up to 2048 x 2048, so floats hold them exactly.
+HWY_BEFORE_NAMESPACE();
+namespace sandreel::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+constexpr int kMostLanes = 16;
+using Reals = hn::CappedTag<float, kMostLanes>;
+using Real = hn::Vec<Reals>;
+constexpr Reals kReals;
+constexpr float kNone = std::numeric_limits<float>::max();
+
+HWY_INLINE Real all(float value) { return hn::Set(kReals, value); }
+
+struct Nearest {
+  int column;
+  float distance;
+};
+
+/// The column in [first, last] that is nearest to x. `squares` holds each one's squared distance.
+HWY_INLINE Nearest nearest_column(const float* squares, int x, int first, int last) {
+  Real least = all(kNone);
+  Real where = all(0);
+  for (int k = first; k <= last; k += static_cast<int>(hn::Lanes(kReals))) {
+    const Real column = hn::Iota(kReals, 0) + all(to_float(k));
+    const Real across = column - all(to_float(x));
+    const Real squared = hn::MulAdd(across, across, hn::LoadU(kReals, squares + k));
+    const auto nearer = hn::And(squared < least, column <= all(to_float(last)));
+    least = hn::IfThenElse(nearer, squared, least);
+    where = hn::IfThenElse(nearer, column, where);
+  }
+  const Real best = hn::MinOfLanes(kReals, least);
+  const float column = hn::GetLane(hn::MinOfLanes(kReals, hn::IfThenElse(least == best, where, all(kNone))));
+  return {static_cast<int>(column), std::sqrt(hn::GetLane(best))};
+}
+
+/// Solves cells [begin, end) from columns [first, last]. The nearest column never moves left as x moves
+/// right, so a vector of cells need try only the columns between those that are nearest to its two ends.
+HWY_INLINE void solve_run(const float* squares, int begin, int end, int first, int last, float* result) {
+  const int lanes = static_cast<int>(hn::Lanes(kReals));
+  Nearest left{first, to_float(last - first)};
+  for (int x = begin; x < end; x += lanes) {
+    const int right_x = std::min(x + lanes, end) - 1;
+    const int furthest = std::min(last, right_x + static_cast<int>(left.distance) + lanes + 1);
+    const Nearest right = nearest_column(squares, right_x, left.column, furthest);
+    Real across = hn::Iota(kReals, 0) + all(to_float(x - left.column));
+    Real least = all(kNone);
+    for (int k = left.column; k <= right.column; ++k, across -= all(1)) {
+      least = hn::Min(least, hn::MulAdd(across, across, all(squares[k])));
+    }
+    hn::StoreU(least, kReals, result + x);
+    left = right;
+  }
+}
+
+}  // namespace
+
+void column_distances(const Grid& mask, float far, Grid& distance) {
+  distance.fill(far + 1);
+  const auto carry = [&](int from, int to) HWY_ATTR {
+    const float* HWY_RESTRICT colour_from = mask.row(from);
+    const float* HWY_RESTRICT colour_to = mask.row(to);
+    const float* HWY_RESTRICT known = distance.row(from);
+    float* HWY_RESTRICT out = distance.row(to);
+    for (int x = 0, width = mask.width(); x < width; ++x) {
+      const float carried = colour_from[x] == colour_to[x] ? known[x] + 1 : 1;
+      out[x] = HWY_MIN(out[x], carried);
+    }
+  };
+  for (int y = 1; y < mask.height(); ++y) carry(y - 1, y);
+  for (int y = mask.height() - 2; y >= 0; --y) carry(y + 1, y);
+}
+
+/// Nothing beyond the ends of a run of one colour can be nearer than those ends, so each run is solved
+/// alone, and both signs take one pass.
+void finish_rows(const Grid& mask, float far, int bottom, int top, Grid& distance) {
+  const int width = mask.width();
+  std::vector<float> squares(width + kMostLanes + 1);
+  std::vector<float> solved(squares.size());
+  for (int y = bottom; y < top; ++y) {
+    const float* colour = mask.row(y);
+    float* row = distance.row(y);
+    for (int x = 0; x < width; ++x) squares[x] = row[x] * row[x];
+    for (int begin = 0, end = 0; begin < width; begin = end) {
+      for (end = begin; end < width; end += static_cast<int>(hn::Lanes(kReals))) {
+        if (end + kMostLanes > width ||
+            !hn::AllTrue(kReals, hn::LoadU(kReals, colour + end) == all(colour[begin])))
+          break;
+      }
+      while (end < width && colour[end] == colour[begin]) ++end;
+      if (begin > 0) squares[begin - 1] = 0;
+      const float beyond = squares[end];
+      squares[end] = 0;
+      solve_run(squares.data(), begin, end, std::max(begin - 1, 0), std::min(end, width - 1), solved.data());
+      squares[end] = beyond;
+    }
+    for (int x = 0; x < width; ++x) {
+      const float to_outline = std::sqrt(solved[x]) - 0.5F;
+      row[x] = HWY_MIN(to_outline, far) * (1 - 2 * colour[x]);
+    }
+  }
+}
+
+}  // namespace sandreel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sandreel {
+
+HWY_EXPORT(column_distances);
+HWY_EXPORT(finish_rows);
+
+Grid signed_distance(const Grid& mask) {
+  const float far = to_float(mask.width() + mask.height());
+  Grid distance(mask.size());
+  HWY_DYNAMIC_DISPATCH(column_distances)(mask, far, distance);
+  parallel_for(mask.height(), 64, [&](int bottom, int top) {
+    HWY_DYNAMIC_DISPATCH(finish_rows)(mask, far, bottom, top, distance);
+  });
+  return distance;
+}
+
+}  // namespace sandreel
+#endif

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "field/grid.hpp"
+#include "field/vector_field.hpp"
+
+namespace sandreel {
+
+/// The operator -div(w grad p) with closed walls: how freely each face of a cell conducts.
+struct Conductances {
+  Grid west;  ///< The east face is the west face of the next cell.
+  Grid south;
+  Grid step;  ///< The damped Jacobi step: a constant over the sum of the four faces.
+};
+
+/// How a pressure and a signed distance become an acceleration.
+struct DriveRule {
+  glm::vec2 cell;        ///< The size of a cell, in picture heights.
+  float wind_gain;       ///< 1 / the time in which the wind is to deliver.
+  float wind_speed;      ///< The cap on that speed.
+  float damping;         ///< Turns a wind speed into an acceleration.
+  float boundary;        ///< Acceleration for a unit of distance outside.
+  float boundary_reach;  ///< The cap on that distance.
+};
+
+/// Loops over whole grids, compiled for each instruction set. A result may be an input only in `combine`.
+struct Stencils {
+  float (*sum)(const Grid& values);
+
+  /// result = a_share a + b_share b, the border included.
+  void (*combine)(const Grid& a, float a_share, const Grid& b, float b_share, Grid& result);
+
+  /// Blurs by 0.7 cell. The source's border must be mirrored.
+  void (*blur)(const Grid& source, Grid& result);
+
+  /// Each face gets the mean of its two cells, kept within [least, 1].
+  void (*set_faces)(const Grid& weight, float least, Conductances& result);
+  void (*set_step)(Conductances& faces);
+
+  /// One Jacobi sweep from a pressure of 0, and one from any pressure.
+  void (*first_sweep)(const Conductances& faces, const Grid& source, Grid& result);
+  void (*sweep)(const Conductances& faces, const Grid& source, const Grid& pressure, Grid& result);
+
+  void (*residual)(const Conductances& faces, const Grid& source, const Grid& pressure, Grid& result);
+
+  /// Sums blocks of 2x2 cells. The fine grid's border must be 0.
+  void (*restrict_sum)(const Grid& fine, Grid& coarse);
+  void (*restrict_faces)(const Conductances& fine, Conductances& coarse);
+
+  /// Adds the bilinear interpolation of `coarse`, whose border must be mirrored.
+  void (*prolong_add)(const Grid& coarse, Grid& fine);
+
+  /// damping wind - boundary min(distance, reach) grad distance. Both borders must be mirrored.
+  void (*drive)(const Grid& pressure, const Grid& distance, const DriveRule& rule, VectorField& result);
+};
+
+/// The versions for the best instruction set of this processor.
+const Stencils& stencils();
+
+}  // namespace sandreel

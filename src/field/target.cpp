@@ -1,0 +1,39 @@
+#include "field/target.hpp"
+
+#include <algorithm>
+
+#include "field/signed_distance.hpp"
+#include "field/stencils.hpp"
+#include "support/numeric.hpp"
+
+namespace sandreel {
+
+Grid binarise(const GreyPicture& picture, Binarising rule) {
+  const auto least_white = static_cast<int>(std::ceil(rule.threshold * 255));
+  const float bright = rule.invert ? 0 : 1;
+  const float dark = 1 - bright;
+  Grid mask(picture.size);
+  for (int y = 0; y < mask.height(); ++y) {
+    const std::uint8_t* grey = picture.row(mask.height() - 1 - y);
+    std::transform(grey, grey + mask.width(), mask.row(y),
+                   [=](int value) { return value >= least_white ? bright : dark; });
+  }
+  return mask;
+}
+
+Target make_target(const GreyPicture& picture, Binarising rule, Size grid) {
+  const Grid mask = binarise(picture, rule);
+  Target target{resample(mask, grid), resample(signed_distance(mask), grid)};
+  target.white_share = stencils().sum(target.cover) / to_float(grid.area());
+  stencils().combine(target.distance, 1 / to_float(mask.height()), target.distance, 0, target.distance);
+  return target;
+}
+
+void blend(const Target& from, const Target& to, float share, Target& result) {
+  if (result.cover.size() != to.cover.size()) result = to;
+  stencils().combine(from.cover, 1 - share, to.cover, share, result.cover);
+  stencils().combine(from.distance, 1 - share, to.distance, share, result.distance);
+  result.white_share = mix(from.white_share, to.white_share, share);
+}
+
+}  // namespace sandreel

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include <vector>
+
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+/// A vector at the centre of each cell of a grid over the picture, the bottom row first, with a border
+/// like Grid's. The components lie side by side, so one load fetches two neighbouring cells.
+class VectorField {
+ public:
+  VectorField() = default;
+  explicit VectorField(Size size) : size_(size), values_(2 * Size{size.width + 2, size.height + 2}.area()) {}
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] std::ptrdiff_t stride() const { return std::ptrdiff_t{2} * (size_.width + 2); }
+
+  /// Cell x of the row has its components at 2x and 2x + 1.
+  float* row(int y) { return values_.data() + (y + 1) * stride() + 2; }
+  [[nodiscard]] const float* row(int y) const { return values_.data() + (y + 1) * stride() + 2; }
+
+  [[nodiscard]] glm::vec2 at(std::ptrdiff_t x, int y) const { return {row(y)[2 * x], row(y)[2 * x + 1]}; }
+  void set(std::ptrdiff_t x, int y, glm::vec2 value) {
+    row(y)[2 * x] = value.x;
+    row(y)[2 * x + 1] = value.y;
+  }
+
+  /// Fills the border with mirror images, so that nothing points through a wall.
+  void reflect_border() {
+    for (int y = 0; y < size_.height; ++y) {
+      set(-1, y, at(0, y) * glm::vec2(-1, 1));
+      set(size_.width, y, at(size_.width - 1, y) * glm::vec2(-1, 1));
+    }
+    for (int x = -1; x <= size_.width; ++x) {
+      set(x, -1, at(x, 0) * glm::vec2(1, -1));
+      set(x, size_.height, at(x, size_.height - 1) * glm::vec2(1, -1));
+    }
+  }
+
+ private:
+  Size size_;
+  std::vector<float> values_;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "field/grid.hpp"
+#include "field/poisson.hpp"
+
+namespace sandreel {
+
+/// Finds the pressure whose downhill flow carries sand from where there is too much to where there is
+/// too little: a linearised optimal transport. Minus its gradient is the way to go, in cells.
+class Wind {
+ public:
+  explicit Wind(Size grid) : poisson_(grid), mixed_(grid), weight_(grid), still_(grid) {}
+
+  /// `density` is 1 where sand is packed, and `cover` is 1 where it is wanted.
+  const Grid& pressure(const Grid& density, const Grid& cover);
+
+  /// The pressure when there is no wind.
+  [[nodiscard]] const Grid& still() const { return still_; }
+
+ private:
+  Poisson poisson_;
+  Grid mixed_;
+  Grid weight_;
+  Grid still_;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sandreel {
+
+/// A value that the solver had to use in place of the user's, to stay stable.
+struct Limit {
+  std::string_view name;    ///< Of the parameter.
+  std::string_view remedy;  ///< The parameter to raise.
+  float value;
+};
+
+using Limits = std::vector<Limit>;
+
+inline std::string describe(const Limit& limit) {
+  const std::string value =
+      limit.value < 100 ? fmt::format("{:.3g}", limit.value) : fmt::format("{:.0f}", limit.value);
+  return fmt::format("{} is limited to {} to stay stable; raise {} to lift the limit", limit.name, value,
+                     limit.remedy);
+}
+
+}  // namespace sandreel

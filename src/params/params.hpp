@@ -1,0 +1,92 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+
+namespace sandreel {
+
+/// `substeps` and `wind_updates` count for each 1/30 s of the video, whatever its frame rate.
+constexpr double kReferenceSeconds = 1.0 / 30;
+
+enum class PopulationRule { kFollow, kFixed };
+enum class Palette { kDune, kAsh, kEmber };
+
+/// Everything that can be tuned, with the values of the `sand` preset. The table in params.cpp
+/// gives each one's meaning, unit and range. Lengths are in picture heights and times in seconds.
+struct Params {
+  float stiffness = 170000;
+  float damping = 700;
+  int substeps = 18;
+
+  float contact_damping = 0.1F;
+  float gravity = 3;
+  float boundary = 35000;
+  float boundary_reach = 0.017F;
+
+  int particles = 30000;
+  PopulationRule population = PopulationRule::kFollow;
+  float packing = 0.78F;
+  float size_spread = 0.28F;
+  float swell_time = 0.06F;
+  float fade_time = 0.4F;
+
+  bool wind = true;
+  float wind_response = 0.0065F;
+  float wind_speed = 14;
+  int wind_updates = 4;
+
+  float threshold = 0.5F;
+  bool invert = false;
+
+  Palette palette = Palette::kDune;
+  float shade_variety = 0.8F;
+  float relief = 0.5F;
+  float drawn_size = 1.2F;
+  float shutter = 0.004F;
+
+  bool operator==(const Params&) const = default;
+};
+
+enum class ParamKind { kReal, kWhole, kSwitch, kChoice };
+
+/// One row of the table that feeds the panel, `--set`, preset files and the reference page.
+struct ParamSpec {
+  using Member = std::variant<float Params::*, int Params::*, bool Params::*, PopulationRule Params::*,
+                              Palette Params::*>;
+
+  const char* name;
+  Member member;
+  const char* group;
+  const char* unit;
+  const char* help;
+  double least = 0;
+  double most = 1;
+  bool logarithmic = false;                ///< How a slider spaces the range.
+  std::span<const char* const> choices{};  ///< The names of an enumeration's values.
+
+  [[nodiscard]] ParamKind kind() const;
+
+  /// Switches read as 0 or 1, and choices as their index.
+  [[nodiscard]] double get(const Params& params) const;
+
+  /// Stores the nearest legal value.
+  void set(Params& params, double value) const;
+
+  /// The value as it is written in a preset file.
+  [[nodiscard]] std::string format(const Params& params) const;
+
+  /// The legal values in words, such as "1 to 200".
+  [[nodiscard]] std::string range() const;
+};
+
+std::span<const ParamSpec> param_table();
+
+/// Throws UsageError, naming the nearest parameter, if there is none of this name.
+const ParamSpec& find_param(std::string_view name);
+
+/// Sets a parameter from typed text. Throws UsageError.
+void set_param(Params& params, std::string_view name, std::string_view text);
+
+}  // namespace sandreel

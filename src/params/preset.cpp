@@ -1,0 +1,114 @@
+#include "params/preset.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+
+#include "support/embedded.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr int kFormatVersion = 1;
+constexpr std::size_t kLargestFileBytes = 1U << 20U;
+constexpr std::string_view kPresetFolder = "assets/presets/";
+
+std::string read_preset_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    const int cause = errno;
+    if (cause == ENOENT && path.find_first_of("./") == std::string::npos) {
+      throw UsageError(
+          fmt::format("there is no preset '{}'; built in are {}", path, fmt::join(preset_names(), ", ")));
+    }
+    throw Error(fmt::format("{}: {}", path, system_error_text(cause)));
+  }
+  if (std::filesystem::is_directory(path)) throw Error(fmt::format("{}: is a folder, not a preset", path));
+  std::string text(kLargestFileBytes + 1, '\0');
+  text.resize(file.read(text.data(), std::ssize(text)).gcount());
+  if (text.size() > kLargestFileBytes)
+    throw Error(fmt::format("{}: is over 1 MB, too large for a preset", path));
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw Error(fmt::format("{}: is saved as UTF-16; save it as UTF-8", path));
+  }
+  return text;
+}
+
+std::string value_text(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
+  if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
+  if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+  throw UsageError("a preset holds only lines of the form name = value, with no sections or lists");
+}
+
+toml::table parse_toml(std::string_view text, std::string_view origin) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& problem) {
+    const bool comma = problem.description().find("saw ','") != std::string_view::npos;
+    throw Error(
+        fmt::format("{}:{}: {}", origin, problem.source().begin.line,
+                    comma ? "a number has a comma: use a point, not a decimal comma, and no thousands mark"
+                          : problem.description()));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> preset_names() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (file.path.starts_with(kPresetFolder)) names.push_back(std::filesystem::path(file.path).stem());
+  }
+  std::ranges::stable_partition(names, [](const std::string& name) { return name == kDefaultPreset; });
+  return names;
+}
+
+Params load_preset(const std::string& name_or_path) {
+  if (std::ranges::count(preset_names(), name_or_path) > 0) {
+    return parse_preset(embedded(fmt::format("{}{}.toml", kPresetFolder, name_or_path)), name_or_path);
+  }
+  return parse_preset(read_preset_file(name_or_path), name_or_path);
+}
+
+Params parse_preset(std::string_view text, std::string_view origin) {
+  const toml::table table = parse_toml(text, origin);
+  if (const toml::node* version = table.get("version");
+      version != nullptr && version->value<int>() != kFormatVersion) {
+    throw Error(fmt::format("{}:{}: this sandreel reads only presets of version {}", origin,
+                            version->source().begin.line, kFormatVersion));
+  }
+  Params params;
+  for (const auto& [key, node] : table) {
+    try {
+      if (key != "version") set_param(params, key.str(), value_text(node));
+    } catch (const UsageError& problem) {
+      throw Error(fmt::format("{}:{}: {}", origin, key.source().begin.line, problem.what()));
+    }
+  }
+  return params;
+}
+
+std::string format_preset(const Params& params) {
+  std::string text = fmt::format(
+      "# A sandreel preset: use it with --preset FILE. A \"height\" is the height of the picture.\n"
+      "version = {}\n",
+      kFormatVersion);
+  std::string_view group;
+  for (const ParamSpec& spec : param_table()) {
+    if (group != spec.group) text += fmt::format("\n## {}\n", group = spec.group);
+    const std::string unit = *spec.unit == '\0' ? "" : fmt::format(" {}", spec.unit);
+    text += fmt::format("\n# {}\n# ({}{})\n{} = {}\n", spec.help, spec.range(), unit, spec.name,
+                        spec.format(params));
+  }
+  return text;
+}
+
+}  // namespace sandreel

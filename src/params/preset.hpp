@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "params/params.hpp"
+
+namespace sandreel {
+
+constexpr std::string_view kDefaultPreset = "sand";
+
+/// The names of the built-in presets, the default first.
+std::vector<std::string> preset_names();
+
+/// Loads a built-in preset by name, or else a TOML file. Throws Error, with the file and line.
+Params load_preset(const std::string& name_or_path);
+
+/// Parameters that the text leaves out keep the default preset's values. `origin` is for messages.
+Params parse_preset(std::string_view text, std::string_view origin);
+
+/// Every parameter, as a commented preset file.
+std::string format_preset(const Params& params);
+
+}  // namespace sandreel

@@ -1,0 +1,216 @@
+#include "sim/population.hpp"
+
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <limits>
+
+#include "field/density.hpp"
+#include "field/stencils.hpp"
+#include "support/numeric.hpp"
+#include "support/parallel.hpp"
+
+namespace sandreel {
+namespace {
+
+enum Stream : std::uint64_t { kSize, kTone, kAcross, kUp, kOrder, kStreams };
+
+constexpr int kLeastPiece = 4096;
+constexpr float kNewbornSwell = 0.3F;
+constexpr float kExcessPerHeight = 30;
+
+// A grain that is let go soon shrinks to dust, and slips out of the air's grip so that it can fall.
+constexpr float kLettingGoSeconds = 0.012F;
+constexpr float kLeavingSwell = 0.48F;
+constexpr float kLooseDamping = 4;  // 1/s
+constexpr float kBurialSeconds = 0.015F;
+
+// Only places in plain need are ranked, unless there are too few of them.
+constexpr std::array kNeeds{0.3F, std::numeric_limits<float>::lowest()};
+
+/// Most grains are small and a few are large. From -1 to 1, with a mean of 0.
+float grain_size(float chance) {
+  return chance < 0.6F ? -0.67F * (1 - chance / 0.6F) : (chance - 0.6F) / 0.4F;
+}
+
+/// A grain's own shade, plus faint strata by birthplace, which the flow later folds into marbling.
+float grain_tone(float chance, glm::vec2 birthplace) {
+  const float strata = std::sin(23 * birthplace.y + 2.2F * std::sin(7 * birthplace.x)) +
+                       0.6F * std::sin(61 * birthplace.y - 17 * birthplace.x);
+  return std::clamp(0.08F + 0.84F * chance + 0.06F * strata, 0.F, 1.F);
+}
+
+}  // namespace
+
+void Population::begin_step(Grains& grains) {
+  spare_lives_.clear();
+  for (int k = 0; k < grains.size(); ++k) {
+    const Life& life = lives_[grains.tag[k]];
+    if (life.leaving && life.opacity <= 0) continue;
+    const int kept = count_of(spare_lives_);
+    spare_lives_.push_back(life);
+    spare_lives_.back().earlier_position = grains.position(k);
+    spare_lives_.back().earlier_radius = grains.radius[k];
+    if (kept != k) grains.copy(k, kept);
+    grains.tag[kept] = kept;
+  }
+  lives_.swap(spare_lives_);
+  grains.resize(count_of(lives_));
+}
+
+void Population::measure_density(Size grid, const GrainScale& scale, const Grains& grains) {
+  if (density_.size() != grid) density_ = shortage_ = spare_grid_ = Grid(grid);
+  amounts_.resize(grains.size());
+  parallel_for(grains.size(), kLeastPiece, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) {
+      const Life& life = lives_[grains.tag[k]];
+      amounts_[k] = life.leaving ? 0 : scale.cells(life.size);
+    }
+  });
+  density_.fill(0);
+  splat(grains.x.all(), grains.y.all(), amounts_, box_, density_);
+  density_.fold_border();
+}
+
+void Population::set_leaving(int grain, bool leaving, const GrainScale& scale, const Grains& grains) {
+  Life& life = lives_[grains.tag[grain]];
+  life.leaving = leaving;
+  held_ += leaving ? -1 : 1;
+  const float amount = (leaving ? -1.F : 1.F) * scale.cells(life.size);
+  splat({&grains.x[grain], 1}, {&grains.y[grain], 1}, {&amount, 1}, box_, density_);
+}
+
+void Population::measure_shortage(const Target& goal) {
+  stencils().combine(goal.cover, 1, density_, -1, spare_grid_);
+  spare_grid_.mirror_border();
+  stencils().blur(spare_grid_, shortage_);
+  shortage_.mirror_border();
+}
+
+float Population::sample(const Grid& grid, glm::vec2 position) const {
+  const glm::ivec2 cell(position * (glm::vec2(grid.width(), grid.height()) / box_));
+  return grid.row(cell.y)[cell.x];
+}
+
+/// How well a grain at this place can be spared: by the surplus there, and its distance from the shape.
+float Population::excess(const Target& goal, glm::vec2 position) const {
+  return kExcessPerHeight * std::max(sample(goal.distance, position), 0.F) - sample(shortage_, position);
+}
+
+void Population::keep_most_urgent(int count) {
+  if (count >= count_of(candidates_)) return;
+  std::ranges::nth_element(candidates_, candidates_.begin() + count, std::greater{}, &Candidate::urgency);
+  candidates_.resize(count);
+}
+
+void Population::balance(int wanted, const Target& goal, const GrainScale& scale, Grains& grains) {
+  measure_density(goal.cover.size(), scale, grains);
+  if (wanted == held_) return;
+  measure_shortage(goal);
+  if (wanted < held_) {
+    release(held_ - wanted, goal, scale, grains);
+  } else {
+    recall(wanted - held_, goal, scale, grains);
+    if (wanted > held_) bear(wanted - held_, scale, grains);
+  }
+  density_.fold_border();
+}
+
+/// No grain is born while one that is leaving could be taken back.
+void Population::recall(int count, const Target& goal, const GrainScale& scale, const Grains& grains) {
+  if (held_ == grains.size()) return;
+  candidates_.clear();
+  for (int k = 0; k < grains.size(); ++k) {
+    if (lives_[grains.tag[k]].leaving) candidates_.push_back({-excess(goal, grains.position(k)), k});
+  }
+  keep_most_urgent(count);
+  for (const Candidate& candidate : candidates_) set_leaving(candidate.index, false, scale, grains);
+}
+
+void Population::bear(int count, const GrainScale& scale, Grains& grains) {
+  const Size grid = shortage_.size();
+  const float shift = hash_unit(next_id_, seed_ * kStreams + kOrder);
+  for (const float least_shortage : kNeeds) {
+    candidates_.clear();
+    for (int y = 0; y < grid.height; ++y) {
+      const float* shortage = shortage_.row(y);
+      for (int x = 0; x < grid.width; ++x) {
+        if (shortage[x] < least_shortage) continue;
+        // A low-discrepancy dither spreads the births evenly among cells that are equally short.
+        const float dither = glm::fract(shift + 0.7548777F * to_float(x) + 0.5698403F * to_float(y));
+        candidates_.push_back({shortage[x] - 0.7F * dither, y * grid.width + x});
+      }
+    }
+    if (count_of(candidates_) >= count) break;
+  }
+  keep_most_urgent(count);
+  for (const Candidate& candidate : candidates_) {
+    const std::uint64_t id = next_id_++;
+    const auto chance = [&](Stream stream) { return hash_unit(id, seed_ * kStreams + stream); };
+    const glm::ivec2 cell(candidate.index % grid.width, candidate.index / grid.width);
+    const glm::vec2 within = 0.1F + 0.8F * glm::vec2(chance(kAcross), chance(kUp));
+    const glm::vec2 at = (glm::vec2(cell) + within) * box_ / glm::vec2(grid.width, grid.height);
+    grains.add(at, {}, 0, count_of(lives_));
+    lives_.push_back(
+        {id, grain_size(chance(kSize)), grain_tone(chance(kTone), at), kNewbornSwell, 1, at, 0, false});
+    set_leaving(grains.size() - 1, false, scale, grains);
+  }
+}
+
+void Population::release(int count, const Target& goal, const GrainScale& scale, const Grains& grains) {
+  for (const float least_excess : kNeeds) {
+    candidates_.clear();
+    for (int k = 0; k < grains.size(); ++k) {
+      const float urgency = excess(goal, grains.position(k));
+      if (urgency < least_excess) continue;
+      // Chance frays the edge of what is let go, which would else be a clean contour.
+      const Life& life = lives_[grains.tag[k]];
+      if (!life.leaving) candidates_.push_back({urgency + hash_unit(life.id, kOrder), k});
+    }
+    if (count_of(candidates_) >= count) break;
+  }
+  keep_most_urgent(count);
+  for (const Candidate& candidate : candidates_) set_leaving(candidate.index, true, scale, grains);
+}
+
+void Population::age(float seconds, const Params& params, const GrainScale& scale, Grains& grains) {
+  const float swelling = 1 - std::exp(-3 * seconds / params.swell_time);
+  const float letting_go = 1 - std::exp(-seconds / kLettingGoSeconds);
+  const float fading = seconds / params.fade_time;
+  const float loose_grip = std::min(kLooseDamping / params.damping, 0.9F);
+  const auto age_one = [&](int k) {
+    Life& life = lives_[grains.tag[k]];
+    if (life.leaving) {
+      // One that is overrun by sand is soon lost in it.
+      const float buried = std::min(sample(density_, grains.position(k)), 1.F);
+      life.opacity = std::max(life.opacity - fading - buried * seconds / kBurialSeconds, 0.F);
+      life.swell =
+          mix(life.swell, std::min(life.swell, kLeavingSwell * (0.5F + 0.5F * life.opacity)), letting_go);
+      grains.grip[k] = mix(grains.grip[k], loose_grip, letting_go);
+    } else {
+      life.opacity = mix(life.opacity, 1, swelling);
+      life.swell = mix(life.swell, 1, swelling);
+      grains.grip[k] = 1;
+    }
+    grains.radius[k] = scale.mean_radius * scale.relative(life.size) * life.swell;
+  };
+  parallel_for(grains.size(), kLeastPiece, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) age_one(k);
+  });
+}
+
+std::vector<Particle> Population::particles(const Grains& grains) const {
+  std::vector<Particle> result;
+  result.reserve(grains.size());
+  for (int k = 0; k < grains.size(); ++k) {
+    const Life& life = lives_[grains.tag[k]];
+    result.push_back({life.id, grains.position(k), grains.velocity(k), grains.radius[k], life.opacity,
+                      life.tone, life.earlier_position, life.earlier_radius});
+  }
+  return result;
+}
+
+}  // namespace sandreel

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include <cstdint>
+#include <vector>
+
+#include "params/limits.hpp"
+#include "support/numeric.hpp"
+
+namespace sandreel {
+
+/// Lengths are in picture heights and times in seconds. The origin is at the lower left, y is up.
+struct Particle {
+  std::uint64_t id = 0;  ///< Never used for another particle.
+  glm::vec2 position{};
+  glm::vec2 velocity{};
+  float radius = 0;
+  float opacity = 1;
+  float tone = 0.5F;  ///< The particle's own shade for life, from 0 (dark) to 1 (pale).
+
+  /// Where the step began; for a particle born since, where it was born, with no radius.
+  glm::vec2 earlier_position{};
+  float earlier_radius = 0;
+};
+
+/// The particles after one step. It is never changed once it has left the engine.
+struct Snapshot {
+  double earlier_time = 0;  ///< The media time at which the step began.
+  double time = 0;
+  float aspect = 1;    ///< The width of the box, whose height is 1.
+  float substeps = 0;  ///< For each 1/30 s.
+  Limits limits;
+  std::vector<Particle> particles;
+};
+
+/// The particle part of the way through its step: `progress` runs from 0 to 1.
+inline Particle partway(Particle particle, float progress) {
+  particle.position += (particle.earlier_position - particle.position) * (1 - progress);
+  particle.radius = mix(particle.earlier_radius, particle.radius, progress);
+  return particle;
+}
+
+}  // namespace sandreel

@@ -1,0 +1,37 @@
+#include "support/parallel.hpp"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace sandreel {
+namespace {
+constexpr auto kParallelism = tbb::global_control::max_allowed_parallelism;
+}
+
+void parallel_for(int count, int least_piece, const std::function<void(int, int)>& work) {
+  const auto threads = static_cast<int>(tbb::global_control::active_value(kParallelism));
+  const int pieces = std::min(threads, count / least_piece);
+  if (pieces <= 1) {
+    if (count > 0) work(0, count);
+    return;
+  }
+  const auto cut = [&](int piece) { return static_cast<int>(std::int64_t{count} * piece / pieces); };
+  // The static partitioner gives a thread the same piece each time, which keeps it in that core's cache.
+  tbb::parallel_for(
+      0, pieces, [&](int piece) { work(cut(piece), cut(piece + 1)); }, tbb::static_partitioner{});
+}
+
+int available_cores() { return tbb::info::default_concurrency(); }
+
+struct ThreadLimit::Control : tbb::global_control {
+  using global_control::global_control;
+};
+
+ThreadLimit::ThreadLimit(int threads) : control_(std::make_unique<Control>(kParallelism, threads)) {}
+ThreadLimit::~ThreadLimit() = default;
+
+}  // namespace sandreel

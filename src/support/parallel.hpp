@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+namespace sandreel {
+
+/// Calls `work(begin, end)` on pieces that together cover [0, count). Pieces run on several threads
+/// when each gets at least `least_piece` items, so a result must not depend on where they are cut.
+void parallel_for(int count, int least_piece, const std::function<void(int, int)>& work);
+
+/// The cores that this process may run on.
+int available_cores();
+
+/// Limits `parallel_for` to a number of threads, the caller included, for as long as it lives.
+class ThreadLimit {
+ public:
+  explicit ThreadLimit(int threads);
+  ~ThreadLimit();
+
+ private:
+  struct Control;
+  std::unique_ptr<Control> control_;
+};
+
+}  // namespace sandreel

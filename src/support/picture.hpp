@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace sandreel {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  [[nodiscard]] std::size_t area() const { return static_cast<std::size_t>(width) * height; }
+  bool operator==(const Size&) const = default;
+};
+
+/// Rows of pixels without padding, the top row first.
+template <typename Pixel>
+struct Picture {
+  Size size;
+  std::vector<Pixel> pixels;
+
+  Picture() = default;
+  explicit Picture(Size new_size) : size(new_size), pixels(new_size.area()) {}
+
+  Pixel* row(int y) { return pixels.data() + static_cast<std::ptrdiff_t>(y) * size.width; }
+  [[nodiscard]] const Pixel* row(int y) const {
+    return pixels.data() + static_cast<std::ptrdiff_t>(y) * size.width;
+  }
+};
+
+using GreyPicture = Picture<std::uint8_t>;
+using ColourPicture = Picture<std::uint32_t>;  ///< Each pixel is 0xAARRGGBB.
+
+/// A picture of the video, and when it is due, in seconds from the start of the file.
+struct Frame {
+  double time = 0;
+  std::shared_ptr<const GreyPicture> picture;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace sandreel {
+
+/// Writes "sandreel: MESSAGE" as one line of standard error.
+void tell_user(std::string_view message);
+
+/// Reads a finite number, whatever the locale. Throws UsageError.
+double parse_number(std::string_view text);
+
+/// Reads "83.5", "1:23.5" or "0:01:23.5" as seconds. Throws UsageError.
+double parse_time(std::string_view text);
+
+/// "1:23", or "1:02:03" from an hour on.
+std::string format_time(double seconds);
+
+std::string_view trim(std::string_view text);
+
+/// The system's words for an errno value.
+std::string system_error_text(int code);
+
+}  // namespace sandreel
