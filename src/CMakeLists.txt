@@ -1,0 +1,65 @@
+# One library for each folder, so that the linker enforces who may use whom (docs/architecture.md).
+function(sandreel_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;PUBLIC;PRIVATE")
+  list(TRANSFORM module_SOURCES PREPEND ${name}/)
+  add_library(${name} STATIC ${module_SOURCES})
+  target_link_libraries(${name} PUBLIC sandreel_options ${module_PUBLIC} PRIVATE ${module_PRIVATE})
+endfunction()
+
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/presets/*.toml ${PROJECT_SOURCE_DIR}/assets/*.mp4)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(
+  OUTPUT embedded_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/support/embed.cmake
+  DEPENDS ${embedded_paths} support/embed.cmake
+  COMMENT "Embedding shaders, presets and the demo"
+  VERBATIM)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
+  PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
+sandreel_module(support SOURCES embedded.cpp parallel.cpp text.cpp PUBLIC fmt::fmt glm::glm PRIVATE TBB::tbb)
+target_sources(support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+
+sandreel_module(params SOURCES params.cpp preset.cpp PUBLIC support PRIVATE tomlplusplus::tomlplusplus)
+
+add_library(snapshot INTERFACE)
+target_link_libraries(snapshot INTERFACE params)
+
+sandreel_module(field
+  SOURCES density.cpp grid.cpp poisson.cpp signed_distance.cpp stencils.cpp target.cpp wind.cpp
+  PUBLIC params PRIVATE PkgConfig::highway)
+
+sandreel_module(sim
+  SOURCES cell_sort.cpp dem.cpp dem_kernels.cpp neighbour_runs.cpp population.cpp sand.cpp stability.cpp
+  PUBLIC field snapshot PRIVATE PkgConfig::highway)
+
+sandreel_module(libav SOURCES byte_source.cpp demuxer.cpp filter_graph.cpp handles.cpp PUBLIC support PkgConfig::ffmpeg)
+
+sandreel_module(media
+  SOURCES frame_reader.cpp mpv_session.cpp player.cpp sound_libraries.cpp stamp.cpp video.cpp
+  PUBLIC libav Threads::Threads PRIVATE PkgConfig::mpv ${CMAKE_DL_LIBS})
+
+sandreel_module(engine SOURCES engine.cpp governor.cpp offline.cpp playhead.cpp worker.cpp PUBLIC sim media)
+
+sandreel_module(draw
+  SOURCES cpu_renderer.cpp gl_canvas.cpp gl_object.cpp gl_renderer.cpp sprites.cpp
+  PUBLIC snapshot glad PRIVATE PkgConfig::highway)
+
+sandreel_module(output
+  SOURCES dump_writer.cpp muxer.cpp output_file.cpp sound_track.cpp video_writer.cpp
+  PUBLIC snapshot libav)
+
+sandreel_module(ui SOURCES gui.cpp keys.cpp layer_cache.cpp panel.cpp timeline.cpp PUBLIC draw SDL2::SDL2 PRIVATE PkgConfig::imgui)
+target_compile_definitions(ui PRIVATE SANDREEL_FONT="${SANDREEL_FONT}")
+
+sandreel_module(app
+  SOURCES background_dump.cpp files.cpp interrupt.cpp notices.cpp options.cpp painter.cpp play.cpp play_log.cpp
+          progress.cpp render.cpp window.cpp
+  PUBLIC draw engine output ui PRIVATE CLI11::CLI11)
+target_compile_definitions(app PRIVATE SANDREEL_VERSION="${PROJECT_VERSION}")
+
+add_executable(sandreel app/main.cpp)
+target_link_libraries(sandreel PRIVATE app)
+set_target_properties(sandreel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

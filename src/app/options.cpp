@@ -1,0 +1,180 @@
+#include "app/options.hpp"
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <cmath>
+#include <vector>
+
+#include "params/preset.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "ui/keys.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr int kSmallestSide = 16;
+constexpr int kLargestSide = 8192;
+
+/// What makes up the parameters, to be applied in this order whatever the order of the flags.
+struct ParamFlags {
+  std::string preset{kDefaultPreset};
+  std::vector<std::string> settings;
+  std::optional<std::string> particles;
+};
+
+double parse_within(std::string_view text, double least, double most) {
+  const double value = parse_number(text);
+  if (value < least || value > most)
+    throw UsageError(fmt::format("must be from {} to {}, not {}", least, most, text));
+  return value;
+}
+
+std::int64_t parse_whole(std::string_view text, double least, double most) {
+  const double value = parse_within(text, least, most);
+  if (value != std::round(value)) throw UsageError(fmt::format("must be a whole number, not {}", text));
+  return std::llround(value);
+}
+
+Size parse_size(std::string_view text) {
+  const std::size_t cross = text.find_first_of("xX");
+  if (cross == std::string_view::npos)
+    throw UsageError(fmt::format("'{}' is not a size such as 960x720", text));
+  const auto side = [](std::string_view part) {
+    return static_cast<int>(parse_whole(part, kSmallestSide, kLargestSide));
+  };
+  return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
+}
+
+double parse_duration(std::string_view text) {
+  const double seconds = parse_time(text);
+  if (seconds <= 0) throw UsageError("must be more than 0");
+  return seconds;
+}
+
+RendererChoice parse_renderer(std::string_view text) {
+  if (text == "auto") return RendererChoice::kAuto;
+  if (text == "gl") return RendererChoice::kGl;
+  if (text == "cpu") return RendererChoice::kCpu;
+  throw UsageError(fmt::format("must be auto, gl or cpu, not '{}'", text));
+}
+
+/// Adds an option whose text is turned into `value` by `parse`, which may throw UsageError.
+template <typename Value, typename Parse>
+void add_value(CLI::App& app, const std::string& name, const char* kind, Value& value, Parse parse,
+               const char* help) {
+  const auto store = [&value, parse, name](const std::string& text) {
+    try {
+      if (text.empty()) throw UsageError("must not be empty");
+      value = parse(text);
+    } catch (const UsageError& problem) {
+      throw UsageError(fmt::format("{}: {}", name, problem.what()));
+    }
+  };
+  CLI::Option* option = app.add_option_function<std::string>(name, store, help)->type_name(kind);
+  if (name.starts_with('-')) option->take_last();
+}
+
+std::string as_is(const std::string& text) { return text; }
+
+void add_param_flags(CLI::App& app, ParamFlags& flags) {
+  add_value(app, "--preset", "NAME|FILE", flags.preset, as_is, "sand (the default), classic, or a TOML file");
+  app.add_option("--set", flags.settings, "Set a parameter; 'sandreel params' lists them")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  add_value(app, "--particles", "N", flags.particles, as_is, "The same as --set particles=N");
+}
+
+void add_shared_flags(CLI::App& app, Options& options, ParamFlags& flags) {
+  add_value(app, "VIDEO", "FILE", options.video, as_is, "The video; without one, the built-in demo");
+  add_param_flags(app, flags);
+  add_value(app, "--start", "TIME", options.start, parse_time, "Where to begin, as 83.5 or 1:23.5");
+  add_value(app, "--duration", "TIME", options.duration, parse_duration, "For how long to go on");
+  add_value(app, "--size", "WxH", options.size, parse_size, "The size of the window or of the output");
+  add_value(app, "--dump", "FILE|-", options.dump, as_is,
+            "Write the particles of each frame as a LAMMPS dump");
+  add_value(app, "--renderer", "auto|gl|cpu", options.renderer, parse_renderer, "What draws the particles");
+  add_value(
+      app, "--threads", "N", options.threads,
+      [](auto& text) { return static_cast<int>(parse_whole(text, 1, 1024)); }, "Threads for the simulation");
+  add_value(
+      app, "--seed", "N", options.seed, [](auto& text) { return parse_whole(text, 0, 1e15); },
+      "Picks the grains' sizes, shades and birthplaces");
+  app.add_flag("--force", options.force, "Replace files that exist");
+}
+
+void add_play_flags(CLI::App& app, Options& options) {
+  app.add_flag("--fullscreen", options.fullscreen, "Start in fullscreen");
+  app.add_flag("--no-panel", options.no_panel, "Start with the panel and the timeline hidden");
+  app.add_flag("--loop", options.loop, "Start again at the end");
+  app.add_flag("--mute", options.mute, "Start with the sound off");
+  app.add_flag("--exit-at-end", options.exit_at_end, "Quit at the end");
+  add_value(app, "--stats", "FILE", options.stats, as_is, "On leaving, write how playback went, as JSON");
+}
+
+void add_render_flags(CLI::App& app, Options& options) {
+  add_value(app, "-o,--output", "FILE", options.output, as_is, "The .mp4 or .mkv file to write");
+  add_value(
+      app, "--fps", "N", options.fps, [](auto& text) { return parse_within(text, 1, 240); },
+      "Frames a second; the video's own by default");
+}
+
+Params resolve(const ParamFlags& flags) {
+  Params params = load_preset(flags.preset);
+  for (const std::string_view setting : flags.settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string_view::npos)
+      throw UsageError(fmt::format("--set needs KEY=VALUE, not '{}'", setting));
+    set_param(params, trim(setting.substr(0, equals)), setting.substr(equals + 1));
+  }
+  if (flags.particles) set_param(params, "particles", *flags.particles);
+  return params;
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(int argc, const char* const* argv) {
+  Options options;
+  ParamFlags flags;
+  // Only the first word can be a command, so that a file may have any name after it, or after "--".
+  const std::string_view word = argc > 1 ? argv[1] : "";
+  CLI::App app;
+  if (word == "render") {
+    options.mode = Mode::kRender;
+    app.name("sandreel render")
+        ->description("Simulates every frame of a video and writes a file. It needs no display.");
+    add_render_flags(app, options);
+    add_shared_flags(app, options, flags);
+  } else if (word == "params") {
+    options.mode = Mode::kParams;
+    app.name("sandreel params")->description("Prints every parameter, as a commented preset file.");
+    add_param_flags(app, flags);
+  } else {
+    app.name("sandreel")->description("Plays a video as a live simulation of sand, with its sound.");
+    app.set_version_flag("--version", "sandreel " SANDREEL_VERSION);
+    app.footer(
+        fmt::format("Commands, each with its own --help:\n  sandreel render VIDEO -o FILE   write a video of "
+                    "the simulation\n"
+                    "  sandreel params                 print every parameter\n\nKeys:\n{}",
+                    describe_keys()));
+    add_shared_flags(app, options, flags);
+    add_play_flags(app, options);
+  }
+  try {
+    const int skipped = options.mode == Mode::kPlay ? 0 : 1;
+    app.parse(argc - skipped, argv + skipped);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& problem) {
+    throw UsageError(fmt::format("{}; see '{} --help'", problem.what(), app.get_name()));
+  }
+  if (options.mode == Mode::kRender && !options.output && !options.dump) {
+    throw UsageError("render needs somewhere to write: give -o FILE or --dump FILE");
+  }
+  options.params = resolve(flags);
+  return options;
+}
+
+}  // namespace sandreel

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/options.hpp"
+
+namespace sandreel {
+
+/// `sandreel render`: simulates every frame, and writes a video, a dump or both.
+void render(const Options& options);
+
+}  // namespace sandreel

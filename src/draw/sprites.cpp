@@ -1,0 +1,117 @@
+#include "draw/sprites.hpp"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <array>
+
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr float kSmallestRadius = 0.7F;  // pixels: a smaller grain is drawn this large, and dimmer
+constexpr float kLongestStreak = 7;      // radii
+constexpr float kUnseenStreak = 0.4F;    // radii that are left off, so that slow grains are plain discs
+constexpr int kShades = 256;
+
+struct Stop {
+  float tone;
+  std::uint32_t colour;
+};
+
+struct Colours {
+  std::uint32_t background;
+  std::array<Stop, 6> stops;  ///< Most grains lie in the middle; a few are dark mineral or bright quartz.
+};
+
+constexpr std::array kPalettes{
+    Colours{0x0E0B0A,
+            {{{0, 0x6B4426},
+              {0.12F, 0xB9803F},
+              {0.3F, 0xDDAA62},
+              {0.62F, 0xF0C985},
+              {0.88F, 0xFAE0AC},
+              {1, 0xFFFBEA}}}},
+    Colours{0x0A0B0D,
+            {{{0, 0x4C5058},
+              {0.12F, 0x90959D},
+              {0.3F, 0xB9BDC3},
+              {0.62F, 0xD8DADD},
+              {0.88F, 0xEEEFF0},
+              {1, 0xFFFFFF}}}},
+    Colours{0x100708,
+            {{{0, 0x681A14},
+              {0.12F, 0xB5381B},
+              {0.3F, 0xE05C22},
+              {0.62F, 0xF5882F},
+              {0.88F, 0xFFB84D},
+              {1, 0xFFEFB0}}}},
+};
+
+glm::vec3 unpack(std::uint32_t colour) {
+  return glm::vec3((colour >> 16U) & 255U, (colour >> 8U) & 255U, colour & 255U) / 255.F;
+}
+
+const Colours& colours_of(const Params& look) { return kPalettes.at(static_cast<std::size_t>(look.palette)); }
+
+Light light_of(const Params& look) {
+  const glm::vec2 brightest(-0.3F, -0.42F);  // lit from the upper left
+  const float falloff = 0.4F * look.relief;
+  return {1 - falloff * glm::dot(brightest, brightest), 2 * falloff * brightest, falloff};
+}
+
+std::array<glm::vec3, kShades> shades_of(const Params& look) {
+  const auto& stops = colours_of(look).stops;
+  std::array<glm::vec3, kShades> shades{};
+  for (int shade = 0; shade < kShades; ++shade) {
+    const float tone = mix(0.6F, to_float(shade) / (kShades - 1), look.shade_variety);
+    std::size_t above = 1;
+    while (above + 1 < stops.size() && stops[above].tone < tone) ++above;
+    const Stop& low = stops[above - 1];
+    const Stop& high = stops[above];
+    const float share = (tone - low.tone) / (high.tone - low.tone);
+    shades[shade] = glm::mix(unpack(low.colour), unpack(high.colour), share);
+  }
+  return shades;
+}
+
+}  // namespace
+
+glm::vec3 background_colour(const Params& look) { return unpack(colours_of(look).background); }
+
+void compose(const Snapshot& snapshot, float progress, const Params& look, Size size, Scene& scene) {
+  scene.size = size;
+  scene.background = background_colour(look);
+  scene.light = light_of(look);
+  const std::array<glm::vec3, kShades> shades = shades_of(look);
+  const float height = to_float(size.height);
+  const glm::vec2 scale(to_float(size.width) / snapshot.aspect, -height);
+
+  scene.sprites.resize(snapshot.particles.size());
+  std::ranges::transform(snapshot.particles, scene.sprites.begin(), [&](const Particle& stepped) {
+    const Particle particle = partway(stepped, progress);
+    const float true_radius = particle.radius * look.drawn_size * height;
+    const float radius = std::max(true_radius, kSmallestRadius);
+    const glm::vec2 velocity = particle.velocity * scale;
+    const float speed = glm::length(velocity);
+    const float length =
+        std::clamp(speed * look.shutter - kUnseenStreak * radius, 0.F, kLongestStreak * radius);
+    // A streak spreads the grain's light, and so does a disc that was made larger.
+    const float brightness =
+        particle.opacity * true_radius * true_radius / (radius * (radius + 0.05F * length));
+    return Sprite{particle.position * scale + glm::vec2(0, height), velocity / std::max(speed, 1e-6F), length,
+                  radius, shades[static_cast<int>(particle.tone * (kShades - 1))] * brightness};
+  });
+}
+
+Size fit(float aspect, Size frame) {
+  const int width = round_to_int(to_float(frame.height) * aspect);
+  // A pixel or two of stretch is better than a sliver of border.
+  if (std::abs(width - frame.width) <= 2) return frame;
+  if (width < frame.width) return {std::max(width, 1), frame.height};
+  return {frame.width, std::max(round_to_int(to_float(frame.width) / aspect), 1)};
+}
+
+}  // namespace sandreel

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include <vector>
+
+#include "params/params.hpp"
+#include "snapshot/snapshot.hpp"
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+/// One grain, as a disc that is drawn out into a streak behind it. Lengths are in pixels, y is down.
+struct Sprite {
+  glm::vec2 head;
+  glm::vec2 heading;  ///< A unit vector, or 0.
+  float length;
+  float radius;
+  glm::vec3 colour;
+};
+
+/// The light at p, in a unit disc, is level + slope.p - falloff p.p. It stays between 0 and 1.
+struct Light {
+  float level = 1;
+  glm::vec2 slope{};
+  float falloff = 0;
+};
+
+/// All that a renderer needs. In each channel the brightest of the background and the sprites wins, so their
+/// order does not matter and cannot flicker.
+struct Scene {
+  Size size;
+  glm::vec3 background{};
+  Light light;
+  std::vector<Sprite> sprites;
+};
+
+/// Fills `scene` with the particles `progress` of the way through the snapshot's step.
+void compose(const Snapshot& snapshot, float progress, const Params& look, Size size, Scene& scene);
+
+glm::vec3 background_colour(const Params& look);
+
+/// The largest size of this aspect that fits in `frame`.
+Size fit(float aspect, Size frame);
+
+}  // namespace sandreel

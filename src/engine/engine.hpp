@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "field/target.hpp"
+#include "params/params.hpp"
+#include "sim/sand.hpp"
+#include "snapshot/snapshot.hpp"
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+/// Times that differ by less than this are one time. Some containers round to the millisecond.
+constexpr double kSameTime = 1.5e-3;
+
+/// The one stepping pipeline, for playing and rendering alike: from pictures to targets to particles.
+class Engine {
+ public:
+  Engine(const Params& params, float aspect, std::uint64_t seed) : params_(params), sand_(aspect, seed) {}
+
+  void set_params(const Params& params) { params_ = params; }
+
+  /// The media time that the particles have reached.
+  [[nodiscard]] double time() const { return time_; }
+
+  /// Declares the particles to be at another time, as after a seek. They stay where they are.
+  void set_time(double time) { time_ = time; }
+
+  /// Takes one step towards `limit`, in which the picture fades from `shown` to `next`; they may be the
+  /// same. A step is about 1/30 s at most, and steps divide the way to `limit` evenly.
+  void step(const Frame& shown, const Frame& next, double limit, float effort = 1);
+
+  /// Lets the particles move for 1/30 s under one picture, while media time stands still.
+  void hold(const Frame& shown, float effort = 1);
+
+  [[nodiscard]] Snapshot snapshot() const;
+
+ private:
+  struct CachedTarget {
+    std::shared_ptr<const GreyPicture> picture;
+    Binarising rule;
+    std::shared_ptr<const Target> target;
+  };
+
+  void advance(const Frame& shown, const Frame& next, float seconds, float share_before, float share_after,
+               float effort);
+  [[nodiscard]] CachedTarget target_for(const Frame& frame, Size grid) const;
+
+  Params params_;
+  Sand sand_;
+  CachedTarget from_;
+  CachedTarget to_;
+  double earlier_time_ = 0;
+  double time_ = 0;
+};
+
+/// The rows that a picture needs for its outline to be finer than the grains.
+int analysis_rows(const Params& params, float aspect);
+
+}  // namespace sandreel

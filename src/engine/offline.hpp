@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "engine/engine.hpp"
+#include "media/frame_reader.hpp"
+#include "media/video.hpp"
+
+namespace sandreel {
+
+/// Runs the engine through a video as fast as it can, with no sound and no clock.
+class OfflineRun {
+ public:
+  /// Throws Error if the video has no picture that can be read.
+  OfflineRun(const Video& video, const Params& params, std::uint64_t seed, double start);
+
+  /// The start that was asked for, moved on to a frame of the video if one is about to come, so that
+  /// times a whole number of frames later show its pictures and not fades between them.
+  [[nodiscard]] double start() const { return start_; }
+
+  /// The particles at a time no earlier than the last; nothing once the picture has ended. At the start
+  /// they have already formed the picture.
+  std::optional<Snapshot> at(double time);
+
+  /// Where the picture ended, once it has.
+  [[nodiscard]] double end_time() const { return reader_.end_time(); }
+
+ private:
+  void read_up_to(double time);
+
+  FrameReader reader_;
+  Engine engine_;
+  bool still_;
+  double start_;
+  bool formed_ = false;
+  Frame shown_;
+  std::optional<Frame> next_;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,63 @@
+#include "engine/playhead.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sandreel {
+namespace {
+
+/// How many evenly spaced pictures show a step of this length, the last one being the state itself.
+double pictures_for(double wall_length, const Viewing& viewing) {
+  constexpr double kContinuous = 256;
+  return viewing.aligned ? std::max(1.0, std::floor(wall_length / viewing.picture_interval + 0.05))
+                         : kContinuous;
+}
+
+}  // namespace
+
+void Playhead::add(std::vector<State> states) {
+  for (State& state : states) {
+    if (!states_.empty() && (state.held || states_.back().course != state.course)) states_.clear();
+    states_.push_back(std::move(state));
+  }
+}
+
+const Moment& Playhead::advance(const Transport& transport, const Viewing& viewing) {
+  if (states_.empty()) return moment_;
+  if (states_.front().held) {
+    show_held(viewing);
+  } else if (transport.running && states_.front().epoch == transport.epoch) {
+    show_running(transport, viewing);
+  }
+  return moment_;
+}
+
+void Playhead::show_held(const Viewing& viewing) {
+  const State& state = states_.front();
+  const double pictures = pictures_for(kReferenceSeconds, viewing);
+  const double progress =
+      (std::floor((viewing.wall - state.made_at) / kReferenceSeconds * pictures) + 1) / pictures;
+  // The first step of a pause starts from states that ran ahead and were never shown.
+  const bool first = moment_.state.course != state.course ||
+                     (moment_.state.snapshot == state.snapshot && moment_.progress == 1);
+  moment_ = {state, first ? 1 : static_cast<float>(std::clamp(progress, 0.0, 1.0))};
+}
+
+void Playhead::show_running(const Transport& transport, const Viewing& viewing) {
+  const double speed = transport.controls.speed;
+  const double time = transport.time + viewing.delay * speed;
+  // Each picture is on the screen for as long before its time as after it.
+  const auto progress_of = [&](const State& state) {
+    const double length = state.snapshot->time - state.snapshot->earlier_time;
+    const double pictures = pictures_for(length / speed, viewing);
+    return std::round((time - state.snapshot->earlier_time) / length * pictures) / pictures;
+  };
+  while (states_.size() > 1 && progress_of(states_[1]) > 0) states_.pop_front();
+  const double progress = progress_of(states_.front());
+  if (progress <= 0) return;
+  const Moment next{states_.front(), static_cast<float>(std::min(progress, 1.0))};
+  // Steering may set the clock back a little. The picture waits for it.
+  if (next.state.snapshot != moment_.state.snapshot || next.progress > moment_.progress) moment_ = next;
+}
+
+}  // namespace sandreel

@@ -1,0 +1,141 @@
+#include "engine/worker.hpp"
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "media/stamp.hpp"
+#include "support/wall_clock.hpp"
+
+namespace sandreel {
+namespace {
+
+// Wall seconds for which steps are done ahead of the clock: enough to absorb a slow step, and little
+// enough for a slider to answer at once.
+constexpr double kAhead = 0.1;
+constexpr double kMostBehind = 0.04;  // wall seconds, after which frames are skipped
+constexpr double kPoll = 0.004;
+constexpr std::size_t kMostWaiting = 32;  // states, in case the window stops taking them
+
+bool at_rest(const Snapshot& snapshot) {
+  double radii_moved = 0;
+  for (const Particle& particle : snapshot.particles) {
+    if (particle.opacity < 0.99F || particle.radius > 1.001F * particle.earlier_radius) return false;
+    radii_moved += glm::distance(particle.position, particle.earlier_position) / particle.radius;
+  }
+  return radii_moved <= 0.003 * static_cast<double>(snapshot.particles.size());
+}
+
+}  // namespace
+
+Worker::Worker(const Player& player, const Params& params, float aspect, std::uint64_t seed)
+    : player_(player),
+      engine_(params, aspect, seed),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Worker::set_params(const Params& params) {
+  const std::scoped_lock lock(lock_);
+  new_params_ = params;
+  changed_.notify_one();
+}
+
+std::vector<State> Worker::take_states() {
+  const std::scoped_lock lock(lock_);
+  if (failure_) std::rethrow_exception(failure_);
+  std::vector<State> taken(states_.begin(), states_.end());
+  states_.clear();
+  return taken;
+}
+
+void Worker::run(const std::stop_token& stop) {
+  try {
+    while (!stop.stop_requested()) {
+      const std::chrono::duration<double> wait(work());
+      std::unique_lock lock(lock_);
+      if (changed_.wait_for(lock, stop, wait, [this] { return new_params_.has_value(); })) {
+        engine_.set_params(*std::exchange(new_params_, std::nullopt));
+        resting_on_.reset();
+      }
+    }
+  } catch (...) {
+    const std::scoped_lock lock(lock_);
+    failure_ = std::current_exception();
+  }
+}
+
+double Worker::work() {
+  const Transport transport = player_.transport();
+  if (course_.course == 0 || transport.epoch != course_.epoch || transport.running == course_.held) {
+    course_ = {.snapshot = nullptr,
+               .course = course_.course + 1,
+               .epoch = transport.epoch,
+               .held = !transport.running};
+    engine_.set_time(transport.time);
+    resting_on_.reset();
+  }
+  return transport.running ? play(transport) : hold(transport);
+}
+
+std::optional<Frame> Worker::shown_or_blank(const FramePair& frames) {
+  if (frames.shown || !frames.next) return frames.shown;
+  if (frames.next->time < engine_.time() + 0.1) return frames.next;
+  // Until a late picture starts, there is nothing to draw.
+  if (!blank_.picture) blank_.picture = std::make_shared<const GreyPicture>(frames.next->picture->size);
+  return blank_;
+}
+
+double Worker::play(const Transport& transport) {
+  const double speed = transport.controls.speed;
+  const double ahead = engine_.time() - transport.time;
+  const double most_ahead = std::min(kAhead * speed, kFrameLead - 0.08);
+  if (ahead > most_ahead && ahead < 1) return std::min((ahead - most_ahead) / speed, 2 * kPoll);
+
+  State state = course_;
+  if (ahead < -kMostBehind * speed || ahead >= 1) {
+    // Aim at the time that it will be when this step is done, as far as the frames reach.
+    const double aim = transport.time + std::min(last_cost_ * speed, most_ahead);
+    const std::optional<Frame> frame = player_.frames_at(transport.epoch, aim).shown;
+    engine_.set_time(frame && frame->time > aim - 0.05 ? frame->time : aim);
+    state.skipped = true;
+  }
+  const FramePair frames = player_.frames_at(transport.epoch, engine_.time() + kSameTime);
+  const std::optional<Frame> shown = shown_or_blank(frames);
+  if (!shown) return kPoll;
+  // The next frame is probably about to come. If it does not, the picture is held.
+  if (!frames.next && engine_.time() < shown->time + 0.05 && ahead > -0.02 && !state.skipped) return kPoll;
+
+  const double before = engine_.time();
+  const double began = wall_time();
+  state.effort = governor_.effort();
+  engine_.step(*shown, frames.next.value_or(*shown),
+               frames.next ? frames.next->time : before + kReferenceSeconds, state.effort);
+  publish(std::move(state));
+  last_cost_ = wall_time() - began;
+  governor_.observe(last_cost_, (engine_.time() - before) / speed,
+                    (engine_.time() - transport.time) / speed - last_cost_);
+  return 0;
+}
+
+double Worker::hold(const Transport& transport) {
+  const std::optional<Frame> shown =
+      shown_or_blank(player_.frames_at(transport.epoch, engine_.time() + kSameTime));
+  const double now = wall_time();
+  if (!shown || now < next_hold_) return kPoll;
+  if (shown->picture == resting_on_) return 4 * kPoll;
+  next_hold_ = std::max(next_hold_ + kReferenceSeconds, now);
+  engine_.hold(*shown);
+  if (at_rest(*publish(course_))) resting_on_ = shown->picture;
+  return 0;
+}
+
+std::shared_ptr<const Snapshot> Worker::publish(State state) {
+  state.snapshot = std::make_shared<const Snapshot>(engine_.snapshot());
+  state.made_at = wall_time();
+  const std::scoped_lock lock(lock_);
+  if (states_.size() == kMostWaiting) states_.pop_front();
+  return states_.emplace_back(std::move(state)).snapshot;
+}
+
+}  // namespace sandreel

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "engine/engine.hpp"
+#include "engine/governor.hpp"
+#include "media/player.hpp"
+
+namespace sandreel {
+
+/// A snapshot on its way to the screen.
+struct State {
+  std::shared_ptr<const Snapshot> snapshot;
+
+  /// States of one course follow each other in time. A pause or a seek starts a new course, and the
+  /// states of earlier ones that were never shown are void.
+  std::uint64_t course = 0;
+  std::uint32_t epoch = 0;  ///< The player's.
+  bool held = false;        ///< Media time stood still: it is due as soon as it is made.
+  double made_at = 0;       ///< Wall time.
+  float effort = 1;         ///< Below 1 if work was shed.
+  bool skipped = false;     ///< Frames were left out before it, to catch up.
+};
+
+/// The thread that steps the engine a little ahead of the player's clock. The sound never waits for it.
+class Worker {
+ public:
+  Worker(const Player& player, const Params& params, float aspect, std::uint64_t seed);
+
+  /// Takes effect from the next step.
+  void set_params(const Params& params);
+
+  /// The states made since the last call, oldest first. Rethrows a failure of the thread.
+  std::vector<State> take_states();
+
+ private:
+  void run(const std::stop_token& stop);
+
+  // Each does at most one step, and returns the wall seconds to wait before the next call.
+  double work();
+  double play(const Transport& transport);
+  double hold(const Transport& transport);
+
+  [[nodiscard]] std::optional<Frame> shown_or_blank(const FramePair& frames);
+  std::shared_ptr<const Snapshot> publish(State state);
+
+  const Player& player_;
+  Engine engine_;
+  Governor governor_;
+  State course_;  ///< What the states of the present course have in common.
+  Frame blank_;
+  double last_cost_ = 0;
+  double next_hold_ = 0;
+  std::shared_ptr<const GreyPicture> resting_on_;  ///< The picture under which the sand has come to rest.
+
+  std::mutex lock_;
+  std::condition_variable_any changed_;
+  std::optional<Params> new_params_;
+  std::deque<State> states_;
+  std::exception_ptr failure_;
+  std::jthread thread_;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,143 @@
+#include "libav/demuxer.hpp"
+
+extern "C" {
+#include <libavutil/opt.h>
+}
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <new>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr int kBufferBytes = 1 << 16;
+constexpr std::array<std::string_view, 6> kListFormats{"concat", "hls", "dash", "imf", "sdp", "vobsub"};
+
+int read_bytes(void* cursor, std::uint8_t* into, int size) {
+  const std::int64_t count =
+      static_cast<ByteCursor*>(cursor)->read({reinterpret_cast<char*>(into), static_cast<std::size_t>(size)});
+  return count == 0 ? AVERROR_EOF : static_cast<int>(count);
+}
+
+std::int64_t seek_bytes(void* opaque, std::int64_t offset, int whence) {
+  ByteCursor& cursor = *static_cast<ByteCursor*>(opaque);
+  switch (whence & ~AVSEEK_FORCE) {
+    case AVSEEK_SIZE: return cursor.source.size();
+    case SEEK_CUR: return cursor.offset += offset;
+    case SEEK_END: return cursor.offset = cursor.source.size() + offset;
+    default: return cursor.offset = offset;
+  }
+}
+
+std::string_view what_it_is_instead(const ByteSource& source) {
+  std::string opening(512, '\0');
+  (void)source.read(0, opening);
+  std::ranges::transform(opening, opening.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (opening.find("<html") != std::string::npos || opening.find("<!doctype html") != std::string::npos) {
+    return "is a web page, not a video";
+  }
+  return "is not a video, or not of a kind that FFmpeg knows";
+}
+
+}  // namespace
+
+void Demuxer::free_io(AVIOContext* io) {
+  av_freep(&io->buffer);
+  avio_context_free(&io);
+}
+
+Demuxer::Demuxer(const ByteSource& source) : cursor_{source} {
+  const auto refusal = [&](std::string_view cause) {
+    return Error(fmt::format("{}: {}", source.name(), cause));
+  };
+  auto* buffer = static_cast<unsigned char*>(av_malloc(kBufferBytes));
+  io_.reset(avio_alloc_context(buffer, kBufferBytes, 0, &cursor_, read_bytes, nullptr, seek_bytes));
+  if (buffer == nullptr || !io_) throw std::bad_alloc();
+
+  const AVInputFormat* kind = nullptr;
+  if (av_probe_input_buffer(io_.get(), &kind, "", nullptr, 0, 0) < 0)
+    throw refusal(what_it_is_instead(source));
+  if (std::ranges::count(kListFormats, kind->name) > 0) throw refusal("is a playlist, not a video");
+
+  AVFormatContext* context = avformat_alloc_context();
+  if (context == nullptr) throw std::bad_alloc();
+  context->pb = io_.get();
+  av_opt_set(context, "protocol_whitelist", "none", 0);
+  if (const int result = avformat_open_input(&context, "", kind, nullptr); result < 0) {
+    if (std::string_view(kind->name).starts_with("mov")) {
+      throw refusal("has no index (moov atom): the file is incomplete or damaged");
+    }
+    throw refusal(fmt::format("is damaged ({})", av_error_text(result)));
+  }
+  format_.reset(context);
+  av_check(avformat_find_stream_info(context, nullptr), source.name());
+}
+
+std::int64_t Demuxer::origin() const {
+  return format_->start_time == AV_NOPTS_VALUE ? 0 : format_->start_time;
+}
+
+void Demuxer::seek(int stream, double seconds) {
+  // A format without an index seeks to any frame, and decoding starts at the key frame after it.
+  const bool indexed = avformat_index_get_entries_count(format_->streams[stream]) > 0 &&
+                       (format_->iformat->flags & AVFMT_TS_DISCONT) == 0;
+  const double early = seconds - (indexed ? 0.2 : 12);
+  if (early <= 0) return;
+  const std::int64_t target =
+      av_rescale_q(origin() + std::llround(early * 1e6), kMicroseconds, format_->streams[stream]->time_base);
+  (void)av_seek_frame(format_.get(), stream, target, AVSEEK_FLAG_BACKWARD);
+}
+
+bool Demuxer::read(int stream, AVPacket& packet) {
+  do {
+    av_packet_unref(&packet);
+    if (av_read_frame(format_.get(), &packet) < 0) return false;
+  } while (packet.stream_index != stream);
+  av_packet_rescale_ts(&packet, format_->streams[stream]->time_base, kMicroseconds);
+  if (packet.pts != AV_NOPTS_VALUE) packet.pts -= origin();
+  if (packet.dts != AV_NOPTS_VALUE) packet.dts -= origin();
+  return true;
+}
+
+AvCodec Demuxer::open_decoder(int stream) const {
+  const AVCodecParameters* parameters = format_->streams[stream]->codecpar;
+  const std::string what =
+      fmt::format("{}: cannot decode its {}", cursor_.source.name(), avcodec_get_name(parameters->codec_id));
+  const AVCodec* decoder = avcodec_find_decoder(parameters->codec_id);
+  if (decoder == nullptr) throw Error(what);
+  AvCodec codec(avcodec_alloc_context3(decoder));
+  if (!codec) throw std::bad_alloc();
+  av_check(avcodec_parameters_to_context(codec.get(), parameters), what);
+  codec->pkt_timebase = kMicroseconds;
+  codec->thread_count = 0;
+  av_check(avcodec_open2(codec.get(), decoder, nullptr), what);
+  return codec;
+}
+
+Decoder::Decoder(const ByteSource& source, int stream, double start_seconds)
+    : demuxer_(source), stream_(stream), codec_(demuxer_.open_decoder(stream)) {
+  demuxer_.seek(stream, start_seconds);
+}
+
+bool Decoder::next(AVFrame& frame) {
+  for (;;) {
+    const int result = avcodec_receive_frame(codec_.get(), &frame);
+    if (result >= 0) {
+      frame.pts = frame.best_effort_timestamp;
+      return true;
+    }
+    if (result == AVERROR_EOF || (draining_ && result != AVERROR_INVALIDDATA)) return false;
+    if (draining_) continue;
+    draining_ = !demuxer_.read(stream_, *packet_);
+    (void)avcodec_send_packet(codec_.get(), draining_ ? nullptr : packet_.get());
+  }
+}
+
+}  // namespace sandreel

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "libav/byte_source.hpp"
+#include "libav/handles.hpp"
+
+namespace sandreel {
+
+/// Reads the packets of a media file. It opens nothing else, whatever the file refers to.
+class Demuxer {
+ public:
+  /// Throws Error, naming the file and what it is instead, if it is not a media file.
+  explicit Demuxer(const ByteSource& source);
+  Demuxer(const Demuxer&) = delete;
+  Demuxer& operator=(const Demuxer&) = delete;
+  ~Demuxer() = default;
+
+  [[nodiscard]] AVFormatContext& format() const { return *format_; }
+
+  /// The timestamp, in microseconds, from which the file's time counts.
+  [[nodiscard]] std::int64_t origin() const;
+
+  /// Goes to a key frame at or before `seconds`, or stays at the start if the file cannot do that.
+  void seek(int stream, double seconds);
+
+  /// Reads the next packet of a stream, with times in microseconds from the origin. False at the end.
+  bool read(int stream, AVPacket& packet);
+
+  [[nodiscard]] AvCodec open_decoder(int stream) const;
+
+ private:
+  static void free_io(AVIOContext* io);
+
+  ByteCursor cursor_;
+  Owned<AVIOContext, free_io> io_;
+  Owned<AVFormatContext, avformat_close_input> format_;
+};
+
+/// Decodes one stream of a file, frame by frame. Damaged packets are skipped.
+class Decoder {
+ public:
+  Decoder(const ByteSource& source, int stream, double start_seconds);
+
+  [[nodiscard]] const AVCodecContext& codec() const { return *codec_; }
+
+  /// The frame's `pts` is in microseconds from the start of the file. False at the end.
+  bool next(AVFrame& frame);
+
+ private:
+  Demuxer demuxer_;
+  int stream_;
+  AvCodec codec_;
+  AvPacket packet_ = new_packet();
+  bool draining_ = false;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,35 @@
+#pragma once
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavfilter/avfilter.h>
+#include <libavformat/avformat.h>
+}
+
+#include <string>
+#include <string_view>
+
+#include "support/owned.hpp"
+
+namespace sandreel {
+
+using AvFrame = Owned<AVFrame, av_frame_free>;
+using AvPacket = Owned<AVPacket, av_packet_free>;
+using AvCodec = Owned<AVCodecContext, avcodec_free_context>;
+
+/// The time base of the decoded frames that this program passes around.
+constexpr AVRational kMicroseconds{1, 1000000};
+
+AvFrame new_frame();
+AvPacket new_packet();
+
+/// FFmpeg's words for one of its error codes.
+std::string av_error_text(int code);
+
+/// Returns `result`, or throws Error("WHAT: CAUSE") if it is an error code.
+int av_check(int result, std::string_view what);
+
+/// Keeps FFmpeg's own messages off the terminal: every failure is reported by whoever meets it.
+void silence_libav();
+
+}  // namespace sandreel

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <semaphore>
+#include <string>
+#include <thread>
+
+#include "media/video.hpp"
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+/// One libmpv instance, with safe options, that plays one video's sound and renders its frames to
+/// memory on a thread of its own.
+class MpvSession {
+ public:
+  /// Called on the render thread with each new frame, in grey. It must not call back into the session.
+  using FrameHandler = std::function<void(GreyPicture)>;
+
+  /// Loads the video, paused at `start`. `size` is that of the frames which `filters` make.
+  MpvSession(const Video& video, Size size, double start, const std::string& filters, FrameHandler on_frame);
+  MpvSession(const MpvSession&) = delete;
+  MpvSession& operator=(const MpvSession&) = delete;
+  ~MpvSession();
+
+  /// Changes the filters and seeks in one go, so that no frame from before passes the new filters.
+  void seek(double time, const std::string& filters);
+
+  void set(const char* property, const std::string& value);
+  [[nodiscard]] std::optional<double> number(const char* property) const;
+  [[nodiscard]] std::string text(const char* property) const;
+
+  /// Waits for up to `seconds`, or until `wake`. Returns the cause if mpv has given up on the file.
+  std::optional<std::string> wait(double seconds);
+  void wake();
+
+ private:
+  struct Handles;
+
+  void render_frames(Size size, const FrameHandler& on_frame);
+
+  ByteSource bytes_;
+  std::counting_semaphore<> updates_{0};
+  std::atomic<bool> stopping_ = false;
+  std::unique_ptr<Handles> handles_;
+  std::thread renderer_;
+};
+
+}  // namespace sandreel

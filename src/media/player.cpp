@@ -1,0 +1,187 @@
+#include "media/player.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "media/stamp.hpp"
+#include "support/error.hpp"
+#include "support/wall_clock.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr double kKeptSeconds = 0.5;  // of frames behind the clock
+constexpr double kPatience = 0.5;     // wall seconds without a sign of the sound, or of a frame at the end
+constexpr double kRounding = 1e-4;
+
+}  // namespace
+
+Player::Player(const Video& video, Size size, PlayRange range, PlayControls controls)
+    : video_(video),
+      size_(size),
+      range_(range),
+      state_{.controls = controls},
+      epoch_start_(range.start),
+      epoch_wall_(wall_time()),
+      session_(video, {size.width, size.height + kStampRows}, range.start,
+               live_filters(video, size, range.start, 0),
+               [this](GreyPicture stamped) { receive(std::move(stamped)); }) {
+  const std::scoped_lock lock(lock_);
+  clock_.set(wall_time(), range.start);
+  supervisor_ = std::jthread([this](const std::stop_token& stop) { supervise(stop); });
+}
+
+void Player::control(const PlayControls& controls) {
+  const std::scoped_lock lock(lock_);
+  state_.controls = controls;
+  if (state_.ended && !controls.paused) begin_epoch(range_.start);
+  update_rate();
+  session_.wake();
+}
+
+void Player::seek(double time) {
+  if (video_.still) return;
+  const double end = std::min(range_.end, video_.duration.value_or(range_.end));
+  const std::scoped_lock lock(lock_);
+  begin_epoch(std::max(std::min(time, end - video_.rate.interval()), 0.0));
+  session_.wake();
+}
+
+Transport Player::transport() const {
+  const std::scoped_lock lock(lock_);
+  if (failure_) throw Error(fmt::format("{}: cannot be played: {}", video_.bytes.name(), *failure_));
+  Transport now = state_;
+  now.time = clock_.time(wall_time());
+  return now;
+}
+
+FramePair Player::frames_at(std::uint32_t epoch, double time) const {
+  const std::scoped_lock lock(lock_);
+  FramePair pair;
+  if (epoch != state_.epoch) return pair;
+  const auto later = std::ranges::upper_bound(frames_, time, {}, &Frame::time);
+  if (later != frames_.begin()) pair.shown = *std::prev(later);
+  if (later != frames_.end()) pair.next = *later;
+  return pair;
+}
+
+std::vector<double> Player::take_due_frames() {
+  const std::scoped_lock lock(lock_);
+  if (state_.running) collect_due(clock_.time(wall_time()));
+  return std::exchange(due_, {});
+}
+
+void Player::collect_due(double time) {
+  for (; !undue_.empty() && undue_.front() <= time; undue_.pop_front()) due_.push_back(undue_.front());
+}
+
+void Player::begin_epoch(double time) {
+  ++state_.epoch;
+  state_.ended = primed_ = false;
+  epoch_start_ = time;
+  epoch_wall_ = wall_time();
+  frames_.clear();
+  undue_.clear();
+  update_rate();
+  clock_.set(epoch_wall_, time);
+}
+
+void Player::update_rate() {
+  state_.running = primed_ && !state_.controls.paused;
+  clock_.set_rate(wall_time(), state_.running ? state_.controls.speed : 0);
+}
+
+void Player::receive(GreyPicture stamped) {
+  const Stamp stamp = read_stamp(stamped.row(size_.height));
+  stamped.size = size_;
+  stamped.pixels.resize(size_.area());
+  const double wall = wall_time();
+
+  const std::scoped_lock lock(lock_);
+  // A redraw brings a frame that has been here before, or a blank one with no stamp.
+  const double newest = frames_.empty() ? -1 : frames_.back().time;
+  if (stamp.epoch != static_cast<std::uint8_t>(state_.epoch) || stamp.time <= newest) return;
+  frames_.push_back({stamp.time, std::make_shared<const GreyPicture>(std::move(stamped))});
+  if (stamp.time > epoch_start_ - kRounding && stamp.time < range_.end - kRounding)
+    undue_.push_back(stamp.time);
+
+  // Without sound, mpv plays by its own clock, and the arrival of frames shows where that stands.
+  const double mpv_time = stamp.time - kFrameLead;
+  if (state_.running && wall - heard_wall_ > kPatience && mpv_time > epoch_start_ + 0.05) {
+    clock_.steer(wall, mpv_time);
+  }
+}
+
+void Player::supervise(const std::stop_token& stop) {
+  const std::stop_callback wake_to_stop(stop, [this] { session_.wake(); });
+  while (!stop.stop_requested()) {
+    send_requests();
+    const bool finished = session_.text("eof-reached") == "yes";
+    const std::optional<double> sound_time = session_.number("audio-pts");
+    take_reading({sent_epoch_, sound_time, wall_time(), finished});
+
+    const bool silent = session_.text("current-ao") == "null";
+    std::unique_lock lock(lock_);
+    state_.no_sound_device = silent;
+    const double patience = !primed_ ? 0.004 : state_.running ? 0.016 : 0.25;
+    lock.unlock();
+    if (auto cause = session_.wait(patience)) {
+      lock.lock();
+      failure_ = std::move(cause);
+      return;
+    }
+  }
+}
+
+void Player::send_requests() {
+  std::unique_lock lock(lock_);
+  PlayControls wanted = state_.controls;
+  const std::uint32_t epoch = state_.epoch;
+  const double start = epoch_start_;
+  const bool has_frame = !frames_.empty();
+  lock.unlock();
+
+  loaded_ = loaded_ || has_frame || !session_.text("seekable").empty();
+  if (wanted.paused && !sent_.paused) session_.set("pause", "yes");
+  if (wanted.speed != sent_.speed) session_.set("speed", fmt::format("{}", wanted.speed));
+  if (wanted.muted != sent_.muted) session_.set("mute", wanted.muted ? "yes" : "no");
+  if (epoch != sent_epoch_ && loaded_) {
+    session_.seek(start, live_filters(video_, size_, start, static_cast<std::uint8_t>(epoch)));
+    sent_epoch_ = epoch;
+  }
+  if (!wanted.paused && sent_.paused) session_.set("pause", "no");
+  sent_ = wanted;
+}
+
+void Player::take_reading(const Reading& reading) {
+  const std::scoped_lock lock(lock_);
+  if (reading.epoch != state_.epoch) return;
+  if (!primed_) {
+    // A reading may be from before the seek until a frame from after it has come.
+    primed_ = !frames_.empty() || (reading.finished && reading.wall - epoch_wall_ > kPatience);
+    update_rate();
+    return;
+  }
+  if (!state_.running) return;
+  if (reading.sound_time && !reading.finished) {
+    clock_.steer(reading.wall, std::max(*reading.sound_time, epoch_start_ - kFrameLead));
+    heard_wall_ = reading.wall;
+  }
+  const double time = clock_.time(reading.wall);
+  while (frames_.size() > 1 && frames_[1].time < time - kKeptSeconds) frames_.pop_front();
+
+  const double picture_end = frames_.empty() ? time : frames_.back().time + video_.rate.interval();
+  if (time < range_.end && (video_.still || !reading.finished || time < picture_end)) return;
+  collect_due(time);
+  if (state_.controls.loop && !video_.still) {
+    begin_epoch(range_.start);
+  } else {
+    state_.ended = state_.controls.paused = true;
+    update_rate();
+  }
+  session_.wake();
+}
+
+}  // namespace sandreel

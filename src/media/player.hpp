@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "media/clock.hpp"
+#include "media/mpv_session.hpp"
+#include "media/video.hpp"
+
+namespace sandreel {
+
+/// What the user has asked of playback.
+struct PlayControls {
+  bool paused = true;
+  bool loop = false;
+  bool muted = false;
+  double speed = 1;
+};
+
+/// Where playback stands at one instant.
+struct Transport {
+  PlayControls controls;
+  double time = 0;          ///< Of the sound that is audible now.
+  std::uint32_t epoch = 0;  ///< Counts the seeks and loops. Times in different epochs are unrelated.
+  bool running = false;     ///< Whether time is passing.
+  bool ended = false;
+  bool no_sound_device = false;
+};
+
+/// The part of the video to play, in seconds.
+struct PlayRange {
+  double start = 0;
+  double end = std::numeric_limits<double>::infinity();
+};
+
+/// The frame that is on show at some time, and the one after it. Either may not have come yet.
+struct FramePair {
+  std::optional<Frame> shown;
+  std::optional<Frame> next;
+};
+
+/// Plays a video's sound, keeps its clock, and holds its frames, which arrive kFrameLead ahead of the
+/// clock. Any thread may call it, and no call waits for libmpv.
+class Player {
+ public:
+  Player(const Video& video, Size size, PlayRange range, PlayControls controls);
+  Player(const Player&) = delete;
+  Player& operator=(const Player&) = delete;
+  ~Player() = default;
+
+  void control(const PlayControls& controls);
+  void seek(double time);
+
+  /// Throws Error if libmpv has given up on the file.
+  [[nodiscard]] Transport transport() const;
+
+  /// Both are empty if `epoch` is not the present one.
+  [[nodiscard]] FramePair frames_at(std::uint32_t epoch, double time) const;
+
+  /// The times of the frames that have come due since the last call.
+  std::vector<double> take_due_frames();
+
+ private:
+  /// What the control thread read from libmpv in one round.
+  struct Reading {
+    std::uint32_t epoch;
+    std::optional<double> sound_time;
+    double wall;
+    bool finished;
+  };
+
+  void receive(GreyPicture stamped);
+  void supervise(const std::stop_token& stop);
+  void send_requests();
+  void take_reading(const Reading& reading);
+
+  // These three need the lock to be held.
+  void begin_epoch(double time);
+  void collect_due(double time);
+  void update_rate();
+
+  const Video video_;
+  const Size size_;
+  const PlayRange range_;
+
+  mutable std::mutex lock_;
+  Transport state_;
+  MediaClock clock_;
+  double epoch_start_ = 0;
+  double epoch_wall_ = 0;
+  double heard_wall_ = 0;  ///< When the sound last gave a reading.
+  bool primed_ = false;    ///< Whether libmpv has arrived at the start of this epoch.
+  std::deque<Frame> frames_;
+  std::deque<double> undue_;
+  std::vector<double> due_;
+  std::optional<std::string> failure_;
+
+  // The control thread's own: what libmpv was last told.
+  PlayControls sent_;
+  std::uint32_t sent_epoch_ = 0;
+  bool loaded_ = false;  ///< Until then it refuses to seek.
+
+  MpvSession session_;
+  std::jthread supervisor_;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "media/video.hpp"
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+/// How long before its sound a frame is handed over, in media seconds.
+constexpr double kFrameLead = 0.3;
+
+/// libmpv's render API gives a frame no time, so the filters draw one in extra rows under the picture,
+/// a bit to a pixel, together with the number of the seek that the frame follows.
+constexpr int kStampRows = 2;
+
+struct Stamp {
+  double time;
+  std::uint8_t epoch;
+};
+
+/// The filters for playing from `start`: those of `grey_filters`, the stamp, and the lead.
+std::string live_filters(const Video& video, Size size, double start, std::uint8_t epoch);
+
+/// `row` is a row of the stamp, in grey.
+Stamp read_stamp(const std::uint8_t* row);
+
+}  // namespace sandreel

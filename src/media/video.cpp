@@ -1,0 +1,121 @@
+#include "media/video.hpp"
+
+extern "C" {
+#include <libavutil/display.h>
+#include <libavutil/parseutils.h>
+#include <libavutil/pixdesc.h>
+}
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "libav/demuxer.hpp"
+#include "support/error.hpp"
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr float kWidestAspect = 16;
+
+int find_picture_stream(const AVFormatContext& format) {
+  int best = -1;
+  for (int index = 0; index < static_cast<int>(format.nb_streams); ++index) {
+    const AVStream& stream = *format.streams[index];
+    if (stream.codecpar->codec_type != AVMEDIA_TYPE_VIDEO) continue;
+    if ((stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0) continue;
+    if (best < 0 || stream.codecpar->width > format.streams[best]->codecpar->width) best = index;
+  }
+  return best;
+}
+
+/// Counts from 1, among the streams of the same kind.
+int track_number(const AVFormatContext& format, int stream) {
+  const AVMediaType kind = format.streams[stream]->codecpar->codec_type;
+  return static_cast<int>(
+      std::count_if(format.streams, format.streams + stream + 1,
+                    [&](const AVStream* other) { return other->codecpar->codec_type == kind; }));
+}
+
+/// Clockwise quarter turns that make the stream upright.
+int quarter_turns(const AVStream& stream) {
+  const std::uint8_t* matrix = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+  if (matrix == nullptr) return 0;
+  const double degrees = av_display_rotation_get(reinterpret_cast<const std::int32_t*>(matrix));
+  return std::isfinite(degrees) ? (round_to_int(-degrees / 90) + 4) % 4 : 0;
+}
+
+/// The sound may well outlast the picture, so the stream's own length counts where it is known.
+std::optional<double> picture_duration(const AVStream& stream, const Video& video) {
+  if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
+  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, AV_DICT_IGNORE_SUFFIX);
+  std::int64_t microseconds = 0;
+  if (tag == nullptr || av_parse_time(&microseconds, tag->value, 1) < 0) return video.duration;
+  return static_cast<double>(microseconds) * 1e-6;
+}
+
+std::string repairs_for(const AVStream& stream, int turns) {
+  std::string filters;
+  const AVPixFmtDescriptor* pixels = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(stream.codecpar->format));
+  if (pixels != nullptr && (pixels->flags & AV_PIX_FMT_FLAG_ALPHA) != 0) {
+    filters += "format=gbrap,premultiply=inplace=1,";
+  }
+  if (turns == 1) filters += "transpose=clock,";
+  if (turns == 2) filters += "hflip,vflip,";
+  if (turns == 3) filters += "transpose=cclock,";
+  return filters;
+}
+
+}  // namespace
+
+Video open_video(const ByteSource& bytes) {
+  const auto refusal = [&](std::string_view cause) {
+    return Error(fmt::format("{}: {}", bytes.name(), cause));
+  };
+  const Demuxer demuxer(bytes);
+  AVFormatContext& format = demuxer.format();
+  Video video;
+  video.bytes = bytes;
+  video.container = format.iformat->name;
+  video.picture_stream = find_picture_stream(format);
+  if (video.picture_stream < 0) throw refusal("has no video");
+  video.sound_stream = av_find_best_stream(&format, AVMEDIA_TYPE_AUDIO, -1, video.picture_stream, nullptr, 0);
+  video.picture_track = track_number(format, video.picture_stream);
+  if (video.sound_stream >= 0) video.sound_track = track_number(format, video.sound_stream);
+  (void)demuxer.open_decoder(video.picture_stream);
+
+  AVStream* stream = format.streams[video.picture_stream];
+  const AVCodecParameters& codec = *stream->codecpar;
+  if (codec.width <= 0 || codec.height <= 0) throw refusal("is damaged: no picture in it can be read");
+  const AVRational pixel = av_guess_sample_aspect_ratio(&format, stream, nullptr);
+  const double stored_aspect = (pixel.num > 0 ? av_q2d(pixel) : 1) * codec.width / codec.height;
+  const int turns = quarter_turns(*stream);
+  video.aspect = to_float(turns % 2 == 0 ? stored_aspect : 1 / stored_aspect);
+  if (std::max(video.aspect, 1 / video.aspect) > kWidestAspect) {
+    throw refusal(fmt::format("its picture is more than {} times as long as it is wide", kWidestAspect));
+  }
+  video.repairs = repairs_for(*stream, turns);
+
+  video.still = video.container.ends_with("_pipe");
+  const AVRational rate = av_guess_frame_rate(&format, stream, nullptr);
+  if (!video.still && rate.num > 0 && rate.den > 0 && av_q2d(rate) <= 240) video.rate = {rate.num, rate.den};
+  if (!video.still && format.duration > 0)
+    video.duration = static_cast<double>(format.duration) / AV_TIME_BASE;
+  video.picture_duration = picture_duration(*stream, video);
+  return video;
+}
+
+Size analysis_size(const Video& video, int rows) {
+  // libmpv's frames carry a stamp, which needs a row of 52 pixels; the narrowest here is 128.
+  const float short_side = std::clamp(to_float(rows) * std::min(video.aspect, 1.F), 360.F, 1080.F);
+  const float height = std::min(short_side / std::min(video.aspect, 1.F), 2048 / std::max(video.aspect, 1.F));
+  return {2 * round_to_int(height * video.aspect / 2), 2 * round_to_int(height / 2)};
+}
+
+std::string grey_filters(const Video& video, Size size) {
+  return fmt::format("{}scale={}:{}:flags=area:out_range=pc,format=gray,setsar=1", video.repairs, size.width,
+                     size.height);
+}
+
+}  // namespace sandreel

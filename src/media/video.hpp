@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "libav/byte_source.hpp"
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+struct FrameRate {
+  int frames = 30;
+  int seconds = 1;
+
+  [[nodiscard]] double interval() const { return static_cast<double>(seconds) / frames; }
+};
+
+/// A file that has been opened and found to hold a picture.
+struct Video {
+  ByteSource bytes;
+  std::string container;  ///< FFmpeg's name for it.
+  int picture_stream = 0;
+  int sound_stream = -1;  ///< Negative if it has none.
+  int picture_track = 1;  ///< The same two streams, as libmpv numbers them.
+  int sound_track = 1;
+  float aspect = 1;  ///< As displayed: after its rotation, and with the shape of its pixels.
+  FrameRate rate;
+  std::optional<double> duration;  ///< Seconds, if the file says.
+  std::optional<double> picture_duration;
+  bool still = false;   ///< A single picture.
+  std::string repairs;  ///< Filters that make the picture upright and opaque, each with a comma.
+};
+
+/// Throws Error, with one line that names the file and the cause.
+Video open_video(const ByteSource& bytes);
+
+/// The size at which pictures are binarised, given the number of rows that would be enough.
+Size analysis_size(const Video& video, int rows);
+
+/// The filters from a decoded frame to a grey one. Playing and rendering both use them.
+std::string grey_filters(const Video& video, Size size);
+
+}  // namespace sandreel

@@ -1,0 +1,79 @@
+#include "output/dump_writer.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+namespace sandreel {
+namespace {
+
+constexpr std::size_t kLongestLine = 160;
+constexpr std::size_t kLongestNumber = 20;
+constexpr std::size_t kChunkBytes = 1U << 18U;
+
+constexpr std::uint32_t ten_to(int power) { return power == 0 ? 1 : 10 * ten_to(power - 1); }
+
+/// "0000" to "9999".
+constexpr auto kDigits = [] {
+  std::array<std::array<char, 4>, 10000> table{};
+  for (std::uint32_t number = 0; number < table.size(); ++number) {
+    for (int place = 0; place < 4; ++place) {
+      table[number][place] = static_cast<char>('0' + number / ten_to(3 - place) % 10);
+    }
+  }
+  return table;
+}();
+
+/// A space and a number below 100, in fixed notation. A live dump has a million lines a second to write,
+/// for which general float formatting is too slow.
+template <int Decimals>
+char* put_fixed(char* out, float value) {
+  constexpr std::uint32_t kScale = ten_to(Decimals);
+  const auto units = static_cast<std::uint32_t>(std::llrint(std::abs(double{value}) * kScale));
+  const auto put_digits = [&](std::uint32_t number, int count) {
+    std::memcpy(out, kDigits[number].data() + 4 - count, count);
+    out += count;
+  };
+  *out++ = ' ';
+  *out = '-';
+  out += value < 0 && units > 0 ? 1 : 0;
+  if (units >= 10 * kScale) put_digits(units / kScale / 10, 1);
+  put_digits(units / kScale, 1);
+  *out++ = '.';
+  put_digits(units % kScale / 10000, Decimals - 4);
+  put_digits(units % 10000, 4);
+  return out;
+}
+
+}  // namespace
+
+void DumpWriter::write(const Snapshot& snapshot, float progress) {
+  file_.write(
+      fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS ff ff pp\n0 {:.6f}\n0 1\n"
+                  "-0.01 0.01\nITEM: ATOMS id type x y vx vy radius\n",
+                  written_++, snapshot.particles.size(), snapshot.aspect));
+  text_.resize(kChunkBytes + kLongestLine);
+  char* out = text_.data();
+  for (const Particle& stepped : snapshot.particles) {
+    const Particle particle = partway(stepped, progress);
+    out = std::to_chars(out, out + kLongestNumber, particle.id).ptr;
+    *out++ = ' ';
+    *out++ = '1';
+    out = put_fixed<6>(out, particle.position.x);
+    out = put_fixed<6>(out, particle.position.y);
+    out = put_fixed<4>(out, particle.velocity.x);
+    out = put_fixed<4>(out, particle.velocity.y);
+    out = put_fixed<7>(out, particle.radius);
+    *out++ = '\n';
+    if (out >= text_.data() + kChunkBytes) {
+      file_.write({text_.data(), out});
+      out = text_.data();
+    }
+  }
+  file_.write({text_.data(), out});
+}
+
+}  // namespace sandreel

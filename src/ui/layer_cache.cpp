@@ -1,0 +1,52 @@
+#include "ui/layer_cache.hpp"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <span>
+
+namespace sandreel {
+namespace {
+
+/// The pixels that a window covers. Its first four vertices are its background.
+Region region_of(const ImDrawList& window, const ImDrawData& frame) {
+  const glm::vec2 scale(frame.FramebufferScale.x, frame.FramebufferScale.y);
+  const glm::vec2 display(frame.DisplaySize.x, frame.DisplaySize.y);
+  const auto in_pixels = [&](ImVec2 point) {
+    return glm::ivec2(
+        glm::round(glm::clamp(glm::vec2(point.x, display.y - point.y), glm::vec2(0), display) * scale));
+  };
+  const glm::ivec2 upper_left = in_pixels(window.VtxBuffer[0].pos);
+  const glm::ivec2 lower_right = in_pixels(window.VtxBuffer[2].pos);
+  return {{upper_left.x, lower_right.y}, {lower_right.x - upper_left.x, upper_left.y - lower_right.y}};
+}
+
+}  // namespace
+
+void LayerCache::render(const ImDrawData& frame) {
+  while (std::ssize(layers_) < frame.CmdListsCount) layers_.emplace_back();
+  for (int index = 0; index < frame.CmdListsCount; ++index) {
+    const ImDrawList& window = *frame.CmdLists[index];
+    if (window.VtxBuffer.Size < 4) continue;
+    const Region region = region_of(window, frame);
+    const std::span vertices(reinterpret_cast<const char*>(window.VtxBuffer.Data),
+                             window.VtxBuffer.size_in_bytes());
+    Layer& layer = layers_[index];
+    if (region == layer.region && std::ranges::equal(vertices, layer.vertices)) {
+      layer.pixels.show(region.corner);
+      continue;
+    }
+    ImDrawData alone = frame;
+    alone.CmdLists = &frame.CmdLists[index];
+    alone.CmdListsCount = 1;
+    ImGui_ImplOpenGL3_RenderDrawData(&alone);
+    if (region.size.width <= 0 || region.size.height <= 0) continue;
+    layer.pixels.copy_from_window(region);
+    layer.region = region;
+    layer.vertices.assign(vertices.begin(), vertices.end());
+  }
+}
+
+}  // namespace sandreel

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "draw/gl_canvas.hpp"
+
+struct ImDrawData;
+
+namespace sandreel {
+
+/// Draws ImGui's windows, which must be opaque rectangles, and copies back the pixels of those that have
+/// not changed. On software OpenGL, drawing the panel anew costs more than drawing the sand.
+class LayerCache {
+ public:
+  void render(const ImDrawData& frame);
+
+ private:
+  struct Layer {
+    std::vector<char> vertices;
+    Region region;
+    GlCanvas pixels;
+  };
+
+  std::deque<Layer> layers_;
+};
+
+}  // namespace sandreel
