@@ -16,12 +16,12 @@ enum class Palette { kDune, kAsh, kEmber };
 /// Everything that can be tuned, with the values of the `sand` preset. The table in params.cpp
 /// gives each one's meaning, unit and range. Lengths are in picture heights and times in seconds.
 struct Params {
-  float stiffness = 170000;
+  float stiffness = 210000;
   float damping = 700;
-  int substeps = 18;
+  int substeps = 20;
 
   float contact_damping = 0.1F;
-  float gravity = 3;
+  float gravity = 6;
   float boundary = 35000;
   float boundary_reach = 0.017F;
 
@@ -30,7 +30,7 @@ struct Params {
   float packing = 0.78F;
   float size_spread = 0.28F;
   float swell_time = 0.06F;
-  float fade_time = 0.4F;
+  float fade_time = 0.5F;
 
   bool wind = true;
   float wind_response = 0.0065F;

@@ -25,7 +25,7 @@ constexpr float kExcessPerHeight = 30;
 // A grain that is let go soon shrinks to dust, and slips out of the air's grip so that it can fall.
 constexpr float kLettingGoSeconds = 0.012F;
 constexpr float kLeavingSwell = 0.48F;
-constexpr float kLooseDamping = 4;  // 1/s
+constexpr float kLooseDamping = 6;  // 1/s
 constexpr float kBurialSeconds = 0.015F;
 
 // Only places in plain need are ranked, unless there are too few of them.
@@ -180,16 +180,19 @@ void Population::age(float seconds, const Params& params, const GrainScale& scal
   const float swelling = 1 - std::exp(-3 * seconds / params.swell_time);
   const float letting_go = 1 - std::exp(-seconds / kLettingGoSeconds);
   const float fading = seconds / params.fade_time;
-  const float loose_grip = std::min(kLooseDamping / params.damping, 0.9F);
   const auto age_one = [&](int k) {
     Life& life = lives_[grains.tag[k]];
     if (life.leaving) {
       // One that is overrun by sand is soon lost in it.
       const float buried = std::min(sample(density_, grains.position(k)), 1.F);
-      life.opacity = std::max(life.opacity - fading - buried * seconds / kBurialSeconds, 0.F);
-      life.swell =
-          mix(life.swell, std::min(life.swell, kLeavingSwell * (0.5F + 0.5F * life.opacity)), letting_go);
-      grains.grip[k] = mix(grains.grip[k], loose_grip, letting_go);
+      // Large grains fall faster and last longer than small ones, so that dust disperses as it falls.
+      const float weight = 1 + 0.9F * life.size;
+      const float lost = fading / std::sqrt(weight) + buried * seconds / kBurialSeconds;
+      const float smallest = kLeavingSwell * (0.6F + 0.4F * life.opacity);
+      life.opacity = std::max(life.opacity - lost, 0.F);
+      life.swell = mix(life.swell, std::min(life.swell, smallest), letting_go);
+      grains.grip[k] =
+          mix(grains.grip[k], std::min(kLooseDamping / (weight * params.damping), 0.9F), letting_go);
     } else {
       life.opacity = mix(life.opacity, 1, swelling);
       life.swell = mix(life.swell, 1, swelling);

@@ -14,7 +14,7 @@ constexpr float kTopSpeed = 25;    // heights/s
 constexpr float kEasingRate = 12;  // 1/s: how fast the number and the packing of grains may change
 constexpr float kCellsPerGrain = 1.1F;
 
-// Seconds by which the forces aim ahead in the fade, since the sand takes about this long to answer.
+// Seconds by which the forces aim ahead in the fade, so that the sand has arrived when the step ends.
 constexpr float kAnticipation = 0.018F;
 
 float ease(float now, float wanted, float seconds) {
@@ -66,7 +66,7 @@ void Sand::advance(const Passage& passage) {
     const int first = substeps * update / updates;
     const int last = substeps * (update + 1) / updates;
     const float ahead = (to_float(last) * dt + kAnticipation) / passage.seconds;
-    const float share = std::min(mix(passage.share_before, passage.share_after, ahead), 1.F);
+    const float share = std::min(mix(passage.share_before, passage.share_after, ahead), passage.share_after);
     update_fields(passage, share, dt * to_float(last - first), stable);
     for (int substep = first; substep < last; ++substep) dem_.step(forces, dt);
   }

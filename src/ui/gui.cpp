@@ -5,6 +5,7 @@
 #include <imgui.h>
 
 #include <fstream>
+#include <utility>
 
 #include "ui/keys.hpp"
 #include "ui/timeline.hpp"
@@ -56,7 +57,14 @@ Gui::~Gui() {
   ImGui::DestroyContext();
 }
 
-void Gui::handle(const SDL_Event& event, std::vector<Command>& commands) const {
+void Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
+  if (event.type == SDL_MOUSEMOTION) pointer_ = {event.motion.x, event.motion.y};
+  if (event.type == SDL_MOUSEBUTTONDOWN && visible_) press_ = pointer_ = {event.button.x, event.button.y};
+  if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_LEAVE &&
+      !ImGui::IsAnyMouseDown()) {
+    pointer_.reset();
+  }
+
   const bool typing = visible_ && ImGui::GetIO().WantTextInput;
   if (event.type == SDL_QUIT) commands.push_back({Action::kQuit});
   if (event.type == SDL_KEYDOWN && !typing) {
@@ -72,6 +80,11 @@ void Gui::draw(const Status& status, Params& params, std::vector<Command>& comma
   if (!visible_) return;
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplSDL2_NewFrame();
+  // The back end asks SDL for the global mouse position, which goes stale when X11 warps the pointer,
+  // as remote desktops do. Events always tell the truth, and a press counts where it happened.
+  const glm::vec2 mouse =
+      std::exchange(press_, std::nullopt).value_or(pointer_.value_or(glm::vec2(-FLT_MAX)));
+  ImGui::GetIO().MousePos = {mouse.x, mouse.y};
   ImGui::NewFrame();
   panel_.draw(status, params);
   draw_timeline(status, commands);

@@ -27,7 +27,7 @@ class Gui {
   void toggle() { visible_ = !visible_; }
 
   /// Passes an event to the controls, or turns it into a command.
-  void handle(const SDL_Event& event, std::vector<Command>& commands) const;
+  void handle(const SDL_Event& event, std::vector<Command>& commands);
 
   /// Draws over the bound framebuffer. The controls edit `params` and add to `commands`.
   void draw(const Status& status, Params& params, std::vector<Command>& commands);
@@ -36,6 +36,8 @@ class Gui {
   Panel panel_;
   std::optional<LayerCache> cache_;
   bool visible_;
+  std::optional<glm::vec2> pointer_;  ///< Where the mouse is, while it is in the window or dragging.
+  std::optional<glm::vec2> press_;    ///< Where a button went down since the last draw.
 };
 
 }  // namespace sandreel
