@@ -1,0 +1,81 @@
+#include <glm/common.hpp>
+
+#include <algorithm>
+
+#include "app/window.hpp"
+#include "draw/cpu_renderer.hpp"
+#include "draw/gl_canvas.hpp"
+#include "kit/desktop.hpp"
+#include "kit/pictures.hpp"
+#include "kit/properties.hpp"
+
+namespace sandreel::test {
+namespace {
+
+int channel(std::uint32_t pixel, unsigned shift) { return static_cast<int>(pixel >> shift & 255U); }
+
+/// Grains of every size and speed, some of them over the edges.
+Snapshot jumble(int count, float largest) {
+  Snapshot snapshot;
+  snapshot.aspect = kAspect;
+  for (int k = 0; k < count; ++k) {
+    const auto chance = [&](int stream) { return hash_unit(k, stream); };
+    const glm::vec2 at =
+        glm::clamp(glm::vec2(1.5F * chance(0), 1.2F * chance(1)) - 0.1F, {0, 0}, {kAspect, 1});
+    const glm::vec2 velocity =
+        k % 3 == 0 ? 30.F * glm::vec2(chance(2) - 0.5F, chance(3) - 0.5F) : glm::vec2(0);
+    snapshot.particles.push_back(
+        {1, at, velocity, largest * chance(4), 0.4F + 0.6F * chance(5), chance(6), at, 0});
+  }
+  return snapshot;
+}
+
+TEST(Renderers, OpenGlAndEachInstructionSetDrawTheSamePicture) {
+  const Screen screen;
+  const Display display(Display::Need::kScreen);
+  const Window window(display, "test", {16, 16}, Window::Style::kHidden);
+  const GlRenderer renderer;
+  GlCanvas canvas;
+  for (const auto& [size, largest] :
+       {std::pair{Size{400, 300}, 0.012F}, {Size{203, 261}, 0.06F}, {Size{14, 10}, 0.05F}}) {
+    Params look;
+    look.relief = largest > 0.02F ? 1 : 0.5F;
+    Scene scene;
+    compose(jumble(1500, largest), 0.9F, look, fit(kAspect, size), scene);
+    ColourPicture by_gl(size);
+    canvas.capture(renderer, scene, by_gl);
+    EXPECT_GT(std::ranges::count_if(by_gl.pixels, [](auto pixel) { return channel(pixel, 16) > 60; }),
+              count_of(by_gl.pixels) / 10);
+    on_each_instruction_set([&] {
+      ColourPicture by_cpu(by_gl.size);
+      rasterise(scene, by_cpu);
+      int worst = 0;
+      for (std::size_t k = 0; k < by_cpu.pixels.size(); ++k) {
+        for (const unsigned shift : {0, 8, 16}) {
+          worst =
+              std::max(worst, std::abs(channel(by_cpu.pixels[k], shift) - channel(by_gl.pixels[k], shift)));
+        }
+      }
+      EXPECT_LE(worst, 4) << by_gl.size.width;
+    });
+  }
+}
+
+TEST(Renderers, AnAntialiasedDiscKeepsItsAreaAndCentreBetweenPixels) {
+  for (const float x : {20.F, 20.25F, 20.5F, 20.8F}) {
+    const Scene scene{{40, 40}, {}, {}, {{{x, 20}, {}, 0, 3, glm::vec3(1)}}};
+    ColourPicture picture(scene.size);
+    rasterise(scene, picture);
+    double area = 0;
+    double moment = 0;
+    for (int k = 0; k < 1600; ++k) {
+      area += channel(picture.pixels[k], 8) / 255.0;
+      moment += channel(picture.pixels[k], 8) / 255.0 * (k % 40 + 0.5);
+    }
+    EXPECT_NEAR(area, 3.14159 * 9, 0.6);
+    EXPECT_NEAR(moment / area, x, 0.02);
+  }
+}
+
+}  // namespace
+}  // namespace sandreel::test

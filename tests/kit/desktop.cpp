@@ -1,0 +1,54 @@
+#include "kit/desktop.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <stdexcept>
+
+#include "support/text.hpp"
+
+namespace sandreel::test {
+namespace {
+
+void set_variable(const char* name, const std::string& value) {
+  setenv(name, value.c_str(), 1);  // NOLINT(concurrency-mt-unsafe): before the test starts any thread
+}
+
+}  // namespace
+
+SoundServer::SoundServer() {
+  const std::string socket = home_ / "pulse.sock";
+  set_variable("XDG_RUNTIME_DIR", home_ / "");  // which hides the user's own PipeWire too
+  set_variable("PULSE_SERVER", "unix:" + socket);
+  server_.emplace(Words{"env", "HOME=" + home_ / "", "pulseaudio", "-n", "--daemonize=no",
+                        "--exit-idle-time=-1", "--use-pid-file=no", "-L",
+                        "module-null-sink sink_name=speaker norewinds=1", "-L",
+                        "module-native-protocol-unix auth-anonymous=1 socket=" + socket});
+  if (!eventually([&] { return std::filesystem::exists(socket); })) throw std::runtime_error(server_->err());
+}
+
+Screen::Screen() {
+  server_.emplace(Words{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0",
+                        fmt::format("{}x{}x24", kSize.width, kSize.height)});
+  if (!eventually([&] { return server_->out().ends_with('\n'); })) throw std::runtime_error(server_->err());
+  set_variable("DISPLAY", fmt::format(":{}", trim(server_->out())));
+  set_variable("SDL_VIDEODRIVER", "x11");
+  const std::string ready = home_ / "ready";
+  manager_.emplace(
+      Words{"env", "HOME=" + home_ / "", "openbox", "--sm-disable", "--startup", "touch " + ready});
+  if (!eventually([&] { return std::filesystem::exists(ready); })) throw std::runtime_error(manager_->err());
+}
+
+GreyPicture Screen::photograph(int left, int top, Size size) {
+  const std::string bytes =
+      output_of({"import", "-silent", "-window", "root", "-crop",
+                 fmt::format("{}x{}+{}+{}", size.width, size.height, left, top), "-depth", "8", "gray:-"});
+  if (bytes.size() != size.area()) throw std::runtime_error("the photograph has the wrong size");
+  GreyPicture picture(size);
+  std::ranges::copy(bytes, picture.pixels.begin());
+  return picture;
+}
+
+}  // namespace sandreel::test

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "kit/process.hpp"
+#include "support/picture.hpp"
+
+namespace sandreel::test {
+
+/// A private PulseAudio server with a null sink. This process and its children play to it.
+class SoundServer {
+ public:
+  SoundServer();
+
+  /// Starts to record what is played: its output is what `onsets` takes.
+  static Process record() {
+    return Process({"parec", "-d", "speaker.monitor", "--format=s16le", "--rate=8000", "--channels=1",
+                    "--latency-msec=10"});
+  }
+
+ private:
+  Folder home_;
+  std::optional<Process> server_;
+};
+
+/// A private X display with a window manager. This process and its children draw on it.
+class Screen {
+ public:
+  static constexpr Size kSize{800, 600};
+
+  Screen();
+
+  /// Part of the screen, from its upper left.
+  static GreyPicture photograph(int left, int top, Size size);
+
+ private:
+  Folder home_;
+  std::optional<Process> server_;
+  std::optional<Process> manager_;
+};
+
+}  // namespace sandreel::test

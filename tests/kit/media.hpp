@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kit/process.hpp"
+
+namespace sandreel::test {
+
+std::string ffmpeg(const Words& arguments);
+
+/// A 4:3 clip of 30 frames a second, in which a white disc crosses from left to right at a steady speed,
+/// a little below the middle. A beep starts at 0.5 s and at each second after it.
+struct Clip {
+  static constexpr float kRadius = 0.15F;  ///< Lengths are in picture heights, y up.
+  static constexpr float kHeight = 0.4F;
+  static constexpr float kMargin = 0.25F;
+  static constexpr float kTravel = 0.8F;
+
+  Clip(std::string new_path, double new_seconds);
+
+  [[nodiscard]] double disc_x(double time) const { return kMargin + kTravel * time / seconds; }
+  [[nodiscard]] double time_of(double x) const { return (x - kMargin) / kTravel * seconds; }
+
+  std::string path;
+  double seconds;
+};
+
+/// One value that ffprobe gives for a stream such as "v:0"; empty if there is no such stream.
+std::string probe(const std::string& path, const std::string& stream, const std::string& entry);
+
+/// The times at which sound starts after a silence, in raw mono 16-bit samples at 8 kHz.
+std::vector<double> onsets(const std::string& samples);
+
+/// The same for a file's sound, on the file's clock.
+std::vector<double> beeps_in(const std::string& path);
+
+}  // namespace sandreel::test

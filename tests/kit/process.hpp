@@ -1,0 +1,68 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace sandreel::test {
+
+using Words = std::vector<std::string>;
+
+Words operator+(Words first, const Words& second);
+
+/// A folder that is removed with all that is in it.
+class Folder {
+ public:
+  Folder();
+  Folder(const Folder&) = delete;
+  Folder& operator=(const Folder&) = delete;
+  ~Folder();
+
+  std::string operator/(const std::string& name) const { return path_ + "/" + name; }
+  [[nodiscard]] Words names() const;
+
+ private:
+  std::string path_;
+};
+
+struct Outcome {
+  int status = 0;  ///< 128 plus the signal, if one ended it.
+  std::string out;
+  std::string err;
+};
+
+/// A child process, which does not outlive this object.
+class Process {
+ public:
+  explicit Process(Words command);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  void signal(int number) const;
+  [[nodiscard]] std::string out() const;
+  [[nodiscard]] std::string err() const;
+  Outcome wait();
+
+ private:
+  Folder logs_;
+  pid_t id_ = 0;
+};
+
+Outcome run(const Words& command);
+Outcome run_sandreel(const Words& arguments);
+
+/// Runs a helper program, and returns what it printed. Throws if it fails.
+std::string output_of(const Words& command);
+
+std::string read_file(const std::string& path);
+void write_file(const std::string& path, const std::string& bytes);
+
+/// Polls until the condition holds, and returns whether it did before a generous time ran out.
+bool eventually(const std::function<bool()>& condition);
+
+void sleep_seconds(double seconds);
+
+}  // namespace sandreel::test

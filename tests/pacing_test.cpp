@@ -1,0 +1,89 @@
+#include <gtest/gtest.h>
+
+#include "engine/governor.hpp"
+#include "engine/playhead.hpp"
+#include "media/clock.hpp"
+#include "support/numeric.hpp"
+
+namespace sandreel::test {
+namespace {
+
+constexpr double kFrame = 1.0 / 30;
+
+TEST(MediaClock, SmoothsJitterAndFollowsAJump) {
+  MediaClock clock;
+  clock.set_rate(0, 2);
+  for (int tick = 1; tick <= 600; ++tick) {
+    const double wall = tick / 60.0;
+    clock.steer(wall, 2.002 * wall + 0.02 * (hash_unit(tick, 0) - 0.5));
+    ASSERT_NEAR(clock.time(wall), 2.002 * wall, 0.006);
+  }
+  clock.steer(10, 50);
+  clock.set_rate(11, 0);
+  EXPECT_DOUBLE_EQ(clock.time(99), 52);
+}
+
+TEST(Governor, ShedsWhatDoesNotFitAndRecovers) {
+  Governor governor;
+  const auto run = [&](double full_load, int steps, double slack) {
+    for (int step = 0; step < steps; ++step) {
+      governor.observe(kFrame * full_load * (0.2 + 0.8 * governor.effort()), kFrame, slack);
+    }
+    return governor.effort();
+  };
+  EXPECT_EQ(run(0.9, 60, 0), 1);
+  EXPECT_EQ(run(3, 2, 0.09), 1) << "steps done ahead absorb a burst";
+  EXPECT_EQ(run(1.5, 60, 0), 0.5);
+  EXPECT_EQ(run(20, 60, -1), 0.25);
+  EXPECT_EQ(run(0.6, 60, 0.1), 1);
+}
+
+std::vector<State> states(int first, int count, std::uint64_t course = 1) {
+  std::vector<State> made;
+  for (int frame = first; frame < first + count; ++frame) {
+    auto snapshot = std::make_shared<Snapshot>();
+    snapshot->earlier_time = (frame - 1) * kFrame;
+    snapshot->time = frame * kFrame;
+    made.push_back({.snapshot = snapshot, .course = course});
+  }
+  return made;
+}
+
+Transport running_at(double time) { return {.controls = {}, .time = time, .running = true}; }
+
+TEST(Playhead, AFastDisplayGetsANewPlaceAtEachRefresh) {
+  Playhead playhead;
+  playhead.add(states(1, 30));
+  for (int refresh = 1; refresh < 130; ++refresh) {
+    const double time = refresh / 144.0;
+    ASSERT_NEAR(playhead.advance(running_at(time), {time, 0.01, 1 / 144.0, false}).time(), time + 0.01, 1e-4);
+  }
+}
+
+TEST(Playhead, ASlowRendererGetsWholeStatesCentredOnTheirTimes) {
+  Playhead playhead;
+  playhead.add(states(1, 30));
+  for (int tick = 20; tick < 900; tick += 7) {
+    const double time = tick * 0.001 + 0.0001;
+    const Moment& moment = playhead.advance(running_at(time), {time, 0, 0.03, true});
+    ASSERT_EQ(moment.progress, 1);
+    ASSERT_NEAR(moment.time(), time, kFrame / 2);
+  }
+}
+
+TEST(Playhead, StatesFromBeforeASeekAreNeverShown) {
+  Playhead playhead;
+  playhead.add(states(100, 3));
+  playhead.add(states(10, 3, 2));
+  EXPECT_DOUBLE_EQ(playhead.advance(running_at(11 * kFrame), {0, 0, 0.03, true}).time(), 11 * kFrame);
+  EXPECT_DOUBLE_EQ(playhead.advance(running_at(101 * kFrame), {0, 0, 0.03, true}).time(), 12 * kFrame);
+}
+
+TEST(Playhead, AParticlePartwayLiesBetweenItsTwoPlaces) {
+  const Particle grain = partway({.position = {1, 2}, .radius = 0.4F, .earlier_position = {0, 4}}, 0.25F);
+  EXPECT_EQ(grain.position, glm::vec2(0.25F, 3.5F));
+  EXPECT_FLOAT_EQ(grain.radius, 0.1F);
+}
+
+}  // namespace
+}  // namespace sandreel::test

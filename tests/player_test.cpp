@@ -1,0 +1,149 @@
+#include "media/player.hpp"
+
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "kit/desktop.hpp"
+#include "kit/media.hpp"
+#include "kit/pictures.hpp"
+#include "media/frame_reader.hpp"
+#include "support/numeric.hpp"
+#include "support/wall_clock.hpp"
+
+namespace sandreel::test {
+namespace {
+
+constexpr Size kSize{480, 360};
+constexpr PlayControls kPlaying{.paused = false};
+
+class Playing : public testing::Test {
+ protected:
+  static Video open(const std::string& path) { return open_video(ByteSource::open(path)); }
+
+  static bool reaches(const Player& player, double time) {
+    return eventually([&] { return player.transport().running && player.transport().time >= time; });
+  }
+
+  /// Plays to the end, and returns every frame as it came due.
+  static std::vector<Frame> play_through(Player& player) {
+    std::vector<Frame> frames;
+    EXPECT_TRUE(eventually([&] {
+      const Transport now = player.transport();
+      for (const double time : player.take_due_frames())
+        frames.push_back(player.frames_at(now.epoch, time).shown.value());
+      return now.ended;
+    }));
+    return frames;
+  }
+
+  /// How far ahead of the clock the newest frame is.
+  static double lead(const Player& player) {
+    const Transport now = player.transport();
+    return player.frames_at(now.epoch, 1e9).shown.value().time - now.time;
+  }
+
+  /// The clock's time at the moment when the next beep is heard.
+  static double time_at_beep(const Player& player, const Process& speaker) {
+    const std::size_t before = onsets(speaker.out()).size();
+    std::string heard;
+    EXPECT_TRUE(eventually([&] { return onsets(heard = speaker.out()).size() > before; }));
+    const Transport now = player.transport();
+    return now.time - now.controls.speed * (static_cast<double>(heard.size()) / 16000 - onsets(heard).back());
+  }
+
+  SoundServer sound;
+  Folder folder;
+};
+
+TEST_F(Playing, LibmpvGivesTheSameFramesAndTimesAsRendering) {
+  const Clip clip(folder / "clip.mp4", 1);
+  ffmpeg({"-i", clip.path, "-c", "copy", "-metadata:s:v", "rotate=90", folder / "rotated.mp4"});
+  ffmpeg({"-i", clip.path, "-c", "copy", "-output_ts_offset", "3600", folder / "late.ts"});
+  ffmpeg({"-i", clip.path, "-an", "-vf", "select='lt(t,0.5)+not(mod(n,5))',lutyuv=y=val*0.6", "-fps_mode",
+          "vfr", folder / "silent.mkv"});
+  for (const char* name : {"clip.mp4", "rotated.mp4", "late.ts", "silent.mkv"}) {
+    SCOPED_TRACE(name);
+    const Video video = open(folder / name);
+    const Size size = analysis_size(video, 360);
+    Player player(video, size, {}, kPlaying);
+    FrameReader reader(video, size, 0);
+    for (const Frame& live : play_through(player)) {
+      const Frame decoded = reader.next().value();
+      ASSERT_NEAR(live.time, decoded.time, 1e-4);
+      ASSERT_TRUE(live.picture->pixels == decoded.picture->pixels) << live.time;
+    }
+    EXPECT_FALSE(reader.next());
+  }
+}
+
+TEST_F(Playing, FramesComeAheadFromTheStartAndStraightAfterASeek) {
+  const Clip clip(folder / "clip.mp4", 6);
+  Player player(open(clip.path), kSize, {}, kPlaying);
+  for (const double start : {0.0, 4.0, 1.02, 0.0}) {
+    if (player.transport().running) player.seek(start);
+    ASSERT_TRUE(reaches(player, start + 0.3));
+    EXPECT_GT(lead(player), 0.15) << start;
+    const Frame first = player.frames_at(player.transport().epoch, start + 1e-4).shown.value();
+    EXPECT_NEAR(first.time, std::floor(start * 30) / 30, 1e-4);
+    EXPECT_NEAR(bright_part(*first.picture).centre.x, clip.disc_x(first.time), 0.002);
+  }
+}
+
+TEST_F(Playing, TheClockFollowsTheSpeakerThroughPauseSeekSpeedAndLoop) {
+  const Clip clip(folder / "clip.mp4", 8);
+  const Process speaker = SoundServer::record();
+  Player player(open(clip.path), kSize, {}, kPlaying);
+  constexpr double kTolerance = 0.09;  // the recorder's own delay is not known
+  EXPECT_NEAR(time_at_beep(player, speaker), 0.5, kTolerance);
+
+  ASSERT_TRUE(reaches(player, 0.8));
+  player.control({.paused = true});
+  const double paused_at = player.transport().time;
+  sleep_seconds(0.7);
+  EXPECT_EQ(player.transport().time, paused_at);
+  player.control(kPlaying);
+  EXPECT_NEAR(time_at_beep(player, speaker), 1.5, kTolerance);
+
+  ASSERT_TRUE(reaches(player, 1.8));
+  player.seek(4.8);
+  EXPECT_NEAR(time_at_beep(player, speaker), 5.5, kTolerance);
+
+  player.control({.paused = false, .loop = true, .speed = 1.5});
+  time_at_beep(player, speaker);
+  EXPECT_NEAR(time_at_beep(player, speaker), 7.5, 1.5 * kTolerance);
+  EXPECT_NEAR(time_at_beep(player, speaker), 0.5, 1.5 * kTolerance);
+  EXPECT_EQ(player.transport().epoch, 2U);
+}
+
+TEST_F(Playing, OfManySeeksWhilePausedTheLastOneCounts) {
+  const Clip clip(folder / "clip.mp4", 4);
+  Player player(open(clip.path), kSize, {}, {});
+  for (int seek = 0; seek < 40; ++seek) {
+    player.seek(5 * hash_unit(seek, 0) - 0.5);
+    sleep_seconds(0.02 * hash_unit(seek, 1));
+  }
+  player.seek(3);
+  const std::uint32_t epoch = player.transport().epoch;
+  ASSERT_TRUE(eventually([&] { return player.frames_at(epoch, 9).shown.has_value(); }));
+  EXPECT_EQ(player.transport().time, 3);
+  player.control(kPlaying);
+  const std::vector<Frame> frames = play_through(player);
+  ASSERT_EQ(frames.size(), 30U);
+  EXPECT_NEAR(frames.front().time, 3, 1e-4);
+
+  player.control(kPlaying);
+  EXPECT_LT(player.transport().time, 0.5) << "playing after the end starts again";
+}
+
+TEST_F(Playing, ThePictureRunsToItsEndWhenTheSoundIsShort) {
+  const Clip clip(folder / "clip.mp4", 2);
+  ffmpeg({"-i", clip.path, "-c:v", "copy", "-af", "atrim=0:0.7", folder / "short.mp4"});
+  Player player(open(folder / "short.mp4"), kSize, {}, kPlaying);
+  const double began = wall_time();
+  EXPECT_EQ(play_through(player).size(), 60U);
+  EXPECT_GT(wall_time() - began, 1.9);
+}
+
+}  // namespace
+}  // namespace sandreel::test

@@ -1,0 +1,211 @@
+#include <gmock/gmock.h>
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "engine/engine.hpp"
+#include "kit/dump.hpp"
+#include "kit/pictures.hpp"
+#include "kit/properties.hpp"
+#include "params/preset.hpp"
+#include "support/parallel.hpp"
+
+namespace sandreel::test {
+namespace {
+
+Params with_particles(int particles, const std::string& preset = "sand") {
+  Params params = load_preset(preset);
+  params.particles = particles;
+  return params;
+}
+
+/// An engine that is shown one shape after another.
+class Show {
+ public:
+  explicit Show(const Params& params, std::uint64_t seed = 1) : engine_(params, kAspect, seed) {}
+
+  Snapshot play(const Shape& shape, int frames, double rate = 30) {
+    Frame next = frame_of(shape);
+    if (!shown_.picture) shown_ = next;
+    for (int frame = 0; frame < frames; ++frame) {
+      next.time = shown_.time + 1 / rate;
+      while (engine_.time() < next.time) engine_.step(shown_, next, next.time);
+      shown_ = next;
+    }
+    return engine_.snapshot();
+  }
+
+  void set(const Params& params) { engine_.set_params(params); }
+
+ private:
+  Engine engine_;
+  Frame shown_;
+};
+
+double mean_of(const Snapshot& snapshot, const std::function<double(const Particle&)>& measure) {
+  double total = 0;
+  for (const Particle& grain : snapshot.particles) total += measure(grain);
+  return total / static_cast<double>(snapshot.particles.size());
+}
+
+double share_in(const Snapshot& snapshot, const Shape& shape) {
+  return mean_of(snapshot, [&](const Particle& grain) { return shape(grain.position) ? 1 : 0; });
+}
+
+double diameters_moved(const Snapshot& snapshot) {
+  return mean_of(snapshot, [](const Particle& grain) {
+    return glm::distance(grain.position, grain.earlier_position) / (2 * grain.radius);
+  });
+}
+
+std::set<std::uint64_t> ids_of(const Snapshot& snapshot) {
+  std::set<std::uint64_t> ids;
+  for (const Particle& grain : snapshot.particles) ids.insert(grain.id);
+  return ids;
+}
+
+TEST(Sand, FillsAWhitePictureToItsPackingWithMixedSizes) {
+  const Snapshot full = Show(with_particles(5000)).play(plain(true), 15);
+  ASSERT_EQ(full.particles.size(), 5000U);
+  EXPECT_NEAR(5000 *
+                  mean_of(full, [](const Particle& grain) { return 3.14159 * grain.radius * grain.radius; }) /
+                  kAspect,
+              0.78, 0.01);
+  const auto [smallest, largest] = std::ranges::minmax(full.particles, {}, &Particle::radius);
+  EXPECT_GT(largest.radius, 1.5 * smallest.radius);
+  EXPECT_NEAR(share_in(full, disc({0.3F, 0.7F}, 0.25F)), 3.14159 * 0.0625 / kAspect, 0.005);
+}
+
+TEST(Sand, AStillPictureIsDrawnAndComesToRest) {
+  const Shape ring = [](glm::vec2 at) {
+    return std::abs(glm::distance(at, {0.6F, 0.5F}) - 0.3F) < 0.1F || at.y > 0.97F;
+  };
+  Show show(load_preset("sand"));
+  show.play(disc({0.3F, 0.3F}, 0.25F), 5);
+  const Snapshot still = show.play(ring, 60);
+  EXPECT_GT(share_in(still, ring), 0.99);
+  EXPECT_LT(diameters_moved(still), 0.02);
+}
+
+TEST(Sand, OnACutTheSameGrainsTravelAtAnyFrameRate) {
+  for (const double rate : {10, 24, 30, 60, 144}) {
+    Show show(with_particles(8000));
+    const Snapshot before = show.play(disc({0.3F, 0.5F}, 0.2F), round_to_int(rate / 2), rate);
+    const Snapshot after = show.play(disc({1.0F, 0.5F}, 0.2F), round_to_int(rate / 2), rate);
+    EXPECT_GT(share_in(after, disc({1.0F, 0.5F}, 0.2F)), 0.98) << rate;
+    EXPECT_EQ(ids_of(after), ids_of(before)) << rate;
+    EXPECT_TRUE(after.limits.empty()) << rate;
+  }
+}
+
+TEST(Sand, SurplusFallsAndFadesAndNewGrainsSwellWithNewIds) {
+  const Shape high = disc({0.6F, 0.75F}, 0.2F);
+  Show show(with_particles(8000));
+  const Snapshot first = show.play(high, 15);
+  const Snapshot falling = show.play(plain(false), 8);
+  ASSERT_FALSE(falling.particles.empty());
+  EXPECT_LT(centre_of(falling).y, centre_of(first).y - 0.05);
+  EXPECT_LT(mean_of(falling, &Particle::opacity), 0.7);
+  EXPECT_TRUE(show.play(plain(false), 30).particles.empty());
+
+  const Snapshot newborn = show.play(high, 1);
+  const Snapshot grown = show.play(high, 10);
+  EXPECT_LT(mean_of(newborn, &Particle::radius), 0.95 * mean_of(grown, &Particle::radius));
+  EXPECT_EQ(grown.particles.size(), first.particles.size());
+  EXPECT_GT(*ids_of(grown).begin(), *ids_of(first).rbegin());
+}
+
+TEST(Sand, GrainsThatAreLeavingAreTakenBackBeforeAnyIsBorn) {
+  Show show(with_particles(8000));
+  const Snapshot before = show.play(disc({0.6F, 0.5F}, 0.3F), 10);
+  show.play(disc({0.6F, 0.5F}, 0.1F), 2);
+  const std::set<std::uint64_t> known = ids_of(before);
+  const Snapshot after = show.play(disc({0.6F, 0.5F}, 0.2F), 2);
+  EXPECT_EQ(mean_of(after, [&](const Particle& grain) { return known.contains(grain.id) ? 1 : 0; }), 1);
+}
+
+TEST(Sand, ASeedGivesOneResultOnAnyNumberOfThreads) {
+  const auto positions = [](int threads, std::uint64_t seed) {
+    const ThreadLimit limit(threads);
+    Show show(with_particles(20000), seed);
+    show.play(disc({0.5F, 0.5F}, 0.5F), 3);
+    std::vector<glm::vec2> places;
+    for (const Particle& grain : show.play(disc({0.9F, 0.4F}, 0.45F), 3).particles)
+      places.push_back(grain.position);
+    return places;
+  };
+  const std::vector<glm::vec2> alone = positions(1, 7);
+  EXPECT_TRUE(positions(2, 7) == alone);
+  EXPECT_TRUE(positions(5, 7) == alone);
+  EXPECT_FALSE(positions(1, 8) == alone);
+}
+
+TEST(Classic, KeepsItsCountAndPilesUpInTheBottomOfTheShape) {
+  const Shape vessel = [](glm::vec2 at) { return at.y > 0.2F; };
+  Show show(with_particles(2000, "classic"));
+  const Snapshot start = show.play(vessel, 1);
+  const Snapshot piled = show.play(vessel, 150);
+  EXPECT_EQ(start.particles.size(), 2000U);
+  EXPECT_EQ(ids_of(piled), ids_of(start));
+  EXPECT_LT(centre_of(piled).y, centre_of(start).y - 0.1);
+  EXPECT_GT(share_in(piled, [](glm::vec2 at) { return at.y > 0.19F && at.y < 0.75F; }), 0.99);
+  EXPECT_TRUE(piled.limits.empty());
+  EXPECT_LT(centre_of(show.play(plain(false), 90)).y, 0.27);
+}
+
+TEST(Stability, ValuesBeyondTheTimeStepAreLimitedAndReported) {
+  Params params = with_particles(3000);
+  params.stiffness = 2e6F;
+  params.boundary = 1e5F;
+  params.wind_response = 0.002F;
+  params.substeps = 4;
+  const Snapshot snapshot = Show(params).play(disc({0.6F, 0.5F}, 0.4F), 90);
+  ASSERT_EQ(snapshot.limits.size(), 3U);
+  EXPECT_THAT(describe(snapshot.limits[0]), testing::StartsWith("stiffness is limited to"));
+  EXPECT_LT(snapshot.limits[0].value, 120 * 120);
+  EXPECT_LT(diameters_moved(snapshot), 0.05);
+}
+
+TEST(Stability, TheStiffestHeapComesToRestAtAnyNumberOfSubsteps) {
+  for (const int substeps : {8, 30, 100}) {
+    for (const float dashpot : {0.05F, 1.F}) {
+      Params params = with_particles(400, "classic");
+      params.stiffness = 2e6F;
+      params.substeps = substeps;
+      params.contact_damping = dashpot;
+      EXPECT_LT(diameters_moved(Show(params).play(plain(false), 240)), 0.02) << substeps << ", " << dashpot;
+    }
+  }
+}
+
+TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
+  check_property(25, [] {
+    const Shape goal = disc({0.6F, 0.5F}, 0.3F);
+    Show show(with_particles(2000));
+    for (int change = 0; change < 4; ++change) {
+      Params params;
+      for (const ParamSpec& spec : param_table()) {
+        const double share = *rc::gen::element(0.0, 0.02, 0.5, 1.0, -1.0);  // -1 keeps the default
+        if (share >= 0) spec.set(params, spec.least + share * (spec.most - spec.least));
+      }
+      params.particles = *rc::gen::element(100, 700, 3000);
+      show.set(params);
+      const Shape shape = *rc::gen::element(0, 1, 2) == 0 ? plain(pick(0, 1) == 1)
+                                                          : disc({0, 0.5F}, to_float(pick(1, 60)) / 100);
+      for (const Particle& grain : show.play(shape, pick(1, 5)).particles) {
+        RC_ASSERT(grain.position == glm::clamp(grain.position, {0, 0}, {kAspect, 1}));
+        RC_ASSERT(glm::length(grain.velocity) < 25.1F);
+        RC_ASSERT(grain.radius > 0 && grain.radius < 0.2F);
+      }
+    }
+    show.set(with_particles(2000));
+    const Snapshot after = show.play(goal, 70);
+    RC_ASSERT(share_in(after, goal) > 0.97);
+    RC_ASSERT(diameters_moved(after) < 0.05);
+  });
+}
+
+}  // namespace
+}  // namespace sandreel::test
