@@ -136,6 +136,18 @@ TEST_F(Playing, OfManySeeksWhilePausedTheLastOneCounts) {
   EXPECT_LT(player.transport().time, 0.5) << "playing after the end starts again";
 }
 
+TEST_F(Playing, ASeekIntoALongHeldFrameShowsItAndSkipsNoSound) {
+  const Clip clip(folder / "clip.mp4", 6);
+  ffmpeg({"-i", clip.path, "-vf", "select='not(mod(n,60))'", "-fps_mode", "vfr", folder / "slides.mp4"});
+  const Process speaker = SoundServer::record();
+  Player player(open(folder / "slides.mp4"), kSize, {.start = 2.2}, kPlaying);
+  EXPECT_NEAR(time_at_beep(player, speaker), 2.5, 0.09);
+  EXPECT_EQ(player.frames_at(0, 2.5).shown.value().time, 2);
+  player.seek(4.8);
+  EXPECT_NEAR(time_at_beep(player, speaker), 5.5, 0.09);
+  EXPECT_EQ(player.frames_at(1, 5.5).shown.value().time, 4);
+}
+
 TEST_F(Playing, ThePictureRunsToItsEndWhenTheSoundIsShort) {
   const Clip clip(folder / "clip.mp4", 2);
   ffmpeg({"-i", clip.path, "-c:v", "copy", "-af", "atrim=0:0.7", folder / "short.mp4"});

@@ -161,14 +161,46 @@ TEST_F(Render, NothingOfTheUsersIsReplaced) {
   EXPECT_THAT(folder.names(), ElementsAre("clip.mp4", "link.mp4", "out.mp4"));
 }
 
-TEST_F(Render, CtrlCFinishesAPlayableFile) {
-  Process process(
-      call(convert("still.png", {"-frames:v", "1"}), {"-o", out, "--dump", "-", "--duration", "1:00:00"}));
+TEST_F(Render, ADumpReplacesOnlyADumpOfItsOwn) {
+  const Words call{"--dump", folder / "dump", "--duration", "0.1"};
+  EXPECT_EQ(render(clip.path, call).status, 0);
+  EXPECT_EQ(render(clip.path, call).status, 0);
+  write_file(folder / "dump", "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n0\nITEM: BOX BOUNDS pp pp pp\n");
+  EXPECT_THAT(render(clip.path, call).err, HasSubstr("--force"));
+}
+
+TEST_F(Render, AFileThatAppearsMeanwhileIsKept) {
+  OutputFile file(folder / "late.txt");
+  file.write("ours");
+  write_file(folder / "late.txt", "theirs");
+  file.commit();
+  EXPECT_EQ(read_file(folder / "late.txt"), "theirs");
+  EXPECT_EQ(read_file(folder / "late-2.txt"), "ours");
+}
+
+TEST_F(Render, ThePictureWaitsForItsStartAndIsHeldForLongerSound) {
+  const std::string video =
+      convert("middle.mkv", {"-vf", "trim=0.5:1", "-fps_mode", "passthrough", "-c:a", "flac"});
+  const std::vector<Snapshot> dump =
+      parse_dump(render(video, {"--dump", "-", "-o", out, "--set", "invert=true"}).out);
+  ASSERT_THAT(dump.size(), testing::AnyOf(60U, 61U)) << "the sound has a little padding";
+  EXPECT_TRUE(dump[10].particles.empty());
+  EXPECT_GT(dump[15].particles.size(), 3000U);
+  EXPECT_GT(dump[59].particles.size(), 3000U);
+  EXPECT_THAT(beeps_in(out), ElementsAre(DoubleNear(0.5, 0.003), DoubleNear(1.5, 0.003)));
+}
+
+TEST_F(Render, CtrlCFinishesAPlayableFileBesideTheOldOne) {
+  write_file(out, "complete");
+  Process process(call(convert("still.png", {"-frames:v", "1"}),
+                       {"-o", out, "--force", "--dump", "-", "--duration", "1:00:00"}));
   ASSERT_TRUE(eventually([&] { return !process.out().empty(); }));
   process.signal(SIGINT);
   const Outcome outcome = process.wait();
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_EQ(probe(out, "v:0", "nb_read_packets"), std::to_string(parse_dump(outcome.out).size()));
+  EXPECT_EQ(read_file(out), "complete");
+  EXPECT_EQ(probe(folder / "out-2.mp4", "v:0", "nb_read_packets"),
+            std::to_string(parse_dump(outcome.out).size()));
 }
 
 TEST_F(Render, TheDemoIsBuiltIn) {

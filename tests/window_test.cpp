@@ -165,6 +165,16 @@ TEST_F(Viewing, WhenItCannotKeepUpTheSoundGoesOnAndItSaysSo) {
   EXPECT_LT(statistic("mean_substeps"), 100);
 }
 
+TEST_F(Viewing, AnEnormousStepDoesNotHoldUpQuitting) {
+  const Clip clip(folder / "clip.mp4", 1);
+  start({clip.path, "--particles", "2000000", "--set", "substeps=200", "--set", "invert=true"});
+  ASSERT_TRUE(eventually(timeline_shows));
+  sleep_seconds(1);
+  press("q");
+  expect_clean_exit();
+  EXPECT_EQ(statistic("frames"), 0);
+}
+
 TEST_F(Viewing, WithNoSoundDeviceItPlaysSilentlyAndSaysSo) {
   const Clip clip(folder / "clip.mp4", 1);
   start({clip.path, "--exit-at-end"}, {"PULSE_SERVER=unix:" + folder / "none", "ALSA_CONFIG_PATH=/dev/null"});

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <vector>
 
+#include "output/dump_writer.hpp"
 #include "output/output_file.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
@@ -16,16 +17,16 @@ namespace {
 
 struct Output {
   std::string path;
-  std::string_view opening;  ///< How an earlier file of this kind begins, if such a one may be replaced.
+  std::string_view mark;  ///< What an earlier file of ours has near its start, if such a one may be replaced.
 };
 
 bool holds_something_else(const Output& output) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(output.path, ignored)) return false;
   if (std::filesystem::file_size(output.path, ignored) == 0) return false;
-  std::string opening(output.opening.size(), '\0');
+  std::string opening(256, '\0');
   std::ifstream(output.path, std::ios::binary).read(opening.data(), std::ssize(opening));
-  return opening.empty() || opening != output.opening;
+  return output.mark.empty() || opening.find(output.mark) == std::string::npos;
 }
 
 }  // namespace
@@ -43,8 +44,8 @@ Video open_input(const Options& options) {
 void check_outputs(const Options& options) {
   std::vector<Output> outputs;
   if (options.output) outputs.push_back({*options.output, ""});
-  if (options.dump) outputs.push_back({*options.dump, "ITEM: TIMESTEP"});
-  if (options.stats) outputs.push_back({*options.stats, "{\"fps\":"});
+  if (options.dump) outputs.push_back({*options.dump, kDumpMark});
+  if (options.stats) outputs.push_back({*options.stats, R"(, "shed_states": )"});
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     for (auto earlier = outputs.begin(); earlier != output; ++earlier) {
       if (same_file(earlier->path, output->path))

@@ -70,6 +70,7 @@ class Viewer {
       turn();
     }
     log_due_frames();
+    player_.control({.paused = true});
     log_.finish(painter_.name());
   }
 
@@ -144,11 +145,14 @@ class Viewer {
   }
 
   void log_due_frames() {
-    for (const double time : player_.take_due_frames()) log_.frame_due(time);
+    for (const double time : player_.take_due_frames()) log_.frame_due(time, player_.transport().frames_late);
   }
 
   void tell_of_trouble(const Transport& transport, const Moment& moment) {
     if (transport.no_sound_device) notices_.tell("sound", "no sound device was found; playing silently");
+    if (transport.frames_late)
+      notices_.tell("decoding",
+                    "the video cannot be decoded in time, so the picture lags; a smaller copy would help");
     if (log_.shedding()) {
       notices_.tell(
           "speed",
@@ -165,6 +169,7 @@ class Viewer {
     status.paused = transport.controls.paused && !starting_;
     status.loop = transport.controls.loop;
     status.muted = transport.controls.muted;
+    status.frames_late = transport.frames_late;
     status.no_sound_device = transport.no_sound_device;
     status.states_per_second = log_.recent_states();
     status.shedding = log_.shedding();

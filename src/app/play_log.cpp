@@ -39,10 +39,10 @@ void PlayLog::shown(const Moment& moment, double wall) {
   on_screen_ = moment;
 }
 
-void PlayLog::frame_due(double time) {
+void PlayLog::frame_due(double time, bool decoded_late) {
   if (!on_screen_.state.snapshot) return;
   ++frames_;
-  if (on_screen_.time() < time - kLateAfter) ++late_frames_;
+  if (decoded_late || on_screen_.time() < time - kLateAfter) ++late_frames_;
   if (dump_) dump_->add(on_screen_);
 }
 

@@ -23,7 +23,7 @@ class PlayLog {
   void shown(const Moment& moment, double wall);
 
   /// A frame of the video has come due, while the last picture is on the screen.
-  void frame_due(double time);
+  void frame_due(double time, bool decoded_late);
 
   [[nodiscard]] const Moment& on_screen() const { return on_screen_; }
 

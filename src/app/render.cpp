@@ -50,7 +50,8 @@ class Film {
     writer_.write(picture_);
   }
 
-  void finish() { writer_.finish(); }
+  void finish(Ending ending) { writer_.finish(ending); }
+  [[nodiscard]] const std::string& path() const { return writer_.path(); }
 
  private:
   static Size output_size(const Options& options, float aspect) {
@@ -107,14 +108,15 @@ void render(const Options& options) {
                     ? "stopped before the first frame"
                     : fmt::format("{}: has no picture from {} on", video.bytes.name(), format_time(first)));
   }
-  if (film) film->finish();
-  if (dump) dump->finish();
-  if (interrupted()) throw Error(fmt::format("stopped early; the output holds the first {:.1f} s", done));
-  if (done < length - kSameTime && video.picture_duration && run.end_time() < *video.picture_duration - 0.5) {
+  const Ending ending = interrupted() ? Ending::kEarly : Ending::kComplete;
+  if (film) film->finish(ending);
+  if (dump) dump->finish(ending);
+  if (ending == Ending::kEarly) throw Error(fmt::format("stopped early, after {:.1f} s of the video", done));
+  if (run.cut_short()) {
     tell_user(fmt::format("warning: {} is cut short: its picture ends after {:.1f} s of {:.1f} s",
                           video.bytes.name(), run.end_time(), *video.picture_duration));
   }
-  if (film) tell_user(fmt::format("wrote {} ({:.1f} s)", *options.output, done));
+  if (film) tell_user(fmt::format("rendered {:.1f} s to {}", done, film->path()));
 }
 
 }  // namespace sandreel

@@ -14,22 +14,22 @@ constexpr double kLongestFade = 0.1;       // a picture that is shown for longer
 Engine::CachedTarget Engine::target_for(const Frame& frame, Size grid) const {
   const Binarising rule{params_.threshold, params_.invert};
   for (const CachedTarget* known : {&to_, &from_}) {
-    if (known->picture == frame.picture && known->rule == rule && known->target->cover.size() == grid) {
-      return *known;
-    }
+    const bool same = known->target && known->picture == frame.picture && known->rule == rule;
+    if (same && known->target->cover.size() == grid) return *known;
   }
-  return {frame.picture, rule, std::make_shared<const Target>(make_target(*frame.picture, rule, grid))};
+  Target target = frame.picture ? make_target(*frame.picture, rule, grid) : empty_target(grid);
+  return {frame.picture, rule, std::make_shared<const Target>(std::move(target))};
 }
 
 void Engine::advance(const Frame& shown, const Frame& next, float seconds, float share_before,
-                     float share_after, float effort) {
+                     float share_after, const Effort& effort) {
   const Size grid = sand_.prepare(params_, seconds);
   from_ = target_for(shown, grid);
   to_ = target_for(next, grid);
   sand_.advance({*from_.target, *to_.target, seconds, share_before, share_after, effort});
 }
 
-void Engine::step(const Frame& shown, const Frame& next, double limit, float effort) {
+void Engine::step(const Frame& shown, const Frame& next, double limit, const Effort& effort) {
   const double steps = std::ceil((limit - time_) / kLongestStep);
   earlier_time_ = time_;
   time_ = steps > 1 ? time_ + (limit - time_) / steps : limit;
@@ -42,7 +42,7 @@ void Engine::step(const Frame& shown, const Frame& next, double limit, float eff
   advance(shown, share(time_) > 0 ? next : shown, seconds, share(earlier_time_), share(time_), effort);
 }
 
-void Engine::hold(const Frame& shown, float effort) {
+void Engine::hold(const Frame& shown, const Effort& effort) {
   earlier_time_ = time_;
   advance(shown, shown, to_float(kReferenceSeconds), 1, 1, effort);
 }

@@ -29,10 +29,10 @@ class Engine {
 
   /// Takes one step towards `limit`, in which the picture fades from `shown` to `next`; they may be the
   /// same. A step is about 1/30 s at most, and steps divide the way to `limit` evenly.
-  void step(const Frame& shown, const Frame& next, double limit, float effort = 1);
+  void step(const Frame& shown, const Frame& next, double limit, const Effort& effort = {});
 
   /// Lets the particles move for 1/30 s under one picture, while media time stands still.
-  void hold(const Frame& shown, float effort = 1);
+  void hold(const Frame& shown, const Effort& effort = {});
 
   [[nodiscard]] Snapshot snapshot() const;
 
@@ -44,7 +44,7 @@ class Engine {
   };
 
   void advance(const Frame& shown, const Frame& next, float seconds, float share_before, float share_after,
-               float effort);
+               const Effort& effort);
   [[nodiscard]] CachedTarget target_for(const Frame& frame, Size grid) const;
 
   Params params_;

@@ -23,15 +23,16 @@ class OfflineRun {
   /// they have already formed the picture.
   std::optional<Snapshot> at(double time);
 
-  /// Where the picture ended, once it has.
-  [[nodiscard]] double end_time() const { return reader_.end_time(); }
+  /// Where the video ended, once it has, and whether that was well before the file said it would.
+  [[nodiscard]] double end_time() const;
+  [[nodiscard]] bool cut_short() const;
 
  private:
   void read_up_to(double time);
 
   FrameReader reader_;
   Engine engine_;
-  bool still_;
+  Video video_;
   double start_;
   bool formed_ = false;
   Frame shown_;

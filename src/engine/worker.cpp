@@ -17,6 +17,8 @@ namespace {
 constexpr double kAhead = 0.1;
 constexpr double kMostBehind = 0.04;  // wall seconds, after which frames are skipped
 constexpr double kPoll = 0.004;
+constexpr double kLongestWait = 0.25;     // of a slider, or of quitting, for an enormous step to end
+constexpr double kClockJump = 1;          // a clock this far behind the particles has been set back
 constexpr std::size_t kMostWaiting = 32;  // states, in case the window stops taking them
 
 bool at_rest(const Snapshot& snapshot) {
@@ -50,6 +52,7 @@ std::vector<State> Worker::take_states() {
 }
 
 void Worker::run(const std::stop_token& stop) {
+  stop_ = stop;
   try {
     while (!stop.stop_requested()) {
       const std::chrono::duration<double> wait(work());
@@ -67,7 +70,8 @@ void Worker::run(const std::stop_token& stop) {
 
 double Worker::work() {
   const Transport transport = player_.transport();
-  if (course_.course == 0 || transport.epoch != course_.epoch || transport.running == course_.held) {
+  if (course_.course == 0 || transport.epoch != course_.epoch || transport.running == course_.held ||
+      engine_.time() > transport.time + kClockJump) {
     course_ = {.snapshot = nullptr,
                .course = course_.course + 1,
                .epoch = transport.epoch,
@@ -78,22 +82,23 @@ double Worker::work() {
   return transport.running ? play(transport) : hold(transport);
 }
 
-std::optional<Frame> Worker::shown_or_blank(const FramePair& frames) {
-  if (frames.shown || !frames.next) return frames.shown;
-  if (frames.next->time < engine_.time() + 0.1) return frames.next;
-  // Until a late picture starts, there is nothing to draw.
-  if (!blank_.picture) blank_.picture = std::make_shared<const GreyPicture>(frames.next->picture->size);
-  return blank_;
+Effort Worker::effort() {
+  const double began = wall_time();
+  return {governor_.effort(), [this, began] {
+            if (wall_time() < began + kLongestWait) return false;
+            const std::scoped_lock lock(lock_);
+            return new_params_.has_value() || stop_.stop_requested();
+          }};
 }
 
 double Worker::play(const Transport& transport) {
   const double speed = transport.controls.speed;
   const double ahead = engine_.time() - transport.time;
   const double most_ahead = std::min(kAhead * speed, kFrameLead - 0.08);
-  if (ahead > most_ahead && ahead < 1) return std::min((ahead - most_ahead) / speed, 2 * kPoll);
+  if (ahead > most_ahead) return std::min((ahead - most_ahead) / speed, 2 * kPoll);
 
   State state = course_;
-  if (ahead < -kMostBehind * speed || ahead >= 1) {
+  if (ahead < -kMostBehind * speed) {
     // Aim at the time that it will be when this step is done, as far as the frames reach.
     const double aim = transport.time + std::min(last_cost_ * speed, most_ahead);
     const std::optional<Frame> frame = player_.frames_at(transport.epoch, aim).shown;
@@ -101,7 +106,7 @@ double Worker::play(const Transport& transport) {
     state.skipped = true;
   }
   const FramePair frames = player_.frames_at(transport.epoch, engine_.time() + kSameTime);
-  const std::optional<Frame> shown = shown_or_blank(frames);
+  const std::optional<Frame>& shown = frames.nearest();
   if (!shown) return kPoll;
   // The next frame is probably about to come. If it does not, the picture is held.
   if (!frames.next && engine_.time() < shown->time + 0.05 && ahead > -0.02 && !state.skipped) return kPoll;
@@ -110,7 +115,7 @@ double Worker::play(const Transport& transport) {
   const double began = wall_time();
   state.effort = governor_.effort();
   engine_.step(*shown, frames.next.value_or(*shown),
-               frames.next ? frames.next->time : before + kReferenceSeconds, state.effort);
+               frames.next ? frames.next->time : before + kReferenceSeconds, effort());
   publish(std::move(state));
   last_cost_ = wall_time() - began;
   governor_.observe(last_cost_, (engine_.time() - before) / speed,
@@ -119,14 +124,19 @@ double Worker::play(const Transport& transport) {
 }
 
 double Worker::hold(const Transport& transport) {
-  const std::optional<Frame> shown =
-      shown_or_blank(player_.frames_at(transport.epoch, engine_.time() + kSameTime));
+  const std::optional<Frame> shown = player_.frames_at(transport.epoch, engine_.time() + kSameTime).nearest();
   const double now = wall_time();
   if (!shown || now < next_hold_) return kPoll;
-  if (shown->picture == resting_on_) return 4 * kPoll;
+  if (resting_on_ && shown->picture == *resting_on_) return 4 * kPoll;
   next_hold_ = std::max(next_hold_ + kReferenceSeconds, now);
-  engine_.hold(*shown);
-  if (at_rest(*publish(course_))) resting_on_ = shown->picture;
+  State state = course_;
+  state.effort = governor_.effort();
+  engine_.hold(*shown, effort());
+  if (at_rest(*publish(state))) resting_on_ = shown->picture;
+  // Nothing is late while time stands still, so only steps that are slow to the eye are shed.
+  if (const double cost = wall_time() - now; cost > kLongestWait || state.effort < 1) {
+    governor_.observe(cost, kReferenceSeconds, 0);
+  }
   return 0;
 }
 

@@ -48,17 +48,18 @@ class Worker {
   double play(const Transport& transport);
   double hold(const Transport& transport);
 
-  [[nodiscard]] std::optional<Frame> shown_or_blank(const FramePair& frames);
+  Effort effort();
   std::shared_ptr<const Snapshot> publish(State state);
 
   const Player& player_;
   Engine engine_;
   Governor governor_;
   State course_;  ///< What the states of the present course have in common.
-  Frame blank_;
+  std::stop_token stop_;
   double last_cost_ = 0;
   double next_hold_ = 0;
-  std::shared_ptr<const GreyPicture> resting_on_;  ///< The picture under which the sand has come to rest.
+  /// The picture under which the sand has come to rest, if it has.
+  std::optional<std::shared_ptr<const GreyPicture>> resting_on_;
 
   std::mutex lock_;
   std::condition_variable_any changed_;

@@ -29,6 +29,12 @@ Target make_target(const GreyPicture& picture, Binarising rule, Size grid) {
   return target;
 }
 
+Target empty_target(Size grid) {
+  Target target{Grid(grid), Grid(grid)};
+  target.distance.fill(1);
+  return target;
+}
+
 void blend(const Target& from, const Target& to, float share, Target& result) {
   if (result.cover.size() != to.cover.size()) result = to;
   stencils().combine(from.cover, 1 - share, to.cover, share, result.cover);

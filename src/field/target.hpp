@@ -24,6 +24,9 @@ struct Target {
 
 Target make_target(const GreyPicture& picture, Binarising rule, Size grid);
 
+/// Asks for nothing.
+Target empty_target(Size grid);
+
 /// Cross-fades two targets of one size into `result`: `share` runs from 0 at `from` to 1 at `to`.
 void blend(const Target& from, const Target& to, float share, Target& result);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "media/frame_reader.hpp"
 #include "media/stamp.hpp"
 #include "support/error.hpp"
 #include "support/wall_clock.hpp"
@@ -60,7 +61,7 @@ Transport Player::transport() const {
 FramePair Player::frames_at(std::uint32_t epoch, double time) const {
   const std::scoped_lock lock(lock_);
   FramePair pair;
-  if (epoch != state_.epoch) return pair;
+  if (epoch != state_.epoch || !primed_) return pair;
   const auto later = std::ranges::upper_bound(frames_, time, {}, &Frame::time);
   if (later != frames_.begin()) pair.shown = *std::prev(later);
   if (later != frames_.end()) pair.next = *later;
@@ -79,7 +80,7 @@ void Player::collect_due(double time) {
 
 void Player::begin_epoch(double time) {
   ++state_.epoch;
-  state_.ended = primed_ = false;
+  state_.ended = state_.frames_late = primed_ = false;
   epoch_start_ = time;
   epoch_wall_ = wall_time();
   frames_.clear();
@@ -100,9 +101,13 @@ void Player::receive(GreyPicture stamped) {
   const double wall = wall_time();
 
   const std::scoped_lock lock(lock_);
-  // A redraw brings a frame that has been here before, or a blank one with no stamp.
-  const double newest = frames_.empty() ? -1 : frames_.back().time;
-  if (stamp.epoch != static_cast<std::uint8_t>(state_.epoch) || stamp.time <= newest) return;
+  // A redraw brings a blank frame with no stamp, or one that has been here before.
+  if (stamp.epoch != static_cast<std::uint8_t>(state_.epoch) || stamp.time < -1) return;
+  if (!frames_.empty() && stamp.time < frames_.back().time - 1) {  // the file's timestamps start again
+    frames_.clear();
+    undue_.clear();
+  }
+  if (!frames_.empty() && stamp.time <= frames_.back().time) return;
   frames_.push_back({stamp.time, std::make_shared<const GreyPicture>(std::move(stamped))});
   if (stamp.time > epoch_start_ - kRounding && stamp.time < range_.end - kRounding)
     undue_.push_back(stamp.time);
@@ -112,6 +117,9 @@ void Player::receive(GreyPicture stamped) {
   if (state_.running && wall - heard_wall_ > kPatience && mpv_time > epoch_start_ + 0.05) {
     clock_.steer(wall, mpv_time);
   }
+  const double lead = stamp.time - clock_.time(wall);
+  if (lead < -0.1 && stamp.time > epoch_start_) state_.frames_late = true;
+  if (lead > kFrameLead / 2) state_.frames_late = false;
 }
 
 void Player::supervise(const std::stop_token& stop) {
@@ -120,7 +128,9 @@ void Player::supervise(const std::stop_token& stop) {
     send_requests();
     const bool finished = session_.text("eof-reached") == "yes";
     const std::optional<double> sound_time = session_.number("audio-pts");
-    take_reading({sent_epoch_, sound_time, wall_time(), finished});
+    const Reading reading{sent_epoch_, sound_time, wall_time(), finished};
+    take_reading(reading);
+    prime(reading);
 
     const bool silent = session_.text("current-ao") == "null";
     std::unique_lock lock(lock_);
@@ -141,12 +151,15 @@ void Player::send_requests() {
   const std::uint32_t epoch = state_.epoch;
   const double start = epoch_start_;
   const bool has_frame = !frames_.empty();
+  const bool dropping = state_.frames_late;
   lock.unlock();
 
   loaded_ = loaded_ || has_frame || !session_.text("seekable").empty();
   if (wanted.paused && !sent_.paused) session_.set("pause", "yes");
   if (wanted.speed != sent_.speed) session_.set("speed", fmt::format("{}", wanted.speed));
   if (wanted.muted != sent_.muted) session_.set("mute", wanted.muted ? "yes" : "no");
+  if (dropping != std::exchange(sent_dropping_, dropping))
+    session_.set("framedrop", dropping ? "decoder+vo" : "no");
   if (epoch != sent_epoch_ && loaded_) {
     session_.seek(start, live_filters(video_, size_, start, static_cast<std::uint8_t>(epoch)));
     sent_epoch_ = epoch;
@@ -155,16 +168,39 @@ void Player::send_requests() {
   sent_ = wanted;
 }
 
+/// A reading may be from before a seek until a frame from after it has come, so the clock waits for one.
+void Player::prime(const Reading& reading) {
+  std::unique_lock lock(lock_);
+  if (primed_ || reading.epoch != state_.epoch) return;
+  if (frames_.empty() && (!reading.finished || reading.wall < epoch_wall_ + kPatience)) return;
+  const double start = epoch_start_;
+  if (frames_.empty() || frames_.front().time > start + 0.1) {
+    // An exact seek drops a frame that has long been on show, as in a slide show.
+    lock.unlock();
+    const std::optional<Frame> shown = decode_shown(start);
+    lock.lock();
+    if (reading.epoch != state_.epoch) return;
+    if (!shown && frames_.empty()) failure_ = "no picture in it can be read";
+    frames_.push_front(shown.value_or(Frame{start, nullptr}));
+  }
+  primed_ = true;
+  update_rate();
+}
+
+std::optional<Frame> Player::decode_shown(double time) const {
+  std::optional<Frame> shown;
+  try {
+    FrameReader reader(video_, size_, time);
+    for (auto frame = reader.next(); frame && frame->time <= time; frame = reader.next()) shown = frame;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return shown;
+}
+
 void Player::take_reading(const Reading& reading) {
   const std::scoped_lock lock(lock_);
-  if (reading.epoch != state_.epoch) return;
-  if (!primed_) {
-    // A reading may be from before the seek until a frame from after it has come.
-    primed_ = !frames_.empty() || (reading.finished && reading.wall - epoch_wall_ > kPatience);
-    update_rate();
-    return;
-  }
-  if (!state_.running) return;
+  if (reading.epoch != state_.epoch || !state_.running) return;
   if (reading.sound_time && !reading.finished) {
     clock_.steer(reading.wall, std::max(*reading.sound_time, epoch_start_ - kFrameLead));
     heard_wall_ = reading.wall;

@@ -30,6 +30,7 @@ struct Transport {
   std::uint32_t epoch = 0;  ///< Counts the seeks and loops. Times in different epochs are unrelated.
   bool running = false;     ///< Whether time is passing.
   bool ended = false;
+  bool frames_late = false;  ///< Decoding cannot keep up with the sound.
   bool no_sound_device = false;
 };
 
@@ -43,6 +44,9 @@ struct PlayRange {
 struct FramePair {
   std::optional<Frame> shown;
   std::optional<Frame> next;
+
+  /// The first frame of an epoch may lie a moment after its start.
+  [[nodiscard]] const std::optional<Frame>& nearest() const { return shown ? shown : next; }
 };
 
 /// Plays a video's sound, keeps its clock, and holds its frames, which arrive kFrameLead ahead of the
@@ -60,7 +64,7 @@ class Player {
   /// Throws Error if libmpv has given up on the file.
   [[nodiscard]] Transport transport() const;
 
-  /// Both are empty if `epoch` is not the present one.
+  /// Both are empty if `epoch` is not the present one, or has not got under way.
   [[nodiscard]] FramePair frames_at(std::uint32_t epoch, double time) const;
 
   /// The times of the frames that have come due since the last call.
@@ -78,6 +82,8 @@ class Player {
   void receive(GreyPicture stamped);
   void supervise(const std::stop_token& stop);
   void send_requests();
+  void prime(const Reading& reading);
+  [[nodiscard]] std::optional<Frame> decode_shown(double time) const;
   void take_reading(const Reading& reading);
 
   // These three need the lock to be held.
@@ -104,6 +110,7 @@ class Player {
   // The control thread's own: what libmpv was last told.
   PlayControls sent_;
   std::uint32_t sent_epoch_ = 0;
+  bool sent_dropping_ = false;
   bool loaded_ = false;  ///< Until then it refuses to seek.
 
   MpvSession session_;

@@ -47,12 +47,12 @@ int quarter_turns(const AVStream& stream) {
 }
 
 /// The sound may well outlast the picture, so the stream's own length counts where it is known.
-std::optional<double> picture_duration(const AVStream& stream, const Video& video) {
+std::optional<double> picture_duration(const AVStream& stream, const Video& video, std::int64_t origin) {
   if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
   const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, AV_DICT_IGNORE_SUFFIX);
   std::int64_t microseconds = 0;
   if (tag == nullptr || av_parse_time(&microseconds, tag->value, 1) < 0) return video.duration;
-  return static_cast<double>(microseconds) * 1e-6;
+  return static_cast<double>(microseconds - origin) * 1e-6;
 }
 
 std::string repairs_for(const AVStream& stream, int turns) {
@@ -100,9 +100,12 @@ Video open_video(const ByteSource& bytes) {
   video.still = video.container.ends_with("_pipe");
   const AVRational rate = av_guess_frame_rate(&format, stream, nullptr);
   if (!video.still && rate.num > 0 && rate.den > 0 && av_q2d(rate) <= 240) video.rate = {rate.num, rate.den};
-  if (!video.still && format.duration > 0)
-    video.duration = static_cast<double>(format.duration) / AV_TIME_BASE;
-  video.picture_duration = picture_duration(*stream, video);
+  // Matroska gives the time of its end where others give a length.
+  const std::int64_t origin = video.container.starts_with("matroska") ? demuxer.origin() : 0;
+  if (!video.still && format.duration > std::max<std::int64_t>(origin, 0)) {
+    video.duration = static_cast<double>(format.duration - origin) / AV_TIME_BASE;
+  }
+  video.picture_duration = picture_duration(*stream, video, origin);
   return video;
 }
 

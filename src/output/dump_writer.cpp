@@ -52,9 +52,8 @@ char* put_fixed(char* out, float value) {
 
 void DumpWriter::write(const Snapshot& snapshot, float progress) {
   file_.write(
-      fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS ff ff pp\n0 {:.6f}\n0 1\n"
-                  "-0.01 0.01\nITEM: ATOMS id type x y vx vy radius\n",
-                  written_++, snapshot.particles.size(), snapshot.aspect));
+      fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS ff ff pp\n0 {:.6f}{}",
+                  written_++, snapshot.particles.size(), snapshot.aspect, kDumpMark));
   text_.resize(kChunkBytes + kLongestLine);
   char* out = text_.data();
   for (const Particle& stepped : snapshot.particles) {

@@ -8,6 +8,9 @@
 
 namespace sandreel {
 
+/// The end of each snapshot's header, by which a dump of this program's can be told from any other.
+constexpr std::string_view kDumpMark = "\n0 1\n-0.01 0.01\nITEM: ATOMS id type x y vx vy radius\n";
+
 /// Writes snapshots as a LAMMPS text dump, in picture heights and seconds.
 class DumpWriter {
  public:
@@ -16,7 +19,7 @@ class DumpWriter {
   /// Appends the particles as they are `progress` of the way through the snapshot's step.
   void write(const Snapshot& snapshot, float progress = 1);
 
-  void finish() { file_.commit(); }
+  void finish(Ending ending = Ending::kComplete) { file_.commit(ending); }
 
  private:
   OutputFile file_;

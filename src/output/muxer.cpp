@@ -90,10 +90,10 @@ void Muxer::encode(int stream, AVCodecContext& encoder, const AVFrame* frame) {
   }
 }
 
-void Muxer::finish() {
+void Muxer::finish(Ending ending) {
   av_check(av_write_trailer(format_.get()), failure_);
   av_check(avio_closep(&format_->pb), failure_);
-  file_.commit();
+  file_.commit(ending);
 }
 
 }  // namespace sandreel

@@ -25,7 +25,8 @@ class Muxer {
   /// Encodes a frame, or flushes the encoder if it is null.
   void encode(int stream, AVCodecContext& encoder, const AVFrame* frame);
 
-  void finish();
+  void finish(Ending ending);
+  [[nodiscard]] const std::string& path() const { return file_.name(); }
 
  private:
   static void close(AVFormatContext* format);

@@ -8,6 +8,8 @@
 
 namespace sandreel {
 
+enum class Ending { kComplete, kEarly };
+
 /// A file that is written under another name, and takes its own only when it is complete, so that a
 /// failure leaves what was there before. A pipe or a device is written directly, and "-" is standard output.
 class OutputFile {
@@ -24,7 +26,12 @@ class OutputFile {
   [[nodiscard]] const std::string& working_path() const { return working_path_; }
 
   void write(std::string_view bytes);
-  void commit();
+
+  /// Gives the file its name. It replaces only a file that was there from the start, and only if it is
+  /// complete itself; otherwise it takes a free name beside it, and the user is told.
+  void commit(Ending ending = Ending::kComplete);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
 
  private:
   static void close(std::FILE* file);
@@ -33,6 +40,7 @@ class OutputFile {
   std::string name_;
   std::string final_path_;  ///< Empty if the file is written directly.
   std::string working_path_;
+  bool replaces_ = false;
   Owned<std::FILE, close> file_;
 };
 

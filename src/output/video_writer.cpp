@@ -56,10 +56,10 @@ void VideoWriter::write(const ColourPicture& picture) {
   if (sound_) sound_->write_until(static_cast<double>(frame_->pts) * av_q2d(encoder_->time_base));
 }
 
-void VideoWriter::finish() {
+void VideoWriter::finish(Ending ending) {
   muxer_.encode(stream_, *encoder_, nullptr);
   if (sound_) sound_->finish();
-  muxer_.finish();
+  muxer_.finish(ending);
 }
 
 }  // namespace sandreel

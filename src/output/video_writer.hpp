@@ -23,7 +23,8 @@ class VideoWriter {
   void write(const ColourPicture& picture);
 
   /// Without this call, no file is left behind.
-  void finish();
+  void finish(Ending ending);
+  [[nodiscard]] const std::string& path() const { return muxer_.path(); }
 
  private:
   Muxer muxer_;

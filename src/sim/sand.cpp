@@ -23,7 +23,7 @@ float ease(float now, float wanted, float seconds) {
 }
 
 int count_for(int per_reference, const Passage& passage) {
-  const double exact = passage.seconds / kReferenceSeconds * passage.effort * per_reference;
+  const double exact = passage.seconds / kReferenceSeconds * passage.effort.share * per_reference;
   return std::max(1, static_cast<int>(std::ceil(exact - 0.15)));
 }
 
@@ -61,6 +61,9 @@ void Sand::advance(const Passage& passage) {
   const Forces forces{box_,      stable.stiffness, stable.dashpot, params_.gravity, params_.damping,
                       kTopSpeed, &drive_};
 
+  substeps_ = to_float(kReferenceSeconds / dt);
+  limits_ = stable.limits;
+
   population_.begin_step(dem_.edit());
   for (int update = 0; update < updates; ++update) {
     const int first = substeps * update / updates;
@@ -68,10 +71,11 @@ void Sand::advance(const Passage& passage) {
     const float ahead = (to_float(last) * dt + kAnticipation) / passage.seconds;
     const float share = std::min(mix(passage.share_before, passage.share_after, ahead), passage.share_after);
     update_fields(passage, share, dt * to_float(last - first), stable);
-    for (int substep = first; substep < last; ++substep) dem_.step(forces, dt);
+    for (int substep = first; substep < last; ++substep) {
+      dem_.step(forces, dt);
+      if (passage.effort.give_up && passage.effort.give_up()) return;
+    }
   }
-  substeps_ = to_float(kReferenceSeconds / dt);
-  limits_ = stable.limits;
 }
 
 void Sand::update_fields(const Passage& passage, float share, float seconds, const StableValues& stable) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "field/target.hpp"
@@ -14,6 +15,14 @@
 
 namespace sandreel {
 
+/// How much work a step may do.
+struct Effort {
+  float share = 1;  ///< Of the substeps and wind updates.
+
+  /// Asked after each substep, if it is set. If it says so, the rest of the step is left undone.
+  std::function<bool()> give_up{};
+};
+
 /// A stretch of time over which the picture fades from one target towards another.
 struct Passage {
   const Target& from;
@@ -21,7 +30,7 @@ struct Passage {
   float seconds;
   float share_before;  ///< How far the fade has come when the passage begins, and when it ends.
   float share_after;
-  float effort = 1;  ///< The share of the substeps and wind updates that there is time for.
+  const Effort& effort;
 };
 
 /// The sand simulation: the population, the fields and the solver, stepped together.

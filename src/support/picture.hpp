@@ -36,7 +36,7 @@ using ColourPicture = Picture<std::uint32_t>;  ///< Each pixel is 0xAARRGGBB.
 /// A picture of the video, and when it is due, in seconds from the start of the file.
 struct Frame {
   double time = 0;
-  std::shared_ptr<const GreyPicture> picture;
+  std::shared_ptr<const GreyPicture> picture;  ///< Null before a late picture starts: nothing is drawn.
 };
 
 }  // namespace sandreel

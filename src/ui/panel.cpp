@@ -89,6 +89,7 @@ void draw_status(const Status& status) {
                      status.skipping ? "substeps and frames" : "substeps"));
   }
   for (const Limit& limit : status.limits) warn(describe(limit) + ".");
+  if (status.frames_late) warn("The video cannot be decoded in time, so the picture lags.");
   if (status.no_sound_device) warn("No sound device: playing silently.");
 }
 

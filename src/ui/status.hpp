@@ -14,6 +14,7 @@ struct Status {
   bool paused = false;
   bool loop = false;
   bool muted = false;
+  bool frames_late = false;
   bool no_sound_device = false;
 
   int particles = 0;
