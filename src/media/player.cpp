@@ -46,7 +46,7 @@ void Player::seek(double time) {
   if (video_.still) return;
   const double end = std::min(range_.end, video_.duration.value_or(range_.end));
   const std::scoped_lock lock(lock_);
-  begin_epoch(std::max(std::min(time, end - video_.rate.interval()), 0.0));
+  begin_epoch(std::max(std::min(time, end - std::min(video_.rate.interval(), 0.05)), 0.0));
   session_.wake();
 }
 
@@ -150,17 +150,16 @@ void Player::send_requests() {
   PlayControls wanted = state_.controls;
   const std::uint32_t epoch = state_.epoch;
   const double start = epoch_start_;
-  const bool has_frame = !frames_.empty();
   const bool dropping = state_.frames_late;
   lock.unlock();
 
-  loaded_ = loaded_ || has_frame || !session_.text("seekable").empty();
   if (wanted.paused && !sent_.paused) session_.set("pause", "yes");
   if (wanted.speed != sent_.speed) session_.set("speed", fmt::format("{}", wanted.speed));
   if (wanted.muted != sent_.muted) session_.set("mute", wanted.muted ? "yes" : "no");
   if (dropping != std::exchange(sent_dropping_, dropping))
     session_.set("framedrop", dropping ? "decoder+vo" : "no");
-  if (epoch != sent_epoch_ && loaded_) {
+  // mpv puts off a seek while it is loading or seeking, and old frames would then pass the new filters.
+  if (epoch != sent_epoch_ && session_.text("seeking") == "no") {
     session_.seek(start, live_filters(video_, size_, start, static_cast<std::uint8_t>(epoch)));
     sent_epoch_ = epoch;
   }

@@ -111,7 +111,6 @@ class Player {
   PlayControls sent_;
   std::uint32_t sent_epoch_ = 0;
   bool sent_dropping_ = false;
-  bool loaded_ = false;  ///< Until then it refuses to seek.
 
   MpvSession session_;
   std::jthread supervisor_;
