@@ -1,6 +1,6 @@
 """The cast, each drawn about the origin, with y down."""
 
-from math import cos, pi, sin, sqrt, tau
+from math import cos, pi, pow, sin, sqrt, tau
 
 from cairo import Context
 
@@ -10,7 +10,7 @@ from shapes import Point, arc, fill, ink, oval, placed, stroke
 def hourglass(pen: Context, run_out: float) -> None:
     """`run_out` is the share of the sand that has fallen."""
     def half_width(y: float) -> float:
-        return 7 + 37 * sin(min(abs(y) / 50, 1.25) * pi / 2) ** 1.3
+        return 7 + 37 * pow(sin(min(abs(y) / 50, 1.25) * pi / 2), 1.3)
 
     def between(top: float, bottom: float) -> list[Point]:
         levels = [top + (bottom - top) * step / 30 for step in range(31)]

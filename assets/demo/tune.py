@@ -21,14 +21,14 @@ BARS = (
     (-7, "24 . 21 24 26 24 23 26"),
     (0, "24 . 31 36 . . . ."),
 )
-MUSIC_BOX = ((1, 1.0, 4.0), (2, 0.22, 7.0), (4.2, 0.1, 18.0))  # partials: ratio, strength, decay in 1/s
+MUSIC_BOX = ((1, 1.0, 4.0), (2, 0.22, 7.0), (4.2, 0.1, 18.0))  # partials: ratio, level, decay in 1/s
 BASS = ((1, 1.0, 4.5), (2, 0.5, 7.0), (3, 0.2, 11.0))
 
 
 def note(pitch: int, partials: tuple[tuple[float, float, float], ...]) -> Samples:
     time = np.arange(2 * RATE) / RATE
     cycles = 261.63 * 2 ** (pitch / 12) * time
-    waves = [strength * np.sin(2 * np.pi * ratio * cycles) * np.exp(-decay * time) for ratio, strength, decay in partials]
+    waves = [level * np.sin(2 * np.pi * ratio * cycles) * np.exp(-decay * time) for ratio, level, decay in partials]
     sound: Samples = np.sum(waves, axis=0) * np.minimum(time / 0.004, 1)
     return sound
 

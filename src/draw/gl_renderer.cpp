@@ -12,8 +12,8 @@ GlRenderer::GlRenderer() {
   const auto attribute = [](GLuint location, GLint floats, std::size_t offset) {
     glEnableVertexAttribArray(location);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Sprite),
-                          reinterpret_cast<void*>(offset));
+    const auto* start = reinterpret_cast<const void*>(offset);
+    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Sprite), start);
     glVertexAttribDivisor(location, 1);
   };
   attribute(0, 2, offsetof(Sprite, head));

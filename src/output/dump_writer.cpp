@@ -14,7 +14,11 @@ constexpr std::size_t kLongestLine = 160;
 constexpr std::size_t kLongestNumber = 20;
 constexpr std::size_t kChunkBytes = 1U << 18U;
 
-constexpr std::uint32_t ten_to(int power) { return power == 0 ? 1 : 10 * ten_to(power - 1); }
+constexpr std::uint32_t ten_to(int power) {
+  std::uint32_t result = 1;
+  for (int step = 0; step < power; ++step) result *= 10;
+  return result;
+}
 
 /// "0000" to "9999".
 constexpr auto kDigits = [] {

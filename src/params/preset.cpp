@@ -67,7 +67,8 @@ std::vector<std::string> preset_names() {
   for (const EmbeddedFile& file : embedded_files()) {
     if (file.path.starts_with(kPresetFolder)) names.push_back(std::filesystem::path(file.path).stem());
   }
-  std::ranges::stable_partition(names, [](const std::string& name) { return name == kDefaultPreset; });
+  std::stable_partition(names.begin(), names.end(),
+                        [](const std::string& name) { return name == kDefaultPreset; });
   return names;
 }
 
