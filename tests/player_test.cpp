@@ -138,7 +138,8 @@ TEST_F(Playing, OfManySeeksWhilePausedTheLastOneCounts) {
 
 TEST_F(Playing, ASeekIntoALongHeldFrameShowsItAndSkipsNoSound) {
   const Clip clip(folder / "clip.mp4", 6);
-  ffmpeg({"-i", clip.path, "-vf", "select='not(mod(n,60))'", "-fps_mode", "vfr", folder / "slides.mp4"});
+  ffmpeg({"-i", clip.path, "-vf", "select='lt(n,20)+not(mod(n,60))'", "-fps_mode", "vfr",
+          folder / "slides.mp4"});
   const Process speaker = SoundServer::record();
   Player player(open(folder / "slides.mp4"), kSize, {.start = 2.2}, kPlaying);
   EXPECT_NEAR(time_at_beep(player, speaker), 2.5, 0.09);
@@ -146,6 +147,17 @@ TEST_F(Playing, ASeekIntoALongHeldFrameShowsItAndSkipsNoSound) {
   player.seek(4.8);
   EXPECT_NEAR(time_at_beep(player, speaker), 5.5, 0.09);
   EXPECT_EQ(player.frames_at(1, 5.5).shown.value().time, 4);
+}
+
+TEST_F(Playing, TheSoundBeforeALatePictureIsPlayed) {
+  const Clip clip(folder / "clip.mp4", 3);
+  ffmpeg(
+      {"-i", clip.path, "-vf", "trim=1.5", "-fps_mode", "passthrough", "-c:a", "flac", folder / "late.mkv"});
+  const Process speaker = SoundServer::record();
+  Player player(open(folder / "late.mkv"), kSize, {}, kPlaying);
+  EXPECT_NEAR(time_at_beep(player, speaker), 0.5, 0.09);
+  EXPECT_EQ(player.frames_at(0, 0.5).shown.value().picture, nullptr);
+  EXPECT_EQ(play_through(player).size(), 45U);
 }
 
 TEST_F(Playing, ThePictureRunsToItsEndWhenTheSoundIsShort) {

@@ -16,14 +16,14 @@ std::string live_filters(const Video& video, Size size, double start, std::uint8
   const std::string stamp = fmt::format("crop={0}:{1}:0:0,geq=lum='255*{2}':i=n,pad={3}:{1}",
                                         kEpochBits + kTimeBits, kStampRows, bit, size.width);
   // mpv's audio-delay gives a lead too, but takes seconds to build it, and starts a seek's sound early.
-  // Here timestamps are moved forward instead. Those of the first kFrameLead, from the frame that is
-  // on show at `start`, are squeezed together there, and so arrive in a burst. Earlier frames go just
-  // before `start`: mpv drops them, but past the last frame it starts the sound at that frame's time.
-  const double shown_from = start - video.rate.interval() + 1e-3;
+  // Here timestamps are moved forward instead. mpv starts the sound at the first frame that it keeps, so
+  // that one goes to `start` however late it is, and those that it drops go just before. The rest of the
+  // first kFrameLead are squeezed together, and so arrive in a burst.
+  const std::string since_shown = fmt::format("(T-({:.6f}))", start - video.rate.interval() + 1e-3);
   const std::string lead = fmt::format(
-      "settb=AVTB,setpts='if(lt(T,{0:.6f}),{1:.6f}-0.01+0.002*(T-{0:.6f}),max(T-{2},{1:.6f}+0.02*(T-{0:.6f}))"
-      ")/TB'",
-      shown_from, start, kFrameLead);
+      "settb=AVTB,setpts='if(lt({0},0),{1:.6f}-0.01+0.002*{0},"
+      "if(gte(PREV_OUTT,{1:.6f}-0.005),max(T-{2},{1:.6f}+0.02*{0}),{1:.6f}))/TB'",
+      since_shown, start, kFrameLead);
   return fmt::format("{},split[picture][spare];[spare]{}[stamp];[picture][stamp]vstack,{}",
                      grey_filters(video, size), stamp, lead);
 }

@@ -24,7 +24,8 @@ float ease(float now, float wanted, float seconds) {
 
 int count_for(int per_reference, const Passage& passage) {
   const double exact = passage.seconds / kReferenceSeconds * passage.effort.share * per_reference;
-  return std::max(1, static_cast<int>(std::ceil(exact - 0.15)));
+  // A frame that is long only by the rounding of its timestamp gets no extra one.
+  return std::max(1, static_cast<int>(std::ceil(exact - std::min(0.15, 0.025 * exact))));
 }
 
 }  // namespace
