@@ -9,7 +9,7 @@ void Notices::tell(std::string_view kind, std::string_view message) {
 }
 
 void Notices::report(const Limits& limits) {
-  for (const Limit& limit : limits) tell(limit.name, describe(limit));
+  for (const Limit& limit : limits) tell(limit.name, advise(limit));
 }
 
 }  // namespace sandreel

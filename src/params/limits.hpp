@@ -20,8 +20,11 @@ using Limits = std::vector<Limit>;
 inline std::string describe(const Limit& limit) {
   const std::string value =
       limit.value < 100 ? fmt::format("{:.3g}", limit.value) : fmt::format("{:.0f}", limit.value);
-  return fmt::format("{} is limited to {} to stay stable; raise {} to lift the limit", limit.name, value,
-                     limit.remedy);
+  return fmt::format("{} is limited to {}", limit.name, value);
+}
+
+inline std::string advise(const Limit& limit) {
+  return fmt::format("{} to stay stable; raise {} to lift the limit", describe(limit), limit.remedy);
 }
 
 }  // namespace sandreel

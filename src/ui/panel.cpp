@@ -79,16 +79,17 @@ void draw_groups(Params& params) {
   }
 }
 
-/// It stands below the controls, so that a notice never moves a slider from under the mouse.
+/// A window of its own below the controls: a notice is never scrolled away, and never moves a slider.
 void draw_status(const Status& status) {
-  ImGui::Separator();
   const std::string rate = status.paused ? "" : fmt::format(", {:.0f} states/s", status.states_per_second);
   ImGui::TextDisabled("%d grains, %.0f substeps%s", status.particles, status.substeps, rate.c_str());
   if (status.shedding || status.skipping) {
     warn(fmt::format("This machine cannot keep up, so it is shedding {}. Fewer particles would help.",
                      status.skipping ? "substeps and frames" : "substeps"));
   }
-  for (const Limit& limit : status.limits) warn(describe(limit) + ".");
+  for (const Limit& limit : status.limits) {
+    warn((status.shedding ? "Meanwhile " + describe(limit) : advise(limit)) + ".");
+  }
   if (status.frames_late) warn("The video cannot be decoded in time, so the picture lags.");
   if (status.no_sound_device) warn("No sound device: playing silently.");
 }
@@ -111,19 +112,25 @@ void Panel::draw_presets(Params& params) const {
 
 void Panel::draw(const Status& status, Params& params) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({window.x, 0}, ImGuiCond_Always, {1, 0});
-  ImGui::SetNextWindowSizeConstraints({kPanelWidth, 0}, {kPanelWidth, window.y - kTimelineRoom});
-  constexpr ImGuiWindowFlags kFlags =
-      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize;
-  if (ImGui::Begin("panel", nullptr, kFlags)) {
-    draw_presets(params);
-    draw_groups(params);
-    if (ImGui::GetTime() >= status_due_) {
-      status_ = status;
-      status_due_ = ImGui::GetTime() + kStatusInterval;
-    }
-    draw_status(status_);
+  const auto begin = [&](const char* name, float top, float most_height) {
+    ImGui::SetNextWindowPos({window.x, top}, ImGuiCond_Always, {1, 0});
+    ImGui::SetNextWindowSizeConstraints({kPanelWidth, 0}, {kPanelWidth, std::max(most_height, 0.F)});
+    ImGui::Begin(name, nullptr,
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+  };
+  begin("controls", 0, window.y - kTimelineRoom - status_height_);
+  draw_presets(params);
+  draw_groups(params);
+  const float controls_height = ImGui::GetWindowHeight();
+  ImGui::End();
+
+  if (ImGui::GetTime() >= status_due_) {
+    status_ = status;
+    status_due_ = ImGui::GetTime() + kStatusInterval;
   }
+  begin("status", controls_height, window.y / 2);
+  draw_status(status_);
+  status_height_ = ImGui::GetWindowHeight();
   ImGui::End();
 }
 

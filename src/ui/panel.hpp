@@ -29,6 +29,7 @@ class Panel {
   std::vector<Preset> presets_;
   Status status_;
   double status_due_ = 0;
+  float status_height_ = 0;
 };
 
 }  // namespace sandreel
