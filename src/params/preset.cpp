@@ -81,9 +81,10 @@ Params load_preset(const std::string& name_or_path) {
 
 Params parse_preset(std::string_view text, std::string_view origin) {
   const toml::table table = parse_toml(text, origin);
+  if (table.empty()) throw Error(fmt::format("{}: holds no settings", origin));
   if (const toml::node* version = table.get("version");
       version != nullptr && version->value<int>() != kFormatVersion) {
-    throw Error(fmt::format("{}:{}: this sandreel reads only presets of version {}", origin,
+    throw Error(fmt::format("{}:{}: version must be the number {}: this sandreel reads no other", origin,
                             version->source().begin.line, kFormatVersion));
   }
   Params params;
