@@ -115,7 +115,8 @@ class Viewer {
     playhead_.add(worker_.take_states());
     const Viewing viewing = pacer_.viewing(now, log_.shedding());
     const Moment& moment = playhead_.advance(transport, viewing);
-    if (!moment.state.snapshot) forming_since_ = now;
+    // The first frame must find sand on the screen, however long the driver takes over its first draw.
+    if (!log_.on_screen().state.snapshot && !window_.minimised()) forming_since_ = now;
     if (starting_ && now > forming_since_ + kFormingSeconds) start_playing(transport.controls);
     tell_of_trouble(transport, moment);
 
