@@ -32,7 +32,8 @@ sandreel_module(field
   PUBLIC params PRIVATE PkgConfig::highway)
 
 sandreel_module(sim
-  SOURCES cell_sort.cpp dem.cpp dem_kernels.cpp neighbour_runs.cpp population.cpp sand.cpp stability.cpp
+  SOURCES cell_sort.cpp dem.cpp dem_kernels.cpp grains.cpp neighbours.cpp population.cpp sand.cpp stability.cpp
+          stepping.cpp stir.cpp
   PUBLIC field snapshot PRIVATE PkgConfig::highway)
 
 sandreel_module(libav SOURCES byte_source.cpp demuxer.cpp filter_graph.cpp handles.cpp PUBLIC support PkgConfig::ffmpeg)
@@ -55,8 +56,8 @@ sandreel_module(ui SOURCES gui.cpp keys.cpp layer_cache.cpp panel.cpp timeline.c
 target_compile_definitions(ui PRIVATE SANDREEL_FONT="${SANDREEL_FONT}")
 
 sandreel_module(app
-  SOURCES background_dump.cpp files.cpp interrupt.cpp notices.cpp options.cpp painter.cpp play.cpp play_log.cpp
-          progress.cpp render.cpp window.cpp
+  SOURCES background_dump.cpp bench.cpp files.cpp interrupt.cpp notices.cpp options.cpp painter.cpp play.cpp
+          play_log.cpp progress.cpp render.cpp window.cpp
   PUBLIC draw engine output ui PRIVATE CLI11::CLI11)
 target_compile_definitions(app PRIVATE SANDREEL_VERSION="${PROJECT_VERSION}")
 

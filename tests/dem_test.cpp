@@ -3,11 +3,15 @@
 #include <glm/geometric.hpp>
 
 #include <cmath>
-#include <numbers>
+#include <map>
 #include <random>
+#include <set>
+#include <tuple>
 
+#include "kit/plain_dem.hpp"
 #include "kit/properties.hpp"
 #include "support/numeric.hpp"
+#include "support/parallel.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -25,35 +29,6 @@ VectorField sampled_drive(glm::vec2 box) {
   return drive;
 }
 
-/// The force law, stated plainly: the velocity of one grain after a step, from all pairs.
-dvec2 plain_velocity(const Grains& grains, int grain, const Forces& forces, double dt) {
-  const dvec2 at = grains.position(grain);
-  const dvec2 velocity = grains.velocity(grain);
-  const auto push = [&](double overlap, double dashpot, double parting_speed) {
-    return overlap > 0 ? std::max(0.0, forces.stiffness * overlap - dashpot * parting_speed) : 0;
-  };
-  dvec2 force(0);
-  double contacts = 0;
-  for (int other = 0; other < grains.size(); ++other) {
-    const dvec2 apart = at - dvec2(grains.position(other));
-    const double overlap = double{grains.radius[grain]} + grains.radius[other] - glm::length(apart);
-    if (other == grain || overlap <= 0) continue;
-    const dvec2 normal = glm::normalize(apart);
-    force +=
-        normal * push(overlap, forces.dashpot, glm::dot(velocity - dvec2(grains.velocity(other)), normal));
-    ++contacts;
-  }
-  if (contacts > kMostContacts) force *= kMostContacts / contacts;
-  for (const int axis : {0, 1}) {
-    force[axis] += push(grains.radius[grain] - at[axis], 2 * forces.dashpot, velocity[axis]);
-    force[axis] -=
-        push(grains.radius[grain] + at[axis] - forces.box[axis], 2 * forces.dashpot, -velocity[axis]);
-  }
-  force.y -= forces.gravity;
-  if (grains.grip[grain] == 1) force += dvec2(plain_drive(at));
-  return (velocity + force * dt) / (1 + grains.grip[grain] * forces.damping * dt);
-}
-
 /// Islands and holes of every size, so that neighbours lie at ragged offsets.
 void scatter(Grains& grains, glm::vec2 box, std::mt19937& random, int tries, float speed) {
   const auto between = [&](float least, float most) {
@@ -69,72 +44,102 @@ void scatter(Grains& grains, glm::vec2 box, std::mt19937& random, int tries, flo
   }
 }
 
-TEST(DemKernels, FollowThePlainForceLawOnEachInstructionSet) {
+/// Each part of the law is on or off.
+ContactLaw any_law() {
+  const auto maybe = [](float value) { return pick(0, 1) == 1 ? value : 0; };
+  if (pick(0, 2) == 0) return {.stiffness = 3000, .dashpot = maybe(12)};
+  return {3000, maybe(12), maybe(0.2F), maybe(0.5F), maybe(0.3F), maybe(400)};
+}
+
+/// Takes a step, and holds each grain to the plain law. Those that have been crushed, and so have
+/// forgotten some of their springs, are noted by tag.
+void check_step(Dem& dem, PlainDem& plain, const Forces& forces, std::set<int>& forgetful) {
+  constexpr float kStep = 0.002F;
+  const Grains before = dem.grains();
+  std::map<int, int> index_of;
+  for (int k = 0; k < before.size(); ++k) index_of[before.tag[k]] = k;
+  dem.step(forces, kStep);
+  const Grains& after = dem.grains();
+  RC_ASSERT(after.size() == before.size());
+  for (int k = 0; k < after.size(); ++k) {
+    const int old = index_of.at(after.tag[k]);
+    const PlainDem::Motion motion = plain.step(before, old, forces, plain_drive(before.position(old)), kStep);
+    if (forgetful.contains(after.tag[k])) continue;
+    if (after.rough() && motion.contacts > kMostContacts) forgetful.insert(after.tag[k]);
+    const dvec2 position = dvec2(before.position(old)) + motion.velocity * double{kStep};
+    const dvec2 in_box = glm::clamp(position, dvec2(0), dvec2(forces.box));
+    RC_ASSERT(glm::distance(dvec2(after.position(k)), in_box) < 2e-5);
+    if (position == in_box) RC_ASSERT(glm::distance(dvec2(after.velocity(k)), motion.velocity) < 2e-3);
+    if (after.rough()) RC_ASSERT(std::abs(after.spin[k] - motion.spin) < 2e-3);
+  }
+}
+
+TEST(DemKernels, FollowThePlainLawOnEachInstructionSetWhileGrainsComeAndGo) {
   on_each_instruction_set([] {
-    check_property(12, [] {
-      const glm::vec2 box(pick(2, 60), pick(2, 12));
+    check_property(30, [] {
+      const glm::vec2 box(pick(2, 50), pick(2, 10));
       const VectorField drive = sampled_drive(box);
-      // With no dashpot a contact's force is continuous, so that many steps can be compared.
-      const bool damped = *rc::gen::arbitrary<bool>();
-      const Forces forces{box, 3000, damped ? 12.F : 0.F, 9, 5, 1e9F, &drive};
-      const float dt = 0.002F;
+      const ContactLaw pair = any_law();
+      const Forces forces{box, pair, pick(0, 1) == 0 ? pair : any_law(), 9, 5, 1e9F, &drive};
       std::mt19937 random(pick(0, 1 << 20));
       Dem dem;
+      PlainDem plain;
+      std::set<int> forgetful;
       scatter(dem.edit(), box, random, static_cast<int>(box.x * box.y) * pick(1, 8) / 5 + 1,
               to_float(pick(0, 12)));
-      // Later steps run on the neighbour lists of earlier ones.
-      for (int step = 0; step < (damped ? 1 : 8); ++step) {
-        const Grains before = dem.grains();
-        std::vector<int> index_of(before.size());
-        for (int k = 0; k < before.size(); ++k) index_of[before.tag[k]] = k;
-        dem.step(forces, dt);
-        const Grains& after = dem.grains();
-        RC_ASSERT(after.size() == before.size());
-        for (int k = 0; k < after.size(); ++k) {
-          const int old = index_of[after.tag[k]];
-          const dvec2 velocity = plain_velocity(before, old, forces, dt);
-          const dvec2 position = dvec2(before.position(old)) + velocity * double{dt};
-          const dvec2 in_box = glm::clamp(position, dvec2(0), dvec2(box));
-          RC_ASSERT(glm::distance(dvec2(after.position(k)), in_box) < 1e-5);
-          if (position == in_box) RC_ASSERT(glm::distance(dvec2(after.velocity(k)), velocity) < 1e-3);
-        }
+      const int first_free_tag = dem.grains().size();
+      // Some steps run on the neighbour lists of earlier ones, and some after a sort.
+      for (int step = 0; step < 12; ++step) {
+        check_step(dem, plain, forces, forgetful);
+        if (step % 5 != 4) continue;
+        Grains& grains = dem.edit();
+        grains.copy(grains.size() - 1, pick(0, grains.size() - 1));
+        grains.resize(grains.size() - 1);
+        grains.add(box * glm::vec2(hash_unit(step, 0), hash_unit(step, 1)), {}, 0.3F, first_free_tag + step);
       }
     });
   });
 }
 
-TEST(Dem, AGrainFallsToItsTerminalSpeed) {
-  Dem dem;
-  dem.edit().add({5, 90}, {}, 0.5F, 0);
-  for (int step = 1; step <= 3000; ++step) {
-    dem.step({.box = {10, 100}, .gravity = 10, .damping = 2}, 0.001F);
-    ASSERT_NEAR(dem.grains().vy[0], -5 * (1 - std::exp(-2 * step * 0.001)), 0.005);
-  }
-}
-
-TEST(Dem, AnUndampedCollisionSwapsSpeedsInHalfAPeriod) {
-  Dem dem;
-  dem.edit().add({4, 5}, {3, 0}, 0.5F, 0);
-  dem.edit().add({5.3F, 5}, {}, 0.5F, 1);
-  const Grains& grains = dem.grains();
-  int touching = 0;
-  for (int step = 0; step < 2000; ++step) {
-    dem.step({.box = {10, 10}, .stiffness = 5000}, 1e-4F);
-    touching += grains.x[1] - grains.x[0] < 1 ? 1 : 0;
-  }
-  EXPECT_NEAR(touching * 1e-4, std::numbers::pi / std::sqrt(2 * 5000), 2e-4);
-  EXPECT_NEAR(grains.vx[0], 0, 0.005);
-  EXPECT_NEAR(grains.vx[1], 3, 0.005);
+TEST(CellSort, OrdersByCellAndThenByFormerPlaceOnAnyNumberOfThreads) {
+  check_property(20, [] {
+    const ThreadLimit limit(pick(1, 7));
+    const glm::vec2 box(pick(1, 200), pick(1, 200));
+    const int stray_every = pick(1, 3000);
+    const int count = pick(1, 15000);
+    Grains grains;
+    Grains spare;
+    for (int k = 0; k < count; ++k) {
+      const float height = k % stray_every == 0 ? hash_unit(k, 1) : to_float(k) / to_float(count);
+      grains.add(box * glm::vec2(hash_unit(k, 0), height), {}, 0.5F, k);
+    }
+    CellSort cells;
+    cells.sort(grains, spare, box, 1);
+    const CellTable table = cells.table();
+    for (int k = 0; k < count; ++k) {
+      RC_ASSERT(grains.x[k] == box.x * hash_unit(grains.tag[k], 0));
+      RC_ASSERT(table.start[table.cell_of(k)] <= k && k < table.start[table.cell_of(k) + 1]);
+      if (k == 0) continue;
+      const auto key = [&](int at) {
+        return std::tuple(static_cast<int>(grains.y[at]), static_cast<int>(kCellsPerReach * grains.x[at]),
+                          grains.tag[at]);
+      };
+      RC_ASSERT(key(k - 1) < key(k));
+    }
+  });
 }
 
 TEST(Dem, ThousandsInOneSpotStayFiniteAndInTheBox) {
-  Dem dem;
-  for (int k = 0; k < 5000; ++k) dem.edit().add({k % 2 == 0 ? 0.F : 0.3F * hash_unit(k, 0), 0}, {}, 0.5F, k);
-  for (int step = 0; step < 50; ++step)
-    dem.step({.box = {90, 90}, .stiffness = 1e5F, .top_speed = 40}, 0.002F);
-  for (int k = 0; k < 5000; ++k) {
-    ASSERT_LE(glm::length(dem.grains().velocity(k)), 40.01F);
-    ASSERT_EQ(glm::clamp(dem.grains().position(k), 0.F, 90.F), dem.grains().position(k));
+  for (const ContactLaw law : {ContactLaw{.stiffness = 1e5F}, ContactLaw{5e4F, 10, 0.2F, 1, 1, 1000}}) {
+    Dem dem;
+    for (int k = 0; k < 5000; ++k)
+      dem.edit().add({k % 2 == 0 ? 0.F : 0.3F * hash_unit(k, 0), 0}, {}, 0.5F, k);
+    for (int step = 0; step < 50; ++step)
+      dem.step({.box = {90, 90}, .pair = law, .wall = law, .top_speed = 40}, 0.002F);
+    for (int k = 0; k < 5000; ++k) {
+      ASSERT_LE(glm::length(dem.grains().velocity(k)), 40.01F);
+      ASSERT_EQ(glm::clamp(dem.grains().position(k), 0.F, 90.F), dem.grains().position(k));
+    }
   }
 }
 

@@ -137,10 +137,10 @@ TEST(Wind, BlowsAShiftedBandBackByItsShift) {
     cover.row(y)[x] = x >= 32 && x < 62 ? 1 : 0;
   });
   Wind wind(size);
-  const Grid& pressure = wind.pressure(density, cover);
+  const Grid& pressure = wind.pressure(density, cover, 0.05F);
   EXPECT_NEAR(pressure.row(24)[45] - pressure.row(24)[46], 2, 0.3);
   EXPECT_NEAR(pressure.row(24)[45] - pressure.row(25)[45], 0, 0.05);
-  EXPECT_EQ(wind.pressure(cover, cover).row(24)[45], 0);
+  EXPECT_EQ(wind.pressure(cover, cover, 0.05F).row(24)[45], 0);
 }
 
 TEST(Drive, IsDragInCappedWindPlusACappedPushFromOutside) {

@@ -41,7 +41,7 @@ TEST(Presets, AFileOfVersion1OpensWhole) {
 }
 
 TEST(Presets, TheBuiltInOnesAreAsDocumented) {
-  EXPECT_EQ(preset_names(), (Words{"sand", "classic"}));
+  EXPECT_EQ(preset_names(), (Words{"sand", "classic", "dry-sand", "fine", "marbles", "snow", "wet-sand"}));
   EXPECT_EQ(load_preset("sand"), Params{});
   EXPECT_EQ(Params{}.particles, 30000);
   EXPECT_FALSE(load_preset("classic").wind);
@@ -101,6 +101,9 @@ TEST(CommandLine, AWrongCallGivesOneLineAndStatus2) {
       {{"render", "-o", "out.xyz"}, ".mp4"},
       {{"params", "--set", "dampnig=1"}, "'damping'"},
       {{"params", "--set", "damping"}, "KEY=VALUE"},
+      {{"bench", "--law", "hooke"}, "linear or hertz"},
+      {{"bench", "--steps", "0"}, "--steps"},
+      {{"bench", "--nx", "20000", "--ny", "20000"}, "at most"},
       {{"params", "--preset", "snad"}, "sand, classic"},
       {{"--particles", "9000000"}, "from 100 to 2000000"},
       {{"--size", "big"}, "960x720"},

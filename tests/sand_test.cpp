@@ -127,19 +127,107 @@ TEST(Sand, GrainsThatAreLeavingAreTakenBackBeforeAnyIsBorn) {
 }
 
 TEST(Sand, ASeedGivesOneResultOnAnyNumberOfThreads) {
-  const auto positions = [](int threads, std::uint64_t seed) {
-    const ThreadLimit limit(threads);
-    Show show(with_particles(20000), seed);
-    show.play(disc({0.5F, 0.5F}, 0.5F), 3);
-    std::vector<glm::vec2> places;
-    for (const Particle& grain : show.play(disc({0.9F, 0.4F}, 0.45F), 3).particles)
-      places.push_back(grain.position);
-    return places;
+  Params elaborate = with_particles(20000, "wet-sand");
+  elaborate.contact_law = ContactModel::kHertz;
+  elaborate.stepping = SteppingRule::kAdaptive;
+  elaborate.population = PopulationRule::kConserved;
+  for (const Params& params : {with_particles(20000), elaborate}) {
+    const auto positions = [&](int threads, std::uint64_t seed) {
+      const ThreadLimit limit(threads);
+      Show show(params, seed);
+      show.play(disc({0.5F, 0.5F}, 0.5F), 3);
+      std::vector<glm::vec2> places;
+      for (const Particle& grain : show.play(disc({0.9F, 0.4F}, 0.45F), 3).particles)
+        places.push_back(grain.position);
+      return places;
+    };
+    const std::vector<glm::vec2> alone = positions(1, 7);
+    EXPECT_TRUE(positions(2, 7) == alone);
+    EXPECT_TRUE(positions(5, 7) == alone);
+    EXPECT_FALSE(positions(1, 8) == alone);
+  }
+}
+
+TEST(Sand, EveryPresetDrawsAShapeAndRestsWithinItsLimits) {
+  for (const std::string& name : preset_names()) {
+    if (name == "classic") continue;  // it has no wind, and a test of its own
+    const Snapshot still = Show(load_preset(name)).play(disc({0.6F, 0.5F}, 0.2F), 75);
+    EXPECT_GT(share_in(still, disc({0.6F, 0.5F}, 0.21F)), 0.99) << name;
+    EXPECT_LT(diameters_moved(still), 0.1) << name;
+    EXPECT_TRUE(still.limits.empty()) << name;
+  }
+}
+
+TEST(Sand, AConservedPopulationKeepsEveryGrainAndItsAreaFollowsTheShape) {
+  Params params = with_particles(5000);
+  params.population = PopulationRule::kConserved;
+  Show show(params);
+  const std::set<std::uint64_t> ids = ids_of(show.play(disc({0.6F, 0.5F}, 0.3F), 1));
+  EXPECT_EQ(ids.size(), 5000U);
+  for (const float radius : {0.45F, 0.15F, 0.F, 0.3F}) {
+    const Shape shape = disc({0.3F + radius, 0.5F}, radius);
+    const Snapshot now = show.play(shape, 20);
+    EXPECT_EQ(ids_of(now), ids);
+    EXPECT_EQ(mean_of(now, &Particle::opacity), 1);
+    if (radius == 0) continue;
+    EXPECT_GT(share_in(now, shape), 0.97) << radius;
+    const double squares =
+        5000 * mean_of(now, [](const Particle& grain) { return grain.radius * grain.radius; });
+    EXPECT_NEAR(squares / (radius * radius), params.packing, 0.02) << radius;
+  }
+}
+
+TEST(AdaptiveSteps, RiseOnACutAndFallWhenCalmWithinTheBounds) {
+  Params params = with_particles(4000);
+  params.stepping = SteppingRule::kAdaptive;
+  params.least_substeps = 13;
+  params.most_substeps = 45;
+  Show show(params);
+  EXPECT_EQ(round_to_int(show.play(disc({0.3F, 0.5F}, 0.25F), 40).substeps), 13);
+  const Snapshot cut = show.play(disc({1, 0.5F}, 0.25F), 1);
+  EXPECT_EQ(round_to_int(cut.substeps), 45);
+  const Snapshot calm = show.play(disc({1, 0.5F}, 0.25F), 40);
+  EXPECT_EQ(round_to_int(calm.substeps), 13);
+  EXPECT_TRUE(cut.limits.empty() && calm.limits.empty());
+  const float drifting = show.play(disc({0.98F, 0.5F}, 0.25F), 1).substeps;
+  EXPECT_TRUE(drifting > 14 && drifting < 30) << drifting;
+
+  params.most_substeps = 5;
+  show.set(params);
+  const Snapshot capped = show.play(disc({1, 0.5F}, 0.25F), 1);
+  EXPECT_EQ(round_to_int(capped.substeps), 5);
+  EXPECT_THAT(advise(capped.limits.at(0)), testing::HasSubstr("raise most_substeps"));
+}
+
+TEST(AdaptiveSteps, FollowAJumpMoreCloselyThanFixedOnesAtTheSameCost) {
+  struct Result {
+    double substeps = 0;
+    double worst_share = 1;
   };
-  const std::vector<glm::vec2> alone = positions(1, 7);
-  EXPECT_TRUE(positions(2, 7) == alone);
-  EXPECT_TRUE(positions(5, 7) == alone);
-  EXPECT_FALSE(positions(1, 8) == alone);
+  const auto follow = [](const Params& params) {
+    Show show(params);
+    show.play(disc({0.4F, 0.5F}, 0.2F), 20);
+    Result result;
+    for (int frame = 0; frame < 180; ++frame) {
+      const Shape shape = disc({frame / 60 == 1 ? 0.4F : 0.72F, 0.5F}, 0.2F);
+      const Snapshot now = show.play(shape, 1);
+      result.substeps += now.substeps / 180;
+      result.worst_share = std::min(result.worst_share, share_in(now, shape));
+    }
+    return result;
+  };
+  Params params = with_particles(10000);
+  params.stepping = SteppingRule::kAdaptive;
+  const Result adaptive = follow(params);
+
+  const float gain = to_float(adaptive.substeps / params.substeps);
+  params.stepping = SteppingRule::kFixed;
+  params.substeps = static_cast<int>(std::ceil(adaptive.substeps));
+  params.wind_updates = static_cast<int>(std::ceil(gain * to_float(params.wind_updates)));
+  params.stiffness *= gain * gain;
+  params.wind_response /= gain;
+  const Result fixed = follow(params);
+  EXPECT_LT(1 - adaptive.worst_share, 0.7 * (1 - fixed.worst_share));
 }
 
 TEST(Classic, KeepsItsCountAndPilesUpInTheBottomOfTheShape) {
@@ -168,16 +256,21 @@ TEST(Stability, ValuesBeyondTheTimeStepAreLimitedAndReported) {
   EXPECT_LT(diameters_moved(snapshot), 0.05);
 }
 
-TEST(Stability, TheStiffestHeapComesToRestAtAnyNumberOfSubsteps) {
-  for (const int substeps : {8, 30, 100}) {
-    for (const float dashpot : {0.05F, 1.F}) {
-      Params params = with_particles(400, "classic");
-      params.stiffness = 2e6F;
-      params.substeps = substeps;
-      params.contact_damping = dashpot;
-      EXPECT_LT(diameters_moved(Show(params).play(plain(false), 240)), 0.02) << substeps << ", " << dashpot;
-    }
-  }
+TEST(Stability, TheStiffestHeapComesToRestUnderAnyLawAtAnyNumberOfSubsteps) {
+  check_property(40, [] {
+    Params params = with_particles(400, "classic");
+    params.stiffness = 2e6F;
+    params.substeps = *rc::gen::element(8, 30, 100);
+    params.contact_damping = *rc::gen::element(0.05F, 1.F);
+    params.contact_law = *rc::gen::element(ContactModel::kLinear, ContactModel::kHertz);
+    params.friction = *rc::gen::element(0.F, 1.5F);
+    params.rolling_friction = *rc::gen::element(0.F, 1.F);
+    params.cohesion = *rc::gen::element(0.F, 500.F);
+    const Snapshot heap = Show(params).play(plain(false), 240);
+    RC_ASSERT(diameters_moved(heap) < 0.02);
+    // Grains that shiver from one substep to the next get nowhere, but are fast.
+    RC_ASSERT(mean_of(heap, [](const Particle& grain) { return glm::length(grain.velocity); }) < 0.02);
+  });
 }
 
 TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {

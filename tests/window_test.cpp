@@ -137,7 +137,7 @@ TEST_F(Viewing, SlidersChangeThePhysicsAndALimitIsShown) {
   const Clip clip(folder / "clip.mp4", 20);
   start({clip.path, "--loop"});
   ASSERT_TRUE(sand_appears());
-  const auto notice = [] { return bright_part(Screen::photograph(500, 280, {300, 34})).share; };
+  const auto notice = [] { return bright_part(Screen::photograph(500, 334, {300, 34})).share; };
   press("space");
   drag(kStiffnessSlider + glm::ivec2(40, 0), kSliderWidth);
   EXPECT_TRUE(eventually([&] { return viewer->err().find("stiffness is limited") != std::string::npos; }));

@@ -2,6 +2,7 @@
 #include <exception>
 #include <new>
 
+#include "app/bench.hpp"
 #include "app/interrupt.hpp"
 #include "app/options.hpp"
 #include "app/play.hpp"
@@ -25,6 +26,7 @@ void run(const Options& options) {
   switch (options.mode) {
     case Mode::kPlay: play(options); break;
     case Mode::kRender: render(options); break;
+    case Mode::kBench: bench(options); break;
     case Mode::kParams: {
       OutputFile out("-");
       out.write(format_preset(options.params));

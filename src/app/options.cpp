@@ -1,6 +1,6 @@
 #include "app/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include <cmath>
@@ -16,6 +16,7 @@ namespace {
 
 constexpr int kSmallestSide = 16;
 constexpr int kLargestSide = 8192;
+constexpr int kMostBenchGrains = 20000000;
 
 /// What makes up the parameters, to be applied in this order whatever the order of the flags.
 struct ParamFlags {
@@ -37,13 +38,15 @@ std::int64_t parse_whole(std::string_view text, double least, double most) {
   return std::llround(value);
 }
 
+auto whole_from(int least, int most) {
+  return [=](std::string_view text) { return static_cast<int>(parse_whole(text, least, most)); };
+}
+
 Size parse_size(std::string_view text) {
   const std::size_t cross = text.find_first_of("xX");
   if (cross == std::string_view::npos)
     throw UsageError(fmt::format("'{}' is not a size such as 960x720", text));
-  const auto side = [](std::string_view part) {
-    return static_cast<int>(parse_whole(part, kSmallestSide, kLargestSide));
-  };
+  const auto side = whole_from(kSmallestSide, kLargestSide);
   return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
 }
 
@@ -58,6 +61,12 @@ RendererChoice parse_renderer(std::string_view text) {
   if (text == "gl") return RendererChoice::kGl;
   if (text == "cpu") return RendererChoice::kCpu;
   throw UsageError(fmt::format("must be auto, gl or cpu, not '{}'", text));
+}
+
+ContactModel parse_law(std::string_view text) {
+  if (text == "linear") return ContactModel::kLinear;
+  if (text == "hertz") return ContactModel::kHertz;
+  throw UsageError(fmt::format("must be linear or hertz, not '{}'", text));
 }
 
 /// Adds an option whose text is turned into `value` by `parse`, which may throw UsageError.
@@ -79,11 +88,17 @@ void add_value(CLI::App& app, const std::string& name, const char* kind, Value& 
 std::string as_is(const std::string& text) { return text; }
 
 void add_param_flags(CLI::App& app, ParamFlags& flags) {
-  add_value(app, "--preset", "NAME|FILE", flags.preset, as_is, "sand (the default), classic, or a TOML file");
+  const std::string presets =
+      fmt::format("{} or a TOML file; the first is the default", fmt::join(preset_names(), ", "));
+  add_value(app, "--preset", "NAME|FILE", flags.preset, as_is, presets.c_str());
   app.add_option("--set", flags.settings, "Set a parameter; 'sandreel params' lists them")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
   add_value(app, "--particles", "N", flags.particles, as_is, "The same as --set particles=N");
+}
+
+void add_threads_flag(CLI::App& app, Options& options) {
+  add_value(app, "--threads", "N", options.threads, whole_from(1, 1024), "Threads for the simulation");
 }
 
 void add_shared_flags(CLI::App& app, Options& options, ParamFlags& flags) {
@@ -95,9 +110,7 @@ void add_shared_flags(CLI::App& app, Options& options, ParamFlags& flags) {
   add_value(app, "--dump", "FILE|-", options.dump, as_is,
             "Write the particles of each frame as a LAMMPS dump");
   add_value(app, "--renderer", "auto|gl|cpu", options.renderer, parse_renderer, "What draws the particles");
-  add_value(
-      app, "--threads", "N", options.threads,
-      [](auto& text) { return static_cast<int>(parse_whole(text, 1, 1024)); }, "Threads for the simulation");
+  add_threads_flag(app, options);
   add_value(
       app, "--seed", "N", options.seed, [](auto& text) { return parse_whole(text, 0, 1e15); },
       "Picks the grains' sizes, shades and birthplaces");
@@ -118,6 +131,16 @@ void add_render_flags(CLI::App& app, Options& options) {
   add_value(
       app, "--fps", "N", options.fps, [](auto& text) { return parse_within(text, 1, 240); },
       "Frames a second; the video's own by default");
+}
+
+void add_bench_flags(CLI::App& app, Options& options) {
+  add_value(app, "--law", "linear|hertz", options.scene.law, parse_law,
+            "Linear contacts (the default), or Hertz-Mindlin ones with friction");
+  add_value(app, "--nx", "N", options.scene.columns, whole_from(1, 20000), "Grains in a row; 240 by default");
+  add_value(app, "--ny", "N", options.scene.rows, whole_from(1, 20000), "Rows; 208 by default");
+  add_value(app, "--steps", "N", options.steps, whole_from(1, 1000000000), "Time steps; 2000 by default");
+  add_threads_flag(app, options);
+  app.add_flag("--json", options.json, "Print the result as JSON");
 }
 
 Params resolve(const ParamFlags& flags) {
@@ -150,14 +173,19 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     options.mode = Mode::kParams;
     app.name("sandreel params")->description("Prints every parameter, as a commented preset file.");
     add_param_flags(app, flags);
+  } else if (word == "bench") {
+    options.mode = Mode::kBench;
+    app.name("sandreel bench")->description("Times the solver on a box of stirred grains.");
+    add_bench_flags(app, options);
   } else {
     app.name("sandreel")->description("Plays a video as a live simulation of sand, with its sound.");
     app.set_version_flag("--version", "sandreel " SANDREEL_VERSION);
     app.footer(
-        fmt::format("Commands, each with its own --help:\n  sandreel render VIDEO -o FILE   write a video of "
-                    "the simulation\n"
-                    "  sandreel params                 print every parameter\n\nKeys:\n{}",
-                    describe_keys()));
+        "Commands, each with its own --help:\n"
+        "  sandreel render VIDEO -o FILE   write a video of the simulation\n"
+        "  sandreel params                 print every parameter\n"
+        "  sandreel bench                  time the solver\n\nKeys:\n" +
+        describe_keys());
     add_shared_flags(app, options, flags);
     add_play_flags(app, options);
   }
@@ -172,6 +200,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   }
   if (options.mode == Mode::kRender && !options.output && !options.dump) {
     throw UsageError("render needs somewhere to write: give -o FILE or --dump FILE");
+  }
+  if (options.scene.columns * options.scene.rows > kMostBenchGrains) {
+    throw UsageError(fmt::format("--nx times --ny must be at most {}", kMostBenchGrains));
   }
   options.params = resolve(flags);
   return options;

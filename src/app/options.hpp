@@ -5,11 +5,12 @@
 #include <string>
 
 #include "params/params.hpp"
+#include "sim/stir.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
 
-enum class Mode { kPlay, kRender, kParams };
+enum class Mode { kPlay, kRender, kParams, kBench };
 enum class RendererChoice { kAuto, kGl, kCpu };
 
 /// How long a still picture lasts in a render, or with --exit-at-end.
@@ -38,6 +39,10 @@ struct Options {
 
   std::optional<std::string> output;
   std::optional<double> fps;
+
+  Stir scene;
+  int steps = 2000;
+  bool json = false;
 };
 
 /// Returns nothing if the call asked for help or the version, which it has then printed.

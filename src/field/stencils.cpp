@@ -19,15 +19,26 @@ using Index = std::ptrdiff_t;
 
 constexpr float kJacobiDamping = 0.85F;
 
-float sum(const Grid& values) {
-  std::vector<float> columns(values.width());
-  for (int y = 0; y < values.height(); ++y) {
-    In row = values.row(y);
-    for (std::size_t x = 0; x < columns.size(); ++x) columns[x] += row[x];
+/// By column, so that it is vectorised and still adds in a fixed order.
+template <typename Term>
+HWY_INLINE float sum_over(Size size, Term term) {
+  std::vector<float> columns(size.width);
+  for (int y = 0; y < size.height; ++y) {
+    for (std::size_t x = 0; x < columns.size(); ++x) columns[x] += term(x, y);
   }
   double total = 0;
   for (const float column : columns) total += column;
   return static_cast<float>(total);
+}
+
+float sum(const Grid& values) {
+  return sum_over(values.size(), [&](std::size_t x, int y) HWY_ATTR { return values.row(y)[x]; });
+}
+
+float sum_outside(const Grid& values, const Grid& distance) {
+  return sum_over(values.size(), [&](std::size_t x, int y) HWY_ATTR {
+    return values.row(y)[x] * HWY_MAX(distance.row(y)[x], 0.F);
+  });
 }
 
 void combine(const Grid& a, float a_share, const Grid& b, float b_share, Grid& result) {
@@ -173,8 +184,9 @@ void drive(const Grid& pressure, const Grid& distance, const DriveRule& rule, Ve
 }  // namespace
 
 const Stencils* stencil_table() {
-  static constexpr Stencils kTable{sum,   combine,  blur,         set_faces,      set_step,    first_sweep,
-                                   sweep, residual, restrict_sum, restrict_faces, prolong_add, drive};
+  static constexpr Stencils kTable{
+      sum,   sum_outside, combine,      blur,           set_faces,   set_step, first_sweep,
+      sweep, residual,    restrict_sum, restrict_faces, prolong_add, drive};
   return &kTable;
 }
 

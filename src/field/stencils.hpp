@@ -26,6 +26,9 @@ struct DriveRule {
 struct Stencils {
   float (*sum)(const Grid& values);
 
+  /// The sum of each value times its cell's distance, where that is positive.
+  float (*sum_outside)(const Grid& values, const Grid& distance);
+
   /// result = a_share a + b_share b, the border included.
   void (*combine)(const Grid& a, float a_share, const Grid& b, float b_share, Grid& result);
 

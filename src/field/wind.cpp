@@ -3,15 +3,12 @@
 namespace sandreel {
 namespace {
 
-// Sand conducts the flow, and empty space hardly does. A thin stream must then cross a gap fast.
-constexpr float kLeastWeight = 0.05F;
-
 // The solve starts from 0 each time: the last pressure has by then done its work, and is no guide.
 constexpr int kCycles = 2;
 
 }  // namespace
 
-const Grid& Wind::pressure(const Grid& density, const Grid& cover) {
+const Grid& Wind::pressure(const Grid& density, const Grid& cover, float leak) {
   const Stencils& run = stencils();
   const float sand = run.sum(density);
   const float wanted = run.sum(cover);
@@ -25,7 +22,7 @@ const Grid& Wind::pressure(const Grid& density, const Grid& cover) {
   };
   blur_mix(1, -1, poisson_.source());
   blur_mix(0.5F, 0.5F, weight_);
-  poisson_.set_weight(weight_, kLeastWeight);
+  poisson_.set_weight(weight_, leak);
   return poisson_.solve(kCycles);
 }
 

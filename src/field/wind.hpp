@@ -11,8 +11,9 @@ class Wind {
  public:
   explicit Wind(Size grid) : poisson_(grid), mixed_(grid), weight_(grid), still_(grid) {}
 
-  /// `density` is 1 where sand is packed, and `cover` is 1 where it is wanted.
-  const Grid& pressure(const Grid& density, const Grid& cover);
+  /// `density` is 1 where sand is packed, and `cover` is 1 where it is wanted. Sand conducts the flow, and
+  /// empty space only the share `leak` of it, so that a thin stream must cross a gap fast.
+  const Grid& pressure(const Grid& density, const Grid& cover, float leak);
 
   /// The pressure when there is no wind.
   [[nodiscard]] const Grid& still() const { return still_; }

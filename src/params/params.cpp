@@ -15,8 +15,10 @@ namespace sandreel {
 namespace {
 
 constexpr bool kLog = true;
-constexpr std::array kPopulationNames{"follow", "fixed"};
-constexpr std::array kPaletteNames{"dune", "ash", "ember"};
+constexpr std::array kSteppingNames{"fixed", "adaptive"};
+constexpr std::array kLawNames{"linear", "hertz"};
+constexpr std::array kPopulationNames{"follow", "fixed", "conserved"};
+constexpr std::array kPaletteNames{"dune", "ash", "ember", "shore", "frost", "glass"};
 
 const std::array kTable{
     ParamSpec{"stiffness", &Params::stiffness, "Physics", "1/s²",
@@ -26,8 +28,26 @@ const std::array kTable{
     ParamSpec{"substeps", &Params::substeps, "Physics", "per 1/30 s",
               "Time steps of the solver. More of them allow stiffer grains.", 1, 200, kLog},
 
-    ParamSpec{"contact_damping", &Params::contact_damping, "Forces", "",
+    ParamSpec{"stepping", &Params::stepping, "Time steps", "",
+              "Whether substeps are always as many, or more in fast motion and fewer when calm.", 0, 1, false,
+              kSteppingNames},
+    ParamSpec{"least_substeps", &Params::least_substeps, "Time steps", "per 1/30 s",
+              "Adaptive stepping takes no fewer, unless most_substeps is less.", 1, 200, kLog},
+    ParamSpec{"most_substeps", &Params::most_substeps, "Time steps", "per 1/30 s",
+              "Adaptive stepping takes no more.", 1, 400, kLog},
+
+    ParamSpec{"contact_law", &Params::contact_law, "Contacts", "",
+              "A linear spring, or Hertz-Mindlin's, which stiffens as grains are pressed.", 0, 1, false,
+              kLawNames},
+    ParamSpec{"contact_damping", &Params::contact_damping, "Contacts", "",
               "Dashpot of a contact, as a share of critical damping. Less is bouncier.", 0.05, 1},
+    ParamSpec{"friction", &Params::friction, "Contacts", "",
+              "Coulomb's coefficient of sliding friction, which also sets grains spinning.", 0, 1.5},
+    ParamSpec{"rolling_friction", &Params::rolling_friction, "Contacts", "",
+              "Resistance to rolling, as of angular grains. It needs some friction to bite.", 0, 1},
+    ParamSpec{"cohesion", &Params::cohesion, "Contacts", "heights/s²",
+              "Pull between two grains that touch, as of wet sand.", 0, 500},
+
     ParamSpec{"gravity", &Params::gravity, "Forces", "heights/s²", "Downward acceleration.", 0, 50},
     ParamSpec{"boundary", &Params::boundary, "Forces", "1/s²",
               "Push towards the silhouette, for each unit of distance outside it.", 0, 100000, kLog},
@@ -35,10 +55,11 @@ const std::array kTable{
               "Distance outside the silhouette at which that push stops growing.", 0.001, 0.2, kLog},
 
     ParamSpec{"particles", &Params::particles, "Grains", "",
-              "Grains in an all-white picture, or in every picture if the population is fixed.", 100, 2000000,
-              kLog},
+              "Grains in an all-white picture; in every picture, unless the population follows.", 100,
+              2000000, kLog},
     ParamSpec{"population", &Params::population, "Grains", "",
-              "Whether the number of grains follows the white area.", 0, 1, false, kPopulationNames},
+              "What follows the white area: the number of grains, nothing, or their size.", 0, 2, false,
+              kPopulationNames},
     ParamSpec{"packing", &Params::packing, "Grains", "",
               "Share of the picture that so many grains cover, which sets their size.", 0.05, 0.85},
     ParamSpec{"size_spread", &Params::size_spread, "Grains", "",
@@ -47,6 +68,10 @@ const std::array kTable{
               "Time that a new grain takes to reach its size.", 0.01, 1, kLog},
     ParamSpec{"fade_time", &Params::fade_time, "Grains", "s",
               "Time for which a surplus grain falls and fades.", 0.01, 3, kLog},
+    ParamSpec{"dust_size", &Params::dust_size, "Grains", "",
+              "Share of its radius that a surplus grain shrinks to.", 0.1, 1},
+    ParamSpec{"dust_drag", &Params::dust_drag, "Grains", "1/s",
+              "Drag of the air on a surplus grain. More lets it drift down.", 0.1, 100, kLog},
 
     ParamSpec{"wind", &Params::wind, "Wind", "",
               "Air that carries sand from where there is too much to where there is too little."},
@@ -56,12 +81,18 @@ const std::array kTable{
               kLog},
     ParamSpec{"wind_updates", &Params::wind_updates, "Wind", "per 1/30 s",
               "How often the wind, the boundary force and the population are worked out.", 1, 16},
+    ParamSpec{"wind_leak", &Params::wind_leak, "Wind", "",
+              "How freely air flows through empty space, over how it does through sand. Less hurries strays.",
+              0.005, 1, kLog},
+    ParamSpec{"lookahead", &Params::lookahead, "Wind", "s",
+              "How far ahead the forces aim, up to the next frame, so that the sand arrives on time.", 0,
+              0.04},
 
     ParamSpec{"threshold", &Params::threshold, "Picture", "",
               "Brightness from which a pixel counts as white.", 0.01, 0.99},
     ParamSpec{"invert", &Params::invert, "Picture", "", "Fill the dark parts of the picture instead."},
 
-    ParamSpec{"palette", &Params::palette, "Look", "", "Colours of the grains and the background.", 0, 2,
+    ParamSpec{"palette", &Params::palette, "Look", "", "Colours of the grains and the background.", 0, 5,
               false, kPaletteNames},
     ParamSpec{"shade_variety", &Params::shade_variety, "Look", "", "How much grains differ in shade.", 0, 1},
     ParamSpec{"relief", &Params::relief, "Look", "", "Strength of the light and shadow on each grain.", 0, 1},

@@ -10,8 +10,10 @@ namespace sandreel {
 /// `substeps` and `wind_updates` count for each 1/30 s of the video, whatever its frame rate.
 constexpr double kReferenceSeconds = 1.0 / 30;
 
-enum class PopulationRule { kFollow, kFixed };
-enum class Palette { kDune, kAsh, kEmber };
+enum class ContactModel { kLinear, kHertz };
+enum class SteppingRule { kFixed, kAdaptive };
+enum class PopulationRule { kFollow, kFixed, kConserved };
+enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass };
 
 /// Everything that can be tuned, with the values of the `sand` preset. The table in params.cpp
 /// gives each one's meaning, unit and range. Lengths are in picture heights and times in seconds.
@@ -20,7 +22,16 @@ struct Params {
   float damping = 700;
   int substeps = 20;
 
+  SteppingRule stepping = SteppingRule::kFixed;
+  int least_substeps = 14;
+  int most_substeps = 60;
+
+  ContactModel contact_law = ContactModel::kLinear;
   float contact_damping = 0.1F;
+  float friction = 0;
+  float rolling_friction = 0;
+  float cohesion = 0;
+
   float gravity = 6;
   float boundary = 35000;
   float boundary_reach = 0.017F;
@@ -31,11 +42,15 @@ struct Params {
   float size_spread = 0.28F;
   float swell_time = 0.06F;
   float fade_time = 0.5F;
+  float dust_size = 0.48F;
+  float dust_drag = 6;
 
   bool wind = true;
   float wind_response = 0.0065F;
   float wind_speed = 14;
   int wind_updates = 4;
+  float wind_leak = 0.02F;
+  float lookahead = 0.024F;
 
   float threshold = 0.5F;
   bool invert = false;
@@ -53,8 +68,8 @@ enum class ParamKind { kReal, kWhole, kSwitch, kChoice };
 
 /// One row of the table that feeds the panel, `--set`, preset files and the reference page.
 struct ParamSpec {
-  using Member = std::variant<float Params::*, int Params::*, bool Params::*, PopulationRule Params::*,
-                              Palette Params::*>;
+  using Member = std::variant<float Params::*, int Params::*, bool Params::*, ContactModel Params::*,
+                              SteppingRule Params::*, PopulationRule Params::*, Palette Params::*>;
 
   const char* name;
   Member member;

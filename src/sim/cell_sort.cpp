@@ -1,70 +1,102 @@
 #include "sim/cell_sort.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <utility>
 
+#include "support/numeric.hpp"
 #include "support/parallel.hpp"
 
 namespace sandreel {
 namespace {
-
-constexpr int kLeastPiece = 2048;
-
-template <typename Value>
-void gather(const Column<Value>& from, const std::int32_t* order, int begin, int end, Column<Value>& to) {
-  const Value* in = from.data();
-  Value* out = to.data();
-#pragma GCC unroll 8
-  for (int k = begin; k < end; ++k) out[k] = in[order[k]];
+constexpr int kLeastPatches = 8;
 }
 
-}  // namespace
-
-void CellSort::sort(Grains& grains, Grains& spare, glm::vec2 box, float reach, int lanes) {
-  const int count = grains.size();
+void CellSort::sort(Grains& grains, Grains& spare, glm::vec2 box, float reach) {
   const glm::vec2 scale = glm::vec2(kCellsPerReach, 1) / reach;
   // Empty cells all round keep every search inside the table.
-  const int row_cells = static_cast<int>(box.x * scale.x) + 1 + kCellsPerReach;
+  row_cells_ = static_cast<int>(box.x * scale.x) + 1 + kCellsPerReach;
   const int rows = static_cast<int>(box.y * scale.y) + 1;
-  cell_.resize(count);
-  parallel_for(count, kLeastPiece, [&, scale](int begin, int end) {
-    const float* x = grains.x.data();
-    const float* y = grains.y.data();
-    std::int32_t* cell = cell_.data();
-    const int stride = row_cells;
-    for (int k = begin; k < end; ++k) {
-      cell[k] =
-          (static_cast<int>(y[k] * scale.y) + 1) * stride + static_cast<int>(x[k] * scale.x) + kCellsPerReach;
-    }
-  });
-  find_order((rows + 2) * row_cells + kCellsPerReach + kMostLanes);
+  start_.resize((rows + 2) * row_cells_ + kCellsPerReach + kMostLanes + 1);
+  cell_.resize(grains.size());
+  order_.resize(grains.size());
+  spare.match(grains);
 
-  lanes_ = lanes;
-  const int blocks = (count + lanes - 1) / lanes;
-  runs_.resize(blocks * run_slots(lanes));
-  spare.resize(count);
-  parallel_for(blocks, kLeastPiece / lanes, [&](int first_block, int last_block) {
-    const int begin = first_block * lanes;
-    const int end = std::min(last_block * lanes, count);
-    for (const auto column : Grains::kReals) gather(grains.*column, order_.data(), begin, end, spare.*column);
-    gather(grains.tag, order_.data(), begin, end, spare.tag);
-    find_runs({cell_start_.data(), cell_.data(), order_.data(), count, row_cells}, first_block, last_block,
-              runs_.data());
+  const int patches = patches_of(grains.size());
+  patch_cells_.resize(patches);
+  parallel_for(patches, kLeastPatches, [&](int begin, int end) {
+    for (int patch = begin; patch < end; ++patch) find_cells(grains, scale, patch);
+  });
+  // Grains are nearly in order already, so a band of cells draws on few patches beside its own.
+  parallel_for(patches, kLeastPatches, [&](int begin, int end) {
+    const Range placed = find_order({first_cell_of_band(begin), first_cell_of_band(end)});
+    spare.gather(grains, order_.all().subspan(placed.begin, placed.end - placed.begin), placed.begin);
   });
   std::swap(grains, spare);
 }
 
-void CellSort::find_order(int cells) {
-  const int count = cell_.size();
+void CellSort::find_cells(const Grains& grains, glm::vec2 scale, int patch) {
+  const float* x = grains.x.data();
+  const float* y = grains.y.data();
+  std::int32_t* cell = cell_.data();
+  const int stride = row_cells_;
+  int least = std::numeric_limits<int>::max();
+  int most = 0;
+  for (int k = patch * kPatchGrains, end = std::min(k + kPatchGrains, grains.size()); k < end; ++k) {
+    const int found =
+        (static_cast<int>(y[k] * scale.y) + 1) * stride + static_cast<int>(x[k] * scale.x) + kCellsPerReach;
+    cell[k] = found;
+    least = std::min(least, found);
+    most = std::max(most, found);
+  }
+  patch_cells_[patch] = {least, most + 1};
+}
+
+int CellSort::first_cell_of_band(int patch) const {
+  if (patch == 0) return 0;
+  if (patch == count_of(patch_cells_)) return count_of(start_);
+  int first = 0;
+  for (int earlier = 0; earlier <= patch; ++earlier) first = std::max(first, patch_cells_[earlier].begin);
+  return first;
+}
+
+/// A counting sort of the grains in a band of cells. Returns the places that they take.
+CellSort::Range CellSort::find_order(Range band) {
   const std::int32_t* cell = cell_.data();
-  cell_start_.assign(cells + 1, 0);
-  order_.resize(count);
-  std::int32_t* start = cell_start_.data();
+  std::int32_t* start = start_.data();
   std::int32_t* order = order_.data();
-  for (int k = 0; k < count; ++k) ++start[cell[k]];
-  std::inclusive_scan(cell_start_.begin(), cell_start_.end(), cell_start_.begin());
-  for (int k = count - 1; k >= 0; --k) order[--start[cell[k]]] = k;
+  const auto grains_that_may_be_in_band = [&](int patch) {
+    const Range cells = patch_cells_[patch];
+    const int first = patch * kPatchGrains;
+    const bool apart = cells.end <= band.begin || cells.begin >= band.end;
+    return Range{first, apart ? first : std::min(first + kPatchGrains, cell_.size())};
+  };
+
+  std::fill(start + band.begin, start + band.end, 0);
+  int below = 0;
+  for (int patch = 0; patch < count_of(patch_cells_); ++patch) {
+    const Range some = grains_that_may_be_in_band(patch);
+    if (patch_cells_[patch].end <= band.begin) below += std::min(kPatchGrains, cell_.size() - some.begin);
+    for (int k = some.begin; k < some.end; ++k) {
+      if (cell[k] < band.begin) {
+        ++below;
+      } else if (cell[k] < band.end) {
+        ++start[cell[k]];
+      }
+    }
+  }
+  if (band.begin == band.end) return {below, below};
+  std::inclusive_scan(start + band.begin, start + band.end, start + band.begin, std::plus{}, below);
+  const Range placed{below, start[band.end - 1]};
+
+  for (int patch = count_of(patch_cells_) - 1; patch >= 0; --patch) {
+    const Range some = grains_that_may_be_in_band(patch);
+    for (int k = some.end - 1; k >= some.begin; --k) {
+      if (cell[k] >= band.begin && cell[k] < band.end) order[--start[cell[k]]] = k;
+    }
+  }
+  return placed;
 }
 
 }  // namespace sandreel

@@ -3,36 +3,54 @@
 #include <glm/vec2.hpp>
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "sim/grains.hpp"
-#include "sim/neighbour_runs.hpp"
 
 namespace sandreel {
 
-/// Grid neighbour search. Grains are sorted by row, and then by their place along it. A block of
-/// consecutive grains then finds all its neighbours at a few index offsets, which a kernel reads with
-/// plain vector loads.
+/// Cells along a row for each length of the search's reach.
+constexpr int kCellsPerReach = 2;
+
+/// Work is shared among threads in patches of this many consecutive grains.
+constexpr int kPatchGrains = 256;
+constexpr int patches_of(int grains) { return (grains + kPatchGrains - 1) / kPatchGrains; }
+
+/// Grains that have been sorted by cell.
+struct CellTable {
+  const std::int32_t* start;  ///< The first grain of each cell. A vector may be loaded from any cell.
+  const std::int32_t* cell;   ///< Of each grain, by its index before the sort.
+  const std::int32_t* order;  ///< Each grain's index before the sort.
+  int row_cells;
+
+  [[nodiscard]] int cell_of(int grain) const { return cell[order[grain]]; }
+};
+
+/// Sorts grains by row, and then by their place along it. A block of consecutive grains then finds all
+/// its neighbours at a few index offsets, which a kernel reads with plain vector loads.
 class CellSort {
  public:
-  /// Sorts `grains`, keeping the order within a cell, for blocks of `lanes`. `spare` is scratch space.
-  void sort(Grains& grains, Grains& spare, glm::vec2 box, float reach, int lanes);
+  /// Keeps the order within a cell, so that the threads do not show. `spare` is scratch space.
+  void sort(Grains& grains, Grains& spare, glm::vec2 box, float reach);
 
-  /// Ascending offsets, without 0, that include every grain within reach of each grain of the block.
-  [[nodiscard]] std::span<const Run> runs(int block) const {
-    const Run* first = &runs_[block * run_slots(lanes_)];
-    return {first + 1, static_cast<std::size_t>(first->end)};
-  }
+  [[nodiscard]] CellTable table() const { return {start_.data(), cell_.data(), order_.data(), row_cells_}; }
 
  private:
-  void find_order(int cells);
+  /// The cells, or the grains, [begin, end).
+  struct Range {
+    int begin;
+    int end;
+  };
 
-  int lanes_ = 1;
-  Column<std::int32_t> cell_;  ///< Of each grain, by its index before the sort.
+  void find_cells(const Grains& grains, glm::vec2 scale, int patch);
+  [[nodiscard]] int first_cell_of_band(int patch) const;
+  Range find_order(Range band);
+
+  int row_cells_ = 0;
+  Column<std::int32_t> cell_;
   Column<std::int32_t> order_;
-  std::vector<std::int32_t> cell_start_;
-  std::vector<Run> runs_;
+  std::vector<std::int32_t> start_;
+  std::vector<Range> patch_cells_;
 };
 
 }  // namespace sandreel

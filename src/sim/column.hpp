@@ -34,10 +34,6 @@ class Column {
     count_ = count;
     values_.resize(count + 3 * kMostLanes);
   }
-  void push_back(Value value) {
-    resize(count_ + 1);
-    data()[count_ - 1] = value;
-  }
 
   /// Sets the values in the room at both ends.
   void pad(Value value) {

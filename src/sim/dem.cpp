@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <mutex>
+#include <cmath>
 #include <utility>
 
 #include "sim/dem_kernels.hpp"
@@ -11,9 +11,8 @@
 
 namespace sandreel {
 namespace {
-constexpr float kSkin = 0.1F;  // how far the search reaches beyond the largest diameter, as a share of it
-constexpr int kLeastBlocks = 64;
-constexpr float kFarAway = 1e12F;  // where lanes beyond the first and last grain find their neighbours
+
+constexpr int kLeastPatches = 4;
 
 float largest(std::span<const float> radii) {
   // Positive floats are ordered like their bits, and a maximum of integers is vectorised.
@@ -22,39 +21,52 @@ float largest(std::span<const float> radii) {
   return std::bit_cast<float>(bits);
 }
 
+/// How far beyond contact to search. A skin saves searches, but adds neighbours to every step.
+float best_skin(float diameter, float move) {
+  constexpr float kSearchCost = 2;  // over what a skin of one diameter adds to a step
+  constexpr float kMargin = 1.05F;  // for grains that gather speed
+  const float closing = 2 * kMargin * std::max(move, 1e-4F * diameter);
+  return closing > 0 ? closing * std::max(std::floor(std::sqrt(kSearchCost * diameter / closing)) - 1, 0.F)
+                     : 0;
+}
+
 }  // namespace
 
-void Dem::sort_if_due(glm::vec2 box) {
-  if (edited_) largest_radius_ = largest(grains_.radius.all());
+bool Dem::sort_if_due(const Forces& forces) {
+  const float scale = forces.pair.range();
   // Until two grains have each crossed half of the skin, no contact can be missed.
-  if (!edited_ && 2 * travelled_ < skin_) return;
-  skin_ = kSkin * 2 * largest_radius_;
-  if (2 * last_move_ >= skin_) skin_ = 0;  // it would not last for a single step
+  if (!edited_ && 2 * travelled_ < nearness_.skin && scale == nearness_.scale) return false;
+  if (edited_) largest_radius_ = largest(grains_.radius.all());
+  const float diameter = 2 * largest_radius_ * scale;
+  nearness_ = {scale, best_skin(diameter, last_move_)};
   // Tiny grains, such as newborn ones, must not ask for an enormous table of cells.
-  const float least_reach = std::sqrt(box.x * box.y / to_float(100000 + 8 * grains_.size()));
-  cells_.sort(grains_, spare_, box, std::max(2 * largest_radius_ + skin_, least_reach), kernel_lanes());
+  const float least_reach = std::sqrt(forces.box.x * forces.box.y / to_float(100000 + 8 * grains_.size()));
+  cells_.sort(grains_, spare_, forces.box, std::max(diameter + nearness_.skin, least_reach));
   edited_ = false;
   travelled_ = 0;
+  return true;
 }
 
 void Dem::step(const Forces& forces, float dt) {
-  const int count = grains_.size();
-  if (count == 0) return;
-  sort_if_due(forces.box);
+  const Roughness roughness = std::max(forces.pair.roughness(), forces.wall.roughness());
+  if (roughness != grains_.roughness()) edit().set_roughness(roughness);
+  if (grains_.size() == 0) return;
+  const bool sorted = sort_if_due(forces);
   grains_.x.pad(kFarAway);
 
-  std::mutex fastest_lock;
-  float fastest = 0;
-  parallel_for((count + kMostLanes - 1) / kMostLanes, kLeastBlocks, [&](int begin, int end) {
-    const float speed = step_grains(grains_, cells_, forces, dt, begin * kMostLanes,
-                                    std::min(end * kMostLanes, count), spare_);
-    const std::scoped_lock lock(fastest_lock);
-    fastest = std::max(fastest, speed);
+  const int patches = patches_of(grains_.size());
+  neighbours_.resize(std::max(patches, count_of(neighbours_)));
+  top_speeds_.resize(patches);
+  parallel_for(patches, kLeastPatches, [&](int begin, int end) {
+    for (int patch = begin; patch < end; ++patch) {
+      if (sorted) find_neighbours(grains_, cells_.table(), nearness_, patch, neighbours_[patch]);
+      top_speeds_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, spare_);
+    }
   });
-  for (const auto column : {&Grains::x, &Grains::y, &Grains::vx, &Grains::vy}) {
+  for (const auto column : {&Grains::x, &Grains::y, &Grains::vx, &Grains::vy, &Grains::spin}) {
     std::swap(grains_.*column, spare_.*column);
   }
-  last_move_ = fastest * dt;
+  last_move_ = std::ranges::max(top_speeds_) * dt;
   travelled_ += last_move_;
 }
 

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <vector>
+
 #include "sim/cell_sort.hpp"
 #include "sim/forces.hpp"
 #include "sim/grains.hpp"
+#include "sim/neighbours.hpp"
 
 namespace sandreel {
 
-/// The discrete element solver: discs with spring-dashpot contacts, in any consistent units.
+/// The discrete element solver: spinning discs with soft contacts, in any consistent units.
 class Dem {
  public:
   [[nodiscard]] const Grains& grains() const { return grains_; }
@@ -20,14 +23,17 @@ class Dem {
   void step(const Forces& forces, float dt);
 
  private:
-  void sort_if_due(glm::vec2 box);
+  /// Returns whether it sorted, after which the neighbours must be found again.
+  bool sort_if_due(const Forces& forces);
 
   Grains grains_;
   Grains spare_;
   CellSort cells_;
+  Nearness nearness_;
+  std::vector<NeighbourList> neighbours_;  ///< Of each patch.
+  std::vector<float> top_speeds_;          ///< Likewise.
   bool edited_ = true;
   float largest_radius_ = 0;
-  float skin_ = 0;
   float last_move_ = 0;  ///< The furthest that a grain moved in the last step.
   float travelled_ = 0;  ///< No grain has moved further since the last sort.
 };

@@ -1,173 +1,223 @@
 #include "sim/dem_kernels.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/dem_kernels.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
-#include <hwy/highway.h>
+
+#include "sim/contacts_inl.hpp"
+#include "sim/lanes_inl.hpp"
+#include "sim/sieve_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sandreel::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Reals = hn::CappedTag<float, kMostLanes>;
-using Wholes = hn::RebindToSigned<Reals>;
-using Real = hn::Vec<Reals>;
-using Whole = hn::Vec<Wholes>;
-constexpr Reals kReals;
-constexpr Wholes kWholes;
+// Drag would take speeds down into denormal numbers, which are very slow.
+constexpr float kLeastSpeed = 1e-12F;
 
-HWY_INLINE Real all(float value) { return hn::Set(kReals, value); }
-HWY_INLINE Real load(const Column<float>& column, int index) {
-  return hn::LoadU(kReals, column.data() + index);
-}
+template <typename Value, std::size_t kEach = 1>
+struct alignas(64) PatchArray : std::array<Value, kEach * kPatchGrains> {};
 
-/// A vector of consecutive grains, and the force on them so far.
-struct Block {
-  int first;
-  Real x, y, vx, vy, radius;
-  Real force_x, force_y;
+/// What acts on the grains of a patch. Each pass over the patch is short, so that the processor can
+/// work on several blocks at once.
+struct Loads {
+  PatchArray<float> force_x, force_y, torque;
 };
 
-/// 2 / sqrt(squared), from the processor's estimate and one Newton step.
-HWY_INLINE Real twice_inverse_root(Real squared) {
-  const Real guess = hn::ApproximateReciprocalSqrt(squared);
-  return guess * hn::NegMulAdd(squared * guess, guess, all(3));
+struct Patch {
+  int begin;
+  int end;
+};
+
+HWY_INLINE Block load_block(const Columns& grains, int first, bool rough) {
+  return {first,
+          load(grains.x + first),
+          load(grains.y + first),
+          load(grains.vx + first),
+          load(grains.vy + first),
+          load(grains.radius + first),
+          rough ? load(grains.spin + first) : all(0),
+          all(0),
+          all(0),
+          all(0)};
 }
 
-/// Each grain sums its own contacts, in order of index, so no result depends on the threads.
-HWY_INLINE void add_contacts(const Grains& grains, const Forces& forces, std::span<const Run> runs,
-                             Block& block) {
-  const Real half_stiffness = all(forces.stiffness / 2);
-  const Real quarter_dashpot = all(forces.dashpot / 4);
-  Real contacts = all(0);
-  for (const Run run : runs) {
-    for (int other = block.first + run.begin; other < block.first + run.end; ++other) {
-      const Real dx = block.x - load(grains.x, other);
-      const Real dy = block.y - load(grains.y, other);
-      const Real inverse = twice_inverse_root(hn::MulAdd(dx, dx, hn::MulAdd(dy, dy, all(1e-20F))));
-      // Both terms are divided by the distance, so that (dx, dy) can stand for the normal.
-      const Real overlap = hn::MulSub(block.radius + load(grains.radius, other), inverse, all(2));
-      const Real parting =
-          hn::MulAdd(block.vx - load(grains.vx, other), dx, (block.vy - load(grains.vy, other)) * dy);
-      const Real push = hn::NegMulAdd(parting * inverse, quarter_dashpot * inverse, half_stiffness * overlap);
-      const auto touching = overlap > all(0);
-      const Real per_length = hn::IfThenElseZero(touching, hn::Max(push, all(0)));
-      block.force_x = hn::MulAdd(per_length, dx, block.force_x);
-      block.force_y = hn::MulAdd(per_length, dy, block.force_y);
-      contacts = hn::IfThenElse(touching, contacts + all(1), contacts);
-    }
-  }
-  const Real relief = all(kMostContacts) / hn::Max(contacts, all(kMostContacts));
-  block.force_x *= relief;
-  block.force_y *= relief;
+HWY_INLINE void store_block(const Block& block, Patch patch, Loads& loads) {
+  hn::Store(block.force_x, kReals, &loads.force_x[block.first - patch.begin]);
+  hn::Store(block.force_y, kReals, &loads.force_y[block.first - patch.begin]);
+  hn::Store(block.torque, kReals, &loads.torque[block.first - patch.begin]);
 }
 
-HWY_INLINE Real wall_push(const Forces& forces, Real overlap, Real parting_speed) {
-  const Real push = hn::NegMulAdd(all(2 * forces.dashpot), parting_speed, all(forces.stiffness) * overlap);
+HWY_INLINE std::span<const std::int32_t> take_block(const std::int32_t*& list) {
+  const std::span others(list + 1, static_cast<std::size_t>(*list));
+  list += 1 + others.size();
+  return others;
+}
+
+HWY_INLINE Real plain_wall(const ContactLaw& law, Real overlap, Real parting_speed) {
+  const Real push = hn::NegMulAdd(all(law.dashpot), parting_speed, all(law.stiffness) * overlap);
   return hn::IfThenElseZero(overlap > all(0), hn::Max(push, all(0)));
 }
 
-HWY_INLINE Real walls(const Forces& forces, float side, Real position, Real speed, Real radius) {
-  return wall_push(forces, radius - position, speed) -
-         wall_push(forces, radius + position - all(side), hn::Neg(speed));
+HWY_INLINE Real plain_walls(const ContactLaw& law, float side, Real position, Real speed, Real radius) {
+  return plain_wall(law, radius - position, speed) -
+         plain_wall(law, radius + position - all(side), hn::Neg(speed));
 }
 
-HWY_INLINE Real clamp_to(Real position, float side) { return hn::Min(hn::Max(position, all(0)), all(side)); }
+HWY_NOINLINE void sum_plain_contacts(Columns grains, Patch patch, const std::int32_t* list, Forces forces,
+                                     Loads& loads) {
+  for (int first = patch.begin; first < patch.end; first += lanes()) {
+    Block block = load_block(grains, first, false);
+    add_plain_pairs(grains, forces.pair, take_block(list), block);
+    block.force_x += plain_walls(forces.wall, forces.box.x, block.x, block.vx, block.radius);
+    block.force_y += plain_walls(forces.wall, forces.box.y, block.y, block.vy, block.radius);
+    store_block(block, patch, loads);
+  }
+}
+
+template <bool kRough>
+HWY_NOINLINE void sum_contacts(Grains& grains, Patch patch, const std::int32_t* list, Forces forces, float dt,
+                               Loads& loads) {
+  const Columns columns(grains);
+  const Law pair = spread(forces.pair, dt);
+  const Law wall = spread(forces.wall, dt);
+  const Nearness touching{forces.pair.range()};
+  std::array<std::int32_t, kMostOffsets> near;
+  BlockMemory::Notes notes;
+  for (int first = patch.begin; first < patch.end; first += lanes()) {
+    const std::size_t count = sift(grains, touching, first, take_block(list), near.data());
+    Block block = load_block(columns, first, kRough);
+    if constexpr (kRough) {
+      BlockMemory memory(grains.contacts, first, notes);
+      add_pairs(columns, pair, {near.data(), count}, &memory, block);
+      add_walls(wall, forces.box, &memory, block);
+      memory.commit();
+    } else {
+      add_pairs(columns, pair, {near.data(), count}, nullptr, block);
+      add_walls(wall, forces.box, nullptr, block);
+    }
+    store_block(block, patch, loads);
+  }
+}
 
 /// Interpolates the drive bilinearly. Gathers are slow, so each grain's two pairs of cells are fetched
 /// with plain loads and mixed upwards; the mix across is then done for all lanes at once.
-HWY_INLINE void add_drive(const VectorField& drive, glm::vec2 box, hn::Mask<Reals> held, Block& block) {
-  const auto in_cells = [](Real position, float side, int cells) HWY_ATTR {
-    return hn::MulAdd(clamp_to(position, side), all(static_cast<float>(cells) / side), all(0.5F));
+HWY_NOINLINE void add_drive(const Grains& grains, Patch patch, const VectorField& drive, glm::vec2 box,
+                            Loads& loads) {
+  const auto in_cells = [&](const Column<float>& position, int k, float side, int cells) HWY_ATTR {
+    const Real in_box = clamp(load(&position[patch.begin + k]), all(0), all(side));
+    return hn::MulAdd(in_box, all(static_cast<float>(cells) / side), all(0.5F));
   };
-  const Real x = in_cells(block.x, box.x, drive.size().width);
-  const Real y = in_cells(block.y, box.y, drive.size().height);
-  const Whole column = hn::ConvertTo(kWholes, x);
-  const Whole row = hn::ConvertTo(kWholes, y);
   const auto up = static_cast<std::int32_t>(drive.stride());
-  HWY_ALIGN std::array<std::int32_t, kMostLanes> cell;
-  HWY_ALIGN std::array<float, kMostLanes> up_share;
-  HWY_ALIGN std::array<float, std::size_t{4} * kMostLanes> mixed;
-  hn::Store(row * hn::Set(kWholes, up) + column + column, kWholes, cell.data());
-  hn::Store(y - hn::ConvertTo(kReals, row), kReals, up_share.data());
+  PatchArray<std::int32_t> cell;
+  PatchArray<float> across_share;
+  PatchArray<float> up_share;
+  int count = 0;
+  for (; count < patch.end - patch.begin; count += lanes()) {
+    const Real x = in_cells(grains.x, count, box.x, drive.size().width);
+    const Real y = in_cells(grains.y, count, box.y, drive.size().height);
+    const Whole column = hn::ConvertTo(kWholes, x);
+    const Whole row = hn::ConvertTo(kWholes, y);
+    hn::Store(row * whole(up) + column + column, kWholes, &cell[count]);
+    hn::Store(x - hn::ConvertTo(kReals, column), kReals, &across_share[count]);
+    hn::Store(y - hn::ConvertTo(kReals, row), kReals, &up_share[count]);
+  }
 
   const hn::CappedTag<float, 4> four;
   const float* corner = drive.row(-1) - 2;
-  for (std::size_t lane = 0; lane < hn::Lanes(kReals); ++lane) {
+  PatchArray<float, 4> mixed;
+#pragma GCC unroll 4
+  for (int k = 0; k < count; ++k) {
     for (std::size_t part = 0; part < 4; part += hn::Lanes(four)) {
-      const auto low = hn::LoadU(four, corner + cell[lane] + part);
-      const auto high = hn::LoadU(four, corner + cell[lane] + up + part);
-      hn::Store(hn::MulAdd(high - low, hn::Set(four, up_share[lane]), low), four, &mixed[4 * lane + part]);
+      const auto low = hn::LoadU(four, corner + cell[k] + part);
+      const auto high = hn::LoadU(four, corner + cell[k] + up + part);
+      hn::Store(hn::MulAdd(high - low, hn::Set(four, up_share[k]), low), four, &mixed[4 * k + part]);
     }
   }
-  Real left_x;
-  Real left_y;
-  Real right_x;
-  Real right_y;
-  hn::LoadInterleaved4(kReals, mixed.data(), left_x, left_y, right_x, right_y);
-  const Real across = x - hn::ConvertTo(kReals, column);
-  block.force_x += hn::IfThenElseZero(held, hn::MulAdd(right_x - left_x, across, left_x));
-  block.force_y += hn::IfThenElseZero(held, hn::MulAdd(right_y - left_y, across, left_y));
+
+  for (int k = 0; k < count; k += lanes()) {
+    Real left_x;
+    Real left_y;
+    Real right_x;
+    Real right_y;
+    hn::LoadInterleaved4(kReals, &mixed[4 * k], left_x, left_y, right_x, right_y);
+    const Truth held = load(&grains.grip[patch.begin + k]) == all(1);
+    const auto add = [&](Real left, Real right, float* force) HWY_ATTR {
+      const Real between = hn::MulAdd(right - left, load(&across_share[k]), left);
+      hn::Store(load(force) + hn::IfThenElseZero(held, between), kReals, force);
+    };
+    add(left_x, right_x, &loads.force_x[k]);
+    add(left_y, right_y, &loads.force_y[k]);
+  }
 }
 
 /// Moves along one axis. A centre that would pass through a wall stops at it.
 HWY_INLINE void drift(Real position, Real speed, float dt, float side, float* new_position,
                       float* new_speed) {
   const Real unbounded = hn::MulAdd(speed, all(dt), position);
-  const Real bounded = clamp_to(unbounded, side);
-  // Drag would take speeds down into denormal numbers, which are very slow.
-  const auto moving = hn::And(unbounded == bounded, hn::Abs(speed) > all(1e-12F));
+  const Real bounded = clamp(unbounded, all(0), all(side));
+  const Truth moving = hn::And(unbounded == bounded, hn::Abs(speed) > all(kLeastSpeed));
   hn::Store(bounded, kReals, new_position);
   hn::Store(hn::IfThenElseZero(moving, speed), kReals, new_speed);
 }
 
-/// Symplectic Euler. Returns the squares of the new speeds.
-HWY_INLINE Real integrate(const Block& block, const Forces& forces, Real grip, float dt, Grains& next) {
-  const Real kept = all(1) / hn::MulAdd(grip, all(forces.damping * dt), all(1));
-  Real vx = hn::MulAdd(block.force_x, all(dt), block.vx) * kept;
-  Real vy = hn::MulAdd(block.force_y, all(dt), block.vy) * kept;
-  const Real squared = hn::MulAdd(vx, vx, vy * vy);
-  const Real top_squared = all(forces.top_speed * forces.top_speed);
-  if (!hn::AllFalse(kReals, squared > top_squared)) {
-    const Real slowing = hn::Sqrt(top_squared / hn::Max(squared, top_squared));
-    vx *= slowing;
-    vy *= slowing;
+/// Symplectic Euler. Returns the greatest new speed.
+HWY_NOINLINE float integrate(const Grains& grains, Patch patch, const Loads& loads, Forces forces, float dt,
+                             Grains& next) {
+  const Columns now(grains);
+  const float* grip = grains.grip.data();
+  const std::array out{next.x.data(), next.y.data(), next.vx.data(), next.vy.data(), next.spin.data()};
+  const bool rough = grains.rough();
+  const Real top_speed = all(forces.top_speed);
+  Real fastest = all(0);
+  for (int first = patch.begin; first < patch.end; first += lanes()) {
+    const int k = first - patch.begin;
+    const Real kept = all(1) / hn::MulAdd(load(grip + first), all(forces.damping * dt), all(1));
+    Real vx = hn::MulAdd(load(&loads.force_x[k]), all(dt), load(now.vx + first)) * kept;
+    Real vy = hn::MulAdd(load(&loads.force_y[k]) - all(forces.gravity), all(dt), load(now.vy + first)) * kept;
+    const Truth exists = hn::RebindMask(kReals, hn::Iota(kWholes, 0) < whole(patch.end - first));
+    const Real squared = hn::IfThenElseZero(exists, hn::MulAdd(vx, vx, vy * vy));
+    fastest = hn::Max(fastest, squared);
+    if (any(squared > top_speed * top_speed)) {
+      const Real slowing = top_speed / hn::Max(hn::Sqrt(squared), top_speed);
+      vx *= slowing;
+      vy *= slowing;
+    }
+    drift(load(now.x + first), hn::IfThenElseZero(exists, vx), dt, forces.box.x, out[0] + first,
+          out[2] + first);
+    drift(load(now.y + first), hn::IfThenElseZero(exists, vy), dt, forces.box.y, out[1] + first,
+          out[3] + first);
+    if (!rough) continue;
+    // A disc's moment of inertia is half its radius squared.
+    const Real spin = hn::MulAdd(load(&loads.torque[k]), all(2 * dt), load(now.spin + first)) * kept;
+    const Truth turning = hn::And(exists, hn::Abs(spin) > all(kLeastSpeed));
+    hn::Store(hn::IfThenElseZero(turning, clamp(spin, hn::Neg(top_speed), top_speed)), kReals,
+              out[4] + first);
   }
-  drift(block.x, vx, dt, forces.box.x, &next.x[block.first], &next.vx[block.first]);
-  drift(block.y, vy, dt, forces.box.y, &next.y[block.first], &next.vy[block.first]);
-  return hn::Min(squared, top_squared);
+  return std::min(std::sqrt(hn::GetLane(hn::MaxOfLanes(kReals, fastest))), forces.top_speed);
 }
 
 }  // namespace
 
-int lane_count() { return static_cast<int>(hn::Lanes(kReals)); }
+int lane_count() { return lanes(); }
 
-float step_range(const Grains& grains, const CellSort& cells, Forces forces, float dt, int begin, int end,
-                 Grains& next) {
-  const int lanes = lane_count();
-  Real fastest = all(0);
-  for (int first = begin; first < end; first += lanes) {
-    Block block{first,
-                load(grains.x, first),
-                load(grains.y, first),
-                load(grains.vx, first),
-                load(grains.vy, first),
-                load(grains.radius, first),
-                all(0),
-                all(0)};
-    add_contacts(grains, forces, cells.runs(first / lanes), block);
-    block.force_x += walls(forces, forces.box.x, block.x, block.vx, block.radius);
-    block.force_y += walls(forces, forces.box.y, block.y, block.vy, block.radius) - all(forces.gravity);
-    const Real grip = load(grains.grip, first);
-    if (forces.drive != nullptr) add_drive(*forces.drive, forces.box, grip == all(1), block);
-    const Real squared_speed = integrate(block, forces, grip, dt, next);
-    const auto exists = hn::RebindMask(kReals, hn::Iota(kWholes, first) < hn::Set(kWholes, end));
-    fastest = hn::Max(fastest, hn::IfThenElseZero(exists, squared_speed));
+float step_blocks(Grains& grains, int index, const NeighbourList& neighbours, const Forces& forces, float dt,
+                  Grains& next) {
+  const Patch patch{index * kPatchGrains, std::min((index + 1) * kPatchGrains, grains.size())};
+  Loads loads;
+  if (forces.pair.plain() && forces.wall.plain()) {
+    sum_plain_contacts(Columns(grains), patch, neighbours.data(), forces, loads);
+  } else if (grains.rough()) {
+    sum_contacts<true>(grains, patch, neighbours.data(), forces, dt, loads);
+  } else {
+    sum_contacts<false>(grains, patch, neighbours.data(), forces, dt, loads);
   }
-  return std::sqrt(hn::GetLane(hn::MaxOfLanes(kReals, fastest)));
+  if (forces.drive != nullptr) add_drive(grains, patch, *forces.drive, forces.box, loads);
+  return integrate(grains, patch, loads, forces, dt, next);
 }
 
 }  // namespace sandreel::HWY_NAMESPACE
@@ -177,13 +227,13 @@ HWY_AFTER_NAMESPACE();
 namespace sandreel {
 
 HWY_EXPORT(lane_count);
-HWY_EXPORT(step_range);
+HWY_EXPORT(step_blocks);
 
 int kernel_lanes() { return HWY_DYNAMIC_DISPATCH(lane_count)(); }
 
-float step_grains(const Grains& grains, const CellSort& cells, const Forces& forces, float dt, int begin,
-                  int end, Grains& next) {
-  return HWY_DYNAMIC_DISPATCH(step_range)(grains, cells, forces, dt, begin, end, next);
+float step_patch(Grains& grains, int patch, const NeighbourList& neighbours, const Forces& forces, float dt,
+                 Grains& next) {
+  return HWY_DYNAMIC_DISPATCH(step_blocks)(grains, patch, neighbours, forces, dt, next);
 }
 
 }  // namespace sandreel

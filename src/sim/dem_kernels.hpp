@@ -1,17 +1,17 @@
 #pragma once
 
-#include "sim/cell_sort.hpp"
 #include "sim/forces.hpp"
 #include "sim/grains.hpp"
+#include "sim/neighbours.hpp"
 
 namespace sandreel {
 
 /// How many grains the kernels take at once on this processor.
 int kernel_lanes();
 
-/// Sums the forces on grains [begin, end), and writes their next positions and velocities to `next`.
-/// `begin` is a multiple of kMostLanes. Returns the greatest new speed.
-float step_grains(const Grains& grains, const CellSort& cells, const Forces& forces, float dt, int begin,
-                  int end, Grains& next);
+/// Sums the forces on the grains of one patch, and writes their next positions, velocities and spins to
+/// `next`. Of `grains` it changes only the patch's own contacts. Returns the greatest new speed.
+float step_patch(Grains& grains, int patch, const NeighbourList& neighbours, const Forces& forces, float dt,
+                 Grains& next);
 
 }  // namespace sandreel

@@ -2,16 +2,18 @@
 
 #include <glm/vec2.hpp>
 
-#include <array>
 #include <cstdint>
+#include <span>
 
 #include "sim/column.hpp"
+#include "sim/contact_memory.hpp"
 
 namespace sandreel {
 
-/// What the solver needs of each grain, as a structure of arrays. Every grain has a mass of 1.
+/// What the solver needs of each grain, as a structure of arrays. Every grain is a disc of mass 1.
 /// The solver reorders them; `tag` is the caller's way to know which is which.
-struct Grains {
+class Grains {
+ public:
   Column<float> x, y, vx, vy, radius;
 
   /// The share of the air's drag that a grain feels. Only a grain with all of it feels the drive.
@@ -19,32 +21,37 @@ struct Grains {
 
   Column<std::int32_t> tag;
 
-  static constexpr std::array kReals{&Grains::x,  &Grains::y,      &Grains::vx,
-                                     &Grains::vy, &Grains::radius, &Grains::grip};
+  /// Only rough grains have these three. `spin` is the speed of the rim, anticlockwise.
+  Column<float> spin;
+  Column<std::int32_t> name;
+  ContactMemory contacts;
 
   [[nodiscard]] int size() const { return tag.size(); }
   [[nodiscard]] glm::vec2 position(int index) const { return {x[index], y[index]}; }
   [[nodiscard]] glm::vec2 velocity(int index) const { return {vx[index], vy[index]}; }
 
-  void resize(int count) {
-    for (const auto column : kReals) (this->*column).resize(count);
-    tag.resize(count);
-  }
+  /// Grains that were smooth start with no spin, and remember no contacts.
+  void set_roughness(Roughness roughness);
+  [[nodiscard]] Roughness roughness() const { return roughness_; }
+  [[nodiscard]] bool rough() const { return roughness_ != Roughness::kNone; }
 
-  void add(glm::vec2 at, glm::vec2 speed, float new_radius, std::int32_t new_tag) {
-    x.push_back(at.x);
-    y.push_back(at.y);
-    vx.push_back(speed.x);
-    vy.push_back(speed.y);
-    radius.push_back(new_radius);
-    grip.push_back(1);
-    tag.push_back(new_tag);
-  }
+  void add(glm::vec2 at, glm::vec2 speed, float new_radius, std::int32_t new_tag);
 
-  void copy(int from, int to) {
-    for (const auto column : kReals) (this->*column)[to] = (this->*column)[from];
-    tag[to] = tag[from];
-  }
+  /// With `resize`, this removes grains.
+  void copy(int from, int to);
+  void resize(int count);
+
+  /// Makes room for the grains of `source`, to be filled in by `gather`.
+  void match(const Grains& source);
+
+  /// Grain `first + k` becomes the grain `order[k]` of `source`.
+  void gather(const Grains& source, std::span<const std::int32_t> order, int first);
+
+ private:
+  void make_rough(int index);
+
+  Roughness roughness_ = Roughness::kNone;
+  std::int32_t last_name_ = kNobody;
 };
 
 }  // namespace sandreel

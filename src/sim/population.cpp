@@ -24,8 +24,6 @@ constexpr float kExcessPerHeight = 30;
 
 // A grain that is let go soon shrinks to dust, and slips out of the air's grip so that it can fall.
 constexpr float kLettingGoSeconds = 0.012F;
-constexpr float kLeavingSwell = 0.48F;
-constexpr float kLooseDamping = 6;  // 1/s
 constexpr float kBurialSeconds = 0.015F;
 
 // Only places in plain need are ranked, unless there are too few of them.
@@ -188,11 +186,11 @@ void Population::age(float seconds, const Params& params, const GrainScale& scal
       // Large grains fall faster and last longer than small ones, so that dust disperses as it falls.
       const float weight = 1 + 0.9F * life.size;
       const float lost = fading / std::sqrt(weight) + buried * seconds / kBurialSeconds;
-      const float smallest = kLeavingSwell * (0.6F + 0.4F * life.opacity);
+      const float smallest = params.dust_size * (0.6F + 0.4F * life.opacity);
       life.opacity = std::max(life.opacity - lost, 0.F);
       life.swell = mix(life.swell, std::min(life.swell, smallest), letting_go);
       grains.grip[k] =
-          mix(grains.grip[k], std::min(kLooseDamping / (weight * params.damping), 0.9F), letting_go);
+          mix(grains.grip[k], std::min(params.dust_drag / (weight * params.damping), 0.9F), letting_go);
     } else {
       life.opacity = mix(life.opacity, 1, swelling);
       life.swell = mix(life.swell, 1, swelling);

@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -20,6 +21,11 @@ struct GrainScale {
   float mean_radius = 0;
   float spread = 0;
   float cells_each = 0;  ///< For a grain of the mean radius.
+
+  /// The same grains with a share of their area.
+  [[nodiscard]] GrainScale shrunk(float area) const {
+    return {mean_radius * std::sqrt(area), spread, cells_each * area};
+  }
 
   /// `size` is a grain's own place in the mix, from -1 to 1.
   [[nodiscard]] float relative(float size) const { return 1 + spread * size; }

@@ -14,18 +14,20 @@ constexpr float kTopSpeed = 25;    // heights/s
 constexpr float kEasingRate = 12;  // 1/s: how fast the number and the packing of grains may change
 constexpr float kCellsPerGrain = 1.1F;
 
-// Seconds by which the forces aim ahead in the fade, so that the sand has arrived when the step ends.
-constexpr float kAnticipation = 0.018F;
+// Conserved grains never vanish: they keep this share of their area. They regain it all in about
+// `swell_time`, since this is about e to the minus kGrowthPerSwell.
+constexpr float kLeastArea = 0.01F;
+constexpr float kGrowthPerSwell = 4.6F;
 
 float ease(float now, float wanted, float seconds) {
   const float most = std::exp(kEasingRate * seconds);
   return now == 0 ? wanted : std::clamp(wanted, now / most, now * most);
 }
 
-int count_for(int per_reference, const Passage& passage) {
-  const double exact = passage.seconds / kReferenceSeconds * passage.effort.share * per_reference;
-  // A frame that is long only by the rounding of its timestamp gets no extra one.
-  return std::max(1, static_cast<int>(std::ceil(exact - std::min(0.15, 0.025 * exact))));
+ContactLaw against_a_wall(ContactLaw law) {
+  law.dashpot *= 2;  // the effective mass is twice a pair's
+  law.adhesion = 0;  // or grains would hang from the top of the picture
+  return law;
 }
 
 }  // namespace
@@ -54,13 +56,14 @@ Size Sand::prepare(const Params& params, float seconds) {
 }
 
 void Sand::advance(const Passage& passage) {
-  const int substeps = count_for(params_.substeps, passage);
-  const int updates = std::min(count_for(params_.wind_updates, passage), substeps);
-  const float dt = passage.seconds / to_float(substeps);
-  const int longest_run = (substeps + updates - 1) / updates;
-  const StableValues stable = stable_values(params_, dt, dt * to_float(longest_run));
-  const Forces forces{box_,      stable.stiffness, stable.dashpot, params_.gravity, params_.damping,
-                      kTopSpeed, &drive_};
+  if (params_.stepping == SteppingRule::kAdaptive) {
+    haste_.observe(population_.density(), passage.from, passage.to, passage.seconds);
+  }
+  const auto [substeps, updates, dt, stable] = plan_step(
+      params_, scale_.shrunk(area_).mean_radius, passage.seconds, haste_.need(), passage.effort.share);
+  const Forces forces{
+      box_,      stable.contact, against_a_wall(stable.contact), params_.gravity, params_.damping,
+      kTopSpeed, &drive_};
 
   substeps_ = to_float(kReferenceSeconds / dt);
   limits_ = stable.limits;
@@ -69,7 +72,7 @@ void Sand::advance(const Passage& passage) {
   for (int update = 0; update < updates; ++update) {
     const int first = substeps * update / updates;
     const int last = substeps * (update + 1) / updates;
-    const float ahead = (to_float(last) * dt + kAnticipation) / passage.seconds;
+    const float ahead = (to_float(last) * dt + params_.lookahead) / passage.seconds;
     const float share = std::min(mix(passage.share_before, passage.share_after, ahead), passage.share_after);
     update_fields(passage, share, dt * to_float(last - first), stable);
     for (int substep = first; substep < last; ++substep) {
@@ -83,11 +86,15 @@ void Sand::update_fields(const Passage& passage, float share, float seconds, con
   blend(passage.from, passage.to, share, target_);
   const bool follows = params_.population == PopulationRule::kFollow;
   const int wanted = round_to_int(particles_ * (follows ? target_.white_share : 1));
-  population_.balance(wanted, passage.to, scale_, dem_.edit());
-  population_.age(seconds, params_, scale_, dem_.edit());
+  const bool conserved = params_.population == PopulationRule::kConserved;
+  area_ = std::min(conserved ? std::max(target_.white_share, kLeastArea) : 1,
+                   area_ * std::exp(std::min(seconds / params_.swell_time, 1.F) * kGrowthPerSwell));
+  population_.balance(wanted, passage.to, scale_.shrunk(area_), dem_.edit());
+  population_.age(seconds, params_, scale_.shrunk(area_), dem_.edit());
 
-  const Grid& pressure =
-      params_.wind ? wind_->pressure(population_.density(), target_.cover) : wind_->still();
+  const Grid& pressure = params_.wind
+                             ? wind_->pressure(population_.density(), target_.cover, params_.wind_leak)
+                             : wind_->still();
   const DriveRule rule{box_ / glm::vec2(pressure.width(), pressure.height()),
                        1 / stable.wind_response,
                        params_.wind_speed,

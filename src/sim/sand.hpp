@@ -11,6 +11,7 @@
 #include "sim/dem.hpp"
 #include "sim/population.hpp"
 #include "sim/stability.hpp"
+#include "sim/stepping.hpp"
 #include "snapshot/snapshot.hpp"
 
 namespace sandreel {
@@ -53,10 +54,12 @@ class Sand {
   Params params_;
   float particles_ = 0;  ///< Follows the parameter, at a bounded rate; and so does the packing.
   float packing_ = 0;
-  GrainScale scale_;
+  GrainScale scale_;  ///< At full size.
+  float area_ = 1;    ///< The share of it that a conserved population has.
 
   Population population_;
   Dem dem_;
+  Haste haste_;
   std::optional<Wind> wind_;
   Target target_;
   VectorField drive_;

@@ -2,19 +2,20 @@
 
 #include "params/limits.hpp"
 #include "params/params.hpp"
+#include "sim/forces.hpp"
 
 namespace sandreel {
 
 /// The user's values, lowered where a time step could not bear them.
 struct StableValues {
-  float stiffness;
-  float dashpot;
+  ContactLaw contact;  ///< Between two grains.
   float boundary;
   float wind_response;
   Limits limits;
 };
 
-/// `dt` is the substep, and `wind_period` the longest time between two updates of the wind.
-StableValues stable_values(const Params& params, float dt, float wind_period);
+/// `dt` is the substep, `wind_period` the longest time between two updates of the wind, and `radius` the
+/// grains' mean.
+StableValues stable_values(const Params& params, float dt, float wind_period, float radius);
 
 }  // namespace sandreel

@@ -1,0 +1,96 @@
+#include "sim/grains.hpp"
+
+#include <array>
+#include <limits>
+
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr std::array kReals{&Grains::x, &Grains::y, &Grains::vx, &Grains::vy, &Grains::radius, &Grains::grip};
+
+template <typename Value>
+struct Move {
+  const Value* in;
+  Value* out;
+};
+
+/// Several columns at a time, so that each index is loaded once for them all.
+template <typename... Values>
+void gather_columns(std::span<const std::int32_t> order, Move<Values>... moves) {
+  const std::size_t count = order.size();
+#pragma GCC unroll 4
+  for (std::size_t k = 0; k < count; ++k) {
+    const std::int32_t from = order[k];
+    ((moves.out[k] = moves.in[from]), ...);
+  }
+}
+
+}  // namespace
+
+void Grains::set_roughness(Roughness roughness) {
+  const bool was_rough = rough();
+  roughness_ = roughness;
+  resize(size());
+  for (int k = 0; rough() && !was_rough && k < size(); ++k) make_rough(k);
+}
+
+void Grains::make_rough(int index) {
+  last_name_ = last_name_ % std::numeric_limits<std::int32_t>::max() + 1;
+  name[index] = last_name_;
+  spin[index] = 0;
+  contacts.partner.clear(index);
+}
+
+void Grains::add(glm::vec2 at, glm::vec2 speed, float new_radius, std::int32_t new_tag) {
+  const int index = size();
+  resize(index + 1);
+  x[index] = at.x;
+  y[index] = at.y;
+  vx[index] = speed.x;
+  vy[index] = speed.y;
+  radius[index] = new_radius;
+  grip[index] = 1;
+  tag[index] = new_tag;
+  if (rough()) make_rough(index);
+}
+
+void Grains::copy(int from, int to) {
+  for (const auto column : kReals) (this->*column)[to] = (this->*column)[from];
+  tag[to] = tag[from];
+  if (!rough()) return;
+  spin[to] = spin[from];
+  name[to] = name[from];
+  contacts.copy(contacts, from, to);
+}
+
+void Grains::resize(int count) {
+  for (const auto column : kReals) (this->*column).resize(count);
+  tag.resize(count);
+  if (!rough()) return;
+  spin.resize(count);
+  name.resize(count);
+  contacts.partner.resize(count);
+  contacts.shear.resize(count);
+  contacts.roll.resize(roughness_ == Roughness::kSlidingAndRolling ? count : 0);
+}
+
+void Grains::match(const Grains& source) {
+  roughness_ = source.roughness_;
+  last_name_ = source.last_name_;
+  resize(source.size());
+}
+
+void Grains::gather(const Grains& source, std::span<const std::int32_t> order, int first) {
+  const auto move = [&]<typename Value>(Column<Value> Grains::*column) {
+    return Move<Value>{(source.*column).data(), (this->*column).data() + first};
+  };
+  gather_columns(order, move(&Grains::x), move(&Grains::y), move(&Grains::vx), move(&Grains::vy));
+  gather_columns(order, move(&Grains::radius), move(&Grains::grip), move(&Grains::tag));
+  if (!rough()) return;
+  gather_columns(order, move(&Grains::spin), move(&Grains::name));
+  for (int k = 0; k < count_of(order); ++k) contacts.copy(source.contacts, order[k], first + k);
+}
+
+}  // namespace sandreel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "field/target.hpp"
+#include "params/params.hpp"
+#include "sim/stability.hpp"
+
+namespace sandreel {
+
+/// How a stretch of time is cut, and the values that its cuts can bear.
+struct Stepping {
+  int substeps;
+  int wind_updates;
+  float dt;
+  StableValues stable;
+};
+
+/// How fast the sand must move, for adaptive stepping.
+class Haste {
+ public:
+  /// Takes in a step from one target to another. `density` is where the sand was last seen, if it was.
+  void observe(const Grid& density, const Target& from, const Target& to, float seconds);
+
+  /// The substeps that the step needs, over those of moderate motion.
+  [[nodiscard]] float need() const;
+
+ private:
+  float speed_ = 0;  ///< Heights a second.
+};
+
+/// For grains of a mean `radius`, and a step of `seconds` that may do the share `effort` of its work.
+/// Fixed stepping ignores `need`.
+Stepping plan_step(const Params& params, float radius, float seconds, float need, float effort);
+
+}  // namespace sandreel

@@ -1,0 +1,142 @@
+// Each stage of a step on its own, on one thread. An item is a grain, or for the fields a cell.
+#include <benchmark/benchmark.h>
+
+#include <cmath>
+#include <vector>
+
+#include "draw/cpu_renderer.hpp"
+#include "field/density.hpp"
+#include "sim/dem_kernels.hpp"
+#include "sim/sand.hpp"
+#include "sim/stir.hpp"
+#include "support/parallel.hpp"
+
+namespace sandreel {
+namespace {
+
+const ThreadLimit kOneThread(1);
+
+constexpr float kAspect = 4.F / 3;
+constexpr Nearness kNearness{1, 0.3F};
+
+/// The stir scene, halfway through its run, sorted and with its neighbours found.
+struct Stirred {
+  explicit Stirred(ContactModel law) : forces(Stir{law}.forces()) {
+    Dem dem;
+    dem.edit() = Stir{law}.grains();
+    for (int step = 0; step < 1000; ++step) dem.step(forces, Stir::kStep);
+    grains = dem.grains();
+    sort();
+    search();
+  }
+
+  void sort() {
+    cells.sort(grains, spare, forces.box, 1.1F + kNearness.skin);
+    grains.x.pad(kFarAway);
+  }
+
+  void search() {
+    lists.resize(patches_of(grains.size()));
+    for (int k = 0; k < count_of(lists); ++k) find_neighbours(grains, cells.table(), kNearness, k, lists[k]);
+  }
+
+  void step() {
+    for (int k = 0; k < count_of(lists); ++k) step_patch(grains, k, lists[k], forces, Stir::kStep, spare);
+  }
+
+  Forces forces;
+  Grains grains;
+  Grains spare;
+  CellSort cells;
+  std::vector<NeighbourList> lists;
+};
+
+template <typename Work>
+void measure(benchmark::State& state, std::size_t items, Work work) {
+  while (state.KeepRunning()) work();
+  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(items));
+}
+
+void solver(benchmark::State& state, ContactModel law, void (Stirred::*stage)()) {
+  Stirred scene(law);
+  measure(state, scene.grains.size(), [&] { (scene.*stage)(); });
+}
+BENCHMARK_CAPTURE(solver, sort_linear, ContactModel::kLinear, &Stirred::sort);
+BENCHMARK_CAPTURE(solver, sort_hertz, ContactModel::kHertz, &Stirred::sort);
+BENCHMARK_CAPTURE(solver, neighbours, ContactModel::kLinear, &Stirred::search);
+BENCHMARK_CAPTURE(solver, step_linear, ContactModel::kLinear, &Stirred::step);
+BENCHMARK_CAPTURE(solver, step_hertz, ContactModel::kHertz, &Stirred::step);
+
+/// Ragged islands over half of the picture, which drift with the phase.
+GreyPicture islands(float phase) {
+  GreyPicture picture({480, 360});
+  for (int y = 0; y < 360; ++y) {
+    for (int x = 0; x < 480; ++x) {
+      const float height = std::sin(0.03F * to_float(x) + phase) +
+                           std::sin(0.05F * to_float(y) + std::sin(0.09F * to_float(x)));
+      picture.row(y)[x] = height > 0 ? 255 : 0;
+    }
+  }
+  return picture;
+}
+
+/// The default sand, swaying between two pictures.
+struct Swaying {
+  Swaying() {
+    for (int frame = 0; frame < 10; ++frame) advance();
+  }
+
+  void advance() {
+    std::swap(from, to);
+    sand.advance({from, to, to_float(kReferenceSeconds), 0, 1, {}});
+  }
+
+  Sand sand{kAspect, 1};
+  Size grid = sand.prepare({}, to_float(kReferenceSeconds));
+  Target from = make_target(islands(0), {}, grid);
+  Target to = make_target(islands(0.2F), {}, grid);
+};
+
+void target(benchmark::State& state) {
+  const GreyPicture picture = islands(0);
+  const Size grid = Swaying().grid;
+  measure(state, grid.area(), [&] { benchmark::DoNotOptimize(make_target(picture, {}, grid)); });
+}
+BENCHMARK(target);
+
+void density(benchmark::State& state) {
+  const Stirred scene(ContactModel::kLinear);
+  const Grains& grains = scene.grains;
+  Grid grid(force_grid(to_float(grains.size()), kAspect));
+  measure(state, grains.size(),
+          [&] { splat(grains.x.all(), grains.y.all(), grains.grip.all(), scene.forces.box, grid); });
+}
+BENCHMARK(density);
+
+void wind(benchmark::State& state) {
+  const Swaying scene;
+  Wind air(scene.grid);
+  measure(state, scene.grid.area(),
+          [&] { air.pressure(scene.from.cover, scene.to.cover, Params{}.wind_leak); });
+}
+BENCHMARK(wind);
+
+void whole_frame(benchmark::State& state) {
+  Swaying scene;
+  measure(state, scene.sand.snapshot().particles.size(), [&] { scene.advance(); });
+}
+BENCHMARK(whole_frame);
+
+void draw(benchmark::State& state) {
+  const Snapshot snapshot = Swaying().sand.snapshot();
+  ColourPicture picture({960, 720});
+  Scene scene;
+  measure(state, snapshot.particles.size(), [&] {
+    compose(snapshot, 1, {}, picture.size, scene);
+    rasterise(scene, picture);
+  });
+}
+BENCHMARK(draw);
+
+}  // namespace
+}  // namespace sandreel
