@@ -22,7 +22,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
 sandreel_module(support SOURCES embedded.cpp parallel.cpp text.cpp PUBLIC fmt::fmt glm::glm PRIVATE TBB::tbb)
 target_sources(support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 
-sandreel_module(params SOURCES params.cpp preset.cpp PUBLIC support PRIVATE tomlplusplus::tomlplusplus)
+sandreel_module(params SOURCES params.cpp preset.cpp table.cpp PUBLIC support PRIVATE tomlplusplus::tomlplusplus)
 
 add_library(snapshot INTERFACE)
 target_link_libraries(snapshot INTERFACE params)
@@ -32,8 +32,9 @@ sandreel_module(field
   PUBLIC params PRIVATE PkgConfig::highway)
 
 sandreel_module(sim
-  SOURCES cell_sort.cpp dem.cpp dem_kernels.cpp grains.cpp neighbours.cpp population.cpp sand.cpp stability.cpp
-          stepping.cpp stir.cpp
+  SOURCES boids.cpp cell_guide.cpp cell_sort.cpp dem.cpp dem_kernels.cpp field_sampling.cpp flock.cpp grains.cpp
+          neighbours.cpp population.cpp sand.cpp simulation.cpp stability.cpp steering.cpp stepping.cpp stir.cpp
+          world.cpp
   PUBLIC field snapshot PRIVATE PkgConfig::highway)
 
 sandreel_module(libav SOURCES byte_source.cpp demuxer.cpp filter_graph.cpp handles.cpp PUBLIC support PkgConfig::ffmpeg)
@@ -45,7 +46,7 @@ sandreel_module(media
 sandreel_module(engine SOURCES engine.cpp governor.cpp offline.cpp playhead.cpp worker.cpp PUBLIC sim media)
 
 sandreel_module(draw
-  SOURCES cpu_renderer.cpp gl_canvas.cpp gl_object.cpp gl_renderer.cpp sprites.cpp
+  SOURCES cpu_renderer.cpp gl_canvas.cpp gl_object.cpp gl_renderer.cpp overlay.cpp palettes.cpp sprites.cpp
   PUBLIC snapshot glad PRIVATE PkgConfig::highway)
 
 sandreel_module(output

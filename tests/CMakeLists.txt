@@ -20,8 +20,8 @@ function(sandreel_tests name)
 endfunction()
 
 sandreel_tests(offline_tests
-  SOURCES bench_test.cpp dem_test.cpp field_test.cpp pacing_test.cpp params_test.cpp render_test.cpp sand_test.cpp
-          verification_test.cpp)
+  SOURCES bench_test.cpp boids_test.cpp dem_test.cpp field_test.cpp flock_test.cpp pacing_test.cpp params_test.cpp
+          render_test.cpp sand_test.cpp verification_test.cpp)
 
 # These play in real time, so each has the machine to itself.
 sandreel_tests(live_tests SOURCES draw_test.cpp player_test.cpp window_test.cpp PROPERTIES RUN_SERIAL TRUE)

@@ -36,12 +36,16 @@ TEST(Renderers, OpenGlAndEachInstructionSetDrawTheSamePicture) {
   const Window window(display, "test", {16, 16}, Window::Style::kHidden);
   const GlRenderer renderer;
   GlCanvas canvas;
-  for (const auto& [size, largest] :
-       {std::pair{Size{400, 300}, 0.012F}, {Size{203, 261}, 0.06F}, {Size{14, 10}, 0.05F}}) {
+  for (const auto& [size, largest] : {std::pair{Size{400, 300}, 0.012F},
+                                      {Size{203, 261}, 0.06F},
+                                      {Size{300, 400}, 0.012F},
+                                      {Size{14, 10}, 0.05F}}) {
     Params look;
     look.relief = largest > 0.02F ? 1 : 0.5F;
     Scene scene;
-    compose(jumble(1500, largest), 0.9F, look, fit(kAspect, size), scene);
+    Snapshot snapshot = jumble(1500, largest);
+    snapshot.boids = size.width < size.height;
+    compose(snapshot, 0.9F, look, fit(kAspect, size), scene);
     ColourPicture by_gl(size);
     canvas.capture(renderer, scene, by_gl);
     EXPECT_GT(std::ranges::count_if(by_gl.pixels, [](auto pixel) { return channel(pixel, 16) > 60; }),
@@ -75,6 +79,53 @@ TEST(Renderers, AnAntialiasedDiscKeepsItsAreaAndCentreBetweenPixels) {
     EXPECT_NEAR(area, 3.14159 * 9, 0.6);
     EXPECT_NEAR(moment / area, x, 0.02);
   }
+}
+
+/// The light in a part of a picture, in white pixels.
+double light_in(const Snapshot& snapshot, const Params& look, glm::ivec2 least, glm::ivec2 most) {
+  Scene scene;
+  compose(snapshot, 1, look, {400, 300}, scene);
+  scene.background = {};
+  ColourPicture picture(scene.size);
+  rasterise(scene, picture);
+  double total = 0;
+  for (int y = least.y; y < most.y; ++y) {
+    for (int x = least.x; x < most.x; ++x) total += channel(picture.row(y)[x], 8) / 255.0;
+  }
+  return total;
+}
+
+TEST(Boids, ADartPointsTheWayItFliesAndItsTrailLiesWhereItHasBeen) {
+  Snapshot snapshot = jumble(0, 0);
+  snapshot.boids = true;
+  snapshot.particles.push_back({1, {0.5F, 0.5F}, {0, 0.2F}, 0.04F, 1, 0.5F, {0.5F, 0.5F}, 0.04F});
+  Params look;
+  look.drawn_size = 1;
+  const auto width_at = [&](int row) { return light_in(snapshot, look, {130, row}, {170, row + 1}); };
+  EXPECT_GT(width_at(130), 0.5);
+  EXPECT_GT(width_at(162), 4 * width_at(130));
+  EXPECT_EQ(light_in(snapshot, look, {165, 0}, {400, 300}), 0);
+
+  snapshot.trails = {{{{0.5F, 0.4F}, {0.6F, 0.3F}, {0.8F, 0.3F}}}};
+  EXPECT_GT(light_in(snapshot, look, {200, 205}, {240, 215}), 20);
+  look.boid_shape = BoidShape::kDot;
+  EXPECT_EQ(width_at(130), 0);
+}
+
+TEST(Boids, TheOverlayShowsACellsCountAndWay) {
+  Snapshot snapshot = jumble(0, 0);
+  snapshot.overlay = {{4, 3}, {{{0.5F, 0.5F}, {}, 0}}};
+  const auto corner_for = [&](int boids) {
+    snapshot.overlay.cells[0].boids = boids;
+    return light_in(snapshot, {}, {100, 100}, {150, 145});
+  };
+  EXPECT_EQ(corner_for(0), 0);
+  EXPECT_GT(corner_for(8), 2.5 * corner_for(1));
+  EXPECT_NEAR(corner_for(11), 2 * corner_for(1), 3);
+  EXPECT_EQ(light_in(snapshot, {}, {100, 150}, {200, 200}), 0);
+  snapshot.overlay.cells[0].way = {1, 0};
+  EXPECT_GT(light_in(snapshot, {}, {130, 150}, {160, 200}),
+            2 * light_in(snapshot, {}, {165, 150}, {200, 200}) + 10);
 }
 
 }  // namespace

@@ -153,7 +153,7 @@ TEST(Drive, IsDragInCappedWindPlusACappedPushFromOutside) {
   });
   on_each_instruction_set([&] {
     VectorField drive(size);
-    stencils().drive(pressure, distance, {{0.05F, 0.05F}, 20, 4, 7, 100, 0.5F}, drive);
+    stencils().drive(pressure, distance, {0.05F, 0.05F}, {20, 4, 7, 100, 0.5F}, drive);
     EXPECT_NEAR(drive.at(5, 5).y, 7 * 1, 1e-4);
     EXPECT_NEAR(drive.at(5, 15).y, 7 * 4, 1e-4);
     EXPECT_EQ(drive.at(5, 5).x, 0);

@@ -41,7 +41,8 @@ TEST(Presets, AFileOfVersion1OpensWhole) {
 }
 
 TEST(Presets, TheBuiltInOnesAreAsDocumented) {
-  EXPECT_EQ(preset_names(), (Words{"sand", "classic", "dry-sand", "fine", "marbles", "snow", "wet-sand"}));
+  EXPECT_EQ(preset_names(), (Words{"sand", "boids", "boids-classic", "classic", "dry-sand", "fine", "marbles",
+                                   "snow", "wet-sand"}));
   EXPECT_EQ(load_preset("sand"), Params{});
   EXPECT_EQ(Params{}.particles, 30000);
   EXPECT_FALSE(load_preset("classic").wind);
@@ -104,7 +105,7 @@ TEST(CommandLine, AWrongCallGivesOneLineAndStatus2) {
       {{"bench", "--law", "hooke"}, "linear or hertz"},
       {{"bench", "--steps", "0"}, "--steps"},
       {{"bench", "--nx", "20000", "--ny", "20000"}, "at most"},
-      {{"params", "--preset", "snad"}, "sand, classic"},
+      {{"params", "--preset", "snad"}, "sand, boids"},
       {{"--particles", "9000000"}, "from 100 to 2000000"},
       {{"--size", "big"}, "960x720"},
       {{"--start", "1,5"}, "decimal comma"},

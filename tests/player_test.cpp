@@ -83,7 +83,7 @@ TEST_F(Playing, FramesComeAheadFromTheStartAndStraightAfterASeek) {
   for (const double start : {0.0, 4.0, 1.02, 0.0}) {
     if (player.transport().running) player.seek(start);
     ASSERT_TRUE(reaches(player, start + 0.3));
-    EXPECT_GT(lead(player), 0.15) << start;
+    EXPECT_GT(lead(player), 0.45) << start;
     const Frame first = player.frames_at(player.transport().epoch, start + 1e-4).shown.value();
     EXPECT_NEAR(first.time, std::floor(start * 30) / 30, 1e-4);
     EXPECT_NEAR(bright_part(*first.picture).centre.x, clip.disc_x(first.time), 0.002);

@@ -78,6 +78,21 @@ TEST_F(Render, ARangeOpensOnAFormedPictureWithItsOwnSound) {
   expect_clip(clip.path, 1.2, 24, {"--start", "1.18"});
 }
 
+TEST_F(Render, ALookaheadAimsAtLaterFramesFromAnyStartUntilThereAreNoMore) {
+  for (const int start : {0, 1}) {
+    const Outcome outcome =
+        render(clip.path, {"--dump", "-", "--set", "lookahead=0.3", "--start", std::to_string(start)});
+    const std::vector<Snapshot> dump = parse_dump(outcome.out);
+    ASSERT_EQ(count_of(dump), 60 - 30 * start) << outcome.err;
+    EXPECT_NEAR(centre_of(dump[0]).x, clip.disc_x(start), 0.005);
+    // The aim is 0.3 s ahead when a step begins, and stands still during it.
+    for (int frame = 3; frame < count_of(dump); ++frame) {
+      ASSERT_NEAR(centre_of(dump[frame]).x, clip.disc_x(std::min(30 * start + frame + 8, 59) / 30.0), 0.005)
+          << frame;
+    }
+  }
+}
+
 TEST_F(Render, AnotherFrameRateIsSimulated) {
   expect_clip(clip.path, 0, 50, {"--fps", "50", "--duration", "1"}, 50);
 }

@@ -5,66 +5,15 @@
 #include <cmath>
 #include <set>
 
-#include "engine/engine.hpp"
 #include "kit/dump.hpp"
 #include "kit/pictures.hpp"
 #include "kit/properties.hpp"
+#include "kit/show.hpp"
 #include "params/preset.hpp"
 #include "support/parallel.hpp"
 
 namespace sandreel::test {
 namespace {
-
-Params with_particles(int particles, const std::string& preset = "sand") {
-  Params params = load_preset(preset);
-  params.particles = particles;
-  return params;
-}
-
-/// An engine that is shown one shape after another.
-class Show {
- public:
-  explicit Show(const Params& params, std::uint64_t seed = 1) : engine_(params, kAspect, seed) {}
-
-  Snapshot play(const Shape& shape, int frames, double rate = 30) {
-    Frame next = frame_of(shape);
-    if (!shown_.picture) shown_ = next;
-    for (int frame = 0; frame < frames; ++frame) {
-      next.time = shown_.time + 1 / rate;
-      while (engine_.time() < next.time) engine_.step(shown_, next, next.time);
-      shown_ = next;
-    }
-    return engine_.snapshot();
-  }
-
-  void set(const Params& params) { engine_.set_params(params); }
-
- private:
-  Engine engine_;
-  Frame shown_;
-};
-
-double mean_of(const Snapshot& snapshot, const std::function<double(const Particle&)>& measure) {
-  double total = 0;
-  for (const Particle& grain : snapshot.particles) total += measure(grain);
-  return total / static_cast<double>(snapshot.particles.size());
-}
-
-double share_in(const Snapshot& snapshot, const Shape& shape) {
-  return mean_of(snapshot, [&](const Particle& grain) { return shape(grain.position) ? 1 : 0; });
-}
-
-double diameters_moved(const Snapshot& snapshot) {
-  return mean_of(snapshot, [](const Particle& grain) {
-    return glm::distance(grain.position, grain.earlier_position) / (2 * grain.radius);
-  });
-}
-
-std::set<std::uint64_t> ids_of(const Snapshot& snapshot) {
-  std::set<std::uint64_t> ids;
-  for (const Particle& grain : snapshot.particles) ids.insert(grain.id);
-  return ids;
-}
 
 TEST(Sand, FillsAWhitePictureToItsPackingWithMixedSizes) {
   const Snapshot full = Show(with_particles(5000)).play(plain(true), 15);
@@ -150,7 +99,7 @@ TEST(Sand, ASeedGivesOneResultOnAnyNumberOfThreads) {
 
 TEST(Sand, EveryPresetDrawsAShapeAndRestsWithinItsLimits) {
   for (const std::string& name : preset_names()) {
-    if (name == "classic") continue;  // it has no wind, and a test of its own
+    if (name == "classic" || name.starts_with("boids")) continue;  // these have tests of their own
     const Snapshot still = Show(load_preset(name)).play(disc({0.6F, 0.5F}, 0.2F), 75);
     EXPECT_GT(share_in(still, disc({0.6F, 0.5F}, 0.21F)), 0.99) << name;
     EXPECT_LT(diameters_moved(still), 0.1) << name;

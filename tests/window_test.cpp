@@ -8,6 +8,7 @@
 #include "kit/dump.hpp"
 #include "kit/media.hpp"
 #include "kit/pictures.hpp"
+#include "kit/show.hpp"
 #include "support/text.hpp"
 
 namespace sandreel::test {
@@ -16,8 +17,9 @@ namespace {
 using testing::HasSubstr;
 
 // Places in the window, which fills the screen.
-constexpr glm::ivec2 kStiffnessSlider{620, 46};
-constexpr glm::ivec2 kSubstepsSlider{620, 100};
+constexpr glm::ivec2 kStiffnessSlider{620, 73};
+constexpr glm::ivec2 kSubstepsSlider{620, 127};
+constexpr glm::ivec2 kSimulationChoice{700, 46};
 constexpr int kSliderWidth = 168;
 constexpr glm::ivec2 kPlayButton{26, 581};
 constexpr glm::ivec2 kMiddleOfTrack{340, 581};
@@ -43,8 +45,8 @@ class Viewing : public testing::Test {
   }
 
   /// The sand in the band that the clip's disc runs along, below the panel and above the timeline.
-  static Bright sand(int top = 260) {
-    const Size band{Screen::kSize.width, 2 * (360 - top)};
+  static Bright sand(int top = 260, int bottom = 460) {
+    const Size band{Screen::kSize.width, bottom - top};
     Bright found = bright_part(Screen::photograph(0, top, band));
     found.centre *= to_float(band.height) / to_float(Screen::kSize.height);
     return found;
@@ -54,7 +56,7 @@ class Viewing : public testing::Test {
     return eventually([] { return sand().share > 0.05F; });
   }
 
-  static double time_shown(const Clip& clip) { return clip.time_of(sand(330).centre.x); }
+  static double time_shown(const Clip& clip) { return clip.time_of(sand(390, 430).centre.x); }
 
   static bool timeline_shows() { return bright_part(Screen::photograph(0, 565, {800, 30})).share > 0.01F; }
 
@@ -137,7 +139,7 @@ TEST_F(Viewing, SlidersChangeThePhysicsAndALimitIsShown) {
   const Clip clip(folder / "clip.mp4", 20);
   start({clip.path, "--loop"});
   ASSERT_TRUE(sand_appears());
-  const auto notice = [] { return bright_part(Screen::photograph(500, 334, {300, 34})).share; };
+  const auto notice = [] { return bright_part(Screen::photograph(500, 361, {300, 34})).share; };
   press("space");
   drag(kStiffnessSlider + glm::ivec2(40, 0), kSliderWidth);
   EXPECT_TRUE(eventually([&] { return viewer->err().find("stiffness is limited") != std::string::npos; }));
@@ -149,6 +151,39 @@ TEST_F(Viewing, SlidersChangeThePhysicsAndALimitIsShown) {
   press("q");
   expect_clean_exit();
   EXPECT_GT(statistic("mean_substeps"), 35);
+}
+
+TEST_F(Viewing, SwitchingToBoidsAndBackKeepsTheParticlesAndTheSound) {
+  const Clip clip(folder / "clip.mp4", 7);
+  const Process speaker = SoundServer::record();
+  start({clip.path, "--exit-at-end", "--dump", folder / "dump"});
+  ASSERT_TRUE(sand_appears());
+  for (const int row : {2, 1}) {
+    drag(kSimulationChoice);
+    drag(kSimulationChoice + glm::ivec2(0, 5 + 20 * row));
+  }
+  expect_clean_exit();
+  const std::vector<double> beeps = onsets(speaker.out());
+  ASSERT_EQ(beeps.size(), 7U);
+  for (std::size_t k = 1; k < beeps.size(); ++k) EXPECT_NEAR(beeps[k] - beeps[k - 1], 1, 0.02);
+  // The flock takes 2 steps where the sand takes 20.
+  EXPECT_THAT(statistic("mean_substeps"), testing::AllOf(testing::Gt(8), testing::Lt(19)));
+  const std::vector<Snapshot> dump = parse_dump(read_file(folder / "dump"));
+  const std::set<std::uint64_t> first = ids_of(dump.front());
+  EXPECT_GT(mean_of(dump.back(), [&](const Particle& one) { return first.contains(one.id) ? 1 : 0; }), 0.9);
+}
+
+TEST_F(Viewing, TheLookaheadHoldsFromTheStartAndAfterASeek) {
+  const Clip clip(folder / "clip.mp4", 8);
+  start({clip.path, "--exit-at-end", "--dump", folder / "dump", "--set", "lookahead=0.5"});
+  ASSERT_TRUE(eventually([&] { return sand().share > 0.05F && time_shown(clip) > 1.2; }));
+  press("Right");
+  expect_clean_exit();
+  const std::vector<Snapshot> dump = parse_dump(read_file(folder / "dump"));
+  ASSERT_LT(dump.size(), 100U);
+  const auto shown_in = [&](std::size_t frame) { return clip.time_of(centre_of(dump.at(frame)).x); };
+  EXPECT_NEAR(shown_in(12), 12 / 30.0 + 0.47, 0.08);
+  EXPECT_NEAR(shown_in(dump.size() - 24), 8 - 24 / 30.0 + 0.47, 0.08);
 }
 
 TEST_F(Viewing, WhenItCannotKeepUpTheSoundGoesOnAndItSaysSo) {

@@ -53,8 +53,7 @@ HWY_INLINE void draw_sprite(Light light, Sprite sprite, Box box, Canvas canvas) 
   const hn::RebindToSigned<decltype(reals)> wholes;
   const auto all = [&](float value) HWY_ATTR { return hn::Set(reals, value); };
   const int lanes = static_cast<int>(hn::Lanes(reals));
-  const float outer = sprite.radius + 0.5F;
-  const float inverse = 1 / outer;
+  const float inverse = 1 / (sprite.widest() + 0.5F);
   const glm::vec2 slope = light.slope * (256 * inverse);
   const float falloff = light.falloff * 256 * inverse * inverse;
   const glm::ivec3 colour(sprite.colour * 255.F + 0.5F);
@@ -67,14 +66,16 @@ HWY_INLINE void draw_sprite(Light light, Sprite sprite, Box box, Canvas canvas) 
     for (int row = box.top; row < box.bottom; ++row, pixels += canvas.stride, head_y += all(1)) {
       auto x = head_x;
       auto y = head_y;
+      auto outer = all(sprite.radius + 0.5F);
       if constexpr (Streak) {
         const auto along = hn::NegMulAdd(y, all(sprite.heading.y), x * all(-sprite.heading.x));
         const auto behind = hn::Min(hn::Max(along, all(0)), all(sprite.length));
         x = hn::MulAdd(behind, all(sprite.heading.x), x);
         y = hn::MulAdd(behind, all(sprite.heading.y), y);
+        outer = hn::MulAdd(behind, all(sprite.flare), outer);
       }
       const auto squared = hn::MulAdd(y, y, hn::MulAdd(x, x, all(1e-9F)));
-      const auto inside = hn::NegMulAdd(squared, hn::ApproximateReciprocalSqrt(squared), all(outer));
+      const auto inside = hn::NegMulAdd(squared, hn::ApproximateReciprocalSqrt(squared), outer);
       const auto coverage = hn::Min(hn::Max(inside, all(0)), all(1));
       const auto tilt = hn::MulAdd(y, all(slope.y), hn::MulAdd(x, all(slope.x), all(256 * light.level)));
       const auto strength = coverage * hn::NegMulAdd(squared, all(falloff), tilt);
@@ -99,8 +100,8 @@ void draw_band(const Scene& scene, Canvas canvas, int top, int bottom) {
   const Light light = scene.light;
   for (const Sprite& sprite : scene.sprites) {
     const glm::vec2 tail = sprite.head - sprite.heading * sprite.length;
-    const glm::ivec2 least(glm::min(sprite.head, tail) - sprite.radius);
-    const glm::ivec2 most(glm::max(sprite.head, tail) + sprite.radius);
+    const glm::ivec2 least(glm::min(sprite.head - sprite.radius, tail - sprite.widest()));
+    const glm::ivec2 most(glm::max(sprite.head + sprite.radius, tail + sprite.widest()));
     const Box box{std::max(least.x, 0), std::min(most.x + 1, canvas.width), std::max(least.y, top),
                   std::min(most.y + 1, bottom)};
     if (box.top >= box.bottom) continue;

@@ -20,6 +20,7 @@ GlRenderer::GlRenderer() {
   attribute(1, 2, offsetof(Sprite, heading));
   attribute(2, 2, offsetof(Sprite, length));
   attribute(3, 3, offsetof(Sprite, colour));
+  attribute(4, 1, offsetof(Sprite, flare));
 }
 
 void GlRenderer::draw(const Scene& scene, glm::ivec2 corner) const {

@@ -4,8 +4,8 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
-#include <array>
 
+#include "draw/overlay.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -14,68 +14,15 @@ namespace {
 constexpr float kSmallestRadius = 0.7F;  // pixels: a smaller grain is drawn this large, and dimmer
 constexpr float kLongestStreak = 7;      // radii
 constexpr float kUnseenStreak = 0.4F;    // radii that are left off, so that slow grains are plain discs
-constexpr int kShades = 256;
 
-struct Stop {
-  float tone;
-  std::uint32_t colour;
-};
-
-struct Colours {
-  std::uint32_t background;
-  std::array<Stop, 6> stops;  ///< Most grains lie in the middle; a few are dark mineral or bright quartz.
-};
-
-constexpr std::array kPalettes{
-    Colours{0x0E0B0A,
-            {{{0, 0x6B4426},
-              {0.12F, 0xB9803F},
-              {0.3F, 0xDDAA62},
-              {0.62F, 0xF0C985},
-              {0.88F, 0xFAE0AC},
-              {1, 0xFFFBEA}}}},
-    Colours{0x0A0B0D,
-            {{{0, 0x4C5058},
-              {0.12F, 0x90959D},
-              {0.3F, 0xB9BDC3},
-              {0.62F, 0xD8DADD},
-              {0.88F, 0xEEEFF0},
-              {1, 0xFFFFFF}}}},
-    Colours{0x100708,
-            {{{0, 0x681A14},
-              {0.12F, 0xB5381B},
-              {0.3F, 0xE05C22},
-              {0.62F, 0xF5882F},
-              {0.88F, 0xFFB84D},
-              {1, 0xFFEFB0}}}},
-    Colours{0x061014,
-            {{{0, 0x4A3824},
-              {0.12F, 0x836340},
-              {0.3F, 0xA58254},
-              {0.62F, 0xBE9C68},
-              {0.88F, 0xD2B582},
-              {1, 0xF2F0E2}}}},
-    Colours{0x070D1E,
-            {{{0, 0x6F93C9},
-              {0.12F, 0xA9C6EE},
-              {0.3F, 0xCFE2FA},
-              {0.62F, 0xE9F3FF},
-              {0.88F, 0xFAFDFF},
-              {1, 0xFFFFFF}}}},
-    Colours{0x0B0B10,
-            {{{0, 0x7A4DF0},
-              {0.22F, 0x2F86F5},
-              {0.4F, 0x22CDB0},
-              {0.58F, 0xF7D038},
-              {0.78F, 0xF2543D},
-              {1, 0xF56FC0}}}},
-};
-
-glm::vec3 unpack(std::uint32_t colour) {
-  return glm::vec3((colour >> 16U) & 255U, (colour >> 8U) & 255U, colour & 255U) / 255.F;
-}
-
-const Colours& colours_of(const Params& look) { return kPalettes.at(static_cast<std::size_t>(look.palette)); }
+// In radii: a dart is a cone with a rounded base, and a trail thins out behind it.
+constexpr float kDartLength = 3.2F;
+constexpr float kDartPoint = 0.05F;
+constexpr float kDartBase = 0.7F;
+constexpr float kTrailWidth = 0.3F;
+constexpr float kTrailBrightness = 0.6F;
+constexpr float kLongestTrailPiece = 12;
+constexpr glm::vec2 kToTheLight(-0.58F, -0.81F);
 
 Light light_of(const Params& look) {
   const glm::vec2 brightest(-0.3F, -0.42F);  // lit from the upper left
@@ -83,48 +30,98 @@ Light light_of(const Params& look) {
   return {1 - falloff * glm::dot(brightest, brightest), 2 * falloff * brightest, falloff};
 }
 
-std::array<glm::vec3, kShades> shades_of(const Params& look) {
-  const auto& stops = colours_of(look).stops;
-  std::array<glm::vec3, kShades> shades{};
-  for (int shade = 0; shade < kShades; ++shade) {
-    const float tone = mix(0.6F, to_float(shade) / (kShades - 1), look.shade_variety);
-    std::size_t above = 1;
-    while (above + 1 < stops.size() && stops[above].tone < tone) ++above;
-    const Stop& low = stops[above - 1];
-    const Stop& high = stops[above];
-    const float share = (tone - low.tone) / (high.tone - low.tone);
-    shades[shade] = glm::mix(unpack(low.colour), unpack(high.colour), share);
+/// Turns particles into sprites.
+class Dresser {
+ public:
+  Dresser(const Params& look, float aspect, Size size)
+      : look_(look),
+        shades_(shades_of(look)),
+        height_(to_float(size.height)),
+        scale_(to_float(size.width) / aspect, -height_) {}
+
+  [[nodiscard]] Sprite disc(const Particle& particle) const {
+    const float true_radius = radius_of(particle);
+    const float radius = std::max(true_radius, kSmallestRadius);
+    const glm::vec2 velocity = particle.velocity * scale_;
+    const float speed = glm::length(velocity);
+    const float length =
+        std::clamp(speed * look_.shutter - kUnseenStreak * radius, 0.F, kLongestStreak * radius);
+    // A streak spreads the grain's light, and so does a disc that was made larger.
+    const float brightness =
+        particle.opacity * true_radius * true_radius / (radius * (radius + 0.05F * length));
+    return {place(particle.position), velocity / std::max(speed, 1e-6F), length, radius,
+            shade(particle.tone) * brightness};
   }
-  return shades;
-}
+
+  [[nodiscard]] Sprite boid(Particle particle) const {
+    const glm::vec2 velocity = particle.velocity * scale_;
+    const float speed = glm::length(velocity);
+    const glm::vec2 heading = speed > 1e-6F ? velocity / speed : glm::vec2(1, 0);
+    particle.tone =
+        std::clamp(mix(particle.tone, 0.5F + 0.5F * glm::dot(heading, kToTheLight), look_.sheen), 0.F, 1.F);
+    if (look_.boid_shape == BoidShape::kDot) return disc(particle);
+
+    const float true_radius = radius_of(particle);
+    const float radius = std::max(true_radius, kSmallestRadius);
+    const float length = std::clamp(speed * look_.shutter, kDartLength * radius, 2 * kLongestStreak * radius);
+    return {place(particle.position) + heading * (0.6F * kDartLength * radius),
+            heading,
+            length,
+            kDartPoint * radius,
+            shade(particle.tone) * (particle.opacity * true_radius / radius),
+            (kDartBase - kDartPoint) * radius / length};
+  }
+
+  /// The trail is that of the step's end, so it is moved back with the particle.
+  void add_trail(const Particle& stepped, const Particle& particle, const Trail& trail, glm::vec3 colour,
+                 std::vector<Sprite>& sprites) const {
+    const float radius = radius_of(particle);
+    glm::vec2 head = place(particle.position);
+    float strength = kTrailBrightness;
+    for (const glm::vec2 point : trail) {
+      const glm::vec2 way = head - place(point + particle.position - stepped.position);
+      const float length = glm::length(way);
+      if (length < 1e-3F) return;
+      sprites.push_back({head, way / length, std::min(length, kLongestTrailPiece * radius),
+                         kTrailWidth * radius, colour * strength});
+      head -= sprites.back().heading * sprites.back().length;
+      strength -= kTrailBrightness / to_float(trail.size() + 1);
+    }
+  }
+
+ private:
+  [[nodiscard]] float radius_of(const Particle& particle) const {
+    return particle.radius * look_.drawn_size * height_;
+  }
+  [[nodiscard]] glm::vec2 place(glm::vec2 position) const {
+    return position * scale_ + glm::vec2(0, height_);
+  }
+  [[nodiscard]] glm::vec3 shade(float tone) const { return shades_[static_cast<int>(tone * (kShades - 1))]; }
+
+  Params look_;
+  Shades shades_;
+  float height_;
+  glm::vec2 scale_;
+};
 
 }  // namespace
-
-glm::vec3 background_colour(const Params& look) { return unpack(colours_of(look).background); }
 
 void compose(const Snapshot& snapshot, float progress, const Params& look, Size size, Scene& scene) {
   scene.size = size;
   scene.background = background_colour(look);
   scene.light = light_of(look);
-  const std::array<glm::vec3, kShades> shades = shades_of(look);
-  const float height = to_float(size.height);
-  const glm::vec2 scale(to_float(size.width) / snapshot.aspect, -height);
-
+  const Dresser dresser(look, snapshot.aspect, size);
   scene.sprites.resize(snapshot.particles.size());
   std::ranges::transform(snapshot.particles, scene.sprites.begin(), [&](const Particle& stepped) {
-    const Particle particle = partway(stepped, progress);
-    const float true_radius = particle.radius * look.drawn_size * height;
-    const float radius = std::max(true_radius, kSmallestRadius);
-    const glm::vec2 velocity = particle.velocity * scale;
-    const float speed = glm::length(velocity);
-    const float length =
-        std::clamp(speed * look.shutter - kUnseenStreak * radius, 0.F, kLongestStreak * radius);
-    // A streak spreads the grain's light, and so does a disc that was made larger.
-    const float brightness =
-        particle.opacity * true_radius * true_radius / (radius * (radius + 0.05F * length));
-    return Sprite{particle.position * scale + glm::vec2(0, height), velocity / std::max(speed, 1e-6F), length,
-                  radius, shades[static_cast<int>(particle.tone * (kShades - 1))] * brightness};
+    return snapshot.boids ? dresser.boid(partway(stepped, progress))
+                          : dresser.disc(partway(stepped, progress));
   });
+  for (std::size_t k = 0; k < snapshot.trails.size(); ++k) {
+    const Particle& stepped = snapshot.particles[k];
+    dresser.add_trail(stepped, partway(stepped, progress), snapshot.trails[k], scene.sprites[k].colour,
+                      scene.sprites);
+  }
+  add_overlay(snapshot, scene);
 }
 
 Size fit(float aspect, Size frame) {

@@ -5,19 +5,23 @@
 
 #include <vector>
 
+#include "draw/palettes.hpp"
 #include "params/params.hpp"
 #include "snapshot/snapshot.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
 
-/// One grain, as a disc that is drawn out into a streak behind it. Lengths are in pixels, y is down.
+/// A disc that is drawn out into a streak behind it. Lengths are in pixels, y is down.
 struct Sprite {
   glm::vec2 head;
   glm::vec2 heading;  ///< A unit vector, or 0.
   float length;
   float radius;
   glm::vec3 colour;
+  float flare = 0;  ///< How much the radius grows for each pixel behind the head. It is not negative.
+
+  [[nodiscard]] float widest() const { return radius + flare * length; }
 };
 
 /// The light at p, in a unit disc, is level + slope.p - falloff p.p. It stays between 0 and 1.
@@ -38,8 +42,6 @@ struct Scene {
 
 /// Fills `scene` with the particles `progress` of the way through the snapshot's step.
 void compose(const Snapshot& snapshot, float progress, const Params& look, Size size, Scene& scene);
-
-glm::vec3 background_colour(const Params& look);
 
 /// The largest size of this aspect that fits in `frame`.
 Size fit(float aspect, Size frame);

@@ -23,10 +23,10 @@ Engine::CachedTarget Engine::target_for(const Frame& frame, Size grid) const {
 
 void Engine::advance(const Frame& shown, const Frame& next, float seconds, float share_before,
                      float share_after, const Effort& effort) {
-  const Size grid = sand_.prepare(params_, seconds);
+  const Size grid = simulation_.prepare(params_, seconds);
   from_ = target_for(shown, grid);
   to_ = target_for(next, grid);
-  sand_.advance({*from_.target, *to_.target, seconds, share_before, share_after, effort});
+  simulation_.advance({*from_.target, *to_.target, seconds, share_before, share_after, effort});
 }
 
 void Engine::step(const Frame& shown, const Frame& next, double limit, const Effort& effort) {
@@ -36,7 +36,7 @@ void Engine::step(const Frame& shown, const Frame& next, double limit, const Eff
 
   const double fade = std::clamp(next.time - shown.time, kSameTime, kLongestFade);
   const auto share = [&](double time) {
-    return to_float(std::clamp(1 - (next.time - time) / fade, 0.0, 1.0));
+    return to_float(std::clamp(1 - (next.time - foresight() - time) / fade, 0.0, 1.0));
   };
   const float seconds = to_float(std::max(time_ - earlier_time_, kSameTime));
   advance(shown, share(time_) > 0 ? next : shown, seconds, share(earlier_time_), share(time_), effort);
@@ -48,7 +48,7 @@ void Engine::hold(const Frame& shown, const Effort& effort) {
 }
 
 Snapshot Engine::snapshot() const {
-  Snapshot snapshot = sand_.snapshot();
+  Snapshot snapshot = simulation_.snapshot();
   snapshot.earlier_time = earlier_time_;
   snapshot.time = time_;
   return snapshot;

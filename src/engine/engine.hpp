@@ -1,11 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
 #include "field/target.hpp"
 #include "params/params.hpp"
-#include "sim/sand.hpp"
+#include "sim/simulation.hpp"
 #include "snapshot/snapshot.hpp"
 #include "support/picture.hpp"
 
@@ -17,7 +18,8 @@ constexpr double kSameTime = 1.5e-3;
 /// The one stepping pipeline, for playing and rendering alike: from pictures to targets to particles.
 class Engine {
  public:
-  Engine(const Params& params, float aspect, std::uint64_t seed) : params_(params), sand_(aspect, seed) {}
+  Engine(const Params& params, float aspect, std::uint64_t seed)
+      : params_(params), simulation_(aspect, seed) {}
 
   void set_params(const Params& params) { params_ = params; }
 
@@ -27,7 +29,11 @@ class Engine {
   /// Declares the particles to be at another time, as after a seek. They stay where they are.
   void set_time(double time) { time_ = time; }
 
-  /// Takes one step towards `limit`, in which the picture fades from `shown` to `next`; they may be the
+  /// How much later than `time` the frames for a step are to be picked. The rest of the lookahead is
+  /// taken within the step.
+  [[nodiscard]] double foresight() const { return std::max(params_.lookahead - kReferenceSeconds, 0.0); }
+
+  /// Takes one step towards `limit`, in which the aim fades from `shown` to `next`; they may be the
   /// same. A step is about 1/30 s at most, and steps divide the way to `limit` evenly.
   void step(const Frame& shown, const Frame& next, double limit, const Effort& effort = {});
 
@@ -48,7 +54,7 @@ class Engine {
   [[nodiscard]] CachedTarget target_for(const Frame& frame, Size grid) const;
 
   Params params_;
-  Sand sand_;
+  Simulation simulation_;
   CachedTarget from_;
   CachedTarget to_;
   double earlier_time_ = 0;

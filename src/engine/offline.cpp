@@ -16,21 +16,28 @@ OfflineRun::OfflineRun(const Video& video, const Params& params, std::uint64_t s
     : reader_(video, analysis_size(video, analysis_rows(params, video.aspect)), start),
       engine_(params, video.aspect, seed),
       video_(video),
-      start_(start),
-      next_(reader_.next()) {
-  if (!next_) throw Error(fmt::format("{}: is damaged: no picture in it can be read", video.bytes.name()));
-  read_up_to(start);
-  const bool on_a_frame = shown_.picture && shown_.time > start - kSameTime;
-  if (!on_a_frame && next_ && next_->time < start + video.rate.interval()) read_up_to(start_ = next_->time);
-  engine_.set_time(start_);
+      start_(start) {
+  engine_.set_time(start);
+  const auto [shown, next] = frames_at(start);
+  if (frames_.empty())
+    throw Error(fmt::format("{}: is damaged: no picture in it can be read", video.bytes.name()));
+  const bool on_a_frame = shown && shown->time > start - kSameTime;
+  if (!on_a_frame && next && next->time < start + video.rate.interval())
+    engine_.set_time(start_ = next->time);
 }
 
-void OfflineRun::read_up_to(double time) {
-  while (next_ && next_->time <= time + kSameTime) shown_ = *std::exchange(next_, reader_.next());
+FramePair OfflineRun::frames_at(double time) {
+  while (!read_all_ && (frames_.empty() || frames_.back().time <= time + kSameTime)) {
+    std::optional<Frame> frame = reader_.next();
+    read_all_ = !frame;
+    if (frame) frames_.push_back(std::move(*frame));
+    while (frames_.size() > 1 && frames_[1].time <= engine_.time()) frames_.pop_front();
+  }
+  return pair_at(frames_, time + kSameTime);
 }
 
 bool OfflineRun::cut_short() const {
-  return !next_ && video_.picture_duration && reader_.end_time() < *video_.picture_duration - 0.5;
+  return read_all_ && video_.picture_duration && reader_.end_time() < *video_.picture_duration - 0.5;
 }
 
 double OfflineRun::end_time() const {
@@ -41,14 +48,16 @@ double OfflineRun::end_time() const {
 
 std::optional<Snapshot> OfflineRun::at(double time) {
   if (!std::exchange(formed_, true)) {
-    for (int step = 0; step < kFormingSteps; ++step) engine_.hold(shown_);
+    const Frame first = frames_at(start_).shown.value_or(Frame{});
+    for (int step = 0; step < kFormingSteps; ++step) engine_.hold(first);
   }
   while (engine_.time() < time - kSameTime) {
-    const bool frame_first = next_ && next_->time < time - kSameTime;
-    engine_.step(shown_, next_.value_or(shown_), frame_first ? next_->time : time);
-    read_up_to(engine_.time());
+    const std::optional<Frame> next = frames_at(engine_.time()).next;
+    const FramePair aim = frames_at(engine_.time() + engine_.foresight());
+    const Frame from = aim.shown.value_or(Frame{});
+    engine_.step(from, aim.next.value_or(from), next && next->time < time - kSameTime ? next->time : time);
   }
-  if (!next_ && !video_.still && time > end_time() - kSameTime) return std::nullopt;
+  if (!frames_at(engine_.time()).next && !video_.still && time > end_time() - kSameTime) return std::nullopt;
   return engine_.snapshot();
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 
 #include "engine/engine.hpp"
+#include "media/frame_pair.hpp"
 #include "media/frame_reader.hpp"
 #include "media/video.hpp"
 
@@ -28,15 +30,16 @@ class OfflineRun {
   [[nodiscard]] bool cut_short() const;
 
  private:
-  void read_up_to(double time);
+  /// Reads as far as it must to know them.
+  FramePair frames_at(double time);
 
   FrameReader reader_;
   Engine engine_;
   Video video_;
   double start_;
   bool formed_ = false;
-  Frame shown_;
-  std::optional<Frame> next_;
+  bool read_all_ = false;
+  std::deque<Frame> frames_;  ///< From the one that is on show.
 };
 
 }  // namespace sandreel

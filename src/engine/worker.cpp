@@ -94,7 +94,7 @@ Effort Worker::effort() {
 double Worker::play(const Transport& transport) {
   const double speed = transport.controls.speed;
   const double ahead = engine_.time() - transport.time;
-  const double most_ahead = std::min(kAhead * speed, kFrameLead - 0.08);
+  const double most_ahead = std::min(kAhead * speed, kFrameLead - engine_.foresight() - 0.08);
   if (ahead > most_ahead) return std::min((ahead - most_ahead) / speed, 2 * kPoll);
 
   State state = course_;
@@ -114,8 +114,10 @@ double Worker::play(const Transport& transport) {
   const double before = engine_.time();
   const double began = wall_time();
   state.effort = governor_.effort();
-  engine_.step(*shown, frames.next.value_or(*shown),
-               frames.next ? frames.next->time : before + kReferenceSeconds, effort());
+  const FramePair aim = player_.frames_at(transport.epoch, before + engine_.foresight() + kSameTime);
+  const Frame from = aim.nearest().value_or(*shown);
+  engine_.step(from, aim.next.value_or(from), frames.next ? frames.next->time : before + kReferenceSeconds,
+               effort());
   publish(std::move(state));
   last_cost_ = wall_time() - began;
   governor_.observe(last_cost_, (engine_.time() - before) / speed,

@@ -160,12 +160,12 @@ void prolong_add(const Grid& coarse, Grid& fine) {
   }
 }
 
-HWY_NOINLINE void drive_row(In pressure, In distance, Out out, Index up, DriveRule rule) {
-  const float across = 0.5F / rule.cell.x;
-  const float upward = 0.5F / rule.cell.y;
+HWY_NOINLINE void drive_row(In pressure, In distance, Out out, Index up, glm::vec2 cell, DriveRule rule) {
+  const float across = 0.5F / cell.x;
+  const float upward = 0.5F / cell.y;
   for (Index x = 0; x < up - 2; ++x) {
-    const float wind_x = (pressure[x - 1] - pressure[x + 1]) * (rule.wind_gain * rule.cell.x / 2);
-    const float wind_y = (pressure[x - up] - pressure[x + up]) * (rule.wind_gain * rule.cell.y / 2);
+    const float wind_x = (pressure[x - 1] - pressure[x + 1]) * (rule.wind_gain * cell.x / 2);
+    const float wind_y = (pressure[x - up] - pressure[x + up]) * (rule.wind_gain * cell.y / 2);
     const float speed = std::sqrt(wind_x * wind_x + wind_y * wind_y);
     const float drag = rule.damping * rule.wind_speed / HWY_MAX(speed, rule.wind_speed);
     const float push = rule.boundary * HWY_MIN(HWY_MAX(distance[x], 0.F), rule.boundary_reach);
@@ -174,9 +174,10 @@ HWY_NOINLINE void drive_row(In pressure, In distance, Out out, Index up, DriveRu
   }
 }
 
-void drive(const Grid& pressure, const Grid& distance, const DriveRule& rule, VectorField& result) {
+void drive(const Grid& pressure, const Grid& distance, glm::vec2 cell, const DriveRule& rule,
+           VectorField& result) {
   for (int y = 0; y < pressure.height(); ++y) {
-    drive_row(pressure.row(y), distance.row(y), result.row(y), pressure.stride(), rule);
+    drive_row(pressure.row(y), distance.row(y), result.row(y), pressure.stride(), cell, rule);
   }
   result.reflect_border();
 }

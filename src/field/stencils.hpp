@@ -14,7 +14,6 @@ struct Conductances {
 
 /// How a pressure and a signed distance become an acceleration.
 struct DriveRule {
-  glm::vec2 cell;        ///< The size of a cell, in picture heights.
   float wind_gain;       ///< 1 / the time in which the wind is to deliver.
   float wind_speed;      ///< The cap on that speed.
   float damping;         ///< Turns a wind speed into an acceleration.
@@ -53,7 +52,9 @@ struct Stencils {
   void (*prolong_add)(const Grid& coarse, Grid& fine);
 
   /// damping wind - boundary min(distance, reach) grad distance. Both borders must be mirrored.
-  void (*drive)(const Grid& pressure, const Grid& distance, const DriveRule& rule, VectorField& result);
+  /// `cell` is the size of one, in picture heights.
+  void (*drive)(const Grid& pressure, const Grid& distance, glm::vec2 cell, const DriveRule& rule,
+                VectorField& result);
 };
 
 /// The versions for the best instruction set of this processor.

@@ -15,6 +15,7 @@ namespace {
 
 constexpr double kKeptSeconds = 0.5;  // of frames behind the clock
 constexpr double kPatience = 0.5;     // wall seconds without a sign of the sound, or of a frame at the end
+constexpr double kAmpleLead = 0.15;   // seconds: decoding has caught up
 constexpr double kRounding = 1e-4;
 
 }  // namespace
@@ -60,12 +61,7 @@ Transport Player::transport() const {
 
 FramePair Player::frames_at(std::uint32_t epoch, double time) const {
   const std::scoped_lock lock(lock_);
-  FramePair pair;
-  if (epoch != state_.epoch || !primed_) return pair;
-  const auto later = std::ranges::upper_bound(frames_, time, {}, &Frame::time);
-  if (later != frames_.begin()) pair.shown = *std::prev(later);
-  if (later != frames_.end()) pair.next = *later;
-  return pair;
+  return epoch == state_.epoch && primed_ ? pair_at(frames_, time) : FramePair{};
 }
 
 std::vector<double> Player::take_due_frames() {
@@ -119,7 +115,7 @@ void Player::receive(GreyPicture stamped) {
   }
   const double lead = stamp.time - clock_.time(wall);
   if (lead < -0.1 && stamp.time > epoch_start_) state_.frames_late = true;
-  if (lead > kFrameLead / 2) state_.frames_late = false;
+  if (lead > kAmpleLead) state_.frames_late = false;
 }
 
 void Player::supervise(const std::stop_token& stop) {

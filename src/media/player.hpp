@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "media/clock.hpp"
+#include "media/frame_pair.hpp"
 #include "media/mpv_session.hpp"
 #include "media/video.hpp"
 
@@ -38,15 +39,6 @@ struct Transport {
 struct PlayRange {
   double start = 0;
   double end = std::numeric_limits<double>::infinity();
-};
-
-/// The frame that is on show at some time, and the one after it. Either may not have come yet.
-struct FramePair {
-  std::optional<Frame> shown;
-  std::optional<Frame> next;
-
-  /// The first frame of an epoch may lie a moment after its start.
-  [[nodiscard]] const std::optional<Frame>& nearest() const { return shown ? shown : next; }
 };
 
 /// Plays a video's sound, keeps its clock, and holds its frames, which arrive kFrameLead ahead of the

@@ -8,8 +8,9 @@
 
 namespace sandreel {
 
-/// How long before its sound a frame is handed over, in media seconds.
-constexpr double kFrameLead = 0.3;
+/// How long before its sound a frame is handed over, in media seconds. It covers the longest
+/// lookahead, and the steps that are done ahead of the clock.
+constexpr double kFrameLead = 0.65;
 
 /// libmpv's render API gives a frame no time, so the filters draw one in extra rows under the picture,
 /// a bit to a pixel, together with the number of the seek that the frame follows.

@@ -10,14 +10,19 @@ namespace sandreel {
 /// `substeps` and `wind_updates` count for each 1/30 s of the video, whatever its frame rate.
 constexpr double kReferenceSeconds = 1.0 / 30;
 
+enum class SimulationKind { kSand, kBoids };
+enum class GuideKind { kWind, kCells };
+enum class BoidShape { kDart, kDot };
 enum class ContactModel { kLinear, kHertz };
 enum class SteppingRule { kFixed, kAdaptive };
 enum class PopulationRule { kFollow, kFixed, kConserved };
-enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass };
+enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass, kDusk };
 
-/// Everything that can be tuned, with the values of the `sand` preset. The table in params.cpp
+/// Everything that can be tuned, with the values of the `sand` preset. The table in table.cpp
 /// gives each one's meaning, unit and range. Lengths are in picture heights and times in seconds.
 struct Params {
+  SimulationKind simulation = SimulationKind::kSand;
+
   float stiffness = 210000;
   float damping = 700;
   int substeps = 20;
@@ -36,7 +41,32 @@ struct Params {
   float boundary = 35000;
   float boundary_reach = 0.017F;
 
+  float separation = 0.22F;
+  float alignment = 0.13F;
+  float flock_cohesion = 0.03F;
+  float cruise_speed = 0.15F;
+  float turn_rate = 70;
+
+  int flock_steps = 2;
+  float top_speed = 10;
+  float steering = 600;
+  float perception = 2.2F;
+  float personal_space = 1.6F;
+  float sparse_perception = 1;
+  float sparse_space = 1;
+  bool spatial_hash = true;
+
+  GuideKind guide = GuideKind::kWind;
+  float homing = 20;
+  float cell_size = 1.F / 30;
+  bool cell_targets = true;
+  bool flow_field = true;
+  int cell_limit = 5;
+  int search_rings = 4;
+  bool overlay = false;
+
   int particles = 30000;
+  int least_particles = 0;
   PopulationRule population = PopulationRule::kFollow;
   float packing = 0.78F;
   float size_spread = 0.28F;
@@ -60,6 +90,9 @@ struct Params {
   float relief = 0.5F;
   float drawn_size = 1.2F;
   float shutter = 0.004F;
+  BoidShape boid_shape = BoidShape::kDart;
+  float sheen = 0.7F;
+  float trail = 0;
 
   bool operator==(const Params&) const = default;
 };
@@ -68,7 +101,8 @@ enum class ParamKind { kReal, kWhole, kSwitch, kChoice };
 
 /// One row of the table that feeds the panel, `--set`, preset files and the reference page.
 struct ParamSpec {
-  using Member = std::variant<float Params::*, int Params::*, bool Params::*, ContactModel Params::*,
+  using Member = std::variant<float Params::*, int Params::*, bool Params::*, SimulationKind Params::*,
+                              GuideKind Params::*, BoidShape Params::*, ContactModel Params::*,
                               SteppingRule Params::*, PopulationRule Params::*, Palette Params::*>;
 
   const char* name;
@@ -97,6 +131,9 @@ struct ParamSpec {
 };
 
 std::span<const ParamSpec> param_table();
+
+/// Whether the parameter has any effect on the simulation that `params` choose.
+bool applies(const ParamSpec& spec, const Params& params);
 
 /// Throws UsageError, naming the nearest parameter, if there is none of this name.
 const ParamSpec& find_param(std::string_view name);

@@ -67,6 +67,7 @@ std::vector<std::string> preset_names() {
   for (const EmbeddedFile& file : embedded_files()) {
     if (file.path.starts_with(kPresetFolder)) names.push_back(std::filesystem::path(file.path).stem());
   }
+  std::ranges::sort(names);
   std::stable_partition(names.begin(), names.end(),
                         [](const std::string& name) { return name == kDefaultPreset; });
   return names;

@@ -1,6 +1,7 @@
 #include "sim/cell_sort.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -14,7 +15,9 @@ constexpr int kLeastPatches = 8;
 }
 
 void CellSort::sort(Grains& grains, Grains& spare, glm::vec2 box, float reach) {
-  const glm::vec2 scale = glm::vec2(kCellsPerReach, 1) / reach;
+  // Tiny grains, such as newborn ones, must not ask for an enormous table of cells.
+  const float least_reach = std::sqrt(box.x * box.y / to_float(100000 + 8 * grains.size()));
+  const glm::vec2 scale = glm::vec2(kCellsPerReach, 1) / std::max(reach, least_reach);
   // Empty cells all round keep every search inside the table.
   row_cells_ = static_cast<int>(box.x * scale.x) + 1 + kCellsPerReach;
   const int rows = static_cast<int>(box.y * scale.y) + 1;

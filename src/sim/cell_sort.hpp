@@ -6,15 +6,12 @@
 #include <vector>
 
 #include "sim/grains.hpp"
+#include "sim/patch.hpp"
 
 namespace sandreel {
 
 /// Cells along a row for each length of the search's reach.
 constexpr int kCellsPerReach = 2;
-
-/// Work is shared among threads in patches of this many consecutive grains.
-constexpr int kPatchGrains = 256;
-constexpr int patches_of(int grains) { return (grains + kPatchGrains - 1) / kPatchGrains; }
 
 /// Grains that have been sorted by cell.
 struct CellTable {
@@ -31,6 +28,7 @@ struct CellTable {
 class CellSort {
  public:
   /// Keeps the order within a cell, so that the threads do not show. `spare` is scratch space.
+  /// Cells are `reach` high, or more if that would make them far too many.
   void sort(Grains& grains, Grains& spare, glm::vec2 box, float reach);
 
   [[nodiscard]] CellTable table() const { return {start_.data(), cell_.data(), order_.data(), row_cells_}; }

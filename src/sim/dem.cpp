@@ -39,9 +39,7 @@ bool Dem::sort_if_due(const Forces& forces) {
   if (edited_) largest_radius_ = largest(grains_.radius.all());
   const float diameter = 2 * largest_radius_ * scale;
   nearness_ = {scale, best_skin(diameter, last_move_)};
-  // Tiny grains, such as newborn ones, must not ask for an enormous table of cells.
-  const float least_reach = std::sqrt(forces.box.x * forces.box.y / to_float(100000 + 8 * grains_.size()));
-  cells_.sort(grains_, spare_, forces.box, std::max(diameter + nearness_.skin, least_reach));
+  cells_.sort(grains_, spare_, forces.box, diameter + nearness_.skin);
   edited_ = false;
   travelled_ = 0;
   return true;
@@ -57,7 +55,7 @@ void Dem::step(const Forces& forces, float dt) {
   const int patches = patches_of(grains_.size());
   neighbours_.resize(std::max(patches, count_of(neighbours_)));
   top_speeds_.resize(patches);
-  parallel_for(patches, kLeastPatches, [&](int begin, int end) {
+  balanced_for(patches, kLeastPatches, [&](int begin, int end) {
     for (int patch = begin; patch < end; ++patch) {
       if (sorted) find_neighbours(grains_, cells_.table(), nearness_, patch, neighbours_[patch]);
       top_speeds_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, spare_);

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "sim/field_sampling.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/dem_kernels.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
@@ -19,13 +21,11 @@ namespace {
 // Drag would take speeds down into denormal numbers, which are very slow.
 constexpr float kLeastSpeed = 1e-12F;
 
-template <typename Value, std::size_t kEach = 1>
-struct alignas(64) PatchArray : std::array<Value, kEach * kPatchGrains> {};
-
 /// What acts on the grains of a patch. Each pass over the patch is short, so that the processor can
 /// work on several blocks at once.
 struct Loads {
-  PatchArray<float> force_x, force_y, torque;
+  PatchVectors force;
+  PatchArray<float> torque;
 };
 
 struct Patch {
@@ -47,15 +47,9 @@ HWY_INLINE Block load_block(const Columns& grains, int first, bool rough) {
 }
 
 HWY_INLINE void store_block(const Block& block, Patch patch, Loads& loads) {
-  hn::Store(block.force_x, kReals, &loads.force_x[block.first - patch.begin]);
-  hn::Store(block.force_y, kReals, &loads.force_y[block.first - patch.begin]);
+  hn::Store(block.force_x, kReals, &loads.force.x[block.first - patch.begin]);
+  hn::Store(block.force_y, kReals, &loads.force.y[block.first - patch.begin]);
   hn::Store(block.torque, kReals, &loads.torque[block.first - patch.begin]);
-}
-
-HWY_INLINE std::span<const std::int32_t> take_block(const std::int32_t*& list) {
-  const std::span others(list + 1, static_cast<std::size_t>(*list));
-  list += 1 + others.size();
-  return others;
 }
 
 HWY_INLINE Real plain_wall(const ContactLaw& law, Real overlap, Real parting_speed) {
@@ -104,57 +98,6 @@ HWY_NOINLINE void sum_contacts(Grains& grains, Patch patch, const std::int32_t* 
   }
 }
 
-/// Interpolates the drive bilinearly. Gathers are slow, so each grain's two pairs of cells are fetched
-/// with plain loads and mixed upwards; the mix across is then done for all lanes at once.
-HWY_NOINLINE void add_drive(const Grains& grains, Patch patch, const VectorField& drive, glm::vec2 box,
-                            Loads& loads) {
-  const auto in_cells = [&](const Column<float>& position, int k, float side, int cells) HWY_ATTR {
-    const Real in_box = clamp(load(&position[patch.begin + k]), all(0), all(side));
-    return hn::MulAdd(in_box, all(static_cast<float>(cells) / side), all(0.5F));
-  };
-  const auto up = static_cast<std::int32_t>(drive.stride());
-  PatchArray<std::int32_t> cell;
-  PatchArray<float> across_share;
-  PatchArray<float> up_share;
-  int count = 0;
-  for (; count < patch.end - patch.begin; count += lanes()) {
-    const Real x = in_cells(grains.x, count, box.x, drive.size().width);
-    const Real y = in_cells(grains.y, count, box.y, drive.size().height);
-    const Whole column = hn::ConvertTo(kWholes, x);
-    const Whole row = hn::ConvertTo(kWholes, y);
-    hn::Store(row * whole(up) + column + column, kWholes, &cell[count]);
-    hn::Store(x - hn::ConvertTo(kReals, column), kReals, &across_share[count]);
-    hn::Store(y - hn::ConvertTo(kReals, row), kReals, &up_share[count]);
-  }
-
-  const hn::CappedTag<float, 4> four;
-  const float* corner = drive.row(-1) - 2;
-  PatchArray<float, 4> mixed;
-#pragma GCC unroll 4
-  for (int k = 0; k < count; ++k) {
-    for (std::size_t part = 0; part < 4; part += hn::Lanes(four)) {
-      const auto low = hn::LoadU(four, corner + cell[k] + part);
-      const auto high = hn::LoadU(four, corner + cell[k] + up + part);
-      hn::Store(hn::MulAdd(high - low, hn::Set(four, up_share[k]), low), four, &mixed[4 * k + part]);
-    }
-  }
-
-  for (int k = 0; k < count; k += lanes()) {
-    Real left_x;
-    Real left_y;
-    Real right_x;
-    Real right_y;
-    hn::LoadInterleaved4(kReals, &mixed[4 * k], left_x, left_y, right_x, right_y);
-    const Truth held = load(&grains.grip[patch.begin + k]) == all(1);
-    const auto add = [&](Real left, Real right, float* force) HWY_ATTR {
-      const Real between = hn::MulAdd(right - left, load(&across_share[k]), left);
-      hn::Store(load(force) + hn::IfThenElseZero(held, between), kReals, force);
-    };
-    add(left_x, right_x, &loads.force_x[k]);
-    add(left_y, right_y, &loads.force_y[k]);
-  }
-}
-
 /// Moves along one axis. A centre that would pass through a wall stops at it.
 HWY_INLINE void drift(Real position, Real speed, float dt, float side, float* new_position,
                       float* new_speed) {
@@ -177,8 +120,8 @@ HWY_NOINLINE float integrate(const Grains& grains, Patch patch, const Loads& loa
   for (int first = patch.begin; first < patch.end; first += lanes()) {
     const int k = first - patch.begin;
     const Real kept = all(1) / hn::MulAdd(load(grip + first), all(forces.damping * dt), all(1));
-    Real vx = hn::MulAdd(load(&loads.force_x[k]), all(dt), load(now.vx + first)) * kept;
-    Real vy = hn::MulAdd(load(&loads.force_y[k]) - all(forces.gravity), all(dt), load(now.vy + first)) * kept;
+    Real vx = hn::MulAdd(load(&loads.force.x[k]), all(dt), load(now.vx + first)) * kept;
+    Real vy = hn::MulAdd(load(&loads.force.y[k]) - all(forces.gravity), all(dt), load(now.vy + first)) * kept;
     const Truth exists = hn::RebindMask(kReals, hn::Iota(kWholes, 0) < whole(patch.end - first));
     const Real squared = hn::IfThenElseZero(exists, hn::MulAdd(vx, vx, vy * vy));
     fastest = hn::Max(fastest, squared);
@@ -216,7 +159,7 @@ float step_blocks(Grains& grains, int index, const NeighbourList& neighbours, co
   } else {
     sum_contacts<false>(grains, patch, neighbours.data(), forces, dt, loads);
   }
-  if (forces.drive != nullptr) add_drive(grains, patch, *forces.drive, forces.box, loads);
+  if (forces.drive != nullptr) add_field(*forces.drive, forces.box, grains, index, loads.force);
   return integrate(grains, patch, loads, forces, dt, next);
 }
 

@@ -36,6 +36,12 @@ void Grains::set_roughness(Roughness roughness) {
   for (int k = 0; rough() && !was_rough && k < size(); ++k) make_rough(k);
 }
 
+void Grains::set_flying(bool flying) {
+  flying_ = flying;
+  resize(size());
+  for (int k = 0; flying && k < size(); ++k) course_x[k] = course_y[k] = 0;
+}
+
 void Grains::make_rough(int index) {
   last_name_ = last_name_ % std::numeric_limits<std::int32_t>::max() + 1;
   name[index] = last_name_;
@@ -53,12 +59,17 @@ void Grains::add(glm::vec2 at, glm::vec2 speed, float new_radius, std::int32_t n
   radius[index] = new_radius;
   grip[index] = 1;
   tag[index] = new_tag;
+  if (flying_) course_x[index] = course_y[index] = 0;
   if (rough()) make_rough(index);
 }
 
 void Grains::copy(int from, int to) {
   for (const auto column : kReals) (this->*column)[to] = (this->*column)[from];
   tag[to] = tag[from];
+  if (flying_) {
+    course_x[to] = course_x[from];
+    course_y[to] = course_y[from];
+  }
   if (!rough()) return;
   spin[to] = spin[from];
   name[to] = name[from];
@@ -68,6 +79,8 @@ void Grains::copy(int from, int to) {
 void Grains::resize(int count) {
   for (const auto column : kReals) (this->*column).resize(count);
   tag.resize(count);
+  course_x.resize(flying_ ? count : 0);
+  course_y.resize(flying_ ? count : 0);
   if (!rough()) return;
   spin.resize(count);
   name.resize(count);
@@ -78,6 +91,7 @@ void Grains::resize(int count) {
 
 void Grains::match(const Grains& source) {
   roughness_ = source.roughness_;
+  flying_ = source.flying_;
   last_name_ = source.last_name_;
   resize(source.size());
 }
@@ -88,6 +102,7 @@ void Grains::gather(const Grains& source, std::span<const std::int32_t> order, i
   };
   gather_columns(order, move(&Grains::x), move(&Grains::y), move(&Grains::vx), move(&Grains::vy));
   gather_columns(order, move(&Grains::radius), move(&Grains::grip), move(&Grains::tag));
+  if (flying_) gather_columns(order, move(&Grains::course_x), move(&Grains::course_y));
   if (!rough()) return;
   gather_columns(order, move(&Grains::spin), move(&Grains::name));
   for (int k = 0; k < count_of(order); ++k) contacts.copy(source.contacts, order[k], first + k);

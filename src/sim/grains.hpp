@@ -26,6 +26,9 @@ class Grains {
   Column<std::int32_t> name;
   ContactMemory contacts;
 
+  /// Only boids have these: the heading that each has kept of late, or 0 if it has not flown yet.
+  Column<float> course_x, course_y;
+
   [[nodiscard]] int size() const { return tag.size(); }
   [[nodiscard]] glm::vec2 position(int index) const { return {x[index], y[index]}; }
   [[nodiscard]] glm::vec2 velocity(int index) const { return {vx[index], vy[index]}; }
@@ -34,6 +37,9 @@ class Grains {
   void set_roughness(Roughness roughness);
   [[nodiscard]] Roughness roughness() const { return roughness_; }
   [[nodiscard]] bool rough() const { return roughness_ != Roughness::kNone; }
+
+  void set_flying(bool flying);
+  [[nodiscard]] bool flying() const { return flying_; }
 
   void add(glm::vec2 at, glm::vec2 speed, float new_radius, std::int32_t new_tag);
 
@@ -51,6 +57,7 @@ class Grains {
   void make_rough(int index);
 
   Roughness roughness_ = Roughness::kNone;
+  bool flying_ = false;
   std::int32_t last_name_ = kNobody;
 };
 

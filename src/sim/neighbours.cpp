@@ -157,6 +157,17 @@ void list_patch(const Grains& grains, CellTable table, Nearness nearness, int pa
   }
 }
 
+void list_all(int grains, int patch, NeighbourList& list) {
+  list.clear();
+  for (int first = patch * kPatchGrains; first < std::min((patch + 1) * kPatchGrains, grains);
+       first += lanes()) {
+    list.push_back(grains + lanes() - 2);
+    for (int other = 1 - lanes(); other < grains; ++other) {
+      if (other != first) list.push_back(other);
+    }
+  }
+}
+
 }  // namespace sandreel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -164,10 +175,15 @@ HWY_AFTER_NAMESPACE();
 namespace sandreel {
 
 HWY_EXPORT(list_patch);
+HWY_EXPORT(list_all);
 
 void find_neighbours(const Grains& grains, const CellTable& cells, Nearness nearness, int patch,
                      NeighbourList& list) {
   HWY_DYNAMIC_DISPATCH(list_patch)(grains, cells, nearness, patch, list);
+}
+
+void list_everyone(int grains, int patch, NeighbourList& list) {
+  HWY_DYNAMIC_DISPATCH(list_all)(grains, patch, list);
 }
 
 }  // namespace sandreel

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sim/cell_sort.hpp"
@@ -27,8 +28,18 @@ struct Nearness {
 /// the block. What follows the last block means nothing.
 using NeighbourList = std::vector<std::int32_t>;
 
+/// Reads one block's indices, and moves on to the next block.
+inline std::span<const std::int32_t> take_block(const std::int32_t*& list) {
+  const std::span others(list + 1, static_cast<std::size_t>(*list));
+  list += 1 + others.size();
+  return others;
+}
+
 /// The grains must be as the sort left them, and its reach must cover every neighbour.
 void find_neighbours(const Grains& grains, const CellTable& cells, Nearness nearness, int patch,
                      NeighbourList& list);
+
+/// With no search: every other one of so many grains.
+void list_everyone(int grains, int patch, NeighbourList& list);
 
 }  // namespace sandreel

@@ -45,6 +45,8 @@ float grain_tone(float chance, glm::vec2 birthplace) {
 
 void Population::begin_step(Grains& grains) {
   spare_lives_.clear();
+  std::vector<Trail> kept_trails;
+  const bool trailed = trails_.size() == lives_.size();
   for (int k = 0; k < grains.size(); ++k) {
     const Life& life = lives_[grains.tag[k]];
     if (life.leaving && life.opacity <= 0) continue;
@@ -52,10 +54,12 @@ void Population::begin_step(Grains& grains) {
     spare_lives_.push_back(life);
     spare_lives_.back().earlier_position = grains.position(k);
     spare_lives_.back().earlier_radius = grains.radius[k];
+    if (trailed) kept_trails.push_back(trails_[grains.tag[k]]);
     if (kept != k) grains.copy(k, kept);
     grains.tag[kept] = kept;
   }
   lives_.swap(spare_lives_);
+  trails_.swap(kept_trails);
   grains.resize(count_of(lives_));
 }
 
@@ -201,6 +205,25 @@ void Population::age(float seconds, const Params& params, const GrainScale& scal
   parallel_for(grains.size(), kLeastPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) age_one(k);
   });
+}
+
+void Population::drag_trails(float seconds, float length, const Grains& grains) {
+  const int known = count_of(trails_);
+  trails_.resize(length > 0 ? lives_.size() : 0);
+  if (trails_.empty()) return;
+  const float catching_up = seconds / (seconds + length / to_float(Trail{}.size()));
+  for (int k = 0; k < grains.size(); ++k) {
+    glm::vec2 leader = grains.position(k);
+    for (glm::vec2& point : trails_[grains.tag[k]]) {
+      leader = point = grains.tag[k] < known ? glm::mix(point, leader, catching_up) : leader;
+    }
+  }
+}
+
+std::vector<Trail> Population::trails(const Grains& grains) const {
+  std::vector<Trail> result(trails_.size());
+  for (int k = 0; k < count_of(result); ++k) result[k] = trails_[grains.tag[k]];
+  return result;
 }
 
 std::vector<Particle> Population::particles(const Grains& grains) const {

@@ -47,10 +47,16 @@ class Population {
   /// Swells new grains, and shrinks and fades those that are leaving.
   void age(float seconds, const Params& params, const GrainScale& scale, Grains& grains);
 
+  /// Lets each trail follow its grain for `seconds`. A trail is `length` seconds long, and with 0 there is
+  /// none.
+  void drag_trails(float seconds, float length, const Grains& grains);
+  void drop_trails() { trails_.clear(); }
+
   /// Of the held grains, as `balance` left them: 1 where they stand as densely as they are meant to.
   [[nodiscard]] const Grid& density() const { return density_; }
 
   [[nodiscard]] std::vector<Particle> particles(const Grains& grains) const;
+  [[nodiscard]] std::vector<Trail> trails(const Grains& grains) const;
 
  private:
   /// What is seldom needed of a grain. Its index is the grain's tag.
@@ -86,6 +92,7 @@ class Population {
   int held_ = 0;
   std::vector<Life> lives_;
   std::vector<Life> spare_lives_;
+  std::vector<Trail> trails_;  ///< By tag. Grains born since they were last dragged have none.
   std::vector<Candidate> candidates_;
   std::vector<float> amounts_;
   Grid density_;

@@ -13,9 +13,6 @@ constexpr float kContactBudget = 0.6F;
 constexpr float kMostDragBonus = 0.4F;    // grains that are leaving have little drag to count on
 constexpr float kBoundaryBudget = 0.25F;  // for boundary dt²: it is one more spring
 
-// A wind that aims to deliver in under half of the time to its next update swings ever wider.
-constexpr float kLeastResponse = 0.6F;
-
 // Hertz's law is as hard as the linear one at this overlap, over the diameter, and is linear beyond it.
 // Just short of it, its slope is half as steep again.
 constexpr float kHertzOverlap = 0.1F;

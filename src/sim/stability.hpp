@@ -6,6 +6,9 @@
 
 namespace sandreel {
 
+/// A wind that aims to deliver in under half of the time to its next update swings ever wider.
+constexpr float kLeastResponse = 0.6F;
+
 /// The user's values, lowered where a time step could not bear them.
 struct StableValues {
   ContactLaw contact;  ///< Between two grains.

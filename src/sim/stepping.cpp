@@ -12,12 +12,6 @@ namespace {
 constexpr float kModerateSpeed = 0.04F;   // heights/s, as a mean over all the sand
 constexpr float kCalmingSeconds = 0.07F;  // sand goes on jostling after it has arrived
 
-int count_for(float per_reference, float seconds) {
-  const double exact = seconds / kReferenceSeconds * per_reference;
-  // A frame that is long only by the rounding of its timestamp gets no extra one.
-  return std::max(1, static_cast<int>(std::ceil(exact - std::min(0.15, 0.025 * exact))));
-}
-
 Stepping cut(const Params& params, float radius, float seconds, float share) {
   const int substeps = count_for(to_float(params.substeps) * share, seconds);
   const int updates = std::min(count_for(to_float(params.wind_updates) * share, seconds), substeps);
@@ -27,6 +21,12 @@ Stepping cut(const Params& params, float radius, float seconds, float share) {
 }
 
 }  // namespace
+
+int count_for(float per_reference, float seconds) {
+  const double exact = seconds / kReferenceSeconds * per_reference;
+  // A frame that is long only by the rounding of its timestamp gets no extra one.
+  return std::max(1, static_cast<int>(std::ceil(exact - std::min(0.15, 0.025 * exact))));
+}
 
 void Haste::observe(const Grid& density, const Target& from, const Target& to, float seconds) {
   // Sand outside the coming shape has to reach it, and the new parts of that shape have to be reached.

@@ -14,6 +14,9 @@ struct Stepping {
   StableValues stable;
 };
 
+/// How many whole steps a rate for each 1/30 s comes to in `seconds`.
+int count_for(float per_reference, float seconds);
+
 /// How fast the sand must move, for adaptive stepping.
 class Haste {
  public:

@@ -2,11 +2,13 @@
 
 #include <glm/vec2.hpp>
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "params/limits.hpp"
 #include "support/numeric.hpp"
+#include "support/picture.hpp"
 
 namespace sandreel {
 
@@ -24,6 +26,21 @@ struct Particle {
   float earlier_radius = 0;
 };
 
+/// Points that lag ever further behind a particle, along the way that it came.
+using Trail = std::array<glm::vec2, 3>;
+
+/// What the guide of a flock sees.
+struct Overlay {
+  struct Cell {
+    glm::vec2 centre;
+    glm::vec2 way;  ///< At most 1 long.
+    int boids;
+  };
+
+  Size size;  ///< In cells.
+  std::vector<Cell> cells;
+};
+
 /// The particles after one step. It is never changed once it has left the engine.
 struct Snapshot {
   double earlier_time = 0;  ///< The media time at which the step began.
@@ -32,6 +49,9 @@ struct Snapshot {
   float substeps = 0;  ///< For each 1/30 s.
   Limits limits;
   std::vector<Particle> particles;
+  bool boids = false;
+  std::vector<Trail> trails;  ///< One for each particle, or none.
+  Overlay overlay;
 };
 
 /// The particle part of the way through its step: `progress` runs from 0 to 1.

@@ -25,6 +25,13 @@ void parallel_for(int count, int least_piece, const std::function<void(int, int)
       0, pieces, [&](int piece) { work(cut(piece), cut(piece + 1)); }, tbb::static_partitioner{});
 }
 
+void balanced_for(int count, int least_piece, const std::function<void(int, int)>& work) {
+  if (tbb::global_control::active_value(kParallelism) == 1) return parallel_for(count, least_piece, work);
+  // A range is split only while it is longer than its grain.
+  tbb::parallel_for(tbb::blocked_range(0, count, 2 * least_piece - 1),
+                    [&](const tbb::blocked_range<int>& piece) { work(piece.begin(), piece.end()); });
+}
+
 int available_cores() { return tbb::info::default_concurrency(); }
 
 struct ThreadLimit::Control : tbb::global_control {

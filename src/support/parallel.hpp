@@ -9,6 +9,9 @@ namespace sandreel {
 /// when each gets at least `least_piece` items, so a result must not depend on where they are cut.
 void parallel_for(int count, int least_piece, const std::function<void(int, int)>& work);
 
+/// The same, for items of uneven cost: a thread that has done its share takes over part of another's.
+void balanced_for(int count, int least_piece, const std::function<void(int, int)>& work);
+
 /// The cores that this process may run on.
 int available_cores();
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 
 #include "params/preset.hpp"
 #include "support/numeric.hpp"
@@ -12,6 +13,7 @@
 namespace sandreel {
 namespace {
 
+constexpr int kOpenGroups = 2;  // the choice of simulation, and its main controls
 constexpr float kLabelWidth = 118;
 constexpr float kTimelineRoom = 48;
 constexpr double kStatusInterval = 0.4;  // seconds: figures that change faster cannot be read
@@ -71,10 +73,14 @@ void draw_control(const ParamSpec& spec, Params& params) {
 }
 
 void draw_groups(Params& params) {
-  std::string_view group = param_table().front().group;  // the first group is always open
+  std::string_view group;
+  int groups = 0;
   bool open = true;
+  const Params shown = params;
   for (const ParamSpec& spec : param_table()) {
-    if (group != spec.group) open = ImGui::CollapsingHeader((group = spec.group).data());
+    if (!applies(spec, shown)) continue;
+    if (std::exchange(group, spec.group) != spec.group)
+      open = ++groups <= kOpenGroups || ImGui::CollapsingHeader(spec.group);
     if (open) draw_control(spec, params);
   }
 }
@@ -82,7 +88,7 @@ void draw_groups(Params& params) {
 /// A window of its own below the controls: a notice is never scrolled away, and never moves a slider.
 void draw_status(const Status& status) {
   const std::string rate = status.paused ? "" : fmt::format(", {:.0f} states/s", status.states_per_second);
-  ImGui::TextDisabled("%d grains, %.0f substeps%s", status.particles, status.substeps, rate.c_str());
+  ImGui::TextDisabled("%d particles, %.0f substeps%s", status.particles, status.substeps, rate.c_str());
   if (status.shedding || status.skipping) {
     warn(fmt::format("This machine cannot keep up, so it is shedding {}. Fewer particles would help.",
                      status.skipping ? "substeps and frames" : "substeps"));

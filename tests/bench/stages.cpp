@@ -6,8 +6,9 @@
 
 #include "draw/cpu_renderer.hpp"
 #include "field/density.hpp"
+#include "params/preset.hpp"
 #include "sim/dem_kernels.hpp"
-#include "sim/sand.hpp"
+#include "sim/simulation.hpp"
 #include "sim/stir.hpp"
 #include "support/parallel.hpp"
 
@@ -80,19 +81,20 @@ GreyPicture islands(float phase) {
   return picture;
 }
 
-/// The default sand, swaying between two pictures.
+/// A preset, swaying between two pictures.
 struct Swaying {
-  Swaying() {
-    for (int frame = 0; frame < 10; ++frame) advance();
+  explicit Swaying(const char* preset = "sand") : params(load_preset(preset)) {
+    for (int frame = 0; frame < 60; ++frame) advance();
   }
 
   void advance() {
     std::swap(from, to);
-    sand.advance({from, to, to_float(kReferenceSeconds), 0, 1, {}});
+    simulation.advance({from, to, to_float(kReferenceSeconds), 0, 1, {}});
   }
 
-  Sand sand{kAspect, 1};
-  Size grid = sand.prepare({}, to_float(kReferenceSeconds));
+  Params params;
+  Simulation simulation{kAspect, 1};
+  Size grid = simulation.prepare(params, to_float(kReferenceSeconds));
   Target from = make_target(islands(0), {}, grid);
   Target to = make_target(islands(0.2F), {}, grid);
 };
@@ -121,22 +123,44 @@ void wind(benchmark::State& state) {
 }
 BENCHMARK(wind);
 
-void whole_frame(benchmark::State& state) {
-  Swaying scene;
-  measure(state, scene.sand.snapshot().particles.size(), [&] { scene.advance(); });
+/// An item is one step of one particle, with everything that a frame needs but its target and its drawing.
+void whole_frame(benchmark::State& state, const char* preset) {
+  Swaying scene(preset);
+  const Snapshot snapshot = scene.simulation.snapshot();
+  measure(state, snapshot.particles.size() * round_to_int(snapshot.substeps), [&] { scene.advance(); });
 }
-BENCHMARK(whole_frame);
+BENCHMARK_CAPTURE(whole_frame, sand, "sand");
+BENCHMARK_CAPTURE(whole_frame, boids, "boids");
+BENCHMARK_CAPTURE(whole_frame, boids_classic, "boids-classic");
 
-void draw(benchmark::State& state) {
-  const Snapshot snapshot = Swaying().sand.snapshot();
+/// The sort, the search and the steering of a flock that fills the picture.
+void flocking(benchmark::State& state) {
+  const Params params = load_preset("boids");
+  const FlockRules rules =
+      flock_rules(params, {kAspect, 1}, std::sqrt(kAspect / to_float(params.particles)), 1);
+  Boids start;
+  for (int k = 0; k < params.particles; ++k)
+    start.edit().add({kAspect * hash_unit(k, 0), hash_unit(k, 1)}, {}, 0, k);
+  // With no wind to keep it even it would gather in clumps, so it starts afresh each second.
+  measure(state, std::size_t{60} * params.particles, [&] {
+    Boids boids = start;
+    for (int step = 0; step < 60; ++step) boids.step(rules, {}, 1.F / 60);
+  });
+}
+BENCHMARK(flocking);
+
+void draw(benchmark::State& state, const char* preset) {
+  const Swaying swaying(preset);
+  const Snapshot snapshot = swaying.simulation.snapshot();
   ColourPicture picture({960, 720});
   Scene scene;
   measure(state, snapshot.particles.size(), [&] {
-    compose(snapshot, 1, {}, picture.size, scene);
+    compose(snapshot, 1, swaying.params, picture.size, scene);
     rasterise(scene, picture);
   });
 }
-BENCHMARK(draw);
+BENCHMARK_CAPTURE(draw, sand, "sand");
+BENCHMARK_CAPTURE(draw, boids, "boids");
 
 }  // namespace
 }  // namespace sandreel

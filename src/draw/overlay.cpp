@@ -1,0 +1,59 @@
+#include "draw/overlay.hpp"
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr glm::vec3 kCountColour(0.35F, 1, 0.55F);
+constexpr glm::vec3 kPointerColour(0.25F, 0.6F, 1);
+
+// Each digit is one line through the points of a grid of 2 by 3, which are numbered by row from the top.
+constexpr std::array<std::string_view, 10> kDigits{"01540",  "15",     "013245", "0132354", "02315",
+                                                   "102354", "104532", "015",    "2015423", "320154"};
+
+void add_number(int number, glm::vec2 corner, float cell, std::vector<Sprite>& sprites) {
+  const float unit = 0.14F * cell;
+  for (const char digit : std::to_string(number)) {
+    const std::string_view line = kDigits.at(digit - '0');
+    const auto point = [&](std::size_t k) {
+      return corner + unit * glm::vec2((line[k] - '0') % 2, (line[k] - '0') / 2);
+    };
+    for (std::size_t k = 1; k < line.size(); ++k) {
+      const glm::vec2 stroke = point(k) - point(k - 1);
+      sprites.push_back({point(k), glm::normalize(stroke), glm::length(stroke), std::max(0.022F * cell, 0.4F),
+                         kCountColour});
+    }
+    corner.x += 1.7F * unit;
+  }
+}
+
+}  // namespace
+
+void add_overlay(const Snapshot& snapshot, Scene& scene) {
+  if (snapshot.overlay.cells.empty()) return;
+  // Where the brightest colour wins, strokes can be read only over particles that are dimmed.
+  for (Sprite& sprite : scene.sprites) sprite.colour *= 0.45F;
+  const float height = to_float(scene.size.height);
+  const float cell = height / to_float(snapshot.overlay.size.height);
+  for (const Overlay::Cell& each : snapshot.overlay.cells) {
+    const glm::vec2 centre(each.centre.x / snapshot.aspect * to_float(scene.size.width),
+                           (1 - each.centre.y) * height);
+    if (each.boids > 0) add_number(each.boids, centre - 0.42F * cell, cell, scene.sprites);
+    const float strength = glm::length(each.way);
+    if (strength < 0.05F) continue;
+    const glm::vec2 heading = glm::vec2(each.way.x, -each.way.y) / strength;
+    const float length = 0.45F * cell * strength;
+    scene.sprites.push_back(
+        {centre + 0.12F * cell + heading * (length / 2), heading, length, 0, kPointerColour, 0.17F});
+  }
+}
+
+}  // namespace sandreel

@@ -1,0 +1,99 @@
+#include "draw/palettes.hpp"
+
+#include <glm/common.hpp>
+
+#include <cstdint>
+
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+struct Stop {
+  float tone;
+  std::uint32_t colour;
+};
+
+struct Colours {
+  std::uint32_t background;
+  std::array<Stop, 6> stops;  ///< Most grains lie in the middle; a few are dark mineral or bright quartz.
+};
+
+constexpr std::array kPalettes{
+    Colours{0x0E0B0A,
+            {{{0, 0x6B4426},
+              {0.12F, 0xB9803F},
+              {0.3F, 0xDDAA62},
+              {0.62F, 0xF0C985},
+              {0.88F, 0xFAE0AC},
+              {1, 0xFFFBEA}}}},
+    Colours{0x0A0B0D,
+            {{{0, 0x4C5058},
+              {0.12F, 0x90959D},
+              {0.3F, 0xB9BDC3},
+              {0.62F, 0xD8DADD},
+              {0.88F, 0xEEEFF0},
+              {1, 0xFFFFFF}}}},
+    Colours{0x100708,
+            {{{0, 0x681A14},
+              {0.12F, 0xB5381B},
+              {0.3F, 0xE05C22},
+              {0.62F, 0xF5882F},
+              {0.88F, 0xFFB84D},
+              {1, 0xFFEFB0}}}},
+    Colours{0x061014,
+            {{{0, 0x4A3824},
+              {0.12F, 0x836340},
+              {0.3F, 0xA58254},
+              {0.62F, 0xBE9C68},
+              {0.88F, 0xD2B582},
+              {1, 0xF2F0E2}}}},
+    Colours{0x070D1E,
+            {{{0, 0x6F93C9},
+              {0.12F, 0xA9C6EE},
+              {0.3F, 0xCFE2FA},
+              {0.62F, 0xE9F3FF},
+              {0.88F, 0xFAFDFF},
+              {1, 0xFFFFFF}}}},
+    Colours{0x0B0B10,
+            {{{0, 0x7A4DF0},
+              {0.22F, 0x2F86F5},
+              {0.4F, 0x22CDB0},
+              {0.58F, 0xF7D038},
+              {0.78F, 0xF2543D},
+              {1, 0xF56FC0}}}},
+    Colours{0x090A1C,
+            {{{0, 0x4A62D8},
+              {0.2F, 0x6C92F2},
+              {0.42F, 0xA596EE},
+              {0.62F, 0xF2A6C4},
+              {0.82F, 0xFFD0A0},
+              {1, 0xFFF6DC}}}},
+};
+
+glm::vec3 unpack(std::uint32_t colour) {
+  return glm::vec3((colour >> 16U) & 255U, (colour >> 8U) & 255U, colour & 255U) / 255.F;
+}
+
+const Colours& colours_of(const Params& look) { return kPalettes.at(static_cast<std::size_t>(look.palette)); }
+
+}  // namespace
+
+glm::vec3 background_colour(const Params& look) { return unpack(colours_of(look).background); }
+
+Shades shades_of(const Params& look) {
+  const auto& stops = colours_of(look).stops;
+  Shades shades{};
+  for (int shade = 0; shade < kShades; ++shade) {
+    const float tone = mix(0.6F, to_float(shade) / (kShades - 1), look.shade_variety);
+    std::size_t above = 1;
+    while (above + 1 < stops.size() && stops[above].tone < tone) ++above;
+    const Stop& low = stops[above - 1];
+    const Stop& high = stops[above];
+    const float share = (tone - low.tone) / (high.tone - low.tone);
+    shades[shade] = glm::mix(unpack(low.colour), unpack(high.colour), share);
+  }
+  return shades;
+}
+
+}  // namespace sandreel
