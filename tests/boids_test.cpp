@@ -131,6 +131,15 @@ TEST(Steering, ABoidTurnsAwayFromAWall) {
   EXPECT_EQ(lowest(), 0);
 }
 
+TEST(Steering, ACrushTooDenseToSeeWholeHasNoBias) {
+  FlockRules rules = kLoners;
+  rules.cruise_speed = 0;
+  rules.cohesion = 1;
+  glm::vec2 total(0);
+  for (const Boid& boid : fly(scattered(8000, {30, 30}, {40, 40}, 0, 0), rules, 1)) total += boid.velocity;
+  EXPECT_LT(std::abs(total.x) / 8000, 0.02);
+}
+
 TEST(Steering, TheHashFindsWhatAllPairsDoAndEveryLimitHoldsOnEachInstructionSet) {
   on_each_instruction_set([] {
     check_property(15, [] {

@@ -145,6 +145,19 @@ TEST(Flock, TrailsLagBehindTheirOwnBoidsThroughBirthsAndDeaths) {
   EXPECT_NEAR(behind / count_of(now.trails), 0.15 / 3, 0.02);
 }
 
+TEST(Flock, CellsOfAnySizeLeadItAndItIsBornInTheShapeAtOnce) {
+  for (const float cell_size : {0.02F, 0.2F}) {
+    Params params = load_preset("boids");
+    params.guide = GuideKind::kCells;
+    params.cell_size = cell_size;
+    Show show(params);
+    const Snapshot born = show.play(kDisc, 1);
+    EXPECT_NEAR(count_of(born.particles), params.particles * 3.14159 * 0.09 / kAspect, 60) << cell_size;
+    EXPECT_GT(share_in(born, disc({0.6F, 0.5F}, 0.33F + cell_size)), 0.99) << cell_size;
+    EXPECT_GT(share_in(show.play(kDisc, 30), disc({0.6F, 0.5F}, 0.33F + cell_size)), 0.95) << cell_size;
+  }
+}
+
 TEST(ClassicFlock, HasThePublishedNumbers) {
   const Params params = load_preset("boids-classic");
   Show show(params);

@@ -49,6 +49,18 @@ TEST(Presets, TheBuiltInOnesAreAsDocumented) {
   EXPECT_EQ(load_preset("classic").population, PopulationRule::kFixed);
 }
 
+TEST(Parameters, EachSimulationsMainControlsFollowTheChoiceOfIt) {
+  const auto second_control = [](const Params& params) -> std::string {
+    return std::ranges::find_if(param_table().subspan(1),
+                                [&](const ParamSpec& spec) { return spec.group.applies(params); })
+        ->name;
+  };
+  EXPECT_EQ(second_control(load_preset("sand")), "stiffness");
+  EXPECT_EQ(second_control(load_preset("boids")), "separation");
+  EXPECT_FALSE(find_param("flow_field").group.applies(load_preset("boids")));
+  EXPECT_TRUE(find_param("flow_field").group.applies(load_preset("boids-classic")));
+}
+
 TEST(Presets, FilesFromAnyEditorAreRead) {
   const Params params = parse_preset("\xEF\xBB\xBFgravity = 1\r\nsubsteps = 12.0\r\n", "file");
   EXPECT_EQ(params.gravity, 1);

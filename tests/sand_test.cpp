@@ -148,6 +148,18 @@ TEST(AdaptiveSteps, RiseOnACutAndFallWhenCalmWithinTheBounds) {
   EXPECT_THAT(advise(capped.limits.at(0)), testing::HasSubstr("raise most_substeps"));
 }
 
+TEST(AdaptiveSteps, ABlackPictureIsCalmWhateverThePopulation) {
+  for (const PopulationRule rule :
+       {PopulationRule::kFollow, PopulationRule::kFixed, PopulationRule::kConserved}) {
+    Params params = with_particles(2000);
+    params.stepping = SteppingRule::kAdaptive;
+    params.population = rule;
+    Show show(params);
+    show.play(plain(true), 40);
+    EXPECT_EQ(round_to_int(show.play(plain(false), 3).substeps), params.least_substeps);
+  }
+}
+
 TEST(AdaptiveSteps, FollowAJumpMoreCloselyThanFixedOnesAtTheSameCost) {
   struct Result {
     double substeps = 0;

@@ -99,6 +99,17 @@ struct Params {
 
 enum class ParamKind { kReal, kWhole, kSwitch, kChoice };
 
+/// What a parameter acts on.
+enum class Scope { kAll, kSand, kBoids, kWindBorne, kBoidsInWind, kBoidsInCells };
+
+/// The heading that a parameter stands under, and when it has any effect.
+struct ParamGroup {
+  const char* name;
+  Scope scope = Scope::kAll;
+
+  [[nodiscard]] bool applies(const Params& params) const;
+};
+
 /// One row of the table that feeds the panel, `--set`, preset files and the reference page.
 struct ParamSpec {
   using Member = std::variant<float Params::*, int Params::*, bool Params::*, SimulationKind Params::*,
@@ -107,7 +118,7 @@ struct ParamSpec {
 
   const char* name;
   Member member;
-  const char* group;
+  ParamGroup group;
   const char* unit;
   const char* help;
   double least = 0;
@@ -131,9 +142,6 @@ struct ParamSpec {
 };
 
 std::span<const ParamSpec> param_table();
-
-/// Whether the parameter has any effect on the simulation that `params` choose.
-bool applies(const ParamSpec& spec, const Params& params);
 
 /// Throws UsageError, naming the nearest parameter, if there is none of this name.
 const ParamSpec& find_param(std::string_view name);

@@ -106,7 +106,7 @@ std::string format_preset(const Params& params) {
       kFormatVersion);
   std::string_view group;
   for (const ParamSpec& spec : param_table()) {
-    if (group != spec.group) text += fmt::format("\n## {}\n", group = spec.group);
+    if (group != spec.group.name) text += fmt::format("\n## {}\n", group = spec.group.name);
     const std::string unit = *spec.unit == '\0' ? "" : fmt::format(" {}", spec.unit);
     text += fmt::format("\n# {}\n# ({}{})\n{} = {}\n", spec.help, spec.range(), unit, spec.name,
                         spec.format(params));

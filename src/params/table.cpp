@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 
 #include "params/params.hpp"
@@ -15,157 +14,171 @@ constexpr std::array kLawNames{"linear", "hertz"};
 constexpr std::array kPopulationNames{"follow", "fixed", "conserved"};
 constexpr std::array kPaletteNames{"dune", "ash", "ember", "shore", "frost", "glass", "dusk"};
 
+constexpr ParamGroup kChoice{"Simulation"};
+constexpr ParamGroup kPhysics{"Physics", Scope::kSand};
+constexpr ParamGroup kTimeSteps{"Time steps", Scope::kSand};
+constexpr ParamGroup kContacts{"Contacts", Scope::kSand};
+constexpr ParamGroup kFlock{"Flock", Scope::kBoids};
+constexpr ParamGroup kFlight{"Flight", Scope::kBoids};
+constexpr ParamGroup kGuide{"Guide", Scope::kBoids};
+constexpr ParamGroup kForces{"Forces", Scope::kSand};
+constexpr ParamGroup kParticles{"Particles"};
+constexpr ParamGroup kWind{"Wind", Scope::kWindBorne};
+constexpr ParamGroup kPicture{"Picture"};
+constexpr ParamGroup kLook{"Look"};
+
+constexpr ParamGroup only(ParamGroup group, Scope scope) { return {group.name, scope}; }
+
 const std::array kTable{
-    ParamSpec{"simulation", &Params::simulation, "Simulation", "",
+    ParamSpec{"simulation", &Params::simulation, kChoice, "",
               "Whether the particles collide as sand or fly as a flock.", 0, 1, false, kSimulationNames},
 
-    ParamSpec{"stiffness", &Params::stiffness, "Physics", "1/s²",
+    ParamSpec{"stiffness", &Params::stiffness, kPhysics, "1/s²",
               "Spring constant of a contact, over a grain's mass.", 1000, 2000000, kLog},
-    ParamSpec{"damping", &Params::damping, "Physics", "1/s",
+    ParamSpec{"damping", &Params::damping, kPhysics, "1/s",
               "Drag of the air, which is also how firmly the wind carries a grain.", 0.5, 3000, kLog},
-    ParamSpec{"substeps", &Params::substeps, "Physics", "per 1/30 s",
+    ParamSpec{"substeps", &Params::substeps, kPhysics, "per 1/30 s",
               "Time steps of the solver. More of them allow stiffer grains.", 1, 200, kLog},
 
-    ParamSpec{"stepping", &Params::stepping, "Time steps", "",
+    ParamSpec{"stepping", &Params::stepping, kTimeSteps, "",
               "Whether substeps are always as many, or more in fast motion and fewer when calm.", 0, 1, false,
               kSteppingNames},
-    ParamSpec{"least_substeps", &Params::least_substeps, "Time steps", "per 1/30 s",
+    ParamSpec{"least_substeps", &Params::least_substeps, kTimeSteps, "per 1/30 s",
               "Adaptive stepping takes no fewer, unless most_substeps is less.", 1, 200, kLog},
-    ParamSpec{"most_substeps", &Params::most_substeps, "Time steps", "per 1/30 s",
+    ParamSpec{"most_substeps", &Params::most_substeps, kTimeSteps, "per 1/30 s",
               "Adaptive stepping takes no more.", 1, 400, kLog},
 
-    ParamSpec{"contact_law", &Params::contact_law, "Contacts", "",
+    ParamSpec{"contact_law", &Params::contact_law, kContacts, "",
               "A linear spring, or Hertz-Mindlin's, which stiffens as grains are pressed.", 0, 1, false,
               kLawNames},
-    ParamSpec{"contact_damping", &Params::contact_damping, "Contacts", "",
+    ParamSpec{"contact_damping", &Params::contact_damping, kContacts, "",
               "Dashpot of a contact, as a share of critical damping. Less is bouncier.", 0.05, 1},
-    ParamSpec{"friction", &Params::friction, "Contacts", "",
+    ParamSpec{"friction", &Params::friction, kContacts, "",
               "Coulomb's coefficient of sliding friction, which also sets grains spinning.", 0, 1.5},
-    ParamSpec{"rolling_friction", &Params::rolling_friction, "Contacts", "",
+    ParamSpec{"rolling_friction", &Params::rolling_friction, kContacts, "",
               "Resistance to rolling, as of angular grains. It needs some friction to bite.", 0, 1},
-    ParamSpec{"cohesion", &Params::cohesion, "Contacts", "heights/s²",
+    ParamSpec{"cohesion", &Params::cohesion, kContacts, "heights/s²",
               "Pull between two grains that touch, as of wet sand.", 0, 500},
 
-    ParamSpec{"gravity", &Params::gravity, "Forces", "heights/s²", "Downward acceleration.", 0, 50},
-    ParamSpec{"boundary", &Params::boundary, "Forces", "1/s²",
-              "Push towards the silhouette, for each unit of distance outside it.", 0, 100000, kLog},
-    ParamSpec{"boundary_reach", &Params::boundary_reach, "Forces", "heights",
-              "Distance outside the silhouette at which that push stops growing.", 0.001, 0.2, kLog},
-
-    ParamSpec{"separation", &Params::separation, "Flock", "heights/s",
+    ParamSpec{"separation", &Params::separation, kFlock, "heights/s",
               "How fast a boid backs away from those that are too near.", 0, 2},
-    ParamSpec{"alignment", &Params::alignment, "Flock", "heights/s",
+    ParamSpec{"alignment", &Params::alignment, kFlock, "heights/s",
               "How firmly a boid takes up its neighbours' heading.", 0, 2},
-    ParamSpec{"flock_cohesion", &Params::flock_cohesion, "Flock", "heights/s",
+    ParamSpec{"flock_cohesion", &Params::flock_cohesion, kFlock, "heights/s",
               "How fast a boid makes for the middle of its neighbours.", 0, 2},
-    ParamSpec{"cruise_speed", &Params::cruise_speed, "Flock", "heights/s", "A boid never flies slower.", 0,
-              1},
-    ParamSpec{"turn_rate", &Params::turn_rate, "Flock", "rad/s", "A boid never turns faster.", 1, 400, kLog},
+    ParamSpec{"cruise_speed", &Params::cruise_speed, kFlock, "heights/s", "A boid never flies slower.", 0, 1},
+    ParamSpec{"turn_rate", &Params::turn_rate, kFlock, "rad/s", "A boid never turns faster.", 1, 400, kLog},
 
-    ParamSpec{"flock_steps", &Params::flock_steps, "Flight", "per 1/30 s", "Time steps of the flock.", 1, 16},
-    ParamSpec{"top_speed", &Params::top_speed, "Flight", "heights/s", "A boid never flies faster.", 0.05, 25,
+    ParamSpec{"flock_steps", &Params::flock_steps, kFlight, "per 1/30 s", "Time steps of the flock.", 1, 16},
+    ParamSpec{"top_speed", &Params::top_speed, kFlight, "heights/s", "A boid never flies faster.", 0.05, 25,
               kLog},
-    ParamSpec{"steering", &Params::steering, "Flight", "heights/s²",
+    ParamSpec{"steering", &Params::steering, kFlight, "heights/s²",
               "The greatest acceleration that a boid asks of itself.", 0.1, 2000, kLog},
-    ParamSpec{"perception", &Params::perception, "Flight", "spacings",
+    ParamSpec{"perception", &Params::perception, kFlight, "spacings",
               "How far a boid sees. A spacing is the boids' distance in an all-white picture.", 0.2, 3},
-    ParamSpec{"personal_space", &Params::personal_space, "Flight", "spacings",
+    ParamSpec{"personal_space", &Params::personal_space, kFlight, "spacings",
               "How near a boid lets others come.", 0.1, 3},
-    ParamSpec{"sparse_perception", &Params::sparse_perception, "Flight", "",
+    ParamSpec{"sparse_perception", &Params::sparse_perception, kFlight, "",
               "Share of the perception that is left when the flock is smallest.", 0.1, 1},
-    ParamSpec{"sparse_space", &Params::sparse_space, "Flight", "",
+    ParamSpec{"sparse_space", &Params::sparse_space, kFlight, "",
               "Share of the personal space that is left then.", 0.1, 1},
-    ParamSpec{"spatial_hash", &Params::spatial_hash, "Flight", "",
+    ParamSpec{"spatial_hash", &Params::spatial_hash, kFlight, "",
               "Find neighbours by cell. Without it, a flock of up to 10,000 tries every pair."},
 
-    ParamSpec{"guide", &Params::guide, "Guide", "",
+    ParamSpec{"guide", &Params::guide, kGuide, "",
               "What leads boids into the picture: the wind, or the published method's cells.", 0, 1, false,
               kGuideNames},
-    ParamSpec{"homing", &Params::homing, "Guide", "1/s",
+    ParamSpec{"homing", &Params::homing, only(kGuide, Scope::kBoidsInWind), "1/s",
               "Speed that the wind adds towards the silhouette, for each unit of distance outside it.", 0,
               120},
-    ParamSpec{"cell_size", &Params::cell_size, "Guide", "heights",
+    ParamSpec{"cell_size", &Params::cell_size, kGuide, "heights",
               "Side of the cells that the picture is cut into.", 0.01, 0.2, kLog},
-    ParamSpec{"cell_targets", &Params::cell_targets, "Guide", "",
+    ParamSpec{"cell_targets", &Params::cell_targets, only(kGuide, Scope::kBoidsInCells), "",
               "Aim at the centre of a lit cell's white pixels, and not at its middle."},
-    ParamSpec{"flow_field", &Params::flow_field, "Guide", "",
+    ParamSpec{"flow_field", &Params::flow_field, only(kGuide, Scope::kBoidsInCells), "",
               "Give each dark cell the way to the nearest lit one."},
-    ParamSpec{"cell_limit", &Params::cell_limit, "Guide", "",
+    ParamSpec{"cell_limit", &Params::cell_limit, only(kGuide, Scope::kBoidsInCells), "",
               "Boids in a cell with more than this look for room.", 1, 100, kLog},
-    ParamSpec{"search_rings", &Params::search_rings, "Guide", "",
+    ParamSpec{"search_rings", &Params::search_rings, only(kGuide, Scope::kBoidsInCells), "",
               "How many rings of cells around it they search.", 0, 8},
-    ParamSpec{"overlay", &Params::overlay, "Guide", "",
+    ParamSpec{"overlay", &Params::overlay, kGuide, "",
               "Show each cell's count of boids, and the way that it sends them."},
 
-    ParamSpec{"particles", &Params::particles, "Particles", "",
+    ParamSpec{"gravity", &Params::gravity, kForces, "heights/s²", "Downward acceleration.", 0, 50},
+    ParamSpec{"boundary", &Params::boundary, kForces, "1/s²",
+              "Push towards the silhouette, for each unit of distance outside it.", 0, 100000, kLog},
+    ParamSpec{"boundary_reach", &Params::boundary_reach, only(kForces, Scope::kWindBorne), "heights",
+              "Distance outside the silhouette at which that push stops growing.", 0.001, 0.2, kLog},
+
+    ParamSpec{"particles", &Params::particles, kParticles, "",
               "Grains in an all-white picture; in every picture, unless the population follows.", 100,
               2000000, kLog},
-    ParamSpec{"least_particles", &Params::least_particles, "Particles", "",
+    ParamSpec{"least_particles", &Params::least_particles, kParticles, "",
               "Particles in an all-black picture, if the population follows.", 0, 20000},
-    ParamSpec{"population", &Params::population, "Particles", "",
+    ParamSpec{"population", &Params::population, kParticles, "",
               "What follows the white area: the number of grains, nothing, or their size.", 0, 2, false,
               kPopulationNames},
-    ParamSpec{"packing", &Params::packing, "Particles", "",
+    ParamSpec{"packing", &Params::packing, kParticles, "",
               "Share of the picture that so many grains cover, which sets their size.", 0.01, 0.85},
-    ParamSpec{"size_spread", &Params::size_spread, "Particles", "",
+    ParamSpec{"size_spread", &Params::size_spread, kParticles, "",
               "How far a grain's radius may differ from the mean, as a share of it.", 0, 0.5},
-    ParamSpec{"swell_time", &Params::swell_time, "Particles", "s",
+    ParamSpec{"swell_time", &Params::swell_time, kParticles, "s",
               "Time that a new grain takes to reach its size.", 0.01, 1, kLog},
-    ParamSpec{"fade_time", &Params::fade_time, "Particles", "s",
+    ParamSpec{"fade_time", &Params::fade_time, kParticles, "s",
               "Time for which a surplus grain falls and fades.", 0.01, 3, kLog},
-    ParamSpec{"dust_size", &Params::dust_size, "Particles", "",
+    ParamSpec{"dust_size", &Params::dust_size, kParticles, "",
               "Share of its radius that a surplus grain shrinks to.", 0.1, 1},
-    ParamSpec{"dust_drag", &Params::dust_drag, "Particles", "1/s",
+    ParamSpec{"dust_drag", &Params::dust_drag, only(kParticles, Scope::kSand), "1/s",
               "Drag of the air on a surplus grain. More lets it drift down.", 0.1, 100, kLog},
 
-    ParamSpec{"wind", &Params::wind, "Wind", "",
+    ParamSpec{"wind", &Params::wind, kWind, "",
               "Air that carries sand from where there is too much to where there is too little."},
-    ParamSpec{"wind_response", &Params::wind_response, "Wind", "s",
+    ParamSpec{"wind_response", &Params::wind_response, kWind, "s",
               "Time in which the wind aims to deliver the sand. Longer is dreamier.", 0.002, 1, kLog},
-    ParamSpec{"wind_speed", &Params::wind_speed, "Wind", "heights/s", "Top speed of the wind.", 0.1, 20,
-              kLog},
-    ParamSpec{"wind_updates", &Params::wind_updates, "Wind", "per 1/30 s",
+    ParamSpec{"wind_speed", &Params::wind_speed, kWind, "heights/s", "Top speed of the wind.", 0.1, 20, kLog},
+    ParamSpec{"wind_updates", &Params::wind_updates, only(kWind, Scope::kSand), "per 1/30 s",
               "How often the wind, the boundary force and the population are worked out.", 1, 16},
-    ParamSpec{"wind_leak", &Params::wind_leak, "Wind", "",
+    ParamSpec{"wind_leak", &Params::wind_leak, kWind, "",
               "How freely air flows through empty space, over how it does through sand. Less hurries strays.",
               0.005, 1, kLog},
 
-    ParamSpec{"threshold", &Params::threshold, "Picture", "",
-              "Brightness from which a pixel counts as white.", 0.01, 0.99},
-    ParamSpec{"lookahead", &Params::lookahead, "Picture", "s",
+    ParamSpec{"threshold", &Params::threshold, kPicture, "", "Brightness from which a pixel counts as white.",
+              0.01, 0.99},
+    ParamSpec{"lookahead", &Params::lookahead, kPicture, "s",
               "How far ahead in the video the particles aim, so that they arrive on time.", 0, 0.5},
-    ParamSpec{"invert", &Params::invert, "Picture", "", "Fill the dark parts of the picture instead."},
+    ParamSpec{"invert", &Params::invert, kPicture, "", "Fill the dark parts of the picture instead."},
 
-    ParamSpec{"palette", &Params::palette, "Look", "", "Colours of the grains and the background.", 0, 6,
+    ParamSpec{"palette", &Params::palette, kLook, "", "Colours of the grains and the background.", 0, 6,
               false, kPaletteNames},
-    ParamSpec{"shade_variety", &Params::shade_variety, "Look", "", "How much grains differ in shade.", 0, 1},
-    ParamSpec{"relief", &Params::relief, "Look", "", "Strength of the light and shadow on each grain.", 0, 1},
-    ParamSpec{"drawn_size", &Params::drawn_size, "Look", "",
+    ParamSpec{"shade_variety", &Params::shade_variety, kLook, "", "How much grains differ in shade.", 0, 1},
+    ParamSpec{"relief", &Params::relief, kLook, "", "Strength of the light and shadow on each grain.", 0, 1},
+    ParamSpec{"drawn_size", &Params::drawn_size, kLook, "",
               "Radius that is drawn, over the radius that collides.", 0.3, 1.6},
-    ParamSpec{"shutter", &Params::shutter, "Look", "s", "Exposure time, which draws fast grains as streaks.",
+    ParamSpec{"shutter", &Params::shutter, kLook, "s", "Exposure time, which draws fast grains as streaks.",
               0, 0.02},
-    ParamSpec{"boid_shape", &Params::boid_shape, "Look", "", "How a boid is drawn.", 0, 1, false,
-              kShapeNames},
-    ParamSpec{"sheen", &Params::sheen, "Look", "",
+    ParamSpec{"boid_shape", &Params::boid_shape, only(kLook, Scope::kBoids), "", "How a boid is drawn.", 0, 1,
+              false, kShapeNames},
+    ParamSpec{"sheen", &Params::sheen, only(kLook, Scope::kBoids), "",
               "How much a boid's shade follows its heading, as wings catch the light.", 0, 1},
-    ParamSpec{"trail", &Params::trail, "Look", "s", "Length of the trail behind a boid.", 0, 0.5},
+    ParamSpec{"trail", &Params::trail, only(kLook, Scope::kBoids), "s", "Length of the trail behind a boid.",
+              0, 0.5},
 };
 
 }  // namespace
 
 std::span<const ParamSpec> param_table() { return kTable; }
 
-bool applies(const ParamSpec& spec, const Params& params) {
-  const auto among = [&](std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, spec.group) + std::ranges::count(words, spec.name) > 0;
-  };
-  if (params.simulation == SimulationKind::kSand)
-    return !among({"Flock", "Flight", "Guide", "boid_shape", "sheen", "trail"});
-  if (among({"Physics", "Time steps", "Contacts", "gravity", "boundary", "dust_drag", "wind_updates"}))
-    return false;
-  if (params.guide == GuideKind::kWind)
-    return !among({"cell_targets", "flow_field", "cell_limit", "search_rings"});
-  return !among({"Wind", "homing", "boundary_reach"});
+bool ParamGroup::applies(const Params& params) const {
+  const bool boids = params.simulation == SimulationKind::kBoids;
+  const bool in_cells = boids && params.guide == GuideKind::kCells;
+  switch (scope) {
+    case Scope::kSand: return !boids;
+    case Scope::kBoids: return boids;
+    case Scope::kWindBorne: return !in_cells;
+    case Scope::kBoidsInWind: return boids && !in_cells;
+    case Scope::kBoidsInCells: return in_cells;
+    default: return true;
+  }
 }
 
 }  // namespace sandreel

@@ -18,6 +18,9 @@ constexpr float kReaction = 1.F / 60;  // seconds
 // where the wind holds them in.
 constexpr float kResolve = 0.05F;
 
+// Faster boids would overshoot the target of a cell within their reaction.
+constexpr float kMostCellsPerSecond = 20;
+
 constexpr int kMostForAllPairs = 10000;
 
 Boids::Guide guide_by_wind(World& world, float dt) {
@@ -77,7 +80,8 @@ Boids::Guide Flock::guide_by_cells(const World& world) {
   const Params& params = world.params();
   cells_.count(world.box(), params.cell_size, grains().x.all(), grains().y.all());
   cells_.light(world.aim().cover, params);
-  return [this, speed = params.top_speed](const Grains& boids, int patch, PatchVectors& velocities) {
+  return [this, speed = std::min(params.top_speed, kMostCellsPerSecond * params.cell_size)](
+             const Grains& boids, int patch, PatchVectors& velocities) {
     const int first = patch * kPatchGrains;
     for (int k = 0; k < std::min(kPatchGrains, boids.size() - first); ++k) {
       const glm::vec2 velocity = speed * cells_.direction(boids.position(first + k));

@@ -1,14 +1,11 @@
 #include "sim/grains.hpp"
 
-#include <array>
 #include <limits>
 
 #include "support/numeric.hpp"
 
 namespace sandreel {
 namespace {
-
-constexpr std::array kReals{&Grains::x, &Grains::y, &Grains::vx, &Grains::vy, &Grains::radius, &Grains::grip};
 
 template <typename Value>
 struct Move {
@@ -63,27 +60,28 @@ void Grains::add(glm::vec2 at, glm::vec2 speed, float new_radius, std::int32_t n
   if (rough()) make_rough(index);
 }
 
-void Grains::copy(int from, int to) {
-  for (const auto column : kReals) (this->*column)[to] = (this->*column)[from];
-  tag[to] = tag[from];
+template <typename Visit>
+void Grains::each_column(Visit visit) {
+  for (Column<float>* column : {&x, &y, &vx, &vy, &radius, &grip}) visit(*column);
+  visit(tag);
   if (flying_) {
-    course_x[to] = course_x[from];
-    course_y[to] = course_y[from];
+    visit(course_x);
+    visit(course_y);
   }
-  if (!rough()) return;
-  spin[to] = spin[from];
-  name[to] = name[from];
-  contacts.copy(contacts, from, to);
+  if (rough()) {
+    visit(spin);
+    visit(name);
+  }
+}
+
+void Grains::copy(int from, int to) {
+  each_column([=](auto& column) { column[to] = column[from]; });
+  if (rough()) contacts.copy(contacts, from, to);
 }
 
 void Grains::resize(int count) {
-  for (const auto column : kReals) (this->*column).resize(count);
-  tag.resize(count);
-  course_x.resize(flying_ ? count : 0);
-  course_y.resize(flying_ ? count : 0);
+  each_column([=](auto& column) { column.resize(count); });
   if (!rough()) return;
-  spin.resize(count);
-  name.resize(count);
   contacts.partner.resize(count);
   contacts.shear.resize(count);
   contacts.roll.resize(roughness_ == Roughness::kSlidingAndRolling ? count : 0);

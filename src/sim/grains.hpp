@@ -54,6 +54,10 @@ class Grains {
   void gather(const Grains& source, std::span<const std::int32_t> order, int first);
 
  private:
+  /// Visits those that are in use. `gather` lists them too, in groups that suit its loops.
+  template <typename Visit>
+  void each_column(Visit visit);
+
   void make_rough(int index);
 
   Roughness roughness_ = Roughness::kNone;

@@ -18,8 +18,7 @@ namespace {
 
 constexpr std::size_t kMostWindows = std::size_t{3} * kMostLanes;
 
-// A block that needs more offsets in one row, or spans more cells, lies along a ragged edge.
-constexpr int kWidestSmoothRun = 16;
+// A block that spans more cells, or needs more than one window's offsets in a row, lies along a ragged edge.
 constexpr int kMostSmoothCells = 256;
 
 /// The index offsets [begin, end).
@@ -94,8 +93,11 @@ void add_each_window(const CellTable& table, Block block, int row, Candidates& c
   for (int grain = block.first; grain <= block.last; ++grain) {
     const std::int32_t* start = &table.start[table.cell_of(grain) + row * table.row_cells];
     Run near{start[-kCellsPerReach] - grain, start[kCellsPerReach + 1] - grain};
-    if (row == 0) near.begin = std::max(near.begin, -kWidestWindow / 2);
-    near.end = std::min(near.end, near.begin + kWidestWindow);
+    if (near.end - near.begin > kWidestWindow) {
+      const int middle = row == 0 ? 0 : (start[0] + start[1]) / 2 - grain;
+      near.begin = std::clamp(middle - kWidestWindow / 2, near.begin, near.end - kWidestWindow);
+      near.end = near.begin + kWidestWindow;
+    }
     candidates.add(near);
   }
 }
@@ -108,7 +110,7 @@ HWY_INLINE void find_candidates(const CellTable& table, Block block, Candidates&
       compact ? hulls_of(table, block, first_cell, last_cell) : std::array<Run, 3>{};
   for (int row = -1; row <= 1; ++row) {
     const Run hull = hulls[row + 1];
-    if (compact && hull.end - hull.begin <= kWidestSmoothRun) {
+    if (compact && hull.end - hull.begin <= kWidestWindow) {
       candidates.add(hull);
     } else {
       add_each_window(table, block, row, candidates);

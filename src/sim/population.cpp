@@ -143,7 +143,12 @@ void Population::bear(int count, const GrainScale& scale, Grains& grains) {
         if (shortage[x] < least_shortage) continue;
         // A low-discrepancy dither spreads the births evenly among cells that are equally short.
         const float dither = glm::fract(shift + 0.7548777F * to_float(x) + 0.5698403F * to_float(y));
-        candidates_.push_back({shortage[x] - 0.7F * dither, y * grid.width + x});
+        // A cell that has room for several is listed once for each.
+        float left = shortage[x];
+        do {
+          candidates_.push_back({left - 0.7F * dither, y * grid.width + x});
+          left -= scale.cells_each;
+        } while (left > kNeeds.front() * scale.cells_each);
       }
     }
     if (count_of(candidates_) >= count) break;

@@ -31,11 +31,11 @@ int count_for(float per_reference, float seconds) {
 void Haste::observe(const Grid& density, const Target& from, const Target& to, float seconds) {
   // Sand outside the coming shape has to reach it, and the new parts of that shape have to be reached.
   const Stencils& run = stencils();
-  const float journeys =
-      run.sum_outside(density.size() == to.cover.size() ? density : from.cover, to.distance) +
-      run.sum_outside(to.cover, from.distance);
-  const float sand = to_float(to.cover.size().area()) * std::max(from.white_share, to.white_share);
-  speed_ = std::max(journeys / std::max(sand, 1.F) / seconds, speed_ * std::exp(-seconds / kCalmingSeconds));
+  const Grid& sand = density.size() == to.cover.size() ? density : from.cover;
+  const float leaving = to.white_share > 0 ? run.sum_outside(sand, to.distance) : 0;
+  const float arriving = run.sum_outside(to.cover, from.distance);
+  const float amount = std::max({run.sum(sand), to_float(to.cover.size().area()) * to.white_share, 1.F});
+  speed_ = std::max((leaving + arriving) / amount / seconds, speed_ * std::exp(-seconds / kCalmingSeconds));
 }
 
 // Speeds in a film span four orders of magnitude, and each further substep gains less than the last.

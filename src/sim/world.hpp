@@ -35,8 +35,8 @@ class World {
 
   [[nodiscard]] float mean_radius() const { return scale_.shrunk(area_).mean_radius; }
 
-  /// The side of the square that each particle of an all-white picture has to itself.
-  [[nodiscard]] float spacing() const { return std::sqrt(box_.x / particles_); }
+  /// The side of the square that each particle has to itself in the white of the picture.
+  [[nodiscard]] float spacing() const { return std::sqrt(area_ * box_.x / particles_); }
 
  private:
   glm::vec2 box_;

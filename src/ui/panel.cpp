@@ -78,9 +78,9 @@ void draw_groups(Params& params) {
   bool open = true;
   const Params shown = params;
   for (const ParamSpec& spec : param_table()) {
-    if (!applies(spec, shown)) continue;
-    if (std::exchange(group, spec.group) != spec.group)
-      open = ++groups <= kOpenGroups || ImGui::CollapsingHeader(spec.group);
+    if (!spec.group.applies(shown)) continue;
+    if (std::exchange(group, spec.group.name) != spec.group.name)
+      open = ++groups <= kOpenGroups || ImGui::CollapsingHeader(spec.group.name);
     if (open) draw_control(spec, params);
   }
 }
