@@ -38,7 +38,7 @@ void Haste::observe(const Grid& density, const Target& from, const Target& to, f
   speed_ = std::max((leaving + arriving) / amount / seconds, speed_ * std::exp(-seconds / kCalmingSeconds));
 }
 
-// Speeds in a film span four orders of magnitude, and each further substep gains less than the last.
+// A cut is many times faster than moderate motion, and each further substep gains less than the last.
 float Haste::need() const { return std::pow(speed_ / kModerateSpeed, 0.25F); }
 
 Stepping plan_step(const Params& params, float radius, float seconds, float need, float effort) {
