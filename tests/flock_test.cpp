@@ -153,7 +153,8 @@ TEST(Flock, CellsOfAnySizeLeadItAndItIsBornInTheShapeAtOnce) {
     Show show(params);
     const Snapshot born = show.play(kDisc, 1);
     EXPECT_NEAR(count_of(born.particles), params.particles * 3.14159 * 0.09 / kAspect, 60) << cell_size;
-    const Shape near = disc({0.6F, 0.5F}, 0.38F);
+    // The shortage that places births is blurred over two values of the grid, which is half a cell.
+    const Shape near = disc({0.6F, 0.5F}, 0.32F + 0.6F * cell_size);
     EXPECT_GT(mean_of(born, [&](const Particle& boid) { return near(boid.earlier_position) ? 1 : 0; }), 0.99);
     EXPECT_GT(share_in(show.play(kDisc, 30), disc({0.6F, 0.5F}, 0.33F + cell_size)), 0.95) << cell_size;
   }

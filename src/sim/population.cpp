@@ -135,6 +135,7 @@ void Population::recall(int count, const Target& goal, const GrainScale& scale, 
 void Population::bear(int count, const GrainScale& scale, Grains& grains) {
   const Size grid = shortage_.size();
   const float shift = hash_unit(next_id_, seed_ * kStreams + kOrder);
+  const float dither_depth = 0.7F * std::min(scale.cells_each, 1.F);  // less than one grain's share
   for (const float least_shortage : kNeeds) {
     candidates_.clear();
     for (int y = 0; y < grid.height; ++y) {
@@ -146,7 +147,7 @@ void Population::bear(int count, const GrainScale& scale, Grains& grains) {
         // A cell that has room for several is listed once for each.
         float left = shortage[x];
         do {
-          candidates_.push_back({left - 0.7F * dither, y * grid.width + x});
+          candidates_.push_back({left - dither_depth * dither, y * grid.width + x});
           left -= scale.cells_each;
         } while (left > kNeeds.front() * scale.cells_each);
       }
