@@ -28,38 +28,54 @@ add_library(snapshot INTERFACE)
 target_link_libraries(snapshot INTERFACE params)
 
 sandreel_module(field
-  SOURCES density.cpp grid.cpp poisson.cpp signed_distance.cpp stencils.cpp target.cpp wind.cpp
+  SOURCES density.cpp exposure.cpp grid.cpp poisson.cpp signed_distance.cpp stencils.cpp target.cpp wind.cpp
   PUBLIC params PRIVATE PkgConfig::highway)
 
 sandreel_module(sim
   SOURCES boids.cpp cell_guide.cpp cell_sort.cpp dem.cpp dem_kernels.cpp field_sampling.cpp flock.cpp grains.cpp
-          neighbours.cpp population.cpp sand.cpp simulation.cpp stability.cpp steering.cpp stepping.cpp stir.cpp
-          world.cpp
+          meddling.cpp neighbours.cpp population.cpp sand.cpp simulation.cpp stability.cpp steering.cpp
+          stepping.cpp stir.cpp world.cpp
   PUBLIC field snapshot PRIVATE PkgConfig::highway)
 
-sandreel_module(libav SOURCES byte_source.cpp demuxer.cpp filter_graph.cpp handles.cpp PUBLIC support PkgConfig::ffmpeg)
+sandreel_module(libav
+  SOURCES byte_source.cpp demuxer.cpp filter_graph.cpp handles.cpp sound_reader.cpp
+  PUBLIC support PkgConfig::ffmpeg)
 
 sandreel_module(media
-  SOURCES frame_reader.cpp mpv_session.cpp player.cpp sound_libraries.cpp stamp.cpp video.cpp
+  SOURCES beat_track.cpp frame_maker.cpp frame_reader.cpp mpv_session.cpp player.cpp repairs.cpp
+          sound_libraries.cpp stamp.cpp video.cpp
   PUBLIC libav Threads::Threads PRIVATE PkgConfig::mpv ${CMAKE_DL_LIBS})
 
-sandreel_module(engine SOURCES engine.cpp governor.cpp offline.cpp playhead.cpp worker.cpp PUBLIC sim media)
+sandreel_module(engine
+  SOURCES colouring.cpp contact_survey.cpp engine.cpp governor.cpp inspection.cpp offline.cpp playhead.cpp
+          target_cache.cpp worker.cpp
+  PUBLIC sim media)
 
 sandreel_module(draw
-  SOURCES cpu_renderer.cpp gl_canvas.cpp gl_object.cpp gl_renderer.cpp overlay.cpp palettes.cpp sprites.cpp
+  SOURCES cpu_renderer.cpp framing.cpp gl_canvas.cpp gl_object.cpp gl_renderer.cpp overlay.cpp palettes.cpp sprites.cpp
   PUBLIC snapshot glad PRIVATE PkgConfig::highway)
 
 sandreel_module(output
-  SOURCES dump_writer.cpp muxer.cpp output_file.cpp sound_track.cpp video_writer.cpp
-  PUBLIC snapshot libav)
+  SOURCES dump_writer.cpp film_format.cpp film_writer.cpp gzip.cpp live_sound.cpp muxer.cpp output_file.cpp
+          picture_converter.cpp png_writer.cpp recorder.cpp sound_track.cpp stored_settings.cpp video_writer.cpp
+  PUBLIC snapshot libav PRIVATE ZLIB::ZLIB)
 
-sandreel_module(ui SOURCES gui.cpp keys.cpp layer_cache.cpp panel.cpp timeline.cpp PUBLIC draw SDL2::SDL2 PRIVATE PkgConfig::imgui)
-target_compile_definitions(ui PRIVATE SANDREEL_FONT="${SANDREEL_FONT}")
+sandreel_module(job
+  SOURCES files.cpp film_plan.cpp interrupt.cpp notices.cpp preset_store.cpp render_job.cpp window.cpp
+  PUBLIC draw engine output SDL2::SDL2)
 
-sandreel_module(app
-  SOURCES background_dump.cpp bench.cpp files.cpp interrupt.cpp notices.cpp options.cpp painter.cpp play.cpp
-          play_log.cpp progress.cpp render.cpp window.cpp
-  PUBLIC draw engine output ui PRIVATE CLI11::CLI11)
+sandreel_module(ui
+  SOURCES file_dialog.cpp fonts.cpp gui.cpp input_feed.cpp keys.cpp layer_cache.cpp notes.cpp panel.cpp
+          plots_tab.cpp record_tab.cpp theme.cpp timeline.cpp tune_tab.cpp views_tab.cpp widgets.cpp
+  PUBLIC draw SDL2::SDL2 PRIVATE sandreel_imgui Fontconfig::Fontconfig)
+
+sandreel_module(viewer
+  SOURCES background_dump.cpp capture.cpp default_name.cpp exporter.cpp messages.cpp opener.cpp painter.cpp
+          play_log.cpp playback.cpp pointer.cpp readings.cpp recent_files.cpp render_call.cpp stage.cpp
+          transport_control.cpp tuning.cpp viewer.cpp
+  PUBLIC job ui PRIVATE tomlplusplus::tomlplusplus)
+
+sandreel_module(app SOURCES bench.cpp command_line.cpp progress.cpp render.cpp PUBLIC viewer PRIVATE CLI11::CLI11)
 target_compile_definitions(app PRIVATE SANDREEL_VERSION="${PROJECT_VERSION}")
 
 add_executable(sandreel app/main.cpp)

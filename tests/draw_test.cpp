@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "app/window.hpp"
 #include "draw/cpu_renderer.hpp"
 #include "draw/gl_canvas.hpp"
+#include "job/window.hpp"
 #include "kit/desktop.hpp"
 #include "kit/pictures.hpp"
 #include "kit/properties.hpp"
@@ -42,10 +42,11 @@ TEST(Renderers, OpenGlAndEachInstructionSetDrawTheSamePicture) {
                                       {Size{14, 10}, 0.05F}}) {
     Params look;
     look.relief = largest > 0.02F ? 1 : 0.5F;
+    look.dark_on_light = size.height == 261;
     Scene scene;
     Snapshot snapshot = jumble(1500, largest);
     snapshot.boids = size.width < size.height;
-    compose(snapshot, 0.9F, look, fit(kAspect, size), scene);
+    compose(snapshot, 0.9F, look, frame_box(kAspect, size), scene);
     ColourPicture by_gl(size);
     canvas.capture(renderer, scene, by_gl);
     EXPECT_GT(std::ranges::count_if(by_gl.pixels, [](auto pixel) { return channel(pixel, 16) > 60; }),
@@ -84,7 +85,7 @@ TEST(Renderers, AnAntialiasedDiscKeepsItsAreaAndCentreBetweenPixels) {
 /// The light in a part of a picture, in white pixels.
 double light_in(const Snapshot& snapshot, const Params& look, glm::ivec2 least, glm::ivec2 most) {
   Scene scene;
-  compose(snapshot, 1, look, {400, 300}, scene);
+  compose(snapshot, 1, look, Framing{{400, 300}}, scene);
   scene.background = {};
   ColourPicture picture(scene.size);
   rasterise(scene, picture);

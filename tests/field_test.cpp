@@ -83,7 +83,7 @@ TEST(Resample, KeepsTheMeanAtAnySize) {
 TEST(Target, BlendsDistancesInPictureHeights) {
   const Size grid{120, 90};
   const auto target_of = [&](float radius) {
-    return make_target(*frame_of(disc({0.6F, 0.5F}, radius)).picture, {}, grid);
+    return make_target(*frame_of(disc({0.6F, 0.5F}, radius)).picture, Binarising{}, grid);
   };
   Target between;
   blend(target_of(0.1F), target_of(0.3F), 0.25F, between);

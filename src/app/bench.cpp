@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/interrupt.hpp"
+#include "job/interrupt.hpp"
 #include "output/output_file.hpp"
 #include "sim/dem.hpp"
 #include "sim/dem_kernels.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/options.hpp"
+#include "job/options.hpp"
 
 namespace sandreel {
 

@@ -3,16 +3,17 @@
 #include <new>
 
 #include "app/bench.hpp"
-#include "app/interrupt.hpp"
-#include "app/options.hpp"
-#include "app/play.hpp"
+#include "app/command_line.hpp"
 #include "app/render.hpp"
+#include "job/interrupt.hpp"
+#include "job/options.hpp"
 #include "libav/handles.hpp"
 #include "media/sound_libraries.hpp"
 #include "output/output_file.hpp"
 #include "params/preset.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "viewer/viewer.hpp"
 
 namespace sandreel {
 namespace {

@@ -1,23 +1,24 @@
 #pragma once
 
+#include "job/render_job.hpp"
+
 namespace sandreel {
 
-/// Tells on standard error how far a render has come: in place on a terminal, and in lines otherwise.
+/// Tells on standard error how far a render has come: as a bar on a terminal, and in lines otherwise.
 class Progress {
  public:
-  /// `total` is in seconds of video, and infinite if it is not known.
-  explicit Progress(double total);
+  Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear(); }
 
-  void update(double done);
+  void update(const RenderProgress& progress);
 
   /// Takes the line off a terminal, to make room for a message.
   void clear();
 
  private:
-  double total_;
+  int attempt_ = 1;
   double began_;
   double last_told_;
   bool terminal_;

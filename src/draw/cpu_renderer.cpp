@@ -124,13 +124,14 @@ namespace sandreel {
 HWY_EXPORT(draw_band);
 
 void rasterise(const Scene& scene, ColourPicture& picture) {
-  const glm::uvec3 levels(scene.background * 255.F + 0.5F);
-  std::ranges::fill(picture.pixels, 0xFF000000U | levels.r << 16U | levels.g << 8U | levels.b);
+  std::ranges::fill(picture.pixels, pack(scene.background));
   std::uint32_t* origin = picture.row((picture.size.height - scene.size.height) / 2) +
                           (picture.size.width - scene.size.width) / 2;
   parallel_for(scene.size.height, 128, [&](int top, int bottom) {
     HWY_DYNAMIC_DISPATCH(draw_band)(scene, {origin, picture.size.width, scene.size.width}, top, bottom);
   });
+  if (!scene.negative) return;
+  for (std::uint32_t& pixel : picture.pixels) pixel ^= 0xFFFFFFU;
 }
 
 }  // namespace sandreel

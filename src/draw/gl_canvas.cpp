@@ -38,24 +38,32 @@ void GlCanvas::copy_from_window(Region region) {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
-void GlCanvas::show(glm::ivec2 corner) const {
+void GlCanvas::show(Region region) const {
+  const auto [corner, size] = region;
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
-  glBlitFramebuffer(0, 0, size_.width, size_.height, corner.x, corner.y + size_.height,
-                    corner.x + size_.width, corner.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBlitFramebuffer(0, 0, size_.width, size_.height, corner.x, corner.y + size.height, corner.x + size.width,
+                    corner.y, GL_COLOR_BUFFER_BIT, size == size_ ? GL_NEAREST : GL_LINEAR);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
 void GlCanvas::capture(const GlRenderer& renderer, const Scene& scene, ColourPicture& picture) {
   resize(picture.size);
-  const auto [width, height] = size_;
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
-  clear_framebuffer(scene.background);
-  renderer.draw(scene, {(width - scene.size.width) / 2, (height - scene.size.height + 1) / 2});
-  glReadPixels(0, 0, width, height, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV, picture.pixels.data());
+  clear_framebuffer(scene.paper());
+  renderer.draw(scene, {(size_.width - scene.size.width) / 2, (size_.height - scene.size.height + 1) / 2});
+  picture = read_framebuffer({{0, 0}, size_});
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+ColourPicture read_framebuffer(Region region) {
+  const auto [width, height] = region.size;
+  ColourPicture picture(region.size);
+  glReadPixels(region.corner.x, region.corner.y, width, height, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV,
+               picture.pixels.data());
   for (int y = 0; y < height / 2; ++y) {
     std::swap_ranges(picture.row(y), picture.row(y) + width, picture.row(height - 1 - y));
   }
-  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  return picture;
 }
 
 }  // namespace sandreel

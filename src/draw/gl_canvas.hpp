@@ -24,8 +24,8 @@ class GlCanvas {
   /// Copies part of the window's framebuffer.
   void copy_from_window(Region region);
 
-  /// Copies the canvas into the window's framebuffer, with its lower left corner at `corner`.
-  void show(glm::ivec2 corner) const;
+  /// Copies the canvas into part of the window's framebuffer, stretching it if need be.
+  void show(Region region) const;
 
   /// Draws the scene in the middle of `picture`, as `rasterise` does.
   void capture(const GlRenderer& renderer, const Scene& scene, ColourPicture& picture);
@@ -37,5 +37,8 @@ class GlCanvas {
   GlFramebuffer framebuffer_;
   Size size_;
 };
+
+/// Part of the bound framebuffer.
+ColourPicture read_framebuffer(Region region);
 
 }  // namespace sandreel

@@ -27,6 +27,7 @@ void GlRenderer::draw(const Scene& scene, glm::ivec2 corner) const {
   glViewport(corner.x, corner.y, scene.size.width, scene.size.height);
   program_.use();
   glUniform2f(program_.uniform("picture_size"), to_float(scene.size.width), to_float(scene.size.height));
+  glUniform1f(program_.uniform("negative"), scene.negative ? 1 : 0);
   glUniform1f(program_.uniform("light_level"), scene.light.level);
   glUniform2f(program_.uniform("light_slope"), scene.light.slope.x, scene.light.slope.y);
   glUniform1f(program_.uniform("light_falloff"), scene.light.falloff);
@@ -35,7 +36,7 @@ void GlRenderer::draw(const Scene& scene, glm::ivec2 corner) const {
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(scene.sprites.size() * sizeof(Sprite)),
                scene.sprites.data(), GL_STREAM_DRAW);
   glEnable(GL_BLEND);
-  glBlendEquation(GL_MAX);
+  glBlendEquation(scene.negative ? GL_MIN : GL_MAX);
   glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count_of(scene.sprites));
   glDisable(GL_BLEND);
 }

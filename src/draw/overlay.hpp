@@ -4,7 +4,8 @@
 
 namespace sandreel {
 
-/// Adds the snapshot's overlay, if it has one, as strokes: each cell's count, and a pointer for its way.
-void add_overlay(const Snapshot& snapshot, Scene& scene);
+/// Adds the strokes of the snapshot's views, and its flock's overlay: each cell's count, and a pointer for
+/// its way.
+void add_overlays(const Snapshot& snapshot, const Framing& framing, Scene& scene);
 
 }  // namespace sandreel

@@ -69,17 +69,24 @@ constexpr std::array kPalettes{
               {0.62F, 0xF2A6C4},
               {0.82F, 0xFFD0A0},
               {1, 0xFFF6DC}}}},
+    Colours{0x07050F,
+            {{{0, 0x43208C},
+              {0.2F, 0x8A26A0},
+              {0.42F, 0xD63F7A},
+              {0.62F, 0xFA7D3C},
+              {0.82F, 0xFFC93C},
+              {1, 0xFFFFD8}}}},
 };
 
-glm::vec3 unpack(std::uint32_t colour) {
-  return glm::vec3((colour >> 16U) & 255U, (colour >> 8U) & 255U, colour & 255U) / 255.F;
-}
+constexpr std::uint32_t kPaper = 0xF6F1E7;
 
 const Colours& colours_of(const Params& look) { return kPalettes.at(static_cast<std::size_t>(look.palette)); }
 
 }  // namespace
 
-glm::vec3 background_colour(const Params& look) { return unpack(colours_of(look).background); }
+glm::vec3 background_colour(const Params& look) {
+  return unpack(look.dark_on_light ? kPaper : colours_of(look).background);
+}
 
 Shades shades_of(const Params& look) {
   const auto& stops = colours_of(look).stops;
@@ -92,8 +99,26 @@ Shades shades_of(const Params& look) {
     const Stop& high = stops[above];
     const float share = (tone - low.tone) / (high.tone - low.tone);
     shades[shade] = glm::mix(unpack(low.colour), unpack(high.colour), share);
+    // Ink keeps the hue, and the palest tone becomes the deepest.
+    if (look.dark_on_light) shades[shade] *= shades[shade] * mix(0.85F, 0.12F, std::sqrt(tone));
   }
   return shades;
+}
+
+std::vector<std::uint32_t> gamut_of(const Params& look) {
+  if (look.colouring == Colouring::kPicture || look.overlay) return {};
+  constexpr int kStrengths = 24;
+  const glm::vec3 background = background_colour(look);
+  const Shades shades = shades_of(look);
+  std::vector<std::uint32_t> colours;
+  for (int shade = 0; shade < kShades; shade += 5) {
+    for (int step = 0; step <= kStrengths; ++step) {
+      const float strength = to_float(step) / kStrengths;
+      colours.push_back(pack(look.dark_on_light ? glm::min(1.F - (1.F - shades[shade]) * strength, background)
+                                                : glm::max(shades[shade] * strength, background)));
+    }
+  }
+  return colours;
 }
 
 }  // namespace sandreel

@@ -3,6 +3,8 @@
 #include <glm/vec3.hpp>
 
 #include <array>
+#include <cstdint>
+#include <vector>
 
 #include "params/params.hpp"
 
@@ -14,5 +16,17 @@ using Shades = std::array<glm::vec3, kShades>;
 
 Shades shades_of(const Params& look);
 glm::vec3 background_colour(const Params& look);
+
+/// A sample of the colours that pixels take under this look, or none if they depend on the video.
+std::vector<std::uint32_t> gamut_of(const Params& look);
+
+/// From and to a pixel of a ColourPicture.
+inline glm::vec3 unpack(std::uint32_t colour) {
+  return glm::vec3((colour >> 16U) & 255U, (colour >> 8U) & 255U, colour & 255U) * (1 / 255.F);
+}
+inline std::uint32_t pack(glm::vec3 colour) {
+  const glm::uvec3 levels(colour * 255.F + 0.5F);
+  return 0xFF000000U | levels.r << 16U | levels.g << 8U | levels.b;
+}
 
 }  // namespace sandreel

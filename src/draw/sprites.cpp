@@ -4,13 +4,17 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <span>
 
 #include "draw/overlay.hpp"
 #include "support/numeric.hpp"
+#include "support/parallel.hpp"
 
 namespace sandreel {
 namespace {
 
+constexpr int kLeastPiece = 32768;
+constexpr float kMiddlingSpeed = 0.5F;   // heights/s: it gets the middle of the palette
 constexpr float kSmallestRadius = 0.7F;  // pixels: a smaller grain is drawn this large, and dimmer
 constexpr float kLongestStreak = 7;      // radii
 constexpr float kUnseenStreak = 0.4F;    // radii that are left off, so that slow grains are plain discs
@@ -25,21 +29,31 @@ constexpr float kLongestTrailPiece = 12;
 constexpr glm::vec2 kToTheLight(-0.58F, -0.81F);
 
 Light light_of(const Params& look) {
-  const glm::vec2 brightest(-0.3F, -0.42F);  // lit from the upper left
+  // It is lit from the upper left, so ink lies thickest opposite.
+  const glm::vec2 brightest = glm::vec2(-0.3F, -0.42F) * (look.dark_on_light ? -1.F : 1.F);
   const float falloff = 0.4F * look.relief;
   return {1 - falloff * glm::dot(brightest, brightest), 2 * falloff * brightest, falloff};
+}
+
+/// A colour that is to appear, as it stands in a scene.
+glm::vec3 drawn_colour(glm::vec3 colour, const Params& look) {
+  return look.dark_on_light ? 1.F - colour : colour;
 }
 
 /// Turns particles into sprites.
 class Dresser {
  public:
-  Dresser(const Params& look, float aspect, Size size)
+  Dresser(const Params& look, const Snapshot& snapshot, const Framing& framing)
       : look_(look),
         shades_(shades_of(look)),
-        height_(to_float(size.height)),
-        scale_(to_float(size.width) / aspect, -height_) {}
+        colours_(snapshot.colours),
+        height_(framing.extent.y),
+        scale_(framing.extent.x / snapshot.aspect, -height_),
+        origin_(framing.origin + glm::vec2(0, height_)) {
+    for (glm::vec3& shade : shades_) shade = drawn_colour(shade, look);
+  }
 
-  [[nodiscard]] Sprite disc(const Particle& particle) const {
+  [[nodiscard]] Sprite disc(int index, const Particle& particle) const {
     const float true_radius = radius_of(particle);
     const float radius = std::max(true_radius, kSmallestRadius);
     const glm::vec2 velocity = particle.velocity * scale_;
@@ -50,16 +64,17 @@ class Dresser {
     const float brightness =
         particle.opacity * true_radius * true_radius / (radius * (radius + 0.05F * length));
     return {place(particle.position), velocity / std::max(speed, 1e-6F), length, radius,
-            shade(particle.tone) * brightness};
+            colour_of(index, particle) * brightness};
   }
 
-  [[nodiscard]] Sprite boid(Particle particle) const {
+  [[nodiscard]] Sprite boid(int index, Particle particle) const {
     const glm::vec2 velocity = particle.velocity * scale_;
     const float speed = glm::length(velocity);
     const glm::vec2 heading = speed > 1e-6F ? velocity / speed : glm::vec2(1, 0);
+    const float sheen = look_.colouring == Colouring::kPalette ? look_.sheen : 0;
     particle.tone =
-        std::clamp(mix(particle.tone, 0.5F + 0.5F * glm::dot(heading, kToTheLight), look_.sheen), 0.F, 1.F);
-    if (look_.boid_shape == BoidShape::kDot) return disc(particle);
+        std::clamp(mix(particle.tone, 0.5F + 0.5F * glm::dot(heading, kToTheLight), sheen), 0.F, 1.F);
+    if (look_.boid_shape == BoidShape::kDot) return disc(index, particle);
 
     const float true_radius = radius_of(particle);
     const float radius = std::max(true_radius, kSmallestRadius);
@@ -68,7 +83,7 @@ class Dresser {
             heading,
             length,
             kDartPoint * radius,
-            shade(particle.tone) * (particle.opacity * true_radius / radius),
+            colour_of(index, particle) * (particle.opacity * true_radius / radius),
             (kDartBase - kDartPoint) * radius / length};
   }
 
@@ -81,7 +96,7 @@ class Dresser {
     for (const glm::vec2 point : trail) {
       const glm::vec2 way = head - place(point + particle.position - stepped.position);
       const float length = glm::length(way);
-      if (length < 1e-3F) return;
+      if (length < 0.5F * radius + 1e-3F) return;
       sprites.push_back({head, way / length, std::min(length, kLongestTrailPiece * radius),
                          kTrailWidth * radius, colour * strength});
       head -= sprites.back().heading * sprites.back().length;
@@ -93,43 +108,53 @@ class Dresser {
   [[nodiscard]] float radius_of(const Particle& particle) const {
     return particle.radius * look_.drawn_size * height_;
   }
-  [[nodiscard]] glm::vec2 place(glm::vec2 position) const {
-    return position * scale_ + glm::vec2(0, height_);
+  [[nodiscard]] glm::vec2 place(glm::vec2 position) const { return position * scale_ + origin_; }
+  [[nodiscard]] glm::vec3 colour_of(int index, const Particle& particle) const {
+    if (!colours_.empty()) return drawn_colour(unpack(colours_[index]), look_);
+    float tone = particle.tone;
+    if (look_.colouring == Colouring::kSpeed) {
+      const float speed = glm::length(particle.velocity);
+      tone = mix(speed / (speed + kMiddlingSpeed), tone, 0.08F);
+    }
+    return shades_[static_cast<int>(tone * (kShades - 1))];
   }
-  [[nodiscard]] glm::vec3 shade(float tone) const { return shades_[static_cast<int>(tone * (kShades - 1))]; }
 
   Params look_;
   Shades shades_;
+  std::span<const std::uint32_t> colours_;
   float height_;
   glm::vec2 scale_;
+  glm::vec2 origin_;
 };
 
 }  // namespace
 
-void compose(const Snapshot& snapshot, float progress, const Params& look, Size size, Scene& scene) {
-  scene.size = size;
-  scene.background = background_colour(look);
+void compose(const Snapshot& snapshot, float progress, const Params& look, const Framing& framing,
+             Scene& scene) {
+  scene.size = framing.size;
+  scene.negative = look.dark_on_light;
+  scene.background = drawn_colour(background_colour(look), look);
   scene.light = light_of(look);
-  const Dresser dresser(look, snapshot.aspect, size);
+  const Dresser dresser(look, snapshot, framing);
   scene.sprites.resize(snapshot.particles.size());
-  std::ranges::transform(snapshot.particles, scene.sprites.begin(), [&](const Particle& stepped) {
-    return snapshot.boids ? dresser.boid(partway(stepped, progress))
-                          : dresser.disc(partway(stepped, progress));
+  parallel_for(count_of(snapshot.particles), kLeastPiece, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) {
+      const Particle particle = partway(snapshot.particles[k], progress);
+      scene.sprites[k] = snapshot.boids ? dresser.boid(k, particle) : dresser.disc(k, particle);
+    }
   });
   for (std::size_t k = 0; k < snapshot.trails.size(); ++k) {
     const Particle& stepped = snapshot.particles[k];
     dresser.add_trail(stepped, partway(stepped, progress), snapshot.trails[k], scene.sprites[k].colour,
                       scene.sprites);
   }
-  add_overlay(snapshot, scene);
-}
-
-Size fit(float aspect, Size frame) {
-  const int width = round_to_int(to_float(frame.height) * aspect);
-  // A pixel or two of stretch is better than a sliver of border.
-  if (std::abs(width - frame.width) <= 2) return frame;
-  if (width < frame.width) return {std::max(width, 1), frame.height};
-  return {frame.width, std::max(round_to_int(to_float(frame.width) / aspect), 1)};
+  add_overlays(snapshot, framing, scene);
+  if (const glm::vec2 seen(scene.size.width, scene.size.height); seen != framing.extent) {
+    std::erase_if(scene.sprites, [seen](const Sprite& sprite) {
+      const glm::vec2 outside = glm::max(-sprite.head, sprite.head - seen);
+      return std::max(outside.x, outside.y) > sprite.length + sprite.widest() + 1;
+    });
+  }
 }
 
 }  // namespace sandreel

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "draw/framing.hpp"
 #include "draw/palettes.hpp"
 #include "params/params.hpp"
 #include "snapshot/snapshot.hpp"
@@ -38,12 +39,14 @@ struct Scene {
   glm::vec3 background{};
   Light light;
   std::vector<Sprite> sprites;
+  bool negative = false;  ///< Every pixel is inverted at the end, so that the darkest wins instead.
+
+  /// As it appears.
+  [[nodiscard]] glm::vec3 paper() const { return negative ? 1.F - background : background; }
 };
 
 /// Fills `scene` with the particles `progress` of the way through the snapshot's step.
-void compose(const Snapshot& snapshot, float progress, const Params& look, Size size, Scene& scene);
-
-/// The largest size of this aspect that fits in `frame`.
-Size fit(float aspect, Size frame);
+void compose(const Snapshot& snapshot, float progress, const Params& look, const Framing& framing,
+             Scene& scene);
 
 }  // namespace sandreel

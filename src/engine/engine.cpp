@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/colouring.hpp"
+#include "engine/inspection.hpp"
 #include "support/numeric.hpp"
+#include "support/wall_clock.hpp"
 
 namespace sandreel {
 namespace {
@@ -11,22 +14,19 @@ constexpr double kLongestStep = 1.0 / 23;  // so that a film of 24 frames a seco
 constexpr double kLongestFade = 0.1;       // a picture that is shown for longer is held, and then fades
 }  // namespace
 
-Engine::CachedTarget Engine::target_for(const Frame& frame, Size grid) const {
-  const Binarising rule{params_.threshold, params_.invert};
-  for (const CachedTarget* known : {&to_, &from_}) {
-    const bool same = known->target && known->picture == frame.picture && known->rule == rule;
-    if (same && known->target->cover.size() == grid) return *known;
-  }
-  Target target = frame.picture ? make_target(*frame.picture, rule, grid) : empty_target(grid);
-  return {frame.picture, rule, std::make_shared<const Target>(std::move(target))};
-}
-
 void Engine::advance(const Frame& shown, const Frame& next, float seconds, float share_before,
                      float share_after, const Effort& effort) {
   const Size grid = simulation_.prepare(params_, seconds);
-  from_ = target_for(shown, grid);
-  to_ = target_for(next, grid);
-  simulation_.advance({*from_.target, *to_.target, seconds, share_before, share_after, effort});
+  const double began = wall_time();
+  const std::shared_ptr<const Target> from = targets_.target_for(shown, params_, grid);
+  const std::shared_ptr<const Target> to = targets_.target_for(next, params_, grid);
+  const double aimed = wall_time();
+  simulation_.advance({*from, *to, seconds, share_before, share_after, effort});
+  frame_ = share_after < 0.5F ? shown : next;
+  target_ = share_after < 0.5F ? from : to;
+  times_ = simulation_.world().times();
+  times_.picture = to_float(aimed - began);
+  times_.solver = to_float(wall_time() - aimed) - times_.wind - times_.population;
 }
 
 void Engine::step(const Frame& shown, const Frame& next, double limit, const Effort& effort) {
@@ -39,6 +39,8 @@ void Engine::step(const Frame& shown, const Frame& next, double limit, const Eff
     return to_float(std::clamp(1 - (next.time - foresight() - time) / fade, 0.0, 1.0));
   };
   const float seconds = to_float(std::max(time_ - earlier_time_, kSameTime));
+  if (beats_ && params_.beat > 0)
+    simulation_.meddling().shake(params_.beat * beats_->strength(earlier_time_, time_));
   advance(shown, share(time_) > 0 ? next : shown, seconds, share(earlier_time_), share(time_), effort);
 }
 
@@ -47,10 +49,23 @@ void Engine::hold(const Frame& shown, const Effort& effort) {
   advance(shown, shown, to_float(kReferenceSeconds), 1, 1, effort);
 }
 
-Snapshot Engine::snapshot() const {
-  Snapshot snapshot = simulation_.snapshot();
+Snapshot Engine::snapshot(const Views& views) const {
+  Snapshot snapshot = simulation_.snapshot(params_.colouring);
   snapshot.earlier_time = earlier_time_;
   snapshot.time = time_;
+  const bool by_pressure = params_.colouring == Colouring::kPressure;
+  const std::vector<Touch> touches =
+      by_pressure || views.force_chains || views.vitals ? survey_contacts(snapshot) : std::vector<Touch>{};
+  if (by_pressure) tone_by_pressure(touches, snapshot);
+  if (params_.colouring == Colouring::kPicture && frame_.colour) colour_from(*frame_.colour, snapshot);
+  if (!begun()) return snapshot;
+
+  annotate(views, simulation_.world(), touches, snapshot);
+  if (views.reference == Reference::kSource) snapshot.reference = source_picture(frame_);
+  if (views.reference == Reference::kMask) snapshot.reference = mask_picture(target_->cover);
+  if (views.vitals)
+    snapshot.vitals = measure(snapshot, *target_, params_.rendition == Rendition::kTone, touches);
+  snapshot.vitals.times = times_;
   return snapshot;
 }
 

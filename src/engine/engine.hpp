@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
-#include "field/target.hpp"
+#include "engine/target_cache.hpp"
+#include "media/beat_track.hpp"
 #include "params/params.hpp"
 #include "sim/simulation.hpp"
 #include "snapshot/snapshot.hpp"
@@ -23,6 +25,17 @@ class Engine {
 
   void set_params(const Params& params) { params_ = params; }
 
+  /// Without this, the beat shakes nothing.
+  void listen_to(const SoundSource& sound) { beats_.emplace(sound); }
+
+  void set_hand(const Hand& hand) { simulation_.meddling().set_hand(hand); }
+
+  /// Whether the hand's doings have yet to wear off.
+  [[nodiscard]] bool disturbed() const { return simulation_.world().meddling().busy(); }
+
+  /// Whether there has been a step, without which there is no snapshot.
+  [[nodiscard]] bool begun() const { return target_ != nullptr; }
+
   /// The media time that the particles have reached.
   [[nodiscard]] double time() const { return time_; }
 
@@ -40,23 +53,19 @@ class Engine {
   /// Lets the particles move for 1/30 s under one picture, while media time stands still.
   void hold(const Frame& shown, const Effort& effort = {});
 
-  [[nodiscard]] Snapshot snapshot() const;
+  [[nodiscard]] Snapshot snapshot(const Views& views = {}) const;
 
  private:
-  struct CachedTarget {
-    std::shared_ptr<const GreyPicture> picture;
-    Binarising rule;
-    std::shared_ptr<const Target> target;
-  };
-
   void advance(const Frame& shown, const Frame& next, float seconds, float share_before, float share_after,
                const Effort& effort);
-  [[nodiscard]] CachedTarget target_for(const Frame& frame, Size grid) const;
 
   Params params_;
   Simulation simulation_;
-  CachedTarget from_;
-  CachedTarget to_;
+  TargetCache targets_;
+  std::optional<BeatTrack> beats_;
+  Frame frame_;  ///< What the last step ended nearest to, and its target.
+  std::shared_ptr<const Target> target_;
+  StageTimes times_;
   double earlier_time_ = 0;
   double time_ = 0;
 };

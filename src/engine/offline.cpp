@@ -10,13 +10,20 @@
 namespace sandreel {
 namespace {
 constexpr int kFormingSteps = 10;
-}
+constexpr float kFormingResponses = 12;  // of a slow wind
+constexpr int kMostFormingSteps = 45;
+}  // namespace
 
 OfflineRun::OfflineRun(const Video& video, const Params& params, std::uint64_t seed, double start)
     : reader_(video, analysis_size(video, analysis_rows(params, video.aspect)), start),
       engine_(params, video.aspect, seed),
       video_(video),
-      start_(start) {
+      start_(start),
+      forming_steps_(
+          std::clamp(round_to_int(kFormingResponses * std::max(params.wind_response, params.swell_time / 4) /
+                                  kReferenceSeconds),
+                     kFormingSteps, kMostFormingSteps)) {
+  if (const std::optional<SoundSource> sound = video.sound()) engine_.listen_to(*sound);
   engine_.set_time(start);
   const auto [shown, next] = frames_at(start);
   if (frames_.empty())
@@ -47,10 +54,7 @@ double OfflineRun::end_time() const {
 }
 
 std::optional<Snapshot> OfflineRun::at(double time) {
-  if (!std::exchange(formed_, true)) {
-    const Frame first = frames_at(start_).shown.value_or(Frame{});
-    for (int step = 0; step < kFormingSteps; ++step) engine_.hold(first);
-  }
+  for (; forming_steps_ > 0; --forming_steps_) engine_.hold(frames_at(start_).shown.value_or(Frame{}));
   while (engine_.time() < time - kSameTime) {
     const std::optional<Frame> next = frames_at(engine_.time()).next;
     const FramePair aim = frames_at(engine_.time() + engine_.foresight());

@@ -37,7 +37,7 @@ class OfflineRun {
   Engine engine_;
   Video video_;
   double start_;
-  bool formed_ = false;
+  int forming_steps_;  ///< Still to be taken before the first frame.
   bool read_all_ = false;
   std::deque<Frame> frames_;  ///< From the one that is on show.
 };

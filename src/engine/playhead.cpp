@@ -40,7 +40,7 @@ void Playhead::show_held(const Viewing& viewing) {
   // The first step of a pause starts from states that ran ahead and were never shown.
   const bool first = moment_.state.course != state.course ||
                      (moment_.state.snapshot == state.snapshot && moment_.progress == 1);
-  moment_ = {state, first ? 1 : static_cast<float>(std::clamp(progress, 0.0, 1.0))};
+  moment_ = {state, first || state.frozen ? 1 : static_cast<float>(std::clamp(progress, 0.0, 1.0))};
 }
 
 void Playhead::show_running(const Transport& transport, const Viewing& viewing) {

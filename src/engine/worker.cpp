@@ -15,6 +15,8 @@ namespace {
 // Wall seconds for which steps are done ahead of the clock: enough to absorb a slow step, and little
 // enough for a slider to answer at once.
 constexpr double kAhead = 0.1;
+constexpr double kAheadOfHand = 0.03;
+constexpr double kAsleep = 1;
 constexpr double kMostBehind = 0.04;  // wall seconds, after which frames are skipped
 constexpr double kPoll = 0.004;
 constexpr double kLongestWait = 0.25;     // of a slider, or of quitting, for an enormous step to end
@@ -32,14 +34,18 @@ bool at_rest(const Snapshot& snapshot) {
 
 }  // namespace
 
-Worker::Worker(const Player& player, const Params& params, float aspect, std::uint64_t seed)
+Worker::Worker(const Player& player, const Video& video, const Directions& directions, std::uint64_t seed)
     : player_(player),
-      engine_(params, aspect, seed),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+      directions_(directions),
+      single_steps_(directions.single_steps),
+      engine_(directions.params, video.aspect, seed) {
+  if (const std::optional<SoundSource> sound = video.sound()) engine_.listen_to(*sound);
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
 
-void Worker::set_params(const Params& params) {
+void Worker::direct(const Directions& directions) {
   const std::scoped_lock lock(lock_);
-  new_params_ = params;
+  new_directions_ = directions;
   changed_.notify_one();
 }
 
@@ -57,10 +63,8 @@ void Worker::run(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       const std::chrono::duration<double> wait(work());
       std::unique_lock lock(lock_);
-      if (changed_.wait_for(lock, stop, wait, [this] { return new_params_.has_value(); })) {
-        engine_.set_params(*std::exchange(new_params_, std::nullopt));
-        resting_on_.reset();
-      }
+      if (changed_.wait_for(lock, stop, wait, [this] { return new_directions_.has_value(); }))
+        take_up(*std::exchange(new_directions_, std::nullopt));
     }
   } catch (...) {
     const std::scoped_lock lock(lock_);
@@ -68,7 +72,17 @@ void Worker::run(const std::stop_token& stop) {
   }
 }
 
+void Worker::take_up(const Directions& directions) {
+  redress_ = redress_ || directions.params != directions_.params || directions.views != directions_.views ||
+             directions.frozen != directions_.frozen;
+  directions_ = directions;
+  engine_.set_params(directions.params);
+  engine_.set_hand(directions.hand);
+  resting_on_.reset();
+}
+
 double Worker::work() {
+  if (directions_.unseen) return kAsleep;
   const Transport transport = player_.transport();
   if (course_.course == 0 || transport.epoch != course_.epoch || transport.running == course_.held ||
       engine_.time() > transport.time + kClockJump) {
@@ -79,7 +93,24 @@ double Worker::work() {
     engine_.set_time(transport.time);
     resting_on_.reset();
   }
-  return transport.running ? play(transport) : hold(transport);
+  if (transport.running) return play(transport);
+  return directions_.frozen && engine_.begun() ? stand_still(transport) : hold(transport);
+}
+
+double Worker::stand_still(const Transport& transport) {
+  if (single_steps_ < directions_.single_steps) {
+    const std::optional<Frame> shown =
+        player_.frames_at(transport.epoch, engine_.time() + kSameTime).nearest();
+    if (!shown) return kPoll;
+    ++single_steps_;
+    engine_.hold(*shown);
+  } else if (!redress_) {
+    return kAsleep;
+  }
+  State state = course_;
+  state.frozen = true;
+  publish(std::move(state));
+  return 0;
 }
 
 Effort Worker::effort() {
@@ -87,14 +118,15 @@ Effort Worker::effort() {
   return {governor_.effort(), [this, began] {
             if (wall_time() < began + kLongestWait) return false;
             const std::scoped_lock lock(lock_);
-            return new_params_.has_value() || stop_.stop_requested();
+            return new_directions_.has_value() || stop_.stop_requested();
           }};
 }
 
 double Worker::play(const Transport& transport) {
   const double speed = transport.controls.speed;
   const double ahead = engine_.time() - transport.time;
-  const double most_ahead = std::min(kAhead * speed, kFrameLead - engine_.foresight() - 0.08);
+  const double most_ahead = std::min((engine_.disturbed() ? kAheadOfHand : kAhead) * speed,
+                                     kFrameLead - engine_.foresight() - 0.08);
   if (ahead > most_ahead) return std::min((ahead - most_ahead) / speed, 2 * kPoll);
 
   State state = course_;
@@ -134,7 +166,7 @@ double Worker::hold(const Transport& transport) {
   State state = course_;
   state.effort = governor_.effort();
   engine_.hold(*shown, effort());
-  if (at_rest(*publish(state))) resting_on_ = shown->picture;
+  if (at_rest(*publish(state)) && !engine_.disturbed()) resting_on_ = shown->picture;
   // Nothing is late while time stands still, so only steps that are slow to the eye are shed.
   if (const double cost = wall_time() - now; cost > kLongestWait || state.effort < 1) {
     governor_.observe(cost, kReferenceSeconds, 0);
@@ -143,7 +175,8 @@ double Worker::hold(const Transport& transport) {
 }
 
 std::shared_ptr<const Snapshot> Worker::publish(State state) {
-  state.snapshot = std::make_shared<const Snapshot>(engine_.snapshot());
+  state.snapshot = std::make_shared<const Snapshot>(engine_.snapshot(directions_.views));
+  redress_ = false;
   state.made_at = wall_time();
   const std::scoped_lock lock(lock_);
   if (states_.size() == kMostWaiting) states_.pop_front();

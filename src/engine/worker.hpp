@@ -24,18 +24,31 @@ struct State {
   std::uint64_t course = 0;
   std::uint32_t epoch = 0;  ///< The player's.
   bool held = false;        ///< Media time stood still: it is due as soon as it is made.
+  bool frozen = false;      ///< It is shown as its step ended, with no motion.
   double made_at = 0;       ///< Wall time.
   float effort = 1;         ///< Below 1 if work was shed.
   bool skipped = false;     ///< Frames were left out before it, to catch up.
 };
 
+/// What the user asks of the worker.
+struct Directions {
+  Params params;
+  Views views{};
+  Hand hand{};
+  bool frozen = false;   ///< The particles stand still, but for single steps.
+  int single_steps = 0;  ///< A running count.
+  bool unseen = false;   ///< Nobody is looking, so nothing need be done.
+
+  bool operator==(const Directions&) const = default;
+};
+
 /// The thread that steps the engine a little ahead of the player's clock. The sound never waits for it.
 class Worker {
  public:
-  Worker(const Player& player, const Params& params, float aspect, std::uint64_t seed);
+  Worker(const Player& player, const Video& video, const Directions& directions, std::uint64_t seed);
 
   /// Takes effect from the next step.
-  void set_params(const Params& params);
+  void direct(const Directions& directions);
 
   /// The states made since the last call, oldest first. Rethrows a failure of the thread.
   std::vector<State> take_states();
@@ -47,11 +60,16 @@ class Worker {
   double work();
   double play(const Transport& transport);
   double hold(const Transport& transport);
+  double stand_still(const Transport& transport);
 
+  void take_up(const Directions& directions);
   Effort effort();
   std::shared_ptr<const Snapshot> publish(State state);
 
   const Player& player_;
+  Directions directions_;
+  int single_steps_ = 0;  ///< Of those that were asked for.
+  bool redress_ = false;  ///< Whether the last snapshot no longer shows what is asked.
   Engine engine_;
   Governor governor_;
   State course_;  ///< What the states of the present course have in common.
@@ -63,7 +81,7 @@ class Worker {
 
   std::mutex lock_;
   std::condition_variable_any changed_;
-  std::optional<Params> new_params_;
+  std::optional<Directions> new_directions_;
   std::deque<State> states_;
   std::exception_ptr failure_;
   std::jthread thread_;

@@ -1,6 +1,7 @@
 #include "field/target.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "field/signed_distance.hpp"
 #include "field/stencils.hpp"
@@ -26,6 +27,23 @@ Target make_target(const GreyPicture& picture, Binarising rule, Size grid) {
   Target target{resample(mask, grid), resample(signed_distance(mask), grid)};
   target.white_share = stencils().sum(target.cover) / to_float(grid.area());
   stencils().combine(target.distance, 1 / to_float(mask.height()), target.distance, 0, target.distance);
+  return target;
+}
+
+Target make_target(const GreyPicture& picture, Toning rule, Size grid) {
+  std::array<float, 256> densities{};
+  for (int level = 0; level < 256; ++level) {
+    const float tone = std::clamp((to_float(level) / 255 - rule.dark) / (rule.light - rule.dark), 0.F, 1.F);
+    densities[level] = mix(rule.floor, 1, rule.invert ? 1 - tone : tone);
+  }
+  Grid fine(picture.size);
+  for (int y = 0; y < fine.height(); ++y) {
+    const std::uint8_t* grey = picture.row(fine.height() - 1 - y);
+    std::transform(grey, grey + fine.width(), fine.row(y), [&](int level) { return densities[level]; });
+  }
+  Target target{resample(fine, grid), Grid(grid)};
+  target.distance.fill(-1);
+  target.white_share = stencils().sum(target.cover) / to_float(grid.area());
   return target;
 }
 

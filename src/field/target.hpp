@@ -24,6 +24,19 @@ struct Target {
 
 Target make_target(const GreyPicture& picture, Binarising rule, Size grid);
 
+/// How brightness becomes density.
+struct Toning {
+  float dark = 0;  ///< The brightnesses that count as black and as white.
+  float light = 1;
+  float floor = 0;  ///< The density in black.
+  bool invert = false;
+
+  bool operator==(const Toning&) const = default;
+};
+
+/// A target that has no outline, and asks for particles as densely as the picture is bright.
+Target make_target(const GreyPicture& picture, Toning rule, Size grid);
+
 /// Asks for nothing.
 Target empty_target(Size grid);
 

@@ -1,7 +1,6 @@
 #include "libav/byte_source.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,17 +22,16 @@ struct ByteSource::Descriptor {
 };
 
 ByteSource ByteSource::open(const std::string& path) {
-  const auto refusal = [&](std::string_view cause) { return Error(fmt::format("{}: {}", path, cause)); };
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const int number = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (number < 0) throw refusal(system_error_text(errno));
+  if (number < 0) throw file_error(path, system_error_text(errno));
   ByteSource source;
   source.file_ = std::make_shared<const Descriptor>(number);
   struct stat status {};
-  if (fstat(number, &status) != 0) throw refusal(system_error_text(errno));
-  if (S_ISDIR(status.st_mode)) throw refusal("is a folder, not a video");
-  if (!S_ISREG(status.st_mode)) throw refusal("is a pipe or a device, not a video file");
-  if (status.st_size == 0) throw refusal("the file is empty");
+  if (fstat(number, &status) != 0) throw file_error(path, system_error_text(errno));
+  if (S_ISDIR(status.st_mode)) throw file_error(path, "is a folder, not a video");
+  if (!S_ISREG(status.st_mode)) throw file_error(path, "is a pipe or a device, not a video file");
+  if (status.st_size == 0) throw file_error(path, "the file is empty");
   source.name_ = path;
   source.size_ = status.st_size;
   return source;

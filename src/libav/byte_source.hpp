@@ -22,6 +22,11 @@ class ByteSource {
   /// Returns the number of bytes read: 0 at the end, and minus errno on failure.
   [[nodiscard]] std::int64_t read(std::int64_t offset, std::span<char> into) const;
 
+  /// Whether both are copies of one opening of a file.
+  bool operator==(const ByteSource& other) const {
+    return file_ == other.file_ && bytes_.data() == other.bytes_.data();
+  }
+
  private:
   struct Descriptor;
 

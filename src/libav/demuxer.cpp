@@ -1,6 +1,7 @@
 #include "libav/demuxer.hpp"
 
 extern "C" {
+#include <libavutil/intreadwrite.h>
 #include <libavutil/opt.h>
 }
 #include <fmt/core.h>
@@ -10,6 +11,8 @@ extern "C" {
 #include <cctype>
 #include <cmath>
 #include <new>
+#include <span>
+#include <vector>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -46,6 +49,20 @@ std::string_view what_it_is_instead(const ByteSource& source) {
   return "is not a video, or not of a kind that FFmpeg knows";
 }
 
+void check_size(const ByteSource& source, double width, double height) {
+  if (width * height <= kMostPixels) return;
+  throw file_error(source.name(),
+                   fmt::format("its picture, {:.0f}x{:.0f}, is over the limit of {} million pixels", width,
+                               height, kMostPixels / 1000000));
+}
+
+/// A small PNG can hold a huge picture, and FFmpeg tells its size only by decoding it.
+void check_png_size(const ByteSource& source) {
+  std::string header(24, '\0');
+  (void)source.read(0, header);
+  if (header.starts_with("\x89PNG")) check_size(source, AV_RB32(&header[16]), AV_RB32(&header[20]));
+}
+
 }  // namespace
 
 void Demuxer::free_io(AVIOContext* io) {
@@ -54,17 +71,15 @@ void Demuxer::free_io(AVIOContext* io) {
 }
 
 Demuxer::Demuxer(const ByteSource& source) : cursor_{source} {
-  const auto refusal = [&](std::string_view cause) {
-    return Error(fmt::format("{}: {}", source.name(), cause));
-  };
   auto* buffer = static_cast<unsigned char*>(av_malloc(kBufferBytes));
   io_.reset(avio_alloc_context(buffer, kBufferBytes, 0, &cursor_, read_bytes, nullptr, seek_bytes));
   if (buffer == nullptr || !io_) throw std::bad_alloc();
 
   const AVInputFormat* kind = nullptr;
   if (av_probe_input_buffer(io_.get(), &kind, "", nullptr, 0, 0) < 0)
-    throw refusal(what_it_is_instead(source));
-  if (std::ranges::count(kListFormats, kind->name) > 0) throw refusal("is a playlist, not a video");
+    throw file_error(source.name(), what_it_is_instead(source));
+  if (std::ranges::count(kListFormats, kind->name) > 0)
+    throw file_error(source.name(), "is a playlist, not a video");
 
   AVFormatContext* context = avformat_alloc_context();
   if (context == nullptr) throw std::bad_alloc();
@@ -72,12 +87,30 @@ Demuxer::Demuxer(const ByteSource& source) : cursor_{source} {
   av_opt_set(context, "protocol_whitelist", "none", 0);
   if (const int result = avformat_open_input(&context, "", kind, nullptr); result < 0) {
     if (std::string_view(kind->name).starts_with("mov")) {
-      throw refusal("has no index (moov atom): the file is incomplete or damaged");
+      throw file_error(source.name(), "has no index (moov atom): the file is incomplete or damaged");
     }
-    throw refusal(fmt::format("is damaged ({})", av_error_text(result)));
+    throw file_error(source.name(), fmt::format("is damaged ({})", av_error_text(result)));
   }
   format_.reset(context);
-  av_check(avformat_find_stream_info(context, nullptr), source.name());
+  read_stream_info();
+}
+
+void Demuxer::read_stream_info() {
+  const auto check_sizes = [this] {
+    for (const AVStream* stream : std::span(format_->streams, format_->nb_streams)) {
+      if ((stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0)
+        check_size(cursor_.source, stream->codecpar->width, stream->codecpar->height);
+    }
+  };
+  check_sizes();
+  check_png_size(cursor_.source);
+  // Finding out the rest decodes pictures, whose true size may be another.
+  std::vector<AVDictionary*> limits(format_->nb_streams);
+  for (AVDictionary*& limit : limits) av_dict_set_int(&limit, "max_pixels", kMostPixels, 0);
+  const int result = avformat_find_stream_info(format_.get(), limits.data());
+  for (AVDictionary*& limit : limits) av_dict_free(&limit);
+  av_check(result, cursor_.source.name());
+  check_sizes();
 }
 
 std::int64_t Demuxer::origin() const {
@@ -106,7 +139,7 @@ bool Demuxer::read(int stream, AVPacket& packet) {
   return true;
 }
 
-AvCodec Demuxer::open_decoder(int stream) const {
+AvCodec Demuxer::open_decoder(int stream, int threads) const {
   const AVCodecParameters* parameters = format_->streams[stream]->codecpar;
   const std::string what =
       fmt::format("{}: cannot decode its {}", cursor_.source.name(), avcodec_get_name(parameters->codec_id));
@@ -116,13 +149,16 @@ AvCodec Demuxer::open_decoder(int stream) const {
   if (!codec) throw std::bad_alloc();
   av_check(avcodec_parameters_to_context(codec.get(), parameters), what);
   codec->pkt_timebase = kMicroseconds;
-  codec->thread_count = 0;
+  codec->thread_count = threads;
+  codec->max_pixels = kMostPixels;
   av_check(avcodec_open2(codec.get(), decoder, nullptr), what);
   return codec;
 }
 
-Decoder::Decoder(const ByteSource& source, int stream, double start_seconds)
-    : demuxer_(source), stream_(stream), codec_(demuxer_.open_decoder(stream)) {
+Decoder::Decoder(const ByteSource& source, int stream, double start_seconds, Threads threads)
+    : demuxer_(source),
+      stream_(stream),
+      codec_(demuxer_.open_decoder(stream, threads == Threads::kOne ? 1 : 0)) {
   demuxer_.seek(stream, start_seconds);
 }
 

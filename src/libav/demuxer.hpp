@@ -5,6 +5,9 @@
 
 namespace sandreel {
 
+/// The most pixels that a picture may have. 8K has 33 million.
+constexpr std::int64_t kMostPixels = 150000000;
+
 /// Reads the packets of a media file. It opens nothing else, whatever the file refers to.
 class Demuxer {
  public:
@@ -25,10 +28,12 @@ class Demuxer {
   /// Reads the next packet of a stream, with times in microseconds from the origin. False at the end.
   bool read(int stream, AVPacket& packet);
 
-  [[nodiscard]] AvCodec open_decoder(int stream) const;
+  /// With 0 threads, FFmpeg picks their number.
+  [[nodiscard]] AvCodec open_decoder(int stream, int threads) const;
 
  private:
   static void free_io(AVIOContext* io);
+  void read_stream_info();
 
   ByteCursor cursor_;
   Owned<AVIOContext, free_io> io_;
@@ -38,9 +43,9 @@ class Demuxer {
 /// Decodes one stream of a file, frame by frame. Damaged packets are skipped.
 class Decoder {
  public:
-  Decoder(const ByteSource& source, int stream, double start_seconds);
+  enum class Threads { kAny, kOne };
 
-  [[nodiscard]] const AVCodecContext& codec() const { return *codec_; }
+  Decoder(const ByteSource& source, int stream, double start_seconds, Threads threads = Threads::kAny);
 
   /// The frame's `pts` is in microseconds from the start of the file. False at the end.
   bool next(AVFrame& frame);

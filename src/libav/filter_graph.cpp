@@ -4,7 +4,7 @@ extern "C" {
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 }
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <new>
@@ -16,8 +16,13 @@ constexpr std::string_view kFailure = "cannot convert the video's frames";
 
 std::string describe_source(AVFrame& frame) {
   if (frame.nb_samples == 0) {
-    return fmt::format("buffer@first=video_size={}x{}:pix_fmt={}:time_base=1/1000000", frame.width,
-                       frame.height, frame.format);
+    std::string source = fmt::format("buffer@first=video_size={}x{}:pix_fmt={}:time_base=1/1000000",
+                                     frame.width, frame.height, frame.format);
+#if LIBAVFILTER_VERSION_MAJOR >= 10  // whose graphs settle these when they are set up
+    source += fmt::format(":colorspace={}:range={}", fmt::underlying(frame.colorspace),
+                          fmt::underlying(frame.color_range));
+#endif
+    return source;
   }
   if (frame.ch_layout.order == AV_CHANNEL_ORDER_UNSPEC) {
     av_channel_layout_default(&frame.ch_layout, frame.ch_layout.nb_channels);

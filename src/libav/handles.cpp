@@ -21,6 +21,37 @@ Handle* allocated(Handle* handle) {
 AvFrame new_frame() { return AvFrame(allocated(av_frame_alloc())); }
 AvPacket new_packet() { return AvPacket(allocated(av_packet_alloc())); }
 
+std::int64_t duration_of(const AVFrame& frame) {
+#if LIBAVUTIL_VERSION_MAJOR >= 58
+  return frame.duration;
+#else
+  return frame.pkt_duration;
+#endif
+}
+
+const char* first_field_of(const AVFrame& frame) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+  const bool interlaced = (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
+  const bool top = (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0;
+#else
+  const bool interlaced = frame.interlaced_frame != 0;
+  const bool top = frame.top_field_first != 0;
+#endif
+  if (!interlaced) return nullptr;
+  return top ? "top" : "bottom";
+}
+
+const std::int32_t* display_matrix_of(const AVStream& stream) {
+#if LIBAVCODEC_VERSION_MAJOR >= 61
+  const AVPacketSideData* found = av_packet_side_data_get(
+      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  const std::uint8_t* bytes = found == nullptr ? nullptr : found->data;
+#else
+  const std::uint8_t* bytes = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+#endif
+  return reinterpret_cast<const std::int32_t*>(bytes);
+}
+
 std::string av_error_text(int code) {
   std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
   av_strerror(code, text.data(), text.size());

@@ -23,6 +23,15 @@ constexpr AVRational kMicroseconds{1, 1000000};
 AvFrame new_frame();
 AvPacket new_packet();
 
+/// In the frame's time base; 0 if it is not known.
+std::int64_t duration_of(const AVFrame& frame);
+
+/// "top" or "bottom" if the frame is interlaced, and else null.
+const char* first_field_of(const AVFrame& frame);
+
+/// The 3x3 matrix by which a stream's pictures are to be turned for display, or null.
+const std::int32_t* display_matrix_of(const AVStream& stream);
+
 /// FFmpeg's words for one of its error codes.
 std::string av_error_text(int code);
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "media/frame_maker.hpp"
+
 namespace sandreel {
 
 FrameReader::FrameReader(const Video& video, Size size, double start)
     : decoder_(video.bytes, video.picture_stream, start),
-      filters_(grey_filters(video, size)),
+      filters_(picture_filters(video, size)),
       interval_(video.rate.interval()) {}
 
 std::optional<Frame> FrameReader::next() {
@@ -21,13 +23,9 @@ std::optional<Frame> FrameReader::next() {
     time = time < *latest_time_ - 1 ? expected : *latest_time_ + 1e-3;
   }
   latest_time_ = time;
-  end_time_ = time + std::max(static_cast<double>(frame_->pkt_duration) * 1e-6, interval_);
+  end_time_ = time + std::max(static_cast<double>(duration_of(*frame_)) * 1e-6, interval_);
 
-  auto picture = std::make_shared<GreyPicture>(Size{frame_->width, frame_->height});
-  for (int y = 0; y < frame_->height; ++y) {
-    std::copy_n(frame_->data[0] + std::ptrdiff_t{y} * frame_->linesize[0], frame_->width, picture->row(y));
-  }
-  return Frame{time, std::move(picture)};
+  return make_frame(time, {frame_->data[0], frame_->linesize[0], {frame_->width, frame_->height}});
 }
 
 }  // namespace sandreel

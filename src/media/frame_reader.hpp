@@ -9,7 +9,7 @@
 
 namespace sandreel {
 
-/// Decodes every frame of a video to grey, as fast as it can, for rendering.
+/// Decodes every frame of a video, as fast as it can, for rendering.
 class FrameReader {
  public:
   /// The first frames may lie before `start`.

@@ -21,8 +21,10 @@ constexpr std::array kOptions{
     // Nothing but the one file is read, and no setting of the user's own mpv applies.
     Option{"config", "no"}, Option{"load-scripts", "no"}, Option{"ytdl", "no"}, Option{"osc", "no"},
     Option{"load-stats-overlay", "no"}, Option{"load-osd-console", "no"}, Option{"load-auto-profiles", "no"},
-    Option{"access-references", "no"}, Option{"autoload-files", "no"}, Option{"load-unsafe-playlists", "no"},
-    Option{"resume-playback", "no"}, Option{"demuxer", "lavf"},
+    Option{"load-console", "no"}, Option{"load-select", "no"}, Option{"load-positioning", "no"},
+    Option{"load-commands", "no"}, Option{"load-context-menu", "no"}, Option{"access-references", "no"},
+    Option{"autoload-files", "no"}, Option{"load-unsafe-playlists", "no"}, Option{"resume-playback", "no"},
+    Option{"demuxer", "lavf"},
     // Frames come as the filters made them. Rotating one in the software renderer aborts the process.
     Option{"vo", "libmpv"}, Option{"video-rotate", "no"}, Option{"keepaspect", "no"}, Option{"sid", "no"},
     Option{"osd-level", "0"}, Option{"sws-allow-zimg", "no"}, Option{"sws-fast", "yes"},
@@ -75,6 +77,7 @@ MpvSession::MpvSession(const Video& video, Size size, double start, const std::s
   set_option("demuxer-lavf-format", video.container.substr(0, video.container.find(',')));
   set_option("vid", std::to_string(video.picture_track));
   set_option("aid", video.sound_stream < 0 ? "no" : std::to_string(video.sound_track));
+  set_option("vd-lavc-o", fmt::format("max_pixels={}", kMostPixels));
   set_option("vf", filter_option(filters));
   if (start > 0) set_option("start", fmt::format("{:.6f}", start));
   check(mpv_initialize(core), "start");
@@ -109,7 +112,7 @@ void MpvSession::render_frames(Size size, const FrameHandler& on_frame) {
   std::vector<Line> lines(stride / 64 * size.height);
   auto* pixels = reinterpret_cast<std::uint8_t*>(lines.data());
   std::array sides{size.width, size.height};
-  std::string format = "rgb0";  // it refuses grey
+  std::string format = kRawFormat;
   std::array<mpv_render_param, 5> target{{{MPV_RENDER_PARAM_SW_SIZE, sides.data()},
                                           {MPV_RENDER_PARAM_SW_FORMAT, format.data()},
                                           {MPV_RENDER_PARAM_SW_STRIDE, &stride},
@@ -119,13 +122,7 @@ void MpvSession::render_frames(Size size, const FrameHandler& on_frame) {
   for (updates_.acquire(); !stopping_; updates_.acquire()) {
     if ((mpv_render_context_update(renderer) & MPV_RENDER_UPDATE_FRAME) == 0) continue;
     if (mpv_render_context_render(renderer, target.data()) < 0) continue;
-    GreyPicture picture(size);
-    for (int y = 0; y < size.height; ++y) {
-      const std::uint8_t* colours = pixels + y * stride;
-      std::uint8_t* grey = picture.row(y);
-      for (std::ptrdiff_t x = 0; x < size.width; ++x) grey[x] = colours[4 * x];
-    }
-    on_frame(std::move(picture));
+    on_frame({pixels, static_cast<std::ptrdiff_t>(stride), size});
   }
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <thread>
 
+#include "media/frame_maker.hpp"
 #include "media/video.hpp"
 #include "support/picture.hpp"
 
@@ -16,8 +17,8 @@ namespace sandreel {
 /// memory on a thread of its own.
 class MpvSession {
  public:
-  /// Called on the render thread with each new frame, in grey. It must not call back into the session.
-  using FrameHandler = std::function<void(GreyPicture)>;
+  /// Called on the render thread with each new frame. It must not call back into the session.
+  using FrameHandler = std::function<void(const RawPicture&)>;
 
   /// Loads the video, paused at `start`. `size` is that of the frames which `filters` make.
   MpvSession(const Video& video, Size size, double start, const std::string& filters, FrameHandler on_frame);

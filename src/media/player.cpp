@@ -8,6 +8,7 @@
 #include "media/frame_reader.hpp"
 #include "media/stamp.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 #include "support/wall_clock.hpp"
 
 namespace sandreel {
@@ -29,7 +30,7 @@ Player::Player(const Video& video, Size size, PlayRange range, PlayControls cont
       epoch_wall_(wall_time()),
       session_(video, {size.width, size.height + kStampRows}, range.start,
                live_filters(video, size, range.start, 0),
-               [this](GreyPicture stamped) { receive(std::move(stamped)); }) {
+               [this](const RawPicture& stamped) { receive(stamped); }) {
   const std::scoped_lock lock(lock_);
   clock_.set(wall_time(), range.start);
   supervisor_ = std::jthread([this](const std::stop_token& stop) { supervise(stop); });
@@ -37,8 +38,13 @@ Player::Player(const Video& video, Size size, PlayRange range, PlayControls cont
 
 void Player::control(const PlayControls& controls) {
   const std::scoped_lock lock(lock_);
-  state_.controls = controls;
-  if (state_.ended && !controls.paused) begin_epoch(range_.start);
+  const PlayControls before = std::exchange(state_.controls, controls);
+  if (state_.ended && !controls.paused) {
+    begin_epoch(range_.start);
+  } else if (!state_.ended &&
+             (controls.sound_delay != before.sound_delay || (before.unseen && !controls.unseen))) {
+    begin_epoch(std::max(clock_.time(wall_time()), 0.0));  // which gives the frames their lead again
+  }
   update_rate();
   session_.wake();
 }
@@ -51,12 +57,35 @@ void Player::seek(double time) {
   session_.wake();
 }
 
+void Player::step_frame(bool forwards) {
+  std::unique_lock lock(lock_);
+  state_.controls.paused = true;
+  update_rate();
+  const double now = clock_.time(wall_time());
+  const FramePair frames = pair_at(frames_, now + 2e-3);
+  lock.unlock();
+  const double shown = frames.shown ? frames.shown->time : now;
+  const double interval = video_.rate.interval();
+  if (!forwards) return seek(shown - interval);
+  seek(frames.next ? frames.next->time : now + interval);
+}
+
 Transport Player::transport() const {
   const std::scoped_lock lock(lock_);
-  if (failure_) throw Error(fmt::format("{}: cannot be played: {}", video_.bytes.name(), *failure_));
   Transport now = state_;
   now.time = clock_.time(wall_time());
   return now;
+}
+
+std::optional<std::string> Player::take_failure() {
+  const std::scoped_lock lock(lock_);
+  return std::exchange(failure_, std::nullopt);
+}
+
+void Player::fail(const std::string& cause) {
+  failure_ = fmt::format("{}: cannot be played: {}", video_.bytes.name(), cause);
+  state_.ended = state_.controls.paused = true;
+  update_rate();
 }
 
 FramePair Player::frames_at(std::uint32_t epoch, double time) const {
@@ -83,6 +112,7 @@ void Player::begin_epoch(double time) {
   undue_.clear();
   update_rate();
   clock_.set(epoch_wall_, time);
+  if (given_up_) fail(*given_up_);
 }
 
 void Player::update_rate() {
@@ -90,10 +120,9 @@ void Player::update_rate() {
   clock_.set_rate(wall_time(), state_.running ? state_.controls.speed : 0);
 }
 
-void Player::receive(GreyPicture stamped) {
-  const Stamp stamp = read_stamp(stamped.row(size_.height));
-  stamped.size = size_;
-  stamped.pixels.resize(size_.area());
+void Player::receive(const RawPicture& stamped) {
+  const Stamp stamp = read_stamp(stamped.bytes + size_.height * stamped.stride);
+  Frame frame = make_frame(stamp.time, {stamped.bytes, stamped.stride, size_});
   const double wall = wall_time();
 
   const std::scoped_lock lock(lock_);
@@ -104,7 +133,7 @@ void Player::receive(GreyPicture stamped) {
     undue_.clear();
   }
   if (!frames_.empty() && stamp.time <= frames_.back().time) return;
-  frames_.push_back({stamp.time, std::make_shared<const GreyPicture>(std::move(stamped))});
+  frames_.push_back(std::move(frame));
   if (stamp.time > epoch_start_ - kRounding && stamp.time < range_.end - kRounding)
     undue_.push_back(stamp.time);
 
@@ -135,10 +164,22 @@ void Player::supervise(const std::stop_token& stop) {
     lock.unlock();
     if (auto cause = session_.wait(patience)) {
       lock.lock();
-      failure_ = std::move(cause);
+      given_up_ = cause;
+      fail(*cause);
       return;
     }
   }
+}
+
+void Player::send_controls(const PlayControls& wanted) {
+  if (wanted.paused && !sent_.paused) session_.set("pause", "yes");
+  if (wanted.speed != sent_.speed) session_.set("speed", fmt::format("{}", wanted.speed));
+  if (wanted.muted != sent_.muted) session_.set("mute", wanted.muted ? "yes" : "no");
+  if (wanted.volume != sent_.volume) session_.set("volume", std::to_string(wanted.volume));
+  if (wanted.sound_delay != sent_.sound_delay)
+    session_.set("audio-delay", fmt::format("{}", wanted.sound_delay));
+  if (wanted.unseen != sent_.unseen && video_.sound_stream >= 0)
+    session_.set("vid", wanted.unseen ? "no" : std::to_string(video_.picture_track));
 }
 
 void Player::send_requests() {
@@ -149,9 +190,9 @@ void Player::send_requests() {
   const bool dropping = state_.frames_late;
   lock.unlock();
 
-  if (wanted.paused && !sent_.paused) session_.set("pause", "yes");
-  if (wanted.speed != sent_.speed) session_.set("speed", fmt::format("{}", wanted.speed));
-  if (wanted.muted != sent_.muted) session_.set("mute", wanted.muted ? "yes" : "no");
+  // With neither picture nor sound, mpv would close the file.
+  wanted.paused = wanted.paused || (wanted.unseen && video_.sound_stream < 0);
+  send_controls(wanted);
   if (dropping != std::exchange(sent_dropping_, dropping))
     session_.set("framedrop", dropping ? "decoder+vo" : "no");
   // mpv puts off a seek while it is loading or seeking, and old frames would then pass the new filters.
@@ -167,6 +208,10 @@ void Player::send_requests() {
 void Player::prime(const Reading& reading) {
   std::unique_lock lock(lock_);
   if (primed_ || reading.epoch != state_.epoch) return;
+  if (state_.controls.unseen) {
+    primed_ = reading.wall > epoch_wall_ + kAmpleLead;
+    return update_rate();
+  }
   if (frames_.empty() && (!reading.finished || reading.wall < epoch_wall_ + kPatience)) return;
   const double start = epoch_start_;
   if (frames_.empty() || frames_.front().time > start + 0.1) {
@@ -175,7 +220,8 @@ void Player::prime(const Reading& reading) {
     const std::optional<Frame> shown = decode_shown(start);
     lock.lock();
     if (reading.epoch != state_.epoch) return;
-    if (!shown && frames_.empty()) failure_ = "no picture in it can be read";
+    if (!shown && frames_.empty())
+      fail(start > 0 ? "no picture can be read at " + format_time(start) : "no picture in it can be read");
     frames_.push_front(shown.value_or(Frame{start, nullptr}));
   }
   primed_ = true;
@@ -193,20 +239,31 @@ std::optional<Frame> Player::decode_shown(double time) const {
   return shown;
 }
 
+bool Player::at_end(double time, bool finished) const {
+  if (time >= range_.end) return true;
+  if (video_.still) return false;
+  if (state_.controls.unseen && video_.duration) return time >= *video_.duration;
+  return finished && (frames_.empty() || time >= frames_.back().time + video_.rate.interval());
+}
+
 void Player::take_reading(const Reading& reading) {
   const std::scoped_lock lock(lock_);
   if (reading.epoch != state_.epoch || !state_.running) return;
   if (reading.sound_time && !reading.finished) {
-    clock_.steer(reading.wall, std::max(*reading.sound_time, epoch_start_ - kFrameLead));
+    clock_.steer(reading.wall,
+                 std::max(*reading.sound_time + state_.controls.sound_delay, epoch_start_ - kFrameLead));
     heard_wall_ = reading.wall;
   }
   const double time = clock_.time(reading.wall);
   while (frames_.size() > 1 && frames_[1].time < time - kKeptSeconds) frames_.pop_front();
 
-  const double picture_end = frames_.empty() ? time : frames_.back().time + video_.rate.interval();
-  if (time < range_.end && (video_.still || !reading.finished || time < picture_end)) return;
+  const PlayControls& controls = state_.controls;
+  const bool in_marks = controls.mark_a && controls.mark_b && epoch_start_ < *controls.mark_b;
+  if (!at_end(time, reading.finished) && !(in_marks && time >= *controls.mark_b)) return;
   collect_due(time);
-  if (state_.controls.loop && !video_.still) {
+  if (in_marks) {
+    begin_epoch(*controls.mark_a);
+  } else if (controls.loop && !video_.still) {
     begin_epoch(range_.start);
   } else {
     state_.ended = state_.controls.paused = true;

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <deque>
-#include <limits>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -13,33 +12,9 @@
 #include "media/frame_pair.hpp"
 #include "media/mpv_session.hpp"
 #include "media/video.hpp"
+#include "support/transport.hpp"
 
 namespace sandreel {
-
-/// What the user has asked of playback.
-struct PlayControls {
-  bool paused = true;
-  bool loop = false;
-  bool muted = false;
-  double speed = 1;
-};
-
-/// Where playback stands at one instant.
-struct Transport {
-  PlayControls controls;
-  double time = 0;          ///< Of the sound that is audible now.
-  std::uint32_t epoch = 0;  ///< Counts the seeks and loops. Times in different epochs are unrelated.
-  bool running = false;     ///< Whether time is passing.
-  bool ended = false;
-  bool frames_late = false;  ///< Decoding cannot keep up with the sound.
-  bool no_sound_device = false;
-};
-
-/// The part of the video to play, in seconds.
-struct PlayRange {
-  double start = 0;
-  double end = std::numeric_limits<double>::infinity();
-};
 
 /// Plays a video's sound, keeps its clock, and holds its frames, which arrive kFrameLead ahead of the
 /// clock. Any thread may call it, and no call waits for libmpv.
@@ -53,8 +28,13 @@ class Player {
   void control(const PlayControls& controls);
   void seek(double time);
 
-  /// Throws Error if libmpv has given up on the file.
+  /// Pauses, and goes to the next frame or to the one before.
+  void step_frame(bool forwards);
+
   [[nodiscard]] Transport transport() const;
+
+  /// Why playback has ended before its time, in one line. Each failure is returned once.
+  std::optional<std::string> take_failure();
 
   /// Both are empty if `epoch` is not the present one, or has not got under way.
   [[nodiscard]] FramePair frames_at(std::uint32_t epoch, double time) const;
@@ -71,16 +51,19 @@ class Player {
     bool finished;
   };
 
-  void receive(GreyPicture stamped);
+  void receive(const RawPicture& stamped);
   void supervise(const std::stop_token& stop);
   void send_requests();
+  void send_controls(const PlayControls& wanted);
   void prime(const Reading& reading);
   [[nodiscard]] std::optional<Frame> decode_shown(double time) const;
   void take_reading(const Reading& reading);
 
-  // These three need the lock to be held.
+  // These need the lock to be held.
   void begin_epoch(double time);
+  void fail(const std::string& cause);
   void collect_due(double time);
+  [[nodiscard]] bool at_end(double time, bool finished) const;
   void update_rate();
 
   const Video video_;
@@ -98,6 +81,7 @@ class Player {
   std::deque<double> undue_;
   std::vector<double> due_;
   std::optional<std::string> failure_;
+  std::optional<std::string> given_up_;  ///< Why libmpv has closed the file, if it has.
 
   // The control thread's own: what libmpv was last told.
   PlayControls sent_;

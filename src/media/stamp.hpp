@@ -21,10 +21,10 @@ struct Stamp {
   std::uint8_t epoch;
 };
 
-/// The filters for playing from `start`: those of `grey_filters`, the stamp, and the lead.
+/// The filters for playing from `start`: those of `picture_filters`, the stamp, and the lead.
 std::string live_filters(const Video& video, Size size, double start, std::uint8_t epoch);
 
-/// `row` is a row of the stamp, in grey.
+/// `row` is a row of the stamp, in a RawPicture.
 Stamp read_stamp(const std::uint8_t* row);
 
 }  // namespace sandreel

@@ -1,9 +1,7 @@
 #include "media/video.hpp"
 
 extern "C" {
-#include <libavutil/display.h>
 #include <libavutil/parseutils.h>
-#include <libavutil/pixdesc.h>
 }
 #include <fmt/core.h>
 
@@ -38,14 +36,6 @@ int track_number(const AVFormatContext& format, int stream) {
                     [&](const AVStream* other) { return other->codecpar->codec_type == kind; }));
 }
 
-/// Clockwise quarter turns that make the stream upright.
-int quarter_turns(const AVStream& stream) {
-  const std::uint8_t* matrix = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
-  if (matrix == nullptr) return 0;
-  const double degrees = av_display_rotation_get(reinterpret_cast<const std::int32_t*>(matrix));
-  return std::isfinite(degrees) ? (round_to_int(-degrees / 90) + 4) % 4 : 0;
-}
-
 /// The sound may well outlast the picture, so the stream's own length counts where it is known.
 std::optional<double> picture_duration(const AVStream& stream, const Video& video, std::int64_t origin) {
   if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
@@ -55,47 +45,39 @@ std::optional<double> picture_duration(const AVStream& stream, const Video& vide
   return static_cast<double>(microseconds - origin) * 1e-6;
 }
 
-std::string repairs_for(const AVStream& stream, int turns) {
-  std::string filters;
-  const AVPixFmtDescriptor* pixels = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(stream.codecpar->format));
-  if (pixels != nullptr && (pixels->flags & AV_PIX_FMT_FLAG_ALPHA) != 0) {
-    filters += "format=gbrap,premultiply=inplace=1,";
-  }
-  if (turns == 1) filters += "transpose=clock,";
-  if (turns == 2) filters += "hflip,vflip,";
-  if (turns == 3) filters += "transpose=cclock,";
-  return filters;
+/// The best stream of sound that can be decoded, or a negative number.
+int find_sound_stream(AVFormatContext& format, int picture_stream) {
+  const AVCodec* decoder = nullptr;
+  return av_find_best_stream(&format, AVMEDIA_TYPE_AUDIO, -1, picture_stream, &decoder, 0);
 }
 
 }  // namespace
 
 Video open_video(const ByteSource& bytes) {
-  const auto refusal = [&](std::string_view cause) {
-    return Error(fmt::format("{}: {}", bytes.name(), cause));
-  };
   const Demuxer demuxer(bytes);
   AVFormatContext& format = demuxer.format();
   Video video;
   video.bytes = bytes;
   video.container = format.iformat->name;
   video.picture_stream = find_picture_stream(format);
-  if (video.picture_stream < 0) throw refusal("has no video");
-  video.sound_stream = av_find_best_stream(&format, AVMEDIA_TYPE_AUDIO, -1, video.picture_stream, nullptr, 0);
+  if (video.picture_stream < 0) throw file_error(bytes.name(), "has no video");
+  video.sound_stream = find_sound_stream(format, video.picture_stream);
   video.picture_track = track_number(format, video.picture_stream);
   if (video.sound_stream >= 0) video.sound_track = track_number(format, video.sound_stream);
-  (void)demuxer.open_decoder(video.picture_stream);
 
   AVStream* stream = format.streams[video.picture_stream];
-  const AVCodecParameters& codec = *stream->codecpar;
-  if (codec.width <= 0 || codec.height <= 0) throw refusal("is damaged: no picture in it can be read");
-  const AVRational pixel = av_guess_sample_aspect_ratio(&format, stream, nullptr);
-  const double stored_aspect = (pixel.num > 0 ? av_q2d(pixel) : 1) * codec.width / codec.height;
-  const int turns = quarter_turns(*stream);
-  video.aspect = to_float(turns % 2 == 0 ? stored_aspect : 1 / stored_aspect);
+  const AvFrame first = new_frame();
+  if (!Decoder(bytes, video.picture_stream, 0, Decoder::Threads::kOne).next(*first))
+    throw file_error(bytes.name(), "is damaged: no picture in it can be read");
+  video.stored_size = {first->width, first->height};
+  video.repairs = repairs_for(*stream, *first);
+  const AVRational pixel = av_guess_sample_aspect_ratio(&format, stream, first.get());
+  const double stored_aspect = (pixel.num > 0 ? av_q2d(pixel) : 1) * first->width / first->height;
+  video.aspect = to_float(video.repairs.quarter_turns % 2 == 0 ? stored_aspect : 1 / stored_aspect);
   if (std::max(video.aspect, 1 / video.aspect) > kWidestAspect) {
-    throw refusal(fmt::format("its picture is more than {} times as long as it is wide", kWidestAspect));
+    throw file_error(bytes.name(),
+                     fmt::format("its picture is more than {} times as long as it is wide", kWidestAspect));
   }
-  video.repairs = repairs_for(*stream, turns);
 
   video.still = video.container.ends_with("_pipe");
   const AVRational rate = av_guess_frame_rate(&format, stream, nullptr);
@@ -116,9 +98,8 @@ Size analysis_size(const Video& video, int rows) {
   return {2 * round_to_int(height * video.aspect / 2), 2 * round_to_int(height / 2)};
 }
 
-std::string grey_filters(const Video& video, Size size) {
-  return fmt::format("{}scale={}:{}:flags=area:out_range=pc,format=gray,setsar=1", video.repairs, size.width,
-                     size.height);
+std::string picture_filters(const Video& video, Size size) {
+  return scale_and_repair(video.repairs, video.stored_size, size);
 }
 
 }  // namespace sandreel

@@ -3,7 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "libav/byte_source.hpp"
+#include "libav/sound_reader.hpp"
+#include "media/repairs.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
@@ -27,8 +28,14 @@ struct Video {
   FrameRate rate;
   std::optional<double> duration;  ///< Seconds, if the file says.
   std::optional<double> picture_duration;
-  bool still = false;   ///< A single picture.
-  std::string repairs;  ///< Filters that make the picture upright and opaque, each with a comma.
+  bool still = false;  ///< A single picture.
+  Size stored_size;    ///< In pixels, before any rotation.
+  Repairs repairs;
+
+  [[nodiscard]] std::optional<SoundSource> sound() const {
+    if (sound_stream < 0) return std::nullopt;
+    return SoundSource{bytes, sound_stream};
+  }
 };
 
 /// Throws Error, with one line that names the file and the cause.
@@ -37,7 +44,7 @@ Video open_video(const ByteSource& bytes);
 /// The size at which pictures are binarised, given the number of rows that would be enough.
 Size analysis_size(const Video& video, int rows);
 
-/// The filters from a decoded frame to a grey one. Playing and rendering both use them.
-std::string grey_filters(const Video& video, Size size);
+/// The filters from a decoded frame to a RawPicture. Playing and rendering both use them.
+std::string picture_filters(const Video& video, Size size);
 
 }  // namespace sandreel

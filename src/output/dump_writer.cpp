@@ -7,6 +7,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "support/text.hpp"
+
 namespace sandreel {
 namespace {
 
@@ -54,15 +56,32 @@ char* put_fixed(char* out, float value) {
 
 }  // namespace
 
-void DumpWriter::write(const Snapshot& snapshot, float progress) {
-  file_.write(
-      fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS ff ff pp\n0 {:.6f}{}",
-                  written_++, snapshot.particles.size(), snapshot.aspect, kDumpMark));
+DumpWriter::DumpWriter(const std::string& path) : file_(path) {
+  if (extension_of(path) == ".gz") gzip_.emplace();
+}
+
+void DumpWriter::put(std::string_view text, bool ends_snapshot) {
+  const std::string_view bytes = gzip_ ? gzip_->compress(text, ends_snapshot) : text;
+  file_.write(bytes);
+  bytes_ += std::ssize(bytes);
+  if (ends_snapshot) whole_bytes_ = bytes_;
+}
+
+void DumpWriter::finish(Ending ending) {
+  if (ending == Ending::kEarly && whole_bytes_ == 0) return;
+  file_.cut_to(whole_bytes_);
+  file_.commit(ending);
+}
+
+void DumpWriter::write(const Snapshot& snapshot, float progress, std::uint64_t id_offset) {
+  put(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS ff ff pp\n0 {:.6f}{}",
+                  written_++, snapshot.particles.size(), snapshot.aspect, kDumpMark),
+      false);
   text_.resize(kChunkBytes + kLongestLine);
   char* out = text_.data();
   for (const Particle& stepped : snapshot.particles) {
     const Particle particle = partway(stepped, progress);
-    out = std::to_chars(out, out + kLongestNumber, particle.id).ptr;
+    out = std::to_chars(out, out + kLongestNumber, particle.id + id_offset).ptr;
     *out++ = ' ';
     *out++ = '1';
     out = put_fixed<6>(out, particle.position.x);
@@ -72,11 +91,11 @@ void DumpWriter::write(const Snapshot& snapshot, float progress) {
     out = put_fixed<7>(out, particle.radius);
     *out++ = '\n';
     if (out >= text_.data() + kChunkBytes) {
-      file_.write({text_.data(), out});
+      put({text_.data(), out}, false);
       out = text_.data();
     }
   }
-  file_.write({text_.data(), out});
+  put({text_.data(), out}, true);
 }
 
 }  // namespace sandreel

@@ -5,59 +5,82 @@ extern "C" {
 }
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
+#include <array>
 #include <filesystem>
 #include <new>
+#include <span>
+#include <utility>
 
+#include "libav/demuxer.hpp"
+#include "output/stored_settings.hpp"
 #include "support/error.hpp"
+#include "support/numeric.hpp"
+#include "support/text.hpp"
 
 namespace sandreel {
 namespace {
 
-const char* container_for(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (extension == ".mp4") return "mp4";
-  if (extension == ".mkv") return "matroska";
-  throw UsageError(fmt::format("{}: the output's name must end in .mp4 or .mkv", path));
+constexpr std::array kContainers{"mp4", "matroska", "webm", "gif"};  // in the order of FilmFormat
+constexpr int kPieceMilliseconds = 500;
+
+AVStream& new_stream(AVFormatContext& context) {
+  AVStream* stream = avformat_new_stream(&context, nullptr);
+  if (stream == nullptr) throw std::bad_alloc();
+  return *stream;
 }
 
 }  // namespace
 
-AvCodec new_encoder(AVCodecID codec) {
-  const AVCodec* encoder = avcodec_find_encoder(codec);
+AvCodec new_encoder(AVCodecID codec, const char* preferred) {
+  const AVCodec* encoder = avcodec_find_encoder_by_name(preferred);
+  if (encoder == nullptr) encoder = avcodec_find_encoder(codec);
   if (encoder == nullptr) throw Error(fmt::format("this FFmpeg has no {} encoder", avcodec_get_name(codec)));
   AvCodec context(avcodec_alloc_context3(encoder));
   if (!context) throw std::bad_alloc();
   return context;
 }
 
-void Muxer::close(AVFormatContext* format) {
-  avio_closep(&format->pb);
-  avformat_free_context(format);
+void Muxer::free_context(AVFormatContext* context) {
+  avio_closep(&context->pb);
+  avformat_free_context(context);
 }
 
-Muxer::Muxer(const std::string& path)
-    : failure_(fmt::format("cannot write {}", path)), container_(container_for(path)), file_(path) {
-  const std::string url = "file:" + file_.working_path();  // a colon in the name is then no protocol
-  AVFormatContext* format = nullptr;
-  av_check(avformat_alloc_output_context2(&format, nullptr, container_, url.c_str()), failure_);
-  format_.reset(format);
-  av_check(avio_open(&format->pb, url.c_str(), AVIO_FLAG_WRITE), failure_);
-  (void)av_opt_set(format->priv_data, "movflags", "+faststart", 0);  // only MP4 has the option
+Muxer::Muxer(const std::string& path, Draft draft, std::string settings)
+    : failure_(fmt::format("cannot write {}", path)),
+      settings_(std::move(settings)),
+      format_(film_format(path)),
+      file_(path, draft),
+      context_(open(file_.working_path(), "+delay_moov+default_base_moof")) {
+  context_->flush_packets = 1;
+  context_->max_interleave_delta =
+      3000000;  // microseconds for which a picture waits for sound that has ended
+  // Each container has only one of these options.
+  (void)av_opt_set_int(context_->priv_data, "frag_duration", 1000 * kPieceMilliseconds, 0);
+  (void)av_opt_set_int(context_->priv_data, "cluster_time_limit", kPieceMilliseconds, 0);
 }
 
-AVStream& Muxer::new_stream() {
-  AVStream* stream = avformat_new_stream(format_.get(), nullptr);
-  if (stream == nullptr) throw std::bad_alloc();
-  return *stream;
+Muxer::Context Muxer::open(const std::string& path, const char* mp4_flags) const {
+  const std::string url = "file:" + path;  // a colon in the name is then no protocol
+  const char* container = kContainers.at(static_cast<std::size_t>(format_));
+  AVFormatContext* opened = nullptr;
+  av_check(avformat_alloc_output_context2(&opened, nullptr, container, url.c_str()), failure_);
+  Context context(opened);
+  av_check(avio_open(&context->pb, url.c_str(), AVIO_FLAG_WRITE), failure_);
+  av_check(av_dict_set(&context->metadata, "comment", settings_.c_str(), 0), failure_);
+  (void)av_opt_set(context->priv_data, "movflags", mp4_flags, 0);
+  return context;
+}
+
+void Muxer::check(int result) {
+  if (result >= 0) result = context_->pb->error;
+  failed_ = failed_ || result < 0;
+  av_check(result, failure_);
 }
 
 int Muxer::add_stream(AVCodecContext& encoder) {
-  encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  if (format_ != FilmFormat::kGif) encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
   av_check(avcodec_open2(&encoder, nullptr, nullptr), failure_);
-  AVStream& stream = new_stream();
+  AVStream& stream = new_stream(*context_);
   av_check(avcodec_parameters_from_context(stream.codecpar, &encoder), failure_);
   stream.time_base = encoder.time_base;
   stream.avg_frame_rate = encoder.framerate;
@@ -65,18 +88,24 @@ int Muxer::add_stream(AVCodecContext& encoder) {
 }
 
 int Muxer::add_stream(const AVCodecParameters& parameters) {
-  const AVStream& stream = new_stream();
+  const AVStream& stream = new_stream(*context_);
   av_check(avcodec_parameters_copy(stream.codecpar, &parameters), failure_);
   stream.codecpar->codec_tag = 0;
   return stream.index;
 }
 
-void Muxer::begin() { av_check(avformat_write_header(format_.get(), nullptr), failure_); }
+void Muxer::begin() {
+  check(avformat_write_header(context_.get(), nullptr));
+  first_times_.assign(context_->nb_streams, AV_NOPTS_VALUE);
+  header_bytes_ = avio_tell(context_->pb);
+}
 
 void Muxer::write(int stream, AVPacket& packet, AVRational time_base) {
   packet.stream_index = stream;
-  av_packet_rescale_ts(&packet, time_base, format_->streams[stream]->time_base);
-  av_check(av_interleaved_write_frame(format_.get(), &packet), failure_);
+  av_packet_rescale_ts(&packet, time_base, context_->streams[stream]->time_base);
+  if (first_times_[stream] == AV_NOPTS_VALUE) first_times_[stream] = packet.dts;
+  check(av_interleaved_write_frame(context_.get(), &packet));
+  whole_bytes_ = avio_tell(context_->pb);
 }
 
 void Muxer::encode(int stream, AVCodecContext& encoder, const AVFrame* frame) {
@@ -90,10 +119,60 @@ void Muxer::encode(int stream, AVCodecContext& encoder, const AVFrame* frame) {
   }
 }
 
-void Muxer::finish(Ending ending) {
-  av_check(av_write_trailer(format_.get()), failure_);
-  av_check(avio_closep(&format_->pb), failure_);
-  file_.commit(ending);
+std::int64_t Muxer::close() {
+  if (!failed_) {
+    check(av_write_trailer(context_.get()));
+    if (format_ == FilmFormat::kGif && avio_seek(context_->pb, -1, SEEK_CUR) > 0) {
+      const std::string ending = gif_comment(settings_) + ';';  // in the place of the trailer
+      avio_write(context_->pb, reinterpret_cast<const std::uint8_t*>(ending.data()), count_of(ending));
+    }
+    avio_flush(context_->pb);
+    check(0);
+  }
+  (void)avio_closep(&context_->pb);
+  if (failed_) {
+    file_.cut_to(whole_bytes_);
+    return whole_bytes_ > header_bytes_ ? whole_bytes_ : 0;
+  }
+  if (file_.is_stream()) return whole_bytes_;
+  try {
+    if (format_ == FilmFormat::kMp4) defragment();
+  } catch (const Error& problem) {
+    tell_user(fmt::format("warning: {}; it is whole, but left in fragments, which some editors refuse",
+                          problem.what()));
+  }
+  return static_cast<std::int64_t>(std::filesystem::file_size(file_.working_path()));
+}
+
+void Muxer::defragment() const {
+  const Demuxer fragments(ByteSource::open(file_.working_path()));
+  if (fragments.format().nb_streams != context_->nb_streams) throw Error(failure_);
+  OutputFile plain(file_.working_path());
+  const Context out = open(plain.working_path(), "+faststart");
+  for (const AVStream* written : std::span(context_->streams, context_->nb_streams)) {
+    AVStream& stream = new_stream(*out);
+    // Not the encoder's parameters: H.264 is stored in another form than it was encoded in.
+    av_check(avcodec_parameters_copy(stream.codecpar, fragments.format().streams[written->index]->codecpar),
+             failure_);
+    stream.time_base = written->time_base;
+    stream.avg_frame_rate = written->avg_frame_rate;
+  }
+  av_check(avformat_write_header(out.get(), nullptr), failure_);
+
+  // FFmpeg's versions differ in how they read a fragmented file's edit list, so times are put back as
+  // they were written.
+  std::vector<std::int64_t> shifts(first_times_.size(), AV_NOPTS_VALUE);
+  const AvPacket packet = new_packet();
+  while (av_read_frame(&fragments.format(), packet.get()) >= 0) {
+    const int stream = packet->stream_index;
+    if (shifts.at(stream) == AV_NOPTS_VALUE) shifts[stream] = first_times_[stream] - packet->dts;
+    packet->dts += shifts[stream];
+    packet->pts += shifts[stream];
+    av_check(av_interleaved_write_frame(out.get(), packet.get()), failure_);
+  }
+  av_check(av_write_trailer(out.get()), failure_);
+  av_check(avio_closep(&out->pb), failure_);
+  plain.commit();
 }
 
 }  // namespace sandreel

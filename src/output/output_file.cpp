@@ -1,5 +1,6 @@
 #include "output/output_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -14,6 +15,25 @@ namespace sandreel {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::string part_name(const fs::path& path) {
+  constexpr std::size_t kLongestStem = 200;  // bytes: a name may have 255
+  const std::string name = path.filename();
+  return path.parent_path() /
+         fmt::format("{}.{}.part", name.size() > kLongestStem ? "sandreel" : name, getpid());
+}
+
+/// Else a power cut could leave an empty file in the place of the old one.
+void flush_to_disk(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return;
+  (void)fsync(file);
+  (void)close(file);
+}
+
+}  // namespace
+
 void OutputFile::close(std::FILE* file) {
   if (file != stdout) (void)std::fclose(file);
 }
@@ -22,21 +42,24 @@ void OutputFile::fail() const {
   throw Error(fmt::format("cannot write {}: {}", name_, system_error_text(errno)));
 }
 
-OutputFile::OutputFile(std::string path) : name_(std::move(path)), working_path_(name_) {
+OutputFile::OutputFile(std::string path, Draft draft)
+    : name_(std::move(path)), working_path_(name_), draft_(draft) {
   if (name_ == "-") {
     name_ = "to standard output";
     file_.reset(stdout);
     return;
   }
   std::error_code ignored;
-  if (!fs::exists(name_, ignored) || fs::is_regular_file(name_, ignored)) {
+  stream_ = fs::exists(name_, ignored) && !fs::is_regular_file(name_, ignored);
+  if (!stream_) {
     const fs::path resolved = fs::weakly_canonical(name_, ignored);  // a link stays a link
     final_path_ = resolved.empty() ? name_ : resolved.string();
     replaces_ = fs::exists(final_path_, ignored);
-    working_path_ = fmt::format("{}.{}.part", final_path_, getpid());
+    working_path_ = free_name(draft == Draft::kUsable ? final_path_ : part_name(final_path_));
   }
-  file_.reset(std::fopen(working_path_.c_str(), final_path_.empty() ? "wb" : "wbx"));
+  file_.reset(std::fopen(working_path_.c_str(), stream_ ? "wbe" : "wbxe"));
   if (!file_) fail();
+  (void)std::setvbuf(file_.get(), nullptr, _IONBF, 0);
 }
 
 OutputFile::~OutputFile() {
@@ -45,24 +68,45 @@ OutputFile::~OutputFile() {
 
 void OutputFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
+  if (std::fflush(file_.get()) != 0) fail();
+}
+
+void OutputFile::cut_to(std::int64_t size) {
+  std::error_code ignored;
+  if (!stream_) fs::resize_file(working_path_, size, ignored);
 }
 
 void OutputFile::commit(Ending ending) {
-  if (std::fflush(file_.get()) != 0) fail();
   if (final_path_.empty()) return;
-  const fs::path wanted = final_path_;
-  fs::path chosen = wanted;
-  if (!replaces_ || ending == Ending::kEarly) {
-    for (int number = 2; fs::exists(chosen); ++number) {
-      chosen.replace_filename(
-          fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
-    }
+  const std::string wanted = std::exchange(final_path_, "");  // whatever happens now, the work is kept
+  const bool replacing = replaces_ && ending == Ending::kComplete;
+  if (replacing) flush_to_disk(working_path_);
+  std::string chosen = wanted;
+  if (!replacing) chosen = draft_ == Draft::kUsable ? working_path_ : free_name(wanted);
+  if (std::rename(working_path_.c_str(), chosen.c_str()) != 0) {
+    throw Error(fmt::format("cannot write {}: {}; the work is kept in {}", name_, system_error_text(errno),
+                            working_path_));
   }
-  if (std::rename(working_path_.c_str(), chosen.c_str()) != 0) fail();
-  final_path_.clear();
   if (chosen == wanted) return;
-  tell_user(fmt::format("{} was left as it is; the new file is {}", name_, chosen.string()));
+  tell_user(fmt::format("{} was left as it is; the new file is {}", name_, chosen));
   name_ = chosen;
+}
+
+std::string free_name(const std::string& path) {
+  const fs::path wanted = path;
+  fs::path chosen = wanted;
+  std::error_code ignored;
+  for (int number = 2; fs::exists(fs::symlink_status(chosen, ignored)); ++number) {
+    chosen.replace_filename(
+        fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
+  }
+  return chosen;
+}
+
+void write_whole(const std::string& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
 }
 
 bool same_file(const std::string& first, const std::string& second) {

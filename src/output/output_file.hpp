@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <string_view>
@@ -10,12 +11,18 @@ namespace sandreel {
 
 enum class Ending { kComplete, kEarly };
 
-/// A file that is written under another name, and takes its own only when it is complete, so that a
-/// failure leaves what was there before. A pipe or a device is written directly, and "-" is standard output.
+/// What a file is called while it is being written.
+enum class Draft {
+  kPart,    ///< A name that ends in ".part".
+  kUsable,  ///< Its own name, or a free one like it, so that it can be found and played after a crash.
+};
+
+/// A file that takes the place of another only when it is complete, so that a failure leaves what was there
+/// before. A pipe or a device is written directly, and "-" is standard output.
 class OutputFile {
  public:
   /// Throws Error at once if the place cannot be written.
-  explicit OutputFile(std::string path);
+  explicit OutputFile(std::string path, Draft draft = Draft::kPart);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
@@ -24,12 +31,17 @@ class OutputFile {
 
   /// Where the bytes go for now, for a library that opens files itself.
   [[nodiscard]] const std::string& working_path() const { return working_path_; }
+  [[nodiscard]] bool is_stream() const { return stream_; }
 
+  /// The bytes have left the program when this returns.
   void write(std::string_view bytes);
 
   /// Gives the file its name. It replaces only a file that was there from the start, and only if it is
   /// complete itself; otherwise it takes a free name beside it, and the user is told.
   void commit(Ending ending = Ending::kComplete);
+
+  /// After a failure to write: drops what lies beyond `size` bytes.
+  void cut_to(std::int64_t size);
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -38,11 +50,19 @@ class OutputFile {
   [[noreturn]] void fail() const;
 
   std::string name_;
-  std::string final_path_;  ///< Empty if the file is written directly.
+  std::string final_path_;  ///< Empty for a stream, and once the file is committed.
   std::string working_path_;
+  Draft draft_;
+  bool stream_ = true;
   bool replaces_ = false;
   Owned<std::FILE, close> file_;
 };
+
+/// `path` if nothing has that name, or else the first of "NAME-2.EXT", "NAME-3.EXT"... that nothing has.
+std::string free_name(const std::string& path);
+
+/// Writes a whole file, in place of any that is there, or leaves that as it was and throws Error.
+void write_whole(const std::string& path, std::string_view bytes);
 
 /// Whether two paths lead to one file, which need not exist yet.
 bool same_file(const std::string& first, const std::string& second);

@@ -1,13 +1,39 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
+#include <vector>
 
-#include "libav/byte_source.hpp"
+#include "libav/sound_reader.hpp"
 #include "output/muxer.hpp"
 
 namespace sandreel {
 
-/// The original sound, on its way into an output file.
+constexpr int kSoundBitRate = 192000;
+
+/// Encodes samples into a file's sound stream: Opus for WebM, and AAC otherwise.
+class SoundEncoder {
+ public:
+  SoundEncoder(Muxer& muxer, int bit_rate);
+
+  void write(std::span<const Sample> samples);
+  void finish();
+
+  /// How many samples it has been given.
+  [[nodiscard]] std::int64_t position() const { return encoded_ + std::ssize(waiting_); }
+
+ private:
+  void encode(std::span<const Sample> samples);
+
+  Muxer& muxer_;
+  AvCodec encoder_;
+  std::vector<Sample> waiting_;
+  std::int64_t encoded_ = 0;
+  int stream_ = 0;
+};
+
+/// Sound on its way into an output file.
 class SoundTrack {
  public:
   SoundTrack() = default;
@@ -20,13 +46,9 @@ class SoundTrack {
   virtual void finish() {}
 };
 
-struct SoundSource {
-  ByteSource bytes;
-  int stream;
-  double start;  ///< The time in the source at which the output begins.
-};
-
-/// Copies the sound if every player takes it as it is, and converts it to AAC otherwise.
-std::unique_ptr<SoundTrack> add_sound_track(Muxer& muxer, const SoundSource& source);
+/// The source's sound from the time `start`. It is copied if every player of the format takes it as it is
+/// and it keeps within `most_bit_rate`, and converted otherwise.
+std::unique_ptr<SoundTrack> original_sound(Muxer& muxer, const SoundSource& source, double start,
+                                           std::optional<int> most_bit_rate);
 
 }  // namespace sandreel

@@ -4,62 +4,116 @@ extern "C" {
 #include <libavutil/opt.h>
 }
 
-#include <array>
-
-#include "support/error.hpp"
+#include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace sandreel {
 namespace {
-constexpr std::string_view kFailure = "cannot make a frame to encode";
+
+constexpr int kKeyFrameSeconds = 4;
+
+std::string filters_for(const FilmSpec& spec) {
+  if (film_format(spec.path) != FilmFormat::kGif)
+    return "scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,format=yuv420p";
+  // Grains are noise enough without dither.
+  if (spec.colours.empty())
+    return "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=dither=none:new=1";
+  // One palette, made from a first picture that holds the colours, lets a frame store only what changed.
+  return "split[a][b];[a]trim=end_frame=1,palettegen[p];[b]trim=start_frame=1[c];[c][p]paletteuse=dither="
+         "none";
 }
 
-VideoWriter::VideoWriter(const std::string& path, Size size, AVRational rate,
-                         const std::optional<SoundSource>& sound)
-    : muxer_(path),
-      converter_(sws_getContext(size.width, size.height, AV_PIX_FMT_RGB32, size.width, size.height,
-                                AV_PIX_FMT_YUV420P, SWS_BILINEAR, nullptr, nullptr, nullptr)) {
-  if (!converter_) throw Error(std::string(kFailure));
-  const int* bt709 = sws_getCoefficients(SWS_CS_ITU709);
-  constexpr int kUnchanged = 1 << 16;
-  sws_setColorspaceDetails(converter_.get(), bt709, 1, bt709, 0, 0, kUnchanged, kUnchanged);
+ColourPicture swatch(const FilmSpec& spec) {
+  ColourPicture picture(spec.size);
+  const std::size_t count = picture.pixels.size();
+  for (std::size_t k = 0; k < count; ++k) picture.pixels[k] = spec.colours[k * spec.colours.size() / count];
+  return picture;
+}
 
-  encoder_->width = frame_->width = size.width;
-  encoder_->height = frame_->height = size.height;
-  frame_->format = encoder_->pix_fmt = AV_PIX_FMT_YUV420P;
-  encoder_->sample_aspect_ratio = {1, 1};
-  encoder_->framerate = rate;
-  encoder_->time_base = av_inv_q(rate);
-  encoder_->colorspace = AVCOL_SPC_BT709;
-  encoder_->color_primaries = AVCOL_PRI_BT709;
-  encoder_->color_trc = AVCOL_TRC_BT709;
-  encoder_->color_range = AVCOL_RANGE_MPEG;
-  encoder_->thread_count = 0;
-  (void)av_opt_set(encoder_->priv_data, "preset", "veryfast", 0);  // options of libx264
-  (void)av_opt_set(encoder_->priv_data, "crf", "21", 0);
+void set(AVCodecContext& encoder, const char* option, const std::string& value) {
+  (void)av_opt_set(encoder.priv_data, option, value.c_str(), 0);  // another encoder may lack it
+}
+
+AvCodec h264_encoder(const FilmSpec& spec) {
+  AvCodec encoder = new_encoder(AV_CODEC_ID_H264, "libx264");
+  set(*encoder, "profile", "high");
+  set(*encoder, "preset", spec.live ? "ultrafast" : "veryfast");
+  if (spec.live) {
+    set(*encoder, "tune", "zerolatency");
+    set(*encoder, "8x8dct", "1");  // without which it is not High
+  }
+  if (!spec.bit_rate) set(*encoder, "crf", std::to_string(42 - 3 * spec.quality / 10));
+  return encoder;
+}
+
+AvCodec vp9_encoder(const FilmSpec& spec) {
+  AvCodec encoder = new_encoder(AV_CODEC_ID_VP9, "libvpx-vp9");
+  set(*encoder, "deadline", "realtime");
+  set(*encoder, "cpu-used", spec.live ? "8" : "7");
+  set(*encoder, "row-mt", "1");
+  set(*encoder, "lag-in-frames", "0");
+  if (!spec.bit_rate) set(*encoder, "crf", std::to_string(60 - 4 * spec.quality / 10));
+  return encoder;
+}
+
+AvCodec encoder_for(const FilmSpec& spec, FilmFormat format) {
+  AvCodec encoder;
+  if (format == FilmFormat::kGif) {
+    encoder = new_encoder(AV_CODEC_ID_GIF);
+    encoder->pix_fmt = AV_PIX_FMT_PAL8;
+  } else {
+    encoder = format == FilmFormat::kWebm ? vp9_encoder(spec) : h264_encoder(spec);
+    encoder->pix_fmt = AV_PIX_FMT_YUV420P;
+    encoder->colorspace = AVCOL_SPC_BT709;
+    encoder->color_primaries = AVCOL_PRI_BT709;
+    encoder->color_trc = AVCOL_TRC_BT709;
+    encoder->color_range = AVCOL_RANGE_MPEG;
+    encoder->gop_size = static_cast<int>(std::ceil(kKeyFrameSeconds * av_q2d(spec.rate)));
+    encoder->sample_aspect_ratio = {1, 1};
+  }
+  encoder->width = spec.size.width;
+  encoder->height = spec.size.height;
+  encoder->framerate = spec.rate;
+  encoder->time_base = av_inv_q(spec.rate);
+  encoder->bit_rate = 0;
+  encoder->thread_count = 0;
+  return encoder;
+}
+
+}  // namespace
+
+VideoWriter::VideoWriter(const FilmSpec& spec)
+    : muxer_(spec.path, spec.live ? Draft::kUsable : Draft::kPart, spec.settings),
+      converter_(spec.size, filters_for(spec)),
+      encoder_(encoder_for(spec, muxer_.format())) {
+  if (spec.bit_rate) encoder_->bit_rate = std::max(std::llround(*spec.bit_rate), 4000LL);
   stream_ = muxer_.add_stream(*encoder_);
-  av_check(av_frame_get_buffer(frame_.get(), 0), kFailure);
-  frame_->pts = 0;
-
-  if (sound) sound_ = add_sound_track(muxer_, *sound);
+  if (spec.sound && carries_sound(muxer_.format())) sound_ = spec.sound(muxer_);
   muxer_.begin();
+  if (muxer_.format() == FilmFormat::kGif && !spec.colours.empty()) converter_.convert(swatch(spec));
 }
 
-void VideoWriter::write(const ColourPicture& picture) {
-  av_check(av_frame_make_writable(frame_.get()), kFailure);
-  const std::array<const std::uint8_t*, 4> planes{
-      reinterpret_cast<const std::uint8_t*>(picture.pixels.data())};
-  const std::array<int, 4> strides{4 * picture.size.width};
-  sws_scale(converter_.get(), planes.data(), strides.data(), 0, picture.size.height, frame_->data,
-            frame_->linesize);
-  muxer_.encode(stream_, *encoder_, frame_.get());
-  ++frame_->pts;
-  if (sound_) sound_->write_until(static_cast<double>(frame_->pts) * av_q2d(encoder_->time_base));
+void VideoWriter::write(const ColourPicture& picture) { advance(converter_.convert(picture)); }
+
+void VideoWriter::repeat(bool cheaply) { advance(cheaply ? nullptr : &converter_.last()); }
+
+void VideoWriter::advance(AVFrame* frame) {
+  if (frame != nullptr) {
+    frame->pts = frames_;
+    muxer_.encode(stream_, *encoder_, frame);
+  }
+  ++frames_;
+  if (sound_) sound_->write_until(static_cast<double>(frames_) * av_q2d(encoder_->time_base));
 }
 
-void VideoWriter::finish(Ending ending) {
-  muxer_.encode(stream_, *encoder_, nullptr);
-  if (sound_) sound_->finish();
-  muxer_.finish(ending);
+std::int64_t VideoWriter::close() {
+  if (frames_ == 0) return 0;
+  if (!std::exchange(flushed_, true) && !muxer_.failed()) {
+    muxer_.encode(stream_, *encoder_, nullptr);
+    if (sound_) sound_->finish();
+  }
+  return muxer_.close();
 }
 
 }  // namespace sandreel

@@ -1,38 +1,32 @@
 #pragma once
 
-extern "C" {
-#include <libswscale/swscale.h>
-}
-
-#include <memory>
-#include <optional>
-#include <string>
-
+#include "output/film_writer.hpp"
 #include "output/muxer.hpp"
-#include "output/sound_track.hpp"
-#include "support/picture.hpp"
+#include "output/picture_converter.hpp"
 
 namespace sandreel {
 
-/// Encodes pictures as H.264, with the original sound beside them.
-class VideoWriter {
+/// Encodes pictures as H.264, VP9 or GIF, with the sound beside them.
+class VideoWriter final : public FilmWriter {
  public:
-  /// The sides of `size` are even.
-  VideoWriter(const std::string& path, Size size, AVRational rate, const std::optional<SoundSource>& sound);
+  explicit VideoWriter(const FilmSpec& spec);
 
-  void write(const ColourPicture& picture);
-
-  /// Without this call, no file is left behind.
-  void finish(Ending ending);
-  [[nodiscard]] const std::string& path() const { return muxer_.path(); }
+  void write(const ColourPicture& picture) override;
+  void repeat(bool cheaply) override;
+  std::int64_t close() override;
+  void commit(Ending ending) override { muxer_.commit(ending); }
+  [[nodiscard]] std::string path() const override { return muxer_.path(); }
 
  private:
+  void advance(AVFrame* frame);
+
   Muxer muxer_;
-  AvCodec encoder_ = new_encoder(AV_CODEC_ID_H264);
-  AvFrame frame_ = new_frame();
-  Owned<SwsContext, sws_freeContext> converter_;
+  PictureConverter converter_;
+  AvCodec encoder_;
   std::unique_ptr<SoundTrack> sound_;
+  std::int64_t frames_ = 0;
   int stream_ = 0;
+  bool flushed_ = false;
 };
 
 }  // namespace sandreel

@@ -1,6 +1,6 @@
 #include "params/params.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -99,6 +99,7 @@ void set_param(Params& params, std::string_view name, std::string_view text) {
   const ParamSpec& spec = find_param(name);
   try {
     spec.set(params, parse_value(spec, trim(text)));
+    if (name == "threshold") params.auto_threshold = false;
   } catch (const UsageError& problem) {
     throw UsageError(fmt::format("{}: {}", name, problem.what()));
   }

@@ -16,7 +16,9 @@ enum class BoidShape { kDart, kDot };
 enum class ContactModel { kLinear, kHertz };
 enum class SteppingRule { kFixed, kAdaptive };
 enum class PopulationRule { kFollow, kFixed, kConserved };
-enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass, kDusk };
+enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass, kDusk, kPlasma };
+enum class Rendition { kSilhouette, kTone };
+enum class Colouring { kPalette, kSpeed, kPressure, kBirthplace, kPicture };
 
 /// Everything that can be tuned, with the values of the `sand` preset. The table in table.cpp
 /// gives each one's meaning, unit and range. Lengths are in picture heights and times in seconds.
@@ -82,10 +84,16 @@ struct Params {
   float wind_leak = 0.02F;
   float lookahead = 0.024F;
 
+  Rendition rendition = Rendition::kSilhouette;
+  bool auto_threshold = true;
   float threshold = 0.5F;
+  float tone_floor = 0;
   bool invert = false;
+  float beat = 0;
 
   Palette palette = Palette::kDune;
+  Colouring colouring = Colouring::kPalette;
+  bool dark_on_light = false;
   float shade_variety = 0.8F;
   float relief = 0.5F;
   float drawn_size = 1.2F;
@@ -100,7 +108,7 @@ struct Params {
 enum class ParamKind { kReal, kWhole, kSwitch, kChoice };
 
 /// What a parameter acts on.
-enum class Scope { kAll, kSand, kBoids, kWindBorne, kBoidsInWind, kBoidsInCells };
+enum class Scope { kAll, kSand, kBoids, kWindBorne, kBoidsInWind, kBoidsInCells, kSilhouette, kTone };
 
 /// The heading that a parameter stands under, and when it has any effect.
 struct ParamGroup {
@@ -112,9 +120,10 @@ struct ParamGroup {
 
 /// One row of the table that feeds the panel, `--set`, preset files and the reference page.
 struct ParamSpec {
-  using Member = std::variant<float Params::*, int Params::*, bool Params::*, SimulationKind Params::*,
-                              GuideKind Params::*, BoidShape Params::*, ContactModel Params::*,
-                              SteppingRule Params::*, PopulationRule Params::*, Palette Params::*>;
+  using Member =
+      std::variant<float Params::*, int Params::*, bool Params::*, SimulationKind Params::*,
+                   GuideKind Params::*, BoidShape Params::*, ContactModel Params::*, SteppingRule Params::*,
+                   PopulationRule Params::*, Palette Params::*, Rendition Params::*, Colouring Params::*>;
 
   const char* name;
   Member member;
@@ -146,7 +155,8 @@ std::span<const ParamSpec> param_table();
 /// Throws UsageError, naming the nearest parameter, if there is none of this name.
 const ParamSpec& find_param(std::string_view name);
 
-/// Sets a parameter from typed text. Throws UsageError.
+/// Sets a parameter from typed text. A threshold that is set is meant to hold, so that turns
+/// `auto_threshold` off. Throws UsageError.
 void set_param(Params& params, std::string_view name, std::string_view text);
 
 }  // namespace sandreel

@@ -1,6 +1,6 @@
 #include "params/preset.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -20,6 +20,8 @@ constexpr std::size_t kLargestFileBytes = 1U << 20U;
 constexpr std::string_view kPresetFolder = "assets/presets/";
 
 std::string read_preset_file(const std::string& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) throw file_error(path, "is a folder, not a preset");
   std::ifstream file(path, std::ios::binary);
   if (!file) {
     const int cause = errno;
@@ -29,7 +31,6 @@ std::string read_preset_file(const std::string& path) {
     }
     throw Error(fmt::format("{}: {}", path, system_error_text(cause)));
   }
-  if (std::filesystem::is_directory(path)) throw Error(fmt::format("{}: is a folder, not a preset", path));
   std::string text(kLargestFileBytes + 1, '\0');
   text.resize(file.read(text.data(), std::ssize(text)).gcount());
   if (text.size() > kLargestFileBytes)
@@ -89,14 +90,26 @@ Params parse_preset(std::string_view text, std::string_view origin) {
                             version->source().begin.line, kFormatVersion));
   }
   Params params;
-  for (const auto& [key, node] : table) {
+  const auto apply = [&](std::string_view name, const toml::node& node) {
     try {
-      if (key != "version") set_param(params, key.str(), value_text(node));
+      set_param(params, name, value_text(node));
     } catch (const UsageError& problem) {
-      throw Error(fmt::format("{}:{}: {}", origin, key.source().begin.line, problem.what()));
+      throw Error(fmt::format("{}:{}: {}", origin, node.source().begin.line, problem.what()));
     }
+  };
+  for (const auto& [key, node] : table) {
+    if (key != "version") apply(key.str(), node);
   }
+  if (const toml::node* node = table.get("auto_threshold"))
+    apply("auto_threshold", *node);  // after threshold
   return params;
+}
+
+std::string format_values(const Params& params) {
+  std::string text = fmt::format("version = {}\n", kFormatVersion);
+  for (const ParamSpec& spec : param_table())
+    text += fmt::format("{} = {}\n", spec.name, spec.format(params));
+  return text;
 }
 
 std::string format_preset(const Params& params) {

@@ -19,6 +19,9 @@ Params load_preset(const std::string& name_or_path);
 /// Parameters that the text leaves out keep the default preset's values. `origin` is for messages.
 Params parse_preset(std::string_view text, std::string_view origin);
 
+/// Every parameter, as a preset file with no comments.
+std::string format_values(const Params& params);
+
 /// Every parameter, as a commented preset file.
 std::string format_preset(const Params& params);
 

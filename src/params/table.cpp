@@ -12,7 +12,9 @@ constexpr std::array kShapeNames{"dart", "dot"};
 constexpr std::array kSteppingNames{"fixed", "adaptive"};
 constexpr std::array kLawNames{"linear", "hertz"};
 constexpr std::array kPopulationNames{"follow", "fixed", "conserved"};
-constexpr std::array kPaletteNames{"dune", "ash", "ember", "shore", "frost", "glass", "dusk"};
+constexpr std::array kPaletteNames{"dune", "ash", "ember", "shore", "frost", "glass", "dusk", "plasma"};
+constexpr std::array kRenditionNames{"silhouette", "tone"};
+constexpr std::array kColouringNames{"palette", "speed", "pressure", "birthplace", "picture"};
 
 constexpr ParamGroup kChoice{"Simulation"};
 constexpr ParamGroup kPhysics{"Physics", Scope::kSand};
@@ -142,16 +144,31 @@ const std::array kTable{
               "How freely air flows through empty space, over how it does through sand. Less hurries strays.",
               0.005, 1, kLog},
 
-    ParamSpec{"threshold", &Params::threshold, kPicture, "", "Brightness from which a pixel counts as white.",
-              0.01, 0.99},
+    ParamSpec{"rendition", &Params::rendition, kPicture, "",
+              "Whether particles fill the white of the picture, or stand as densely as it is bright.", 0, 1,
+              false, kRenditionNames},
+    ParamSpec{"threshold", &Params::threshold, only(kPicture, Scope::kSilhouette), "",
+              "Brightness from which a pixel counts as white. Setting it turns auto_threshold off.", 0.01,
+              0.99},
+    ParamSpec{"auto_threshold", &Params::auto_threshold, kPicture, "",
+              "Fit the threshold, or the range of tones, to the footage. Silhouette films keep theirs."},
+    ParamSpec{"tone_floor", &Params::tone_floor, only(kPicture, Scope::kTone), "",
+              "Density in black, over that in white.", 0, 1},
     ParamSpec{"lookahead", &Params::lookahead, kPicture, "s",
               "How far ahead in the video the particles aim, so that they arrive on time.", 0, 0.5},
     ParamSpec{"invert", &Params::invert, kPicture, "", "Fill the dark parts of the picture instead."},
+    ParamSpec{"beat", &Params::beat, kPicture, "heights/s",
+              "How hard each beat of the sound shakes particles loose.", 0, 5},
 
-    ParamSpec{"palette", &Params::palette, kLook, "", "Colours of the grains and the background.", 0, 6,
+    ParamSpec{"palette", &Params::palette, kLook, "", "Colours of the grains and the background.", 0, 7,
               false, kPaletteNames},
+    ParamSpec{"colouring", &Params::colouring, kLook, "",
+              "What picks a grain's place in the palette; or the picture gives it a colour.", 0, 4, false,
+              kColouringNames},
+    ParamSpec{"dark_on_light", &Params::dark_on_light, kLook, "", "Draw in ink on paper."},
     ParamSpec{"shade_variety", &Params::shade_variety, kLook, "", "How much grains differ in shade.", 0, 1},
-    ParamSpec{"relief", &Params::relief, kLook, "", "Strength of the light and shadow on each grain.", 0, 1},
+    ParamSpec{"relief", &Params::relief, kLook, "",
+              "Strength of the light and shadow on each grain. 0 is flat.", 0, 1},
     ParamSpec{"drawn_size", &Params::drawn_size, kLook, "",
               "Radius that is drawn, over the radius that collides.", 0.3, 1.6},
     ParamSpec{"shutter", &Params::shutter, kLook, "s", "Exposure time, which draws fast grains as streaks.",
@@ -160,8 +177,7 @@ const std::array kTable{
               false, kShapeNames},
     ParamSpec{"sheen", &Params::sheen, only(kLook, Scope::kBoids), "",
               "How much a boid's shade follows its heading, as wings catch the light.", 0, 1},
-    ParamSpec{"trail", &Params::trail, only(kLook, Scope::kBoids), "s", "Length of the trail behind a boid.",
-              0, 0.5},
+    ParamSpec{"trail", &Params::trail, kLook, "s", "Length of the trail behind a particle.", 0, 0.5},
 };
 
 }  // namespace
@@ -177,6 +193,8 @@ bool ParamGroup::applies(const Params& params) const {
     case Scope::kWindBorne: return !in_cells;
     case Scope::kBoidsInWind: return boids && !in_cells;
     case Scope::kBoidsInCells: return in_cells;
+    case Scope::kSilhouette: return params.rendition == Rendition::kSilhouette;
+    case Scope::kTone: return params.rendition == Rendition::kTone;
     default: return true;
   }
 }

@@ -95,7 +95,6 @@ void Flock::report(const World& world, Snapshot& snapshot) const {
   const Params& params = world.params();
   snapshot.boids = true;
   snapshot.substeps = steps_;
-  snapshot.trails = world.population().trails(grains());
   if (!params.overlay) return;
 
   CellGuide now;

@@ -15,7 +15,7 @@ class Flock {
 
   void advance(const Passage& passage, World& world);
 
-  /// Adds how the last passage was stepped, the trails, and the overlay.
+  /// Adds how the last passage was stepped, and the overlay.
   void report(const World& world, Snapshot& snapshot) const;
 
  private:

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <utility>
 
 #include "field/density.hpp"
 #include "field/stencils.hpp"
@@ -26,6 +27,10 @@ constexpr float kExcessPerHeight = 30;
 constexpr float kLettingGoSeconds = 0.012F;
 constexpr float kBurialSeconds = 0.015F;
 
+// One that is knocked loose is smaller, so that it can slip between the others.
+constexpr float kLooseSwell = 0.6F;
+constexpr float kLooseDrag = 2.5F;  // 1/s
+
 // Only places in plain need are ranked, unless there are too few of them.
 constexpr std::array kNeeds{0.3F, std::numeric_limits<float>::lowest()};
 
@@ -40,6 +45,9 @@ float grain_tone(float chance, glm::vec2 birthplace) {
                        0.6F * std::sin(61 * birthplace.y - 17 * birthplace.x);
   return std::clamp(0.08F + 0.84F * chance + 0.06F * strata, 0.F, 1.F);
 }
+
+/// Bands that run up through the palette and down again.
+float stratum_of(glm::vec2 birthplace) { return std::abs(2 * glm::fract(1.5F * birthplace.y) - 1); }
 
 }  // namespace
 
@@ -69,11 +77,17 @@ void Population::measure_density(Size grid, const GrainScale& scale, const Grain
   parallel_for(grains.size(), kLeastPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) {
       const Life& life = lives_[grains.tag[k]];
-      amounts_[k] = life.leaving ? 0 : scale.cells(life.size);
+      amounts_[k] = life.leaving || life.loose > 0 ? 0 : scale.cells(life.size);
     }
   });
   density_.fill(0);
   splat(grains.x.all(), grains.y.all(), amounts_, box_, density_);
+  if (knocks_ > 0) {
+    for (const Life& life : lives_) {
+      const float amount = scale.cells(life.size);
+      if (life.loose > 0) splat({&life.anchor.x, 1}, {&life.anchor.y, 1}, {&amount, 1}, box_, density_);
+    }
+  }
   density_.fold_border();
 }
 
@@ -82,7 +96,8 @@ void Population::set_leaving(int grain, bool leaving, const GrainScale& scale, c
   life.leaving = leaving;
   held_ += leaving ? -1 : 1;
   const float amount = (leaving ? -1.F : 1.F) * scale.cells(life.size);
-  splat({&grains.x[grain], 1}, {&grains.y[grain], 1}, {&amount, 1}, box_, density_);
+  const glm::vec2 at = std::exchange(life.loose, 0.F) > 0 ? life.anchor : grains.position(grain);
+  splat({&at.x, 1}, {&at.y, 1}, {&amount, 1}, box_, density_);
 }
 
 void Population::measure_shortage(const Target& goal) {
@@ -162,8 +177,8 @@ void Population::bear(int count, const GrainScale& scale, Grains& grains) {
     const glm::vec2 within = 0.1F + 0.8F * glm::vec2(chance(kAcross), chance(kUp));
     const glm::vec2 at = (glm::vec2(cell) + within) * box_ / glm::vec2(grid.width, grid.height);
     grains.add(at, {}, 0, count_of(lives_));
-    lives_.push_back(
-        {id, grain_size(chance(kSize)), grain_tone(chance(kTone), at), kNewbornSwell, 1, at, 0, false});
+    lives_.push_back({id, grain_size(chance(kSize)), grain_tone(chance(kTone), at), kNewbornSwell, 1, at, 0,
+                      false, stratum_of(at)});
     set_leaving(grains.size() - 1, false, scale, grains);
   }
 }
@@ -203,14 +218,28 @@ void Population::age(float seconds, const Params& params, const GrainScale& scal
           mix(grains.grip[k], std::min(params.dust_drag / (weight * params.damping), 0.9F), letting_go);
     } else {
       life.opacity = mix(life.opacity, 1, swelling);
-      life.swell = mix(life.swell, 1, swelling);
-      grains.grip[k] = 1;
+      life.loose = std::max(life.loose - seconds, 0.F);
+      life.swell = life.loose > 0 ? mix(life.swell, kLooseSwell, letting_go) : mix(life.swell, 1, swelling);
+      grains.grip[k] = life.loose > 0 ? std::min(kLooseDrag / params.damping, 0.9F) : 1;
     }
     grains.radius[k] = scale.mean_radius * scale.relative(life.size) * life.swell;
   };
   parallel_for(grains.size(), kLeastPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) age_one(k);
   });
+}
+
+void Population::knock(Grains& grains, const std::function<Kick(glm::vec2, float)>& kick_at) {
+  const std::uint64_t stream = kStreams * (seed_ + ++knocks_) + kOrder;
+  for (int k = 0; k < grains.size(); ++k) {
+    Life& life = lives_[grains.tag[k]];
+    const Kick kick = kick_at(grains.position(k), hash_unit(life.id, stream));
+    if (kick.seconds == 0 || life.leaving) continue;
+    if (life.loose == 0) life.anchor = grains.position(k);
+    life.loose = kick.seconds;
+    grains.vx[k] += kick.velocity.x;
+    grains.vy[k] += kick.velocity.y;
+  }
 }
 
 void Population::drag_trails(float seconds, float length, const Grains& grains) {
@@ -232,13 +261,14 @@ std::vector<Trail> Population::trails(const Grains& grains) const {
   return result;
 }
 
-std::vector<Particle> Population::particles(const Grains& grains) const {
+std::vector<Particle> Population::particles(const Grains& grains, Colouring colouring) const {
   std::vector<Particle> result;
   result.reserve(grains.size());
   for (int k = 0; k < grains.size(); ++k) {
     const Life& life = lives_[grains.tag[k]];
     result.push_back({life.id, grains.position(k), grains.velocity(k), grains.radius[k], life.opacity,
-                      life.tone, life.earlier_position, life.earlier_radius});
+                      colouring == Colouring::kBirthplace ? life.stratum : life.tone, life.earlier_position,
+                      life.earlier_radius});
   }
   return result;
 }

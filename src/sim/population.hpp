@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "field/grid.hpp"
@@ -32,6 +33,12 @@ struct GrainScale {
   [[nodiscard]] float cells(float size) const { return cells_each * relative(size) * relative(size); }
 };
 
+/// An impulse, and the seconds for which it leaves a grain out of the wind's grip; none, if they are 0.
+struct Kick {
+  glm::vec2 velocity{};
+  float seconds = 0;
+};
+
 /// Who is alive: births, growth, and the fading of surplus grains. It never moves a grain.
 class Population {
  public:
@@ -47,6 +54,10 @@ class Population {
   /// Swells new grains, and shrinks and fades those that are leaving.
   void age(float seconds, const Params& params, const GrainScale& scale, Grains& grains);
 
+  /// Gives each held grain the kick that is due at its position, given a random number from 0 to 1. While a
+  /// grain is loose, the wind keeps its place free for it.
+  void knock(Grains& grains, const std::function<Kick(glm::vec2, float)>& kick_at);
+
   /// Lets each trail follow its grain for `seconds`. A trail is `length` seconds long, and with 0 there is
   /// none.
   void drag_trails(float seconds, float length, const Grains& grains);
@@ -55,7 +66,7 @@ class Population {
   /// Of the held grains, as `balance` left them: 1 where they stand as densely as they are meant to.
   [[nodiscard]] const Grid& density() const { return density_; }
 
-  [[nodiscard]] std::vector<Particle> particles(const Grains& grains) const;
+  [[nodiscard]] std::vector<Particle> particles(const Grains& grains, Colouring colouring) const;
   [[nodiscard]] std::vector<Trail> trails(const Grains& grains) const;
 
  private:
@@ -69,6 +80,9 @@ class Population {
     glm::vec2 earlier_position;
     float earlier_radius;
     bool leaving;
+    float stratum;       ///< A tone that depends only on its birthplace.
+    float loose = 0;     ///< Seconds for which it still flies free.
+    glm::vec2 anchor{};  ///< Where it was knocked loose.
   };
 
   struct Candidate {
@@ -89,6 +103,7 @@ class Population {
   glm::vec2 box_;
   std::uint64_t seed_;
   std::uint64_t next_id_ = 1;
+  std::uint64_t knocks_ = 0;
   int held_ = 0;
   std::vector<Life> lives_;
   std::vector<Life> spare_lives_;

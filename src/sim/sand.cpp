@@ -35,8 +35,10 @@ void Sand::advance(const Passage& passage, World& world) {
                                 params.boundary_reach});
     for (int substep = first; substep < last; ++substep) {
       dem_.step(forces, dt);
-      if (passage.effort.gives_up()) return;
+      if (passage.effort.gives_up()) break;
     }
+    world.population().drag_trails(dt * to_float(last - first), params.trail, grains());
+    if (passage.effort.gives_up()) return;
   }
 }
 

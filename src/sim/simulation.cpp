@@ -23,10 +23,12 @@ void Simulation::advance(const Passage& passage) {
   }
 }
 
-Snapshot Simulation::snapshot() const {
+Snapshot Simulation::snapshot(Colouring colouring) const {
   Snapshot snapshot;
   snapshot.aspect = world_.box().x;
-  snapshot.particles = world_.population().particles(flocking() ? flock_.grains() : sand_.grains());
+  const Grains& grains = flocking() ? flock_.grains() : sand_.grains();
+  snapshot.particles = world_.population().particles(grains, colouring);
+  snapshot.trails = world_.population().trails(grains);
   if (flocking()) {
     flock_.report(world_, snapshot);
   } else {

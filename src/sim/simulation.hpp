@@ -20,7 +20,10 @@ class Simulation {
   void advance(const Passage& passage);
 
   /// Everything but the times, which are the caller's.
-  [[nodiscard]] Snapshot snapshot() const;
+  [[nodiscard]] Snapshot snapshot(Colouring colouring = Colouring::kPalette) const;
+
+  Meddling& meddling() { return world_.meddling(); }
+  [[nodiscard]] const World& world() const { return world_; }
 
  private:
   [[nodiscard]] bool flocking() const { return world_.params().simulation == SimulationKind::kBoids; }

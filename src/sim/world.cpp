@@ -6,6 +6,7 @@
 
 #include "sim/cell_guide.hpp"
 #include "support/numeric.hpp"
+#include "support/wall_clock.hpp"
 
 namespace sandreel {
 namespace {
@@ -45,6 +46,7 @@ Size force_grid(float particles, float aspect) {
 
 Size World::prepare(const Params& params, float seconds) {
   params_ = params;
+  times_ = {};
   // Grains that grew at a stroke would fly apart.
   particles_ = ease(particles_, to_float(params.particles), seconds);
   packing_ = ease(packing_, params.packing, seconds);
@@ -61,8 +63,11 @@ Size World::prepare(const Params& params, float seconds) {
 }
 
 void World::update(const Passage& passage, float elapsed, float seconds, Grains& grains) {
+  const Stopwatch watch(times_.population);
   const float ahead = std::min((elapsed + params_.lookahead) / passage.seconds, 1.F);
   blend(passage.from, passage.to, mix(passage.share_before, passage.share_after, ahead), aim_);
+  meddling_.act(seconds, seconds / std::max(passage.seconds - elapsed + seconds, seconds), box_, aim_,
+                population_, grains);
   const bool conserved = params_.population == PopulationRule::kConserved;
   area_ = std::min(conserved ? std::max(aim_.white_share, kLeastArea) : 1,
                    area_ * std::exp(std::min(seconds / params_.swell_time, 1.F) * kGrowthPerSwell));
@@ -72,6 +77,7 @@ void World::update(const Passage& passage, float elapsed, float seconds, Grains&
 }
 
 const VectorField& World::blow(const DriveRule& rule) {
+  const Stopwatch watch(times_.wind);
   const Grid& pressure =
       params_.wind ? wind_->pressure(population_.density(), aim_.cover, params_.wind_leak) : wind_->still();
   stencils().drive(pressure, aim_.distance, box_ / glm::vec2(pressure.width(), pressure.height()), rule,

@@ -7,6 +7,7 @@
 #include "field/vector_field.hpp"
 #include "field/wind.hpp"
 #include "params/params.hpp"
+#include "sim/meddling.hpp"
 #include "sim/passage.hpp"
 #include "sim/population.hpp"
 
@@ -30,6 +31,12 @@ class World {
   [[nodiscard]] const Params& params() const { return params_; }
   [[nodiscard]] const Target& aim() const { return aim_; }
   [[nodiscard]] const VectorField& drive() const { return drive_; }
+  Meddling& meddling() { return meddling_; }
+  [[nodiscard]] const Meddling& meddling() const { return meddling_; }
+
+  /// Of the population and the wind, since `prepare`.
+  [[nodiscard]] const StageTimes& times() const { return times_; }
+
   Population& population() { return population_; }
   [[nodiscard]] const Population& population() const { return population_; }
 
@@ -47,6 +54,8 @@ class World {
   float area_ = 1;    ///< The share of it that a conserved population has.
 
   Population population_;
+  Meddling meddling_;
+  StageTimes times_;
   std::optional<Wind> wind_;
   Target aim_;
   VectorField drive_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "params/limits.hpp"
+#include "snapshot/views.hpp"
 #include "support/numeric.hpp"
 #include "support/picture.hpp"
 
@@ -19,7 +20,7 @@ struct Particle {
   glm::vec2 velocity{};
   float radius = 0;
   float opacity = 1;
-  float tone = 0.5F;  ///< The particle's own shade for life, from 0 (dark) to 1 (pale).
+  float tone = 0.5F;  ///< Its place in the palette, from 0 (dark) to 1 (pale).
 
   /// Where the step began; for a particle born since, where it was born, with no radius.
   glm::vec2 earlier_position{};
@@ -50,8 +51,15 @@ struct Snapshot {
   Limits limits;
   std::vector<Particle> particles;
   bool boids = false;
-  std::vector<Trail> trails;  ///< One for each particle, or none.
+  std::vector<Trail> trails;           ///< One for each particle, or none.
+  std::vector<std::uint32_t> colours;  ///< Likewise; they stand in for the palette.
   Overlay overlay;
+
+  // As the views ask.
+  bool annotated = false;
+  std::vector<Stroke> strokes;
+  std::shared_ptr<const ColourPicture> reference;
+  Vitals vitals;
 };
 
 /// The particle part of the way through its step: `progress` runs from 0 to 1.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace sandreel {
 
@@ -8,6 +10,11 @@ namespace sandreel {
 struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// A failure that is about a file: "NAME: CAUSE".
+inline Error file_error(std::string_view name, std::string_view cause) {
+  return Error{std::string(name).append(": ").append(cause)};
+}
 
 /// A wrong call, which ends the program with status 2.
 struct UsageError : Error {

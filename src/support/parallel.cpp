@@ -3,6 +3,8 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -30,6 +32,14 @@ void balanced_for(int count, int least_piece, const std::function<void(int, int)
   // A range is split only while it is longer than its grain.
   tbb::parallel_for(tbb::blocked_range(0, count, 2 * least_piece - 1),
                     [&](const tbb::blocked_range<int>& piece) { work(piece.begin(), piece.end()); });
+}
+
+void in_background(const std::function<void()>& work) {
+#ifdef __linux__
+  // Only here is a niceness the thread's own, and that of the threads which it starts.
+  (void)setpriority(PRIO_PROCESS, 0, 15);
+#endif
+  tbb::task_arena(std::max(available_cores() / 2, 1), 1, tbb::task_arena::priority::low).execute(work);
 }
 
 int available_cores() { return tbb::info::default_concurrency(); }

@@ -17,6 +17,12 @@ double parse_time(std::string_view text);
 /// "1:23", or "1:02:03" from an hour on.
 std::string format_time(double seconds);
 
+/// "12.3 MB", where a megabyte is a million bytes.
+std::string format_bytes(double bytes);
+
+/// The extension of a file's name with its dot, in lower case.
+std::string extension_of(const std::string& path);
+
 std::string_view trim(std::string_view text);
 
 /// The system's words for an errno value.

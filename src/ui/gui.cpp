@@ -1,54 +1,82 @@
 #include "ui/gui.hpp"
 
-#include <backends/imgui_impl_opengl3.h>
-#include <backends/imgui_impl_sdl.h>
+#include <SDL_keyboard.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 
-#include <fstream>
-#include <utility>
+#include <algorithm>
+#include <optional>
 
+#include "support/numeric.hpp"
+#include "support/wall_clock.hpp"
+#include "ui/backends.hpp"
+#include "ui/file_dialog.hpp"
+#include "ui/fonts.hpp"
+#include "ui/input_feed.hpp"
 #include "ui/keys.hpp"
+#include "ui/layer_cache.hpp"
+#include "ui/notes.hpp"
+#include "ui/panel.hpp"
+#include "ui/theme.hpp"
 #include "ui/timeline.hpp"
 
 namespace sandreel {
 namespace {
 
-void apply_style() {
-  ImGuiStyle& style = ImGui::GetStyle();
-  style.WindowBorderSize = 0;
-  style.WindowPadding = {10, 8};
-  style.FramePadding = {6, 4};
-  style.ItemSpacing = {8, 5};
-  style.FrameRounding = style.GrabRounding = 3;
-  style.GrabMinSize = 8;
-  const auto paint = [&](std::initializer_list<ImGuiCol> parts, const ImColor& colour) {
-    for (const ImGuiCol part : parts) style.Colors[part] = colour;
-  };
-  paint({ImGuiCol_Text}, {240, 232, 220});
-  paint({ImGuiCol_TextDisabled}, {165, 155, 142});
-  paint({ImGuiCol_WindowBg}, {24, 20, 18});
-  paint({ImGuiCol_PopupBg}, {34, 29, 26});
-  paint({ImGuiCol_FrameBg, ImGuiCol_Button}, {52, 45, 40});
-  paint({ImGuiCol_Header}, {42, 36, 32});
-  paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered}, {70, 60, 52});
-  paint({ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_Separator},
-        {86, 73, 62});
-  paint({ImGuiCol_SliderGrab, ImGuiCol_TextSelectedBg}, {160, 116, 58});
-  paint({ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark}, {232, 180, 100});
+// In points, at a scale of 1.
+constexpr float kFontSize = 15;
+constexpr float kPanelWidth = 310;
+constexpr float kTimelineHeight = 40;
+
+constexpr double kLingerSeconds = 2.5;
+constexpr double kFadeSeconds = 0.3;
+
+bool popup_open() { return !ImGui::GetCurrentContext()->OpenPopupStack.empty(); }
+
+/// ImGui's own answer is a frame old, which is too old for a click that comes with the move to its place.
+bool covered(int x, int y) {
+  return std::ranges::any_of(ImGui::GetCurrentContext()->Windows, [&](const ImGuiWindow* window) {
+    return window->Active && !window->Hidden && (window->Flags & ImGuiWindowFlags_Tooltip) == 0 &&
+           window->Rect().Contains(ImVec2(to_float(x), to_float(y)));
+  });
+}
+
+void need_letters(const Status& status, Fonts& fonts) {
+  fonts.need(status.source.name);
+  fonts.need(status.preset.name);
+  for (const std::string& name : status.preset_names) fonts.need(name);
+  for (const Note& note : status.notes) fonts.need(note.text);
 }
 
 }  // namespace
 
-Gui::Gui(SDL_Window* window, bool visible, bool software_gl) : visible_(visible) {
-  if (software_gl) cache_.emplace();
+struct Gui::Parts {
+  explicit Parts(float scale) : fonts(std::round(kFontSize * scale)) {}
+
+  Fonts fonts;
+  InputFeed feed;
+  Panel panel;
+  std::optional<FileDialog> dialog;
+  std::optional<LayerCache> cache;
+};
+
+Size Gui::margins(float scale) {
+  return {round_to_int(kPanelWidth * scale), round_to_int(kTimelineHeight * scale)};
+}
+
+Gui::Gui(SDL_Window* window, float scale, bool visible, bool software_gl)
+    : parts_(std::make_unique<Parts>(scale)),
+      window_(window),
+      margins_(margins(scale)),
+      visible_(visible),
+      stirred_at_(wall_time()) {
+  if (software_gl) parts_->cache.emplace();
   ImGui::CreateContext();
-  ImGuiIO& io = ImGui::GetIO();
-  io.IniFilename = nullptr;
-  // Without the system's font, ImGui falls back on its own.
-  if (std::ifstream(SANDREEL_FONT)) io.Fonts->AddFontFromFileTTF(SANDREEL_FONT, 14);
-  apply_style();
+  ImGui::GetIO().IniFilename = nullptr;
+  apply_theme(scale);
   ImGui_ImplSDL2_InitForOpenGL(window, SDL_GL_GetCurrentContext());
   ImGui_ImplOpenGL3_Init("#version 330 core");
+  SDL_StartTextInput();
 }
 
 Gui::~Gui() {
@@ -57,40 +85,122 @@ Gui::~Gui() {
   ImGui::DestroyContext();
 }
 
-void Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
-  if (event.type == SDL_MOUSEMOTION) pointer_ = {event.motion.x, event.motion.y};
-  if (event.type == SDL_MOUSEBUTTONDOWN && visible_) press_ = pointer_ = {event.button.x, event.button.y};
-  if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_LEAVE &&
-      !ImGui::IsAnyMouseDown()) {
-    pointer_.reset();
-  }
-
-  const bool typing = visible_ && ImGui::GetIO().WantTextInput;
-  if (event.type == SDL_QUIT) commands.push_back({Action::kQuit});
-  if (event.type == SDL_KEYDOWN && !typing) {
-    if (const std::optional<Command> command = command_for(event.key)) {
-      commands.push_back(*command);
-      return;
+bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
+  InputFeed& feed = parts_->feed;
+  switch (event.type) {
+    case SDL_KEYDOWN: repeating_ = event.key.repeat != 0; [[fallthrough]];
+    case SDL_TEXTINPUT: {
+      const std::optional<Command> command = command_for(event, repeating_);
+      const bool escaping = command && command->action == Action::kEscape && (parts_->dialog || popup_open());
+      if (!escaping && (ImGui::GetIO().WantTextInput || parts_->dialog)) {
+        feed.add(event);
+        if (event.type == SDL_TEXTINPUT) parts_->fonts.need(event.text.text);
+      } else if (command) {
+        commands.push_back(*command);
+      }
+      return true;
     }
+    case SDL_MOUSEBUTTONDOWN:
+      stirred_at_ = wall_time();
+      if (!covered(event.button.x, event.button.y) && !popup_open() && !ImGui::GetIO().WantTextInput)
+        return false;
+      if (event.button.button == SDL_BUTTON_LEFT) feed.add(event);
+      return true;
+    case SDL_MOUSEWHEEL: {
+      glm::ivec2 at{};
+      SDL_GetMouseState(&at.x, &at.y);
+      if (!covered(at.x, at.y)) return false;
+      feed.add(event);
+      return true;
+    }
+    case SDL_MOUSEMOTION: stirred_at_ = wall_time(); [[fallthrough]];
+    case SDL_MOUSEBUTTONUP:
+    case SDL_KEYUP:
+    case SDL_WINDOWEVENT: feed.add(event); return false;
+    default: return false;
   }
-  if (visible_ || event.type == SDL_KEYUP) ImGui_ImplSDL2_ProcessEvent(&event);
 }
 
-void Gui::draw(const Status& status, Params& params, std::vector<Command>& commands) {
-  if (!visible_) return;
+bool Gui::execute(const Command& command, const Status& status) {
+  switch (command.action) {
+    case Action::kTogglePanel:
+      visible_ = !visible_ || opacity_ == 0;
+      stirred_at_ = wall_time();
+      return true;
+    case Action::kToggleHelp: helping_ = !helping_; return true;
+    case Action::kToggleInfo: informing_ = !informing_; return true;
+    case Action::kChooseFile: parts_->dialog.emplace(status.recent_files); return true;
+    case Action::kEscape: {
+      const bool closes = helping_ || parts_->dialog || popup_open();
+      if (popup_open()) ImGui::ClosePopupToLevel(0, true);
+      helping_ = false;
+      parts_->dialog.reset();
+      return closes;
+    }
+    default: return false;
+  }
+}
+
+Size Gui::room(Size window, bool fullscreen) const {
+  // In a window that is too small for both, too, the controls lie over the picture.
+  if (!visible_ || fullscreen || window.width < 3 * margins_.width / 2 || window.height < 3 * margins_.height)
+    return window;
+  return {window.width - margins_.width, window.height - margins_.height};
+}
+
+bool Gui::in_use() const { return ImGui::IsAnyItemActive(); }
+
+bool Gui::restless() const {
+  const bool fading = will_fade_ && opacity_ > 0 && wall_time() > stirred_at_ + kLingerSeconds;
+  return fading || parts_->feed.waiting() || parts_->fonts.stale() || ImGui::GetIO().WantTextInput;
+}
+
+void Gui::fade(const Status& status) {
+  const double now = wall_time();
+  const bool wanted = opacity_ > 0 && (ImGui::GetIO().WantCaptureMouse || in_use() || popup_open());
+  will_fade_ =
+      status.fullscreen && !status.transport.controls.paused && !wanted && !helping_ && !parts_->dialog;
+  if (!will_fade_) stirred_at_ = now;
+  opacity_ = to_float(std::clamp(1 - (now - stirred_at_ - kLingerSeconds) / kFadeSeconds, 0.0, 1.0));
+}
+
+void Gui::draw_controls(const Form& form, Size window) {
+  const ImVec2 whole(to_float(window.width), to_float(window.height));
+  const bool shown = visible_ && opacity_ > 0;
+  const ImVec2 room =
+      shown ? ImVec2(whole.x - to_float(margins_.width), whole.y - to_float(margins_.height)) : whole;
+  if (shown) {
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, opacity_);
+    parts_->panel.draw(form, {room.x, 0}, {whole.x - room.x, room.y});
+    draw_timeline(form, {0, room.y}, {whole.x, whole.y - room.y});
+    ImGui::PopStyleVar();
+  }
+  form.choices.views.vitals = shown && parts_->panel.plotting();
+  draw_notes(form.status, form.choices.views, room);
+  if (informing_) draw_info(form.status, room);
+  if (helping_) helping_ = draw_help();
+  if (parts_->dialog && !parts_->dialog->draw(form, parts_->fonts)) parts_->dialog.reset();
+  if (opacity_ == 0) ImGui::SetMouseCursor(ImGuiMouseCursor_None);
+}
+
+void Gui::draw(const Form& form, bool with_pointer) {
+  Size points;
+  Size pixels;
+  SDL_GetWindowSize(window_, &points.width, &points.height);
+  SDL_GL_GetDrawableSize(window_, &pixels.width, &pixels.height);
+  need_letters(form.status, parts_->fonts);
+  const float density = std::round(4 * to_float(pixels.width) / to_float(std::max(points.width, 1))) / 4;
+  if (parts_->fonts.update(std::max(density, 1.F)) && parts_->cache) parts_->cache->forget();
+  fade(form.status);
+
+  ImGui::GetIO().MouseDrawCursor = with_pointer;
   ImGui_ImplOpenGL3_NewFrame();
-  ImGui_ImplSDL2_NewFrame();
-  // The back end asks SDL for the global mouse position, which goes stale when X11 warps the pointer,
-  // as remote desktops do. Events always tell the truth, and a press counts where it happened.
-  const glm::vec2 mouse =
-      std::exchange(press_, std::nullopt).value_or(pointer_.value_or(glm::vec2(-FLT_MAX)));
-  ImGui::GetIO().MousePos = {mouse.x, mouse.y};
+  parts_->feed.begin_frame();
   ImGui::NewFrame();
-  panel_.draw(status, params);
-  draw_timeline(status, commands);
+  draw_controls(form, points);
   ImGui::Render();
-  if (cache_) {
-    cache_->render(*ImGui::GetDrawData());
+  if (parts_->cache) {
+    parts_->cache->render(*ImGui::GetDrawData());
   } else {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   }

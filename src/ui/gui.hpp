@@ -3,41 +3,61 @@
 #include <SDL_events.h>
 #include <SDL_video.h>
 
-#include <optional>
+#include <memory>
 #include <vector>
 
-#include "params/params.hpp"
-#include "ui/command.hpp"
-#include "ui/layer_cache.hpp"
-#include "ui/panel.hpp"
-#include "ui/status.hpp"
+#include "support/picture.hpp"
+#include "ui/choices.hpp"
 
 namespace sandreel {
 
-/// Dear ImGui in an SDL window, with the panel and the timeline. The window's OpenGL context must be
-/// current for all its life.
+/// Dear ImGui in an SDL window, with all the controls. The window's OpenGL context must be current for all
+/// its life. Lengths are in the window's points.
 class Gui {
  public:
-  Gui(SDL_Window* window, bool visible, bool software_gl);
+  /// What the panel adds to the width of a window, and the timeline to its height.
+  static Size margins(float scale);
+
+  Gui(SDL_Window* window, float scale, bool visible, bool software_gl);
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;
   ~Gui();
 
-  [[nodiscard]] bool visible() const { return visible_; }
-  void toggle() { visible_ = !visible_; }
+  /// Passes an event to the controls, or turns it into a command. Returns false for one that is the
+  /// picture's.
+  bool handle(const SDL_Event& event, std::vector<Command>& commands);
 
-  /// Passes an event to the controls, or turns it into a command.
-  void handle(const SDL_Event& event, std::vector<Command>& commands);
+  /// Returns false for a command that is not for the controls.
+  bool execute(const Command& command, const Status& status);
 
-  /// Draws over the bound framebuffer. The controls edit `params` and add to `commands`.
-  void draw(const Status& status, Params& params, std::vector<Command>& commands);
+  /// The room for the picture, from the window's upper left. In fullscreen the controls lie over it.
+  [[nodiscard]] Size room(Size window, bool fullscreen) const;
+
+  /// Draws over the bound framebuffer.
+  void draw(const Form& form, bool with_pointer);
+
+  /// Whether a control is being dragged or typed in.
+  [[nodiscard]] bool in_use() const;
+
+  /// Whether the next picture will differ from the last, even if nothing else changes.
+  [[nodiscard]] bool restless() const;
 
  private:
-  Panel panel_;
-  std::optional<LayerCache> cache_;
+  struct Parts;
+
+  void draw_controls(const Form& form, Size window);
+  void fade(const Status& status);
+
+  std::unique_ptr<Parts> parts_;
+  SDL_Window* window_;
+  Size margins_;
   bool visible_;
-  std::optional<glm::vec2> pointer_;  ///< Where the mouse is, while it is in the window or dragging.
-  std::optional<glm::vec2> press_;    ///< Where a button went down since the last draw.
+  bool helping_ = false;
+  bool informing_ = false;
+  bool repeating_ = false;  ///< Whether the last key press came from holding the key.
+  double stirred_at_;       ///< The wall time at which the controls were last wanted.
+  float opacity_ = 1;
+  bool will_fade_ = false;
 };
 
 }  // namespace sandreel

@@ -1,11 +1,11 @@
 #include "ui/layer_cache.hpp"
 
-#include <backends/imgui_impl_opengl3.h>
-#include <imgui.h>
 #include <glm/common.hpp>
 
 #include <algorithm>
 #include <span>
+
+#include "ui/backends.hpp"
 
 namespace sandreel {
 namespace {
@@ -23,6 +23,23 @@ Region region_of(const ImDrawList& window, const ImDrawData& frame) {
   return {{upper_left.x, lower_right.y}, {lower_right.x - upper_left.x, upper_left.y - lower_right.y}};
 }
 
+bool opaque(const ImDrawList& window) {
+  const ImU32 colour = window.VtxBuffer[0].col;
+  return colour == ImGui::GetColorU32(ImGuiCol_WindowBg) || colour == ImGui::GetColorU32(ImGuiCol_PopupBg);
+}
+
+void render_alone(const ImDrawData& frame, int index) {
+  ImDrawData alone = frame;
+#if IMGUI_VERSION_NUM < 18973
+  alone.CmdLists += index;
+#else
+  alone.CmdLists.resize(1);
+  alone.CmdLists[0] = frame.CmdLists[index];
+#endif
+  alone.CmdListsCount = 1;
+  ImGui_ImplOpenGL3_RenderDrawData(&alone);
+}
+
 }  // namespace
 
 void LayerCache::render(const ImDrawData& frame) {
@@ -35,14 +52,11 @@ void LayerCache::render(const ImDrawData& frame) {
                              window.VtxBuffer.size_in_bytes());
     Layer& layer = layers_[index];
     if (region == layer.region && std::ranges::equal(vertices, layer.vertices)) {
-      layer.pixels.show(region.corner);
+      layer.pixels.show(region);
       continue;
     }
-    ImDrawData alone = frame;
-    alone.CmdLists = &frame.CmdLists[index];
-    alone.CmdListsCount = 1;
-    ImGui_ImplOpenGL3_RenderDrawData(&alone);
-    if (region.size.width <= 0 || region.size.height <= 0) continue;
+    render_alone(frame, index);
+    if (!opaque(window) || region.size.width <= 0 || region.size.height <= 0) continue;
     layer.pixels.copy_from_window(region);
     layer.region = region;
     layer.vertices.assign(vertices.begin(), vertices.end());

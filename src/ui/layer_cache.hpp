@@ -9,11 +9,12 @@ struct ImDrawData;
 
 namespace sandreel {
 
-/// Draws ImGui's windows, which must be opaque rectangles, and copies back the pixels of those that have
-/// not changed. On software OpenGL, drawing the panel anew costs more than drawing the sand.
+/// Draws ImGui's windows, and copies back the pixels of the opaque ones that have not changed. On software
+/// OpenGL, drawing the panel anew costs more than drawing the sand.
 class LayerCache {
  public:
   void render(const ImDrawData& frame);
+  void forget() { layers_.clear(); }
 
  private:
   struct Layer {

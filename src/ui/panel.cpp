@@ -1,142 +1,136 @@
 #include "ui/panel.hpp"
 
 #include <fmt/core.h>
-#include <imgui.h>
 
 #include <algorithm>
-#include <string_view>
-#include <utility>
+#include <array>
 
 #include "params/preset.hpp"
 #include "support/numeric.hpp"
+#include "ui/tabs.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
 
 namespace sandreel {
 namespace {
 
-constexpr int kOpenGroups = 2;  // the choice of simulation, and its main controls
-constexpr float kLabelWidth = 118;
-constexpr float kTimelineRoom = 48;
-constexpr double kStatusInterval = 0.4;  // seconds: figures that change faster cannot be read
+constexpr double kHealthInterval = 0.4;  // seconds: figures that change faster cannot be read
+constexpr std::array kTabNames{"Tune", "Plots", "Views", "Record"};
+constexpr ImGuiWindowFlags kBehind = ImGuiWindowFlags_NoBringToFrontOnFocus;
 
-void warn(const std::string& text) {
-  ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 170, 70, 255));
-  ImGui::TextWrapped("%s", text.c_str());
-  ImGui::PopStyleColor();
-}
-
-void label(std::string text) {
-  std::ranges::replace(text, '_', ' ');
-  ImGui::AlignTextToFramePadding();
-  ImGui::TextUnformatted(text.c_str());
-  ImGui::SameLine(kLabelWidth);
-  ImGui::SetNextItemWidth(-1);
-}
-
-/// About three significant digits, without an exponent.
-const char* number_format(double value) {
-  if (value == 0 || value >= 100) return "%.0f";
-  if (value >= 1) return "%.2f";
-  return value >= 0.1 ? "%.3f" : "%.4f";
-}
-
-bool draw_slider(const ParamSpec& spec, double& value) {
-  const std::string format =
-      fmt::format("{} {}", spec.kind() == ParamKind::kWhole ? "%.0f" : number_format(value), spec.unit);
-  const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
-                                 (spec.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
-  return ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &spec.least, &spec.most, format.c_str(),
-                             flags);
-}
-
-void draw_control(const ParamSpec& spec, Params& params) {
-  ImGui::PushID(spec.name);
-  label(spec.name);
-  const bool hovered = ImGui::IsItemHovered();
-  double value = spec.get(params);
-  if (spec.kind() == ParamKind::kSwitch) {
-    if (bool on = value != 0; ImGui::Checkbox("##value", &on)) spec.set(params, on ? 1 : 0);
-  } else if (spec.kind() == ParamKind::kChoice) {
-    int choice = round_to_int(value);
-    if (ImGui::Combo("##value", &choice, spec.choices.data(), count_of(spec.choices)))
-      spec.set(params, choice);
-  } else if (draw_slider(spec, value)) {
-    spec.set(params, value);
-  }
-  if (hovered && !ImGui::IsAnyItemActive()) {
-    ImGui::BeginTooltip();
-    ImGui::PushTextWrapPos(kPanelWidth);
-    ImGui::TextUnformatted(spec.help);
-    ImGui::PopTextWrapPos();
-    ImGui::EndTooltip();
-  }
-  ImGui::PopID();
-}
-
-void draw_groups(Params& params) {
-  std::string_view group;
-  int groups = 0;
-  bool open = true;
-  const Params shown = params;
-  for (const ParamSpec& spec : param_table()) {
-    if (!spec.group.applies(shown)) continue;
-    if (std::exchange(group, spec.group.name) != spec.group.name)
-      open = ++groups <= kOpenGroups || ImGui::CollapsingHeader(spec.group.name);
-    if (open) draw_control(spec, params);
-  }
-}
-
-/// A window of its own below the controls: a notice is never scrolled away, and never moves a slider.
-void draw_status(const Status& status) {
-  const std::string rate = status.paused ? "" : fmt::format(", {:.0f} states/s", status.states_per_second);
-  ImGui::TextDisabled("%d particles, %.0f substeps%s", status.particles, status.substeps, rate.c_str());
-  if (status.shedding || status.skipping) {
-    warn(fmt::format("This machine cannot keep up, so it is shedding {}. Fewer particles would help.",
-                     status.skipping ? "substeps and frames" : "substeps"));
-  }
-  for (const Limit& limit : status.limits) {
-    warn((status.shedding ? "Meanwhile " + describe(limit) : advise(limit)) + ".");
-  }
-  if (status.frames_late) warn("The video cannot be decoded in time, so the picture lags.");
-  if (status.no_sound_device) warn("No sound device: playing silently.");
-}
-
-}  // namespace
-
-Panel::Panel() {
-  for (const std::string& name : preset_names()) presets_.push_back({name, load_preset(name)});
-}
-
-void Panel::draw_presets(Params& params) const {
-  const auto present = std::ranges::find(presets_, params, &Preset::params);
-  label("preset");
-  if (!ImGui::BeginCombo("##preset", present == presets_.end() ? "(custom)" : present->name.c_str())) return;
-  for (const Preset& preset : presets_) {
-    if (ImGui::Selectable(preset.name.c_str(), preset.params == params)) params = preset.params;
+void draw_presets(const Form& form, float width) {
+  const Preset& present = form.status.preset;
+  const std::string shown = present.name + (present.params == form.choices.params ? "" : " (changed)");
+  ImGui::SetNextItemWidth(width);
+  if (!ImGui::BeginCombo("##preset", shown.c_str(), ImGuiComboFlags_HeightLargest)) return tip("Presets");
+  for (const std::string& name : form.status.preset_names) {
+    if (ImGui::Selectable(name.c_str(), name == present.name)) form.send(Action::kLoadPreset, name);
   }
   ImGui::EndCombo();
 }
 
-void Panel::draw(const Status& status, Params& params) {
-  const ImVec2 window = ImGui::GetIO().DisplaySize;
-  const auto begin = [&](const char* name, float top, float most_height) {
-    ImGui::SetNextWindowPos({window.x, top}, ImGuiCond_Always, {1, 0});
-    ImGui::SetNextWindowSizeConstraints({kPanelWidth, 0}, {kPanelWidth, std::max(most_height, 0.F)});
-    ImGui::Begin(name, nullptr,
-                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
-  };
-  begin("controls", 0, window.y - kTimelineRoom - status_height_);
-  draw_presets(params);
-  draw_groups(params);
-  const float controls_height = ImGui::GetWindowHeight();
+void draw_health(const Status::Health& health, const Transport& transport) {
+  const std::string rate = transport.running ? fmt::format(", {} states/s", health.states_per_second) : "";
+  text(fmt::format("{} particles, {:.0f} substeps{}", health.particles, health.substeps, rate),
+       ImGuiCol_TextDisabled);
+  const auto warn = [](const std::string& words) { coloured_text(words, kWarning); };
+  if (health.shedding || health.skipping) {
+    warn(fmt::format("This machine cannot keep up, so it is shedding {}. Fewer particles would help.",
+                     health.skipping ? "substeps and frames" : "substeps"));
+  }
+  for (const Limit& limit : health.limits)
+    warn((health.shedding ? "Meanwhile " + describe(limit) : advise(limit)) + ".");
+  if (transport.frames_late) warn("The video cannot be decoded in time, so the picture lags.");
+  if (transport.no_sound_device) warn("No sound device: playing silently.");
+}
+
+}  // namespace
+
+void Panel::draw_saving(const Form& form) {
+  if (button("Save", "Save the parameters as a preset of your own", true, share_of_line(1))) {
+    const std::string& present = form.status.preset.name;
+    const bool saved =
+        std::ranges::count(form.status.preset_names, present) > std::ranges::count(preset_names(), present);
+    name_ = saved ? present : "";
+    ImGui::OpenPopup("save");
+  }
+  if (!ImGui::BeginPopup("save")) return;
+  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(em(12));
+  const bool entered = text_field("##name", name_, "a name for this look");
+  // Enter never replaces another preset than the one that is being worked on.
+  const bool taken =
+      name_ != form.status.preset.name && std::ranges::count(form.status.preset_names, name_) > 0;
+  ImGui::SameLine();
+  if (ImGui::Button(taken ? "Replace###save" : "Save###save") || (entered && !taken)) {
+    form.send(Action::kSavePreset, name_);
+    ImGui::CloseCurrentPopup();
+  }
+  if (taken) coloured_text("There is a preset of that name.", kWarning);
+  ImGui::EndPopup();
+}
+
+void Panel::draw_head(const Form& form) {
+  const float quarter = share_of_line(4);
+  draw_presets(form, 3 * quarter + 2 * ImGui::GetStyle().ItemSpacing.x);
+  ImGui::SameLine();
+  draw_saving(form);
+
+  if (button("Undo", "Take back the last change (Ctrl+Z)", form.status.can_undo, quarter))
+    form.send(Action::kUndo);
+  ImGui::SameLine();
+  if (button("Redo", "Make it again (Ctrl+Y)", form.status.can_redo, quarter)) form.send(Action::kRedo);
+  ImGui::SameLine();
+  if (toggle("Freeze", "Stop the particles too (z)", form.status.frozen, quarter))
+    form.send(Action::kToggleFreeze);
+  ImGui::SameLine();
+  if (button("Step", "Let frozen particles move for 1/30 s (n)", true, share_of_line(1)))
+    form.send(Action::kSingleStep);
+
+  ImGui::Spacing();
+  ImGui::PushStyleColor(ImGuiCol_Button, 0);
+  for (int index = 0; index < count_of(kTabNames); ++index) {
+    const bool open = static_cast<int>(tab_) == index;
+    if (index > 0) ImGui::SameLine();
+    ImGui::PushStyleColor(ImGuiCol_Text,
+                          ImGui::GetStyleColorVec4(open ? ImGuiCol_CheckMark : ImGuiCol_TextDisabled));
+    if (ImGui::Button(kTabNames[index], {quarter, 0})) tab_ = static_cast<Tab>(index);
+    ImGui::PopStyleColor();
+    const ImVec2 corner = ImGui::GetItemRectMax();
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {corner.x - quarter, corner.y}, {corner.x, corner.y + std::round(em(0.12F))},
+        ImGui::GetColorU32(open ? ImGuiCol_CheckMark : ImGuiCol_Separator));
+  }
+  ImGui::PopStyleColor();
+}
+
+void Panel::draw(const Form& form, ImVec2 place, ImVec2 size) {
+  const ImGuiStyle& style = ImGui::GetStyle();
+  const float head =
+      std::round(3 * ImGui::GetFrameHeightWithSpacing() + 2 * style.ItemSpacing.y + style.WindowPadding.y);
+  begin_pane("head", place, {size.x, head}, {},
+             kBehind | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  draw_head(form);
   ImGui::End();
 
-  if (ImGui::GetTime() >= status_due_) {
-    status_ = status;
-    status_due_ = ImGui::GetTime() + kStatusInterval;
+  begin_pane(kTabNames[static_cast<int>(tab_)], {place.x, place.y + head},
+             {size.x, std::max(size.y - head - foot_height_, 1.F)}, {}, kBehind);
+  switch (tab_) {
+    case Tab::kTune: tune_.draw(form); break;
+    case Tab::kPlots: draw_plots_tab(form); break;
+    case Tab::kViews: draw_views_tab(form); break;
+    case Tab::kRecord: draw_record_tab(form); break;
   }
-  begin("status", controls_height, window.y / 2);
-  draw_status(status_);
-  status_height_ = ImGui::GetWindowHeight();
+  ImGui::End();
+
+  if (ImGui::GetTime() >= health_due_ || !form.status.transport.running) {
+    health_ = form.status.health;
+    health_due_ = ImGui::GetTime() + kHealthInterval;
+  }
+  // A window of its own: a notice is never scrolled away, and never moves a slider.
+  begin_pane("foot", {place.x, place.y + size.y}, {size.x, 0}, {0, 1}, kBehind);
+  draw_health(health_, form.status.transport);
+  foot_height_ = ImGui::GetWindowHeight();
   ImGui::End();
 }
 

@@ -1,35 +1,33 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <imgui.h>
 
-#include "params/params.hpp"
-#include "ui/status.hpp"
+#include <string>
+
+#include "ui/choices.hpp"
+#include "ui/tune_tab.hpp"
 
 namespace sandreel {
 
-constexpr int kPanelWidth = 300;
-
-/// The controls of every parameter, made from the parameter table, along the window's right edge.
+/// The column along the window's right edge: presets, four tabs, and how the run is going.
 class Panel {
  public:
-  Panel();
+  void draw(const Form& form, ImVec2 place, ImVec2 size);
 
-  /// Edits `params` as the user moves a control.
-  void draw(const Status& status, Params& params);
+  [[nodiscard]] bool plotting() const { return tab_ == Tab::kPlots; }
 
  private:
-  struct Preset {
-    std::string name;
-    Params params;
-  };
+  enum class Tab { kTune, kPlots, kViews, kRecord };
 
-  void draw_presets(Params& params) const;
+  void draw_head(const Form& form);
+  void draw_saving(const Form& form);
 
-  std::vector<Preset> presets_;
-  Status status_;
-  double status_due_ = 0;
-  float status_height_ = 0;
+  Tab tab_ = Tab::kTune;
+  TuneTab tune_;
+  std::string name_;  ///< To save a preset under.
+  Status::Health health_;
+  double health_due_ = 0;
+  float foot_height_ = 0;
 };
 
 }  // namespace sandreel

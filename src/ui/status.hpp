@@ -1,28 +1,87 @@
 #pragma once
 
+#include <glm/vec2.hpp>
+
+#include <deque>
 #include <optional>
+#include <span>
+#include <string>
 
 #include "params/limits.hpp"
+#include "params/params.hpp"
+#include "snapshot/views.hpp"
+#include "support/transport.hpp"
 
 namespace sandreel {
 
-/// What the panel and the timeline show.
-struct Status {
-  double time = 0;
-  std::optional<double> duration;
-  double speed = 1;
-  bool paused = false;
-  bool loop = false;
-  bool muted = false;
-  bool frames_late = false;
-  bool no_sound_device = false;
+/// A message that stands over the picture for a while.
+struct Note {
+  enum class Kind { kEcho, kNews, kTrouble };
 
-  int particles = 0;
-  double states_per_second = 0;
+  Kind kind;
+  std::string text;
+  double until;  ///< Wall time.
+};
+
+/// One point of the plots.
+struct Reading {
+  Vitals vitals;
+  float particles = 0;
   float substeps = 0;
-  Limits limits;
-  bool shedding = false;
-  bool skipping = false;
+  float lateness = 0;  ///< Seconds by which the picture trails the sound.
+};
+
+constexpr double kReadingInterval = 0.1;
+constexpr int kMostReadings = 100;
+
+struct Preset {
+  std::string name;
+  Params params;
+
+  bool operator==(const Preset&) const = default;
+};
+
+/// All that the controls show and do not edit. It is good for one picture.
+struct Status {
+  struct Source {
+    std::string name;
+    std::string description;
+    std::optional<double> duration;
+  };
+  struct Health {
+    int particles = 0;
+    int states_per_second = 0;
+    float substeps = 0;
+    float lateness = 0;
+    Limits limits;
+    bool shedding = false;
+    bool skipping = false;
+  };
+  struct Recording {
+    double seconds;
+    long dropped;
+  };
+
+  Source source;
+  Transport transport;
+  bool frozen = false;
+  Health health;
+  std::string renderer;
+  const std::deque<Reading>* readings = nullptr;
+
+  Preset preset;  ///< What the parameters were last loaded from.
+  bool can_undo = false;
+  bool can_redo = false;
+  std::span<const std::string> preset_names;
+  std::span<const std::string> recent_files;
+
+  std::optional<Recording> recording;
+  std::optional<float> exported;  ///< The share that is done, while an export runs.
+  std::span<const Note> notes;
+
+  bool fullscreen = false;
+  float zoom = 1;
+  std::optional<glm::vec2> reference_corner;  ///< The upper left of the picture to compare with, in points.
 };
 
 }  // namespace sandreel

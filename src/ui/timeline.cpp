@@ -1,90 +1,103 @@
 #include "ui/timeline.hpp"
 
 #include <fmt/core.h>
-#include <imgui.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "support/numeric.hpp"
 #include "support/text.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
 
 namespace sandreel {
 namespace {
 
-constexpr float kSpeedWidth = 84;
-constexpr float kRightHandWidth = 236;  // speed, loop and mute
+// In lines of text.
+constexpr float kRightHandWidth = 23;
+constexpr float kLeastWidthForAll = 42;
 
-bool play_button(bool paused) {
-  const float side = ImGui::GetFrameHeight();
-  const ImVec2 at = ImGui::GetCursorScreenPos();
-  const bool pressed = ImGui::Button("##play", {1.5F * side, side});
-  const auto point = [&](float x, float y) { return ImVec2(at.x + x * side, at.y + y * side); };
+void draw_marks(const PlayControls& controls, double duration) {
+  if (!controls.mark_a) return;
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  const auto across = [&](double time) {
+    return std::round(mix(low.x + em(0.4F), high.x - em(0.4F), to_float(std::min(time / duration, 1.0))));
+  };
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  const ImU32 ink = ImGui::GetColorU32(ImGuiCol_Text);
-  if (paused) {
-    canvas.AddTriangleFilled(point(0.55F, 0.22F), point(1.03F, 0.5F), point(0.55F, 0.78F), ink);
-  } else {
-    canvas.AddRectFilled(point(0.52F, 0.25F), point(0.68F, 0.75F), ink);
-    canvas.AddRectFilled(point(0.82F, 0.25F), point(0.98F, 0.75F), ink);
-  }
-  return pressed;
+  const float left = across(*controls.mark_a);
+  const float right = across(controls.mark_b.value_or(*controls.mark_a));
+  const ImU32 ink = ImGui::GetColorU32(kCool);
+  for (const float x : {left, right}) canvas.AddRectFilled({x - 1, low.y}, {x + 1, high.y}, ink);
+  canvas.AddRectFilled({left, high.y - 2}, {right, high.y}, ink);
 }
 
-void draw_track(const Status& status, std::vector<Command>& commands) {
-  const float width = std::max(ImGui::GetContentRegionAvail().x - kRightHandWidth, 40.F);
-  const ImVec2 at = ImGui::GetCursorScreenPos();
-  ImGui::InvisibleButton("##track", {width, ImGui::GetFrameHeight()});
-  if (!status.duration) return;
-  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
-    const double pointed = *status.duration * std::clamp((ImGui::GetMousePos().x - at.x) / width, 0.F, 1.F);
-    ImGui::SetTooltip("%s", format_time(pointed).c_str());
-    if (ImGui::IsItemActivated() || (ImGui::IsItemActive() && ImGui::GetIO().MouseDelta.x != 0)) {
-      commands.push_back({Action::kSeekTo, pointed});
-    }
-  }
-  const float middle = at.y + ImGui::GetFrameHeight() / 2;
-  const float played =
-      at.x + std::round(width * std::clamp(to_float(status.time / *status.duration), 0.F, 1.F));
-  const ImU32 accent = ImGui::GetColorU32(ImGuiCol_CheckMark);
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddRectFilled({played, middle - 2}, {at.x + width, middle + 2},
-                       ImGui::GetColorU32(ImGuiCol_FrameBgActive));
-  canvas.AddRectFilled({at.x, middle - 2}, {played, middle + 2}, accent);
-  canvas.AddCircleFilled({played, middle}, 6, accent);
+void draw_track(const Form& form, float width) {
+  const std::optional<double> duration = form.status.source.duration;
+  const ImVec2 size(width, ImGui::GetFrameHeight());
+  if (!duration) return ImGui::Dummy(size);
+  if (const std::optional<float> share =
+          track("place", to_float(form.status.transport.time / *duration), size))
+    form.send(Action::kSeekTo, *share * *duration);
+  draw_marks(form.status.transport.controls, *duration);
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    ImGui::SetTooltip("%s", format_time(pointed_share() * *duration).c_str());
 }
 
-void draw_switch(const char* name, bool on, Action toggle, std::vector<Command>& commands) {
+void draw_speed(const Form& form) {
+  const double present = form.status.transport.controls.speed;
+  ImGui::SetNextItemWidth(em(3.6F));
+  if (!ImGui::BeginCombo("##speed", fmt::format("{:.3g}×", present).c_str(), ImGuiComboFlags_NoArrowButton))
+    return tip("Speed ([ and ])");
+  for (const double speed : {kSlowestSpeed, 0.5, 0.75, 1.0, 1.5, 2.0, kFastestSpeed}) {
+    if (ImGui::Selectable(fmt::format("{}×", speed).c_str(), speed == present))
+      form.send(Action::kSetSpeed, speed);
+  }
+  ImGui::EndCombo();
+}
+
+void draw_right_hand(const Form& form) {
+  const PlayControls& controls = form.status.transport.controls;
+  const float height = ImGui::GetFrameHeight();
+  if (icon_button("mute", controls.muted ? Icon::kMuted : Icon::kSound, "Mute (m)", {height, height}))
+    form.send(Action::kToggleMute);
   ImGui::SameLine();
-  if (ImGui::Checkbox(name, &on)) commands.push_back({toggle});
+  if (const std::optional<float> share =
+          track("volume", to_float(controls.volume) / kLoudest, {em(4.5F), height}))
+    form.send(Action::kSetVolume, *share * kLoudest);
+  tip(fmt::format("Volume {} (9 and 0)", controls.volume));
+  ImGui::SameLine(0, em(0.8F));
+  draw_speed(form);
+  ImGui::SameLine();
+  if (toggle("Loop", "Start again at the end (Shift+L)", controls.loop, em(3.6F)))
+    form.send(Action::kToggleLoop);
+  ImGui::SameLine();
+  if (button("Open", "Open a video or a preset (o), or drop one on the window", true, em(3.6F)))
+    form.send(Action::kChooseFile);
+  ImGui::SameLine();
+  if (button("?", "The keys and the mouse", true, share_of_line(1))) form.send(Action::kToggleHelp);
 }
 
 }  // namespace
 
-void draw_timeline(const Status& status, std::vector<Command>& commands) {
-  const ImVec2 window = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({0, window.y}, ImGuiCond_Always, {0, 1});
-  ImGui::SetNextWindowSize({window.x, ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y});
-  if (ImGui::Begin("timeline", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) {
-    if (play_button(status.paused)) commands.push_back({Action::kTogglePause});
-    ImGui::SameLine();
-    const std::string total = status.duration ? " / " + format_time(*status.duration) : "";
-    ImGui::TextUnformatted((format_time(status.time) + total).c_str());
-    ImGui::SameLine(0, 14);
-    draw_track(status, commands);
-
-    ImGui::SameLine(0, 14);
-    ImGui::SetNextItemWidth(kSpeedWidth);
-    if (ImGui::BeginCombo("##speed", fmt::format("{:.3g}×", status.speed).c_str())) {
-      for (const double speed : {kSlowestSpeed, 0.5, 0.75, 1.0, 1.5, 2.0, kFastestSpeed}) {
-        if (ImGui::Selectable(fmt::format("{}×", speed).c_str(), speed == status.speed)) {
-          commands.push_back({Action::kSetSpeed, speed});
-        }
-      }
-      ImGui::EndCombo();
-    }
-    draw_switch("loop", status.loop, Action::kToggleLoop, commands);
-    draw_switch("mute", status.muted, Action::kToggleMute, commands);
+void draw_timeline(const Form& form, ImVec2 place, ImVec2 size) {
+  const Status& status = form.status;
+  begin_pane("timeline", place, size, {},
+             ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
+                 ImGuiWindowFlags_NoBringToFrontOnFocus);
+  const float height = ImGui::GetFrameHeight();
+  if (icon_button("play", status.transport.controls.paused ? Icon::kPlay : Icon::kPause,
+                  "Pause or play (Space)", {height, height}))
+    form.send(Action::kTogglePause);
+  ImGui::SameLine();
+  const std::string total = status.source.duration ? " / " + format_time(*status.source.duration) : "";
+  ImGui::AlignTextToFramePadding();
+  ImGui::TextUnformatted((format_time(status.transport.time) + total).c_str());
+  ImGui::SameLine(0, em(0.8F));
+  const bool roomy = size.x > em(kLeastWidthForAll);
+  draw_track(form, ImGui::GetContentRegionAvail().x - (roomy ? em(kRightHandWidth) : 0));
+  if (roomy) {
+    ImGui::SameLine(0, em(0.8F));
+    draw_right_hand(form);
   }
   ImGui::End();
 }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <vector>
+#include <imgui.h>
 
-#include "ui/command.hpp"
-#include "ui/status.hpp"
+#include "ui/choices.hpp"
 
 namespace sandreel {
 
-/// The bar along the window's lower edge: play and pause, the place in the video, speed, loop and mute.
-void draw_timeline(const Status& status, std::vector<Command>& commands);
+/// The bar along the window's lower edge: play and pause, the place in the video, speed, loop and sound.
+void draw_timeline(const Form& form, ImVec2 place, ImVec2 size);
 
 }  // namespace sandreel

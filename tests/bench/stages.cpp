@@ -95,14 +95,14 @@ struct Swaying {
   Params params;
   Simulation simulation{kAspect, 1};
   Size grid = simulation.prepare(params, to_float(kReferenceSeconds));
-  Target from = make_target(islands(0), {}, grid);
-  Target to = make_target(islands(0.2F), {}, grid);
+  Target from = make_target(islands(0), Binarising{}, grid);
+  Target to = make_target(islands(0.2F), Binarising{}, grid);
 };
 
 void target(benchmark::State& state) {
   const GreyPicture picture = islands(0);
   const Size grid = Swaying().grid;
-  measure(state, grid.area(), [&] { benchmark::DoNotOptimize(make_target(picture, {}, grid)); });
+  measure(state, grid.area(), [&] { benchmark::DoNotOptimize(make_target(picture, Binarising{}, grid)); });
 }
 BENCHMARK(target);
 
@@ -155,7 +155,7 @@ void draw(benchmark::State& state, const char* preset) {
   ColourPicture picture({960, 720});
   Scene scene;
   measure(state, snapshot.particles.size(), [&] {
-    compose(snapshot, 1, swaying.params, picture.size, scene);
+    compose(snapshot, 1, swaying.params, Framing{picture.size}, scene);
     rasterise(scene, picture);
   });
 }

@@ -1,0 +1,257 @@
+#include "app/command_line.hpp"
+
+#include <fmt/ranges.h>
+#include <CLI/CLI.hpp>
+
+#include <cmath>
+#include <vector>
+
+#include "job/preset_store.hpp"
+#include "support/error.hpp"
+#include "support/numeric.hpp"
+#include "support/text.hpp"
+#include "ui/keys.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr int kSmallestSide = 16;
+constexpr int kLargestSide = 8192;
+constexpr int kFastestRate = 240;
+constexpr int kMostBenchGrains = 20000000;
+
+/// What makes up the parameters, to be applied in this order whatever the order of the flags.
+struct ParamFlags {
+  std::string preset{kDefaultPreset};
+  std::vector<std::string> settings;
+  std::optional<std::string> particles;
+};
+
+double parse_within(std::string_view text, double least, double most) {
+  const double value = parse_number(text);
+  if (value < least || value > most)
+    throw UsageError(fmt::format("must be from {} to {}, not {}", least, most, text));
+  return value;
+}
+
+std::int64_t parse_whole(std::string_view text, double least, double most) {
+  const double value = parse_within(text, least, most);
+  if (value != std::round(value)) throw UsageError(fmt::format("must be a whole number, not {}", text));
+  return std::llround(value);
+}
+
+auto whole_from(int least, int most) {
+  return [=](std::string_view text) { return static_cast<int>(parse_whole(text, least, most)); };
+}
+
+Size parse_size(std::string_view text) {
+  const std::size_t cross = text.find_first_of("xX");
+  if (cross == std::string_view::npos)
+    throw UsageError(fmt::format("'{}' is not a size such as 960x720", text));
+  const auto side = whole_from(kSmallestSide, kLargestSide);
+  return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
+}
+
+double parse_duration(std::string_view text) {
+  const double seconds = parse_time(text);
+  if (seconds <= 0) throw UsageError("must be more than 0");
+  return seconds;
+}
+
+/// "30", "29.97" or "30000/1001".
+double parse_rate(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string_view::npos) return parse_within(text, 1, kFastestRate);
+  const double rate = parse_number(text.substr(0, slash)) / parse_within(text.substr(slash + 1), 1, 1e6);
+  return parse_within(fmt::format("{}", rate), 1, kFastestRate);
+}
+
+/// "10" and "10MB" are ten million bytes.
+double parse_bytes(std::string_view text) {
+  std::string_view number = trim(text);
+  if (number.ends_with('B') || number.ends_with('b')) number.remove_suffix(1);
+  const std::size_t unit =
+      number.empty() ? std::string_view::npos : std::string_view("kKmMgG").find(number.back());
+  if (unit != std::string_view::npos) number.remove_suffix(1);
+  const bool plain_bytes = unit == std::string_view::npos && number.size() != trim(text).size();
+  const double thousands = unit == std::string_view::npos ? 2 : std::floor(static_cast<double>(unit) / 2) + 1;
+  const double bytes = parse_number(number) * std::pow(1000, plain_bytes ? 0 : thousands);
+  if (bytes < 2e4 || bytes > 1e11) throw UsageError(fmt::format("must be from 20kB to 100GB, not {}", text));
+  return bytes;
+}
+
+RendererChoice parse_renderer(std::string_view text) {
+  if (text == "auto") return RendererChoice::kAuto;
+  if (text == "gl") return RendererChoice::kGl;
+  if (text == "cpu") return RendererChoice::kCpu;
+  throw UsageError(fmt::format("must be auto, gl or cpu, not '{}'", text));
+}
+
+ContactModel parse_law(std::string_view text) {
+  if (text == "linear") return ContactModel::kLinear;
+  if (text == "hertz") return ContactModel::kHertz;
+  throw UsageError(fmt::format("must be linear or hertz, not '{}'", text));
+}
+
+/// Adds an option whose text is turned into `value` by `parse`, which may throw UsageError.
+template <typename Value, typename Parse>
+void add_value(CLI::App& app, const std::string& name, const char* kind, Value& value, Parse parse,
+               const char* help) {
+  const auto store = [&value, parse, name](const std::string& text) {
+    try {
+      if (text.empty()) throw UsageError("must not be empty");
+      value = parse(text);
+    } catch (const UsageError& problem) {
+      throw UsageError(fmt::format("{}: {}", name, problem.what()));
+    }
+  };
+  CLI::Option* option = app.add_option_function<std::string>(name, store, help)->type_name(kind);
+  if (name.starts_with('-')) option->take_last();
+}
+
+std::string as_is(const std::string& text) { return text; }
+
+void add_param_flags(CLI::App& app, ParamFlags& flags) {
+  const std::string presets =
+      fmt::format("{}, a saved preset, a TOML file or a film that sandreel made; the first is the default",
+                  fmt::join(preset_names(), ", "));
+  add_value(app, "--preset", "NAME|FILE", flags.preset, as_is, presets.c_str());
+  app.add_option("--set", flags.settings, "Set a parameter; 'sandreel params' lists them")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  add_value(app, "--particles", "N", flags.particles, as_is, "The same as --set particles=N");
+}
+
+void add_threads_flag(CLI::App& app, Options& options) {
+  add_value(app, "--threads", "N", options.threads, whole_from(1, 1024), "Threads for the simulation");
+}
+
+void add_shared_flags(CLI::App& app, Options& options, ParamFlags& flags) {
+  add_value(app, "VIDEO", "FILE", options.video, as_is, "The video; without one, the built-in demo");
+  add_param_flags(app, flags);
+  add_value(app, "--start", "TIME", options.start, parse_time, "Where to begin, as 83.5 or 1:23.5");
+  add_value(app, "--duration", "TIME", options.duration, parse_duration, "For how long to go on");
+  add_value(app, "--size", "WxH", options.size, parse_size, "The size of the window or of the output");
+  add_value(app, "--dump", "FILE|-", options.dump, as_is,
+            "Write the particles of each frame as a LAMMPS dump; a .gz is compressed");
+  add_value(app, "--renderer", "auto|gl|cpu", options.renderer, parse_renderer, "What draws the particles");
+  add_threads_flag(app, options);
+  add_value(
+      app, "--seed", "N", options.seed, [](auto& text) { return parse_whole(text, 0, 1e15); },
+      "Picks the grains' sizes, shades and birthplaces");
+  app.add_flag("--force", options.force, "Replace files that exist");
+  add_value(app, "--fps", "N", options.fps, parse_rate, "Frames a second in the file that is written");
+  add_value(app, "--quality", "1..100", options.quality, whole_from(1, 100),
+            "Of the file that is written; 70 by default");
+}
+
+void add_play_flags(CLI::App& app, Options& options) {
+  app.add_flag("--fullscreen", options.fullscreen, "Start in fullscreen");
+  app.add_flag("--no-panel", options.no_panel, "Start with the panel and the timeline hidden");
+  app.add_flag("--loop", options.loop, "Start again at the end");
+  app.add_flag("--mute", options.mute, "Start with the sound off");
+  app.add_flag("--exit-at-end", options.exit_at_end, "Quit at the end");
+  add_value(app, "--record", "FILE", options.record, as_is,
+            "Record the picture and the sound from the start");
+  app.add_flag("--record-panel", options.record_panel, "Record the whole window, with its controls");
+  add_value(
+      app, "--ui-scale", "N", options.ui_scale,
+      [](auto& text) { return to_float(parse_within(text, 0.5, 4)); },
+      "The size of the controls; that of the desktop by default");
+  add_value(app, "--stats", "FILE", options.stats, as_is, "On leaving, write how playback went, as JSON");
+}
+
+void add_render_flags(CLI::App& app, Options& options) {
+  add_value(app, "-o,--output", "FILE", options.output, as_is,
+            "The .mp4, .mkv, .webm or .gif to write, or a .png to number");
+  app.add_flag("--fill", options.fill, "Crop the picture to fill --size, instead of fitting it inside");
+  add_value(app, "--target-size", "SIZE", options.target_bytes, parse_bytes,
+            "Keep the file under a size, such as 10MB");
+}
+
+void check_film_flags(const Options& options) {
+  const std::optional<std::string>& film = options.output ? options.output : options.record;
+  if (options.target_bytes && (!film || film_format(*film) == FilmFormat::kPngs))
+    throw UsageError("--target-size needs -o with a video file or a GIF");
+  if (film && film_format(*film) == FilmFormat::kGif && options.fps > kFastestGif)
+    throw UsageError(fmt::format("--fps: a GIF plays at most {} frames a second", kFastestGif));
+}
+
+void add_bench_flags(CLI::App& app, Options& options) {
+  add_value(app, "--law", "linear|hertz", options.scene.law, parse_law,
+            "Linear contacts (the default), or Hertz-Mindlin ones with friction");
+  add_value(app, "--nx", "N", options.scene.columns, whole_from(1, 20000), "Grains in a row; 240 by default");
+  add_value(app, "--ny", "N", options.scene.rows, whole_from(1, 20000), "Rows; 208 by default");
+  add_value(app, "--steps", "N", options.steps, whole_from(1, 1000000000), "Time steps; 2000 by default");
+  add_threads_flag(app, options);
+  app.add_flag("--json", options.json, "Print the result as JSON");
+}
+
+Params with_settings(Params params, const ParamFlags& flags) {
+  for (const std::string_view setting : flags.settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string_view::npos)
+      throw UsageError(fmt::format("--set needs KEY=VALUE, not '{}'", setting));
+    set_param(params, trim(setting.substr(0, equals)), setting.substr(equals + 1));
+  }
+  if (flags.particles) set_param(params, "particles", *flags.particles);
+  return params;
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(int argc, const char* const* argv) {
+  Options options;
+  ParamFlags flags;
+  // Only the first word can be a command, so that a file may have any name after it, or after "--".
+  const std::string_view word = argc > 1 ? argv[1] : "";
+  CLI::App app;
+  if (word == "render") {
+    options.mode = Mode::kRender;
+    app.name("sandreel render")
+        ->description("Simulates every frame of a video and writes a file. It needs no display.");
+    add_render_flags(app, options);
+    add_shared_flags(app, options, flags);
+  } else if (word == "params") {
+    options.mode = Mode::kParams;
+    app.name("sandreel params")->description("Prints every parameter, as a commented preset file.");
+    add_param_flags(app, flags);
+  } else if (word == "bench") {
+    options.mode = Mode::kBench;
+    app.name("sandreel bench")->description("Times the solver on a box of stirred grains.");
+    add_bench_flags(app, options);
+  } else {
+    app.name("sandreel")->description("Plays a video as a live simulation of sand, with its sound.");
+    app.set_version_flag("--version", "sandreel " SANDREEL_VERSION);
+    app.footer(
+        "Commands, each with its own --help:\n"
+        "  sandreel render VIDEO -o FILE   write a video of the simulation\n"
+        "  sandreel params                 print every parameter\n"
+        "  sandreel bench                  time the solver\n\nKeys:\n" +
+        describe_keys());
+    add_shared_flags(app, options, flags);
+    add_play_flags(app, options);
+  }
+  try {
+    const int skipped = options.mode == Mode::kPlay ? 0 : 1;
+    app.parse(argc - skipped, argv + skipped);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& problem) {
+    throw UsageError(fmt::format("{}; see '{} --help'", problem.what(), app.get_name()));
+  }
+  if (options.mode == Mode::kRender && !options.output && !options.dump) {
+    throw UsageError("render needs somewhere to write: give -o FILE or --dump FILE");
+  }
+  if (options.scene.columns * options.scene.rows > kMostBenchGrains) {
+    throw UsageError(fmt::format("--nx times --ny must be at most {}", kMostBenchGrains));
+  }
+  check_film_flags(options);
+  options.preset = flags.preset;
+  options.preset_params = open_preset(flags.preset);
+  options.params = with_settings(options.preset_params, flags);
+  return options;
+}
+
+}  // namespace sandreel

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+/// Which part of the box is looked at.
+struct Camera {
+  float zoom = 1;          ///< 1 fits the whole box.
+  glm::vec2 centre{0.5F};  ///< In shares of the box's sides, from its upper left.
+
+  bool operator==(const Camera&) const = default;
+};
+
+/// Where the box lies in a picture. Lengths are in pixels, y is down.
+struct Framing {
+  Size size;           ///< Of the part of the box that is seen.
+  glm::vec2 origin{};  ///< The box's upper left corner.
+  glm::vec2 extent{size.width, size.height};
+
+  /// From heights with y up, in a box of this aspect; and back.
+  [[nodiscard]] glm::vec2 to_pixels(glm::vec2 position, float aspect) const {
+    return origin + glm::vec2(position.x / aspect, 1 - position.y) * extent;
+  }
+  [[nodiscard]] glm::vec2 to_box(glm::vec2 pixel, float aspect) const {
+    const glm::vec2 share = (pixel - origin) / extent;
+    return {share.x * aspect, 1 - share.y};
+  }
+};
+
+/// The largest size of this aspect that fits in `frame`.
+Size fit(float aspect, Size frame);
+
+/// The camera is kept from looking past the box's edges.
+Framing frame_box(float aspect, Size frame, Camera camera = {});
+
+/// The least zoom at which the box covers the whole frame.
+Camera filling(float aspect, Size frame);
+
+}  // namespace sandreel

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "field/exposure.hpp"
+#include "field/target.hpp"
+#include "params/params.hpp"
+
+namespace sandreel {
+
+/// Turns frames into targets, and remembers the last two, since each serves for two steps.
+class TargetCache {
+ public:
+  std::shared_ptr<const Target> target_for(const Frame& frame, const Params& params, Size grid);
+
+ private:
+  using Rule = std::variant<Binarising, Toning>;
+
+  struct Entry {
+    std::shared_ptr<const GreyPicture> picture;
+    std::optional<Levels> levels;
+    Rule rule;
+    std::shared_ptr<const Target> target;
+  };
+
+  static Rule rule_for(const Params& params, const std::optional<Levels>& found);
+
+  Exposure exposure_;
+  std::array<Entry, 2> entries_;  ///< The one that was used last comes first.
+};
+
+}  // namespace sandreel

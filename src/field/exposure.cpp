@@ -1,0 +1,114 @@
+#include "field/exposure.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <utility>
+
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr int kStep = 3;  // pixels between samples
+constexpr int kBarLevel = 8;
+constexpr float kLeastContrast = 0.04F;  // between the two classes: less is a blank picture
+constexpr float kDriftSeconds = 1.5F;
+constexpr float kCut = 0.07F;      // the mean change in brightness, rank by rank
+constexpr float kTrustEarned = 4;  // for each second of silhouettes
+constexpr float kMostTrust = 30;
+
+using Histogram = std::array<float, 256>;  ///< It sums to 1.
+
+/// With `trim`, rows and columns that are black throughout are left out, as letterbox bars are.
+Histogram histogram_of(const GreyPicture& picture, bool trim) {
+  std::vector<std::uint8_t> column_peaks(picture.size.width);
+  for (int y = 0; trim && y < picture.size.height; y += kStep) {
+    std::ranges::transform(column_peaks, std::span(picture.row(y), column_peaks.size()), column_peaks.begin(),
+                           [](std::uint8_t peak, std::uint8_t level) { return std::max(peak, level); });
+  }
+  std::array<int, 256> counts{};
+  for (int y = 0; y < picture.size.height; y += kStep) {
+    const std::span row(picture.row(y), column_peaks.size());
+    if (trim && std::ranges::max(row) <= kBarLevel) continue;
+    for (std::size_t x = 0; x < row.size(); x += kStep) {
+      if (!trim || column_peaks[x] > kBarLevel) ++counts[row[x]];
+    }
+  }
+  const float total = to_float(std::max(std::reduce(counts.begin(), counts.end()), 1));
+  Histogram histogram{};
+  std::ranges::transform(counts, histogram.begin(), [total](int count) { return to_float(count) / total; });
+  return histogram;
+}
+
+/// The mean brightnesses of the two classes that differ most (Otsu's method).
+struct Classes {
+  float dark = 0;
+  float light = 0;
+};
+
+Classes classes_of(const Histogram& histogram) {
+  double mean = 0;
+  for (int level = 0; level < 256; ++level) mean += histogram[level] * (level / 255.0);
+  Classes best;
+  double best_variance = 0;
+  double share = 0;
+  double sum = 0;
+  for (int level = 0; level < 255; ++level) {
+    share += histogram[level];
+    sum += histogram[level] * (level / 255.0);
+    if (share < 1e-4 || share > 1 - 1e-4) continue;
+    const double dark = sum / share;
+    const double light = (mean - sum) / (1 - share);
+    const double variance = share * (1 - share) * (light - dark) * (light - dark);
+    if (variance <= best_variance) continue;
+    best_variance = variance;
+    best = {to_float(dark), to_float(light)};
+  }
+  return best;
+}
+
+float percentile(const Histogram& histogram, float share) {
+  int level = 0;
+  for (float below = histogram[0]; below < share && level < 255;) below += histogram[++level];
+  return to_float(level) / 255;
+}
+
+bool is_silhouette(const Histogram& histogram, Classes classes) {
+  const float greys = std::reduce(histogram.begin() + 32, histogram.end() - 32);
+  return classes.dark < 0.12F && classes.light > 0.8F && greys < 0.15F;
+}
+
+}  // namespace
+
+std::optional<Levels> Exposure::observe(const GreyPicture& picture, double time) {
+  const float seconds = to_float(std::clamp(std::abs(time - std::exchange(time_, time)), 0.01, 0.2));
+  Histogram histogram = histogram_of(picture, false);
+  Classes classes = classes_of(histogram);
+  if (classes.light - classes.dark < kLeastContrast) return levels_;
+  trust_ =
+      std::clamp(trust_ + seconds * (is_silhouette(histogram, classes) ? kTrustEarned : -1), 0.F, kMostTrust);
+  if (trust_ > 0) return levels_ = std::nullopt;
+
+  // What is left without the bars may be one plain shape.
+  const Histogram trimmed = histogram_of(picture, true);
+  if (const Classes inner = classes_of(trimmed); inner.light - inner.dark > kLeastContrast) {
+    histogram = trimmed;
+    classes = inner;
+  }
+  const Levels goal{(classes.dark + classes.light) / 2, std::min(percentile(histogram, 0.01F), classes.dark),
+                    std::max(percentile(histogram, 0.99F), classes.light)};
+  float change = 0;
+  float below = 0;
+  for (std::size_t part = 0; part < profile_.size(); ++part) {
+    below += std::reduce(histogram.begin() + 16 * part, histogram.begin() + 16 * (part + 1));
+    change += std::abs(below - std::exchange(profile_[part], below)) / to_float(profile_.size());
+  }
+  if (!levels_ || change > kCut) return levels_ = goal;
+  const float drift = seconds / kDriftSeconds;
+  return levels_ = Levels{mix(levels_->threshold, goal.threshold, drift),
+                          mix(levels_->dark, goal.dark, drift), mix(levels_->light, goal.light, drift)};
+}
+
+}  // namespace sandreel

@@ -1,0 +1,70 @@
+#include "job/files.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <vector>
+
+#include "output/dump_writer.hpp"
+#include "output/gzip.hpp"
+#include "output/output_file.hpp"
+#include "output/png_writer.hpp"
+#include "support/embedded.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace sandreel {
+namespace {
+
+struct Output {
+  std::string path;
+  std::string_view mark;  ///< What an earlier file of ours has near its start, if such a one may be replaced.
+  bool numbered = false;
+};
+
+bool holds_something_else(const Output& output) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(output.path, ignored)) return false;
+  if (std::filesystem::file_size(output.path, ignored) == 0) return false;
+  return output.mark.empty() || opening_of(output.path, 256).find(output.mark) == std::string::npos;
+}
+
+void add_film(const std::string& path, std::vector<Output>& outputs) {
+  if (film_format(path) != FilmFormat::kPngs) return outputs.push_back({path, ""});
+  for (const std::string& name : NumberedNames(path).existing()) outputs.push_back({name, "", true});
+}
+
+}  // namespace
+
+Video open_input(const Options& options) {
+  Video video = open_video(options.video ? ByteSource::open(*options.video)
+                                         : ByteSource::in_memory("demo", embedded("assets/demo.mp4")));
+  if (video.duration && options.start >= *video.duration) {
+    throw Error(fmt::format("{}: --start {} is past its end, at {}", video.bytes.name(),
+                            format_time(options.start), format_time(*video.duration)));
+  }
+  return video;
+}
+
+void check_outputs(const Options& options) {
+  std::vector<Output> outputs;
+  if (options.dump) outputs.push_back({*options.dump, kDumpMark});
+  if (options.stats) outputs.push_back({*options.stats, R"(, "shed_states": )"});
+  if (options.output) add_film(*options.output, outputs);
+  if (options.record) add_film(*options.record, outputs);
+  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    for (auto earlier = outputs.begin(); earlier != output && !earlier->numbered; ++earlier) {
+      if (same_file(earlier->path, output->path))
+        throw UsageError(fmt::format("{}: is named for two outputs", output->path));
+    }
+    if (output->path == "-") continue;
+    if (options.video && same_file(*options.video, output->path)) {
+      throw Error(fmt::format("{}: is the input, and will not be replaced", output->path));
+    }
+    if (!options.force && holds_something_else(*output)) {
+      throw Error(fmt::format("{}: exists already; add --force to replace it", output->path));
+    }
+  }
+}
+
+}  // namespace sandreel

@@ -1,0 +1,90 @@
+#include "job/preset_store.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "output/output_file.hpp"
+#include "output/stored_settings.hpp"
+#include "params/preset.hpp"
+#include "support/error.hpp"
+
+namespace sandreel {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool built_in(const std::string& name) { return std::ranges::count(preset_names(), name) > 0; }
+
+std::optional<fs::path> saved_path(const std::string& name) {
+  const std::optional<fs::path> folder = config_folder();
+  if (!folder || name.find('/') != std::string::npos) return std::nullopt;
+  return *folder / "presets" / (name + ".toml");
+}
+
+std::optional<fs::path> folder_in(const char* variable) {
+  const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets one by now
+  if (value == nullptr || !fs::path(value).is_absolute()) return std::nullopt;
+  return value;
+}
+
+}  // namespace
+
+std::optional<fs::path> home_folder() { return folder_in("HOME"); }
+
+std::optional<fs::path> config_folder() {
+  if (const std::optional<fs::path> folder = folder_in("XDG_CONFIG_HOME")) return *folder / "sandreel";
+  if (const std::optional<fs::path> home = home_folder()) return *home / ".config" / "sandreel";
+  return std::nullopt;
+}
+
+std::vector<std::string> saved_preset_names() {
+  std::vector<std::string> names;
+  const std::optional<fs::path> sample = saved_path("any");
+  if (!sample) return names;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(sample->parent_path(), ignored)) {
+    if (entry.path().extension() == ".toml" && !built_in(entry.path().stem()))
+      names.push_back(entry.path().stem());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+std::optional<std::string> preset_file(const std::string& name_or_path) {
+  if (built_in(name_or_path)) return std::nullopt;
+  const std::optional<fs::path> saved = saved_path(name_or_path);
+  std::error_code ignored;
+  if (saved && !fs::is_regular_file(name_or_path, ignored) && fs::exists(*saved, ignored)) return *saved;
+  return name_or_path;
+}
+
+Params open_preset(const std::string& name_or_path) {
+  const std::optional<std::string> file = preset_file(name_or_path);
+  if (!file) return load_preset(name_or_path);
+  std::error_code problem;
+  if (fs::file_size(*file, problem) > 0 && !problem) {
+    if (const auto settings = stored_settings(ByteSource::open(*file))) return parse_preset(*settings, *file);
+  }
+  return load_preset(*file);
+}
+
+std::string save_preset(const std::string& name, const Params& params) {
+  if (built_in(name)) throw Error(fmt::format("'{}' is a built-in preset; pick another name", name));
+  if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos)
+    throw Error("a preset needs a name that has no slash and does not begin with a dot");
+  const std::optional<fs::path> path = saved_path(name);
+  if (!path) throw Error("there is no home folder to save a preset in");
+  std::error_code problem;
+  fs::create_directories(path->parent_path(), problem);
+  if (problem) throw Error(fmt::format("cannot write {}: {}", path->string(), problem.message()));
+  write_whole(*path, format_preset(params));
+  return *path;
+}
+
+std::string film_settings(const Params& params, std::uint64_t seed) {
+  return fmt::format("{}, as used with --seed {}\n{}", kSettingsMark, seed, format_values(params));
+}
+
+}  // namespace sandreel

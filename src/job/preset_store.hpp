@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "params/params.hpp"
+
+namespace sandreel {
+
+std::optional<std::filesystem::path> home_folder();
+
+/// $XDG_CONFIG_HOME/sandreel, or ~/.config/sandreel. It need not exist. Nothing if the user has no home.
+std::optional<std::filesystem::path> config_folder();
+
+/// Those in the user's folder, sorted.
+std::vector<std::string> saved_preset_names();
+
+/// The file that a name or a path stands for; nothing for a built-in preset.
+std::optional<std::string> preset_file(const std::string& name_or_path);
+
+/// Loads a built-in preset, a saved one, a TOML file, or the settings of a film. Throws Error.
+Params open_preset(const std::string& name_or_path);
+
+/// Writes a preset into the user's folder, and returns the file. Throws Error.
+std::string save_preset(const std::string& name, const Params& params);
+
+/// What a film stores of how it was made.
+std::string film_settings(const Params& params, std::uint64_t seed);
+
+}  // namespace sandreel

@@ -1,0 +1,165 @@
+#include "job/render_job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+
+#include "draw/cpu_renderer.hpp"
+#include "draw/gl_canvas.hpp"
+#include "engine/offline.hpp"
+#include "job/film_plan.hpp"
+#include "job/window.hpp"
+#include "output/dump_writer.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr int kMostAttempts = 5;
+
+using Watch = std::function<Verdict(const RenderProgress&)>;
+
+/// OpenGL with nothing on the screen.
+struct HiddenGl {
+  Display display{Display::Need::kOnlyOpenGl};
+  Window window{display, "sandreel", {16, 16}, Window::Style::kHidden};
+  GlRenderer renderer;
+  GlCanvas canvas;
+};
+
+/// Draws snapshots at the size of a film.
+class Shoot {
+ public:
+  Shoot(const Options& options, float aspect, Size size)
+      : look_(options.params),
+        framing_(frame_box(aspect, size, options.fill ? filling(aspect, size) : Camera{})),
+        picture_(size),
+        gl_(options.renderer == RendererChoice::kGl ? std::make_unique<HiddenGl>() : nullptr) {}
+
+  const ColourPicture& picture_of(const Snapshot& snapshot) {
+    compose(snapshot, 1, look_, framing_, scene_);
+    if (gl_) {
+      gl_->canvas.capture(gl_->renderer, scene_, picture_);
+    } else {
+      rasterise(scene_, picture_);
+    }
+    return picture_;
+  }
+
+ private:
+  Params look_;
+  Framing framing_;
+  Scene scene_;
+  ColourPicture picture_;
+  std::unique_ptr<HiddenGl> gl_;
+};
+
+/// One run through the video.
+class Attempt {
+ public:
+  Attempt(const Options& options, const Video& video, int number, double squeeze)
+      : video_(video),
+        run_(video, options.params, options.seed, options.start),
+        interval_(1 / av_q2d(film_rate(options, video))),
+        length_(
+            options.duration.value_or(video.still ? kStillSeconds : std::numeric_limits<double>::infinity())),
+        progress_{0, std::min(length_, video.duration ? *video.duration - run_.start() : length_), number} {
+    if (options.output) {
+      const FilmSpec spec = plan_film(options, video, run_.start(), progress_.total, squeeze);
+      film_ = open_film(spec);
+      shoot_.emplace(options, video.aspect, spec.size);
+    }
+    if (options.dump && number == 1) dump_.emplace(*options.dump);
+  }
+
+  /// The film is left closed, and without its name.
+  Rendered make(const Watch& watch) {
+    try {
+      verdict_ = write_frames(watch);
+      if (verdict_ == Verdict::kDiscard) return {.path = "", .stopped = true};
+      if (progress_.done == 0) throw nothing_done();
+      const std::int64_t bytes = film_ ? film_->close() : 0;
+      if (dump_) dump_->finish(ending());
+      return {"", progress_.done, bytes, verdict_ != Verdict::kGoOn, warning()};
+    } catch (const Error& problem) {
+      if (dump_) dump_->finish(Ending::kEarly);
+      throw Error(problem.what() + (film_ ? salvage(*film_) : ""));
+    }
+  }
+
+  /// Returns the film's name.
+  std::string keep() {
+    if (!film_ || verdict_ == Verdict::kDiscard) return "";
+    film_->commit(ending());
+    return film_->path();
+  }
+
+ private:
+  Verdict write_frames(const Watch& watch) {
+    for (long frame = 0; frame == 0 || progress_.done < length_ - kSameTime; ++frame) {
+      if (const Verdict verdict = watch(progress_); verdict != Verdict::kGoOn) return verdict;
+      const std::optional<Snapshot> snapshot = run_.at(run_.start() + progress_.done);
+      if (!snapshot) break;
+      if (dump_) dump_->write(*snapshot);
+      if (film_) film_->write(shoot_->picture_of(*snapshot));
+      progress_.done = static_cast<double>(frame + 1) * interval_;
+      progress_.limits = snapshot->limits;
+    }
+    (void)watch(progress_);
+    return Verdict::kGoOn;
+  }
+
+  [[nodiscard]] Ending ending() const {
+    return verdict_ == Verdict::kGoOn ? Ending::kComplete : Ending::kEarly;
+  }
+
+  [[nodiscard]] Error nothing_done() const {
+    if (verdict_ != Verdict::kGoOn) return Error{"stopped before the first frame"};
+    return file_error(video_.bytes.name(),
+                      fmt::format("has no picture from {} on", format_time(run_.start())));
+  }
+
+  [[nodiscard]] std::string warning() const {
+    if (!run_.cut_short()) return "";
+    return fmt::format("{} is cut short: its picture ends after {:.1f} s of {:.1f} s", video_.bytes.name(),
+                       run_.end_time(), *video_.picture_duration);
+  }
+
+  const Video& video_;
+  OfflineRun run_;
+  double interval_;
+  double length_;
+  RenderProgress progress_;
+  Verdict verdict_ = Verdict::kGoOn;
+  std::unique_ptr<FilmWriter> film_;
+  std::optional<Shoot> shoot_;
+  std::optional<DumpWriter> dump_;
+};
+
+}  // namespace
+
+Rendered run_render(const Options& options, const Video& video, const Watch& watch) {
+  double squeeze = 1;
+  for (int number = 1;; ++number) {
+    Attempt attempt(options, video, number, squeeze);
+    Rendered rendered = attempt.make(watch);
+    const double excess =
+        options.target_bytes ? static_cast<double>(rendered.bytes) / *options.target_bytes : 0;
+    if (excess > 1 && !rendered.stopped && number < kMostAttempts) {
+      squeeze *= std::pow(0.97, number) / excess;
+      continue;
+    }
+    rendered.path = attempt.keep();
+    if (excess > 1 && !rendered.stopped) {
+      throw file_error(rendered.path,
+                       fmt::format("could not be made smaller than {}; try a smaller size or a shorter range",
+                                   format_bytes(static_cast<double>(rendered.bytes))));
+    }
+    return rendered;
+  }
+}
+
+}  // namespace sandreel

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <SDL_video.h>
+
+#include <string>
+
+#include "support/owned.hpp"
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+/// SDL's video system. There is one at a time.
+class Display {
+ public:
+  enum class Need { kScreen, kOnlyOpenGl };
+
+  /// Throws Error, pointing to `render`, if there is no display.
+  explicit Display(Need need);
+  Display(const Display&) = delete;
+  Display& operator=(const Display&) = delete;
+  ~Display();
+
+  /// The room that a window can take on the first screen.
+  [[nodiscard]] static Size usable_size();
+
+  /// How much larger than usual controls must be drawn, where the window's points are the screen's pixels.
+  [[nodiscard]] static float scale();
+};
+
+/// A window with a current OpenGL 3.3 core context.
+class Window {
+ public:
+  enum class Style { kNormal, kFullscreen, kHidden };
+
+  Window(const Display& display, const std::string& title, Size size, Style style);
+
+  [[nodiscard]] SDL_Window* handle() const { return window_.get(); }
+  [[nodiscard]] Size size_in_pixels() const;
+  [[nodiscard]] Size size_in_points() const;
+  [[nodiscard]] double refresh_interval() const;
+  [[nodiscard]] bool minimised() const;
+
+  /// Whether OpenGL runs on the CPU here, as llvmpipe does.
+  [[nodiscard]] bool software_gl() const { return software_gl_; }
+
+  /// Whether `present` waits for the display's refresh.
+  [[nodiscard]] bool synchronised() const { return synchronised_; }
+
+  [[nodiscard]] bool fullscreen() const;
+  void set_fullscreen(bool on);
+  void set_title(const std::string& title);
+  void present();
+
+ private:
+  Owned<SDL_Window, SDL_DestroyWindow> window_;
+  Owned<void, SDL_GL_DeleteContext> context_;
+  bool software_gl_ = false;
+  bool synchronised_ = false;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "libav/demuxer.hpp"
+#include "libav/filter_graph.hpp"
+
+namespace sandreel {
+
+/// The sound of a file.
+struct SoundSource {
+  ByteSource bytes;
+  int stream = 0;
+};
+
+/// One instant of stereo sound.
+struct Sample {
+  float left = 0;
+  float right = 0;
+};
+
+constexpr int kSampleRate = 48000;
+
+/// Decodes any sound to stereo at kSampleRate. Gaps in it are filled with silence.
+class SoundReader {
+ public:
+  /// The first sample is that of the time `start`. Another `speed` keeps the pitch.
+  SoundReader(const SoundSource& source, double start, double speed = 1);
+
+  /// Appends the next samples, and returns false if there are no more.
+  bool read(std::vector<Sample>& samples);
+
+ private:
+  /// Returns false after the end.
+  bool feed();
+
+  Decoder decoder_;
+  FilterGraph filters_;
+  AvFrame frame_ = new_frame();
+  double speed_;
+  std::int64_t start_;       ///< Microseconds, like the next.
+  std::int64_t origin_ = 0;  ///< From which the filters count.
+  std::int64_t samples_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,64 @@
+#include "media/beat_track.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/error.hpp"
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr int kHopSamples = kSampleRate / 100;
+constexpr double kHop = 0.01;
+constexpr double kWarmUp = 1;  // seconds that are heard before the first stretch
+constexpr double kLeastGap = 0.18;
+constexpr float kLowPass = 0.02F;  // about 150 Hz
+constexpr float kRise = 1.45F;
+constexpr float kSilence = 0.004F;
+
+}  // namespace
+
+float BeatTrack::listen() {
+  while (count_of(samples_) < kHopSamples && reader_->read(samples_)) continue;
+  const int count = std::min(count_of(samples_), kHopSamples);
+  float energy = 0;
+  for (int k = 0; k < count; ++k) {
+    const float sum = samples_[k].left + samples_[k].right;
+    const float level = std::abs(sum) < 16 ? sum / 2 + 1e-9F : 0;  // finite, and never denormal
+    ear_.smooth = mix(ear_.smooth, level, kLowPass);
+    ear_.bass = mix(ear_.bass, ear_.smooth, kLowPass);
+    energy += ear_.bass * ear_.bass + 0.03F * level * level;
+  }
+  samples_.erase(samples_.begin(), samples_.begin() + count);
+  time_ += kHop;
+
+  const float now = std::sqrt(energy / kHopSamples);
+  ear_.level = mix(ear_.level, now, 0.5F);
+  ear_.loudest = std::max(ear_.loudest * 0.997F, ear_.level);
+  const bool beat = ear_.level > kRise * ear_.usual + kSilence && time_ > ear_.last_beat + kLeastGap;
+  ear_.usual = mix(ear_.usual, ear_.level, 0.05F);
+  if (!beat) return 0;
+  ear_.last_beat = time_;
+  return std::min(now / ear_.loudest, 1.F);
+}
+
+float BeatTrack::strength(double from, double to) {
+  try {
+    if (!reader_ || from < time_ - 0.3 || from > time_ + kWarmUp) {
+      time_ = std::max(from - kWarmUp, 0.0);
+      reader_.emplace(source_, time_);
+      samples_.clear();
+      ear_ = {};
+    }
+    while (time_ < from - kHop / 2) listen();
+    float strongest = 0;
+    while (time_ < to - kHop / 2) strongest = std::max(strongest, listen());
+    return strongest;
+  } catch (const Error&) {
+    reader_.reset();
+    return 0;  // sound that cannot be decoded has no beat
+  }
+}
+
+}  // namespace sandreel

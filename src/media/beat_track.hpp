@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "libav/sound_reader.hpp"
+
+namespace sandreel {
+
+/// Finds the beats of a file's sound, as sudden rises in its loudness, mostly that of the bass.
+class BeatTrack {
+ public:
+  explicit BeatTrack(SoundSource source) : source_(std::move(source)) {}
+
+  /// The strongest beat in a stretch of time, from 0 to 1. Stretches are cheapest one after another.
+  float strength(double from, double to);
+
+ private:
+  struct Ear {
+    float smooth = 0;  ///< Two low-pass stages.
+    float bass = 0;
+    float level = 0;    ///< Of the last 30 ms or so.
+    float usual = 0;    ///< Of the last quarter of a second.
+    float loudest = 0;  ///< Of the last few seconds.
+    double last_beat = -1;
+  };
+
+  /// Listens to the next 10 ms, and returns the strength of a beat in them.
+  float listen();
+
+  SoundSource source_;
+  std::optional<SoundReader> reader_;
+  std::vector<Sample> samples_;
+  double time_ = 0;
+  Ear ear_;
+};
+
+}  // namespace sandreel

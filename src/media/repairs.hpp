@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "libav/handles.hpp"
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+/// What must be done to a stream's pictures to make them upright, opaque, progressive and of standard range.
+struct Repairs {
+  enum class Curve { kStandard, kPq, kHlg };
+
+  int quarter_turns = 0;  ///< Clockwise, after any mirroring; and then so many degrees more.
+  double degrees = 0;
+  bool mirrored = false;
+  bool transparent = false;
+  const char* first_field = nullptr;  ///< Null unless it is interlaced.
+  const char* matrix = "auto";
+  Curve curve = Curve::kStandard;
+};
+
+/// `first` is the stream's first picture, which knows some things that the container does not.
+Repairs repairs_for(const AVStream& stream, const AVFrame& first);
+
+/// Filters that scale pictures of the `stored` size to `size` and repair them. Repairs follow the scaling, so
+/// that a large source costs little more than its decoding.
+std::string scale_and_repair(const Repairs& repairs, Size stored, Size size);
+
+}  // namespace sandreel

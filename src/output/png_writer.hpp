@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "output/film_writer.hpp"
+#include "output/picture_converter.hpp"
+
+namespace sandreel {
+
+/// Turns pictures into the bytes of PNG files, with the settings stored in them.
+class PngEncoder {
+ public:
+  PngEncoder(Size size, std::string settings);
+
+  [[nodiscard]] std::string encode(const ColourPicture& picture);
+
+ private:
+  PictureConverter converter_;
+  AvCodec encoder_ = new_encoder(AV_CODEC_ID_PNG);
+  std::string settings_;
+};
+
+/// The names of numbered pictures, from 1: "a.png" gives "a-00001.png", and "a%03d.png" gives "a001.png".
+class NumberedNames {
+ public:
+  explicit NumberedNames(const std::string& path);
+
+  [[nodiscard]] std::string name(long number) const;
+
+  /// The files that have such a name now.
+  [[nodiscard]] std::vector<std::string> existing() const;
+
+ private:
+  std::string before_;
+  std::string after_;
+  int digits_ = 5;
+};
+
+/// A film as numbered PNG files. Each takes its name as soon as it is whole.
+class PngSequence final : public FilmWriter {
+ public:
+  explicit PngSequence(const FilmSpec& spec);
+
+  void write(const ColourPicture& picture) override;
+  void repeat(bool cheaply) override;
+  std::int64_t close() override { return bytes_; }
+  void commit(Ending /*ending*/) override {}
+  [[nodiscard]] std::string path() const override;
+
+ private:
+  NumberedNames names_;
+  PngEncoder encoder_;
+  std::string last_;
+  long count_ = 0;
+  std::int64_t bytes_ = 0;
+};
+
+}  // namespace sandreel

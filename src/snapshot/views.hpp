@@ -1,0 +1,51 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include <cstdint>
+
+namespace sandreel {
+
+enum class Reference { kNone, kSource, kMask };
+
+/// What the user has asked to see of the simulation's workings. None of it is part of a look.
+struct Views {
+  Reference reference = Reference::kNone;  ///< A picture to compare the particles with.
+  bool beside = false;                     ///< Or else it is inset.
+  bool contours = false;
+  bool wind = false;
+  bool grid = false;
+  bool force_chains = false;
+  bool vitals = false;
+
+  [[nodiscard]] bool annotate() const { return contours || wind || grid || force_chains; }
+  bool operator==(const Views&) const = default;
+};
+
+/// A line of a view, in the particles' units.
+struct Stroke {
+  glm::vec2 from;
+  glm::vec2 to;
+  std::uint32_t colour;
+  float weight = 1;  ///< Its width in pixels, in a picture of 720 rows.
+  bool arrow = false;
+};
+
+/// Wall seconds that the stages of one step took.
+struct StageTimes {
+  float picture = 0;
+  float population = 0;
+  float wind = 0;
+  float solver = 0;
+};
+
+/// Measures of one step.
+struct Vitals {
+  bool measured = false;     ///< Or else there are only the times.
+  float match = 0;           ///< Intersection over union, of the particles and the picture.
+  float kinetic_energy = 0;  ///< The mean, for a mass of 1.
+  float overlap = 0;         ///< Its 99th percentile, over the diameter.
+  StageTimes times;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,116 @@
+#include "ui/notes.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "support/text.hpp"
+#include "ui/keys.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr ImU32 kPlain = IM_COL32(240, 232, 220, 255);
+
+/// Words on a dark plate. `pivot` says which point of it lies at `place`. Returns the room that it takes
+/// in a column of them.
+float plate(const std::string& words, ImU32 ink, ImVec2 place, ImVec2 pivot, float most_width) {
+  const ImVec2 margin(em(0.6F), em(0.3F));
+  const float wrap = std::max(most_width - 2 * margin.x, em());
+  const ImVec2 text_size = ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap);
+  const ImVec2 size(text_size.x + 2 * margin.x, text_size.y + 2 * margin.y);
+  const ImVec2 at(std::round(place.x - pivot.x * size.x), std::round(place.y - pivot.y * size.y));
+  ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
+  canvas.AddRectFilled(at, {at.x + size.x, at.y + size.y}, IM_COL32(20, 17, 15, 225), em(0.25F));
+  canvas.AddText(nullptr, 0, {at.x + margin.x, at.y + margin.y}, ink, words.c_str(), nullptr, wrap);
+  return size.y + em(0.3F);
+}
+
+std::vector<std::pair<std::string, ImU32>> marks_of(const Status& status, const Views& views) {
+  std::vector<std::pair<std::string, ImU32>> marks;
+  if (const std::optional<Status::Recording>& recording = status.recording) {
+    const std::string dropped = recording->dropped > 0 ? fmt::format(", {} dropped", recording->dropped) : "";
+    marks.emplace_back(fmt::format("● REC {}{}", format_time(recording->seconds), dropped), kAlarm);
+  }
+  if (status.exported) marks.emplace_back(fmt::format("Exporting {:.0f}%", 100 * *status.exported), kAccent);
+  if (status.frozen) marks.emplace_back("Frozen", kCool);
+  std::vector<const char*> names;
+  for (const auto& [on, name] : {std::pair{views.contours, "SDF contours"},
+                                 {views.wind, "wind"},
+                                 {views.grid, "grid"},
+                                 {views.force_chains, "force chains"}}) {
+    if (on) names.push_back(name);
+  }
+  if (!names.empty()) marks.emplace_back(fmt::format("View: {}", fmt::join(names, ", ")), kCool);
+  return marks;
+}
+
+}  // namespace
+
+void draw_notes(const Status& status, const Views& views, ImVec2 room) {
+  const float margin = em(0.7F);
+  const float width = std::min(room.x - 2 * margin, em(40));
+  if (const std::optional<glm::vec2> corner = status.reference_corner) {
+    plate(views.reference == Reference::kMask ? "View: the mask" : "View: the source video", kCool,
+          {corner->x + em(0.3F), corner->y + em(0.3F)}, {}, width);
+  }
+  float top = margin;
+  for (const auto& [words, ink] : marks_of(status, views))
+    top += plate(words, ink, {room.x - margin, top}, {1, 0}, width);
+  float bottom = room.y - margin;
+  for (const Note& note : status.notes)
+    bottom -= plate(note.text, note.kind == Note::Kind::kTrouble ? kWarning : kPlain, {margin, bottom},
+                    {0, 1}, width);
+}
+
+void draw_info(const Status& status, ImVec2 room) {
+  const Status::Health& health = status.health;
+  const PlayControls& controls = status.transport.controls;
+  plate(fmt::format("{}\n{}\n\nPreset {}: {} particles, {:.0f} substeps\n{} states a second, drawn by {}{}\n"
+                    "Picture after sound: {:+.0f} ms\nSpeed {:.3g}×, volume {}, sound delay {:.0f} ms",
+                    status.source.name, status.source.description, status.preset.name, health.particles,
+                    health.substeps, health.states_per_second, status.renderer,
+                    health.shedding ? ", shedding work" : "", 1000 * health.lateness, controls.speed,
+                    controls.volume, 1000 * controls.sound_delay),
+        kPlain, {em(0.7F), em(0.7F)}, {}, room.x - em(1.4F));
+}
+
+bool draw_help() {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  const bool wide = window.x > em(50);
+  ImGui::SetNextWindowSizeConstraints({}, window);
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
+  begin_pane("help", {std::round(window.x / 2), std::round(window.y / 2)}, {em(wide ? 50 : 26), 0},
+             {0.5F, 0.5F});
+  const std::vector<KeyHelp> lines = key_help();
+  ImGui::BeginGroup();
+  std::string_view heading;
+  bool second_column = false;
+  for (std::size_t k = 0; k < lines.size(); ++k) {
+    if (std::exchange(heading, lines[k].heading) != lines[k].heading) {
+      if (wide && 2 * k >= lines.size() && !std::exchange(second_column, true)) {
+        ImGui::EndGroup();
+        ImGui::SameLine(em(25));
+        ImGui::BeginGroup();
+      }
+      ImGui::Spacing();
+      coloured_text(lines[k].heading, kAccent);
+    }
+    ImGui::TextUnformatted(lines[k].keys.c_str());
+    ImGui::SameLine(em(9));
+    ImGui::TextDisabled("%s", lines[k].meaning);
+  }
+  ImGui::EndGroup();
+  ImGui::Spacing();
+  const bool closed = ImGui::Button("Close");
+  ImGui::End();
+  ImGui::PopStyleColor();
+  return !closed;
+}
+
+}  // namespace sandreel

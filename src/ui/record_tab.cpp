@@ -1,0 +1,106 @@
+#include <fmt/core.h>
+
+#include <string_view>
+
+#include "support/numeric.hpp"
+#include "support/text.hpp"
+#include "ui/tabs.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
+
+namespace sandreel {
+namespace {
+
+void draw_live(const Form& form) {
+  coloured_text("Live", kAccent);
+  text("What you see and hear, as you play with it.", ImGuiCol_TextDisabled);
+  const float half = share_of_line(2);
+  const double with_panel = form.choices.record_panel ? 1 : 0;
+  const bool recording = form.status.recording.has_value();
+  if (toggle(recording ? "Stop###record" : "Record###record", "Record to an MP4 (r)", recording, half))
+    form.send(Action::kToggleRecording, with_panel);
+  ImGui::SameLine();
+  if (button("Save a PNG", "Save this picture (s)", true, half)) form.send(Action::kScreenshot, with_panel);
+  ImGui::Checkbox("with the controls", &form.choices.record_panel);
+}
+
+void draw_range(const Form& form) {
+  const PlayControls& controls = form.status.transport.controls;
+  std::string range = "all of it";
+  if (controls.mark_a)
+    range = format_time(*controls.mark_a) + " to " +
+            (controls.mark_b ? format_time(*controls.mark_b) : "the end");
+  label("range", "The part between the marks.");
+  ImGui::TextUnformatted(range.c_str());
+  const char* next = controls.mark_a ? "Mark the end here###mark" : "Mark the start here###mark";
+  if (button(controls.mark_b ? "Clear the marks###mark" : next, "The marks also loop the playback (l)", true,
+             share_of_line(1)))
+    form.send(Action::kMark);
+}
+
+void draw_film(ExportChoice& film) {
+  std::string_view extension = film.extension;
+  pick<std::string_view>(
+      "format", "MP4 plays everywhere. GIF and PNG have no sound.", extension,
+      {{".mp4", "MP4"}, {".mkv", "MKV"}, {".webm", "WebM"}, {".gif", "GIF"}, {".png", "numbered PNGs"}});
+  film.extension = extension.data();
+  pick("shape", "The film's aspect.", film.aspect,
+       {{0.F, "as the video"},
+        {16.F / 9, "wide, 16:9"},
+        {1.F, "square"},
+        {0.8F, "portrait, 4:5"},
+        {9.F / 16, "tall, 9:16"}});
+  if (film.aspect != 0)
+    pick("picture", "How the picture meets that shape.", film.fill,
+         {{false, "fits inside"}, {true, "fills it, cropped"}});
+  pick("size", "Pixels on the shorter side.", film.short_side,
+       {{0, "automatic"},
+        {360, "360"},
+        {480, "480"},
+        {720, "720"},
+        {1080, "1080"},
+        {1440, "1440"},
+        {2160, "2160 (4K)"}});
+  pick("frame rate", "Frames between the video's own are simulated.", film.fps,
+       {{0, "as the video"}, {15, "15"}, {24, "24"}, {25, "25"}, {30, "30"}, {50, "50"}, {60, "60"}});
+  if (extension == ".png") return;
+  pick("file size", "The film is kept under this, as for a chat upload.", film.megabytes,
+       {{0, "any"},
+        {5, "5 MB"},
+        {10, "10 MB"},
+        {25, "25 MB"},
+        {50, "50 MB"},
+        {100, "100 MB"},
+        {500, "500 MB"}});
+  if (film.megabytes == 0)
+    pick("quality", "Higher makes a larger file.", film.quality,
+         {{40, "low"}, {0, "good"}, {85, "high"}, {100, "highest"}});
+}
+
+void draw_export(const Form& form) {
+  coloured_text("Export", kAccent);
+  text("Every frame at full quality, in the background.", ImGuiCol_TextDisabled);
+  draw_range(form);
+  draw_film(form.choices.film);
+  ImGui::Spacing();
+  if (const std::optional<float> share = form.status.exported) {
+    ImGui::ProgressBar(*share, {-em(5.5F), 0});
+    ImGui::SameLine();
+    if (button("Cancel", "Stop, and keep nothing", true, share_of_line(1))) form.send(Action::kCancelExport);
+  } else if (button("Export", "Render the range with the present look (e)", true, share_of_line(1))) {
+    form.send(Action::kExport);
+  }
+  if (button("Copy as command line", "The render call that makes this film (Ctrl+C)", true, share_of_line(1)))
+    form.send(Action::kCopyCall);
+}
+
+}  // namespace
+
+void draw_record_tab(const Form& form) {
+  draw_live(form);
+  ImGui::Spacing();
+  ImGui::Separator();
+  draw_export(form);
+}
+
+}  // namespace sandreel

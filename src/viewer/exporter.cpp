@@ -1,0 +1,88 @@
+#include "viewer/exporter.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <filesystem>
+
+#include "output/png_writer.hpp"
+#include "support/error.hpp"
+#include "support/numeric.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
+
+namespace sandreel {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Numbered pictures get a new folder to themselves.
+std::string in_own_folder(const std::string& path) {
+  const fs::path folder = free_name(fs::path(path).replace_extension());
+  std::error_code problem;
+  fs::create_directory(folder, problem);
+  if (problem) throw Error(fmt::format("cannot write {}: {}", folder.string(), problem.message()));
+  return folder / "frame.png";
+}
+
+void remove_pictures(const std::string& path) {
+  std::error_code ignored;
+  for (const std::string& name : NumberedNames(path).existing()) fs::remove(name, ignored);
+  fs::remove(fs::path(path).parent_path(), ignored);
+}
+
+}  // namespace
+
+void Exporter::start(const Options& options, const Video& video) {
+  if (job_.valid()) return messages_.echo("An export is running already");
+  verdict_ = Verdict::kGoOn;
+  share_ = 0;
+  job_ = std::async(std::launch::async, &Exporter::render, this, options, video);
+}
+
+Rendered Exporter::render(Options options, const Video& video) {
+  std::string& output = options.output.value();
+  const bool numbered = film_format(output) == FilmFormat::kPngs;
+  if (numbered) output = in_own_folder(output);
+  Rendered rendered;
+  in_background([&] {
+    rendered = run_render(options, video, [this](const RenderProgress& now) {
+      share_ = to_float(now.done / now.total);
+      return verdict_.load();
+    });
+  });
+  if (numbered && rendered.path.empty()) remove_pictures(output);
+  return rendered;
+}
+
+void Exporter::stop(Verdict verdict) {
+  Verdict running = Verdict::kGoOn;
+  verdict_.compare_exchange_strong(running, verdict);
+}
+
+void Exporter::finish() {
+  stop(Verdict::kFinishNow);
+  if (job_.valid()) job_.wait();
+  update();
+}
+
+void Exporter::update() {
+  if (!job_.valid() || job_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  try {
+    const Rendered rendered = job_.get();
+    if (rendered.path.empty()) return messages_.echo("The export was cancelled");
+    if (!rendered.warning.empty()) messages_.trouble(rendered.warning);
+    messages_.news(fmt::format("exported {}{:.1f} s to {} ({})", rendered.stopped ? "the first " : "",
+                               rendered.seconds, rendered.path,
+                               format_bytes(static_cast<double>(rendered.bytes))));
+  } catch (const std::exception& problem) {
+    messages_.trouble(fmt::format("the export failed: {}", problem.what()));
+  }
+}
+
+std::optional<float> Exporter::progress() const {
+  if (!job_.valid()) return std::nullopt;
+  return share_.load();
+}
+
+}  // namespace sandreel

@@ -1,0 +1,31 @@
+#include "viewer/opener.hpp"
+
+#include <chrono>
+#include <utility>
+
+#include "support/error.hpp"
+
+namespace sandreel {
+
+std::unique_ptr<Playback> Opener::take(const Params& params, const Viewing& viewing) {
+  if (opening_.valid()) {
+    if (opening_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return nullptr;
+    opened_ = opening_.get();
+  }
+  if (const std::optional<std::string> path = std::exchange(wanted_, std::nullopt)) {
+    opened_.reset();
+    opening_ = std::async(std::launch::async, [path, params, seed = seed_] {
+      return std::make_unique<Playback>(open_video(ByteSource::open(*path)), path, PlayRange{}, params, seed);
+    });
+  }
+  if (!opened_) return nullptr;
+
+  std::unique_ptr<Playback> playback = std::move(opened_);
+  const bool ready = playback->advance(viewing).state.snapshot != nullptr;
+  if (const std::optional<std::string> failure = playback->player().take_failure()) throw Error(*failure);
+  if (ready) return playback;
+  opened_ = std::move(playback);
+  return nullptr;
+}
+
+}  // namespace sandreel

@@ -1,0 +1,81 @@
+#include "viewer/play_log.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sandreel {
+namespace {
+constexpr double kLateAfter = 0.025;  // media seconds
+}
+
+PlayLog::PlayLog(const Options& options) {
+  if (options.stats) stats_.emplace(*options.stats);
+  if (options.dump) dump_.emplace(*options.dump);
+}
+
+void PlayLog::tick(double wall, bool running) {
+  if (running_) seconds_ += wall - wall_;
+  wall_ = wall;
+  running_ = running;
+  while (!state_times_.empty() && state_times_.front() < wall - 1) state_times_.pop_front();
+}
+
+void PlayLog::shown(const Moment& moment, double wall) {
+  const State& state = moment.state;
+  if (!state.held && !moment.same_as(on_screen_)) ++pictures_;
+  if (!state.held && state.snapshot != on_screen_.state.snapshot) {
+    ++states_;
+    state_times_.push_back(wall);
+    particles_ += static_cast<double>(state.snapshot->particles.size());
+    substeps_ += state.snapshot->substeps;
+    if (state.effort < 1) {
+      ++shed_states_;
+      shed_at_ = wall;
+    }
+    // One skip at full effort is a hiccup, as after a seek, and no sign of a slow machine.
+    if (state.skipped && state.effort < 1) skipped_at_ = wall;
+  }
+  on_screen_ = moment;
+}
+
+void PlayLog::video_changed() {
+  ++video_;
+  on_screen_ = {};
+}
+
+void PlayLog::frame_due(double time, bool decoded_late) {
+  if (!on_screen_.state.snapshot) return;
+  ++frames_;
+  if (decoded_late || on_screen_.time() < time - kLateAfter) ++late_frames_;
+  if (dump_) dump_->add(on_screen_, video_);
+}
+
+Status::Health PlayLog::health() const {
+  Status::Health health;
+  health.states_per_second = count_of(state_times_);
+  health.shedding = shedding();
+  health.skipping = wall_ < skipped_at_ + 1;
+  if (const Snapshot* snapshot = on_screen_.state.snapshot.get()) {
+    health.particles = count_of(snapshot->particles);
+    health.substeps = snapshot->substeps;
+    health.limits = snapshot->limits;
+  }
+  return health;
+}
+
+void PlayLog::finish(std::string_view renderer) {
+  if (dump_) dump_->finish();
+  if (!stats_) return;
+  const auto per_second = [&](long count) { return static_cast<double>(count) / std::max(seconds_, 1e-3); };
+  const auto mean = [&](double total) { return total / static_cast<double>(std::max(states_, 1L)); };
+  stats_->write(fmt::format(
+      R"({{"fps": {:.2f}, "pictures_per_second": {:.2f}, "frames": {}, "late_frames": {}, "shed_states": {}, )"
+      R"("mean_particles": {:.0f}, "mean_substeps": {:.2f}, "seconds": {:.3f}, "renderer": "{}"}})"
+      "\n",
+      per_second(states_), per_second(pictures_), frames_, late_frames_, shed_states_, mean(particles_),
+      mean(substeps_), seconds_, renderer));
+  stats_->commit();
+}
+
+}  // namespace sandreel

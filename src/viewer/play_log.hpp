@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string_view>
+
+#include "engine/playhead.hpp"
+#include "job/options.hpp"
+#include "output/output_file.hpp"
+#include "ui/status.hpp"
+#include "viewer/background_dump.hpp"
+
+namespace sandreel {
+
+/// Keeps the record of what was on the screen, for the panel, --stats and --dump.
+class PlayLog {
+ public:
+  explicit PlayLog(const Options& options);
+
+  /// Call on every turn of the main loop.
+  void tick(double wall, bool running);
+
+  /// A picture has reached the screen.
+  void shown(const Moment& moment, double wall);
+
+  void video_changed();
+
+  /// A frame of the video has come due, while the last picture is on the screen.
+  void frame_due(double time, bool decoded_late);
+
+  [[nodiscard]] const Moment& on_screen() const { return on_screen_; }
+
+  [[nodiscard]] bool ever_shown() const { return video_ > 0 || on_screen_.state.snapshot; }
+
+  /// Both are about the last second.
+  [[nodiscard]] bool shedding() const { return wall_ < shed_at_ + 1; }
+  [[nodiscard]] Status::Health health() const;
+
+  void finish(std::string_view renderer);
+
+ private:
+  std::optional<OutputFile> stats_;
+  std::optional<BackgroundDump> dump_;
+  Moment on_screen_;
+  int video_ = 0;
+  std::deque<double> state_times_;
+  double wall_ = 0;
+  double shed_at_ = -1;
+  double skipped_at_ = -1;
+  bool running_ = false;
+
+  double seconds_ = 0;  ///< All the totals count only while media time passes.
+  long pictures_ = 0;
+  long states_ = 0;
+  long shed_states_ = 0;
+  long frames_ = 0;
+  long late_frames_ = 0;
+  double particles_ = 0;
+  double substeps_ = 0;
+};
+
+}  // namespace sandreel

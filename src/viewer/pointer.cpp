@@ -1,0 +1,79 @@
+#include "viewer/pointer.hpp"
+
+#include <SDL_keyboard.h>
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr float kZoomPerNotch = 1.25F;
+constexpr float kMostZoom = 64;
+
+glm::vec2 seen(const Stage& stage) { return {stage.framing.size.width, stage.framing.size.height}; }
+
+/// The framing keeps the camera within the box, and the camera is not to stray further unseen.
+glm::vec2 within_box(glm::vec2 centre, glm::vec2 seen, glm::vec2 extent) {
+  const glm::vec2 half = glm::min(seen / extent, 1.F) / 2.F;
+  return glm::clamp(centre, half, 1.F - half);
+}
+
+}  // namespace
+
+void Pointer::handle(const SDL_Event& event, const Stage& stage, std::vector<Command>& commands) {
+  switch (event.type) {
+    case SDL_MOUSEMOTION: {
+      const glm::vec2 point(event.motion.x, event.motion.y);
+      if (panning_) {
+        const glm::vec2 moved = (point - point_) * stage.density / stage.framing.extent;
+        camera_.centre = within_box(camera_.centre - moved, seen(stage), stage.framing.extent);
+      }
+      point_ = point;
+      if (hand_.tool == Hand::Tool::kNone) return;
+      break;
+    }
+    case SDL_MOUSEBUTTONDOWN: press(event.button, commands); break;
+    case SDL_MOUSEBUTTONUP:
+      hand_.tool = Hand::Tool::kNone;
+      panning_ = false;
+      return;
+    case SDL_MOUSEWHEEL: return zoom(event.wheel.preciseY, stage);
+    default: return;
+  }
+  hand_.at = stage.framing.to_box(stage.locate(point_), stage.aspect);
+  hand_.reach = 1 / std::sqrt(camera_.zoom);
+}
+
+void Pointer::press(const SDL_MouseButtonEvent& button, std::vector<Command>& commands) {
+  point_ = {button.x, button.y};
+  const bool left = button.button == SDL_BUTTON_LEFT;
+  if (button.button == SDL_BUTTON_RIGHT) {
+    hand_.tool = Hand::Tool::kAttract;
+  } else if (button.button == SDL_BUTTON_MIDDLE || (left && (SDL_GetModState() & KMOD_SHIFT) != 0)) {
+    ++hand_.blasts;
+  } else if (left && (SDL_GetModState() & KMOD_CTRL) != 0) {
+    panning_ = true;
+  } else if (left && button.clicks == 2) {
+    commands.push_back({Action::kToggleFullscreen});
+  } else if (left) {
+    hand_.tool = Hand::Tool::kPlough;
+  }
+}
+
+/// What lies under the pointer stays there.
+void Pointer::zoom(float notches, const Stage& stage) {
+  const Framing& framing = stage.framing;
+  const glm::vec2 fitted = framing.extent / stage.camera.zoom;
+  const glm::vec2 offset = stage.locate(point_) - seen(stage) / 2.F;
+  const glm::vec2 pointed =
+      within_box(camera_.centre, seen(stage), fitted * camera_.zoom) + offset / (fitted * camera_.zoom);
+  camera_.zoom = std::clamp(camera_.zoom * std::pow(kZoomPerNotch, notches), 1.F, kMostZoom);
+  camera_.centre = pointed - offset / (fitted * camera_.zoom);
+  if (camera_.zoom < 1.01F) reset_camera();
+}
+
+}  // namespace sandreel

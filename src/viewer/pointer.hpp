@@ -1,0 +1,33 @@
+#pragma once
+
+#include <SDL_events.h>
+
+#include <vector>
+
+#include "sim/meddling.hpp"
+#include "ui/command.hpp"
+#include "viewer/stage.hpp"
+
+namespace sandreel {
+
+/// The mouse on the picture: a hand among the particles, and a camera.
+class Pointer {
+ public:
+  /// Takes the events that the controls have let through.
+  void handle(const SDL_Event& event, const Stage& stage, std::vector<Command>& commands);
+
+  [[nodiscard]] const Hand& hand() const { return hand_; }
+  [[nodiscard]] Camera camera() const { return camera_; }
+  void reset_camera() { camera_ = {}; }
+
+ private:
+  void press(const SDL_MouseButtonEvent& button, std::vector<Command>& commands);
+  void zoom(float notches, const Stage& stage);
+
+  Hand hand_;
+  Camera camera_;
+  glm::vec2 point_{};  ///< In the window.
+  bool panning_ = false;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,105 @@
+#include "viewer/render_call.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <filesystem>
+#include <vector>
+
+#include "job/film_plan.hpp"
+#include "viewer/default_name.hpp"
+
+namespace sandreel {
+namespace {
+
+std::string for_shell(const std::string& word) {
+  const auto plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("-_./=:+,").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(word, plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+  return quoted + "'";
+}
+
+/// The words that lead from a preset to the wanted parameters.
+std::vector<std::string> look_from(const std::string& preset, const Params& wanted) {
+  std::vector<std::string> words{"--preset", preset};
+  Params reached = load_preset(preset);
+  for (const ParamSpec& spec : param_table()) {
+    if (spec.get(reached) == spec.get(wanted)) continue;
+    std::string value = spec.format(wanted);
+    std::erase(value, '"');
+    set_param(reached, spec.name, value);  // which may change another parameter, further down
+    words.insert(words.end(), {"--set", fmt::format("{}={}", spec.name, value)});
+  }
+  return words;
+}
+
+std::vector<std::string> shortest_look(const Params& wanted) {
+  std::vector<std::vector<std::string>> ways;
+  for (const std::string& preset : preset_names()) ways.push_back(look_from(preset, wanted));
+  return std::ranges::min(ways, {}, std::ranges::size);
+}
+
+double to_milliseconds(double seconds) { return std::round(seconds * 1000) / 1000; }
+
+}  // namespace
+
+Options export_options(const Choices& choices, const Playback& playback, std::uint64_t seed) {
+  const ExportChoice& film = choices.film;
+  const Video& video = playback.video();
+  Options options;
+  options.mode = Mode::kRender;
+  options.params = choices.params;
+  options.seed = seed;
+  options.video = playback.path();
+  options.output = default_name(video, film.extension);
+  const FilmFormat format = film_format(*options.output);
+
+  PlayRange range = playback.range();
+  if (const PlayControls controls = playback.transport().controls; controls.mark_a && !video.still)
+    range = {*controls.mark_a,
+             controls.mark_b.value_or(range.end > *controls.mark_a ? range.end : PlayRange{}.end)};
+  options.start = to_milliseconds(range.start);
+  if (std::isfinite(range.end)) options.duration = to_milliseconds(range.end - range.start);
+
+  if (film.aspect != 0 || film.short_side != 0) {
+    options.size = film_size(film.aspect != 0 ? film.aspect : video.aspect,
+                             film.short_side != 0 ? film.short_side : default_short_side(format));
+  }
+  options.fill = film.fill && film.aspect != 0;
+  if (film.fps != 0) options.fps = format == FilmFormat::kGif ? std::min(film.fps, kFastestGif) : film.fps;
+  if (film.megabytes != 0 && format != FilmFormat::kPngs) {
+    options.target_bytes = film.megabytes * 1e6;
+  } else if (film.quality != 0) {
+    options.quality = film.quality;
+  }
+  return options;
+}
+
+std::string render_call(const Options& options) {
+  std::vector<std::string> words{"sandreel", "render"};
+  const auto add = [&](const char* flag, const auto& value) {
+    words.insert(words.end(), {flag, fmt::format("{}", value)});
+  };
+  std::error_code ignored;
+  if (options.video) words.push_back(std::filesystem::absolute(*options.video, ignored).lexically_normal());
+  if (options.output) add("-o", std::filesystem::path(*options.output).filename().string());
+  std::ranges::copy(shortest_look(options.params), std::back_inserter(words));
+  if (options.seed != Options{}.seed) add("--seed", options.seed);
+  if (options.start > 0) add("--start", options.start);
+  if (options.duration) add("--duration", *options.duration);
+  if (options.size) add("--size", fmt::format("{}x{}", options.size->width, options.size->height));
+  if (options.fill) words.emplace_back("--fill");
+  if (options.fps) add("--fps", *options.fps);
+  if (options.quality != kDefaultQuality) add("--quality", options.quality);
+  if (options.target_bytes) add("--target-size", fmt::format("{}MB", *options.target_bytes / 1e6));
+  std::ranges::transform(words, words.begin(), for_shell);
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+}  // namespace sandreel

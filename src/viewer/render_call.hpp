@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "job/options.hpp"
+#include "ui/choices.hpp"
+#include "viewer/playback.hpp"
+
+namespace sandreel {
+
+/// The render that the panel's choices stand for: of the marked range, or else of the range that plays.
+Options export_options(const Choices& choices, const Playback& playback, std::uint64_t seed);
+
+/// The shell's command line for a render. It names only built-in presets, so it works on any machine.
+std::string render_call(const Options& options);
+
+}  // namespace sandreel

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+
+#include "draw/framing.hpp"
+#include "snapshot/views.hpp"
+
+namespace sandreel {
+
+/// Where the pictures lie in the window. Lengths are in pixels from its upper left corner.
+struct Stage {
+  struct Place {
+    glm::ivec2 corner{};
+    Size size;
+  };
+
+  float aspect = 1;
+  float density = 1;  ///< Pixels to a point.
+  Camera camera{};
+  Framing framing{.size = {1, 1}};
+  glm::ivec2 corner{};  ///< Of the part of the box that is seen.
+  std::optional<Place> reference{};
+
+  /// From the window's points to the framing's pixels.
+  [[nodiscard]] glm::vec2 locate(glm::vec2 point) const { return point * density - glm::vec2(corner); }
+};
+
+/// Makes the picture as large as `room` allows, which is in pixels.
+Stage set_stage(float aspect, Size room, float density, Camera camera, const Views& views);
+
+}  // namespace sandreel

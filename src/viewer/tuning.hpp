@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "job/options.hpp"
+#include "ui/status.hpp"
+#include "viewer/messages.hpp"
+
+namespace sandreel {
+
+/// Looks after the parameters that the panel edits: their preset, its file, and the way back.
+class Tuning {
+ public:
+  Tuning(const Options& options, Params& params, Messages& messages);
+
+  /// Both throw Error, and then change nothing.
+  void load(const std::string& name_or_path);
+  void save(const std::string& name);
+
+  void undo() { step(undo_, redo_, "Nothing to undo"); }
+  void redo() { step(redo_, undo_, "Nothing to redo"); }
+
+  /// Makes the changes so far one step to undo. Call it when no control is in use.
+  void settle();
+
+  /// Loads the preset again if its file has changed.
+  void watch(double wall);
+
+  void describe(Status& status) const;
+
+ private:
+  struct Entry {
+    Params params;
+    Preset preset;
+    std::optional<std::string> file;
+
+    bool operator==(const Entry&) const = default;
+  };
+  using FileStamp = std::optional<std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
+
+  void step(std::vector<Entry>& from, std::vector<Entry>& to, const char* refusal);
+  void advance_to(const Entry& entry);
+  void take_up(const Entry& entry);
+  void list_presets();
+  [[nodiscard]] FileStamp stamp() const;
+
+  Params& params_;
+  Messages& messages_;
+  Entry present_;
+  std::vector<Entry> undo_;
+  std::vector<Entry> redo_;
+  std::vector<std::string> names_;
+  FileStamp loaded_;
+  FileStamp last_seen_;
+  double watched_at_ = 0;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,322 @@
+#include "viewer/viewer.hpp"
+
+#include <SDL_clipboard.h>
+#include <SDL_events.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "job/files.hpp"
+#include "job/interrupt.hpp"
+#include "job/notices.hpp"
+#include "job/window.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
+#include "support/wall_clock.hpp"
+#include "ui/gui.hpp"
+#include "viewer/capture.hpp"
+#include "viewer/exporter.hpp"
+#include "viewer/opener.hpp"
+#include "viewer/pacer.hpp"
+#include "viewer/painter.hpp"
+#include "viewer/play_log.hpp"
+#include "viewer/pointer.hpp"
+#include "viewer/readings.hpp"
+#include "viewer/recent_files.hpp"
+#include "viewer/render_call.hpp"
+#include "viewer/transport_control.hpp"
+#include "viewer/tuning.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr double kInputEcho = 0.2;  // seconds for which the controls are redrawn after an event
+constexpr double kIdleRedraw = 0.5;
+
+Size window_size(const Options& options, float aspect, float scale) {
+  if (options.size) return *options.size;
+  const Size margins = options.no_panel ? Size{} : Gui::margins(scale);
+  const Size screen = Display::usable_size();
+  const Size picture =
+      fit(aspect, {std::clamp(screen.width - margins.width - 10, 160, round_to_int(1280 * scale)),
+                   std::clamp(screen.height - margins.height - 40, 120, round_to_int(720 * scale))});
+  return {picture.width + margins.width, picture.height + margins.height};
+}
+
+PlayRange play_range(const Options& options, const Video& video) {
+  PlayRange range{.start = video.still ? 0 : options.start};
+  if (options.duration || (video.still && options.exit_at_end)) {
+    range.end = range.start + options.duration.value_or(kStillSeconds);
+  }
+  return range;
+}
+
+/// The main thread's loop: takes input, picks the state that is due, and draws it.
+class Viewer {
+ public:
+  Viewer(const Options& options, const Video& video)
+      : options_(options),
+        choices_{.params = options.params, .record_panel = options.record_panel},
+        log_(options),
+        scale_(options.ui_scale.value_or(Display::scale())),
+        window_(display_, "sandreel", window_size(options, video.aspect, scale_),
+                options.fullscreen ? Window::Style::kFullscreen : Window::Style::kNormal),
+        threads_(options.threads.value_or(available_cores())),
+        painter_(window_, options.renderer),
+        gui_(window_.handle(), scale_, !options.no_panel, window_.software_gl()),
+        tuning_(options, choices_.params, messages_),
+        capture_(options, window_.synchronised(), messages_),
+        opener_(options.seed) {
+    take_up(std::make_unique<Playback>(video, options.video, play_range(options, video), options.params,
+                                       options.seed),
+            {.loop = options.loop || (!options.video && !options.exit_at_end), .muted = options.mute});
+  }
+
+  void run() {
+    std::exception_ptr failure;
+    try {
+      while (!quit_ && !interrupted()) {
+        take_input();
+        keep_house();
+        turn();
+      }
+      log_due_frames();
+    } catch (const std::exception&) {
+      if (!log_.ever_shown()) throw;
+      failure = std::current_exception();
+    }
+    playback_->player().control({.paused = true});
+    exporter_.finish();
+    log_.finish(painter_.name());
+    capture_.finish();
+    if (failure) std::rethrow_exception(failure);
+  }
+
+ private:
+  /// Nothing is drawn for a window that cannot be seen, unless a file is waiting for the pictures.
+  [[nodiscard]] bool unseen() const { return window_.minimised() && !capture_.recording() && !options_.dump; }
+
+  [[nodiscard]] int patience_in_milliseconds() const {
+    if (unseen()) return 100;
+    if (playback_->transport().running || capture_.recording() ||
+        wall_time() < std::max(drawn_at_, input_at_) + kInputEcho)
+      return 2;
+    return playback_->frozen() ? 100 : 25;
+  }
+
+  void take_input() {
+    SDL_Event event;
+    for (int got = SDL_WaitEventTimeout(&event, patience_in_milliseconds()); got != 0;
+         got = SDL_PollEvent(&event)) {
+      input_at_ = wall_time();
+      if (event.type == SDL_QUIT) {
+        quit_ = true;
+      } else if (event.type == SDL_DROPFILE) {
+        commands_.push_back({Action::kOpen, 0, Owned<char, SDL_free>(event.drop.file).get()});
+      } else if (event.type == SDL_DROPTEXT) {
+        SDL_free(event.drop.file);
+      } else if (!gui_.handle(event, commands_)) {
+        pointer_.handle(event, stage_, commands_);
+      }
+    }
+    for (const Command& command : std::exchange(commands_, {})) {
+      input_at_ = wall_time();
+      try {
+        if (!control_transport(command, *playback_, messages_) && !gui_.execute(command, status()))
+          execute(command);
+      } catch (const Error& problem) {
+        messages_.trouble(problem.what());
+      }
+    }
+  }
+
+  void execute(const Command& command) {
+    switch (command.action) {
+      case Action::kOpen:
+        return extension_of(command.text) == ".toml" ? tuning_.load(command.text)
+                                                     : opener_.open(command.text);
+      case Action::kToggleFullscreen: return window_.set_fullscreen(!window_.fullscreen());
+      case Action::kEscape: return window_.set_fullscreen(false);
+      case Action::kResetCamera: return pointer_.reset_camera();
+      case Action::kLoadPreset: return tuning_.load(command.text);
+      case Action::kSavePreset: return tuning_.save(command.text);
+      case Action::kUndo: return tuning_.undo();
+      case Action::kRedo: return tuning_.redo();
+      case Action::kCopyCall: return copy_call();
+      case Action::kScreenshot: return capture_.screenshot(command.value != 0);
+      case Action::kToggleRecording: return capture_.toggle_recording(command.value != 0);
+      case Action::kExport:
+        return exporter_.start(export_options(choices_, *playback_, options_.seed), playback_->video());
+      case Action::kCancelExport: return exporter_.cancel();
+      case Action::kComplain: return messages_.trouble(command.text);
+      case Action::kQuit: quit_ = true; return;
+      default: return;
+    }
+  }
+
+  void copy_call() {
+    const std::string call = render_call(export_options(choices_, *playback_, options_.seed));
+    SDL_SetClipboardText(call.c_str());
+    messages_.news("copied: " + call);
+  }
+
+  void take_up(std::unique_ptr<Playback> playback, PlayControls controls) {
+    if (playback_) log_.video_changed();
+    playback_ = std::move(playback);
+    controls.paused = controls.unseen = false;
+    controls.mark_a = controls.mark_b = std::nullopt;
+    playback_->control(controls);
+    pointer_ = {};
+    window_.set_title(playback_->source().name + " - sandreel");
+    if (const std::optional<std::string>& path = playback_->path()) recent_.add(*path);
+  }
+
+  /// What has happened in the background.
+  void keep_house() {
+    const double now = wall_time();
+    try {
+      if (std::unique_ptr<Playback> opened = opener_.take(choices_.params, pacer_.viewing(now, false))) {
+        PlayControls controls = playback_->transport().controls;
+        if (!playback_->path()) controls.loop = options_.loop;  // the demo loops unasked
+        take_up(std::move(opened), controls);
+      }
+    } catch (const Error& problem) {
+      messages_.trouble(problem.what());
+    }
+    if (const std::optional<std::string> failure = playback_->player().take_failure()) {
+      if (options_.exit_at_end || !log_.ever_shown()) throw Error(*failure);
+      messages_.trouble(*failure);
+    }
+    if (!gui_.in_use()) tuning_.settle();
+    tuning_.watch(now);
+    exporter_.update();
+    capture_.update();
+    if (messages_.update(now)) input_at_ = now;
+    playback_->direct(choices_.params, choices_.views, pointer_.hand(), unseen());
+  }
+
+  void turn() {
+    const double now = wall_time();
+    const Viewing viewing = pacer_.viewing(now, log_.shedding());
+    const Moment moment = playback_->advance(viewing);
+    const Transport transport = playback_->transport();
+    quit_ = quit_ || (transport.ended && options_.exit_at_end);
+    log_.tick(now, transport.running);
+    log_due_frames();
+    readings_.tick(now, transport, log_.on_screen());
+    tell_of_trouble(transport, moment);
+    if (unseen()) return playback_->shown(now);
+
+    // While states flow, the controls are redrawn with them and need no pictures of their own.
+    const double since = now - drawn_at_;
+    const bool stirred = now < input_at_ + kInputEcho || gui_.restless();
+    const bool ticking =
+        !playback_->frozen() || exporter_.progress() || drawn_at_ < input_at_ + 2 * kIdleRedraw;
+    const bool controls_due =
+        stirred ? since > (transport.running ? 0.05 : std::min(viewing.picture_interval, 0.03))
+                : ticking && since > kIdleRedraw;
+    if (controls_due || !moment.same_as(log_.on_screen()) || (moment.state.snapshot && capture_.hungry(now)))
+      draw(moment);
+  }
+
+  void draw(const Moment& moment) {
+    drawn_at_ = wall_time();
+    const Size points = window_.size_in_points();
+    const float density = to_float(window_.size_in_pixels().width) / to_float(std::max(points.width, 1));
+    const Size room = gui_.room(points, window_.fullscreen());
+    stage_ = set_stage(
+        playback_->video().aspect,
+        {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
+        density, pointer_.camera(), choices_.views);
+    painter_.paint(moment, choices_.params, stage_);
+    gui_.draw({status(), choices_, commands_}, capture_.records_controls());
+    if (moment.state.snapshot) {
+      capture_.take({drawn_at_, *playback_, moment, choices_.params,
+                     [this](bool whole) { return painter_.photograph(whole); }});
+    }
+    window_.present();
+    log_due_frames();  // they came due while the picture before this one was on the screen
+    const double now = wall_time();
+    pacer_.observe(now - drawn_at_);
+    if (!moment.state.snapshot) return;
+    log_.shown(moment, now);
+    playback_->shown(now);
+  }
+
+  void log_due_frames() {
+    Player& player = playback_->player();
+    for (const double time : player.take_due_frames()) log_.frame_due(time, player.transport().frames_late);
+  }
+
+  void tell_of_trouble(const Transport& transport, const Moment& moment) {
+    if (transport.no_sound_device) notices_.tell("sound", "no sound device was found; playing silently");
+    if (transport.frames_late)
+      notices_.tell("decoding",
+                    "the video cannot be decoded in time, so the picture lags; a smaller copy would help");
+    if (log_.shedding())
+      notices_.tell(
+          "speed",
+          "this machine cannot always keep up, so the simulation sheds work; fewer --particles would help");
+    if (moment.state.snapshot && moment.state.effort == 1) notices_.report(moment.state.snapshot->limits);
+  }
+
+  [[nodiscard]] Status status() const {
+    Status status;
+    status.source = playback_->source();
+    status.transport = playback_->transport();
+    status.frozen = playback_->frozen();
+    status.health = log_.health();
+    status.health.lateness = readings_.lateness();
+    status.renderer = painter_.name();
+    status.readings = &readings_.all();
+    tuning_.describe(status);
+    status.recent_files = recent_.paths();
+    status.recording = capture_.status();
+    status.exported = exporter_.progress();
+    status.notes = messages_.notes();
+    status.fullscreen = window_.fullscreen();
+    status.zoom = stage_.camera.zoom;
+    if (stage_.reference) status.reference_corner = glm::vec2(stage_.reference->corner) / stage_.density;
+    return status;
+  }
+
+  const Options& options_;
+  Choices choices_;
+  Messages messages_;
+  Notices notices_;
+  PlayLog log_;
+  Readings readings_;
+
+  Display display_{Display::Need::kScreen};
+  float scale_;
+  Window window_;
+  ThreadLimit threads_;
+  Painter painter_;
+  Pacer pacer_{window_};
+  Gui gui_;
+  Stage stage_;
+  Pointer pointer_;
+
+  Tuning tuning_;
+  RecentFiles recent_{messages_};
+  Capture capture_;
+  Exporter exporter_{messages_};
+  Opener opener_;
+  std::unique_ptr<Playback> playback_;
+
+  std::vector<Command> commands_;
+  double input_at_ = 0;
+  double drawn_at_ = 0;
+  bool quit_ = false;
+};
+
+}  // namespace
+
+void play(const Options& options) {
+  const Video video = open_input(options);
+  check_outputs(options);
+  Viewer(options, video).run();
+}
+
+}  // namespace sandreel
