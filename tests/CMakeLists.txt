@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_library(test_kit STATIC kit/desktop.cpp kit/dump.cpp kit/media.cpp kit/pictures.cpp kit/plain_dem.cpp
-  kit/process.cpp)
+  kit/process.cpp kit/viewing.cpp)
 target_include_directories(test_kit PUBLIC .)
 target_link_libraries(test_kit PUBLIC app PkgConfig::highway GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(test_kit PUBLIC
@@ -20,11 +20,14 @@ function(sandreel_tests name)
 endfunction()
 
 sandreel_tests(offline_tests
-  SOURCES bench_test.cpp boids_test.cpp dem_test.cpp field_test.cpp flock_test.cpp pacing_test.cpp params_test.cpp
-          render_test.cpp sand_test.cpp verification_test.cpp)
+  SOURCES bench_test.cpp boids_test.cpp dem_test.cpp field_test.cpp film_test.cpp flock_test.cpp footage_test.cpp
+          inputs_test.cpp pacing_test.cpp params_test.cpp render_test.cpp sand_test.cpp stored_test.cpp
+          verification_test.cpp)
 
 # These play in real time, so each has the machine to itself.
-sandreel_tests(live_tests SOURCES draw_test.cpp player_test.cpp window_test.cpp PROPERTIES RUN_SERIAL TRUE)
+sandreel_tests(live_tests
+  SOURCES draw_test.cpp faults_test.cpp player_test.cpp recording_test.cpp window_test.cpp
+  PROPERTIES RUN_SERIAL TRUE)
 
 find_package(benchmark REQUIRED)
 add_executable(stage_benchmarks bench/stages.cpp)

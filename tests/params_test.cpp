@@ -41,8 +41,8 @@ TEST(Presets, AFileOfVersion1OpensWhole) {
 }
 
 TEST(Presets, TheBuiltInOnesAreAsDocumented) {
-  EXPECT_EQ(preset_names(), (Words{"sand", "boids", "boids-classic", "classic", "dry-sand", "fine", "marbles",
-                                   "snow", "wet-sand"}));
+  EXPECT_EQ(preset_names(), (Words{"sand", "boids", "boids-classic", "classic", "colour", "dry-sand", "fine",
+                                   "ink", "marbles", "snow", "sparks", "stipple", "strata", "wet-sand"}));
   EXPECT_EQ(load_preset("sand"), Params{});
   EXPECT_EQ(Params{}.particles, 30000);
   EXPECT_FALSE(load_preset("classic").wind);

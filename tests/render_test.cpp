@@ -1,11 +1,7 @@
-#include <gmock/gmock.h>
-
 #include <csignal>
 #include <filesystem>
 
-#include "kit/dump.hpp"
-#include "kit/media.hpp"
-#include "kit/pictures.hpp"
+#include "kit/rendering.hpp"
 #include "output/dump_writer.hpp"
 
 namespace sandreel::test {
@@ -14,43 +10,6 @@ namespace {
 using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-class Render : public testing::Test {
- protected:
-  static Words call(const std::string& video, const Words& arguments) {
-    return Words{"env",    "-u",  "DISPLAY",     "-u",   "WAYLAND_DISPLAY", SANDREEL_PROGRAM,
-                 "render", video, "--particles", "4000", "--size",          "160x120"} +
-           arguments;
-  }
-  static Outcome render(const std::string& video, const Words& arguments) {
-    return run(call(video, arguments));
-  }
-
-  std::string convert(const std::string& name, const Words& arguments) {
-    ffmpeg(Words{"-i", clip.path} + arguments + Words{folder / name});
-    return folder / name;
-  }
-
-  /// Renders a video that shows the clip, and checks each frame's particles and the sound against it.
-  void expect_clip(const std::string& video, double start, int frames, const Words& arguments = {},
-                   double rate = 30) {
-    SCOPED_TRACE(video);
-    const Outcome outcome = render(video, Words{"--dump", "-", "-o", out, "--force"} + arguments);
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    const std::vector<Snapshot> dump = parse_dump(outcome.out);
-    ASSERT_EQ(count_of(dump), frames);
-    EXPECT_EQ(probe(out, "v:0", "nb_read_packets"), std::to_string(frames));
-    for (int frame = 0; frame < frames; ++frame) {
-      ASSERT_NEAR(dump[frame].aspect, kAspect, 0.005);
-      ASSERT_NEAR(centre_of(dump[frame]).x, clip.disc_x(start + frame / rate), 0.005) << frame;
-      ASSERT_NEAR(centre_of(dump[frame]).y, Clip::kHeight, 0.005) << frame;
-    }
-  }
-
-  Folder folder;
-  Clip clip{folder / "clip.mp4", 2};
-  std::string out = folder / "out.mp4";
-};
 
 TEST_F(Render, DrawsEveryFrameWithTheOriginalSoundAndNoDisplay) {
   expect_clip(clip.path, 0, 60);
@@ -97,69 +56,6 @@ TEST_F(Render, AnotherFrameRateIsSimulated) {
   expect_clip(clip.path, 0, 50, {"--fps", "50", "--duration", "1"}, 50);
 }
 
-TEST_F(Render, RotationAndPixelShapeAreObeyed) {
-  for (const auto& [filter, angle] :
-       {std::pair{"transpose=clock", "90"}, {"hflip,vflip", "180"}, {"transpose=cclock", "270"}}) {
-    ffmpeg({"-i", convert("turned.mp4", {"-vf", filter}), "-c", "copy", "-metadata:s:v",
-            std::string("rotate=") + angle, folder / "tagged.mp4"});
-    expect_clip(folder / "tagged.mp4", 0, 60);
-  }
-  expect_clip(convert("anamorphic.mkv", {"-vf", "scale=120:120,setsar=4/3", "-an"}), 0, 60);
-  EXPECT_EQ(probe(out, "a:0", "codec_name"), "");
-}
-
-TEST_F(Render, SoundThatPlayersWouldRefuseIsConvertedInStep) {
-  expect_clip(convert("surround.mkv", {"-c:v", "copy", "-ac", "6", "-c:a", "flac"}), 0, 60);
-  EXPECT_EQ(probe(out, "a:0", "channels"), "2");
-  EXPECT_THAT(beeps_in(out), ElementsAre(DoubleNear(0.5, 0.003), DoubleNear(1.5, 0.003)));
-}
-
-TEST_F(Render, AStillPictureLastsForTheDuration) {
-  const Outcome outcome =
-      render(convert("still.png", {"-frames:v", "1"}), {"--dump", "-", "--duration", "0.5"});
-  EXPECT_EQ(parse_dump(outcome.out).size(), 15U);
-}
-
-TEST_F(Render, ANameIsOnlyAName) {
-  const std::string odd = folder / "東方 it's 100%d 12:30.MP4";
-  std::filesystem::rename(clip.path, folder / "av:x %03d");
-  EXPECT_EQ(render(folder / "av:x %03d", {"-o", odd, "--duration", "0.2"}).status, 0);
-  EXPECT_EQ(probe(odd, "v:0", "nb_read_packets"), "6");
-}
-
-TEST_F(Render, ABadFileGivesOneLineAndStatus1AndLeavesNothing) {
-  write_file(folder / "empty.mp4", "");
-  write_file(folder / "page.mp4", "<html><body>Not found</body></html>");
-  write_file(folder / "no-index.mp4", read_file(clip.path).substr(0, 3000));
-  write_file(folder / "list.mp4", "ffconcat version 1.0\nfile clip.mp4\n");
-  std::filesystem::create_directory(folder / "folder.mp4");
-  convert("sound.m4a", {"-vn"});
-  const Words before = folder.names();
-  for (const auto& [name, cause] : {std::pair{"missing.mp4", "No such file"},
-                                    {"empty.mp4", "is empty"},
-                                    {"page.mp4", "web page"},
-                                    {"no-index.mp4", "no index"},
-                                    {"list.mp4", "playlist"},
-                                    {"folder.mp4", "is a folder"},
-                                    {"sound.m4a", "has no video"}}) {
-    for (const Outcome& outcome : {render(folder / name, {"-o", out}), run_sandreel({folder / name})}) {
-      EXPECT_EQ(outcome.status, 1) << name;
-      EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(name), HasSubstr(cause)));
-      EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-    }
-  }
-  EXPECT_EQ(folder.names(), before);
-}
-
-TEST_F(Render, AFileThatIsCutShortGivesWhatIsThereAndAWarning) {
-  const std::string whole = read_file(convert("whole.mkv", {"-c", "copy"}));
-  write_file(folder / "cut.mkv", whole.substr(0, whole.size() / 2));
-  const Outcome outcome = render(folder / "cut.mkv", {"-o", out});
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.err, HasSubstr("cut short"));
-  EXPECT_GT(std::stoi(probe(out, "v:0", "nb_read_packets")), 10);
-}
-
 TEST_F(Render, NothingOfTheUsersIsReplaced) {
   write_file(out, "precious");
   const std::string input = read_file(clip.path);
@@ -191,18 +87,6 @@ TEST_F(Render, AFileThatAppearsMeanwhileIsKept) {
   file.commit();
   EXPECT_EQ(read_file(folder / "late.txt"), "theirs");
   EXPECT_EQ(read_file(folder / "late-2.txt"), "ours");
-}
-
-TEST_F(Render, ThePictureWaitsForItsStartAndIsHeldForLongerSound) {
-  const std::string video =
-      convert("middle.mkv", {"-vf", "trim=0.5:1", "-fps_mode", "passthrough", "-c:a", "flac"});
-  const std::vector<Snapshot> dump =
-      parse_dump(render(video, {"--dump", "-", "-o", out, "--set", "invert=true"}).out);
-  ASSERT_THAT(dump.size(), testing::AnyOf(60U, 61U)) << "the sound has a little padding";
-  EXPECT_TRUE(dump[10].particles.empty());
-  EXPECT_GT(dump[15].particles.size(), 3000U);
-  EXPECT_GT(dump[59].particles.size(), 3000U);
-  EXPECT_THAT(beeps_in(out), ElementsAre(DoubleNear(0.5, 0.003), DoubleNear(1.5, 0.003)));
 }
 
 TEST_F(Render, CtrlCFinishesAPlayableFileBesideTheOldOne) {

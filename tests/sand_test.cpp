@@ -235,7 +235,7 @@ TEST(Stability, TheStiffestHeapComesToRestUnderAnyLawAtAnyNumberOfSubsteps) {
 }
 
 TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
-  check_property(25, [] {
+  check_property(40, [] {
     const Shape goal = disc({0.6F, 0.5F}, 0.3F);
     Show show(with_particles(2000));
     for (int change = 0; change < 4; ++change) {
@@ -246,8 +246,13 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
       }
       params.particles = *rc::gen::element(100, 700, 3000);
       show.set(params);
-      const Shape shape = *rc::gen::element(0, 1, 2) == 0 ? plain(pick(0, 1) == 1)
-                                                          : disc({0, 0.5F}, to_float(pick(1, 60)) / 100);
+      show.engine().set_hand({static_cast<Hand::Tool>(pick(0, 2)), {pick(-1, 2), 0.5F}, 1, pick(0, 2)});
+      const Shape specks = [cells = to_float(pick(2, 180)),
+                            share = to_float(pick(1, 99)) / 100](glm::vec2 at) {
+        return hash_unit(round_to_int(at.x * cells), round_to_int(at.y * cells)) < share;
+      };
+      const std::array shapes{plain(pick(0, 1) == 1), disc({0, 0.5F}, to_float(pick(1, 60)) / 100), specks};
+      const Shape& shape = shapes.at(pick(0, 2));
       for (const Particle& grain : show.play(shape, pick(1, 5)).particles) {
         RC_ASSERT(grain.position == glm::clamp(grain.position, {0, 0}, {kAspect, 1}));
         RC_ASSERT(glm::length(grain.velocity) < 25.1F);
@@ -255,6 +260,7 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
       }
     }
     show.set(with_particles(2000));
+    show.engine().set_hand({});
     const Snapshot after = show.play(goal, 70);
     RC_ASSERT(share_in(after, goal) > 0.97);
     RC_ASSERT(diameters_moved(after) < 0.05);

@@ -1,80 +1,15 @@
-#include <fmt/core.h>
-#include <gmock/gmock.h>
-
 #include <csignal>
-#include <sstream>
+#include <filesystem>
 
-#include "kit/desktop.hpp"
 #include "kit/dump.hpp"
-#include "kit/media.hpp"
-#include "kit/pictures.hpp"
 #include "kit/show.hpp"
-#include "support/text.hpp"
+#include "kit/viewing.hpp"
 
 namespace sandreel::test {
 namespace {
 
 using testing::HasSubstr;
-
-// Places in the window, which fills the screen.
-constexpr glm::ivec2 kStiffnessSlider{620, 73};
-constexpr glm::ivec2 kSubstepsSlider{620, 127};
-constexpr glm::ivec2 kSimulationChoice{700, 46};
-constexpr int kSliderWidth = 168;
-constexpr glm::ivec2 kPlayButton{26, 581};
-constexpr glm::ivec2 kMiddleOfTrack{340, 581};
-
-/// The real program in a real window, driven from outside.
-class Viewing : public testing::Test {
- protected:
-  void start(const Words& arguments, const Words& environment = {}) {
-    viewer.emplace(
-        Words{"env"} + environment +
-        Words{SANDREEL_PROGRAM, "--particles", "4000", "--fullscreen", "--stats", folder / "stats"} +
-        arguments);
-  }
-
-  static void xdotool(const Words& words) { output_of(Words{"xdotool"} + words); }
-  static void press(const std::string& key) { xdotool({"key", key}); }
-
-  static void drag(glm::ivec2 from, int across = 0) {
-    const std::string y = std::to_string(from.y);
-    xdotool({"mousemove", std::to_string(from.x), y, "sleep", "0.2", "mousedown", "1", "sleep", "0.2",
-             "mousemove", std::to_string(from.x + across), y, "sleep", "0.2", "mouseup", "1", "sleep",
-             "0.2"});
-  }
-
-  /// The sand in the band that the clip's disc runs along, below the panel and above the timeline.
-  static Bright sand(int top = 260, int bottom = 460) {
-    const Size band{Screen::kSize.width, bottom - top};
-    Bright found = bright_part(Screen::photograph(0, top, band));
-    found.centre *= to_float(band.height) / to_float(Screen::kSize.height);
-    return found;
-  }
-
-  static bool sand_appears() {
-    return eventually([] { return sand().share > 0.05F; });
-  }
-
-  static double time_shown(const Clip& clip) { return clip.time_of(sand(390, 430).centre.x); }
-
-  static bool timeline_shows() { return bright_part(Screen::photograph(0, 565, {800, 30})).share > 0.01F; }
-
-  void expect_clean_exit() {
-    const Outcome outcome = viewer->wait();
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-  }
-
-  [[nodiscard]] double statistic(const std::string& name) const {
-    const std::string json = read_file(folder / "stats");
-    return std::stod(json.substr(json.find('"' + name + "\": ") + name.size() + 4));
-  }
-
-  Screen screen;
-  SoundServer sound;
-  Folder folder;
-  std::optional<Process> viewer;
-};
+using testing::Not;
 
 TEST_F(Viewing, PlaysToTheEndWithSoundAndDumpsWhatWasOnScreen) {
   const Clip clip(folder / "clip.mp4", 3);
@@ -113,10 +48,11 @@ TEST_F(Viewing, KeysPauseSeekHideThePanelAndQuit) {
   EXPECT_TRUE(timeline_shows());
   press("Tab");
   EXPECT_TRUE(eventually([] { return !timeline_shows(); }));
+  press("Tab");
+  EXPECT_TRUE(eventually(timeline_shows));
   press("space");
   EXPECT_TRUE(eventually([&] { return time_shown(clip) > paused_at + 6; }));
-  press("q");
-  expect_clean_exit();
+  quit();
   EXPECT_THAT(read_file(folder / "stats"), HasSubstr(R"("renderer": "gl")"));
 }
 
@@ -139,17 +75,16 @@ TEST_F(Viewing, SlidersChangeThePhysicsAndALimitIsShown) {
   const Clip clip(folder / "clip.mp4", 20);
   start({clip.path, "--loop"});
   ASSERT_TRUE(sand_appears());
-  const auto notice = [] { return bright_part(Screen::photograph(500, 361, {300, 34})).share; };
+  const auto notice = [] { return bright_part(Screen::photograph(805, 535, {300, 30})).share; };
   press("space");
-  drag(kStiffnessSlider + glm::ivec2(40, 0), kSliderWidth);
-  EXPECT_TRUE(eventually([&] { return viewer->err().find("stiffness is limited") != std::string::npos; }));
+  drag(kStiffnessSlider, kHalfASlider);
+  EXPECT_TRUE(says("stiffness is limited"));
   EXPECT_TRUE(eventually([&] { return notice() > 0.03F; }));
-  drag(kSubstepsSlider + glm::ivec2(40, 0), kSliderWidth);
+  drag(kSubstepsSlider, kHalfASlider);
   EXPECT_TRUE(eventually([&] { return notice() < 0.01F; }));
   press("space");
   sleep_seconds(2);
-  press("q");
-  expect_clean_exit();
+  quit();
   EXPECT_GT(statistic("mean_substeps"), 35);
 }
 
@@ -158,9 +93,9 @@ TEST_F(Viewing, SwitchingToBoidsAndBackKeepsTheParticlesAndTheSound) {
   const Process speaker = SoundServer::record();
   start({clip.path, "--exit-at-end", "--dump", folder / "dump"});
   ASSERT_TRUE(sand_appears());
-  for (const int row : {2, 1}) {
-    drag(kSimulationChoice);
-    drag(kSimulationChoice + glm::ivec2(0, 5 + 20 * row));
+  for (const int row : {1, 0}) {
+    choose(kSimulationChoice, row);
+    sleep_seconds(0.5);
   }
   expect_clean_exit();
   const std::vector<double> beeps = onsets(speaker.out());
@@ -205,8 +140,7 @@ TEST_F(Viewing, AnEnormousStepDoesNotHoldUpQuitting) {
   start({clip.path, "--particles", "2000000", "--set", "substeps=200", "--set", "invert=true"});
   ASSERT_TRUE(eventually(timeline_shows));
   sleep_seconds(1);
-  press("q");
-  expect_clean_exit();
+  quit();
   EXPECT_EQ(statistic("frames"), 0);
 }
 
@@ -226,6 +160,162 @@ TEST_F(Viewing, WithNoFileItPlaysTheDemoUntilCtrlC) {
   viewer->signal(SIGINT);
   expect_clean_exit();
   EXPECT_GT(statistic("frames"), 0);
+}
+
+TEST_F(Viewing, FramesAreSteppedAndTheMarkedRangeLoops) {
+  const Clip clip(folder / "clip.mp4", 4);
+  start({clip.path});
+  ASSERT_TRUE(sand_appears());
+  xdotool({"key", "space", "Left"});
+  ASSERT_TRUE(shows_time(clip, 0, 0.03));
+  xdotool({"key", "--delay", "100", "--repeat", "10", "period"});
+  xdotool({"key", "--delay", "100", "comma", "l"});
+  EXPECT_THAT(copied_call(), HasSubstr("--start 0.3"));
+  EXPECT_TRUE(shows_time(clip, 0.3, 0.03));
+  press("space");
+  ASSERT_TRUE(eventually([&] { return time_shown(clip) > 1; }));
+  press("l");
+  sleep_seconds(3);
+  EXPECT_THAT(time_shown(clip), testing::AllOf(testing::Gt(0.25), testing::Lt(2)));
+  press("l");
+  EXPECT_TRUE(shows_time(clip, 4));
+}
+
+TEST_F(Viewing, InFullscreenTheControlsFadeAndEscapeNeverQuits) {
+  const Clip clip(folder / "clip.mp4", 4);
+  start({clip.path, "--loop"});
+  ASSERT_TRUE(sand_appears());
+  xdotool({"mousemove", "400", "100", "click", "--repeat", "2", "--delay", "60", "1"});
+  EXPECT_TRUE(eventually([] { return !timeline_shows(); }));
+  point_at({420, 100});
+  EXPECT_TRUE(eventually(timeline_shows));
+  xdotool({"key", "Escape", "Escape", "sleep", "3.2"});
+  EXPECT_TRUE(timeline_shows());
+  quit();
+}
+
+TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
+  const Clip clip(folder / "clip.mp4", 4);
+  ffmpeg({"-i", clip.path, "-vf", "negate", "-frames:v", "1", folder / "white.png"});
+  write_file(folder / "empty.mp4", "");
+  start({clip.path, "--loop", "--dump", "dump"});
+  ASSERT_TRUE(sand_appears());
+  open(folder / "empty.mp4");
+  EXPECT_TRUE(says("empty.mp4: is empty"));
+  EXPECT_TRUE(eventually([] { return sand(565, 595).share > 0.01F; })) << "the message";
+  EXPECT_TRUE(shows_time(clip, 3));
+  open(folder / "white.png");
+  EXPECT_TRUE(eventually([] { return sand(0, 200).share > 0.6F; }));
+  EXPECT_THAT(output_of({"xdotool", "getactivewindow", "getwindowname"}), HasSubstr("white.png"));
+  quit();
+  EXPECT_THAT(read_file(screen.config("settings.toml")), testing::ContainsRegex("white.png.*clip.mp4"));
+  const std::vector<Snapshot> dump = parse_dump(read_file(folder / "dump"));
+  EXPECT_GT(*ids_of(dump.back()).begin(), *ids_of(dump.front()).rbegin());
+}
+
+TEST_F(Viewing, ValuesAreTypedResetUndoneAndSavedAsAPresetThatIsWatched) {
+  start({});
+  ASSERT_TRUE(eventually(timeline_shows));
+  drag(kDampingValue);
+  enter("1,5");
+  EXPECT_TRUE(says("decimal comma"));
+  drag(kDampingValue);
+  enter("123");
+  EXPECT_THAT(copied_call(), HasSubstr("--preset sand --set damping=123 --set particles=4000"));
+  drag(kDampingReset);
+  EXPECT_THAT(copied_call(), Not(HasSubstr("damping")));
+  press("ctrl+z");
+  drag(kSaveButton);
+  enter("mine");
+  ASSERT_TRUE(says("saved the preset"));
+  EXPECT_THAT(run_sandreel({"params", "--preset", "mine"}).out, HasSubstr("\ndamping = 123\n"));
+  write_file(screen.config("presets/mine.toml"), "particles = 2000\ngravity = 7\n");
+  EXPECT_TRUE(eventually([&] { return copied_call().ends_with("--set gravity=7 --set particles=2000"); }));
+  write_file(screen.config("presets/mine.toml"), "gravty = 8\n");
+  EXPECT_TRUE(says("mine.toml:1: there is no parameter 'gravty'"));
+  EXPECT_THAT(copied_call(), HasSubstr("gravity=7"));
+}
+
+class ViewingWhite : public Viewing {
+ protected:
+  void SetUp() override {
+    ffmpeg({"-f", "lavfi", "-i", "color=white:s=160x120:d=60", folder / "white.mp4"});
+    start({"white.mp4"});
+    ASSERT_TRUE(eventually([] { return share_at({400, 300}) > 0.8F; }));
+  }
+
+  static GreyPicture patch(glm::ivec2 middle) {
+    return Screen::photograph(middle.x - 15, middle.y - 15, {30, 30});
+  }
+  static float share_at(glm::ivec2 middle) { return bright_part(patch(middle)).share; }
+
+  [[nodiscard]] double share_of_a_core() const {
+    sleep_seconds(1.5);
+    const double before = viewer->cpu_seconds();
+    sleep_seconds(2);
+    return (viewer->cpu_seconds() - before) / 2;
+  }
+};
+
+TEST_F(ViewingWhite, TheMousePloughsAPausedPictureWhichHealsUnlessItIsFrozen) {
+  xdotool({"key", "space", "mousemove", "400", "300", "mousedown", "1"});
+  EXPECT_TRUE(eventually([] { return share_at({400, 300}) < 0.1F; }));
+  xdotool({"key", "z", "mouseup", "1", "sleep", "0.5"});
+  const GreyPicture frozen = patch({440, 300});
+  sleep_seconds(1);
+  EXPECT_TRUE(patch({440, 300}).pixels == frozen.pixels);
+  EXPECT_LT(share_at({400, 300}), 0.1F);
+  press("n");
+  EXPECT_TRUE(eventually([&] { return patch({440, 300}).pixels != frozen.pixels; }));
+  press("z");
+  EXPECT_TRUE(eventually([] { return share_at({400, 300}) > 0.8F; }));
+}
+
+TEST_F(ViewingWhite, TheWheelZoomsDownToSingleGrains) {
+  const auto grains_in_a_row = [] {
+    const GreyPicture row = Screen::photograph(0, 300, {800, 1});
+    int edges = 0;
+    for (int x = 1; x < 800; ++x) edges += row.pixels[x] > row.pixels[x - 1] + 25 ? 1 : 0;
+    return edges;
+  };
+  EXPECT_GT(grains_in_a_row(), 30);
+  xdotool({"mousemove", "400", "300", "click", "--repeat", "14", "--delay", "10", "4"});
+  EXPECT_TRUE(eventually([&] { return grains_in_a_row() < 8; }));
+  EXPECT_GT(sand(0, 600).share, 0.7F);
+  press("Home");
+  EXPECT_TRUE(eventually([&] { return grains_in_a_row() > 30; }));
+}
+
+TEST_F(ViewingWhite, FrozenOrHiddenItSleepsAndThenPlaysOn) {
+  const double playing = share_of_a_core();
+  press("z");
+  EXPECT_LT(share_of_a_core(), playing / 8);
+  press("space");
+  const std::string window = output_of({"xdotool", "getactivewindow"});
+  xdotool({"windowminimize", window});
+  EXPECT_LT(share_of_a_core(), playing / 8);
+  xdotool({"windowactivate", window});
+  EXPECT_GT(share_of_a_core(), playing / 2);
+  EXPECT_GT(share_at({400, 300}), 0.8F);
+}
+
+TEST_F(Viewing, ViewsAndPlotsAppearWhenAskedFor) {
+  const Clip clip(folder / "clip.mp4", 20);
+  start({clip.path});
+  ASSERT_TRUE(sand_appears());
+  const auto lit = [](int left, int top, Size size) {
+    return bright_part(Screen::photograph(left, top, size)).share;
+  };
+  drag(kPlotsTab);
+  EXPECT_TRUE(eventually([&] { return lit(1060, 126, {36, 28}) > 0.01F; })) << "the curve of the match";
+  drag(kViewsTab);
+  EXPECT_EQ(lit(560, 470, {220, 110}), 0);
+  choose(kCompareChoice, 1);
+  EXPECT_TRUE(eventually([&] { return lit(560, 470, {220, 110}) > 0.05F; })) << "the inset";
+  EXPECT_EQ(lit(0, 200, {500, 60}), 0);
+  drag(kContoursSwitch);
+  EXPECT_TRUE(eventually([&] { return lit(0, 200, {500, 60}) > 0.005F; }));
+  EXPECT_GT(lit(650, 10, {140, 24}), 0.02F) << "the mark of a view";
 }
 
 TEST(NoDisplay, PointsToRender) {

@@ -139,7 +139,7 @@ bool Demuxer::read(int stream, AVPacket& packet) {
   return true;
 }
 
-AvCodec Demuxer::open_decoder(int stream, int threads) const {
+AvCodec Demuxer::open_decoder(int stream, DecoderSettings settings) const {
   const AVCodecParameters* parameters = format_->streams[stream]->codecpar;
   const std::string what =
       fmt::format("{}: cannot decode its {}", cursor_.source.name(), avcodec_get_name(parameters->codec_id));
@@ -149,17 +149,22 @@ AvCodec Demuxer::open_decoder(int stream, int threads) const {
   if (!codec) throw std::bad_alloc();
   av_check(avcodec_parameters_to_context(codec.get(), parameters), what);
   codec->pkt_timebase = kMicroseconds;
-  codec->thread_count = threads;
+  codec->thread_count = settings.threads;
+  (void)av_opt_set_int(codec.get(), "x264_build", settings.x264_build, AV_OPT_SEARCH_CHILDREN);
   codec->max_pixels = kMostPixels;
   av_check(avcodec_open2(codec.get(), decoder, nullptr), what);
   return codec;
 }
 
-Decoder::Decoder(const ByteSource& source, int stream, double start_seconds, Threads threads)
-    : demuxer_(source),
-      stream_(stream),
-      codec_(demuxer_.open_decoder(stream, threads == Threads::kOne ? 1 : 0)) {
+Decoder::Decoder(const ByteSource& source, int stream, double start_seconds, DecoderSettings settings)
+    : demuxer_(source), stream_(stream), codec_(demuxer_.open_decoder(stream, settings)) {
   demuxer_.seek(stream, start_seconds);
+}
+
+int Decoder::x264_build() const {
+  std::int64_t build = -1;
+  (void)av_opt_get_int(codec_.get(), "x264_build", AV_OPT_SEARCH_CHILDREN, &build);
+  return static_cast<int>(build);
 }
 
 bool Decoder::next(AVFrame& frame) {

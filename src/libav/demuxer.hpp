@@ -8,6 +8,14 @@ namespace sandreel {
 /// The most pixels that a picture may have. 8K has 33 million.
 constexpr std::int64_t kMostPixels = 150000000;
 
+struct DecoderSettings {
+  int threads = 0;  ///< With 0, FFmpeg picks their number.
+
+  /// Old builds of x264 wrote streams that decode only with a workaround. Only a stream's first frame names
+  /// the build, so a decoder that starts later must be told.
+  int x264_build = -1;
+};
+
 /// Reads the packets of a media file. It opens nothing else, whatever the file refers to.
 class Demuxer {
  public:
@@ -28,8 +36,7 @@ class Demuxer {
   /// Reads the next packet of a stream, with times in microseconds from the origin. False at the end.
   bool read(int stream, AVPacket& packet);
 
-  /// With 0 threads, FFmpeg picks their number.
-  [[nodiscard]] AvCodec open_decoder(int stream, int threads) const;
+  [[nodiscard]] AvCodec open_decoder(int stream, DecoderSettings settings) const;
 
  private:
   static void free_io(AVIOContext* io);
@@ -43,12 +50,13 @@ class Demuxer {
 /// Decodes one stream of a file, frame by frame. Damaged packets are skipped.
 class Decoder {
  public:
-  enum class Threads { kAny, kOne };
-
-  Decoder(const ByteSource& source, int stream, double start_seconds, Threads threads = Threads::kAny);
+  Decoder(const ByteSource& source, int stream, double start_seconds, DecoderSettings settings);
 
   /// The frame's `pts` is in microseconds from the start of the file. False at the end.
   bool next(AVFrame& frame);
+
+  /// As far as a decoder with one thread has found out; negative if it has not.
+  [[nodiscard]] int x264_build() const;
 
  private:
   Demuxer demuxer_;

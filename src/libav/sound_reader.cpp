@@ -19,7 +19,7 @@ std::string filters_for(double speed) {
 }  // namespace
 
 SoundReader::SoundReader(const SoundSource& source, double start, double speed)
-    : decoder_(source.bytes, source.stream, start),
+    : decoder_(source.bytes, source.stream, start, {.threads = 1}),
       filters_(filters_for(speed)),
       speed_(speed),
       start_(std::llround(start * 1e6)) {}

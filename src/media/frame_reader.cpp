@@ -7,7 +7,7 @@
 namespace sandreel {
 
 FrameReader::FrameReader(const Video& video, Size size, double start)
-    : decoder_(video.bytes, video.picture_stream, start),
+    : decoder_(video.bytes, video.picture_stream, start, {.x264_build = video.x264_build}),
       filters_(picture_filters(video, size)),
       interval_(video.rate.interval()) {}
 

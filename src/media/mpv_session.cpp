@@ -77,7 +77,9 @@ MpvSession::MpvSession(const Video& video, Size size, double start, const std::s
   set_option("demuxer-lavf-format", video.container.substr(0, video.container.find(',')));
   set_option("vid", std::to_string(video.picture_track));
   set_option("aid", video.sound_stream < 0 ? "no" : std::to_string(video.sound_track));
-  set_option("vd-lavc-o", fmt::format("max_pixels={}", kMostPixels));
+  set_option("vd-lavc-o",
+             fmt::format("max_pixels={}{}", kMostPixels,
+                         video.x264_build < 0 ? "" : fmt::format(",x264_build={}", video.x264_build)));
   set_option("vf", filter_option(filters));
   if (start > 0) set_option("start", fmt::format("{:.6f}", start));
   check(mpv_initialize(core), "start");

@@ -67,8 +67,9 @@ Video open_video(const ByteSource& bytes) {
 
   AVStream* stream = format.streams[video.picture_stream];
   const AvFrame first = new_frame();
-  if (!Decoder(bytes, video.picture_stream, 0, Decoder::Threads::kOne).next(*first))
-    throw file_error(bytes.name(), "is damaged: no picture in it can be read");
+  Decoder decoder(bytes, video.picture_stream, 0, {.threads = 1});
+  if (!decoder.next(*first)) throw file_error(bytes.name(), "is damaged: no picture in it can be read");
+  video.x264_build = decoder.x264_build();
   video.stored_size = {first->width, first->height};
   video.repairs = repairs_for(*stream, *first);
   const AVRational pixel = av_guess_sample_aspect_ratio(&format, stream, first.get());

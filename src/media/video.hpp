@@ -31,6 +31,7 @@ struct Video {
   bool still = false;  ///< A single picture.
   Size stored_size;    ///< In pixels, before any rotation.
   Repairs repairs;
+  int x264_build = -1;  ///< See DecoderSettings.
 
   [[nodiscard]] std::optional<SoundSource> sound() const {
     if (sound_stream < 0) return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <optional>
 
 #include "kit/process.hpp"
@@ -18,17 +19,24 @@ class SoundServer {
                     "--latency-msec=10"});
   }
 
+  void crash() const { server_.value().signal(SIGKILL); }
+
  private:
   Folder home_;
   std::optional<Process> server_;
 };
 
-/// A private X display with a window manager. This process and its children draw on it.
+/// A private X display with a window manager. This process and its children draw on it, and have
+/// a configuration folder of their own.
 class Screen {
  public:
-  static constexpr Size kSize{800, 600};
+  static constexpr Size kSize{1110, 640};
 
   Screen();
+
+  [[nodiscard]] std::string config(const std::string& name) const {
+    return home_ / ("config/sandreel/" + name);
+  }
 
   /// Part of the screen, from its upper left.
   static GreyPicture photograph(int left, int top, Size size);

@@ -30,6 +30,17 @@ std::string probe(const std::string& path, const std::string& stream, const std:
   return lines.substr(0, lines.find('\n'));
 }
 
+std::vector<GreyPicture> frames_in(const std::string& path, Size size, int rate) {
+  const std::string bytes =
+      ffmpeg({"-i", "file:" + path, "-vf",
+              fmt::format("fps={}:start_time=0,scale={}:{}", rate, size.width, size.height), "-pix_fmt",
+              "gray", "-f", "rawvideo", "-"});
+  std::vector<GreyPicture> frames(bytes.size() / size.area(), GreyPicture(size));
+  for (std::size_t k = 0; k < frames.size(); ++k)
+    std::memcpy(frames[k].pixels.data(), &bytes[k * size.area()], size.area());
+  return frames;
+}
+
 std::vector<double> onsets(const std::string& samples) {
   std::vector<double> found;
   double last_loud = -1;

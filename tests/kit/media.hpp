@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kit/process.hpp"
+#include "support/picture.hpp"
 
 namespace sandreel::test {
 
@@ -28,6 +29,9 @@ struct Clip {
 
 /// One value that ffprobe gives for a stream such as "v:0"; empty if there is no such stream.
 std::string probe(const std::string& path, const std::string& stream, const std::string& entry);
+
+/// Every frame of a film, scaled to one size. A frame that is held appears once for each period of `rate`.
+std::vector<GreyPicture> frames_in(const std::string& path, Size size, int rate = 30);
 
 /// The times at which sound starts after a silence, in raw mono 16-bit samples at 8 kHz.
 std::vector<double> onsets(const std::string& samples);

@@ -69,6 +69,14 @@ void Process::signal(int number) const {
   if (id_ != 0) kill(id_, number);
 }
 
+double Process::cpu_seconds() const {
+  clockid_t clock = 0;
+  timespec time{};
+  if (clock_getcpuclockid(id_, &clock) != 0 || clock_gettime(clock, &time) != 0)
+    throw std::runtime_error("it has ended");
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
 std::string Process::out() const { return read_file(logs_ / "out"); }
 std::string Process::err() const { return read_file(logs_ / "err"); }
 

@@ -42,6 +42,7 @@ class Process {
   ~Process();
 
   void signal(int number) const;
+  [[nodiscard]] double cpu_seconds() const;
   [[nodiscard]] std::string out() const;
   [[nodiscard]] std::string err() const;
   Outcome wait();

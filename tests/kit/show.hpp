@@ -34,6 +34,7 @@ class Show {
   }
 
   void set(const Params& params) { engine_.set_params(params); }
+  Engine& engine() { return engine_; }
 
  private:
   Engine engine_;

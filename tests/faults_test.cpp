@@ -1,0 +1,169 @@
+#include <array>
+#include <csignal>
+#include <filesystem>
+
+#include "kit/viewing.hpp"
+#include "support/numeric.hpp"
+
+namespace sandreel::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Faults : public Viewing {
+ protected:
+  Clip clip{folder / "clip.mp4", 16};
+};
+
+TEST_F(Faults, AStormOfInputLeavesItPlaying) {
+  ffmpeg({"-i", clip.path, "-t", "2", "-an", "-vf", "transpose", folder / "tall.mkv"});
+  ffmpeg({"-i", clip.path, "-frames:v", "1", folder / "still.png"});
+  write_file(folder / "bad.mp4", "nothing");
+  write_file(folder / "calm.toml", "particles = 4000");
+  start({clip.path, "--loop"});
+  ASSERT_TRUE(sand_appears());
+  const std::string window = output_of({"xdotool", "getactivewindow"});
+  const Words keys{"space",        "Left",      "Right",  "Up",     "Down", "comma", "period", "bracketleft",
+                   "bracketright", "BackSpace", "l",      "L",      "z",    "n",     "m",      "9",
+                   "ctrl+minus",   "ctrl+plus", "ctrl+z", "ctrl+y", "r",    "s",     "e",      "i"};
+  const Words files{clip.path, folder / "tall.mkv", folder / "still.png", folder / "bad.mp4"};
+  const std::array sliders{kParticlesSlider, kStiffnessSlider, kDampingSlider, kSubstepsSlider};
+  std::uint64_t draws = 0;
+  const auto pick = [&](int count) { return static_cast<int>(hash_unit(++draws, 5) * to_float(count)); };
+  const auto number = [&](int count) { return std::to_string(20 + pick(count)); };
+  for (int round = 0; round < 36; ++round) {
+    Words burst{"key", "--delay", "5"};
+    for (int key = pick(14); key >= 0; --key) burst.push_back(keys[pick(count_of(keys))]);
+    xdotool(burst);
+    switch (round % 6) {
+      case 0: open(files[pick(count_of(files))]); break;
+      case 1:
+        xdotool({"windowsize", window, number(1000), number(600), "sleep", "0.1", "windowsize", window,
+                 "1110", "640"});
+        break;
+      case 2: choose(kSimulationChoice, pick(2)); break;
+      case 3:
+        xdotool({"key", "f", "mousemove", number(700), number(500), "click", "2", "click", "4", "sleep",
+                 "0.1", "key", "f", "sleep", "0.1"});
+        break;
+      default: drag(sliders[pick(count_of(sliders))], pick(2) == 0 ? kHalfASlider : -kHalfASlider);
+    }
+  }
+  xdotool({"key", "Escape", "Escape", "BackSpace", "sleep", "1"});
+  open(folder / "calm.toml");
+  open(clip.path);
+  EXPECT_TRUE(shows_time(clip, 1, 0.7)) << viewer->err();
+  EXPECT_TRUE(shows_time(clip, 3, 0.7));
+  quit();
+  EXPECT_THAT(made(".part"), testing::IsEmpty());
+  for (const std::string& film : made(".mp4")) EXPECT_NE(probe(film, "v:0", "nb_read_packets"), "") << film;
+}
+
+TEST_F(Faults, ItQuitsCleanlyAtAnyMoment) {
+  for (const double delay : {0.1, 0.2, 0.3, 0.5, 0.8}) {
+    start({clip.path, "--record", "out.mp4", "--force"});
+    sleep_seconds(delay);
+    viewer->signal(SIGTERM);
+    EXPECT_THAT(viewer->wait().status, testing::AnyOf(0, 128 + SIGTERM)) << delay << viewer->err();
+    if (!std::filesystem::exists(folder / "out.mp4")) continue;
+    EXPECT_NE(probe(folder / "out.mp4", "v:0", "nb_read_packets"), "");
+  }
+  for (const Words& last : {Words{"key", "Right", "Left", "Right", "q"}, Words{"key", "e", "r", "s", "q"},
+                            Words{"key", "o", "sleep", "0.4", "type", "clip.mp4\r"}}) {
+    start({clip.path});
+    ASSERT_TRUE(sand_appears());
+    xdotool(last);
+    if (last.back() != "q") viewer->signal(SIGINT);
+    expect_clean_exit();
+  }
+  for (const std::string& name : folder.names()) EXPECT_THAT(name, testing::Not(testing::EndsWith(".part")));
+}
+
+TEST_F(Faults, ThePicturePlaysOnWhenTheSoundServerDies) {
+  start({clip.path, "--exit-at-end", "--duration", "5"}, {"ALSA_CONFIG_PATH=/dev/null"});
+  ASSERT_TRUE(shows_time(clip, 1.2));
+  sound.crash();
+  EXPECT_TRUE(shows_time(clip, 3.5, 0.5));
+  expect_clean_exit();
+  EXPECT_NEAR(statistic("seconds"), 5, 1.5);
+}
+
+TEST_F(Faults, AFileThatVanishesPlaysOn) {
+  start({clip.path});
+  ASSERT_TRUE(sand_appears());
+  std::filesystem::remove(clip.path);
+  xdotool({"key", "Right", "Right"});
+  EXPECT_TRUE(shows_time(clip, 12, 0.7));
+  quit();
+}
+
+TEST_F(Faults, DamageInTheMiddleIsPassedOver) {
+  for (const std::string name : {"damaged.mp4", "damaged.mkv", "damaged.ts"}) {
+    SCOPED_TRACE(name);
+    ffmpeg({"-i", clip.path, "-t", "3", "-c", "copy", folder / name});
+    std::string bytes = read_file(folder / name);
+    for (std::size_t k = bytes.size() * 4 / 10; k < bytes.size() / 2; ++k)
+      bytes[k] = static_cast<char>(hash_unit(k, 0) * 127);
+    write_file(folder / name, bytes);
+    start({name, "--exit-at-end"});
+    expect_clean_exit();
+    EXPECT_GT(statistic("frames"), 45);
+    EXPECT_EQ(run_sandreel({"render", folder / name, "--particles", "500", "--size", "64x48", "-o",
+                            folder / "out.mp4", "--force"})
+                  .status,
+              0);
+    EXPECT_NEAR(std::stoi(probe(folder / "out.mp4", "v:0", "nb_read_packets")), 90, 5);
+  }
+}
+
+TEST_F(Faults, AFileThatIsEmptiedInMidPlayGivesAMessageAndAnotherCanBeOpened) {
+  // It is too large to be read ahead whole.
+  ffmpeg({"-i", clip.path, "-c:v", "rawvideo", "-c:a", "pcm_s16le", folder / "large.avi"});
+  start({"large.avi"});
+  ASSERT_TRUE(sand_appears());
+  write_file(folder / "large.avi", "");
+  xdotool({"key", "Right", "Right"});
+  EXPECT_TRUE(says("large.avi: cannot be played"));
+  open(clip.path);
+  EXPECT_TRUE(shows_time(clip, 2.5));
+  quit();
+}
+
+TEST_F(Faults, AfterBeingStoppedForTenSecondsItGoesOnInStep) {
+  start({clip.path, "--record", "out.mp4"});
+  ASSERT_TRUE(shows_time(clip, 1.2));
+  viewer->signal(SIGSTOP);
+  sleep_seconds(10);
+  const Process speaker = SoundServer::record();
+  viewer->signal(SIGCONT);
+  ASSERT_TRUE(eventually([&] { return onsets(speaker.out()).size() >= 3; }));
+  xdotool({"key", "space", "sleep", "0.5"});
+  const double shown = time_shown(clip);
+  EXPECT_THAT(shown, testing::AllOf(testing::Gt(3.3), testing::Lt(5))) << "no part of the film is skipped";
+  EXPECT_NEAR(std::fmod(shown, 1), 0.6, 0.2);
+  quit();
+  EXPECT_NEAR(static_cast<double>(frames_in(folder / "out.mp4", {16, 12}).size()) / 30, shown + 0.7, 1);
+}
+
+TEST_F(Faults, ADamagedSettingsFileIsSetAside) {
+  std::filesystem::create_directories(screen.config(""));
+  write_file(screen.config("settings.toml"), "recent = [ 'half");
+  start({clip.path, "--exit-at-end", "--duration", "0.2"});
+  expect_clean_exit();
+  EXPECT_THAT(viewer->err(), HasSubstr("set aside"));
+  EXPECT_EQ(read_file(screen.config("settings-damaged.toml")), "recent = [ 'half");
+  EXPECT_THAT(read_file(screen.config("settings.toml")), HasSubstr(clip.path));
+}
+
+TEST_F(Faults, WithAHomeThatCannotBeWrittenItPlaysAndSaysWhyAPresetIsNotSaved) {
+  // Not even root can make a folder there.
+  start({clip.path}, {"-u", "XDG_CONFIG_HOME", "HOME=/proc/self"});
+  ASSERT_TRUE(sand_appears());
+  drag(kSaveButton);
+  enter("mine");
+  EXPECT_TRUE(says("cannot write /proc/self/.config/sandreel/presets/mine.toml"));
+  quit();
+}
+
+}  // namespace
+}  // namespace sandreel::test

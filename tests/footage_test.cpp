@@ -1,0 +1,198 @@
+#include <gmock/gmock.h>
+
+#include <map>
+#include <numeric>
+
+#include "draw/cpu_renderer.hpp"
+#include "field/exposure.hpp"
+#include "kit/media.hpp"
+#include "kit/show.hpp"
+#include "media/video.hpp"
+
+namespace sandreel::test {
+namespace {
+
+using Tone = std::function<float(glm::vec2)>;
+
+GreyPicture picture_of(const Tone& tone) {
+  GreyPicture picture({240, 180});
+  for (int y = 0; y < 180; ++y) {
+    for (int x = 0; x < 240; ++x)
+      picture.row(y)[x] = static_cast<std::uint8_t>(255 * tone(glm::vec2(x + 0.5, 179.5 - y) / 180.F));
+  }
+  return picture;
+}
+
+Tone two_tones(float dark, float light) {
+  return [=](glm::vec2 at) { return at.x < 0.5F ? dark : light; };
+}
+
+Snapshot settled(const Params& params, const Frame& frame) {
+  Engine engine(params, kAspect, 1);
+  for (int step = 0; step < 40; ++step) engine.hold(frame);
+  return engine.snapshot();
+}
+
+TEST(Exposure, FindsADimSubjectThatAFixedThresholdLoses) {
+  const Frame dim{0, std::make_shared<GreyPicture>(picture_of(two_tones(0.1F, 0.3F)))};
+  Params params = with_particles(2000);
+  EXPECT_NEAR(count_of(settled(params, dim).particles), 2000 * (1 - 0.5 / kAspect), 20);
+  set_param(params, "threshold", "0.5");
+  EXPECT_TRUE(settled(params, dim).particles.empty());
+}
+
+TEST(Exposure, IsSteadyUnderFlickerAndJumpsAtACut) {
+  Exposure exposure;
+  const auto threshold = [&](int frame, float dark, float light) {
+    return exposure.observe(picture_of(two_tones(dark, light)), frame / 30.0).value().threshold;
+  };
+  float last = threshold(0, 0.2F, 0.5F);
+  for (int frame = 1; frame < 60; ++frame) {
+    const float flicker = frame % 2 == 0 ? 0.02F : -0.02F;
+    const float now = threshold(frame, 0.2F + flicker, 0.5F + flicker);
+    EXPECT_NEAR(now, std::exchange(last, now), 0.002);
+  }
+  EXPECT_NEAR(last, 0.35, 0.01);
+  EXPECT_NEAR(threshold(60, 0.55F, 0.9F), 0.725, 0.01);
+}
+
+TEST(Exposure, LeavesASilhouetteFilmAloneThroughAFade) {
+  Exposure exposure;
+  for (int frame = 0; frame < 90; ++frame) {
+    const float light = std::min(1.F, to_float(90 - frame) / 45);
+    EXPECT_FALSE(exposure.observe(picture_of(two_tones(0, light)), frame / 30.0)) << frame;
+  }
+}
+
+/// The means of blocks of 20x20 pixels, which is about four spacings of the dots below.
+template <typename Pixel, typename Level>
+std::vector<double> blocks(const Picture<Pixel>& picture, Level level) {
+  std::vector<double> means(picture.size.area() / 400);
+  for (int y = 0; y < picture.size.height; ++y) {
+    for (int x = 0; x < picture.size.width; ++x)
+      means[y / 20 * (picture.size.width / 20) + x / 20] += level(picture.row(y)[x]) / 400.0;
+  }
+  return means;
+}
+
+double correlation(const std::vector<double>& first, const std::vector<double>& second) {
+  const auto covariance = [](const std::vector<double>& a, const std::vector<double>& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0) -
+           std::reduce(a.begin(), a.end()) * std::reduce(b.begin(), b.end()) / static_cast<double>(a.size());
+  };
+  return covariance(first, second) / std::sqrt(covariance(first, first) * covariance(second, second));
+}
+
+TEST(Stipple, DensityFollowsToneWithEvenSpacing) {
+  const Tone waves = [](glm::vec2 at) { return 0.5F + 0.4F * std::sin(9 * at.x) * std::cos(7 * at.y); };
+  const Params params = with_particles(4000, "stipple");
+  const GreyPicture source = picture_of(waves);
+  const Snapshot dots = settled(params, {0, std::make_shared<GreyPicture>(source)});
+  Scene scene;
+  compose(dots, 1, params, Framing{source.size}, scene);
+  ColourPicture drawn(source.size);
+  rasterise(scene, drawn);
+  EXPECT_GT(correlation(blocks(source, [](int level) { return level; }), blocks(drawn, brightness_of)), 0.97);
+
+  // Where dots are too sparse to touch, random ones would have their nearest at half the spacing.
+  std::vector<float> gaps;
+  for (const Particle& dot : dots.particles) {
+    const float density = (waves(dot.position) - 0.1F) / 0.8F;
+    if (density < 0.15F || density > 0.4F) continue;
+    float nearest = 1;
+    for (const Particle& other : dots.particles) {
+      if (other.id != dot.id) nearest = std::min(nearest, glm::distance(dot.position, other.position));
+    }
+    gaps.push_back(nearest * std::sqrt(4000 * density / kAspect));
+  }
+  EXPECT_GT(std::reduce(gaps.begin(), gaps.end()) / to_float(gaps.size()), 0.75F);
+}
+
+TEST(Colouring, AGrainTakesOneColourFromWhereItLies) {
+  auto colours = std::make_shared<ColourPicture>(Size{2, 2});
+  colours->pixels = {0xFFFF0000, 0xFF00FF00, 0xFF0000FF, 0xFFFFFF00};
+  Frame frame = frame_of(plain(true));
+  frame.colour = colours;
+  const Snapshot beads = settled(with_particles(1000, "colour"), frame);
+  ASSERT_EQ(beads.colours.size(), 1000U);
+  for (std::size_t k = 0; k < beads.colours.size(); ++k) {
+    const glm::vec2 at = beads.particles[k].position;
+    ASSERT_EQ(beads.colours[k], colours->row(at.y > 0.5F ? 0 : 1)[at.x < kAspect / 2 ? 0 : 1]);
+  }
+}
+
+TEST(Colouring, PressureRisesWithDepthAndBirthplaceTravelsWithTheGrain) {
+  Params params = with_particles(800, "classic");
+  params.colouring = Colouring::kPressure;
+  params.gravity = 20;
+  const Snapshot heap = Show(params).play(plain(true), 120);
+  const auto tone_between = [&](float low, float high) {
+    const auto inside = [=](glm::vec2 at) { return at.y > low && at.y < high; };
+    return mean_of(heap, [&](const Particle& grain) { return inside(grain.position) ? grain.tone : 0; }) /
+           share_in(heap, inside);
+  };
+  EXPECT_GT(tone_between(0.02F, 0.1F), 1.5 * tone_between(0.27F, 0.4F));
+
+  Show show(with_particles(1000, "strata"));
+  std::map<std::uint64_t, float> tones;
+  for (const Particle& grain : show.play(plain(true), 5).particles) tones[grain.id] = grain.tone;
+  for (const Particle& grain : show.play(disc({1, 0.3F}, 0.2F), 20).particles)
+    ASSERT_EQ(grain.tone, tones.at(grain.id));
+}
+
+TEST(Beat, EachOnsetShakesTheSandAndNothingElseDoes) {
+  const Folder folder;
+  const Clip clip(folder / "clip.mp4", 3);
+  Params params = with_particles(2000);
+  params.beat = 1;
+  Show show(params);
+  show.engine().listen_to(open_video(ByteSource::open(clip.path)).sound().value());
+  const Shape shape = disc({0.6F, 0.5F}, 0.3F);
+  EXPECT_GT(share_in(show.play(shape, 42), shape), 0.98);
+  EXPECT_LT(share_in(show.play(shape, 7), shape), 0.95) << "just after the beep at 1.5 s";
+  EXPECT_GT(share_in(show.play(shape, 22), shape), 0.98);
+}
+
+TEST(Hand, EachToolMovesTheParticlesAndThePictureHeals) {
+  const Shape shape = disc({0.5F, 0.5F}, 0.35F);
+  for (const char* preset : {"sand", "boids"}) {
+    SCOPED_TRACE(preset);
+    Show show(with_particles(3000, preset));
+    const auto share_with = [&](Hand hand, int frames, const Shape& where) {
+      show.engine().set_hand(hand);
+      return share_in(show.play(shape, frames), where);
+    };
+    const Shape middle = disc({0.5F, 0.5F}, 0.04F);
+    const double even = share_with({}, 30, middle);
+    EXPECT_LT(share_with({Hand::Tool::kPlough, {0.5F, 0.5F}}, 10, middle), even / 3);
+    EXPECT_GT(share_with({Hand::Tool::kAttract, {1.1F, 0.5F}}, 25, disc({1.1F, 0.5F}, 0.2F)), 0.04);
+    EXPECT_GT(share_with({}, 50, shape), 0.93);
+    EXPECT_LT(share_with({.at = {0.5F, 0.5F}, .blasts = 1}, 4, disc({0.5F, 0.5F}, 0.1F)), 0.04);
+    EXPECT_GT(share_with({.blasts = 1}, 60, middle), even / 2);
+    EXPECT_GT(share_with({.blasts = 1}, 1, shape), 0.93);
+  }
+}
+
+TEST(Views, MeasureAndMarkTheWorkingsAndLeaveTheParticlesAlone) {
+  Show show(with_particles(3000));
+  const Snapshot plain = show.play(disc({0.6F, 0.5F}, 0.3F), 40);
+  EXPECT_TRUE(plain.strokes.empty());
+  const Snapshot measured = show.engine().snapshot({.reference = Reference::kMask, .vitals = true});
+  EXPECT_GT(measured.vitals.match, 0.9F);
+  EXPECT_LT(measured.vitals.kinetic_energy, 1e-3F);
+  EXPECT_NE(measured.reference, nullptr);
+  EXPECT_EQ(ids_of(measured), ids_of(plain));
+  const Snapshot contoured = show.engine().snapshot({.contours = true});
+  EXPECT_GT(std::ranges::count_if(contoured.strokes,
+                                  [](const Stroke& stroke) {
+                                    return std::abs(glm::distance(stroke.from, {0.6F, 0.5F}) - 0.3F) < 0.004F;
+                                  }),
+            30);
+  show.play(disc({0.9F, 0.5F}, 0.3F), 1);
+  EXPECT_LT(show.engine().snapshot({.vitals = true}).vitals.match, 0.9F);
+  for (const Views& views : {Views{.wind = true}, Views{.grid = true}, Views{.force_chains = true}})
+    EXPECT_GT(show.engine().snapshot(views).strokes.size(), 20U);
+}
+
+}  // namespace
+}  // namespace sandreel::test

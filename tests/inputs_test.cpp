@@ -1,0 +1,182 @@
+#include <filesystem>
+
+#include "kit/rendering.hpp"
+#include "media/frame_reader.hpp"
+
+namespace sandreel::test {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST_F(Render, RotationAndPixelShapeAreObeyed) {
+  for (const auto& [filter, angle] :
+       {std::pair{"transpose=clock", "90"}, {"hflip,vflip", "180"}, {"transpose=cclock", "270"}}) {
+    ffmpeg({"-i", convert("turned.mp4", {"-vf", filter}), "-c", "copy", "-metadata:s:v",
+            std::string("rotate=") + angle, folder / "tagged.mp4"});
+    expect_clip(folder / "tagged.mp4", 0, 60);
+  }
+  expect_clip(convert("anamorphic.mkv", {"-vf", "scale=120:120,setsar=4/3", "-an"}), 0, 60);
+  EXPECT_EQ(probe(out, "a:0", "codec_name"), "");
+}
+
+TEST_F(Render, SoundThatPlayersWouldRefuseIsConvertedInStep) {
+  expect_clip(convert("surround.mkv", {"-c:v", "copy", "-ac", "6", "-c:a", "flac"}), 0, 60);
+  EXPECT_EQ(probe(out, "a:0", "channels"), "2");
+  EXPECT_THAT(beeps_in(out), ElementsAre(DoubleNear(0.5, 0.003), DoubleNear(1.5, 0.003)));
+}
+
+TEST_F(Render, AStillPictureLastsForTheDuration) {
+  const Outcome outcome =
+      render(convert("still.png", {"-frames:v", "1"}), {"--dump", "-", "--duration", "0.5"});
+  EXPECT_EQ(parse_dump(outcome.out).size(), 15U);
+}
+
+TEST_F(Render, ANameIsOnlyAName) {
+  const std::string odd = folder / "東方 it's 100%d 12:30.MP4";
+  std::filesystem::rename(clip.path, folder / "av:x %03d");
+  EXPECT_EQ(render(folder / "av:x %03d", {"-o", odd, "--duration", "0.2"}).status, 0);
+  EXPECT_EQ(probe(odd, "v:0", "nb_read_packets"), "6");
+}
+
+TEST_F(Render, ABadFileGivesOneLineAndStatus1AndLeavesNothing) {
+  write_file(folder / "empty.mp4", "");
+  write_file(folder / "page.mp4", "<html><body>Not found</body></html>");
+  write_file(folder / "no-index.mp4", read_file(clip.path).substr(0, 3000));
+  write_file(folder / "list.mp4", "ffconcat version 1.0\nfile clip.mp4\n");
+  std::filesystem::create_directory(folder / "folder.mp4");
+  convert("sound.m4a", {"-vn"});
+  const Words before = folder.names();
+  for (const auto& [name, cause] : {std::pair{"missing.mp4", "No such file"},
+                                    {"empty.mp4", "is empty"},
+                                    {"page.mp4", "web page"},
+                                    {"no-index.mp4", "no index"},
+                                    {"list.mp4", "playlist"},
+                                    {"folder.mp4", "is a folder"},
+                                    {"sound.m4a", "has no video"}}) {
+    for (const Outcome& outcome : {render(folder / name, {"-o", out}), run_sandreel({folder / name})}) {
+      EXPECT_EQ(outcome.status, 1) << name;
+      EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(name), HasSubstr(cause)));
+      EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+    }
+  }
+  EXPECT_EQ(folder.names(), before);
+}
+
+TEST_F(Render, AFileThatIsCutShortGivesWhatIsThereAndAWarning) {
+  const std::string whole = read_file(convert("whole.mkv", {"-c", "copy"}));
+  write_file(folder / "cut.mkv", whole.substr(0, whole.size() / 2));
+  const Outcome outcome = render(folder / "cut.mkv", {"-o", out});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("cut short"));
+  EXPECT_GT(std::stoi(probe(out, "v:0", "nb_read_packets")), 10);
+}
+
+TEST_F(Render, ThePictureWaitsForItsStartAndIsHeldForLongerSound) {
+  const std::string video =
+      convert("middle.mkv", {"-vf", "trim=0.5:1", "-fps_mode", "passthrough", "-c:a", "flac"});
+  const std::vector<Snapshot> dump =
+      parse_dump(render(video, {"--dump", "-", "-o", out, "--set", "invert=true"}).out);
+  ASSERT_THAT(dump.size(), testing::AnyOf(60U, 61U)) << "the sound has a little padding";
+  EXPECT_TRUE(dump[10].particles.empty());
+  EXPECT_GT(dump[15].particles.size(), 3000U);
+  EXPECT_GT(dump[59].particles.size(), 3000U);
+  EXPECT_THAT(beeps_in(out), ElementsAre(DoubleNear(0.5, 0.003), DoubleNear(1.5, 0.003)));
+}
+
+TEST_F(Render, EveryKindOfPictureGivesTheSameParticles) {
+  write_file(folder / "words.srt", "1\n00:00:00,000 --> 00:00:02,000\nWORDS WORDS\n");
+  const std::string cover = convert("cover.png", {"-vf", "negate,scale=640:480", "-frames:v", "1"});
+  for (const auto& [name, arguments] : std::vector<std::pair<std::string, Words>>{
+           {"odd.mkv", {"-vf", "scale=161:121,setsar=1", "-c:v", "ffv1", "-pix_fmt", "yuv444p"}},
+           {"ten-bit.mkv", {"-c:v", "ffv1", "-pix_fmt", "yuv420p10le"}},
+           {"pq.mkv",
+            {"-vf", "lutyuv=y=16+(val-16)*0.58", "-color_trc", "smpte2084", "-colorspace", "bt2020nc"}},
+           {"hlg.mkv", {"-vf", "lutyuv=y=16+(val-16)*0.75", "-color_trc", "arib-std-b67"}},
+           {"full-range.avi", {"-c:v", "mjpeg", "-q:v", "2", "-c:a", "pcm_s16le"}},
+           {"transparent.mov",
+            {"-vf", "format=gray,split[a][b];[a]lut=255,format=rgba[c];[c][b]alphamerge", "-c:v", "png"}},
+           {"subtitled.mkv", {"-i", folder / "words.srt", "-c:v", "copy"}},
+           {"covered.mp4",
+            {"-i", cover, "-map", "1", "-map", "0", "-c", "copy", "-disposition:v:0", "attached_pic"}},
+           {"short-sound.mp4", {"-c:v", "copy", "-af", "atrim=0:0.3"}},
+           {"late.ts", {"-c:v", "copy", "-an", "-output_ts_offset", "3600"}},
+           {"no-duration.webm", {"-an", "-live", "1", "-deadline", "realtime"}}}) {
+    expect_clip(convert(name, arguments), 0, 30,
+                {"--duration", "1", "--set", "threshold=0.7", "--fps", "30"});
+  }
+}
+
+TEST_F(Render, AnInterlacedPictureHasNoCombs) {
+  const Video video = open_video(ByteSource::open(convert(
+      "fields.mkv", {"-vf", "scale=480:360,select='not(mod(n,10))',tinterlace=interleave_top,setfield=tff",
+                     "-flags", "+ildct", "-fps_mode", "vfr"})));
+  const Frame frame = FrameReader(video, {480, 360}, 0).next().value();
+  // The disc moves by a third of its width between the fields, and a comb would be that much wider.
+  EXPECT_NEAR(bright_part(*frame.picture).centre.x, clip.disc_x(0), 0.005);
+}
+
+TEST_F(Render, ItCarriesOnAcrossAChangeOfSize) {
+  const std::string first = read_file(convert("first.ts", {"-t", "1", "-an", "-bf", "0"}));
+  const std::string second = read_file(convert(
+      "second.ts", {"-ss", "1", "-an", "-bf", "0", "-vf", "scale=320:240", "-output_ts_offset", "1"}));
+  write_file(folder / "both.ts", first + second);
+  expect_clip(folder / "both.ts", 0, 60);
+}
+
+TEST_F(Render, TimestampsRuleAndNotFrameCounts) {
+  const std::string video =
+      convert("uneven.mkv", {"-vf", "select='gt(t,1)+not(mod(n,2))'", "-fps_mode", "vfr", "-an"});
+  expect_clip(video, 0, 30, {"--fps", "15"}, 15);
+  // At 30000/1001, a count of frames would be 3.6 s out by now.
+  ffmpeg({"-f", "lavfi", "-i", "color=black:s=16x12:r=30000/1001:d=3602", "-vf",
+          "negate=enable='gte(t,3601)'", "-preset", "ultrafast", folder / "hour.mp4"});
+  const std::vector<Snapshot> dump =
+      parse_dump(render(folder / "hour.mp4", {"--start", "1:00:00.5", "--dump", "-"}).out);
+  ASSERT_EQ(dump.size(), 45U);
+  EXPECT_TRUE(dump[12].particles.empty());
+  EXPECT_GT(dump[16].particles.size(), 3900U);
+}
+
+TEST_F(Render, AnOldStreamIsDecodedWithItsWorkaroundFromAnyStart) {
+  std::string bytes = read_file(clip.path);
+  bytes.replace(bytes.find("x264 - core ") + 12, 3, "142");
+  write_file(folder / "old.mp4", bytes);
+  EXPECT_EQ(open_video(ByteSource::open(folder / "old.mp4")).x264_build, 142);
+}
+
+TEST_F(Render, WhatIsPastALimitIsRefusedBeforeTheMemoryIsTaken) {
+  std::string huge = read_file(convert("small.png", {"-frames:v", "1"}));
+  huge.replace(16, 8, std::string("\0\0\xC3\x50\0\0\xC3\x50", 8));  // 50000x50000
+  write_file(folder / "huge.png", huge);
+  write_file(folder / "huge.toml", std::string(2000000, '#'));
+  for (const auto& [outcome, words] :
+       {std::pair{render(folder / "huge.png", {"-o", out}), "50000x50000, is over the limit"},
+        {render(convert("thin.png", {"-vf", "scale=2000:20,setsar=1", "-frames:v", "1"}), {"-o", out}),
+         "16 times"},
+        {render(clip.path, {"-o", out, "--size", "99999x100"}), "to 8192"},
+        {render(clip.path, {"-o", out, "--particles", "1e9"}), "to 2000000"},
+        {render(clip.path, {"-o", out, "--preset", folder / "huge.toml"}), "over 1 MB"}}) {
+    EXPECT_NE(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr(words));
+  }
+  EXPECT_FALSE(std::filesystem::exists(out));
+}
+
+TEST_F(Render, AFileNeverLeadsToAnother) {
+  // Opening a pipe that nobody writes to would never return.
+  output_of({"mkfifo", folder / "other.ts"});
+  for (const std::string list : {"ffconcat version 1.0\nfile other.ts\n",
+                                 "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\nother.ts\n#EXT-X-ENDLIST\n",
+                                 "# mpv EDL v0\nother.ts\n", "[playlist]\nFile1=other.ts\n",
+                                 "FILE \"other.ts\" WAVE\n TRACK 01 AUDIO\n"}) {
+    write_file(folder / "list.mp4", list);
+    const Outcome outcome = run({"timeout", "20", "env", "-C", folder / "", SANDREEL_PROGRAM, "list.mp4"});
+    EXPECT_EQ(outcome.status, 1) << list;
+    EXPECT_THAT(outcome.err, HasSubstr("not a video"));
+  }
+}
+
+}  // namespace
+}  // namespace sandreel::test

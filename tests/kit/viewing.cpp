@@ -1,0 +1,88 @@
+#include "kit/viewing.hpp"
+
+#include "support/numeric.hpp"
+
+namespace sandreel::test {
+
+void Viewing::start(const Words& arguments, const Words& prefix) {
+  viewer = std::make_unique<Process>(Words{"env", "-C", folder / ""} + prefix +
+                                     Words{SANDREEL_PROGRAM, "--particles", "4000", "--size", "1110x640",
+                                           "--ui-scale", "1", "--stats", "stats"} +
+                                     arguments);
+}
+
+void Viewing::drag(glm::ivec2 from, int across) {
+  const std::string y = std::to_string(from.y);
+  xdotool({"mousemove", std::to_string(from.x), y, "sleep", "0.1", "mousedown", "1", "sleep", "0.15",
+           "mousemove", std::to_string(from.x + across), y, "sleep", "0.15", "mouseup", "1", "sleep", "0.2"});
+}
+
+void Viewing::choose(glm::ivec2 list, int row) {
+  drag(list);
+  drag(list + glm::ivec2(0, 27 + 20 * row));
+}
+
+void Viewing::enter(const std::string& text) {
+  xdotool({"sleep", "0.4", "type", "--delay", "4", "--", text + "\r"});
+  sleep_seconds(0.2);
+}
+
+void Viewing::open(const std::string& path) {
+  press("o");
+  enter(path);
+}
+
+Bright Viewing::sand(int top, int bottom) {
+  const Size band{800, bottom - top};
+  Bright found = bright_part(Screen::photograph(0, top, band));
+  found.centre *= to_float(band.height) / 600;
+  return found;
+}
+
+bool Viewing::sand_appears() {
+  return eventually([] { return sand().share > 0.05F; });
+}
+
+bool Viewing::shows_time(const Clip& clip, double time, double within) {
+  return eventually([&] { return std::abs(time_shown(clip) - time) < within; });
+}
+
+bool Viewing::timeline_shows() { return bright_part(Screen::photograph(0, 605, {1110, 30})).share > 0.01F; }
+
+testing::AssertionResult Viewing::says(const std::string& words) const {
+  if (eventually([&] { return viewer->err().find(words) != std::string::npos; }))
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "it said only: " << viewer->err();
+}
+
+std::string Viewing::copied_call() const {
+  const std::size_t before = viewer->err().size();
+  press("ctrl+c");
+  EXPECT_TRUE(eventually([&] { return viewer->err().find("copied: ", before) != std::string::npos; }));
+  return output_of({"xclip", "-o", "-selection", "clipboard"});
+}
+
+Words Viewing::made(const std::string& extension) const {
+  Words paths;
+  for (const std::string& name : folder.names()) {
+    if (name.starts_with("sandreel-") && name.ends_with(extension)) paths.push_back(folder / name);
+  }
+  return paths;
+}
+
+void Viewing::expect_clean_exit() {
+  const Outcome outcome = viewer->wait();
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
+void Viewing::quit() {
+  press("q");
+  expect_clean_exit();
+}
+
+double Viewing::statistic(const std::string& name) const {
+  const std::string json = read_file(folder / "stats");
+  return std::stod(json.substr(json.find('"' + name + "\": ") + name.size() + 4));
+}
+
+}  // namespace sandreel::test

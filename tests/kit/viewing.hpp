@@ -1,0 +1,72 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "kit/desktop.hpp"
+#include "kit/media.hpp"
+#include "kit/pictures.hpp"
+
+namespace sandreel::test {
+
+// Places in the window, which fills the screen. The picture is the 800x600 at its upper left.
+constexpr glm::ivec2 kSaveButton{1063, 19};
+constexpr glm::ivec2 kPlotsTab{917, 80};
+constexpr glm::ivec2 kViewsTab{990, 80};
+constexpr glm::ivec2 kRecordTab{1063, 80};
+constexpr glm::ivec2 kSimulationChoice{1000, 121};
+constexpr glm::ivec2 kParticlesSlider{940, 160};
+constexpr glm::ivec2 kStiffnessSlider{940, 194};
+constexpr glm::ivec2 kDampingSlider{940, 228};
+constexpr glm::ivec2 kSubstepsSlider{940, 262};
+constexpr glm::ivec2 kDampingValue{1050, 213};
+constexpr glm::ivec2 kDampingReset{1089, 213};
+constexpr glm::ivec2 kCompareChoice{1000, 161};
+constexpr glm::ivec2 kContoursSwitch{823, 221};
+constexpr glm::ivec2 kCancelButton{1063, 512};
+constexpr glm::ivec2 kPlayButton{24, 620};
+constexpr glm::ivec2 kMiddleOfTrack{438, 620};
+constexpr int kHalfASlider = 145;
+
+/// The real program in a real window, driven from outside. It works in `folder`.
+class Viewing : public testing::Test {
+ protected:
+  /// `prefix` holds variables for its environment, or a program to run it with.
+  void start(const Words& arguments, const Words& prefix = {});
+
+  static void xdotool(const Words& words) { output_of(Words{"xdotool"} + words); }
+  static void press(const std::string& key) { xdotool({"key", key}); }
+  static void point_at(glm::ivec2 place) {
+    xdotool({"mousemove", std::to_string(place.x), std::to_string(place.y)});
+  }
+  static void drag(glm::ivec2 from, int across = 0);
+  static void choose(glm::ivec2 list, int row);
+  static void enter(const std::string& text);
+  static void open(const std::string& path);
+
+  /// The sand in a band of the picture, by default the one that a clip's disc runs along.
+  static Bright sand(int top = 260, int bottom = 460);
+  static bool sand_appears();
+  static double time_shown(const Clip& clip) { return clip.time_of(sand(390, 430).centre.x); }
+  static bool shows_time(const Clip& clip, double time, double within = 0.3);
+  static bool timeline_shows();
+
+  /// Waits for these words on its standard error.
+  [[nodiscard]] testing::AssertionResult says(const std::string& words) const;
+
+  /// What "Copy as command line" gives now.
+  [[nodiscard]] std::string copied_call() const;
+
+  /// The paths of the files with this extension that it has named by itself.
+  [[nodiscard]] Words made(const std::string& extension) const;
+
+  void expect_clean_exit();
+  void quit();
+  [[nodiscard]] double statistic(const std::string& name) const;
+
+  Screen screen;
+  SoundServer sound;
+  Folder folder;
+  std::unique_ptr<Process> viewer;
+};
+
+}  // namespace sandreel::test

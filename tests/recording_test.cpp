@@ -1,0 +1,144 @@
+#include <csignal>
+#include <filesystem>
+#include <set>
+
+#include "kit/viewing.hpp"
+#include "output/recorder.hpp"
+
+namespace sandreel::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::SizeIs;
+
+class Recording : public Viewing {
+ protected:
+  static double seconds_of(const std::string& path) {
+    return static_cast<double>(frames_in(path, {16, 12}).size()) / 30;
+  }
+
+  Clip clip{folder / "clip.mp4", 10};
+  std::string out = folder / "out.mp4";
+};
+
+TEST_F(Recording, TheSoundFollowsThePictureThroughAPauseAndASeek) {
+  start({clip.path, "--record", out, "--exit-at-end"});
+  ASSERT_TRUE(eventually([&] { return time_shown(clip) > 0.8; }));
+  xdotool({"key", "space", "sleep", "1.3", "key", "space", "sleep", "1.2", "key", "Right"});
+  expect_clean_exit();
+  EXPECT_THAT(viewer->err(), HasSubstr("s to " + out));
+  EXPECT_EQ(probe(out, "v:0", "width"), "800");
+  EXPECT_EQ(probe(out, "v:0", "profile"), "High");
+
+  const std::vector<GreyPicture> frames = frames_in(out, {400, 300});
+  const std::vector<double> beeps = beeps_in(out);
+  EXPECT_THAT(beeps, SizeIs(testing::AllOf(testing::Ge(4), testing::Le(6))));
+  int in_step = 0;
+  for (const double beep : beeps) {
+    const auto frame = static_cast<std::size_t>(beep * 30);
+    const double shown =
+        clip.time_of(bright_part(frames.at(frame)).centre.x) + beep - static_cast<double>(frame) / 30;
+    in_step += std::abs(std::fmod(shown, 1) - 0.5) < 0.04 ? 1 : 0;
+  }
+  EXPECT_GE(in_step, std::ssize(beeps) - 1) << "only a beep that a key cut into may differ";
+  EXPECT_GT(seconds_of(out), 6) << "the pause is in it";
+}
+
+TEST_F(Recording, KeysMakeFilesWhoseNamesNeverCollideWithOrWithoutThePanel) {
+  start({clip.path, "--set", "palette=frost"});
+  ASSERT_TRUE(sand_appears());
+  xdotool({"key", "--delay", "200", "s", "s", "shift+s", "shift+r"});
+  EXPECT_TRUE(eventually([] {
+    return bright_part(Screen::photograph(700, 10, {90, 24})).share > 0.02F;
+  })) << "the mark";
+  xdotool({"sleep", "0.5", "key", "--delay", "100", "r", "r", "sleep", "0.5"});
+  quit();  // which finishes the second recording
+  std::multiset<std::string> widths;
+  for (const std::string& path : made(".png") + made(".mp4")) {
+    EXPECT_THAT(viewer->err(), HasSubstr(path));
+    EXPECT_THAT(run_sandreel({"params", "--preset", path}).out, HasSubstr("palette = \"frost\""));
+    EXPECT_GT(bright_part(frames_in(path, {160, 120}).at(0)).share, 0.02F);
+    widths.insert(probe(path, "v:0", "codec_name") + probe(path, "v:0", "width"));
+  }
+  EXPECT_THAT(widths, testing::ElementsAre("h2641110", "h264800", "png1110", "png800", "png800"));
+}
+
+TEST_F(Recording, AfterAKillItPlaysUpToItsLastTwoSeconds) {
+  for (const std::string name : {"killed.mp4", "killed.mkv"}) {
+    start({clip.path, "--record", name});
+    ASSERT_TRUE(shows_time(clip, 3.6));
+    viewer->signal(SIGKILL);
+    EXPECT_EQ(viewer->wait().status, 128 + SIGKILL);
+    EXPECT_GT(seconds_of(folder / name), 2) << name;
+    EXPECT_GE(beeps_in(folder / name).size(), 2U) << name;
+  }
+}
+
+TEST_F(Recording, AFullDiskIsReportedAndPlayGoesOn) {
+  start({clip.path, "--record", out}, {"prlimit", "--fsize=400000"});
+  ASSERT_TRUE(says("File too large"));
+  EXPECT_TRUE(shows_time(clip, time_shown(clip) + 1));
+  press("q");
+  EXPECT_EQ(viewer->wait().status, 1);
+  EXPECT_GT(seconds_of(out), 0.4);
+}
+
+TEST_F(Recording, APlaceThatIsTakenOrCannotBeWrittenIsRefusedBeforePlay) {
+  write_file(out, "precious");
+  for (const auto& [path, cause] :
+       {std::pair{out, "--force"}, {clip.path, "is the input"}, {folder / "no/x.mp4", "cannot write"}}) {
+    const Outcome outcome = run_sandreel({clip.path, "--record", path});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+  EXPECT_EQ(read_file(out), "precious");
+}
+
+TEST_F(Recording, AnExportIsWhatItsCommandLineRenders) {
+  start({clip.path, "--set", "threshold=0.4", "--set", "auto_threshold=true", "--seed", "7"});
+  ASSERT_TRUE(sand_appears());
+  xdotool({"key", "l", "sleep", "0.7", "key", "l"});
+  const std::string call = copied_call();
+  press("e");
+  ASSERT_TRUE(says("exported 0."));
+  ASSERT_THAT(made(".mp4"), SizeIs(1));
+  output_of({"sh", "-c", SANDREEL_PROGRAM + call.substr(call.find(' ')) + " -o " + out});
+  const auto digest = [](const std::string& path) { return ffmpeg({"-i", path, "-f", "md5", "-"}); };
+  EXPECT_EQ(digest(made(".mp4")[0]), digest(out));
+}
+
+TEST_F(Recording, CancellingAnExportKeepsNothingAndQuittingKeepsWhatIsDone) {
+  ffmpeg({"-i", clip.path, "-frames:v", "1", folder / "still.png"});
+  start({"still.png", "--duration", "1:00:00"});
+  ASSERT_TRUE(sand_appears());
+  drag(kRecordTab);
+  press("e");
+  ASSERT_TRUE(eventually([&] { return !made(".part").empty(); }));
+  drag(kCancelButton);
+  EXPECT_TRUE(eventually([&] { return made("").empty(); }));
+  sleep_seconds(0.3);
+  press("e");
+  ASSERT_TRUE(eventually(
+      [&] { return !made(".part").empty() && std::filesystem::file_size(made(".part")[0]) > 2000; }));
+  quit();
+  ASSERT_THAT(made(""), SizeIs(1));
+  EXPECT_THAT(viewer->err(), HasSubstr("exported the first"));
+  EXPECT_GT(seconds_of(made(".mp4").at(0)), 0.3);
+}
+
+TEST(Recorder, DropsAndCountsWhatTheEncoderCannotTakeAndKeepsTheTime) {
+  const Folder folder;
+  ColourPicture noise({1280, 720});
+  for (std::size_t k = 0; k < noise.pixels.size(); ++k)
+    noise.pixels[k] = static_cast<std::uint32_t>(k * k * 2654435761U);
+  Recorder recorder({.path = folder / "out.webm", .size = noise.size}, false);
+  for (int frame = 0; frame < 90; ++frame) recorder.add(100 + frame / 30.0, noise, {});
+  const Recorder::Report report = recorder.wait();
+  EXPECT_EQ(report.failure, "");
+  EXPECT_GT(report.dropped, 0);
+  EXPECT_NEAR(report.seconds, 3, 1e-6);
+  EXPECT_EQ(probe(report.path, "v:0", "nb_read_packets"), std::to_string(90 - report.dropped));
+}
+
+}  // namespace
+}  // namespace sandreel::test

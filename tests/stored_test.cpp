@@ -1,0 +1,74 @@
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "kit/process.hpp"
+#include "kit/properties.hpp"
+#include "viewer/recent_files.hpp"
+#include "viewer/render_call.hpp"
+
+namespace sandreel::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Settings : public testing::Test {
+ protected:
+  void SetUp() override {
+    setenv("XDG_CONFIG_HOME", (folder / "").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+    std::filesystem::create_directory(folder / "sandreel");
+  }
+
+  Words stored() {
+    const RecentFiles recent(messages);
+    return {recent.paths().begin(), recent.paths().end()};
+  }
+
+  Folder folder;
+  std::string file = folder / "sandreel/settings.toml";
+  Messages messages;
+};
+
+TEST_F(Settings, AFileOfVersion1OpensWholeAndKeepsWhatIsNotKnown) {
+  write_file(file, "later = 3\n" + read_file(SANDREEL_SOURCE "/tests/fixtures/settings-1.toml"));
+  EXPECT_THAT(stored(), ElementsAre("/films/東方 it's.mp4", "/films/b.mkv"));
+  RecentFiles one(messages);
+  RecentFiles other(messages);
+  one.add("/films/c.mp4");
+  other.add("/films/b.mkv");
+  other.add("/films/\xFF.mp4");
+  EXPECT_THAT(stored(), ElementsAre("/films/b.mkv", "/films/c.mp4", "/films/東方 it's.mp4"));
+  EXPECT_THAT(read_file(file), HasSubstr("later = 3"));
+  EXPECT_TRUE(messages.notes().empty());
+}
+
+TEST_F(Settings, AFileOfALaterVersionIsLeftAlone) {
+  write_file(file, "version = 2\nrecent = 5\n");
+  RecentFiles(messages).add("/films/a.mp4");
+  EXPECT_EQ(read_file(file), "version = 2\nrecent = 5\n");
+}
+
+TEST(RenderCall, BringsAnyLookBackThroughAShell) {
+  check_property(15, [] {
+    Options options;
+    options.params = load_preset(*rc::gen::elementOf(preset_names()));
+    for (const ParamSpec& spec : param_table()) {
+      if (pick(0, 3) == 0)
+        spec.set(options.params, spec.least + pick(0, 1000) / 1000.0 * (spec.most - spec.least));
+    }
+    const std::string call = render_call(options);
+    RC_ASSERT(output_of({"sh", "-c", SANDREEL_PROGRAM " params" + call.substr(call.find(" --preset"))}) ==
+              format_preset(options.params));
+  });
+}
+
+TEST(RenderCall, QuotesAnyName) {
+  Options options;
+  options.video = "/it's $HOME `x` \\\"*\n東方.mp4";
+  EXPECT_EQ(output_of({"sh", "-c", R"(sandreel() { printf %s "$2"; }; )" + render_call(options)}),
+            *options.video);
+}
+
+}  // namespace
+}  // namespace sandreel::test
