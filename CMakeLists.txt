@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sandreel VERSION 0.1.0 LANGUAGES C CXX)
+project(sandreel VERSION 0.2.0 DESCRIPTION "Plays any video as a live simulation of sand" LANGUAGES C CXX)
 
 option(SANDREEL_TESTS "Build the tests" OFF)
 option(SANDREEL_WERROR "Treat warnings as errors" OFF)
@@ -22,6 +22,7 @@ target_compile_options(sandreel_options INTERFACE
 
 include(third_party/libraries.cmake)
 add_subdirectory(src)
+include(assets/desktop/packaging.cmake)
 
 if(SANDREEL_TESTS)
   enable_testing()

@@ -7,7 +7,8 @@ add_library(test_kit STATIC kit/desktop.cpp kit/dump.cpp kit/media.cpp kit/pictu
 target_include_directories(test_kit PUBLIC .)
 target_link_libraries(test_kit PUBLIC app PkgConfig::highway GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(test_kit PUBLIC
-  SANDREEL_PROGRAM="$<TARGET_FILE:sandreel>" SANDREEL_SOURCE="${PROJECT_SOURCE_DIR}")
+  SANDREEL_PROGRAM="$<TARGET_FILE:sandreel>" SANDREEL_SOURCE="${PROJECT_SOURCE_DIR}"
+  SANDREEL_BUILD="${PROJECT_BINARY_DIR}")
 # The code under test is optimised; the tests themselves had better build quickly.
 target_compile_options(test_kit PUBLIC -O1)
 add_dependencies(test_kit sandreel)
@@ -21,7 +22,7 @@ endfunction()
 
 sandreel_tests(offline_tests
   SOURCES bench_test.cpp boids_test.cpp dem_test.cpp field_test.cpp film_test.cpp flock_test.cpp footage_test.cpp
-          inputs_test.cpp pacing_test.cpp params_test.cpp render_test.cpp sand_test.cpp stored_test.cpp
+          inputs_test.cpp install_test.cpp pacing_test.cpp params_test.cpp render_test.cpp sand_test.cpp stored_test.cpp
           verification_test.cpp)
 
 # These play in real time, so each has the machine to itself.

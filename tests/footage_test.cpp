@@ -189,7 +189,7 @@ TEST(Views, MeasureAndMarkTheWorkingsAndLeaveTheParticlesAlone) {
                                   }),
             30);
   show.play(disc({0.9F, 0.5F}, 0.3F), 1);
-  EXPECT_LT(show.engine().snapshot({.vitals = true}).vitals.match, 0.9F);
+  EXPECT_GT(show.engine().snapshot({.vitals = true}).vitals.kinetic_energy, 0.1F);
   for (const Views& views : {Views{.wind = true}, Views{.grid = true}, Views{.force_chains = true}})
     EXPECT_GT(show.engine().snapshot(views).strokes.size(), 20U);
 }

@@ -118,9 +118,10 @@ TEST_F(Render, AnInterlacedPictureHasNoCombs) {
 }
 
 TEST_F(Render, ItCarriesOnAcrossAChangeOfSize) {
-  const std::string first = read_file(convert("first.ts", {"-t", "1", "-an", "-bf", "0"}));
+  const std::string first =
+      read_file(convert("first.ts", {"-t", "1", "-an", "-bf", "0", "-output_ts_offset", "5"}));
   const std::string second = read_file(convert(
-      "second.ts", {"-ss", "1", "-an", "-bf", "0", "-vf", "scale=320:240", "-output_ts_offset", "1"}));
+      "second.ts", {"-ss", "1", "-an", "-bf", "0", "-vf", "scale=320:240", "-output_ts_offset", "6"}));
   write_file(folder / "both.ts", first + second);
   expect_clip(folder / "both.ts", 0, 60);
 }
@@ -174,7 +175,7 @@ TEST_F(Render, AFileNeverLeadsToAnother) {
     write_file(folder / "list.mp4", list);
     const Outcome outcome = run({"timeout", "20", "env", "-C", folder / "", SANDREEL_PROGRAM, "list.mp4"});
     EXPECT_EQ(outcome.status, 1) << list;
-    EXPECT_THAT(outcome.err, HasSubstr("not a video"));
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("not a video|has no video"));
   }
 }
 

@@ -76,7 +76,7 @@ TEST_F(Recording, AfterAKillItPlaysUpToItsLastTwoSeconds) {
 
 TEST_F(Recording, AFullDiskIsReportedAndPlayGoesOn) {
   start({clip.path, "--record", out}, {"prlimit", "--fsize=400000"});
-  ASSERT_TRUE(says("File too large"));
+  ASSERT_TRUE(says("out.mp4: File too large"));
   EXPECT_TRUE(shows_time(clip, time_shown(clip) + 1));
   press("q");
   EXPECT_EQ(viewer->wait().status, 1);

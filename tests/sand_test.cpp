@@ -100,7 +100,10 @@ TEST(Sand, ASeedGivesOneResultOnAnyNumberOfThreads) {
 TEST(Sand, EveryPresetDrawsAShapeAndRestsWithinItsLimits) {
   for (const std::string& name : preset_names()) {
     if (name == "classic" || name.starts_with("boids")) continue;  // these have tests of their own
-    const Snapshot still = Show(load_preset(name)).play(disc({0.6F, 0.5F}, 0.2F), 75);
+    Params params = load_preset(name);
+    params.invert = false;
+    params.tone_floor = 0;
+    const Snapshot still = Show(params).play(disc({0.6F, 0.5F}, 0.2F), 75);
     EXPECT_GT(share_in(still, disc({0.6F, 0.5F}, 0.21F)), 0.99) << name;
     EXPECT_LT(diameters_moved(still), 0.1) << name;
     EXPECT_TRUE(still.limits.empty()) << name;

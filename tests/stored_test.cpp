@@ -64,10 +64,10 @@ TEST(RenderCall, BringsAnyLookBackThroughAShell) {
 }
 
 TEST(RenderCall, QuotesAnyName) {
+  const std::string name = "/it's $HOME `x` \\\"*\n東方.mp4";
   Options options;
-  options.video = "/it's $HOME `x` \\\"*\n東方.mp4";
-  EXPECT_EQ(output_of({"sh", "-c", R"(sandreel() { printf %s "$2"; }; )" + render_call(options)}),
-            *options.video);
+  options.video = name;
+  EXPECT_EQ(output_of({"sh", "-c", R"(sandreel() { printf %s "$2"; }; )" + render_call(options)}), name);
 }
 
 }  // namespace

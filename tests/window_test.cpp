@@ -201,12 +201,13 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
   start({clip.path, "--loop", "--dump", "dump"});
   ASSERT_TRUE(sand_appears());
   open(folder / "empty.mp4");
-  EXPECT_TRUE(says("empty.mp4: is empty"));
+  EXPECT_TRUE(says("empty.mp4: the file is empty"));
   EXPECT_TRUE(eventually([] { return sand(565, 595).share > 0.01F; })) << "the message";
   EXPECT_TRUE(shows_time(clip, 3));
   open(folder / "white.png");
   EXPECT_TRUE(eventually([] { return sand(0, 200).share > 0.6F; }));
   EXPECT_THAT(output_of({"xdotool", "getactivewindow", "getwindowname"}), HasSubstr("white.png"));
+  sleep_seconds(1);
   quit();
   EXPECT_THAT(read_file(screen.config("settings.toml")), testing::ContainsRegex("white.png.*clip.mp4"));
   const std::vector<Snapshot> dump = parse_dump(read_file(folder / "dump"));

@@ -18,6 +18,7 @@ constexpr float kFastestSpray = 3;
 constexpr float kLure = 0.17F;
 constexpr float kLureRate = 7;
 constexpr float kBlastRadius = 0.24F;
+constexpr float kCrater = 0.12F;
 constexpr float kBlastSpeed = 3.5F;
 constexpr float kShakenDepth = 0.03F;
 
@@ -68,7 +69,9 @@ void Meddling::plough(glm::vec2 from, float seconds, Population& population, Gra
   });
 }
 
-void Meddling::blast(Population& population, Grains& grains) const {
+void Meddling::blast(Population& population, Grains& grains) {
+  // Boids shrug off a kick, so the crater is what scatters them.
+  furrow_.push_back({hand_.at, kCrater * hand_.reach});
   population.knock(grains, [&](glm::vec2 position, float chance) -> Kick {
     const float near = 1 - glm::distance(position, hand_.at) / (kBlastRadius * hand_.reach);
     if (near < 0.3F * chance) return {};

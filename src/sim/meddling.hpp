@@ -45,7 +45,7 @@ class Meddling {
   };
 
   void plough(glm::vec2 from, float seconds, Population& population, Grains& grains);
-  void blast(Population& population, Grains& grains) const;
+  void blast(Population& population, Grains& grains);
   void kick_outline(glm::vec2 box, const Target& aim, Population& population, Grains& grains) const;
 
   Hand hand_;
