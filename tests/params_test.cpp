@@ -5,6 +5,7 @@
 #include "params/preset.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "ui/keys.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -105,6 +106,10 @@ TEST(ParamsCommand, AppliesThePresetAndThenTheSettings) {
 TEST(ParamsCommand, TheReferencePageHoldsItsOutput) {
   EXPECT_THAT(read_file(SANDREEL_SOURCE "/docs/parameters.md"),
               HasSubstr("```toml\n" + format_preset({}) + "```\n"));
+}
+
+TEST(Keys, TheManualListsTheBindings) {
+  EXPECT_THAT(read_file(SANDREEL_SOURCE "/docs/use.md"), HasSubstr(describe_keys()));
 }
 
 TEST(CommandLine, AWrongCallGivesOneLineAndStatus2) {

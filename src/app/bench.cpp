@@ -1,6 +1,6 @@
 #include "app/bench.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "job/interrupt.hpp"
 #include "output/output_file.hpp"

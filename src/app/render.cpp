@@ -1,6 +1,6 @@
 #include "app/render.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/progress.hpp"
 #include "job/files.hpp"

@@ -1,6 +1,6 @@
 #include "draw/gl_canvas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "job/files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <vector>

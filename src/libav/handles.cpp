@@ -1,6 +1,6 @@
 #include "libav/handles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <new>

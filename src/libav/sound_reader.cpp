@@ -1,6 +1,6 @@
 #include "libav/sound_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

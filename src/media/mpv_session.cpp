@@ -1,6 +1,6 @@
 #include "media/mpv_session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpv/client.h>
 #include <mpv/render.h>
 #include <mpv/stream_cb.h>

@@ -1,6 +1,6 @@
 #include "media/stamp.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "media/frame_maker.hpp"
 

@@ -3,7 +3,7 @@
 extern "C" {
 #include <libavutil/parseutils.h>
 }
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

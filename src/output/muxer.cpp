@@ -3,7 +3,7 @@
 extern "C" {
 #include <libavutil/opt.h>
 }
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <filesystem>

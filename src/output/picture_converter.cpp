@@ -3,7 +3,7 @@
 extern "C" {
 #include <libavutil/pixdesc.h>
 }
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "support/embedded.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.hpp"
 

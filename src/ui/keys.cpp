@@ -1,6 +1,6 @@
 #include "ui/keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "ui/tune_tab.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "viewer/default_name.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "viewer/exporter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <filesystem>

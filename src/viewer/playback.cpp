@@ -1,6 +1,6 @@
 #include "viewer/playback.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <utility>

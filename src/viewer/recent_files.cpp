@@ -1,6 +1,6 @@
 #include "viewer/recent_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <filesystem>

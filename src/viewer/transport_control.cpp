@@ -1,6 +1,6 @@
 #include "viewer/transport_control.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "kit/desktop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "kit/media.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <cstring>
