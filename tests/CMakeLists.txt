@@ -27,7 +27,7 @@ sandreel_tests(offline_tests
 
 # These play in real time, so each has the machine to itself.
 sandreel_tests(live_tests
-  SOURCES draw_test.cpp faults_test.cpp player_test.cpp recording_test.cpp window_test.cpp
+  SOURCES draw_test.cpp faults_test.cpp handover_test.cpp player_test.cpp recording_test.cpp window_test.cpp
   PROPERTIES RUN_SERIAL TRUE)
 
 find_package(benchmark REQUIRED)

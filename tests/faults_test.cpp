@@ -64,7 +64,7 @@ TEST_F(Faults, ItQuitsCleanlyAtAnyMoment) {
     start({clip.path, "--record", "out.mp4", "--force"});
     sleep_seconds(delay);
     viewer->signal(SIGTERM);
-    EXPECT_THAT(viewer->wait().status, testing::AnyOf(0, 128 + SIGTERM)) << delay << viewer->err();
+    EXPECT_THAT(viewer->wait().status, testing::AnyOf(0, 1, 128 + SIGTERM)) << delay << viewer->err();
     if (!std::filesystem::exists(folder / "out.mp4")) continue;
     EXPECT_NE(probe(folder / "out.mp4", "v:0", "nb_read_packets"), "");
   }

@@ -1,5 +1,7 @@
 #include <filesystem>
 
+#include "job/files.hpp"
+#include "job/render_job.hpp"
 #include "kit/rendering.hpp"
 
 namespace sandreel::test {
@@ -105,6 +107,20 @@ TEST_F(Render, QualityAndTargetSizeSetTheSizeOfTheFile) {
                 testing::AllOf(testing::Le(150000), testing::Gt(90000)))
         << name;
   EXPECT_THAT(run_sandreel({"render", "-o", out, "--target-size", "20kB"}).err, HasSubstr("too little"));
+}
+
+TEST_F(Render, StoppingASecondTryForTheTargetSizeKeepsTheFirst) {
+  Options options;
+  options.params.particles = 3000;
+  options.output = folder / "out.gif";
+  options.duration = 1;
+  options.target_bytes = 20000;
+  const Rendered rendered = run_render(options, open_input(options), [](const RenderProgress& progress) {
+    return progress.attempt > 1 ? Verdict::kFinishNow : Verdict::kGoOn;
+  });
+  EXPECT_THAT(rendered.warning, HasSubstr("over the target"));
+  EXPECT_THAT(folder.names(), ElementsAre("clip.mp4", "out.gif"));
+  EXPECT_EQ(frames_in(rendered.path, {16, 12}).size(), 30U);
 }
 
 TEST_F(Render, ADumpIsCompressedByItsName) {

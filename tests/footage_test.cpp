@@ -167,7 +167,7 @@ TEST(Hand, EachToolMovesTheParticlesAndThePictureHeals) {
     EXPECT_LT(share_with({Hand::Tool::kPlough, {0.5F, 0.5F}}, 10, middle), even / 3);
     EXPECT_GT(share_with({Hand::Tool::kAttract, {1.1F, 0.5F}}, 25, disc({1.1F, 0.5F}, 0.2F)), 0.04);
     EXPECT_GT(share_with({}, 50, shape), 0.93);
-    EXPECT_LT(share_with({.at = {0.5F, 0.5F}, .blasts = 1}, 4, disc({0.5F, 0.5F}, 0.1F)), 0.04);
+    EXPECT_LT(share_with({.at = {0.5F, 0.5F}, .blasts = 1}, 3, disc({0.5F, 0.5F}, 0.1F)), 0.04);
     EXPECT_GT(share_with({.blasts = 1}, 60, middle), even / 2);
     EXPECT_GT(share_with({.blasts = 1}, 1, shape), 0.93);
   }

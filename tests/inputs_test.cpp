@@ -28,9 +28,10 @@ TEST_F(Render, SoundThatPlayersWouldRefuseIsConvertedInStep) {
 }
 
 TEST_F(Render, AStillPictureLastsForTheDuration) {
-  const Outcome outcome =
-      render(convert("still.png", {"-frames:v", "1"}), {"--dump", "-", "--duration", "0.5"});
-  EXPECT_EQ(parse_dump(outcome.out).size(), 15U);
+  for (const char* name : {"still.png", "still.jpg", "still.gif"}) {
+    const Outcome outcome = render(convert(name, {"-frames:v", "1"}), {"--dump", "-", "--duration", "0.5"});
+    EXPECT_EQ(parse_dump(outcome.out).size(), 15U) << name;
+  }
 }
 
 TEST_F(Render, ANameIsOnlyAName) {
@@ -124,6 +125,30 @@ TEST_F(Render, ItCarriesOnAcrossAChangeOfSize) {
       "second.ts", {"-ss", "1", "-an", "-bf", "0", "-vf", "scale=320:240", "-output_ts_offset", "6"}));
   write_file(folder / "both.ts", first + second);
   expect_clip(folder / "both.ts", 0, 60);
+}
+
+TEST_F(Render, JoinedStreamsWhoseClockJumpsKeepTheirSoundInStep) {
+  const auto part = [&](const std::string& offset) {
+    return read_file(convert("part.ts", {"-bf", "0", "-output_ts_offset", offset}));
+  };
+  for (const char* offset : {"5", "3600"}) {
+    write_file(folder / "joined.ts", part("5") + part(offset));
+    ASSERT_EQ(render(folder / "joined.ts", {"-o", out, "--force"}).status, 0);
+    const std::vector<GreyPicture> frames = frames_in(out, {160, 120});
+    EXPECT_NEAR(count_of(frames), 121, 2);
+    ASSERT_EQ(beeps_in(out).size(), 4U) << offset;
+    for (const double beep : beeps_in(out))
+      EXPECT_NEAR(std::fmod(clip.time_of(bright_part(frames.at(round_to_int(beep * 30))).centre.x), 1), 0.5,
+                  0.05)
+          << offset;
+  }
+}
+
+TEST_F(Render, LongerSoundIsKeptWhereOnlyTheFileHasALength) {
+  const Outcome outcome =
+      render(convert("short.flv", {"-vf", "trim=0:0.7", "-c:v", "libx264", "-c:a", "aac"}), {"-o", out});
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("cut short")));
+  EXPECT_EQ(beeps_in(out).size(), 2U);
 }
 
 TEST_F(Render, TimestampsRuleAndNotFrameCounts) {

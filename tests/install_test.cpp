@@ -50,7 +50,7 @@ TEST(Installation, TheManPageAndTheManualNameEveryOption) {
     for (std::string word; help >> word;) {
       if (word.find("--") == std::string::npos) continue;
       word.erase(0, word.find("--"));
-      const std::string option = word.substr(0, word.find_first_of(",;"));
+      const std::string option = word.substr(0, word.find_first_of(",;:"));
       EXPECT_NE(page.find(option), std::string::npos) << option;
       EXPECT_NE(manual.find(option), std::string::npos) << option;
     }

@@ -21,6 +21,10 @@ class Playing : public testing::Test {
  protected:
   static Video open(const std::string& path) { return open_video(ByteSource::open(path)); }
 
+  static void control(Player& player, PlayControls wanted) {
+    player.control([&](PlayControls& controls) { controls = wanted; });
+  }
+
   static bool reaches(const Player& player, double time) {
     return eventually([&] { return player.transport().running && player.transport().time >= time; });
   }
@@ -98,18 +102,18 @@ TEST_F(Playing, TheClockFollowsTheSpeakerThroughPauseSeekSpeedAndLoop) {
   EXPECT_NEAR(time_at_beep(player, speaker), 0.5, kTolerance);
 
   ASSERT_TRUE(reaches(player, 0.8));
-  player.control({.paused = true});
+  control(player, {.paused = true});
   const double paused_at = player.transport().time;
   sleep_seconds(0.7);
   EXPECT_EQ(player.transport().time, paused_at);
-  player.control(kPlaying);
+  control(player, kPlaying);
   EXPECT_NEAR(time_at_beep(player, speaker), 1.5, kTolerance);
 
   ASSERT_TRUE(reaches(player, 1.8));
   player.seek(4.8);
   EXPECT_NEAR(time_at_beep(player, speaker), 5.5, kTolerance);
 
-  player.control({.paused = false, .loop = true, .speed = 1.5});
+  control(player, {.paused = false, .loop = true, .speed = 1.5});
   time_at_beep(player, speaker);
   EXPECT_NEAR(time_at_beep(player, speaker), 7.5, 1.5 * kTolerance);
   EXPECT_NEAR(time_at_beep(player, speaker), 0.5, 1.5 * kTolerance);
@@ -127,12 +131,12 @@ TEST_F(Playing, OfManySeeksWhilePausedTheLastOneCounts) {
   const std::uint32_t epoch = player.transport().epoch;
   ASSERT_TRUE(eventually([&] { return player.frames_at(epoch, 9).shown.has_value(); }));
   EXPECT_EQ(player.transport().time, 3);
-  player.control(kPlaying);
+  control(player, kPlaying);
   const std::vector<Frame> frames = play_through(player);
   ASSERT_EQ(frames.size(), 30U);
   EXPECT_NEAR(frames.front().time, 3, 1e-4);
 
-  player.control(kPlaying);
+  control(player, kPlaying);
   EXPECT_LT(player.transport().time, 0.5) << "playing after the end starts again";
 }
 

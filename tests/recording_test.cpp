@@ -126,6 +126,15 @@ TEST_F(Recording, CancellingAnExportKeepsNothingAndQuittingKeepsWhatIsDone) {
   EXPECT_GT(seconds_of(made(".mp4").at(0)), 0.3);
 }
 
+TEST(Recorder, AFileThatIsMovedMeanwhileIsFinishedWhereItWent) {
+  const Folder folder;
+  Recorder recorder({.path = folder / "out.mp4", .size = {64, 48}}, true);
+  std::filesystem::rename(folder / "out.mp4", folder / "moved.mp4");
+  for (int frame = 0; frame < 5; ++frame) recorder.add(100 + frame / 30.0, ColourPicture({64, 48}), {});
+  EXPECT_THAT(recorder.wait().failure, HasSubstr("was moved"));
+  EXPECT_EQ(probe(folder / "moved.mp4", "v:0", "nb_read_packets"), "5");
+}
+
 TEST(Recorder, DropsAndCountsWhatTheEncoderCannotTakeAndKeepsTheTime) {
   const Folder folder;
   ColourPicture noise({1280, 720});

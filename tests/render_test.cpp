@@ -95,6 +95,8 @@ TEST_F(Render, CtrlCFinishesAPlayableFileBesideTheOldOne) {
                        {"-o", out, "--force", "--dump", "-", "--duration", "1:00:00"}));
   ASSERT_TRUE(eventually([&] { return !process.out().empty(); }));
   process.signal(SIGINT);
+  sleep_seconds(0.002);
+  process.signal(SIGINT);  // an echo does no harm
   const Outcome outcome = process.wait();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(read_file(out), "complete");

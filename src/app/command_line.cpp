@@ -157,7 +157,7 @@ void add_play_flags(CLI::App& app, Options& options) {
   add_value(
       app, "--ui-scale", "N", options.ui_scale,
       [](auto& text) { return to_float(parse_within(text, 0.5, 4)); },
-      "The size of the controls; that of the desktop by default");
+      "The size of the controls; it follows the screen's density by default");
   add_value(app, "--stats", "FILE", options.stats, as_is, "On leaving, write how playback went, as JSON");
 }
 

@@ -25,11 +25,11 @@ void render(const Options& options) {
     return interrupted() ? Verdict::kFinishNow : Verdict::kGoOn;
   });
   progress.clear();
+  if (!rendered.warning.empty()) tell_user("warning: " + rendered.warning);
   if (rendered.stopped) {
     throw Error(fmt::format("stopped early, after {:.1f} s of the video{}", rendered.seconds,
                             rendered.path.empty() ? "" : ", which are in " + rendered.path));
   }
-  if (!rendered.warning.empty()) tell_user("warning: " + rendered.warning);
   if (rendered.path.empty()) return;
   tell_user(fmt::format("rendered {:.1f} s to {} ({})", rendered.seconds, rendered.path,
                         format_bytes(static_cast<double>(rendered.bytes))));

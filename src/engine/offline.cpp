@@ -36,15 +36,20 @@ OfflineRun::OfflineRun(const Video& video, const Params& params, std::uint64_t s
 FramePair OfflineRun::frames_at(double time) {
   while (!read_all_ && (frames_.empty() || frames_.back().time <= time + kSameTime)) {
     std::optional<Frame> frame = reader_.next();
-    read_all_ = !frame;
+    if (!frame) reach_end();
     if (frame) frames_.push_back(std::move(*frame));
     while (frames_.size() > 1 && frames_[1].time <= engine_.time()) frames_.pop_front();
   }
   return pair_at(frames_, time + kSameTime);
 }
 
-bool OfflineRun::cut_short() const {
-  return read_all_ && video_.picture_duration && reader_.end_time() < *video_.picture_duration - 0.5;
+void OfflineRun::reach_end() {
+  read_all_ = true;
+  const std::optional<double> promised = video_.picture_duration ? video_.picture_duration : video_.duration;
+  const auto falls_short = [&](double end) { return promised && end < *promised - 0.5; };
+  // Where only the whole file has a length, that may be the sound's.
+  cut_short_ = falls_short(reader_.end_time()) &&
+               (video_.picture_duration || falls_short(end_of_sound(video_, reader_.end_time())));
 }
 
 double OfflineRun::end_time() const {

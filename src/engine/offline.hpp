@@ -27,11 +27,12 @@ class OfflineRun {
 
   /// Where the video ended, once it has, and whether that was well before the file said it would.
   [[nodiscard]] double end_time() const;
-  [[nodiscard]] bool cut_short() const;
+  [[nodiscard]] bool cut_short() const { return cut_short_; }
 
  private:
   /// Reads as far as it must to know them.
   FramePair frames_at(double time);
+  void reach_end();
 
   FrameReader reader_;
   Engine engine_;
@@ -39,6 +40,7 @@ class OfflineRun {
   double start_;
   int forming_steps_;  ///< Still to be taken before the first frame.
   bool read_all_ = false;
+  bool cut_short_ = false;
   std::deque<Frame> frames_;  ///< From the one that is on show.
 };
 

@@ -2,15 +2,22 @@
 
 #include <atomic>
 #include <csignal>
+#include <ctime>
 
 namespace sandreel {
 namespace {
 
-std::atomic<bool> asked_to_stop = false;
+constexpr std::time_t kEchoSeconds = 1;
 
+std::atomic<std::time_t> asked_at = 0;
+
+/// One act may send a signal twice, as closing a terminal does.
 void on_signal(int number) {
-  asked_to_stop = true;
+  const std::time_t now = std::time(nullptr);
+  std::time_t first = 0;
+  if (asked_at.compare_exchange_strong(first, now) || now <= first + kEchoSeconds) return;
   (void)std::signal(number, SIG_DFL);
+  (void)std::raise(number);
 }
 
 }  // namespace
@@ -23,6 +30,6 @@ void catch_interrupts() {
   (void)std::signal(SIGXFSZ, SIG_IGN);
 }
 
-bool interrupted() { return asked_to_stop; }
+bool interrupted() { return asked_at != 0; }
 
 }  // namespace sandreel

@@ -17,12 +17,6 @@ namespace fs = std::filesystem;
 
 bool built_in(const std::string& name) { return std::ranges::count(preset_names(), name) > 0; }
 
-std::optional<fs::path> saved_path(const std::string& name) {
-  const std::optional<fs::path> folder = config_folder();
-  if (!folder || name.find('/') != std::string::npos) return std::nullopt;
-  return *folder / "presets" / (name + ".toml");
-}
-
 std::optional<fs::path> folder_in(const char* variable) {
   const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets one by now
   if (value == nullptr || !fs::path(value).is_absolute()) return std::nullopt;
@@ -39,9 +33,15 @@ std::optional<fs::path> config_folder() {
   return std::nullopt;
 }
 
+std::optional<fs::path> saved_preset_path(const std::string& name) {
+  const std::optional<fs::path> folder = config_folder();
+  if (!folder || built_in(name) || name.find('/') != std::string::npos) return std::nullopt;
+  return *folder / "presets" / (name + ".toml");
+}
+
 std::vector<std::string> saved_preset_names() {
   std::vector<std::string> names;
-  const std::optional<fs::path> sample = saved_path("any");
+  const std::optional<fs::path> sample = saved_preset_path("any");
   if (!sample) return names;
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(sample->parent_path(), ignored)) {
@@ -54,7 +54,7 @@ std::vector<std::string> saved_preset_names() {
 
 std::optional<std::string> preset_file(const std::string& name_or_path) {
   if (built_in(name_or_path)) return std::nullopt;
-  const std::optional<fs::path> saved = saved_path(name_or_path);
+  const std::optional<fs::path> saved = saved_preset_path(name_or_path);
   std::error_code ignored;
   if (saved && !fs::is_regular_file(name_or_path, ignored) && fs::exists(*saved, ignored)) return *saved;
   return name_or_path;
@@ -74,7 +74,7 @@ std::string save_preset(const std::string& name, const Params& params) {
   if (built_in(name)) throw Error(fmt::format("'{}' is a built-in preset; pick another name", name));
   if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos)
     throw Error("a preset needs a name that has no slash and does not begin with a dot");
-  const std::optional<fs::path> path = saved_path(name);
+  const std::optional<fs::path> path = saved_preset_path(name);
   if (!path) throw Error("there is no home folder to save a preset in");
   std::error_code problem;
   fs::create_directories(path->parent_path(), problem);

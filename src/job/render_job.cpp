@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
+#include <utility>
 
 #include "draw/cpu_renderer.hpp"
 #include "draw/gl_canvas.hpp"
@@ -79,21 +80,26 @@ class Attempt {
   Rendered make(const Watch& watch) {
     try {
       verdict_ = write_frames(watch);
-      if (verdict_ == Verdict::kDiscard) return {.path = "", .stopped = true};
+      if (verdict_ == Verdict::kDiscard || (verdict_ == Verdict::kFinishNow && progress_.attempt > 1))
+        return {.path = "", .stopped = true};
       if (progress_.done == 0) throw nothing_done();
       const std::int64_t bytes = film_ ? film_->close() : 0;
       if (dump_) dump_->finish(ending());
       return {"", progress_.done, bytes, verdict_ != Verdict::kGoOn, warning()};
-    } catch (const Error& problem) {
+    } catch (const std::exception& problem) {
+      const std::string kept = film_ ? salvage(*film_) : "";
       if (dump_) dump_->finish(Ending::kEarly);
-      throw Error(problem.what() + (film_ ? salvage(*film_) : ""));
+      if (kept.empty()) throw;
+      throw Error(problem.what() + kept);
     }
   }
 
+  [[nodiscard]] Verdict verdict() const { return verdict_; }
+
   /// Returns the film's name.
-  std::string keep() {
-    if (!film_ || verdict_ == Verdict::kDiscard) return "";
-    film_->commit(ending());
+  std::string keep(Ending ending) {
+    if (!film_) return "";
+    film_->commit(ending);
     return film_->path();
   }
 
@@ -125,7 +131,7 @@ class Attempt {
   [[nodiscard]] std::string warning() const {
     if (!run_.cut_short()) return "";
     return fmt::format("{} is cut short: its picture ends after {:.1f} s of {:.1f} s", video_.bytes.name(),
-                       run_.end_time(), *video_.picture_duration);
+                       run_.end_time(), video_.picture_duration.value_or(video_.duration.value_or(0)));
   }
 
   const Video& video_;
@@ -143,16 +149,23 @@ class Attempt {
 
 Rendered run_render(const Options& options, const Video& video, const Watch& watch) {
   double squeeze = 1;
+  std::unique_ptr<Attempt> too_large;  // it is whole, and so better than a next one that is stopped
+  Rendered rendered;
   for (int number = 1;; ++number) {
-    Attempt attempt(options, video, number, squeeze);
-    Rendered rendered = attempt.make(watch);
+    auto attempt = std::make_unique<Attempt>(options, video, number, squeeze);
+    const Rendered before = std::exchange(rendered, attempt->make(watch));
+    if (attempt->verdict() == Verdict::kDiscard) return rendered;
+    if (rendered.stopped && too_large)
+      return {too_large->keep(Ending::kEarly), before.seconds, before.bytes, true,
+              "it is over the target size"};
     const double excess =
         options.target_bytes ? static_cast<double>(rendered.bytes) / *options.target_bytes : 0;
     if (excess > 1 && !rendered.stopped && number < kMostAttempts) {
       squeeze *= std::pow(0.97, number) / excess;
+      too_large = std::move(attempt);
       continue;
     }
-    rendered.path = attempt.keep();
+    rendered.path = attempt->keep(rendered.stopped ? Ending::kEarly : Ending::kComplete);
     if (excess > 1 && !rendered.stopped) {
       throw file_error(rendered.path,
                        fmt::format("could not be made smaller than {}; try a smaller size or a shorter range",

@@ -30,6 +30,7 @@ bool is_software(std::string_view renderer) {
 Display::Display(Need need) {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   // Looking for Wayland where no session exists only prints an error.
   if (SDL_getenv("WAYLAND_DISPLAY") == nullptr && SDL_getenv("XDG_RUNTIME_DIR") == nullptr) {
@@ -49,6 +50,8 @@ Size Display::usable_size() {
   SDL_GetDisplayUsableBounds(0, &bounds);
   return {bounds.w, bounds.h};
 }
+
+void Display::keep_awake(bool on) { on ? SDL_DisableScreenSaver() : SDL_EnableScreenSaver(); }
 
 float Display::scale() {
   constexpr float kUsualDpi = 96;
@@ -114,6 +117,9 @@ void Window::set_fullscreen(bool on) {
 
 void Window::set_title(const std::string& title) { SDL_SetWindowTitle(window_.get(), title.c_str()); }
 
-void Window::present() { SDL_GL_SwapWindow(window_.get()); }
+// A compositor may make a hidden window wait a second for each swap.
+void Window::present() {
+  if (!minimised()) SDL_GL_SwapWindow(window_.get());
+}
 
 }  // namespace sandreel

@@ -25,6 +25,9 @@ class Display {
 
   /// How much larger than usual controls must be drawn, where the window's points are the screen's pixels.
   [[nodiscard]] static float scale();
+
+  /// Whether the screen is kept from blanking.
+  static void keep_awake(bool on);
 };
 
 /// A window with a current OpenGL 3.3 core context.
@@ -44,7 +47,7 @@ class Window {
   [[nodiscard]] bool software_gl() const { return software_gl_; }
 
   /// Whether `present` waits for the display's refresh.
-  [[nodiscard]] bool synchronised() const { return synchronised_; }
+  [[nodiscard]] bool synchronised() const { return synchronised_ && !minimised(); }
 
   [[nodiscard]] bool fullscreen() const;
   void set_fullscreen(bool on);

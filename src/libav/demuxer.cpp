@@ -128,14 +128,29 @@ void Demuxer::seek(int stream, double seconds) {
   (void)av_seek_frame(format_.get(), stream, target, AVSEEK_FLAG_BACKWARD);
 }
 
+/// Joined and broadcast streams start their clock again, or skip ahead. One shift for all streams keeps them
+/// in step.
+void Demuxer::close_gap(const AVPacket& packet) {
+  constexpr std::int64_t kMostBack = 700000;  // microseconds
+  constexpr std::int64_t kMostAhead = 30000000;
+  const AVMediaType kind = format_->streams[packet.stream_index]->codecpar->codec_type;
+  if (packet.dts == AV_NOPTS_VALUE || (kind != AVMEDIA_TYPE_VIDEO && kind != AVMEDIA_TYPE_AUDIO)) return;
+  std::int64_t& expected =
+      expected_times_.try_emplace(packet.stream_index, packet.dts + shift_).first->second;
+  if (const std::int64_t gap = packet.dts + shift_ - expected; gap < -kMostBack || gap > kMostAhead)
+    shift_ -= gap;
+  expected = packet.dts + shift_ + packet.duration;
+}
+
 bool Demuxer::read(int stream, AVPacket& packet) {
   do {
     av_packet_unref(&packet);
     if (av_read_frame(format_.get(), &packet) < 0) return false;
+    av_packet_rescale_ts(&packet, format_->streams[packet.stream_index]->time_base, kMicroseconds);
+    if ((format_->iformat->flags & AVFMT_TS_DISCONT) != 0) close_gap(packet);
   } while (packet.stream_index != stream);
-  av_packet_rescale_ts(&packet, format_->streams[stream]->time_base, kMicroseconds);
-  if (packet.pts != AV_NOPTS_VALUE) packet.pts -= origin();
-  if (packet.dts != AV_NOPTS_VALUE) packet.dts -= origin();
+  if (packet.pts != AV_NOPTS_VALUE) packet.pts += shift_ - origin();
+  if (packet.dts != AV_NOPTS_VALUE) packet.dts += shift_ - origin();
   return true;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "libav/byte_source.hpp"
 #include "libav/handles.hpp"
 
@@ -31,6 +33,7 @@ class Demuxer {
   [[nodiscard]] std::int64_t origin() const;
 
   /// Goes to a key frame at or before `seconds`, or stays at the start if the file cannot do that.
+  /// It must come before any reading.
   void seek(int stream, double seconds);
 
   /// Reads the next packet of a stream, with times in microseconds from the origin. False at the end.
@@ -41,10 +44,13 @@ class Demuxer {
  private:
   static void free_io(AVIOContext* io);
   void read_stream_info();
+  void close_gap(const AVPacket& packet);
 
   ByteCursor cursor_;
   Owned<AVIOContext, free_io> io_;
   Owned<AVFormatContext, avformat_close_input> format_;
+  std::map<int, std::int64_t> expected_times_;  ///< Of each stream's next packet.
+  std::int64_t shift_ = 0;
 };
 
 /// Decodes one stream of a file, frame by frame. Damaged packets are skipped.

@@ -36,9 +36,11 @@ Player::Player(const Video& video, Size size, PlayRange range, PlayControls cont
   supervisor_ = std::jthread([this](const std::stop_token& stop) { supervise(stop); });
 }
 
-void Player::control(const PlayControls& controls) {
+void Player::control(const ControlEdit& edit) {
   const std::scoped_lock lock(lock_);
-  const PlayControls before = std::exchange(state_.controls, controls);
+  const PlayControls before = state_.controls;
+  edit(state_.controls);
+  const PlayControls controls = state_.controls;
   if (state_.ended && !controls.paused) {
     begin_epoch(range_.start);
   } else if (!state_.ended &&
@@ -153,9 +155,9 @@ void Player::supervise(const std::stop_token& stop) {
     send_requests();
     const bool finished = session_.text("eof-reached") == "yes";
     const std::optional<double> sound_time = session_.number("audio-pts");
-    const Reading reading{sent_epoch_, sound_time, wall_time(), finished};
-    take_reading(reading);
-    prime(reading);
+    const Sounding sounding{sent_epoch_, sound_time, wall_time(), finished};
+    take_sounding(sounding);
+    prime(sounding);
 
     const bool silent = session_.text("current-ao") == "null";
     std::unique_lock lock(lock_);
@@ -204,22 +206,22 @@ void Player::send_requests() {
   sent_ = wanted;
 }
 
-/// A reading may be from before a seek until a frame from after it has come, so the clock waits for one.
-void Player::prime(const Reading& reading) {
+/// A sounding may be from before a seek until a frame from after it has come, so the clock waits for one.
+void Player::prime(const Sounding& sounding) {
   std::unique_lock lock(lock_);
-  if (primed_ || reading.epoch != state_.epoch) return;
+  if (primed_ || sounding.epoch != state_.epoch) return;
   if (state_.controls.unseen) {
-    primed_ = reading.wall > epoch_wall_ + kAmpleLead;
+    primed_ = sounding.wall > epoch_wall_ + kAmpleLead;
     return update_rate();
   }
-  if (frames_.empty() && (!reading.finished || reading.wall < epoch_wall_ + kPatience)) return;
+  if (frames_.empty() && (!sounding.finished || sounding.wall < epoch_wall_ + kPatience)) return;
   const double start = epoch_start_;
   if (frames_.empty() || frames_.front().time > start + 0.1) {
     // An exact seek drops a frame that has long been on show, as in a slide show.
     lock.unlock();
     const std::optional<Frame> shown = decode_shown(start);
     lock.lock();
-    if (reading.epoch != state_.epoch) return;
+    if (sounding.epoch != state_.epoch) return;
     if (!shown && frames_.empty())
       fail(start > 0 ? "no picture can be read at " + format_time(start) : "no picture in it can be read");
     frames_.push_front(shown.value_or(Frame{start, nullptr}));
@@ -246,20 +248,20 @@ bool Player::at_end(double time, bool finished) const {
   return finished && (frames_.empty() || time >= frames_.back().time + video_.rate.interval());
 }
 
-void Player::take_reading(const Reading& reading) {
+void Player::take_sounding(const Sounding& sounding) {
   const std::scoped_lock lock(lock_);
-  if (reading.epoch != state_.epoch || !state_.running) return;
-  if (reading.sound_time && !reading.finished) {
-    clock_.steer(reading.wall,
-                 std::max(*reading.sound_time + state_.controls.sound_delay, epoch_start_ - kFrameLead));
-    heard_wall_ = reading.wall;
+  if (sounding.epoch != state_.epoch || !state_.running) return;
+  if (sounding.sound_time && !sounding.finished) {
+    clock_.steer(sounding.wall,
+                 std::max(*sounding.sound_time + state_.controls.sound_delay, epoch_start_ - kFrameLead));
+    heard_wall_ = sounding.wall;
   }
-  const double time = clock_.time(reading.wall);
+  const double time = clock_.time(sounding.wall);
   while (frames_.size() > 1 && frames_[1].time < time - kKeptSeconds) frames_.pop_front();
 
   const PlayControls& controls = state_.controls;
   const bool in_marks = controls.mark_a && controls.mark_b && epoch_start_ < *controls.mark_b;
-  if (!at_end(time, reading.finished) && !(in_marks && time >= *controls.mark_b)) return;
+  if (!at_end(time, sounding.finished) && !(in_marks && time >= *controls.mark_b)) return;
   collect_due(time);
   if (in_marks) {
     begin_epoch(*controls.mark_a);

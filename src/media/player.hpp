@@ -25,7 +25,8 @@ class Player {
   Player& operator=(const Player&) = delete;
   ~Player() = default;
 
-  void control(const PlayControls& controls);
+  /// The edit runs under the lock, since reaching the end changes the controls too.
+  void control(const ControlEdit& edit);
   void seek(double time);
 
   /// Pauses, and goes to the next frame or to the one before.
@@ -44,7 +45,7 @@ class Player {
 
  private:
   /// What the control thread read from libmpv in one round.
-  struct Reading {
+  struct Sounding {
     std::uint32_t epoch;
     std::optional<double> sound_time;
     double wall;
@@ -55,9 +56,9 @@ class Player {
   void supervise(const std::stop_token& stop);
   void send_requests();
   void send_controls(const PlayControls& wanted);
-  void prime(const Reading& reading);
+  void prime(const Sounding& sounding);
   [[nodiscard]] std::optional<Frame> decode_shown(double time) const;
-  void take_reading(const Reading& reading);
+  void take_sounding(const Sounding& sounding);
 
   // These need the lock to be held.
   void begin_epoch(double time);

@@ -37,12 +37,22 @@ int track_number(const AVFormatContext& format, int stream) {
 }
 
 /// The sound may well outlast the picture, so the stream's own length counts where it is known.
-std::optional<double> picture_duration(const AVStream& stream, const Video& video, std::int64_t origin) {
+std::optional<double> picture_duration(const AVStream& stream, std::int64_t origin) {
   if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
   const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, AV_DICT_IGNORE_SUFFIX);
   std::int64_t microseconds = 0;
-  if (tag == nullptr || av_parse_time(&microseconds, tag->value, 1) < 0) return video.duration;
+  if (tag == nullptr || av_parse_time(&microseconds, tag->value, 1) < 0) return std::nullopt;
   return static_cast<double>(microseconds - origin) * 1e-6;
+}
+
+bool is_tiled([[maybe_unused]] const AVFormatContext& format) {
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+  return std::any_of(
+      format.stream_groups, format.stream_groups + format.nb_stream_groups,
+      [](const AVStreamGroup* group) { return group->type == AV_STREAM_GROUP_PARAMS_TILE_GRID; });
+#else
+  return false;
+#endif
 }
 
 /// The best stream of sound that can be decoded, or a negative number.
@@ -59,6 +69,8 @@ Video open_video(const ByteSource& bytes) {
   Video video;
   video.bytes = bytes;
   video.container = format.iformat->name;
+  if (is_tiled(format))
+    throw file_error(bytes.name(), "is a picture in tiles, which cannot be read; convert it to a PNG");
   video.picture_stream = find_picture_stream(format);
   if (video.picture_stream < 0) throw file_error(bytes.name(), "has no video");
   video.sound_stream = find_sound_stream(format, video.picture_stream);
@@ -80,7 +92,8 @@ Video open_video(const ByteSource& bytes) {
                      fmt::format("its picture is more than {} times as long as it is wide", kWidestAspect));
   }
 
-  video.still = video.container.ends_with("_pipe");
+  const bool brief = video.sound_stream < 0 && format.duration < AV_TIME_BASE;
+  video.still = video.container.ends_with("_pipe") || (brief && !decoder.next(*first));
   const AVRational rate = av_guess_frame_rate(&format, stream, nullptr);
   if (!video.still && rate.num > 0 && rate.den > 0 && av_q2d(rate) <= 240) video.rate = {rate.num, rate.den};
   // Matroska gives the time of its end where others give a length.
@@ -88,8 +101,17 @@ Video open_video(const ByteSource& bytes) {
   if (!video.still && format.duration > std::max<std::int64_t>(origin, 0)) {
     video.duration = static_cast<double>(format.duration - origin) / AV_TIME_BASE;
   }
-  video.picture_duration = picture_duration(*stream, video, origin);
+  video.picture_duration = picture_duration(*stream, origin);
   return video;
+}
+
+double end_of_sound(const Video& video, double after) {
+  if (video.sound_stream < 0) return after;
+  Demuxer demuxer(video.bytes);
+  demuxer.seek(video.sound_stream, after);
+  for (const AvPacket packet = new_packet(); demuxer.read(video.sound_stream, *packet);)
+    after = std::max(after, static_cast<double>(packet->pts) * 1e-6);
+  return after;
 }
 
 Size analysis_size(const Video& video, int rows) {

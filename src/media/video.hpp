@@ -42,6 +42,9 @@ struct Video {
 /// Throws Error, with one line that names the file and the cause.
 Video open_video(const ByteSource& bytes);
 
+/// Reads to where the sound really ends. Returns `after` if that is no later.
+double end_of_sound(const Video& video, double after);
+
 /// The size at which pictures are binarised, given the number of rows that would be enough.
 Size analysis_size(const Video& video, int rows);
 

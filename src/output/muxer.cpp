@@ -79,7 +79,8 @@ void Muxer::check(int result) {
 
 int Muxer::add_stream(AVCodecContext& encoder) {
   if (format_ != FilmFormat::kGif) encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-  av_check(avcodec_open2(&encoder, nullptr, nullptr), failure_);
+  av_check(avcodec_open2(&encoder, nullptr, nullptr),
+           fmt::format("{}: the encoder {} does not start", failure_, encoder.codec->name));
   AVStream& stream = new_stream(*context_);
   av_check(avcodec_parameters_from_context(stream.codecpar, &encoder), failure_);
   stream.time_base = encoder.time_base;
@@ -120,6 +121,7 @@ void Muxer::encode(int stream, AVCodecContext& encoder, const AVFrame* frame) {
 }
 
 std::int64_t Muxer::close() {
+  if (closed_bytes_) return *closed_bytes_;
   if (!failed_) {
     check(av_write_trailer(context_.get()));
     if (format_ == FilmFormat::kGif && avio_seek(context_->pb, -1, SEEK_CUR) > 0) {
@@ -129,19 +131,27 @@ std::int64_t Muxer::close() {
     avio_flush(context_->pb);
     check(0);
   }
-  (void)avio_closep(&context_->pb);
+  const int closing = avio_closep(&context_->pb);
   if (failed_) {
     file_.cut_to(whole_bytes_);
-    return whole_bytes_ > header_bytes_ ? whole_bytes_ : 0;
+    return *(closed_bytes_ = whole_bytes_ > header_bytes_ ? whole_bytes_ : 0);
   }
+  closed_bytes_ = whole_bytes_;
+  av_check(closing, failure_);  // a network's disk may tell of a failure only now
   if (file_.is_stream()) return whole_bytes_;
+  std::error_code problem;
+  if (!std::filesystem::exists(file_.working_path(), problem)) {
+    closed_bytes_ = 0;
+    throw file_error(file_.working_path(), "was moved or deleted while it was being written");
+  }
   try {
     if (format_ == FilmFormat::kMp4) defragment();
-  } catch (const Error& problem) {
+  } catch (const Error& refusal) {
     tell_user(fmt::format("warning: {}; it is whole, but left in fragments, which some editors refuse",
-                          problem.what()));
+                          refusal.what()));
   }
-  return static_cast<std::int64_t>(std::filesystem::file_size(file_.working_path()));
+  const auto bytes = static_cast<std::int64_t>(std::filesystem::file_size(file_.working_path(), problem));
+  return *(closed_bytes_ = problem ? whole_bytes_ : bytes);
 }
 
 void Muxer::defragment() const {
@@ -163,7 +173,8 @@ void Muxer::defragment() const {
   // they were written.
   std::vector<std::int64_t> shifts(first_times_.size(), AV_NOPTS_VALUE);
   const AvPacket packet = new_packet();
-  while (av_read_frame(&fragments.format(), packet.get()) >= 0) {
+  for (int read = 0; (read = av_read_frame(&fragments.format(), packet.get())) != AVERROR_EOF;) {
+    av_check(read, failure_);
     const int stream = packet->stream_index;
     if (shifts.at(stream) == AV_NOPTS_VALUE) shifts[stream] = first_times_[stream] - packet->dts;
     packet->dts += shifts[stream];

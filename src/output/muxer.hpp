@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,7 @@ class Muxer {
   [[nodiscard]] bool failed() const { return failed_; }
 
   /// Ends the file, and returns its size. After a failure, it keeps what is whole; 0 if that is nothing.
+  /// It may be called again.
   std::int64_t close();
 
   /// Without this call, no file is left behind.
@@ -57,6 +59,7 @@ class Muxer {
   std::vector<std::int64_t> first_times_;  ///< Of decoding, for each stream.
   std::int64_t header_bytes_ = 0;
   std::int64_t whole_bytes_ = 0;
+  std::optional<std::int64_t> closed_bytes_;
   bool failed_ = false;
 };
 

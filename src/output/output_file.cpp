@@ -25,11 +25,14 @@ std::string part_name(const fs::path& path) {
 }
 
 /// Else a power cut could leave an empty file in the place of the old one.
-void flush_to_disk(const std::string& path) {
+bool flush_to_disk(const std::string& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return;
-  (void)fsync(file);
+  if (file < 0) return true;  // the renaming will say what is wrong
+  const bool flushed = fsync(file) == 0 || errno == EINVAL;
+  const int cause = errno;
   (void)close(file);
+  errno = cause;
+  return flushed;
 }
 
 }  // namespace
@@ -80,10 +83,10 @@ void OutputFile::commit(Ending ending) {
   if (final_path_.empty()) return;
   const std::string wanted = std::exchange(final_path_, "");  // whatever happens now, the work is kept
   const bool replacing = replaces_ && ending == Ending::kComplete;
-  if (replacing) flush_to_disk(working_path_);
   std::string chosen = wanted;
   if (!replacing) chosen = draft_ == Draft::kUsable ? working_path_ : free_name(wanted);
-  if (std::rename(working_path_.c_str(), chosen.c_str()) != 0) {
+  if ((replacing && !flush_to_disk(working_path_)) ||
+      std::rename(working_path_.c_str(), chosen.c_str()) != 0) {
     throw Error(fmt::format("cannot write {}: {}; the work is kept in {}", name_, system_error_text(errno),
                             working_path_));
   }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "output/stored_settings.hpp"
+#include "support/error.hpp"
 
 namespace sandreel {
 namespace {
@@ -61,14 +62,16 @@ std::vector<std::string> NumberedNames::existing() const {
        fs::directory_iterator(sample.has_parent_path() ? sample.parent_path() : ".", ignored)) {
     const std::string file = entry.path().filename();
     long number = 0;
-    std::from_chars(file.data() + std::min(stem, file.size()), file.data() + file.size(), number);
+    if (file.size() <= stem + after_.size()) continue;
+    std::from_chars(&file[stem], &file[file.size() - after_.size()], number);
     if (number > 0 && fs::path(name(number)).filename() == file) found.push_back(name(number));
   }
   std::ranges::sort(found);
   return found;
 }
 
-PngSequence::PngSequence(const FilmSpec& spec) : names_(spec.path), encoder_(spec.size, spec.settings) {
+PngSequence::PngSequence(const FilmSpec& spec)
+    : names_(spec.path), replaceable_(names_.existing()), encoder_(spec.size, spec.settings) {
   const OutputFile trial(names_.name(1));
 }
 
@@ -78,7 +81,10 @@ void PngSequence::write(const ColourPicture& picture) {
 }
 
 void PngSequence::repeat(bool /*cheaply*/) {
-  write_whole(names_.name(count_ + 1), last_);
+  const std::string name = names_.name(count_ + 1);
+  if (free_name(name) != name && !std::ranges::binary_search(replaceable_, name))
+    throw file_error(name, "has appeared since the start, and is left as it is");
+  write_whole(name, last_);
   ++count_;
   bytes_ += std::ssize(last_);
 }

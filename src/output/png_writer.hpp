@@ -50,6 +50,7 @@ class PngSequence final : public FilmWriter {
 
  private:
   NumberedNames names_;
+  std::vector<std::string> replaceable_;  ///< Those that were there from the start, sorted.
   PngEncoder encoder_;
   std::string last_;
   long count_ = 0;

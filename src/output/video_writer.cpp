@@ -31,8 +31,18 @@ ColourPicture swatch(const FilmSpec& spec) {
   return picture;
 }
 
-void set(AVCodecContext& encoder, const char* option, const std::string& value) {
-  (void)av_opt_set(encoder.priv_data, option, value.c_str(), 0);  // another encoder may lack it
+/// Returns false if this encoder lacks the option.
+bool set(AVCodecContext& encoder, const char* option, const std::string& value) {
+  return av_opt_set(encoder.priv_data, option, value.c_str(), 0) >= 0;
+}
+
+void set_rate(AVCodecContext& encoder, const FilmSpec& spec, int rate_factor) {
+  encoder.bit_rate = 0;
+  if (!spec.bit_rate && set(encoder, "crf", std::to_string(rate_factor))) return;
+  const double bits_per_pixel =
+      0.6 * std::exp2((spec.quality - kDefaultQuality) / 20.0);  // about what x264 takes
+  const double by_quality = bits_per_pixel * static_cast<double>(spec.size.area()) * av_q2d(spec.rate);
+  encoder.bit_rate = std::max(std::llround(spec.bit_rate.value_or(by_quality)), 4000LL);
 }
 
 AvCodec h264_encoder(const FilmSpec& spec) {
@@ -43,7 +53,7 @@ AvCodec h264_encoder(const FilmSpec& spec) {
     set(*encoder, "tune", "zerolatency");
     set(*encoder, "8x8dct", "1");  // without which it is not High
   }
-  if (!spec.bit_rate) set(*encoder, "crf", std::to_string(42 - 3 * spec.quality / 10));
+  set_rate(*encoder, spec, 42 - 3 * spec.quality / 10);
   return encoder;
 }
 
@@ -53,7 +63,7 @@ AvCodec vp9_encoder(const FilmSpec& spec) {
   set(*encoder, "cpu-used", spec.live ? "8" : "7");
   set(*encoder, "row-mt", "1");
   set(*encoder, "lag-in-frames", "0");
-  if (!spec.bit_rate) set(*encoder, "crf", std::to_string(60 - 4 * spec.quality / 10));
+  set_rate(*encoder, spec, 60 - 4 * spec.quality / 10);
   return encoder;
 }
 
@@ -76,7 +86,6 @@ AvCodec encoder_for(const FilmSpec& spec, FilmFormat format) {
   encoder->height = spec.size.height;
   encoder->framerate = spec.rate;
   encoder->time_base = av_inv_q(spec.rate);
-  encoder->bit_rate = 0;
   encoder->thread_count = 0;
   return encoder;
 }
@@ -87,7 +96,6 @@ VideoWriter::VideoWriter(const FilmSpec& spec)
     : muxer_(spec.path, spec.live ? Draft::kUsable : Draft::kPart, spec.settings),
       converter_(spec.size, filters_for(spec)),
       encoder_(encoder_for(spec, muxer_.format())) {
-  if (spec.bit_rate) encoder_->bit_rate = std::max(std::llround(*spec.bit_rate), 4000LL);
   stream_ = muxer_.add_stream(*encoder_);
   if (spec.sound && carries_sound(muxer_.format())) sound_ = spec.sound(muxer_);
   muxer_.begin();

@@ -3,6 +3,8 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "sim/field_sampling.hpp"
 #include "sim/stability.hpp"
@@ -21,6 +23,7 @@ constexpr float kResolve = 0.05F;
 // Faster boids would overshoot the target of a cell within their reaction.
 constexpr float kMostCellsPerSecond = 20;
 
+constexpr float kCoastingDrag = 8;  // 1/s
 constexpr int kMostForAllPairs = 10000;
 
 Boids::Guide guide_by_wind(World& world, float dt) {
@@ -32,6 +35,21 @@ Boids::Guide guide_by_wind(World& world, float dt) {
       world.blow({1 / response, params.wind_speed, 1, params.homing, params.boundary_reach});
   return [&wind, box = world.box()](const Grains& boids, int patch, PatchVectors& velocities) {
     add_field(wind, box, boids, patch, velocities);
+  };
+}
+
+/// A boid that has been knocked loose asks only to coast on, or it would steer out of its kick at once.
+Boids::Guide letting_loose(Boids::Guide guide, const Population& population, float dt) {
+  if (!population.ever_knocked()) return guide;
+  return [guide = std::move(guide), &population, kept = std::exp(-kCoastingDrag * dt)](
+             const Grains& boids, int patch, PatchVectors& velocities) {
+    guide(boids, patch, velocities);
+    const int first = patch * kPatchGrains;
+    for (int k = 0; k < std::min(kPatchGrains, boids.size() - first); ++k) {
+      if (!population.loose(first + k, boids)) continue;
+      velocities.x[k] = kept * boids.vx[first + k];
+      velocities.y[k] = kept * boids.vy[first + k];
+    }
   };
 }
 
@@ -68,8 +86,9 @@ void Flock::advance(const Passage& passage, World& world) {
     world.update(passage, dt * to_float(step), dt, boids_.edit());
     const bool follows = params.population == PopulationRule::kFollow;
     const bool hashed = params.spatial_hash || grains().size() > kMostForAllPairs;
+    Boids::Guide guide = params.guide == GuideKind::kWind ? guide_by_wind(world, dt) : guide_by_cells(world);
     boids_.step(flock_rules(params, world.box(), world.spacing(), follows ? world.aim().white_share : 1),
-                params.guide == GuideKind::kWind ? guide_by_wind(world, dt) : guide_by_cells(world), dt,
+                letting_loose(std::move(guide), world.population(), dt), dt,
                 hashed ? Boids::Search::kSpatialHash : Boids::Search::kAllPairs);
     world.population().drag_trails(dt, params.trail, grains());
     if (passage.effort.gives_up()) return;

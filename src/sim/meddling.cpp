@@ -70,7 +70,6 @@ void Meddling::plough(glm::vec2 from, float seconds, Population& population, Gra
 }
 
 void Meddling::blast(Population& population, Grains& grains) {
-  // Boids shrug off a kick, so the crater is what scatters them.
   furrow_.push_back({hand_.at, kCrater * hand_.reach});
   population.knock(grains, [&](glm::vec2 position, float chance) -> Kick {
     const float near = 1 - glm::distance(position, hand_.at) / (kBlastRadius * hand_.reach);

@@ -57,6 +57,10 @@ class Population {
   /// Gives each held grain the kick that is due at its position, given a random number from 0 to 1. While a
   /// grain is loose, the wind keeps its place free for it.
   void knock(Grains& grains, const std::function<Kick(glm::vec2, float)>& kick_at);
+  [[nodiscard]] bool ever_knocked() const { return knocks_ > 0; }
+  [[nodiscard]] bool loose(int grain, const Grains& grains) const {
+    return lives_[grains.tag[grain]].loose > 0;
+  }
 
   /// Lets each trail follow its grain for `seconds`. A trail is `length` seconds long, and with 0 there is
   /// none.

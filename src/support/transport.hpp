@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <optional>
 
@@ -22,6 +23,8 @@ struct PlayControls {
 
   bool operator==(const PlayControls&) const = default;
 };
+
+using ControlEdit = std::function<void(PlayControls&)>;
 
 /// Where playback stands at one instant.
 struct Transport {

@@ -73,6 +73,9 @@ Gui::Gui(SDL_Window* window, float scale, bool visible, bool software_gl)
   if (software_gl) parts_->cache.emplace();
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;  // the feed does that, and lets typing through at once
+#endif
   apply_theme(scale);
   ImGui_ImplSDL2_InitForOpenGL(window, SDL_GL_GetCurrentContext());
   ImGui_ImplOpenGL3_Init("#version 330 core");

@@ -40,16 +40,16 @@ constexpr std::array kPlots{
          [](const Reading& one) { return 1000 * one.lateness; }, 0, " ms", -40, 40},
 };
 
-struct Stage {
+struct Timing {
   const char* name;
   float StageTimes::*seconds;
   ImU32 colour;
 };
 
-constexpr std::array kStages{Stage{"solver", &StageTimes::solver, kAccent},
-                             Stage{"wind", &StageTimes::wind, kCool},
-                             Stage{"population", &StageTimes::population, IM_COL32(140, 210, 130, 255)},
-                             Stage{"picture", &StageTimes::picture, IM_COL32(214, 140, 220, 255)}};
+constexpr std::array kTimings{Timing{"solver", &StageTimes::solver, kAccent},
+                              Timing{"wind", &StageTimes::wind, kCool},
+                              Timing{"population", &StageTimes::population, IM_COL32(140, 210, 130, 255)},
+                              Timing{"picture", &StageTimes::picture, IM_COL32(214, 140, 220, 255)}};
 
 template <typename Read>
 std::vector<float> series(const Form& form, Read read) {
@@ -99,18 +99,18 @@ void draw_plot(const Plot& plot, const Form& form) {
 void draw_stages(const Form& form) {
   float most = 0.005F;
   for (const Reading& reading : *form.status.readings) {
-    for (const Stage& stage : kStages) most = std::max(most, reading.vitals.times.*stage.seconds);
+    for (const Timing& stage : kTimings) most = std::max(most, reading.vitals.times.*stage.seconds);
   }
   draw_heading("time of a step", "What each stage takes, by the wall clock.",
                fmt::format("0 to {:.0f} ms", 1000 * most));
   draw_paper(1.5F * kPlotLines);
-  for (const Stage& stage : kStages)
+  for (const Timing& stage : kTimings)
     draw_curve(series(form, [&](const Reading& one) { return one.vitals.times.*stage.seconds; }), 0, most,
                stage.colour);
-  for (std::size_t k = 0; k < kStages.size(); ++k) {
+  for (std::size_t k = 0; k < kTimings.size(); ++k) {
     if (k % 2 == 1) ImGui::SameLine(em(10.5F));
-    const float seconds = form.status.readings->back().vitals.times.*kStages[k].seconds;
-    coloured_text(fmt::format("{} {:.1f} ms", kStages[k].name, 1000 * seconds), kStages[k].colour);
+    const float seconds = form.status.readings->back().vitals.times.*kTimings[k].seconds;
+    coloured_text(fmt::format("{} {:.1f} ms", kTimings[k].name, 1000 * seconds), kTimings[k].colour);
   }
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <string_view>
 
 #include "support/numeric.hpp"
@@ -15,21 +16,20 @@ void draw_live(const Form& form) {
   coloured_text("Live", kAccent);
   text("What you see and hear, as you play with it.", ImGuiCol_TextDisabled);
   const float half = share_of_line(2);
-  const double with_panel = form.choices.record_panel ? 1 : 0;
   const bool recording = form.status.recording.has_value();
   if (toggle(recording ? "Stop###record" : "Record###record", "Record to an MP4 (r)", recording, half))
-    form.send(Action::kToggleRecording, with_panel);
+    form.send(Action::kToggleRecording);
   ImGui::SameLine();
-  if (button("Save a PNG", "Save this picture (s)", true, half)) form.send(Action::kScreenshot, with_panel);
+  if (button("Save a PNG", "Save this picture (s)", true, half)) form.send(Action::kScreenshot);
   ImGui::Checkbox("with the controls", &form.choices.record_panel);
 }
 
 void draw_range(const Form& form) {
   const PlayControls& controls = form.status.transport.controls;
-  std::string range = "all of it";
-  if (controls.mark_a)
-    range = format_time(*controls.mark_a) + " to " +
-            (controls.mark_b ? format_time(*controls.mark_b) : "the end");
+  const auto [start, end] = form.status.export_range;
+  const std::string last = std::isfinite(end) ? format_time(end) : "the end";
+  const std::string range =
+      start == 0 && !std::isfinite(end) ? "all of it" : format_time(start) + " to " + last;
   label("range", "The part between the marks.");
   ImGui::TextUnformatted(range.c_str());
   const char* next = controls.mark_a ? "Mark the end here###mark" : "Mark the start here###mark";
@@ -72,7 +72,7 @@ void draw_film(ExportChoice& film) {
         {50, "50 MB"},
         {100, "100 MB"},
         {500, "500 MB"}});
-  if (film.megabytes == 0)
+  if (film.megabytes == 0 && extension != ".gif")
     pick("quality", "Higher makes a larger file.", film.quality,
          {{40, "low"}, {0, "good"}, {85, "high"}, {100, "highest"}});
 }

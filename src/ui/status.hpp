@@ -77,6 +77,7 @@ struct Status {
 
   std::optional<Recording> recording;
   std::optional<float> exported;  ///< The share that is done, while an export runs.
+  PlayRange export_range;
   std::span<const Note> notes;
 
   bool fullscreen = false;

@@ -55,7 +55,7 @@ void Capture::toggle_recording(bool whole_window) {
     recorder_->stop();
     ending_.push_back(std::move(recorder_));
   } else if (wish_) {
-    wish_.reset();
+    asked_file_failed_ = std::exchange(wish_, std::nullopt) == Wish::kAskedFile || asked_file_failed_;
   } else {
     wish_ = Wish::kNewFile;
     whole_window_ = whole_window;
@@ -90,7 +90,8 @@ void Capture::begin_recording(const Shown& shown, Size size) {
       .rate = options_.fps ? av_d2q(*options_.fps, 100000) : live_rate(video, smooth_, film_format(path)),
       .quality = options_.quality,
       .settings = film_settings(shown.params, options_.seed)};
-  recorder_ = std::make_unique<Recorder>(spec, video.sound_stream >= 0);
+  // While a key's recording runs, a silent video may well make way for another.
+  recorder_ = std::make_unique<Recorder>(spec, video.sound_stream >= 0 || !asked);
   if (asked) asked_recorder_ = recorder_.get();
   wish_.reset();
 }
@@ -164,6 +165,8 @@ void Capture::finish() {
   for (const std::unique_ptr<Recorder>& recorder : ending_) recorder->wait();
   for (const std::future<std::string>& picture : pictures_) picture.wait();
   update();
+  if (wish_ == Wish::kAskedFile)
+    throw file_error(options_.record.value_or(""), "was not recorded, as play had not begun");
   if (asked_file_failed_) throw file_error(options_.record.value_or(""), "was not recorded to the end");
 }
 

@@ -18,8 +18,6 @@ class Opener {
   /// It takes the place of any earlier wish.
   void open(const std::string& path) { wanted_ = path; }
 
-  [[nodiscard]] bool busy() const { return wanted_ || opening_.valid() || opened_; }
-
   /// Call it often. It hands a video over once that has a picture to show, and throws Error for one that
   /// cannot be played.
   std::unique_ptr<Playback> take(const Params& params, const Viewing& viewing);

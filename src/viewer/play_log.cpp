@@ -65,17 +65,20 @@ Status::Health PlayLog::health() const {
 }
 
 void PlayLog::finish(std::string_view renderer) {
+  if (stats_) write_stats(*stats_, renderer);
   if (dump_) dump_->finish();
-  if (!stats_) return;
+}
+
+void PlayLog::write_stats(OutputFile& file, std::string_view renderer) const {
   const auto per_second = [&](long count) { return static_cast<double>(count) / std::max(seconds_, 1e-3); };
   const auto mean = [&](double total) { return total / static_cast<double>(std::max(states_, 1L)); };
-  stats_->write(fmt::format(
+  file.write(fmt::format(
       R"({{"fps": {:.2f}, "pictures_per_second": {:.2f}, "frames": {}, "late_frames": {}, "shed_states": {}, )"
       R"("mean_particles": {:.0f}, "mean_substeps": {:.2f}, "seconds": {:.3f}, "renderer": "{}"}})"
       "\n",
       per_second(states_), per_second(pictures_), frames_, late_frames_, shed_states_, mean(particles_),
       mean(substeps_), seconds_, renderer));
-  stats_->commit();
+  file.commit();
 }
 
 }  // namespace sandreel

@@ -39,6 +39,8 @@ class PlayLog {
   void finish(std::string_view renderer);
 
  private:
+  void write_stats(OutputFile& file, std::string_view renderer) const;
+
   std::optional<OutputFile> stats_;
   std::optional<BackgroundDump> dump_;
   Moment on_screen_;

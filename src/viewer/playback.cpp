@@ -34,21 +34,25 @@ Transport Playback::transport() const {
   return transport;
 }
 
-void Playback::control(PlayControls controls) {
-  const bool thaws = !controls.paused && frozen();
-  starting_ = starting_ && !controls.paused;
-  controls.paused = controls.paused || starting_;
-  player_.control(controls);
-  if (thaws) freeze(false);
+void Playback::control(const ControlEdit& edit) {
+  bool playing = false;
+  player_.control([&](PlayControls& controls) {
+    controls.paused = controls.paused && !starting_;
+    edit(controls);
+    playing = !controls.paused;
+    starting_ = starting_ && playing;
+    controls.paused = !playing || starting_;
+  });
+  if (playing && frozen()) freeze(false);
+}
+
+void Playback::pause() {
+  starting_ = false;
+  player_.control([](PlayControls& controls) { controls.paused = true; });
 }
 
 void Playback::freeze(bool on) {
-  if (on) {
-    PlayControls controls = player_.transport().controls;
-    controls.paused = true;
-    starting_ = false;
-    player_.control(controls);
-  }
+  if (on) pause();
   Directions directions = directions_;
   directions.frozen = on;
   send(directions);
@@ -61,11 +65,8 @@ void Playback::single_step() {
 }
 
 void Playback::direct(const Params& params, const Views& views, const Hand& hand, bool unseen) {
-  if (unseen != directions_.unseen) {
-    PlayControls controls = player_.transport().controls;
-    controls.unseen = unseen;
-    player_.control(controls);
-  }
+  if (unseen != directions_.unseen)
+    player_.control([=](PlayControls& controls) { controls.unseen = unseen; });
   send({params, views, hand, directions_.frozen, directions_.single_steps, unseen});
 }
 
@@ -75,9 +76,8 @@ void Playback::send(const Directions& directions) {
 
 const Moment& Playback::advance(const Viewing& viewing) {
   if (starting_ && first_shown_ && viewing.wall > *first_shown_ + kFormingSeconds) {
-    const PlayControls controls = transport().controls;
     starting_ = false;
-    control(controls);
+    player_.control([](PlayControls& controls) { controls.paused = false; });
   }
   playhead_.add(worker_.take_states());
   return playhead_.advance(player_.transport(), viewing);

@@ -27,7 +27,8 @@ class Playback {
 
   /// The wait for the first picture does not count as a pause.
   [[nodiscard]] Transport transport() const;
-  void control(PlayControls controls);
+  void control(const ControlEdit& edit);
+  void pause();
   [[nodiscard]] bool starting() const { return starting_; }
 
   /// Freezing pauses too, and playing thaws.

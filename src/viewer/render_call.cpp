@@ -49,6 +49,14 @@ double to_milliseconds(double seconds) { return std::round(seconds * 1000) / 100
 
 }  // namespace
 
+PlayRange export_range(const Playback& playback) {
+  const PlayControls controls = playback.transport().controls;
+  const PlayRange played = playback.range();
+  if (!controls.mark_a || playback.video().still) return played;
+  return {*controls.mark_a,
+          controls.mark_b.value_or(played.end > *controls.mark_a ? played.end : PlayRange{}.end)};
+}
+
 Options export_options(const Choices& choices, const Playback& playback, std::uint64_t seed) {
   const ExportChoice& film = choices.film;
   const Video& video = playback.video();
@@ -60,10 +68,7 @@ Options export_options(const Choices& choices, const Playback& playback, std::ui
   options.output = default_name(video, film.extension);
   const FilmFormat format = film_format(*options.output);
 
-  PlayRange range = playback.range();
-  if (const PlayControls controls = playback.transport().controls; controls.mark_a && !video.still)
-    range = {*controls.mark_a,
-             controls.mark_b.value_or(range.end > *controls.mark_a ? range.end : PlayRange{}.end)};
+  const PlayRange range = export_range(playback);
   options.start = to_milliseconds(range.start);
   if (std::isfinite(range.end)) options.duration = to_milliseconds(range.end - range.start);
 

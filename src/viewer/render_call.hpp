@@ -8,7 +8,10 @@
 
 namespace sandreel {
 
-/// The render that the panel's choices stand for: of the marked range, or else of the range that plays.
+/// The marked range, or else the one that plays.
+PlayRange export_range(const Playback& playback);
+
+/// The render that the panel's choices stand for.
 Options export_options(const Choices& choices, const Playback& playback, std::uint64_t seed);
 
 /// The shell's command line for a render. It names only built-in presets, so it works on any machine.

@@ -65,21 +65,21 @@ std::optional<std::string> change(const Command& command, double time, PlayContr
 }  // namespace
 
 bool control_transport(const Command& command, Playback& playback, Messages& messages) {
-  Transport transport = playback.transport();
-  if (const std::optional<std::string> echo = change(command, transport.time, transport.controls)) {
-    playback.control(transport.controls);
+  const double time = playback.transport().time;
+  std::optional<std::string> echo;
+  playback.control([&](PlayControls& controls) { echo = change(command, time, controls); });
+  if (echo) {
     if (!echo->empty()) messages.echo(*echo);
     return true;
   }
   switch (command.action) {
     case Action::kSeekTo: playback.player().seek(command.value); break;
     case Action::kSeekBy:
-      playback.player().seek(transport.time + command.value);
+      playback.player().seek(time + command.value);
       messages.echo(format_time(playback.transport().time));
       break;
     case Action::kStepFrame:
-      transport.controls.paused = true;
-      playback.control(transport.controls);
+      playback.pause();
       playback.player().step_frame(command.value > 0);
       break;
     case Action::kToggleFreeze: playback.freeze(!playback.frozen()); break;

@@ -24,11 +24,15 @@ Tuning::Tuning(const Options& options, Params& params, Messages& messages)
   list_presets();
 }
 
-void Tuning::load(const std::string& name_or_path) {
-  const Params loaded = open_preset(name_or_path);
+void Tuning::pick(const std::string& name) { load(name, saved_preset_path(name).value_or(name)); }
+
+void Tuning::open(const std::string& path) { load(shown_name(path), path); }
+
+void Tuning::load(const std::string& name, const std::string& source) {
+  const Params loaded = open_preset(source);
   settle();
-  advance_to({loaded, {shown_name(name_or_path), loaded}, preset_file(name_or_path)});
-  messages_.echo("Preset " + present_.preset.name);
+  advance_to({loaded, {name, loaded}, preset_file(source)});
+  messages_.echo("Preset " + name);
 }
 
 void Tuning::save(const std::string& name) {

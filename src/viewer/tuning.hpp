@@ -17,8 +17,9 @@ class Tuning {
  public:
   Tuning(const Options& options, Params& params, Messages& messages);
 
-  /// Both throw Error, and then change nothing.
-  void load(const std::string& name_or_path);
+  /// These throw Error, and then change nothing. `pick` takes a built-in or a saved preset.
+  void pick(const std::string& name);
+  void open(const std::string& path);
   void save(const std::string& name);
 
   void undo() { step(undo_, redo_, "Nothing to undo"); }
@@ -42,6 +43,7 @@ class Tuning {
   };
   using FileStamp = std::optional<std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
 
+  void load(const std::string& name, const std::string& source);
   void step(std::vector<Entry>& from, std::vector<Entry>& to, const char* refusal);
   void advance_to(const Entry& entry);
   void take_up(const Entry& entry);

@@ -4,6 +4,7 @@
 #include <SDL_events.h>
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "job/files.hpp"
@@ -74,22 +75,27 @@ class Viewer {
   }
 
   void run() {
+    // Whatever fails, each of the other files is still finished.
     std::exception_ptr failure;
-    try {
+    const auto attempt = [&](const std::function<void()>& part) {
+      try {
+        part();
+      } catch (const std::exception&) {
+        if (!failure) failure = std::current_exception();
+      }
+    };
+    attempt([this] {
       while (!quit_ && !interrupted()) {
         take_input();
         keep_house();
         turn();
       }
       log_due_frames();
-    } catch (const std::exception&) {
-      if (!log_.ever_shown()) throw;
-      failure = std::current_exception();
-    }
-    playback_->player().control({.paused = true});
+    });
+    playback_->pause();
     exporter_.finish();
-    log_.finish(painter_.name());
-    capture_.finish();
+    if (!failure || log_.ever_shown()) attempt([this] { log_.finish(painter_.name()); });
+    attempt([this] { capture_.finish(); });
     if (failure) std::rethrow_exception(failure);
   }
 
@@ -134,24 +140,25 @@ class Viewer {
   void execute(const Command& command) {
     switch (command.action) {
       case Action::kOpen:
-        return extension_of(command.text) == ".toml" ? tuning_.load(command.text)
+        return extension_of(command.text) == ".toml" ? tuning_.open(command.text)
                                                      : opener_.open(command.text);
       case Action::kToggleFullscreen: return window_.set_fullscreen(!window_.fullscreen());
       case Action::kEscape: return window_.set_fullscreen(false);
       case Action::kResetCamera: return pointer_.reset_camera();
-      case Action::kLoadPreset: return tuning_.load(command.text);
+      case Action::kLoadPreset: return tuning_.pick(command.text);
       case Action::kSavePreset: return tuning_.save(command.text);
       case Action::kUndo: return tuning_.undo();
       case Action::kRedo: return tuning_.redo();
       case Action::kCopyCall: return copy_call();
-      case Action::kScreenshot: return capture_.screenshot(command.value != 0);
-      case Action::kToggleRecording: return capture_.toggle_recording(command.value != 0);
+      case Action::kScreenshot: return capture_.screenshot(command.value != 0 || choices_.record_panel);
+      case Action::kToggleRecording:
+        return capture_.toggle_recording(command.value != 0 || choices_.record_panel);
       case Action::kExport:
         return exporter_.start(export_options(choices_, *playback_, options_.seed), playback_->video());
       case Action::kCancelExport: return exporter_.cancel();
       case Action::kComplain: return messages_.trouble(command.text);
       case Action::kQuit: quit_ = true; return;
-      default: return;
+      default: throw std::logic_error("a command has nobody to carry it out");
     }
   }
 
@@ -166,7 +173,7 @@ class Viewer {
     playback_ = std::move(playback);
     controls.paused = controls.unseen = false;
     controls.mark_a = controls.mark_b = std::nullopt;
-    playback_->control(controls);
+    playback_->control([&](PlayControls& fresh) { fresh = controls; });
     pointer_ = {};
     window_.set_title(playback_->source().name + " - sandreel");
     if (const std::optional<std::string>& path = playback_->path()) recent_.add(*path);
@@ -202,6 +209,7 @@ class Viewer {
     const Moment moment = playback_->advance(viewing);
     const Transport transport = playback_->transport();
     quit_ = quit_ || (transport.ended && options_.exit_at_end);
+    Display::keep_awake(!transport.controls.paused && !window_.minimised());
     log_.tick(now, transport.running);
     log_due_frames();
     readings_.tick(now, transport, log_.on_screen());
@@ -274,6 +282,7 @@ class Viewer {
     status.recent_files = recent_.paths();
     status.recording = capture_.status();
     status.exported = exporter_.progress();
+    status.export_range = export_range(*playback_);
     status.notes = messages_.notes();
     status.fullscreen = window_.fullscreen();
     status.zoom = stage_.camera.zoom;

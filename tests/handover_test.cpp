@@ -1,0 +1,79 @@
+#include <gmock/gmock.h>
+
+#include "kit/desktop.hpp"
+#include "kit/dump.hpp"
+#include "kit/media.hpp"
+#include "support/wall_clock.hpp"
+#include "viewer/background_dump.hpp"
+#include "viewer/capture.hpp"
+#include "viewer/exporter.hpp"
+#include "viewer/opener.hpp"
+#include "viewer/transport_control.hpp"
+
+namespace sandreel::test {
+namespace {
+
+/// Every thread of the viewer, with no window, so that ThreadSanitizer sees only this program's own.
+TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
+  const SoundServer sound;
+  const Folder folder;
+  const Clip clip(folder / "clip.mp4", 3);
+  Options options;
+  options.params.particles = 600;
+  options.params.beat = 1;
+  options.record = folder / "live.mp4";
+  options.output = folder / "export.mp4";
+  options.size = {64, 48};
+  Messages messages;
+  Capture capture(options, false, messages);
+  Exporter exporter(messages);
+  BackgroundDump dump(folder / "dump");
+  Opener opener(1);
+  std::unique_ptr<Playback> playback;
+  exporter.start(options, open_video(ByteSource::open(clip.path)));
+  opener.open(clip.path);
+
+  const std::vector<Command> commands{
+      {Action::kSeekBy, 0.4},     {Action::kTogglePause}, {Action::kSingleStep}, {Action::kSingleStep},
+      {Action::kTogglePause},     {Action::kSetSpeed, 2}, {Action::kSeekTo, 1},  {Action::kMark},
+      {Action::kDelaySound, 0.1}, {Action::kSetSpeed, 1}};
+  std::size_t sent = 0;
+  int videos = 0;
+  int states = 0;
+  Moment last;
+  ASSERT_TRUE(eventually([&] {
+    const Viewing viewing{wall_time(), 0, 0.03, true};
+    if (std::unique_ptr<Playback> opened = opener.take(options.params, viewing)) {
+      playback = std::move(opened);
+      playback->control([](PlayControls& controls) { controls.loop = true; });
+      ++videos;
+    }
+    exporter.update();
+    capture.update();
+    if (!playback) return false;
+    const Moment moment = playback->advance(viewing);
+    playback->shown(viewing.wall);
+    playback->player().take_due_frames();
+    options.params.damping = to_float(300 + states);
+    playback->direct(options.params, {.contours = states % 2 == 0, .vitals = true},
+                     {Hand::Tool::kPlough, {0.1F, 0.9F}}, false);
+    capture.take({viewing.wall, *playback, moment, options.params, [](bool) {
+                    return ColourPicture({64, 48});
+                  }});
+    if (std::exchange(last, moment).state.snapshot == moment.state.snapshot) return false;
+    dump.add(moment, videos);
+    // Frozen particles make a state only when they are told to.
+    if (++states % 12 == 0 || playback->frozen())
+      control_transport(commands[sent++ % commands.size()], *playback, messages);
+    if (states == 70) opener.open(clip.path);
+    return states >= 150 && videos == 2 && !exporter.progress();
+  })) << states;
+  dump.finish();
+  capture.finish();
+  EXPECT_EQ(count_of(parse_dump(read_file(folder / "dump"))), states);
+  EXPECT_EQ(probe(folder / "export.mp4", "v:0", "nb_read_packets"), "90");
+  EXPECT_GT(frames_in(folder / "live.mp4", {16, 12}).size(), 30U);
+}
+
+}  // namespace
+}  // namespace sandreel::test
