@@ -17,7 +17,13 @@ add_custom_command(
   COMMENT "Embedding shaders, presets and the demo"
   VERBATIM)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
-  PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+  PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION TRUE)
+
+# Highway makes each of these include itself.
+set_source_files_properties(
+  draw/cpu_renderer.cpp field/signed_distance.cpp field/stencils.cpp sim/dem_kernels.cpp
+  sim/field_sampling.cpp sim/neighbours.cpp sim/steering.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
 
 sandreel_module(support SOURCES embedded.cpp parallel.cpp text.cpp PUBLIC fmt::fmt glm::glm PRIVATE TBB::tbb)
 target_sources(support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)

@@ -42,7 +42,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   int states = 0;
   Moment last;
   ASSERT_TRUE(eventually([&] {
-    const Viewing viewing{wall_time(), 0, 0.03, true};
+    const sandreel::Viewing viewing{wall_time(), 0, 0.03, true};
     if (std::unique_ptr<Playback> opened = opener.take(options.params, viewing)) {
       playback = std::move(opened);
       playback->control([](PlayControls& controls) { controls.loop = true; });

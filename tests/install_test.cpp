@@ -32,7 +32,7 @@ TEST(Installation, TheInstalledProgramRunsFromAnyFolder) {
 
 TEST(Installation, ThePackageNamesItsLibraries) {
   const Folder folder;
-  output_of({"cpack", "--config", SANDREEL_BUILD "/CPackConfig.cmake", "-B", folder / ""});
+  output_of({"cpack", "--config", std::string(SANDREEL_BUILD) + "/CPackConfig.cmake", "-B", folder / ""});
   const std::string package = folder / folder.names().back();
   EXPECT_THAT(output_of({"dpkg-deb", "--field", package, "Depends"}),
               AllOf(HasSubstr("libmpv"), HasSubstr("libsdl2"), HasSubstr("libavcodec"), HasSubstr("libgl1"),

@@ -189,6 +189,11 @@ TEST_F(Viewing, InFullscreenTheControlsFadeAndEscapeNeverQuits) {
   EXPECT_TRUE(eventually([] { return !timeline_shows(); }));
   point_at({420, 100});
   EXPECT_TRUE(eventually(timeline_shows));
+  const auto panel_shows = [] { return bright_part(Screen::photograph(810, 110, {280, 180})).share > 0.02F; };
+  EXPECT_FALSE(panel_shows());
+  point_at({1105, 400});
+  EXPECT_TRUE(eventually(panel_shows));
+  point_at({420, 100});
   xdotool({"key", "Escape", "Escape", "sleep", "3.2"});
   EXPECT_TRUE(timeline_shows());
   quit();
@@ -204,7 +209,10 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
   EXPECT_TRUE(says("empty.mp4: the file is empty"));
   EXPECT_TRUE(eventually([] { return sand(565, 595).share > 0.01F; })) << "the message";
   EXPECT_TRUE(shows_time(clip, 3));
-  open(folder / "white.png");
+  // Part of a name will do, and new letters in the list make the controls' font be built again.
+  write_file(folder / "Видео 東方.txt", "");
+  open(folder / "WHI");
+  EXPECT_TRUE(eventually(timeline_shows));
   EXPECT_TRUE(eventually([] { return sand(0, 200).share > 0.6F; }));
   EXPECT_THAT(output_of({"xdotool", "getactivewindow", "getwindowname"}), HasSubstr("white.png"));
   sleep_seconds(1);
@@ -227,6 +235,7 @@ TEST_F(Viewing, ValuesAreTypedResetUndoneAndSavedAsAPresetThatIsWatched) {
   EXPECT_THAT(copied_call(), Not(HasSubstr("damping")));
   press("ctrl+z");
   drag(kSaveButton);
+  enter("sand");
   enter("mine");
   ASSERT_TRUE(says("saved the preset"));
   EXPECT_THAT(run_sandreel({"params", "--preset", "mine"}).out, HasSubstr("\ndamping = 123\n"));

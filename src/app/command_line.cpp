@@ -239,6 +239,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& problem) {
+    if (options.mode == Mode::kPlay && std::count(argv, argv + argc, std::string_view("-o")) > 0)
+      throw UsageError("-o is for the render command, as in 'sandreel render VIDEO -o FILE'");
     throw UsageError(fmt::format("{}; see '{} --help'", problem.what(), app.get_name()));
   }
   if (options.mode == Mode::kRender && !options.output && !options.dump) {

@@ -53,6 +53,7 @@ Snapshot Engine::snapshot(const Views& views) const {
   Snapshot snapshot = simulation_.snapshot(params_.colouring);
   snapshot.earlier_time = earlier_time_;
   snapshot.time = time_;
+  snapshot.tones_lost = targets_.saw_tones() && params_.rendition == Rendition::kSilhouette;
   const bool by_pressure = params_.colouring == Colouring::kPressure;
   const std::vector<Touch> touches =
       by_pressure || views.force_chains || views.vitals ? survey_contacts(snapshot) : std::vector<Touch>{};

@@ -16,6 +16,9 @@ class TargetCache {
  public:
   std::shared_ptr<const Target> target_for(const Frame& frame, const Params& params, Size grid);
 
+  /// Whether the last frame was ordinary footage, and no silhouette.
+  [[nodiscard]] bool saw_tones() const { return entries_[0].levels.has_value(); }
+
  private:
   using Rule = std::variant<Binarising, Toning>;
 

@@ -71,9 +71,7 @@ Params open_preset(const std::string& name_or_path) {
 }
 
 std::string save_preset(const std::string& name, const Params& params) {
-  if (built_in(name)) throw Error(fmt::format("'{}' is a built-in preset; pick another name", name));
-  if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos)
-    throw Error("a preset needs a name that has no slash and does not begin with a dot");
+  if (const std::optional<std::string> fault = fault_in_preset_name(name)) throw Error(*fault);
   const std::optional<fs::path> path = saved_preset_path(name);
   if (!path) throw Error("there is no home folder to save a preset in");
   std::error_code problem;

@@ -11,7 +11,10 @@ std::string filters_for(double speed) {
   // first_pts=0 cuts off what lies before the start, and async fills gaps with silence.
   std::string filters = fmt::format(
       "aresample={}:async=1:first_pts=0,aformat=sample_fmts=flt:channel_layouts=stereo", kSampleRate);
-  for (; speed < 0.5; speed *= 2) filters += ",atempo=0.5";  // the least that it takes
+  if (speed < 0.5) {  // the least that one filter takes
+    filters += ",atempo=0.5";
+    speed *= 2;
+  }
   if (speed != 1) filters += fmt::format(",atempo={:.6f}", speed);
   return filters;
 }

@@ -108,7 +108,17 @@ struct Params {
 enum class ParamKind { kReal, kWhole, kSwitch, kChoice };
 
 /// What a parameter acts on.
-enum class Scope { kAll, kSand, kBoids, kWindBorne, kBoidsInWind, kBoidsInCells, kSilhouette, kTone };
+enum class Scope {
+  kAll,
+  kSand,
+  kAdaptiveSand,
+  kBoids,
+  kWindBorne,
+  kBoidsInWind,
+  kBoidsInCells,
+  kSilhouette,
+  kTone
+};
 
 /// The heading that a parameter stands under, and when it has any effect.
 struct ParamGroup {

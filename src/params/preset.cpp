@@ -74,6 +74,13 @@ std::vector<std::string> preset_names() {
   return names;
 }
 
+std::optional<std::string> fault_in_preset_name(const std::string& name) {
+  if (std::ranges::count(preset_names(), name) > 0) return "A built-in preset has that name.";
+  if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos)
+    return "A name has no slash, and does not begin with a dot.";
+  return std::nullopt;
+}
+
 Params load_preset(const std::string& name_or_path) {
   if (std::ranges::count(preset_names(), name_or_path) > 0) {
     return parse_preset(embedded(fmt::format("{}{}.toml", kPresetFolder, name_or_path)), name_or_path);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,9 @@ constexpr std::string_view kDefaultPreset = "sand";
 
 /// The names of the built-in presets, the default first.
 std::vector<std::string> preset_names();
+
+/// Why a preset of the user's cannot have this name, if it cannot.
+std::optional<std::string> fault_in_preset_name(const std::string& name);
 
 /// Loads a built-in preset by name, or else a TOML file. Throws Error, with the file and line.
 Params load_preset(const std::string& name_or_path);

@@ -45,9 +45,9 @@ const std::array kTable{
     ParamSpec{"stepping", &Params::stepping, kTimeSteps, "",
               "Whether substeps are always as many, or more in fast motion and fewer when calm.", 0, 1, false,
               kSteppingNames},
-    ParamSpec{"least_substeps", &Params::least_substeps, kTimeSteps, "per 1/30 s",
+    ParamSpec{"least_substeps", &Params::least_substeps, only(kTimeSteps, Scope::kAdaptiveSand), "per 1/30 s",
               "Adaptive stepping takes no fewer, unless most_substeps is less.", 1, 200, kLog},
-    ParamSpec{"most_substeps", &Params::most_substeps, kTimeSteps, "per 1/30 s",
+    ParamSpec{"most_substeps", &Params::most_substeps, only(kTimeSteps, Scope::kAdaptiveSand), "per 1/30 s",
               "Adaptive stepping takes no more.", 1, 400, kLog},
 
     ParamSpec{"contact_law", &Params::contact_law, kContacts, "",
@@ -189,6 +189,7 @@ bool ParamGroup::applies(const Params& params) const {
   const bool in_cells = boids && params.guide == GuideKind::kCells;
   switch (scope) {
     case Scope::kSand: return !boids;
+    case Scope::kAdaptiveSand: return !boids && params.stepping == SteppingRule::kAdaptive;
     case Scope::kBoids: return boids;
     case Scope::kWindBorne: return !in_cells;
     case Scope::kBoidsInWind: return boids && !in_cells;

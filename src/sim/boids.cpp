@@ -7,7 +7,7 @@
 
 namespace sandreel {
 namespace {
-constexpr int kLeastPatches = 2;
+constexpr int kLeastFlockPatches = 2;
 }
 
 void Boids::step(const FlockRules& rules, const Guide& guide, float dt, Search search) {
@@ -16,7 +16,7 @@ void Boids::step(const FlockRules& rules, const Guide& guide, float dt, Search s
   const float reach = std::max(rules.perception, rules.personal_space);
   cells_.sort(boids_, spare_, rules.box, reach);
   boids_.x.pad(kFarAway);
-  balanced_for(patches_of(boids_.size()), kLeastPatches, [&](int begin, int end) {
+  balanced_for(patches_of(boids_.size()), kLeastFlockPatches, [&](int begin, int end) {
     NeighbourList neighbours;
     for (int patch = begin; patch < end; ++patch) {
       if (search == Search::kSpatialHash) {

@@ -11,7 +11,7 @@
 
 namespace sandreel {
 namespace {
-constexpr int kLeastPatches = 8;
+constexpr int kLeastSortedPatches = 8;
 }
 
 void CellSort::sort(Grains& grains, Grains& spare, glm::vec2 box, float reach) {
@@ -28,11 +28,11 @@ void CellSort::sort(Grains& grains, Grains& spare, glm::vec2 box, float reach) {
 
   const int patches = patches_of(grains.size());
   patch_cells_.resize(patches);
-  parallel_for(patches, kLeastPatches, [&](int begin, int end) {
+  parallel_for(patches, kLeastSortedPatches, [&](int begin, int end) {
     for (int patch = begin; patch < end; ++patch) find_cells(grains, scale, patch);
   });
   // Grains are nearly in order already, so a band of cells draws on few patches beside its own.
-  parallel_for(patches, kLeastPatches, [&](int begin, int end) {
+  parallel_for(patches, kLeastSortedPatches, [&](int begin, int end) {
     const Range placed = find_order({first_cell_of_band(begin), first_cell_of_band(end)});
     spare.gather(grains, order_.all().subspan(placed.begin, placed.end - placed.begin), placed.begin);
   });

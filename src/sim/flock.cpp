@@ -103,6 +103,7 @@ Boids::Guide Flock::guide_by_cells(const World& world) {
              const Grains& boids, int patch, PatchVectors& velocities) {
     const int first = patch * kPatchGrains;
     for (int k = 0; k < std::min(kPatchGrains, boids.size() - first); ++k) {
+      if (boids.grip[first + k] != 1) continue;  // one that has been let go is led nowhere, as in the wind
       const glm::vec2 velocity = speed * cells_.direction(boids.position(first + k));
       velocities.x[k] = velocity.x;
       velocities.y[k] = velocity.y;

@@ -130,8 +130,7 @@ void steer_blocks(const Grains& boids, int patch, const NeighbourList& neighbour
     const Arrow course = choose(dot(kept, kept) > all(0), kept, heading);
     const Sight sight = look_around(boids, at, take_block(list), rules);
 
-    const Real held = hn::IfThenElseZero(load(&boids.grip[first]) == all(1), all(1));
-    const Arrow asked = scaled({load(&guide.x[first - begin]), load(&guide.y[first - begin])}, held);
+    const Arrow asked{load(&guide.x[first - begin]), load(&guide.y[first - begin])};
     const Arrow change = scaled(minus(wanted_velocity(at, course, sight, asked, rules), velocity), eagerness);
     const Arrow steered = plus(velocity, all(1), limited(change, all(rules.steering * dt)));
     const Truth exists = hn::RebindMask(kReals, hn::Iota(kWholes, 0) < whole(boids.size() - first));

@@ -49,6 +49,7 @@ struct Snapshot {
   float aspect = 1;    ///< The width of the box, whose height is 1.
   float substeps = 0;  ///< For each 1/30 s.
   Limits limits;
+  bool tones_lost = false;  ///< Ordinary footage is being drawn in black and white.
   std::vector<Particle> particles;
   bool boids = false;
   std::vector<Trail> trails;           ///< One for each particle, or none.

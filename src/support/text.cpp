@@ -57,6 +57,11 @@ std::string format_time(double seconds) {
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
+std::string format_moment(double seconds) {
+  const double hundredths = std::round(100 * std::max(seconds, 0.0));
+  return fmt::format("{}.{:02.0f}", format_time(hundredths / 100), std::fmod(hundredths, 100));
+}
+
 std::string format_bytes(double bytes) {
   return bytes < 1e6 ? fmt::format("{:.0f} kB", bytes / 1e3) : fmt::format("{:.1f} MB", bytes / 1e6);
 }

@@ -17,6 +17,9 @@ double parse_time(std::string_view text);
 /// "1:23", or "1:02:03" from an hour on.
 std::string format_time(double seconds);
 
+/// The same, to a hundredth of a second: "1:23.45".
+std::string format_moment(double seconds);
+
 /// "12.3 MB", where a megabyte is a million bytes.
 std::string format_bytes(double bytes);
 

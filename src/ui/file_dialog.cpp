@@ -3,6 +3,8 @@
 #include <SDL_stdinc.h>
 
 #include <algorithm>
+#include <cctype>
+#include <tuple>
 #include <utility>
 
 #include "support/numeric.hpp"
@@ -15,21 +17,36 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kRecentShown = 6;
+constexpr double kDoubleClickSeconds = 0.35;
 
 /// A line to click. ImGui would take a "##" in a label for the start of an id, so the name is drawn apart.
-bool row(int id, const std::string& name, ImGuiCol colour, Fonts& fonts) {
+bool row(int id, const std::string& name, ImU32 colour, bool selected, Fonts& fonts) {
   fonts.need(name);
   const ImVec2 at = ImGui::GetCursorScreenPos();
   ImGui::PushID(id);
-  const bool clicked = ImGui::Selectable("##row");
+  const bool clicked = ImGui::Selectable("##row", selected);
   ImGui::PopID();
-  ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(colour), name.c_str());
+  ImGui::GetWindowDrawList()->AddText(at, colour, name.c_str());
   return clicked;
 }
 
 std::string with_home(const std::string& path) {
   const char* home = SDL_getenv("HOME");
   return home != nullptr && (path == "~" || path.starts_with("~/")) ? home + path.substr(1) : path;
+}
+
+bool holds(std::string_view name, std::string_view part) {
+  const auto alike = [](unsigned char one, unsigned char other) {
+    return std::tolower(one) == std::tolower(other);
+  };
+  return std::search(name.begin(), name.end(), part.begin(), part.end(), alike) != name.end();
+}
+
+bool pressed(ImGuiKey key) {
+#if IMGUI_VERSION_NUM < 18700
+  key = ImGui::GetKeyIndex(key);
+#endif
+  return ImGui::IsKeyPressed(key);
 }
 
 }  // namespace
@@ -41,20 +58,55 @@ FileDialog::FileDialog(std::span<const std::string> recent_files) {
 }
 
 void FileDialog::enter(const fs::path& folder) {
-  folder_ = (folder / "").lexically_normal();
-  typed_ = folder_;
-  entered_ = true;
+  base_ = (folder / "").lexically_normal();
+  typed_ = base_;
+  focus_ = true;
+  ++fields_;
+  entered_at_ = ImGui::GetTime();
+  list();
+}
+
+void FileDialog::list() {
+  const fs::path typed = base_ / with_home(typed_);
+  const std::string part = typed.filename();
+  folder_ = typed.parent_path();
   entries_.clear();
   std::error_code problem;
   for (fs::directory_iterator entry(folder_, problem); entry != fs::directory_iterator();
        entry.increment(problem)) {
     std::error_code ignored;
     const std::string name = entry->path().filename();
-    if (!name.starts_with('.')) entries_.push_back({!entry->is_directory(ignored), name});
+    if (holds(name, part) && (!name.starts_with('.') || part.starts_with('.')))
+      entries_.push_back({!entry->is_directory(ignored), name});
   }
-  std::ranges::sort(entries_);
-  if (folder_ != folder_.root_path()) entries_.insert(entries_.begin(), {false, ".."});
-  problem_ = problem ? problem.message() : "";
+  std::ranges::sort(entries_, [](const Entry& one, const Entry& other) {
+    return std::tie(one.file, one.name) < std::tie(other.file, other.name);
+  });
+  if (part.empty() && folder_ != folder_.root_path()) entries_.insert(entries_.begin(), {false, ".."});
+  selected_ = part.empty() || entries_.empty() || fs::exists(typed, problem) ? -1 : 0;
+  scroll_ = true;
+  problem_ = problem ? problem.message() : entries_.empty() ? "Nothing here has such a name." : "";
+}
+
+std::string FileDialog::draw_field() {
+  if (std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(-1);
+  const std::string before = typed_;
+  ImGui::PushID(fields_);
+  const bool entered = text_field("##path", typed_);
+  ImGui::PopID();
+  if (typed_ != before) list();
+  if (const int step =
+          static_cast<int>(pressed(ImGuiKey_DownArrow)) - static_cast<int>(pressed(ImGuiKey_UpArrow));
+      step != 0) {
+    selected_ = std::min(std::max(selected_ + step, 0), count_of(entries_) - 1);
+    scroll_ = true;
+  }
+  if (!entered) return "";
+  focus_ = true;
+  const fs::path picked = selected_ >= 0 ? folder_ / entries_[selected_].name : base_ / with_home(typed_);
+  std::error_code ignored;
+  return fs::exists(picked, ignored) ? picked : "";
 }
 
 std::string FileDialog::draw_recent(const Form& form, Fonts& fonts) {
@@ -63,7 +115,9 @@ std::string FileDialog::draw_recent(const Form& form, Fonts& fonts) {
   std::string picked;
   coloured_text("Recent", kAccent);
   for (std::size_t k = 0; k < std::min(recent.size(), kRecentShown); ++k) {
-    if (row(static_cast<int>(k), fs::path(recent[k]).filename(), ImGuiCol_Text, fonts)) picked = recent[k];
+    if (row(static_cast<int>(k), fs::path(recent[k]).filename(), ImGui::GetColorU32(ImGuiCol_Text), false,
+            fonts))
+      picked = recent[k];
     fonts.need(recent[k]);
     tip(recent[k]);
   }
@@ -74,14 +128,18 @@ std::string FileDialog::draw_recent(const Form& form, Fonts& fonts) {
 std::string FileDialog::draw_entries(Fonts& fonts) {
   std::string picked;
   ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing()});
-  if (std::exchange(entered_, false)) ImGui::SetScrollY(0);
+  if (std::exchange(scroll_, false))
+    ImGui::SetScrollY(std::max(
+        to_float(selected_) * ImGui::GetTextLineHeightWithSpacing() - ImGui::GetWindowHeight() / 2, 0.F));
   ImGuiListClipper clipper;
   clipper.Begin(count_of(entries_));
   while (clipper.Step()) {
     for (int k = clipper.DisplayStart; k < clipper.DisplayEnd; ++k) {
       const auto& [file, name] = entries_[k];
-      if (row(k, file ? name : name + "/", file ? ImGuiCol_Text : ImGuiCol_TextDisabled, fonts))
-        picked = folder_ / name;
+      const bool clicked = row(k, file ? name : name + "/", file ? ImGui::GetColorU32(ImGuiCol_Text) : kCool,
+                               k == selected_, fonts);
+      // The second half of a double-click on a folder falls on whatever is in it.
+      if (clicked && ImGui::GetTime() > entered_at_ + kDoubleClickSeconds) picked = folder_ / name;
     }
   }
   if (!problem_.empty()) coloured_text(problem_, kWarning);
@@ -96,9 +154,7 @@ bool FileDialog::draw(const Form& form, Fonts& fonts) {
              {std::min(em(38), window.x), std::min(em(34), window.y)}, {0.5F, 0.5F});
   std::string picked = draw_recent(form, fonts);
   coloured_text("Open a video, a picture or a preset", kAccent);
-  if (entered_) ImGui::SetKeyboardFocusHere();
-  ImGui::SetNextItemWidth(-1);
-  if (text_field("##path", typed_)) picked = folder_ / with_home(typed_);
+  if (std::string entered = draw_field(); !entered.empty()) picked = std::move(entered);
   fonts.need(typed_);
   if (std::string clicked = draw_entries(fonts); !clicked.empty()) picked = std::move(clicked);
   const bool cancelled = ImGui::Button("Cancel");

@@ -20,23 +20,31 @@ class FileDialog {
 
  private:
   struct Entry {
-    bool file;  ///< Folders come first.
+    bool file;
     std::string name;
-
-    auto operator<=>(const Entry&) const = default;
   };
 
+  /// Puts a folder in the text field.
   void enter(const std::filesystem::path& folder);
 
-  /// Each returns the path that was clicked, if any.
+  /// Lists what fits the text field: the entries of its folder that hold the rest of it.
+  void list();
+
+  /// Each returns the path that was picked, if any.
   static std::string draw_recent(const Form& form, Fonts& fonts);
+  std::string draw_field();
   std::string draw_entries(Fonts& fonts);
 
+  std::filesystem::path base_;  ///< What a relative path starts from.
   std::filesystem::path folder_;
   std::vector<Entry> entries_;
+  int selected_ = -1;
+  bool scroll_ = true;  ///< To the selected entry.
   std::string problem_;
   std::string typed_;
-  bool entered_ = true;  ///< A folder, since the last draw.
+  bool focus_ = true;
+  int fields_ = 0;  ///< ImGui keeps its own copy of a field's text, so each new text gets a new field.
+  double entered_at_ = 0;
 };
 
 }  // namespace sandreel

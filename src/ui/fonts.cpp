@@ -116,7 +116,11 @@ bool Fonts::update(float density) {
   }
 #if IMGUI_VERSION_NUM < 19200
   ImGui::GetIO().FontGlobalScale = 1 / density;
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();  // the next frame makes them again, with the new atlas
+  // Only the texture: the back end of 1.86 cannot make its buffers a second time.
+  if (atlas.TexID != ImTextureID{}) {
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+  }
 #endif
   return true;
 }

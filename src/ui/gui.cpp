@@ -41,6 +41,14 @@ bool covered(int x, int y) {
   });
 }
 
+void draw_handle(ImVec2 at) {
+  ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
+  canvas.AddRectFilled({at.x - em(1.2F), at.y - em(2)}, {at.x + em(), at.y + em(2)},
+                       ImGui::GetColorU32(ImGuiCol_WindowBg), em(0.4F));
+  canvas.AddTriangleFilled({at.x - em(0.85F), at.y}, {at.x - em(0.35F), at.y - em(0.4F)},
+                           {at.x - em(0.35F), at.y + em(0.4F)}, ImGui::GetColorU32(kAccent));
+}
+
 void need_letters(const Status& status, Fonts& fonts) {
   fonts.need(status.source.name);
   fonts.need(status.preset.name);
@@ -95,7 +103,7 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
     case SDL_TEXTINPUT: {
       const std::optional<Command> command = command_for(event, repeating_);
       const bool escaping = command && command->action == Action::kEscape && (parts_->dialog || popup_open());
-      if (!escaping && (ImGui::GetIO().WantTextInput || parts_->dialog)) {
+      if (!escaping && (ImGui::GetIO().WantTextInput || parts_->dialog || popup_open())) {
         feed.add(event);
         if (event.type == SDL_TEXTINPUT) parts_->fonts.need(event.text.text);
       } else if (command) {
@@ -144,14 +152,26 @@ bool Gui::execute(const Command& command, const Status& status) {
   }
 }
 
+bool Gui::overlaid(Size window, bool fullscreen) const {
+  return fullscreen || window.width < 2 * margins_.width || window.height < 4 * margins_.height;
+}
+
+/// Over the picture, the panel waits behind a handle until the pointer comes to the right edge.
+bool Gui::panel_out(Size window, bool fullscreen) {
+  if (!overlaid(window, fullscreen)) return true;
+  const ImVec2 pointer = ImGui::GetIO().MousePos;
+  const float reach = peeking_ ? to_float(margins_.width) : em(2);
+  const bool near =
+      pointer.x > to_float(window.width) - reach && pointer.y < to_float(window.height - margins_.height);
+  return peeking_ = near || (peeking_ && (in_use() || popup_open()));
+}
+
 Size Gui::room(Size window, bool fullscreen) const {
-  // In a window that is too small for both, too, the controls lie over the picture.
-  if (!visible_ || fullscreen || window.width < 3 * margins_.width / 2 || window.height < 3 * margins_.height)
-    return window;
+  if (!visible_ || overlaid(window, fullscreen)) return window;
   return {window.width - margins_.width, window.height - margins_.height};
 }
 
-bool Gui::in_use() const { return ImGui::IsAnyItemActive(); }
+bool Gui::in_use() { return ImGui::IsAnyItemActive(); }
 
 bool Gui::restless() const {
   const bool fading = will_fade_ && opacity_ > 0 && wall_time() > stirred_at_ + kLingerSeconds;
@@ -170,15 +190,17 @@ void Gui::fade(const Status& status) {
 void Gui::draw_controls(const Form& form, Size window) {
   const ImVec2 whole(to_float(window.width), to_float(window.height));
   const bool shown = visible_ && opacity_ > 0;
-  const ImVec2 room =
-      shown ? ImVec2(whole.x - to_float(margins_.width), whole.y - to_float(margins_.height)) : whole;
+  const bool panel = shown && panel_out(window, form.status.fullscreen);
+  const ImVec2 room(whole.x - to_float(panel ? margins_.width : 0),
+                    whole.y - to_float(shown ? margins_.height : 0));
   if (shown) {
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, opacity_);
-    parts_->panel.draw(form, {room.x, 0}, {whole.x - room.x, room.y});
+    panel ? parts_->panel.draw(form, {room.x, 0}, {whole.x - room.x, room.y})
+          : draw_handle({room.x, room.y / 2});
     draw_timeline(form, {0, room.y}, {whole.x, whole.y - room.y});
     ImGui::PopStyleVar();
   }
-  form.choices.views.vitals = shown && parts_->panel.plotting();
+  form.choices.views.vitals = panel && parts_->panel.plotting();
   draw_notes(form.status, form.choices.views, room);
   if (informing_) draw_info(form.status, room);
   if (helping_) helping_ = draw_help();

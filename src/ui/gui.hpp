@@ -30,14 +30,15 @@ class Gui {
   /// Returns false for a command that is not for the controls.
   bool execute(const Command& command, const Status& status);
 
-  /// The room for the picture, from the window's upper left. In fullscreen the controls lie over it.
+  /// The room for the picture, from the window's upper left. In fullscreen, and in a small window,
+  /// the controls lie over it.
   [[nodiscard]] Size room(Size window, bool fullscreen) const;
 
   /// Draws over the bound framebuffer.
   void draw(const Form& form, bool with_pointer);
 
   /// Whether a control is being dragged or typed in.
-  [[nodiscard]] bool in_use() const;
+  [[nodiscard]] static bool in_use();
 
   /// Whether the next picture will differ from the last, even if nothing else changes.
   [[nodiscard]] bool restless() const;
@@ -45,6 +46,8 @@ class Gui {
  private:
   struct Parts;
 
+  [[nodiscard]] bool overlaid(Size window, bool fullscreen) const;
+  bool panel_out(Size window, bool fullscreen);
   void draw_controls(const Form& form, Size window);
   void fade(const Status& status);
 
@@ -52,6 +55,7 @@ class Gui {
   SDL_Window* window_;
   Size margins_;
   bool visible_;
+  bool peeking_ = false;
   bool helping_ = false;
   bool informing_ = false;
   bool repeating_ = false;  ///< Whether the last key press came from holding the key.

@@ -71,7 +71,7 @@ const std::vector<Binding>& bindings() {
       {kTune, "freeze the particles", {{"z", SDLK_z, kPlain, kToggleFreeze}}},
       {kTune, "one step of the physics", {{"n", SDLK_n, kPlain, kSingleStep}}, kRepeats},
       {kTune, "undo, redo", {{"Ctrl+Z", SDLK_z, kCtrl, kUndo}, {"Ctrl+Y", SDLK_y, kCtrl, kRedo}}, kRepeats},
-      {kTune, "copy the look as a command line", {{"Ctrl+C", SDLK_c, kCtrl, kCopyCall}}},
+      {kTune, "copy the command that renders this", {{"Ctrl+C", SDLK_c, kCtrl, kCopyCall}}},
       {kRecord,
        "save a PNG; of the whole window",
        {{"s", SDLK_s, kPlain, kScreenshot}, {"Shift+S", SDLK_s, kShift, kScreenshot, 1}}},

@@ -71,12 +71,14 @@ void draw_notes(const Status& status, const Views& views, ImVec2 room) {
 void draw_info(const Status& status, ImVec2 room) {
   const Status::Health& health = status.health;
   const PlayControls& controls = status.transport.controls;
-  plate(fmt::format("{}\n{}\n\nPreset {}: {} particles, {:.0f} substeps\n{} states a second, drawn by {}{}\n"
-                    "Picture after sound: {:+.0f} ms\nSpeed {:.3g}×, volume {}, sound delay {:.0f} ms",
+  const std::string pace =
+      controls.paused ? "Paused" : fmt::format("{} states a second", health.states_per_second);
+  plate(fmt::format("{}\n{}\n\nPreset {}: {} particles, {:.0f} substeps\n{}, drawn by {}{}\n"
+                    "Picture after sound: {:+} ms\nSpeed {:.3g}×, volume {}, sound delay {:.0f} ms",
                     status.source.name, status.source.description, status.preset.name, health.particles,
-                    health.substeps, health.states_per_second, status.renderer,
-                    health.shedding ? ", shedding work" : "", 1000 * health.lateness, controls.speed,
-                    controls.volume, 1000 * controls.sound_delay),
+                    health.substeps, pace, status.renderer, health.shedding ? ", shedding work" : "",
+                    std::lround(1000 * health.lateness), controls.speed, controls.volume,
+                    1000 * controls.sound_delay),
         kPlain, {em(0.7F), em(0.7F)}, {}, room.x - em(1.4F));
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "params/preset.hpp"
 #include "support/numeric.hpp"
@@ -54,19 +55,28 @@ void Panel::draw_saving(const Form& form) {
     name_ = saved ? present : "";
     ImGui::OpenPopup("save");
   }
+  ImGui::SetNextWindowPos(ImGui::GetItemRectMax(), ImGuiCond_Always, {1, 0});
+  ImGui::SetNextWindowSize(
+      {ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x - ImGui::GetStyle().WindowPadding.x, 0});
   if (!ImGui::BeginPopup("save")) return;
-  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-  ImGui::SetNextItemWidth(em(12));
+  if (ImGui::IsWindowAppearing() || std::exchange(refused_, false)) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(-em(5.5F));
   const bool entered = text_field("##name", name_, "a name for this look");
+  const std::optional<std::string> fault = fault_in_preset_name(name_);
   // Enter never replaces another preset than the one that is being worked on.
   const bool taken =
-      name_ != form.status.preset.name && std::ranges::count(form.status.preset_names, name_) > 0;
+      !fault && name_ != form.status.preset.name && std::ranges::count(form.status.preset_names, name_) > 0;
   ImGui::SameLine();
-  if (ImGui::Button(taken ? "Replace###save" : "Save###save") || (entered && !taken)) {
+  if (button(taken ? "Replace###save" : "Save###save", "Write it to your folder of presets", !fault,
+             share_of_line(1)) ||
+      (entered && !taken && !fault)) {
     form.send(Action::kSavePreset, name_);
     ImGui::CloseCurrentPopup();
+  } else {
+    refused_ = entered;
   }
   if (taken) coloured_text("There is a preset of that name.", kWarning);
+  if (fault && !name_.empty()) coloured_text(*fault, kWarning);
   ImGui::EndPopup();
 }
 

@@ -24,7 +24,8 @@ class Panel {
 
   Tab tab_ = Tab::kTune;
   TuneTab tune_;
-  std::string name_;  ///< To save a preset under.
+  bool refused_ = false;  ///< The name that was entered for a preset.
+  std::string name_;      ///< To save a preset under.
   Status::Health health_;
   double health_due_ = 0;
   float foot_height_ = 0;

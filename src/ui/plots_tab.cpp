@@ -37,7 +37,7 @@ constexpr std::array kPlots{
     Plot{"substeps", "Time steps that the solver took.", [](const Reading& one) { return one.substeps; }, 0,
          " per 1/30 s", 0, 30},
     Plot{"picture after sound", "How far the picture trailed the sound's clock as it reached the screen.",
-         [](const Reading& one) { return 1000 * one.lateness; }, 0, " ms", -40, 40},
+         [](const Reading& one) { return std::round(1000 * one.lateness) + 0.F; }, 0, " ms", -40, 40},
 };
 
 struct Timing {

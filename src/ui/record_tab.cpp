@@ -14,7 +14,7 @@ namespace {
 
 void draw_live(const Form& form) {
   coloured_text("Live", kAccent);
-  text("What you see and hear, as you play with it.", ImGuiCol_TextDisabled);
+  text("The particles and the sound, as you play.", ImGuiCol_TextDisabled);
   const float half = share_of_line(2);
   const bool recording = form.status.recording.has_value();
   if (toggle(recording ? "Stop###record" : "Record###record", "Record to an MP4 (r)", recording, half))
@@ -27,9 +27,9 @@ void draw_live(const Form& form) {
 void draw_range(const Form& form) {
   const PlayControls& controls = form.status.transport.controls;
   const auto [start, end] = form.status.export_range;
-  const std::string last = std::isfinite(end) ? format_time(end) : "the end";
+  const std::string last = std::isfinite(end) ? format_moment(end) : "the end";
   const std::string range =
-      start == 0 && !std::isfinite(end) ? "all of it" : format_time(start) + " to " + last;
+      start == 0 && !std::isfinite(end) ? "all of it" : format_moment(start) + " to " + last;
   label("range", "The part between the marks.");
   ImGui::TextUnformatted(range.c_str());
   const char* next = controls.mark_a ? "Mark the end here###mark" : "Mark the start here###mark";

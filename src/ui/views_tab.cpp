@@ -17,7 +17,8 @@ void draw_switch(const char* name, const char* help, bool& on) {
 
 void draw_views_tab(const Form& form) {
   Views& views = form.choices.views;
-  text("Views show the workings. They are no part of a look, and are never exported.", ImGuiCol_TextDisabled);
+  text("Views show the workings. They are no part of a look, and Export leaves them out.",
+       ImGuiCol_TextDisabled);
   ImGui::Spacing();
   pick("compare with", "A second picture, apart from the particles.", views.reference,
        {{Reference::kNone, "nothing"}, {Reference::kSource, "the source"}, {Reference::kMask, "the mask"}});

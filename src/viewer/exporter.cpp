@@ -35,6 +35,8 @@ void remove_pictures(const std::string& path) {
 
 void Exporter::start(const Options& options, const Video& video) {
   if (job_.valid()) return messages_.echo("An export is running already");
+  messages_.hint(fmt::format("Exporting to {}. The Record tab has its settings, and Cancel.",
+                             options.output.value_or("")));
   verdict_ = Verdict::kGoOn;
   share_ = 0;
   job_ = std::async(std::launch::async, &Exporter::render, this, options, video);

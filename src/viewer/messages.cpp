@@ -17,9 +17,11 @@ void Messages::echo(const std::string& text) {
   add(Note::Kind::kEcho, text, kEchoSeconds);
 }
 
+void Messages::hint(const std::string& text) { add(Note::Kind::kNews, text, kReadingSeconds); }
+
 void Messages::news(const std::string& text) {
   tell_user(text);
-  add(Note::Kind::kNews, text, kReadingSeconds);
+  hint(text);
 }
 
 void Messages::trouble(const std::string& text) {

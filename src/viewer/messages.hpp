@@ -13,6 +13,7 @@ class Messages {
  public:
   /// Confirms a key. It takes the place of the echo before it.
   void echo(const std::string& text);
+  void hint(const std::string& text);
   void news(const std::string& text);
   void trouble(const std::string& text);
 

@@ -22,11 +22,12 @@ std::string mark(double time, PlayControls& controls) {
   }
   if (!controls.mark_a || std::abs(time - *controls.mark_a) < kShortestLoop) {
     controls.mark_a = time;
-    return "Mark A at " + format_time(time);
+    return "Mark A at " + format_moment(time);
   }
   controls.mark_b = std::max(time, *controls.mark_a);
   controls.mark_a = std::min(time, *controls.mark_a);
-  return fmt::format("Looping from {} to {}", format_time(*controls.mark_a), format_time(*controls.mark_b));
+  return fmt::format("Looping from {} to {}", format_moment(*controls.mark_a),
+                     format_moment(*controls.mark_b));
 }
 
 std::string set_speed(double speed, PlayControls& controls) {
@@ -44,6 +45,12 @@ std::string delay_sound(double seconds, PlayControls& controls) {
       round_to_int(1000 * std::clamp(controls.sound_delay + seconds, -kMostSoundDelay, kMostSoundDelay));
   controls.sound_delay = milliseconds / 1000.0;
   return fmt::format("Sound delay {} ms", milliseconds);
+}
+
+/// Frozen particles would go on showing the place that was left.
+void seek(double time, Playback& playback) {
+  playback.player().seek(time);
+  playback.freeze(false);
 }
 
 /// Returns the echo, or nothing if the command is not about the controls.
@@ -73,14 +80,16 @@ bool control_transport(const Command& command, Playback& playback, Messages& mes
     return true;
   }
   switch (command.action) {
-    case Action::kSeekTo: playback.player().seek(command.value); break;
+    case Action::kSeekTo: seek(command.value, playback); break;
     case Action::kSeekBy:
-      playback.player().seek(time + command.value);
+      seek(time + command.value, playback);
       messages.echo(format_time(playback.transport().time));
       break;
     case Action::kStepFrame:
       playback.pause();
       playback.player().step_frame(command.value > 0);
+      messages.echo(format_moment(playback.transport().time) +
+                    (playback.frozen() ? ", frozen: n moves the particles" : ""));
       break;
     case Action::kToggleFreeze: playback.freeze(!playback.frozen()); break;
     case Action::kSingleStep: playback.frozen() ? playback.single_step() : playback.freeze(true); break;

@@ -42,7 +42,9 @@ Size window_size(const Options& options, float aspect, float scale) {
   const Size picture =
       fit(aspect, {std::clamp(screen.width - margins.width - 10, 160, round_to_int(1280 * scale)),
                    std::clamp(screen.height - margins.height - 40, 120, round_to_int(720 * scale))});
-  return {picture.width + margins.width, picture.height + margins.height};
+  const int for_panel = options.no_panel ? 0 : std::min(round_to_int(600 * scale), screen.height - 40);
+  return {std::max(picture.width, margins.width) + margins.width,
+          std::max(picture.height + margins.height, for_panel)};
 }
 
 PlayRange play_range(const Options& options, const Video& video) {
@@ -195,7 +197,7 @@ class Viewer {
       if (options_.exit_at_end || !log_.ever_shown()) throw Error(*failure);
       messages_.trouble(*failure);
     }
-    if (!gui_.in_use()) tuning_.settle();
+    if (!Gui::in_use()) tuning_.settle();
     tuning_.watch(now);
     exporter_.update();
     capture_.update();
@@ -266,7 +268,11 @@ class Viewer {
       notices_.tell(
           "speed",
           "this machine cannot always keep up, so the simulation sheds work; fewer --particles would help");
-    if (moment.state.snapshot && moment.state.effort == 1) notices_.report(moment.state.snapshot->limits);
+    const Snapshot* snapshot = moment.state.snapshot.get();
+    if (snapshot == nullptr) return;
+    if (moment.state.effort == 1) notices_.report(snapshot->limits);
+    if (snapshot->tones_lost && !options_.no_panel && !std::exchange(hinted_at_tones_, true))
+      messages_.hint("For faces and ordinary footage, try the presets stipple and colour.");
   }
 
   [[nodiscard]] Status status() const {
@@ -317,6 +323,7 @@ class Viewer {
   std::vector<Command> commands_;
   double input_at_ = 0;
   double drawn_at_ = 0;
+  bool hinted_at_tones_ = false;
   bool quit_ = false;
 };
 
