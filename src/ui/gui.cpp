@@ -19,6 +19,7 @@
 #include "ui/panel.hpp"
 #include "ui/theme.hpp"
 #include "ui/timeline.hpp"
+#include "ui/widgets.hpp"
 
 namespace sandreel {
 namespace {
