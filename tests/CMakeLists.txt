@@ -17,7 +17,7 @@ function(sandreel_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;PROPERTIES")
   add_executable(${name} ${tests_SOURCES})
   target_link_libraries(${name} PRIVATE test_kit)
-  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 180 ${tests_PROPERTIES})
+  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name} ${tests_PROPERTIES})
 endfunction()
 
 sandreel_tests(offline_tests

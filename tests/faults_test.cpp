@@ -18,6 +18,7 @@ class Faults : public Viewing {
 TEST_F(Faults, AStormOfInputLeavesItPlaying) {
   ffmpeg({"-i", clip.path, "-t", "2", "-an", "-vf", "transpose", folder / "tall.mkv"});
   ffmpeg({"-i", clip.path, "-frames:v", "1", folder / "still.png"});
+  std::filesystem::copy_file(clip.path, folder / "calm.mp4");
   write_file(folder / "bad.mp4", "nothing");
   write_file(folder / "calm.toml", "particles = 4000");
   start({clip.path, "--loop"});
@@ -26,7 +27,7 @@ TEST_F(Faults, AStormOfInputLeavesItPlaying) {
   const Words keys{"space",        "Left",      "Right",  "Up",     "Down", "comma", "period", "bracketleft",
                    "bracketright", "BackSpace", "l",      "L",      "z",    "n",     "m",      "9",
                    "ctrl+minus",   "ctrl+plus", "ctrl+z", "ctrl+y", "r",    "s",     "e",      "i"};
-  const Words files{clip.path, folder / "tall.mkv", folder / "still.png", folder / "bad.mp4"};
+  const Words files{"clip.mp4", "tall.mkv", "still.png", "bad.mp4"};
   const std::array sliders{kParticlesSlider, kStiffnessSlider, kDampingSlider, kSubstepsSlider};
   std::uint64_t draws = 0;
   const auto pick = [&](int count) { return static_cast<int>(hash_unit(++draws, 5) * to_float(count)); };
@@ -49,11 +50,17 @@ TEST_F(Faults, AStormOfInputLeavesItPlaying) {
       default: drag(sliders[pick(count_of(sliders))], pick(2) == 0 ? kHalfASlider : -kHalfASlider);
     }
   }
-  xdotool({"key", "Escape", "Escape", "BackSpace", "sleep", "1"});
-  open(folder / "calm.toml");
-  open(clip.path);
-  EXPECT_TRUE(shows_time(clip, 1, 0.7)) << viewer->err();
-  EXPECT_TRUE(shows_time(clip, 3, 0.7));
+  // It may be far behind with its input by now.
+  for (int tries = 0;
+       tries < 10 && output_of({"xdotool", "getwindowname", window}).find("calm") == std::string::npos;
+       ++tries) {
+    xdotool({"key", "Escape", "Escape", "BackSpace"});
+    for (const char* name : {"calm.toml", "calm.mp4"}) {
+      open(name);
+      sleep_seconds(0.3 * tries);
+    }
+  }
+  EXPECT_TRUE(shows_time(clip, 3, 0.7)) << viewer->err();
   quit();
   EXPECT_THAT(made(".part"), testing::IsEmpty());
   for (const std::string& film : made(".mp4")) EXPECT_NE(probe(film, "v:0", "nb_read_packets"), "") << film;

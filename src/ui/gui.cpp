@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
@@ -102,6 +103,8 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
   switch (event.type) {
     case SDL_KEYDOWN: repeating_ = event.key.repeat != 0; [[fallthrough]];
     case SDL_TEXTINPUT: {
+      // A key that was a command types nothing, not even into the field that it opened.
+      if (std::exchange(key_spent_, false) && event.type == SDL_TEXTINPUT) return true;
       const std::optional<Command> command = command_for(event, repeating_);
       const bool escaping = command && command->action == Action::kEscape && (parts_->dialog || popup_open());
       if (!escaping && (ImGui::GetIO().WantTextInput || parts_->dialog || popup_open())) {
@@ -109,6 +112,7 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
         if (event.type == SDL_TEXTINPUT) parts_->fonts.need(event.text.text);
       } else if (command) {
         commands.push_back(*command);
+        key_spent_ = event.type == SDL_KEYDOWN;
       }
       return true;
     }
@@ -141,7 +145,10 @@ bool Gui::execute(const Command& command, const Status& status) {
       return true;
     case Action::kToggleHelp: helping_ = !helping_; return true;
     case Action::kToggleInfo: informing_ = !informing_; return true;
-    case Action::kChooseFile: parts_->dialog.emplace(status.recent_files); return true;
+    case Action::kChooseFile:
+      parts_->dialog.emplace(status.recent_files);
+      parts_->feed.wait_for_focus();
+      return true;
     case Action::kEscape: {
       const bool closes = helping_ || parts_->dialog || popup_open();
       if (popup_open()) ImGui::ClosePopupToLevel(0, true);

@@ -59,7 +59,8 @@ class Gui {
   bool helping_ = false;
   bool informing_ = false;
   bool repeating_ = false;  ///< Whether the last key press came from holding the key.
-  double stirred_at_;       ///< The wall time at which the controls were last wanted.
+  bool key_spent_ = false;
+  double stirred_at_;  ///< The wall time at which the controls were last wanted.
   float opacity_ = 1;
   bool will_fade_ = false;
 };

@@ -1,5 +1,6 @@
 #include "ui/input_feed.hpp"
 
+#include <algorithm>
 #include <cfloat>
 
 #include "ui/backends.hpp"
@@ -13,7 +14,8 @@ void InputFeed::add(const SDL_Event& event) {
 }
 
 void InputFeed::begin_frame() {
-  for (bool pressed = false; !pressed && waiting(); events_.pop_front()) {
+  held_frames_ = std::max(held_frames_ - 1, 0);
+  for (bool pressed = held_frames_ > 0; !pressed && waiting(); events_.pop_front()) {
     const SDL_Event& event = events_.front();
     const bool key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
     const bool button = event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;

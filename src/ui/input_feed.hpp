@@ -18,7 +18,11 @@ class InputFeed {
   /// Feeds what is due, and starts the frame of ImGui's SDL back end.
   void begin_frame();
 
+  /// Keeps events back until a text field that is about to appear has taken the focus.
+  void wait_for_focus() { held_frames_ = 4; }
+
  private:
+  int held_frames_ = 0;
   std::deque<SDL_Event> events_;
   std::optional<glm::vec2> pointer_;  ///< Where the mouse is, while it is in the window or dragging.
   bool down_ = false;

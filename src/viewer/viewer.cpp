@@ -127,7 +127,12 @@ class Viewer {
       } else if (!gui_.handle(event, commands_)) {
         pointer_.handle(event, stage_, commands_);
       }
+      carry_out_commands();  // which may change what the next event means
     }
+    carry_out_commands();
+  }
+
+  void carry_out_commands() {
     for (const Command& command : std::exchange(commands_, {})) {
       input_at_ = wall_time();
       try {
