@@ -9,7 +9,6 @@ namespace sandreel::test {
 namespace {
 
 using testing::HasSubstr;
-using testing::Not;
 
 TEST_F(Viewing, PlaysToTheEndWithSoundAndDumpsWhatWasOnScreen) {
   const Clip clip(folder / "clip.mp4", 3);
@@ -232,7 +231,7 @@ TEST_F(Viewing, ValuesAreTypedResetUndoneAndSavedAsAPresetThatIsWatched) {
   enter("123");
   EXPECT_THAT(copied_call(), HasSubstr("--preset sand --set damping=123 --set particles=4000"));
   drag(kDampingReset);
-  EXPECT_THAT(copied_call(), Not(HasSubstr("damping")));
+  EXPECT_TRUE(eventually([&] { return copied_call().find("damping") == std::string::npos; }));
   press("ctrl+z");
   drag(kSaveButton);
   enter("sand");

@@ -8,14 +8,14 @@
 namespace sandreel {
 
 void InputFeed::add(const SDL_Event& event) {
-  if (event.type == SDL_MOUSEMOTION && waiting() && events_.back().type == SDL_MOUSEMOTION)
+  if (event.type == SDL_MOUSEMOTION && !events_.empty() && events_.back().type == SDL_MOUSEMOTION)
     events_.pop_back();
   events_.push_back(event);
 }
 
 void InputFeed::begin_frame() {
   held_frames_ = std::max(held_frames_ - 1, 0);
-  for (bool pressed = held_frames_ > 0; !pressed && waiting(); events_.pop_front()) {
+  for (bool pressed = held_frames_ > 0; !pressed && !events_.empty(); events_.pop_front()) {
     const SDL_Event& event = events_.front();
     const bool key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
     const bool button = event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
@@ -23,6 +23,7 @@ void InputFeed::begin_frame() {
     if (button) {
       pointer_ = {event.button.x, event.button.y};
       down_ = event.type == SDL_MOUSEBUTTONDOWN;
+      if (!down_) held_frames_ = 3;  // what a click opens takes two frames to appear
     }
     if (event.type == SDL_MOUSEMOTION) pointer_ = {event.motion.x, event.motion.y};
     if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_LEAVE && !down_)

@@ -13,7 +13,7 @@ namespace sandreel {
 class InputFeed {
  public:
   void add(const SDL_Event& event);
-  [[nodiscard]] bool waiting() const { return !events_.empty(); }
+  [[nodiscard]] bool waiting() const { return !events_.empty() || held_frames_ > 0; }
 
   /// Feeds what is due, and starts the frame of ImGui's SDL back end.
   void begin_frame();

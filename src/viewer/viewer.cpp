@@ -269,7 +269,10 @@ class Viewer {
     if (transport.frames_late)
       notices_.tell("decoding",
                     "the video cannot be decoded in time, so the picture lags; a smaller copy would help");
-    if (log_.shedding())
+    const bool far_behind = transport.running && moment.state.snapshot &&
+                            moment.state.epoch == transport.epoch &&
+                            moment.time() < transport.time - 2 * transport.controls.speed;
+    if (log_.shedding() || (far_behind && !unseen() && !transport.frames_late))
       notices_.tell(
           "speed",
           "this machine cannot always keep up, so the simulation sheds work; fewer --particles would help");
