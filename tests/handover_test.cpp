@@ -3,6 +3,7 @@
 #include "kit/desktop.hpp"
 #include "kit/dump.hpp"
 #include "kit/media.hpp"
+#include "support/parallel.hpp"
 #include "support/wall_clock.hpp"
 #include "viewer/background_dump.hpp"
 #include "viewer/capture.hpp"
@@ -15,6 +16,7 @@ namespace {
 
 /// Every thread of the viewer, with no window, so that ThreadSanitizer sees only this program's own.
 TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
+  const ThreadLimit no_pool(1);  // ThreadSanitizer cannot see how oneTBB synchronises
   const SoundServer sound;
   const Folder folder;
   const Clip clip(folder / "clip.mp4", 3);
@@ -67,7 +69,10 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
       control_transport(commands[sent++ % commands.size()], *playback, messages);
     if (states == 70) opener.open(clip.path);
     return states >= 150 && videos == 2 && !exporter.progress();
-  })) << states;
+  })) << states
+      << " states, at " << playback->transport().time
+      << (playback->transport().running ? ", running " : ", held ")
+      << playback->player().take_failure().value_or("");
   dump.finish();
   capture.finish();
   EXPECT_EQ(count_of(parse_dump(read_file(folder / "dump"))), states);

@@ -91,7 +91,7 @@ MpvSession::MpvSession(const Video& video, Size size, double start, const std::s
   check(mpv_render_context_create(&renderer, core, setup.data()), "render to memory");
   handles_->renderer.reset(renderer);
   mpv_render_context_set_update_callback(
-      renderer, [](void* session) { static_cast<MpvSession*>(session)->updates_.release(); }, this);
+      renderer, [](void* session) { static_cast<MpvSession*>(session)->announce_update(); }, this);
 
   std::array<const char*, 3> load{"loadfile", "sandreel://video", nullptr};
   check(mpv_command(core, load.data()), "load the file");
@@ -100,8 +100,19 @@ MpvSession::MpvSession(const Video& video, Size size, double start, const std::s
 
 MpvSession::~MpvSession() {
   stopping_ = true;
-  updates_.release();
+  announce_update();
   renderer_.join();
+}
+
+void MpvSession::announce_update() {
+  const std::scoped_lock lock(update_lock_);
+  update_pending_ = true;
+  updated_.notify_one();
+}
+
+void MpvSession::await_update() {
+  std::unique_lock lock(update_lock_);
+  updated_.wait(lock, [this] { return std::exchange(update_pending_, false); });
 }
 
 void MpvSession::render_frames(Size size, const FrameHandler& on_frame) {
@@ -121,7 +132,7 @@ void MpvSession::render_frames(Size size, const FrameHandler& on_frame) {
                                           {MPV_RENDER_PARAM_SW_POINTER, pixels},
                                           {}}};
   // mpv drops frames if this thread keeps it waiting for 200 ms, so it does nothing else.
-  for (updates_.acquire(); !stopping_; updates_.acquire()) {
+  for (await_update(); !stopping_; await_update()) {
     if ((mpv_render_context_update(renderer) & MPV_RENDER_UPDATE_FRAME) == 0) continue;
     if (mpv_render_context_render(renderer, target.data()) < 0) continue;
     on_frame({pixels, static_cast<std::ptrdiff_t>(stride), size});

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <functional>
+#include <mutex>
 #include <optional>
-#include <semaphore>
 #include <string>
 #include <thread>
 
@@ -41,9 +42,14 @@ class MpvSession {
   struct Handles;
 
   void render_frames(Size size, const FrameHandler& on_frame);
+  void announce_update();
+  void await_update();
 
   ByteSource bytes_;
-  std::counting_semaphore<> updates_{0};
+  // Not a std::counting_semaphore: GCC 12's can miss a release and sleep for good.
+  std::mutex update_lock_;
+  std::condition_variable updated_;
+  bool update_pending_ = false;
   std::atomic<bool> stopping_ = false;
   std::unique_ptr<Handles> handles_;
   std::thread renderer_;
