@@ -25,7 +25,7 @@ set_source_files_properties(
   sim/field_sampling.cpp sim/neighbours.cpp sim/steering.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
 
-sandreel_module(support SOURCES embedded.cpp parallel.cpp text.cpp PUBLIC fmt::fmt glm::glm PRIVATE TBB::tbb)
+sandreel_module(support SOURCES embedded.cpp folders.cpp parallel.cpp text.cpp PUBLIC fmt::fmt glm::glm PRIVATE TBB::tbb)
 target_sources(support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 
 sandreel_module(params SOURCES params.cpp preset.cpp table.cpp PUBLIC support PRIVATE tomlplusplus::tomlplusplus)
@@ -44,7 +44,7 @@ sandreel_module(sim
   PUBLIC field snapshot PRIVATE PkgConfig::highway)
 
 sandreel_module(libav
-  SOURCES byte_source.cpp demuxer.cpp filter_graph.cpp handles.cpp sound_reader.cpp
+  SOURCES byte_source.cpp decoder.cpp demuxer.cpp filter_graph.cpp handles.cpp sound_reader.cpp
   PUBLIC support PkgConfig::ffmpeg)
 
 sandreel_module(media
@@ -62,8 +62,9 @@ sandreel_module(draw
   PUBLIC snapshot glad PRIVATE PkgConfig::highway)
 
 sandreel_module(output
-  SOURCES dump_writer.cpp film_format.cpp film_writer.cpp gzip.cpp live_sound.cpp muxer.cpp output_file.cpp
-          picture_converter.cpp png_writer.cpp recorder.cpp sound_track.cpp stored_settings.cpp video_writer.cpp
+  SOURCES dump_writer.cpp film_format.cpp film_writer.cpp gzip.cpp live_sound.cpp muxer.cpp numbered_names.cpp
+          output_file.cpp picture_converter.cpp png_writer.cpp recorder.cpp sound_encoder.cpp sound_track.cpp
+          stored_settings.cpp video_writer.cpp
   PUBLIC snapshot libav PRIVATE ZLIB::ZLIB)
 
 sandreel_module(job
@@ -77,11 +78,13 @@ sandreel_module(ui
 
 sandreel_module(viewer
   SOURCES background_dump.cpp capture.cpp default_name.cpp exporter.cpp messages.cpp opener.cpp painter.cpp
-          play_log.cpp playback.cpp pointer.cpp readings.cpp recent_files.cpp render_call.cpp stage.cpp
-          transport_control.cpp tuning.cpp viewer.cpp
+          play_log.cpp playback.cpp pointer.cpp readings.cpp recent_files.cpp render_call.cpp screenshots.cpp
+          stage.cpp transport_control.cpp tuning.cpp viewer.cpp
   PUBLIC job ui PRIVATE tomlplusplus::tomlplusplus)
 
-sandreel_module(app SOURCES bench.cpp command_line.cpp progress.cpp render.cpp PUBLIC viewer PRIVATE CLI11::CLI11)
+sandreel_module(app
+  SOURCES bench.cpp command_line.cpp flag_values.cpp progress.cpp render.cpp
+  PUBLIC viewer PRIVATE CLI11::CLI11)
 target_compile_definitions(app PRIVATE SANDREEL_VERSION="${PROJECT_VERSION}")
 
 add_executable(sandreel app/main.cpp)

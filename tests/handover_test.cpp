@@ -35,10 +35,11 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   exporter.start(options, open_video(ByteSource::open(clip.path)));
   opener.open(clip.path);
 
-  const std::vector<Command> commands{
-      {Action::kSeekBy, 0.4},     {Action::kTogglePause}, {Action::kSingleStep}, {Action::kSingleStep},
-      {Action::kTogglePause},     {Action::kSetSpeed, 2}, {Action::kSeekTo, 1},  {Action::kMark},
-      {Action::kDelaySound, 0.1}, {Action::kSetSpeed, 1}};
+  using enum ControlAction;
+  using enum PlayAction;
+  const std::vector<std::pair<std::variant<ControlAction, PlayAction>, double>> commands{
+      {kSeekBy, 0.4}, {kTogglePause, 0}, {kSingleStep, 0}, {kSingleStep, 0},   {kTogglePause, 0},
+      {kSetSpeed, 2}, {kSeekTo, 1},      {kMark, 0},       {kDelaySound, 0.1}, {kSetSpeed, 1}};
   std::size_t sent = 0;
   int videos = 0;
   int states = 0;
@@ -65,8 +66,11 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
     if (std::exchange(last, moment).state.snapshot == moment.state.snapshot) return false;
     dump.add(moment, videos);
     // Frozen particles make a state only when they are told to.
-    if (++states % 12 == 0 || playback->frozen())
-      control_transport(commands[sent++ % commands.size()], *playback, messages);
+    if (++states % 12 == 0 || playback->frozen()) {
+      const auto& command = commands[sent++ % commands.size()];
+      std::visit([&](auto action) { control_transport(action, command.second, *playback, messages); },
+                 command.first);
+    }
     if (states == 70) opener.open(clip.path);
     return states >= 150 && videos == 2 && !exporter.progress();
   })) << states

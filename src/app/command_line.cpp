@@ -3,9 +3,9 @@
 #include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
-#include <cmath>
 #include <vector>
 
+#include "app/flag_values.hpp"
 #include "job/preset_store.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
@@ -15,9 +15,6 @@
 namespace sandreel {
 namespace {
 
-constexpr int kSmallestSide = 16;
-constexpr int kLargestSide = 8192;
-constexpr int kFastestRate = 240;
 constexpr int kMostBenchGrains = 20000000;
 
 /// What makes up the parameters, to be applied in this order whatever the order of the flags.
@@ -26,72 +23,6 @@ struct ParamFlags {
   std::vector<std::string> settings;
   std::optional<std::string> particles;
 };
-
-double parse_within(std::string_view text, double least, double most) {
-  const double value = parse_number(text);
-  if (value < least || value > most)
-    throw UsageError(fmt::format("must be from {} to {}, not {}", least, most, text));
-  return value;
-}
-
-std::int64_t parse_whole(std::string_view text, double least, double most) {
-  const double value = parse_within(text, least, most);
-  if (value != std::round(value)) throw UsageError(fmt::format("must be a whole number, not {}", text));
-  return std::llround(value);
-}
-
-auto whole_from(int least, int most) {
-  return [=](std::string_view text) { return static_cast<int>(parse_whole(text, least, most)); };
-}
-
-Size parse_size(std::string_view text) {
-  const std::size_t cross = text.find_first_of("xX");
-  if (cross == std::string_view::npos)
-    throw UsageError(fmt::format("'{}' is not a size such as 960x720", text));
-  const auto side = whole_from(kSmallestSide, kLargestSide);
-  return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
-}
-
-double parse_duration(std::string_view text) {
-  const double seconds = parse_time(text);
-  if (seconds <= 0) throw UsageError("must be more than 0");
-  return seconds;
-}
-
-/// "30", "29.97" or "30000/1001".
-double parse_rate(std::string_view text) {
-  const std::size_t slash = text.find('/');
-  if (slash == std::string_view::npos) return parse_within(text, 1, kFastestRate);
-  const double rate = parse_number(text.substr(0, slash)) / parse_within(text.substr(slash + 1), 1, 1e6);
-  return parse_within(fmt::format("{}", rate), 1, kFastestRate);
-}
-
-/// "10" and "10MB" are ten million bytes.
-double parse_bytes(std::string_view text) {
-  std::string_view number = trim(text);
-  if (number.ends_with('B') || number.ends_with('b')) number.remove_suffix(1);
-  const std::size_t unit =
-      number.empty() ? std::string_view::npos : std::string_view("kKmMgG").find(number.back());
-  if (unit != std::string_view::npos) number.remove_suffix(1);
-  const bool plain_bytes = unit == std::string_view::npos && number.size() != trim(text).size();
-  const double thousands = unit == std::string_view::npos ? 2 : std::floor(static_cast<double>(unit) / 2) + 1;
-  const double bytes = parse_number(number) * std::pow(1000, plain_bytes ? 0 : thousands);
-  if (bytes < 2e4 || bytes > 1e11) throw UsageError(fmt::format("must be from 20kB to 100GB, not {}", text));
-  return bytes;
-}
-
-RendererChoice parse_renderer(std::string_view text) {
-  if (text == "auto") return RendererChoice::kAuto;
-  if (text == "gl") return RendererChoice::kGl;
-  if (text == "cpu") return RendererChoice::kCpu;
-  throw UsageError(fmt::format("must be auto, gl or cpu, not '{}'", text));
-}
-
-ContactModel parse_law(std::string_view text) {
-  if (text == "linear") return ContactModel::kLinear;
-  if (text == "hertz") return ContactModel::kHertz;
-  throw UsageError(fmt::format("must be linear or hertz, not '{}'", text));
-}
 
 /// Adds an option whose text is turned into `value` by `parse`, which may throw UsageError.
 template <typename Value, typename Parse>

@@ -26,8 +26,7 @@ OfflineRun::OfflineRun(const Video& video, const Params& params, std::uint64_t s
   if (const std::optional<SoundSource> sound = video.sound()) engine_.listen_to(*sound);
   engine_.set_time(start);
   const auto [shown, next] = frames_at(start);
-  if (frames_.empty())
-    throw Error(fmt::format("{}: is damaged: no picture in it can be read", video.bytes.name()));
+  if (frames_.empty()) throw file_error(video.bytes.name(), "is damaged: no picture in it can be read");
   const bool on_a_frame = shown && shown->time > start - kSameTime;
   if (!on_a_frame && next && next->time < start + video.rate.interval())
     engine_.set_time(start_ = next->time);

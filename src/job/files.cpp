@@ -49,7 +49,7 @@ Video open_input(const Options& options) {
 void check_outputs(const Options& options) {
   std::vector<Output> outputs;
   if (options.dump) outputs.push_back({*options.dump, kDumpMark});
-  if (options.stats) outputs.push_back({*options.stats, R"(, "shed_states": )"});
+  if (options.stats) outputs.push_back({*options.stats, kStatsMark});
   if (options.output) add_film(*options.output, outputs);
   if (options.record) add_film(*options.record, outputs);
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
@@ -59,10 +59,10 @@ void check_outputs(const Options& options) {
     }
     if (output->path == "-") continue;
     if (options.video && same_file(*options.video, output->path)) {
-      throw Error(fmt::format("{}: is the input, and will not be replaced", output->path));
+      throw file_error(output->path, "is the input, and will not be replaced");
     }
     if (!options.force && holds_something_else(*output)) {
-      throw Error(fmt::format("{}: exists already; add --force to replace it", output->path));
+      throw file_error(output->path, "exists already; add --force to replace it");
     }
   }
 }

@@ -5,6 +5,9 @@
 
 namespace sandreel {
 
+/// Part of each file of --stats, by which it can be told from any other.
+constexpr std::string_view kStatsMark = R"(, "shed_states": )";
+
 /// Opens the video that the options name, and checks that --start lies within it.
 Video open_input(const Options& options);
 

@@ -8,6 +8,7 @@
 #include "draw/framing.hpp"
 #include "draw/palettes.hpp"
 #include "job/preset_store.hpp"
+#include "output/sound_encoder.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
@@ -34,7 +35,7 @@ Size scaled(Size size, double area) {
 }  // namespace
 
 AVRational film_rate(const Options& options, const Video& video) {
-  if (options.fps) return av_d2q(*options.fps, 100000);
+  if (options.fps) return as_fraction(*options.fps);
   AVRational rate{video.rate.frames, video.rate.seconds};
   const bool gif = options.output && film_format(*options.output) == FilmFormat::kGif;
   while (gif && av_q2d(rate) > kFastestGif) rate = av_div_q(rate, {2, 1});

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "output/output_file.hpp"
 #include "output/stored_settings.hpp"
 #include "params/preset.hpp"
 #include "support/error.hpp"
+#include "support/folders.hpp"
 
 namespace sandreel {
 namespace {
@@ -17,21 +17,7 @@ namespace fs = std::filesystem;
 
 bool built_in(const std::string& name) { return std::ranges::count(preset_names(), name) > 0; }
 
-std::optional<fs::path> folder_in(const char* variable) {
-  const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets one by now
-  if (value == nullptr || !fs::path(value).is_absolute()) return std::nullopt;
-  return value;
-}
-
 }  // namespace
-
-std::optional<fs::path> home_folder() { return folder_in("HOME"); }
-
-std::optional<fs::path> config_folder() {
-  if (const std::optional<fs::path> folder = folder_in("XDG_CONFIG_HOME")) return *folder / "sandreel";
-  if (const std::optional<fs::path> home = home_folder()) return *home / ".config" / "sandreel";
-  return std::nullopt;
-}
 
 std::optional<fs::path> saved_preset_path(const std::string& name) {
   const std::optional<fs::path> folder = config_folder();
@@ -44,9 +30,10 @@ std::vector<std::string> saved_preset_names() {
   const std::optional<fs::path> sample = saved_preset_path("any");
   if (!sample) return names;
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(sample->parent_path(), ignored)) {
-    if (entry.path().extension() == ".toml" && !built_in(entry.path().stem()))
-      names.push_back(entry.path().stem());
+  for (fs::directory_iterator entry(sample->parent_path(), ignored); entry != fs::directory_iterator();
+       entry.increment(ignored)) {
+    const fs::path& path = entry->path();
+    if (path.extension() == ".toml" && !built_in(path.stem())) names.push_back(path.stem());
   }
   std::ranges::sort(names);
   return names;

@@ -10,11 +10,6 @@
 
 namespace sandreel {
 
-std::optional<std::filesystem::path> home_folder();
-
-/// $XDG_CONFIG_HOME/sandreel, or ~/.config/sandreel. It need not exist. Nothing if the user has no home.
-std::optional<std::filesystem::path> config_folder();
-
 /// Where a preset of this name is or would be saved; nothing if it cannot be.
 std::optional<std::filesystem::path> saved_preset_path(const std::string& name);
 

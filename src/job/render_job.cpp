@@ -96,6 +96,10 @@ class Attempt {
 
   [[nodiscard]] Verdict verdict() const { return verdict_; }
 
+  [[nodiscard]] Ending ending() const {
+    return verdict_ == Verdict::kGoOn ? Ending::kComplete : Ending::kEarly;
+  }
+
   /// Returns the film's name.
   std::string keep(Ending ending) {
     if (!film_) return "";
@@ -116,10 +120,6 @@ class Attempt {
     }
     (void)watch(progress_);
     return Verdict::kGoOn;
-  }
-
-  [[nodiscard]] Ending ending() const {
-    return verdict_ == Verdict::kGoOn ? Ending::kComplete : Ending::kEarly;
   }
 
   [[nodiscard]] Error nothing_done() const {
@@ -165,7 +165,7 @@ Rendered run_render(const Options& options, const Video& video, const Watch& wat
       too_large = std::move(attempt);
       continue;
     }
-    rendered.path = attempt->keep(rendered.stopped ? Ending::kEarly : Ending::kComplete);
+    rendered.path = attempt->keep(attempt->ending());
     if (excess > 1 && !rendered.stopped) {
       throw file_error(rendered.path,
                        fmt::format("could not be made smaller than {}; try a smaller size or a shorter range",

@@ -20,6 +20,9 @@ using AvCodec = Owned<AVCodecContext, avcodec_free_context>;
 /// The time base of the decoded frames that this program passes around.
 constexpr AVRational kMicroseconds{1, 1000000};
 
+/// A rate of frames, such as 30000/1001 for 29.97002997.
+inline AVRational as_fraction(double rate) { return av_d2q(rate, 100000); }
+
 AvFrame new_frame();
 AvPacket new_packet();
 

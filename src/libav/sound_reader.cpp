@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace sandreel {
 namespace {
@@ -17,6 +19,12 @@ std::string filters_for(double speed) {
   }
   if (speed != 1) filters += fmt::format(",atempo={:.6f}", speed);
   return filters;
+}
+
+/// A damaged file may decode to levels that are enormous or not finite, which an encoder refuses.
+Sample tamed(Sample sample) {
+  const auto tame = [](float level) { return std::abs(level) < 16 ? level : 0; };
+  return {tame(sample.left), tame(sample.right)};
 }
 
 }  // namespace
@@ -46,7 +54,7 @@ bool SoundReader::read(std::vector<Sample>& samples) {
     if (!feed()) return false;
   }
   const auto* first = reinterpret_cast<const Sample*>(frame_->data[0]);
-  samples.insert(samples.end(), first, first + frame_->nb_samples);
+  std::transform(first, first + frame_->nb_samples, std::back_inserter(samples), tamed);
   samples_ += frame_->nb_samples;
   return true;
 }

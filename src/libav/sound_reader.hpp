@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "libav/demuxer.hpp"
+#include "libav/decoder.hpp"
 #include "libav/filter_graph.hpp"
 
 namespace sandreel {
@@ -22,7 +22,7 @@ struct Sample {
 
 constexpr int kSampleRate = 48000;
 
-/// Decodes any sound to stereo at kSampleRate. Gaps in it are filled with silence.
+/// Decodes any sound to stereo at kSampleRate. Gaps in it, and wild samples, become silence.
 class SoundReader {
  public:
   /// The first sample is that of the time `start`. Another `speed` keeps the pitch.

@@ -24,8 +24,7 @@ float BeatTrack::listen() {
   const int count = std::min(count_of(samples_), kHopSamples);
   float energy = 0;
   for (int k = 0; k < count; ++k) {
-    const float sum = samples_[k].left + samples_[k].right;
-    const float level = std::abs(sum) < 16 ? sum / 2 + 1e-9F : 0;  // finite, and never denormal
+    const float level = (samples_[k].left + samples_[k].right) / 2 + 1e-9F;  // never denormal
     ear_.smooth = mix(ear_.smooth, level, kLowPass);
     ear_.bass = mix(ear_.bass, ear_.smooth, kLowPass);
     energy += ear_.bass * ear_.bass + 0.03F * level * level;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "libav/demuxer.hpp"
+#include "libav/decoder.hpp"
 #include "libav/filter_graph.hpp"
 #include "media/video.hpp"
 #include "support/picture.hpp"
@@ -27,7 +27,9 @@ class FrameReader {
   AvFrame frame_ = new_frame();
   double interval_;
   std::optional<double> latest_time_;
-  double jump_ = 0;  ///< Added to the file's timestamps, where they run backwards.
+  /// Added to the file's timestamps, where they run backwards in a format that allows no jumps. Demuxer mends
+  /// the others.
+  double jump_ = 0;
   double end_time_ = 0;
 };
 

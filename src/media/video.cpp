@@ -8,7 +8,7 @@ extern "C" {
 #include <algorithm>
 #include <cmath>
 
-#include "libav/demuxer.hpp"
+#include "libav/decoder.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 

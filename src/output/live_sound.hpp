@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "output/sound_encoder.hpp"
 #include "output/sound_track.hpp"
 
 namespace sandreel {

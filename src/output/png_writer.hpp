@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "output/film_writer.hpp"
+#include "output/numbered_names.hpp"
 #include "output/picture_converter.hpp"
 
 namespace sandreel {
@@ -19,22 +20,6 @@ class PngEncoder {
   PictureConverter converter_;
   AvCodec encoder_ = new_encoder(AV_CODEC_ID_PNG);
   std::string settings_;
-};
-
-/// The names of numbered pictures, from 1: "a.png" gives "a-00001.png", and "a%03d.png" gives "a001.png".
-class NumberedNames {
- public:
-  explicit NumberedNames(const std::string& path);
-
-  [[nodiscard]] std::string name(long number) const;
-
-  /// The files that have such a name now.
-  [[nodiscard]] std::vector<std::string> existing() const;
-
- private:
-  std::string before_;
-  std::string after_;
-  int digits_ = 5;
 };
 
 /// A film as numbered PNG files. Each takes its name as soon as it is whole.

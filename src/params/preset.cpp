@@ -29,14 +29,13 @@ std::string read_preset_file(const std::string& path) {
       throw UsageError(
           fmt::format("there is no preset '{}'; built in are {}", path, fmt::join(preset_names(), ", ")));
     }
-    throw Error(fmt::format("{}: {}", path, system_error_text(cause)));
+    throw file_error(path, system_error_text(cause));
   }
   std::string text(kLargestFileBytes + 1, '\0');
   text.resize(file.read(text.data(), std::ssize(text)).gcount());
-  if (text.size() > kLargestFileBytes)
-    throw Error(fmt::format("{}: is over 1 MB, too large for a preset", path));
+  if (text.size() > kLargestFileBytes) throw file_error(path, "is over 1 MB, too large for a preset");
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw Error(fmt::format("{}: is saved as UTF-16; save it as UTF-8", path));
+    throw file_error(path, "is saved as UTF-16; save it as UTF-8");
   }
   return text;
 }
@@ -90,7 +89,7 @@ Params load_preset(const std::string& name_or_path) {
 
 Params parse_preset(std::string_view text, std::string_view origin) {
   const toml::table table = parse_toml(text, origin);
-  if (table.empty()) throw Error(fmt::format("{}: holds no settings", origin));
+  if (table.empty()) throw file_error(origin, "holds no settings");
   if (const toml::node* version = table.get("version");
       version != nullptr && version->value<int>() != kFormatVersion) {
     throw Error(fmt::format("{}:{}: version must be the number {}: this sandreel reads no other", origin,

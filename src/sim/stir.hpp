@@ -9,7 +9,7 @@
 namespace sandreel {
 
 /// The benchmark scene: a box of dense discs, set turning as one vortex and left to slow down.
-/// scripts/stir.lmp is the same scene for LAMMPS.
+/// tests/bench/stir.lmp is the same scene for LAMMPS.
 struct Stir {
   static constexpr float kStep = 0.002F;
 

@@ -1,15 +1,13 @@
 #pragma once
 
 #include <string>
+#include <variant>
 
 namespace sandreel {
 
-enum class Action {
-  // For the playback.
+/// Changes one of the PlayControls.
+enum class ControlAction {
   kTogglePause,
-  kSeekBy,
-  kSeekTo,
-  kStepFrame,
   kScaleSpeed,
   kSetSpeed,
   kChangeVolume,
@@ -17,20 +15,20 @@ enum class Action {
   kToggleMute,
   kDelaySound,
   kToggleLoop,
-  kMark,
-  kToggleFreeze,
-  kSingleStep,
+  kMark
+};
 
-  // For the controls themselves.
-  kTogglePanel,
-  kToggleHelp,
-  kToggleInfo,
-  kChooseFile,
-  kEscape,
+/// Moves the playback, or stops its particles.
+enum class PlayAction { kSeekBy, kSeekTo, kStepFrame, kToggleFreeze, kSingleStep };
 
-  // For the rest of the viewer.
+/// Shows or hides part of the controls.
+enum class GuiAction { kTogglePanel, kToggleHelp, kToggleInfo, kChooseFile, kEscape };
+
+/// For the rest of the viewer.
+enum class ViewerAction {
   kOpen,
   kToggleFullscreen,
+  kLeaveFullscreen,
   kResetCamera,
   kLoadPreset,
   kSavePreset,
@@ -42,8 +40,11 @@ enum class Action {
   kExport,
   kCancelExport,
   kComplain,
-  kQuit,
+  kQuit
 };
+
+/// Each kind has one recipient, whose switch the compiler holds to be complete.
+using Action = std::variant<ControlAction, PlayAction, GuiAction, ViewerAction>;
 
 /// Something that the user asked for, by a key or a control.
 struct Command {

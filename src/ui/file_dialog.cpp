@@ -1,12 +1,11 @@
 #include "ui/file_dialog.hpp"
 
-#include <SDL_stdinc.h>
-
 #include <algorithm>
 #include <cctype>
 #include <tuple>
 #include <utility>
 
+#include "support/folders.hpp"
 #include "support/numeric.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
@@ -31,8 +30,8 @@ bool row(int id, const std::string& name, ImU32 colour, bool selected, Fonts& fo
 }
 
 std::string with_home(const std::string& path) {
-  const char* home = SDL_getenv("HOME");
-  return home != nullptr && (path == "~" || path.starts_with("~/")) ? home + path.substr(1) : path;
+  const std::optional<fs::path> home = home_folder();
+  return home && (path == "~" || path.starts_with("~/")) ? home->string() + path.substr(1) : path;
 }
 
 bool holds(std::string_view name, std::string_view part) {
@@ -167,7 +166,7 @@ bool FileDialog::draw(const Form& form, Fonts& fonts) {
   if (folder) {
     enter(picked);
   } else {
-    form.send(Action::kOpen, picked);
+    form.send(ViewerAction::kOpen, picked);
   }
   return folder;
 }

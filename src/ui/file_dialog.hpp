@@ -15,7 +15,7 @@ class FileDialog {
   /// Starts in the folder of the newest recent file, or else the working one.
   explicit FileDialog(std::span<const std::string> recent_files);
 
-  /// Sends Action::kOpen for the file that is picked. Returns false once it is done.
+  /// Sends ViewerAction::kOpen for the file that is picked. Returns false once it is done.
   bool draw(const Form& form, Fonts& fonts);
 
  private:

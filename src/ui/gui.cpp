@@ -76,7 +76,6 @@ Size Gui::margins(float scale) {
 
 Gui::Gui(SDL_Window* window, float scale, bool visible, bool software_gl)
     : parts_(std::make_unique<Parts>(scale)),
-      window_(window),
       margins_(margins(scale)),
       visible_(visible),
       stirred_at_(wall_time()) {
@@ -106,7 +105,8 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
       // A key that was a command types nothing, not even into the field that it opened.
       if (std::exchange(key_spent_, false) && event.type == SDL_TEXTINPUT) return true;
       const std::optional<Command> command = command_for(event, repeating_);
-      const bool escaping = command && command->action == Action::kEscape && (parts_->dialog || popup_open());
+      const bool escaping =
+          command && command->action == Action{GuiAction::kEscape} && (parts_->dialog || popup_open());
       if (!escaping && (ImGui::GetIO().WantTextInput || parts_->dialog || popup_open())) {
         feed.add(event);
         if (event.type == SDL_TEXTINPUT) parts_->fonts.need(event.text.text);
@@ -137,26 +137,24 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
   }
 }
 
-bool Gui::execute(const Command& command, const Status& status) {
-  switch (command.action) {
-    case Action::kTogglePanel:
+void Gui::execute(GuiAction action, const Form& form) {
+  switch (action) {
+    case GuiAction::kTogglePanel:
       visible_ = !visible_ || opacity_ == 0;
       stirred_at_ = wall_time();
-      return true;
-    case Action::kToggleHelp: helping_ = !helping_; return true;
-    case Action::kToggleInfo: informing_ = !informing_; return true;
-    case Action::kChooseFile:
-      parts_->dialog.emplace(status.recent_files);
+      break;
+    case GuiAction::kToggleHelp: helping_ = !helping_; break;
+    case GuiAction::kToggleInfo: informing_ = !informing_; break;
+    case GuiAction::kChooseFile:
+      parts_->dialog.emplace(form.status.recent_files);
       parts_->feed.wait_for_focus();
-      return true;
-    case Action::kEscape: {
-      const bool closes = helping_ || parts_->dialog || popup_open();
+      break;
+    case GuiAction::kEscape:
+      if (!helping_ && !parts_->dialog && !popup_open()) form.send(ViewerAction::kLeaveFullscreen);
       if (popup_open()) ImGui::ClosePopupToLevel(0, true);
       helping_ = false;
       parts_->dialog.reset();
-      return closes;
-    }
-    default: return false;
+      break;
   }
 }
 
@@ -216,21 +214,17 @@ void Gui::draw_controls(const Form& form, Size window) {
   if (opacity_ == 0) ImGui::SetMouseCursor(ImGuiMouseCursor_None);
 }
 
-void Gui::draw(const Form& form, bool with_pointer) {
-  Size points;
-  Size pixels;
-  SDL_GetWindowSize(window_, &points.width, &points.height);
-  SDL_GL_GetDrawableSize(window_, &pixels.width, &pixels.height);
+void Gui::draw(const Form& form, Size window, float density, bool with_pointer) {
   need_letters(form.status, parts_->fonts);
-  const float density = std::round(4 * to_float(pixels.width) / to_float(std::max(points.width, 1))) / 4;
-  if (parts_->fonts.update(std::max(density, 1.F)) && parts_->cache) parts_->cache->forget();
+  const float font_density = std::max(std::round(4 * density) / 4, 1.F);
+  if (parts_->fonts.update(font_density) && parts_->cache) parts_->cache->forget();
   fade(form.status);
 
   ImGui::GetIO().MouseDrawCursor = with_pointer;
   ImGui_ImplOpenGL3_NewFrame();
   parts_->feed.begin_frame();
   ImGui::NewFrame();
-  draw_controls(form, points);
+  draw_controls(form, window);
   ImGui::Render();
   if (parts_->cache) {
     parts_->cache->render(*ImGui::GetDrawData());

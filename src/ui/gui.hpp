@@ -27,15 +27,14 @@ class Gui {
   /// picture's.
   bool handle(const SDL_Event& event, std::vector<Command>& commands);
 
-  /// Returns false for a command that is not for the controls.
-  bool execute(const Command& command, const Status& status);
+  void execute(GuiAction action, const Form& form);
 
   /// The room for the picture, from the window's upper left. In fullscreen, and in a small window,
   /// the controls lie over it.
   [[nodiscard]] Size room(Size window, bool fullscreen) const;
 
-  /// Draws over the bound framebuffer.
-  void draw(const Form& form, bool with_pointer);
+  /// Draws over the bound framebuffer, which has `density` pixels to a point.
+  void draw(const Form& form, Size window, float density, bool with_pointer);
 
   /// Whether a control is being dragged or typed in.
   [[nodiscard]] static bool in_use();
@@ -52,7 +51,6 @@ class Gui {
   void fade(const Status& status);
 
   std::unique_ptr<Parts> parts_;
-  SDL_Window* window_;
   Size margins_;
   bool visible_;
   bool peeking_ = false;

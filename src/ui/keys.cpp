@@ -15,7 +15,7 @@ struct Key {
   const char* name = nullptr;  ///< Without one, it is a second way to press a key that is listed.
   SDL_Keycode code = SDLK_UNKNOWN;
   Chord chord = Chord::kPlain;
-  Action action = Action::kQuit;
+  Action action = ViewerAction::kQuit;
   double value = 0;
 };
 
@@ -27,7 +27,10 @@ struct Binding {
 };
 
 const std::vector<Binding>& bindings() {
-  using enum Action;
+  using enum ControlAction;
+  using enum PlayAction;
+  using enum GuiAction;
+  using enum ViewerAction;
   using enum Chord;
   constexpr bool kRepeats = true;
   constexpr const char* kWatch = "Watch";  // these are mpv's keys

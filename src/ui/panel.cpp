@@ -25,7 +25,7 @@ void draw_presets(const Form& form, float width) {
   ImGui::SetNextItemWidth(width);
   if (!ImGui::BeginCombo("##preset", shown.c_str(), ImGuiComboFlags_HeightLargest)) return tip("Presets");
   for (const std::string& name : form.status.preset_names) {
-    if (ImGui::Selectable(name.c_str(), name == present.name)) form.send(Action::kLoadPreset, name);
+    if (ImGui::Selectable(name.c_str(), name == present.name)) form.send(ViewerAction::kLoadPreset, name);
   }
   ImGui::EndCombo();
 }
@@ -70,7 +70,7 @@ void Panel::draw_saving(const Form& form) {
   if (button(taken ? "Replace###save" : "Save###save", "Write it to your folder of presets", !fault,
              share_of_line(1)) ||
       (entered && !taken && !fault)) {
-    form.send(Action::kSavePreset, name_);
+    form.send(ViewerAction::kSavePreset, name_);
     ImGui::CloseCurrentPopup();
   } else {
     refused_ = entered;
@@ -87,15 +87,15 @@ void Panel::draw_head(const Form& form) {
   draw_saving(form);
 
   if (button("Undo", "Take back the last change (Ctrl+Z)", form.status.can_undo, quarter))
-    form.send(Action::kUndo);
+    form.send(ViewerAction::kUndo);
   ImGui::SameLine();
-  if (button("Redo", "Make it again (Ctrl+Y)", form.status.can_redo, quarter)) form.send(Action::kRedo);
+  if (button("Redo", "Make it again (Ctrl+Y)", form.status.can_redo, quarter)) form.send(ViewerAction::kRedo);
   ImGui::SameLine();
   if (toggle("Freeze", "Stop the particles too (z)", form.status.frozen, quarter))
-    form.send(Action::kToggleFreeze);
+    form.send(PlayAction::kToggleFreeze);
   ImGui::SameLine();
   if (button("Step", "Let frozen particles move for 1/30 s (n)", true, share_of_line(1)))
-    form.send(Action::kSingleStep);
+    form.send(PlayAction::kSingleStep);
 
   ImGui::Spacing();
   ImGui::PushStyleColor(ImGuiCol_Button, 0);

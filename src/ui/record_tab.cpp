@@ -18,9 +18,9 @@ void draw_live(const Form& form) {
   const float half = share_of_line(2);
   const bool recording = form.status.recording.has_value();
   if (toggle(recording ? "Stop###record" : "Record###record", "Record to an MP4 (r)", recording, half))
-    form.send(Action::kToggleRecording);
+    form.send(ViewerAction::kToggleRecording);
   ImGui::SameLine();
-  if (button("Save a PNG", "Save this picture (s)", true, half)) form.send(Action::kScreenshot);
+  if (button("Save a PNG", "Save this picture (s)", true, half)) form.send(ViewerAction::kScreenshot);
   ImGui::Checkbox("with the controls", &form.choices.record_panel);
 }
 
@@ -35,7 +35,7 @@ void draw_range(const Form& form) {
   const char* next = controls.mark_a ? "Mark the end here###mark" : "Mark the start here###mark";
   if (button(controls.mark_b ? "Clear the marks###mark" : next, "The marks also loop the playback (l)", true,
              share_of_line(1)))
-    form.send(Action::kMark);
+    form.send(ControlAction::kMark);
 }
 
 void draw_film(ExportChoice& film) {
@@ -86,12 +86,13 @@ void draw_export(const Form& form) {
   if (const std::optional<float> share = form.status.exported) {
     ImGui::ProgressBar(*share, {-em(5.5F), 0});
     ImGui::SameLine();
-    if (button("Cancel", "Stop, and keep nothing", true, share_of_line(1))) form.send(Action::kCancelExport);
+    if (button("Cancel", "Stop, and keep nothing", true, share_of_line(1)))
+      form.send(ViewerAction::kCancelExport);
   } else if (button("Export", "Render the range with the present look (e)", true, share_of_line(1))) {
-    form.send(Action::kExport);
+    form.send(ViewerAction::kExport);
   }
   if (button("Copy as command line", "The render call that makes this film (Ctrl+C)", true, share_of_line(1)))
-    form.send(Action::kCopyCall);
+    form.send(ViewerAction::kCopyCall);
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ void draw_track(const Form& form, float width) {
   if (!duration) return ImGui::Dummy(size);
   if (const std::optional<float> share =
           track("place", to_float(form.status.transport.time / *duration), size))
-    form.send(Action::kSeekTo, *share * *duration);
+    form.send(PlayAction::kSeekTo, *share * *duration);
   draw_marks(form.status.transport.controls, *duration);
   if (ImGui::IsItemHovered() || ImGui::IsItemActive())
     ImGui::SetTooltip("%s", format_time(pointed_share() * *duration).c_str());
@@ -50,7 +50,7 @@ void draw_speed(const Form& form) {
     return tip("Speed ([ and ])");
   for (const double speed : {kSlowestSpeed, 0.5, 0.75, 1.0, 1.5, 2.0, kFastestSpeed}) {
     if (ImGui::Selectable(fmt::format("{}×", speed).c_str(), speed == present))
-      form.send(Action::kSetSpeed, speed);
+      form.send(ControlAction::kSetSpeed, speed);
   }
   ImGui::EndCombo();
 }
@@ -59,22 +59,22 @@ void draw_right_hand(const Form& form) {
   const PlayControls& controls = form.status.transport.controls;
   const float height = ImGui::GetFrameHeight();
   if (icon_button("mute", controls.muted ? Icon::kMuted : Icon::kSound, "Mute (m)", {height, height}))
-    form.send(Action::kToggleMute);
+    form.send(ControlAction::kToggleMute);
   ImGui::SameLine();
   if (const std::optional<float> share =
           track("volume", to_float(controls.volume) / kLoudest, {em(4.5F), height}))
-    form.send(Action::kSetVolume, *share * kLoudest);
+    form.send(ControlAction::kSetVolume, *share * kLoudest);
   tip(fmt::format("Volume {} (9 and 0)", controls.volume));
   ImGui::SameLine(0, em(0.8F));
   draw_speed(form);
   ImGui::SameLine();
   if (toggle("Loop", "Start again at the end (Shift+L)", controls.loop, em(3.6F)))
-    form.send(Action::kToggleLoop);
+    form.send(ControlAction::kToggleLoop);
   ImGui::SameLine();
   if (button("Open", "Open a video or a preset (o), or drop one on the window", true, em(3.6F)))
-    form.send(Action::kChooseFile);
+    form.send(GuiAction::kChooseFile);
   ImGui::SameLine();
-  if (button("?", "The keys and the mouse", true, share_of_line(1))) form.send(Action::kToggleHelp);
+  if (button("?", "The keys and the mouse", true, share_of_line(1))) form.send(GuiAction::kToggleHelp);
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ void draw_timeline(const Form& form, ImVec2 place, ImVec2 size) {
   const float height = ImGui::GetFrameHeight();
   if (icon_button("play", status.transport.controls.paused ? Icon::kPlay : Icon::kPause,
                   "Pause or play (Space)", {height, height}))
-    form.send(Action::kTogglePause);
+    form.send(ControlAction::kTogglePause);
   ImGui::SameLine();
   const std::string total = status.source.duration ? " / " + format_time(*status.source.duration) : "";
   ImGui::AlignTextToFramePadding();

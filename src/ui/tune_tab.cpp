@@ -78,7 +78,7 @@ void TuneTab::draw_entry(const ParamSpec& spec, const Form& form) {
   try {
     set_param(form.choices.params, spec.name, typed_);
   } catch (const UsageError& problem) {
-    form.send(Action::kComplain, problem.what());
+    form.send(ViewerAction::kComplain, problem.what());
   }
 }
 

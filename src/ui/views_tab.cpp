@@ -30,7 +30,8 @@ void draw_views_tab(const Form& form) {
   draw_switch("force chains", "Contacts that bear more than the mean.", views.force_chains);
   ImGui::Spacing();
   label(fmt::format("zoom {:.3g}×", form.status.zoom), "The wheel zooms, and Ctrl+drag pans.");
-  if (button("Whole picture", "Undo the zoom (Home)", form.status.zoom > 1)) form.send(Action::kResetCamera);
+  if (button("Whole picture", "Undo the zoom (Home)", form.status.zoom > 1))
+    form.send(ViewerAction::kResetCamera);
 }
 
 }  // namespace sandreel

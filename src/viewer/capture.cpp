@@ -3,16 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <filesystem>
 #include <utility>
 
-#include "draw/palettes.hpp"
 #include "job/preset_store.hpp"
-#include "output/png_writer.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
 #include "ui/command.hpp"
 #include "viewer/default_name.hpp"
 
@@ -20,7 +16,7 @@ namespace sandreel {
 namespace {
 
 constexpr double kInStep = 0.05;  // seconds between a picture's time and the clock's
-constexpr std::size_t kMostPicturesInHand = 8;
+constexpr const char* kUnfinished = "was not recorded to the end";
 
 /// Scaling by a pixel would blur every grain.
 ColourPicture cropped_to_even(ColourPicture picture) {
@@ -42,63 +38,62 @@ AVRational live_rate(const Video& video, bool smooth, FilmFormat format) {
 }  // namespace
 
 Capture::Capture(const Options& options, bool smooth, Messages& messages)
-    : options_(options), smooth_(smooth), messages_(messages), whole_window_(options.record_panel) {
+    : options_(options), smooth_(smooth), messages_(messages) {
   if (!options.record) return;
   std::error_code ignored;
   if (!std::filesystem::is_fifo(*options.record, ignored))
     OutputFile{*options.record};  // fails before play begins
-  wish_ = Wish::kAskedFile;
+  present_ = {.by_flag = true, .whole_window = options.record_panel};
 }
 
-void Capture::toggle_recording(bool whole_window) {
-  if (recorder_) {
-    recorder_->stop();
-    ending_.push_back(std::move(recorder_));
-  } else if (wish_) {
-    asked_file_failed_ = std::exchange(wish_, std::nullopt) == Wish::kAskedFile || asked_file_failed_;
-  } else {
-    wish_ = Wish::kNewFile;
-    whole_window_ = whole_window;
+void Capture::toggle(bool whole_window) {
+  if (present_) return stop();
+  present_ = {.by_flag = false, .whole_window = whole_window};
+}
+
+void Capture::stop() {
+  std::optional<Take> take = std::exchange(present_, std::nullopt);
+  if (take && take->recorder) {
+    take->recorder->stop();
+    ending_.push_back(std::move(*take));
+  } else if (take && take->by_flag && shortfall_.empty()) {
+    shortfall_ = "was not recorded, as play had not begun";
   }
 }
 
 bool Capture::hungry(double wall) const {
-  return screenshot_ || wish_ == Wish::kNewFile || (recorder_ && recorder_->starved(wall));
+  return present_ && (present_->recorder ? present_->recorder->starved(wall) : !present_->by_flag);
 }
 
 void Capture::take(const Shown& shown) {
+  if (!present_) return;
+  Take& take = *present_;
+  if (take.recorder ? !take.recorder->wants(shown.wall) : take.by_flag && shown.playback.starting()) return;
   try {
-    if (const std::optional<bool> whole_window = std::exchange(screenshot_, std::nullopt))
-      save_picture(shown, *whole_window);
-    if (recorder_ ? recorder_->wants(shown.wall)
-                  : wish_ == Wish::kNewFile || (wish_ && !shown.playback.starting()))
-      record(shown);
+    record(take, shown);
   } catch (const Error& problem) {
     messages_.trouble(problem.what());
-    asked_file_failed_ = asked_file_failed_ || wish_ == Wish::kAskedFile;
-    wish_.reset();
+    if (take.by_flag) shortfall_ = kUnfinished;
+    stop();
   }
 }
 
-void Capture::begin_recording(const Shown& shown, Size size) {
+std::unique_ptr<Recorder> Capture::begin(const Take& take, const Shown& shown, Size size) const {
   const Video& video = shown.playback.video();
-  const bool asked = wish_ == Wish::kAskedFile;
-  const std::string path = asked ? options_.record.value_or("") : default_name(video, ".mp4");
+  const std::string path = take.by_flag ? options_.record.value_or("") : default_name(video, ".mp4");
   const FilmSpec spec{
       .path = path,
       .size = {std::max(size.width, 2), std::max(size.height, 2)},
-      .rate = options_.fps ? av_d2q(*options_.fps, 100000) : live_rate(video, smooth_, film_format(path)),
+      .rate = options_.fps ? as_fraction(*options_.fps) : live_rate(video, smooth_, film_format(path)),
       .quality = options_.quality,
       .settings = film_settings(shown.params, options_.seed)};
   // While a key's recording runs, a silent video may well make way for another.
-  recorder_ = std::make_unique<Recorder>(spec, video.sound_stream >= 0 || !asked);
-  if (asked) asked_recorder_ = recorder_.get();
-  wish_.reset();
+  return std::make_unique<Recorder>(spec, video.sound_stream >= 0 || !take.by_flag);
 }
 
-void Capture::record(const Shown& shown) {
-  ColourPicture picture = cropped_to_even(shown.photograph(whole_window_));
-  if (!recorder_) begin_recording(shown, picture.size);
+void Capture::record(Take& take, const Shown& shown) {
+  ColourPicture picture = cropped_to_even(shown.photograph(take.whole_window));
+  if (!take.recorder) take.recorder = begin(take, shown, picture.size);
 
   const std::optional<SoundSource> sound = shown.playback.video().sound();
   if (!sound) {
@@ -112,20 +107,9 @@ void Capture::record(const Shown& shown) {
   const double drawn = shown.moment.time();
   const double time = std::abs(drawn - transport.time) < kInStep * controls.speed ? drawn : transport.time;
   const float gain = controls.muted ? 0 : std::pow(to_float(controls.volume) / kLoudest, 3.F);
-  recorder_->add(shown.wall, std::move(picture),
-                 {transport.running ? sound_ : nullptr, time - controls.sound_delay, controls.speed, gain});
-}
-
-void Capture::save_picture(const Shown& shown, bool whole_window) {
-  if (pictures_.size() >= kMostPicturesInHand) return messages_.echo("Still saving the last pictures");
-  auto file = std::make_unique<OutputFile>(default_name(shown.playback.video(), ".png"), Draft::kUsable);
-  pictures_.push_back(
-      std::async(std::launch::async, [file = std::move(file), picture = shown.photograph(whole_window),
-                                      settings = film_settings(shown.params, options_.seed)] {
-        file->write(PngEncoder(picture.size, settings).encode(picture));
-        file->commit();
-        return file->name();
-      }));
+  take.recorder->add(
+      shown.wall, std::move(picture),
+      {transport.running ? sound_ : nullptr, time - controls.sound_delay, controls.speed, gain});
 }
 
 void Capture::tell(const Recorder::Report& report) {
@@ -138,41 +122,26 @@ void Capture::tell(const Recorder::Report& report) {
 }
 
 void Capture::update() {
-  if (recorder_ && recorder_->report()) ending_.push_back(std::move(recorder_));
-  std::erase_if(ending_, [this](const std::unique_ptr<Recorder>& recorder) {
-    const std::optional<Recorder::Report> report = recorder->report();
+  if (present_ && present_->recorder && present_->recorder->report()) stop();
+  std::erase_if(ending_, [this](const Take& take) {
+    const std::optional<Recorder::Report> report = take.recorder->report();
     if (!report) return false;
     tell(*report);
-    if (recorder.get() == asked_recorder_) {
-      asked_file_failed_ = !report->failure.empty();
-      asked_recorder_ = nullptr;
-    }
-    return true;
-  });
-  std::erase_if(pictures_, [this](std::future<std::string>& picture) {
-    if (picture.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-    try {
-      messages_.news("saved " + picture.get());
-    } catch (const Error& problem) {
-      messages_.trouble(problem.what());
-    }
+    if (take.by_flag && !report->failure.empty()) shortfall_ = kUnfinished;
     return true;
   });
 }
 
 void Capture::finish() {
-  if (recorder_) ending_.push_back(std::move(recorder_));
-  for (const std::unique_ptr<Recorder>& recorder : ending_) recorder->wait();
-  for (const std::future<std::string>& picture : pictures_) picture.wait();
+  stop();
+  for (const Take& take : ending_) take.recorder->wait();
   update();
-  if (wish_ == Wish::kAskedFile)
-    throw file_error(options_.record.value_or(""), "was not recorded, as play had not begun");
-  if (asked_file_failed_) throw file_error(options_.record.value_or(""), "was not recorded to the end");
+  if (!shortfall_.empty()) throw file_error(options_.record.value_or(""), shortfall_);
 }
 
 std::optional<Status::Recording> Capture::status() const {
-  if (!recorder_) return std::nullopt;
-  return Status::Recording{recorder_->seconds(), recorder_->dropped()};
+  if (!present_ || !present_->recorder) return std::nullopt;
+  return Status::Recording{present_->recorder->seconds(), present_->recorder->dropped()};
 }
 
 }  // namespace sandreel

@@ -8,8 +8,8 @@
 #include <ctime>
 #include <filesystem>
 
-#include "job/preset_store.hpp"
 #include "output/output_file.hpp"
+#include "support/folders.hpp"
 
 namespace sandreel {
 namespace {

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <filesystem>
 
-#include "output/png_writer.hpp"
+#include "output/numbered_names.hpp"
+#include "output/output_file.hpp"
 #include "support/error.hpp"
+#include "support/future.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -69,7 +70,7 @@ void Exporter::finish() {
 }
 
 void Exporter::update() {
-  if (!job_.valid() || job_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  if (!ready(job_)) return;
   try {
     const Rendered rendered = job_.get();
     if (rendered.path.empty()) return messages_.echo("The export was cancelled");

@@ -1,15 +1,15 @@
 #include "viewer/opener.hpp"
 
-#include <chrono>
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/future.hpp"
 
 namespace sandreel {
 
 std::unique_ptr<Playback> Opener::take(const Params& params, const Viewing& viewing) {
   if (opening_.valid()) {
-    if (opening_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return nullptr;
+    if (!ready(opening_)) return nullptr;
     opened_ = opening_.get();
   }
   if (const std::optional<std::string> path = std::exchange(wanted_, std::nullopt)) {
@@ -21,9 +21,9 @@ std::unique_ptr<Playback> Opener::take(const Params& params, const Viewing& view
   if (!opened_) return nullptr;
 
   std::unique_ptr<Playback> playback = std::move(opened_);
-  const bool ready = playback->advance(viewing).state.snapshot != nullptr;
+  const bool drawable = playback->advance(viewing).state.snapshot != nullptr;
   if (const std::optional<std::string> failure = playback->player().take_failure()) throw Error(*failure);
-  if (ready) return playback;
+  if (drawable) return playback;
   opened_ = std::move(playback);
   return nullptr;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "job/files.hpp"
+
 namespace sandreel {
 namespace {
 constexpr double kLateAfter = 0.025;  // media seconds
@@ -72,12 +74,13 @@ void PlayLog::finish(std::string_view renderer) {
 void PlayLog::write_stats(OutputFile& file, std::string_view renderer) const {
   const auto per_second = [&](long count) { return static_cast<double>(count) / std::max(seconds_, 1e-3); };
   const auto mean = [&](double total) { return total / static_cast<double>(std::max(states_, 1L)); };
-  file.write(fmt::format(
+  constexpr std::string_view kFormat =
       R"({{"fps": {:.2f}, "pictures_per_second": {:.2f}, "frames": {}, "late_frames": {}, "shed_states": {}, )"
       R"("mean_particles": {:.0f}, "mean_substeps": {:.2f}, "seconds": {:.3f}, "renderer": "{}"}})"
-      "\n",
-      per_second(states_), per_second(pictures_), frames_, late_frames_, shed_states_, mean(particles_),
-      mean(substeps_), seconds_, renderer));
+      "\n";
+  static_assert(kFormat.find(kStatsMark) != std::string_view::npos);
+  file.write(fmt::format(kFormat, per_second(states_), per_second(pictures_), frames_, late_frames_,
+                         shed_states_, mean(particles_), mean(substeps_), seconds_, renderer));
   file.commit();
 }
 

@@ -58,7 +58,7 @@ void Pointer::press(const SDL_MouseButtonEvent& button, std::vector<Command>& co
   } else if (left && (SDL_GetModState() & KMOD_CTRL) != 0) {
     panning_ = true;
   } else if (left && button.clicks == 2) {
-    commands.push_back({Action::kToggleFullscreen});
+    commands.push_back({ViewerAction::kToggleFullscreen});
   } else if (left) {
     hand_.tool = Hand::Tool::kPlough;
   }

@@ -8,9 +8,9 @@
 #include <optional>
 #include <sstream>
 
-#include "job/preset_store.hpp"
 #include "output/output_file.hpp"
 #include "support/error.hpp"
+#include "support/folders.hpp"
 
 namespace sandreel {
 namespace {

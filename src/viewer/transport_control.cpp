@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <string>
 
 #include "support/numeric.hpp"
 #include "support/text.hpp"
@@ -53,49 +53,51 @@ void seek(double time, Playback& playback) {
   playback.freeze(false);
 }
 
-/// Returns the echo, or nothing if the command is not about the controls.
-std::optional<std::string> change(const Command& command, double time, PlayControls& controls) {
-  switch (command.action) {
-    case Action::kTogglePause: controls.paused = !controls.paused; return "";
-    case Action::kToggleLoop: controls.loop = !controls.loop; return controls.loop ? "Loop on" : "Loop off";
-    case Action::kToggleMute: controls.muted = !controls.muted; return controls.muted ? "Muted" : "Sound on";
-    case Action::kScaleSpeed: return set_speed(controls.speed * command.value, controls);
-    case Action::kSetSpeed: return set_speed(command.value, controls);
-    case Action::kChangeVolume: return set_volume(controls.volume + command.value, controls);
-    case Action::kSetVolume: return set_volume(command.value, controls);
-    case Action::kDelaySound: return delay_sound(command.value, controls);
-    case Action::kMark: return mark(time, controls);
-    default: return std::nullopt;
+/// Returns the echo, which may be empty.
+std::string change(ControlAction action, double value, double time, PlayControls& controls) {
+  switch (action) {
+    case ControlAction::kTogglePause: controls.paused = !controls.paused; break;
+    case ControlAction::kToggleLoop:
+      controls.loop = !controls.loop;
+      return controls.loop ? "Loop on" : "Loop off";
+    case ControlAction::kToggleMute:
+      controls.muted = !controls.muted;
+      return controls.muted ? "Muted" : "Sound on";
+    case ControlAction::kScaleSpeed: return set_speed(controls.speed * value, controls);
+    case ControlAction::kSetSpeed: return set_speed(value, controls);
+    case ControlAction::kChangeVolume: return set_volume(controls.volume + value, controls);
+    case ControlAction::kSetVolume: return set_volume(value, controls);
+    case ControlAction::kDelaySound: return delay_sound(value, controls);
+    case ControlAction::kMark: return mark(time, controls);
   }
+  return "";
 }
 
 }  // namespace
 
-bool control_transport(const Command& command, Playback& playback, Messages& messages) {
+void control_transport(ControlAction action, double value, Playback& playback, Messages& messages) {
   const double time = playback.transport().time;
-  std::optional<std::string> echo;
-  playback.control([&](PlayControls& controls) { echo = change(command, time, controls); });
-  if (echo) {
-    if (!echo->empty()) messages.echo(*echo);
-    return true;
-  }
-  switch (command.action) {
-    case Action::kSeekTo: seek(command.value, playback); break;
-    case Action::kSeekBy:
-      seek(time + command.value, playback);
+  std::string echo;
+  playback.control([&](PlayControls& controls) { echo = change(action, value, time, controls); });
+  if (!echo.empty()) messages.echo(echo);
+}
+
+void control_transport(PlayAction action, double value, Playback& playback, Messages& messages) {
+  switch (action) {
+    case PlayAction::kSeekTo: seek(value, playback); break;
+    case PlayAction::kSeekBy:
+      seek(playback.transport().time + value, playback);
       messages.echo(format_time(playback.transport().time));
       break;
-    case Action::kStepFrame:
+    case PlayAction::kStepFrame:
       playback.pause();
-      playback.player().step_frame(command.value > 0);
+      playback.player().step_frame(value > 0);
       messages.echo(format_moment(playback.transport().time) +
                     (playback.frozen() ? ", frozen: n moves the particles" : ""));
       break;
-    case Action::kToggleFreeze: playback.freeze(!playback.frozen()); break;
-    case Action::kSingleStep: playback.frozen() ? playback.single_step() : playback.freeze(true); break;
-    default: return false;
+    case PlayAction::kToggleFreeze: playback.freeze(!playback.frozen()); break;
+    case PlayAction::kSingleStep: playback.frozen() ? playback.single_step() : playback.freeze(true); break;
   }
-  return true;
 }
 
 }  // namespace sandreel

@@ -6,7 +6,8 @@
 
 namespace sandreel {
 
-/// Carries out a command for the playback, and echoes it. Returns false for any other command.
-bool control_transport(const Command& command, Playback& playback, Messages& messages);
+/// Both carry out a command that has this `value`, and echo it.
+void control_transport(ControlAction action, double value, Playback& playback, Messages& messages);
+void control_transport(PlayAction action, double value, Playback& playback, Messages& messages);
 
 }  // namespace sandreel

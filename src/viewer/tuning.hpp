@@ -28,7 +28,7 @@ class Tuning {
   /// Makes the changes so far one step to undo. Call it when no control is in use.
   void settle();
 
-  /// Loads the preset again if its file has changed.
+  /// Loads the preset again if its file has changed, and lists presets that were saved from elsewhere.
   void watch(double wall);
 
   void describe(Status& status) const;

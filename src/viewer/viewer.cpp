@@ -4,7 +4,6 @@
 #include <SDL_events.h>
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 #include "job/files.hpp"
@@ -26,6 +25,7 @@
 #include "viewer/readings.hpp"
 #include "viewer/recent_files.hpp"
 #include "viewer/render_call.hpp"
+#include "viewer/screenshots.hpp"
 #include "viewer/transport_control.hpp"
 #include "viewer/tuning.hpp"
 
@@ -69,6 +69,7 @@ class Viewer {
         painter_(window_, options.renderer),
         gui_(window_.handle(), scale_, !options.no_panel, window_.software_gl()),
         tuning_(options, choices_.params, messages_),
+        screenshots_(options.seed, messages_),
         capture_(options, window_.synchronised(), messages_),
         opener_(options.seed) {
     take_up(std::make_unique<Playback>(video, options.video, play_range(options, video), options.params,
@@ -96,6 +97,7 @@ class Viewer {
     });
     playback_->pause();
     exporter_.finish();
+    screenshots_.finish();
     if (!failure || log_.ever_shown()) attempt([this] { log_.finish(painter_.name()); });
     attempt([this] { capture_.finish(); });
     if (failure) std::rethrow_exception(failure);
@@ -121,7 +123,7 @@ class Viewer {
       if (event.type == SDL_QUIT) {
         quit_ = true;
       } else if (event.type == SDL_DROPFILE) {
-        commands_.push_back({Action::kOpen, 0, Owned<char, SDL_free>(event.drop.file).get()});
+        commands_.push_back({ViewerAction::kOpen, 0, Owned<char, SDL_free>(event.drop.file).get()});
       } else if (event.type == SDL_DROPTEXT) {
         SDL_free(event.drop.file);
       } else if (!gui_.handle(event, commands_)) {
@@ -133,39 +135,51 @@ class Viewer {
   }
 
   void carry_out_commands() {
-    for (const Command& command : std::exchange(commands_, {})) {
+    while (!commands_.empty()) {  // one may lead to another
+      const Command command = std::move(commands_.front());
+      commands_.erase(commands_.begin());
       input_at_ = wall_time();
       try {
-        if (!control_transport(command, *playback_, messages_) && !gui_.execute(command, status()))
-          execute(command);
+        std::visit([&](auto action) { execute(action, command); }, command.action);
       } catch (const Error& problem) {
         messages_.trouble(problem.what());
       }
     }
   }
 
-  void execute(const Command& command) {
-    switch (command.action) {
-      case Action::kOpen:
+  void execute(ControlAction action, const Command& command) {
+    control_transport(action, command.value, *playback_, messages_);
+  }
+
+  void execute(PlayAction action, const Command& command) {
+    control_transport(action, command.value, *playback_, messages_);
+  }
+
+  void execute(GuiAction action, const Command& /*command*/) {
+    gui_.execute(action, {status(), choices_, commands_});
+  }
+
+  void execute(ViewerAction action, const Command& command) {
+    switch (action) {
+      case ViewerAction::kOpen:
         return extension_of(command.text) == ".toml" ? tuning_.open(command.text)
                                                      : opener_.open(command.text);
-      case Action::kToggleFullscreen: return window_.set_fullscreen(!window_.fullscreen());
-      case Action::kEscape: return window_.set_fullscreen(false);
-      case Action::kResetCamera: return pointer_.reset_camera();
-      case Action::kLoadPreset: return tuning_.pick(command.text);
-      case Action::kSavePreset: return tuning_.save(command.text);
-      case Action::kUndo: return tuning_.undo();
-      case Action::kRedo: return tuning_.redo();
-      case Action::kCopyCall: return copy_call();
-      case Action::kScreenshot: return capture_.screenshot(command.value != 0 || choices_.record_panel);
-      case Action::kToggleRecording:
-        return capture_.toggle_recording(command.value != 0 || choices_.record_panel);
-      case Action::kExport:
+      case ViewerAction::kToggleFullscreen: return window_.set_fullscreen(!window_.fullscreen());
+      case ViewerAction::kLeaveFullscreen: return window_.set_fullscreen(false);
+      case ViewerAction::kResetCamera: return pointer_.reset_camera();
+      case ViewerAction::kLoadPreset: return tuning_.pick(command.text);
+      case ViewerAction::kSavePreset: return tuning_.save(command.text);
+      case ViewerAction::kUndo: return tuning_.undo();
+      case ViewerAction::kRedo: return tuning_.redo();
+      case ViewerAction::kCopyCall: return copy_call();
+      case ViewerAction::kScreenshot: return screenshots_.ask(command.value != 0 || choices_.record_panel);
+      case ViewerAction::kToggleRecording:
+        return capture_.toggle(command.value != 0 || choices_.record_panel);
+      case ViewerAction::kExport:
         return exporter_.start(export_options(choices_, *playback_, options_.seed), playback_->video());
-      case Action::kCancelExport: return exporter_.cancel();
-      case Action::kComplain: return messages_.trouble(command.text);
-      case Action::kQuit: quit_ = true; return;
-      default: throw std::logic_error("a command has nobody to carry it out");
+      case ViewerAction::kCancelExport: return exporter_.cancel();
+      case ViewerAction::kComplain: return messages_.trouble(command.text);
+      case ViewerAction::kQuit: quit_ = true; return;
     }
   }
 
@@ -205,6 +219,7 @@ class Viewer {
     if (!Gui::in_use()) tuning_.settle();
     tuning_.watch(now);
     exporter_.update();
+    screenshots_.update();
     capture_.update();
     if (messages_.update(now)) input_at_ = now;
     playback_->direct(choices_.params, choices_.views, pointer_.hand(), unseen());
@@ -231,8 +246,8 @@ class Viewer {
     const bool controls_due =
         stirred ? since > (transport.running ? 0.05 : std::min(viewing.picture_interval, 0.03))
                 : ticking && since > kIdleRedraw;
-    if (controls_due || !moment.same_as(log_.on_screen()) || (moment.state.snapshot && capture_.hungry(now)))
-      draw(moment);
+    const bool wanted_for_a_file = moment.state.snapshot && (screenshots_.asked() || capture_.hungry(now));
+    if (controls_due || wanted_for_a_file || !moment.same_as(log_.on_screen())) draw(moment);
   }
 
   void draw(const Moment& moment) {
@@ -245,10 +260,12 @@ class Viewer {
         {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
         density, pointer_.camera(), choices_.views);
     painter_.paint(moment, choices_.params, stage_);
-    gui_.draw({status(), choices_, commands_}, capture_.records_controls());
+    gui_.draw({status(), choices_, commands_}, points, density, capture_.records_controls());
     if (moment.state.snapshot) {
-      capture_.take({drawn_at_, *playback_, moment, choices_.params,
-                     [this](bool whole) { return painter_.photograph(whole); }});
+      const Shown shown{drawn_at_, *playback_, moment, choices_.params,
+                        [this](bool whole) { return painter_.photograph(whole); }};
+      screenshots_.take(shown);
+      capture_.take(shown);
     }
     window_.present();
     log_due_frames();  // they came due while the picture before this one was on the screen
@@ -323,6 +340,7 @@ class Viewer {
 
   Tuning tuning_;
   RecentFiles recent_{messages_};
+  Screenshots screenshots_;
   Capture capture_;
   Exporter exporter_{messages_};
   Opener opener_;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "job/options.hpp"
+
+namespace sandreel {
+
+// Each reads the value of a flag, or throws a UsageError that does not name the flag.
+
+double parse_within(std::string_view text, double least, double most);
+std::int64_t parse_whole(std::string_view text, double least, double most);
+
+inline auto whole_from(int least, int most) {
+  return [=](std::string_view text) { return static_cast<int>(parse_whole(text, least, most)); };
+}
+
+Size parse_size(std::string_view text);
+double parse_duration(std::string_view text);
+/// "30", "29.97" or "30000/1001".
+double parse_rate(std::string_view text);
+/// "10" and "10MB" are ten million bytes.
+double parse_bytes(std::string_view text);
+RendererChoice parse_renderer(std::string_view text);
+ContactModel parse_law(std::string_view text);
+
+}  // namespace sandreel
