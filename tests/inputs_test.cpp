@@ -87,26 +87,8 @@ TEST_F(Render, ThePictureWaitsForItsStartAndIsHeldForLongerSound) {
 }
 
 TEST_F(Render, EveryKindOfPictureGivesTheSameParticles) {
-  write_file(folder / "words.srt", "1\n00:00:00,000 --> 00:00:02,000\nWORDS WORDS\n");
-  const std::string cover = convert("cover.png", {"-vf", "negate,scale=640:480", "-frames:v", "1"});
-  for (const auto& [name, arguments] : std::vector<std::pair<std::string, Words>>{
-           {"odd.mkv", {"-vf", "scale=161:121,setsar=1", "-c:v", "ffv1", "-pix_fmt", "yuv444p"}},
-           {"ten-bit.mkv", {"-c:v", "ffv1", "-pix_fmt", "yuv420p10le"}},
-           {"pq.mkv",
-            {"-vf", "lutyuv=y=16+(val-16)*0.58", "-color_trc", "smpte2084", "-colorspace", "bt2020nc"}},
-           {"hlg.mkv", {"-vf", "lutyuv=y=16+(val-16)*0.75", "-color_trc", "arib-std-b67"}},
-           {"full-range.avi", {"-c:v", "mjpeg", "-q:v", "2", "-c:a", "pcm_s16le"}},
-           {"transparent.mov",
-            {"-vf", "format=gray,split[a][b];[a]lut=255,format=rgba[c];[c][b]alphamerge", "-c:v", "png"}},
-           {"subtitled.mkv", {"-i", folder / "words.srt", "-c:v", "copy"}},
-           {"covered.mp4",
-            {"-i", cover, "-map", "1", "-map", "0", "-c", "copy", "-disposition:v:0", "attached_pic"}},
-           {"short-sound.mp4", {"-c:v", "copy", "-af", "atrim=0:0.3"}},
-           {"late.ts", {"-c:v", "copy", "-an", "-output_ts_offset", "3600"}},
-           {"no-duration.webm", {"-an", "-live", "1", "-deadline", "realtime"}}}) {
-    expect_clip(convert(name, arguments), 0, 30,
-                {"--duration", "1", "--set", "threshold=0.7", "--fps", "30"});
-  }
+  for (const std::string& path : kinds_of(clip, folder))
+    expect_clip(path, 0, 30, {"--duration", "1", "--set", "threshold=0.7", "--fps", "30"});
 }
 
 TEST_F(Render, AnInterlacedPictureHasNoCombs) {

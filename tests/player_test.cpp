@@ -81,6 +81,21 @@ TEST_F(Playing, LibmpvGivesTheSameFramesAndTimesAsRendering) {
   }
 }
 
+TEST_F(Playing, EveryKindOfPictureShowsTheSameToItsEnd) {
+  const Clip clip(folder / "clip.mp4", 0.6);
+  for (const std::string& path : kinds_of(clip, folder)) {
+    SCOPED_TRACE(path);
+    Player player(open(path), kSize, {}, kPlaying);
+    const std::vector<Frame> frames = play_through(player);
+    ASSERT_EQ(frames.size(), 18U);
+    for (const Frame& frame : frames) {
+      const Bright disc = bright_part(*frame.picture);
+      ASSERT_NEAR(disc.centre.x, clip.disc_x(frame.time - frames[0].time), 0.01) << frame.time;
+      ASSERT_NEAR(disc.centre.y, Clip::kHeight, 0.01) << frame.time;
+    }
+  }
+}
+
 TEST_F(Playing, FramesComeAheadFromTheStartAndStraightAfterASeek) {
   const Clip clip(folder / "clip.mp4", 6);
   Player player(open(clip.path), kSize, {}, kPlaying);

@@ -221,6 +221,37 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
   EXPECT_GT(*ids_of(dump.back()).begin(), *ids_of(dump.front()).rbegin());
 }
 
+TEST_F(Viewing, AVideoOrAPresetThatIsDroppedOnItIsOpened) {
+  const Clip clip(folder / "東方 it's 100% 12:30.MP4", 4);
+  write_file(folder / "cold.toml", "particles = 4000\npalette = \"frost\"");
+  start({});
+  ASSERT_TRUE(eventually(timeline_shows));
+  drop(folder / "missing.mp4");
+  EXPECT_TRUE(says("missing.mp4: No such file"));
+  drop(clip.path);
+  EXPECT_TRUE(eventually([] {
+    return output_of({"xdotool", "getactivewindow", "getwindowname"}).find("it's 100% 12:30.MP4") !=
+           std::string::npos;
+  }));
+  EXPECT_TRUE(shows_time(clip, 1.5));
+  drop(folder / "cold.toml");
+  EXPECT_THAT(copied_call(), testing::AllOf(HasSubstr("palette=frost"), HasSubstr("東方")));
+}
+
+TEST_F(Viewing, AZoomedPictureIsPannedWithCtrlAndDrag) {
+  const Clip clip(folder / "clip.mp4", 4);
+  start({clip.path, "--start", "2", "--duration", "0.1"});
+  ASSERT_TRUE(shows_time(clip, 2.1, 0.1));
+  const float before = sand().share;
+  xdotool({"mousemove", "400", "360", "click", "--repeat", "2", "--delay", "10", "4"});
+  ASSERT_TRUE(eventually([&] { return sand().share > 1.5F * before; }));
+  const float middle = sand().centre.x;
+  xdotool({"keydown", "ctrl"});
+  drag({100, 100}, 120);
+  xdotool({"keyup", "ctrl"});
+  EXPECT_TRUE(eventually([&] { return std::abs(sand().centre.x - middle - 120.F / 600) < 0.02F; }));
+}
+
 TEST_F(Viewing, ValuesAreTypedResetUndoneAndSavedAsAPresetThatIsWatched) {
   start({});
   ASSERT_TRUE(eventually(timeline_shows));

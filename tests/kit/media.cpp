@@ -23,6 +23,30 @@ Clip::Clip(std::string new_path, double new_seconds) : path(std::move(new_path))
        "-pix_fmt", "yuv420p", "-preset", "veryfast", "-crf", "12", "-g", "20", "-f", "mp4", "file:" + path});
 }
 
+Words kinds_of(const Clip& clip, const Folder& folder) {
+  write_file(folder / "words.srt", "1\n00:00:00,000 --> 00:00:02,000\nWORDS WORDS\n");
+  const std::string cover = folder / "cover.png";
+  ffmpeg({"-i", clip.path, "-vf", "negate,scale=640:480", "-frames:v", "1", cover});
+  const std::vector<std::pair<std::string, Words>> kinds{
+      {"odd.mkv", {"-vf", "scale=161:121,setsar=1", "-c:v", "ffv1", "-pix_fmt", "yuv444p"}},
+      {"ten-bit.mkv", {"-c:v", "ffv1", "-pix_fmt", "yuv420p10le"}},
+      {"pq.mkv", {"-vf", "lutyuv=y=16+(val-16)*0.58", "-color_trc", "smpte2084", "-colorspace", "bt2020nc"}},
+      {"hlg.mkv", {"-vf", "lutyuv=y=16+(val-16)*0.75", "-color_trc", "arib-std-b67"}},
+      {"full-range.avi", {"-c:v", "mjpeg", "-q:v", "2", "-c:a", "pcm_s16le"}},
+      {"transparent.mov",
+       {"-vf", "format=gray,split[a][b];[a]lut=255,format=rgba[c];[c][b]alphamerge", "-c:v", "png"}},
+      {"subtitled.mkv", {"-i", folder / "words.srt", "-c:v", "copy"}},
+      {"covered.mp4",
+       {"-i", cover, "-map", "1", "-map", "0", "-c", "copy", "-disposition:v:0", "attached_pic"}},
+      {"short-sound.mp4", {"-c:v", "copy", "-af", "atrim=0:0.3"}},
+      {"late.ts", {"-c:v", "copy", "-an", "-output_ts_offset", "3600"}},
+      {"no-duration.webm", {"-an", "-live", "1", "-deadline", "realtime"}}};
+  Words paths;
+  for (const auto& [name, arguments] : kinds)
+    ffmpeg(Words{"-i", clip.path} + arguments + Words{paths.emplace_back(folder / name)});
+  return paths;
+}
+
 std::string probe(const std::string& path, const std::string& stream, const std::string& entry) {
   const std::string lines =
       output_of({"ffprobe", "-v", "error", "-count_packets", "-select_streams", stream, "-show_entries",

@@ -27,6 +27,9 @@ struct Clip {
   double seconds;
 };
 
+/// Writes the clip in many kinds of file that all show the same, and returns their paths.
+Words kinds_of(const Clip& clip, const Folder& folder);
+
 /// One value that ffprobe gives for a stream such as "v:0"; empty if there is no such stream.
 std::string probe(const std::string& path, const std::string& stream, const std::string& entry);
 

@@ -32,6 +32,12 @@ void Viewing::open(const std::string& path) {
   enter(path);
 }
 
+void Viewing::drop(const std::string& path) {
+  // Debian's own Python is the one that sees Debian's packages.
+  output_of({"timeout", "20", "/usr/bin/python3", std::string(SANDREEL_SOURCE) + "/tests/kit/drop.py",
+             output_of({"xdotool", "getactivewindow"}), path});
+}
+
 Bright Viewing::sand(int top, int bottom) {
   const Size band{800, bottom - top};
   Bright found = bright_part(Screen::photograph(0, top, band));
