@@ -188,5 +188,19 @@ TEST_F(Playing, ThePictureRunsToItsEndWhenTheSoundIsShort) {
   EXPECT_GT(wall_time() - began, 1.9);
 }
 
+TEST_F(Playing, AFileThatIsCutShortIsToldFromOneWhoseLastPictureLasts) {
+  const Clip clip(folder / "clip.mp4", 2);
+  ffmpeg({"-i", clip.path, "-c", "copy", folder / "whole.mkv"});
+  const std::string whole = read_file(folder / "whole.mkv");
+  write_file(folder / "cut.mkv", whole.substr(0, whole.size() / 2));
+  ffmpeg({"-i", clip.path, "-an", "-vf", "fps=1", folder / "slides.mp4"});
+  for (const std::string name : {"cut.mkv", "whole.mkv", "slides.mp4"}) {
+    Player player(open(folder / name), kSize, {}, {.paused = false, .speed = 2});
+    ASSERT_TRUE(eventually([&] { return player.transport().ended; }));
+    const std::string warning = player.take_warning().value_or("");
+    EXPECT_EQ(warning.find("is cut short") != std::string::npos, name == "cut.mkv") << name << warning;
+  }
+}
+
 }  // namespace
 }  // namespace sandreel::test

@@ -1,7 +1,5 @@
 #include "engine/offline.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -44,17 +42,13 @@ FramePair OfflineRun::frames_at(double time) {
 
 void OfflineRun::reach_end() {
   read_all_ = true;
-  const std::optional<double> promised = video_.picture_duration ? video_.picture_duration : video_.duration;
-  const auto falls_short = [&](double end) { return promised && end < *promised - 0.5; };
-  // Where only the whole file has a length, that may be the sound's.
-  cut_short_ = falls_short(reader_.end_time()) &&
-               (video_.picture_duration || falls_short(end_of_sound(video_, reader_.end_time())));
+  cut_short_ = cut_short_warning(video_, reader_.end_time());
 }
 
 double OfflineRun::end_time() const {
   // The last picture is held for sound that outlasts it by more than an encoder's padding.
   const bool more_sound = video_.sound_stream >= 0 && video_.duration > reader_.end_time() + 0.1;
-  return more_sound && !cut_short() ? *video_.duration : reader_.end_time();
+  return more_sound && !cut_short_ ? *video_.duration : reader_.end_time();
 }
 
 std::optional<Snapshot> OfflineRun::at(double time) {

@@ -25,14 +25,14 @@ class OfflineRun {
   /// they have already formed the picture.
   std::optional<Snapshot> at(double time);
 
-  /// Where the video ended, once it has, and whether that was well before the file said it would.
-  [[nodiscard]] double end_time() const;
-  [[nodiscard]] bool cut_short() const { return cut_short_; }
+  /// A warning, once the video has ended, if that was well before the file said it would.
+  [[nodiscard]] const std::optional<std::string>& cut_short() const { return cut_short_; }
 
  private:
   /// Reads as far as it must to know them.
   FramePair frames_at(double time);
   void reach_end();
+  [[nodiscard]] double end_time() const;
 
   FrameReader reader_;
   Engine engine_;
@@ -40,7 +40,7 @@ class OfflineRun {
   double start_;
   int forming_steps_;  ///< Still to be taken before the first frame.
   bool read_all_ = false;
-  bool cut_short_ = false;
+  std::optional<std::string> cut_short_;
   std::deque<Frame> frames_;  ///< From the one that is on show.
 };
 

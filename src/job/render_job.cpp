@@ -85,7 +85,7 @@ class Attempt {
       if (progress_.done == 0) throw nothing_done();
       const std::int64_t bytes = film_ ? film_->close() : 0;
       if (dump_) dump_->finish(ending());
-      return {"", progress_.done, bytes, verdict_ != Verdict::kGoOn, warning()};
+      return {"", progress_.done, bytes, verdict_ != Verdict::kGoOn, run_.cut_short().value_or("")};
     } catch (const std::exception& problem) {
       const std::string kept = film_ ? salvage(*film_) : "";
       if (dump_) dump_->finish(Ending::kEarly);
@@ -126,12 +126,6 @@ class Attempt {
     if (verdict_ != Verdict::kGoOn) return Error{"stopped before the first frame"};
     return file_error(video_.bytes.name(),
                       fmt::format("has no picture from {} on", format_time(run_.start())));
-  }
-
-  [[nodiscard]] std::string warning() const {
-    if (!run_.cut_short()) return "";
-    return fmt::format("{} is cut short: its picture ends after {:.1f} s of {:.1f} s", video_.bytes.name(),
-                       run_.end_time(), video_.picture_duration.value_or(video_.duration.value_or(0)));
   }
 
   const Video& video_;

@@ -84,6 +84,11 @@ std::optional<std::string> Player::take_failure() {
   return std::exchange(failure_, std::nullopt);
 }
 
+std::optional<std::string> Player::take_warning() {
+  const std::scoped_lock lock(lock_);
+  return std::exchange(warning_, std::nullopt);
+}
+
 void Player::fail(const std::string& cause) {
   failure_ = fmt::format("{}: cannot be played: {}", video_.bytes.name(), cause);
   state_.ended = state_.controls.paused = true;
@@ -156,6 +161,7 @@ void Player::supervise(const std::stop_token& stop) {
     const bool finished = session_.text("eof-reached") == "yes";
     const std::optional<double> sound_time = session_.number("audio-pts");
     const Sounding sounding{sent_epoch_, sound_time, wall_time(), finished};
+    check_length(sounding);
     take_sounding(sounding);
     prime(sounding);
 
@@ -239,6 +245,27 @@ std::optional<Frame> Player::decode_shown(double time) const {
     return std::nullopt;
   }
   return shown;
+}
+
+void Player::check_length(const Sounding& sounding) {
+  std::unique_lock lock(lock_);
+  if (length_checked_ || !sounding.finished || sounding.epoch != state_.epoch || !primed_ ||
+      frames_.empty() || state_.controls.unseen)
+    return;
+  length_checked_ = true;
+  const double last = frames_.back().time;
+  if (last >= range_.end || !ends_early(video_, last)) return;
+  lock.unlock();
+  try {
+    // The last frame may be meant to last, which only a decode of our own can tell.
+    FrameReader reader(video_, size_, last);
+    while (reader.next()) continue;
+    std::optional<std::string> warning = cut_short_warning(video_, std::max(reader.end_time(), last));
+    lock.lock();
+    warning_ = std::move(warning);
+  } catch (const Error&) {
+    return;  // the next seek will tell of a file that has become unreadable
+  }
 }
 
 bool Player::at_end(double time, bool finished) const {

@@ -36,6 +36,8 @@ class Player {
 
   /// Why playback has ended before its time, in one line. Each failure is returned once.
   std::optional<std::string> take_failure();
+  /// Likewise, that the file has turned out to be cut short.
+  std::optional<std::string> take_warning();
 
   /// Both are empty if `epoch` is not the present one, or has not got under way.
   [[nodiscard]] FramePair frames_at(std::uint32_t epoch, double time) const;
@@ -58,6 +60,7 @@ class Player {
   void send_controls(const PlayControls& wanted);
   void prime(const Sounding& sounding);
   [[nodiscard]] std::optional<Frame> decode_shown(double time) const;
+  void check_length(const Sounding& sounding);
   void take_sounding(const Sounding& sounding);
 
   // These need the lock to be held.
@@ -82,12 +85,14 @@ class Player {
   std::deque<double> undue_;
   std::vector<double> due_;
   std::optional<std::string> failure_;
+  std::optional<std::string> warning_;
   std::optional<std::string> given_up_;  ///< Why libmpv has closed the file, if it has.
 
-  // The control thread's own: what libmpv was last told.
+  // The control thread's own; mostly what libmpv was last told.
   PlayControls sent_;
   std::uint32_t sent_epoch_ = 0;
   bool sent_dropping_ = false;
+  bool length_checked_ = false;
 
   MpvSession session_;
   std::jthread supervisor_;

@@ -61,6 +61,16 @@ int find_sound_stream(AVFormatContext& format, int picture_stream) {
   return av_find_best_stream(&format, AVMEDIA_TYPE_AUDIO, -1, picture_stream, &decoder, 0);
 }
 
+/// Reads to where the sound really ends. Returns `after` if that is no later.
+double end_of_sound(const Video& video, double after) {
+  if (video.sound_stream < 0) return after;
+  Demuxer demuxer(video.bytes);
+  demuxer.seek(video.sound_stream, after);
+  for (const AvPacket packet = new_packet(); demuxer.read(video.sound_stream, *packet);)
+    after = std::max(after, static_cast<double>(packet->pts) * 1e-6);
+  return after;
+}
+
 }  // namespace
 
 Video open_video(const ByteSource& bytes) {
@@ -105,13 +115,16 @@ Video open_video(const ByteSource& bytes) {
   return video;
 }
 
-double end_of_sound(const Video& video, double after) {
-  if (video.sound_stream < 0) return after;
-  Demuxer demuxer(video.bytes);
-  demuxer.seek(video.sound_stream, after);
-  for (const AvPacket packet = new_packet(); demuxer.read(video.sound_stream, *packet);)
-    after = std::max(after, static_cast<double>(packet->pts) * 1e-6);
-  return after;
+bool ends_early(const Video& video, double end) {
+  return end < video.picture_duration.value_or(video.duration.value_or(0)) - 0.5;
+}
+
+std::optional<std::string> cut_short_warning(const Video& video, double picture_end) {
+  if (!ends_early(video, picture_end)) return std::nullopt;
+  // Where only the whole file has a length, that may be the sound's.
+  if (!video.picture_duration && !ends_early(video, end_of_sound(video, picture_end))) return std::nullopt;
+  return fmt::format("{} is cut short: its picture ends after {:.1f} s of {:.1f} s", video.bytes.name(),
+                     picture_end, video.picture_duration.value_or(video.duration.value_or(0)));
 }
 
 Size analysis_size(const Video& video, int rows) {

@@ -42,8 +42,11 @@ struct Video {
 /// Throws Error, with one line that names the file and the cause.
 Video open_video(const ByteSource& bytes);
 
-/// Reads to where the sound really ends. Returns `after` if that is no later.
-double end_of_sound(const Video& video, double after);
+/// Whether `end` is well before the time at which the file says that its picture ends.
+bool ends_early(const Video& video, double end);
+
+/// What to tell the user, if a picture that ends at this time shows the file to be incomplete.
+std::optional<std::string> cut_short_warning(const Video& video, double picture_end);
 
 /// The size at which pictures are binarised, given the number of rows that would be enough.
 Size analysis_size(const Video& video, int rows);

@@ -282,6 +282,8 @@ class Viewer {
   }
 
   void tell_of_trouble(const Transport& transport, const Moment& moment) {
+    if (const std::optional<std::string> warning = playback_->player().take_warning())
+      messages_.trouble("warning: " + *warning);
     if (transport.no_sound_device) notices_.tell("sound", "no sound device was found; playing silently");
     if (transport.frames_late)
       notices_.tell("decoding",
