@@ -135,6 +135,20 @@ TEST(Recorder, AFileThatIsMovedMeanwhileIsFinishedWhereItWent) {
   EXPECT_EQ(probe(folder / "moved.mp4", "v:0", "nb_read_packets"), "5");
 }
 
+TEST(Recorder, AFirstCueThatIsALittleOffLeavesNoLastingError) {
+  const Folder folder;
+  const Clip clip(folder / "clip.mp4", 2);
+  const auto sound = std::make_shared<const SoundSource>(SoundSource{ByteSource::open(clip.path), 1});
+  for (const double off : {-0.018, 0.018}) {
+    Recorder recorder({.path = folder / "out.mp4", .size = {64, 48}}, true);
+    for (int frame = 0; frame < 30; ++frame) {
+      recorder.add(100 + frame / 30.0, ColourPicture({64, 48}),
+                   {sound, 0.7 + frame / 30.0 + (frame == 0 ? off : 0)});
+    }
+    EXPECT_THAT(beeps_in(recorder.wait().path), testing::ElementsAre(testing::DoubleNear(0.8, 0.003))) << off;
+  }
+}
+
 TEST(Recorder, DropsAndCountsWhatTheEncoderCannotTakeAndKeepsTheTime) {
   const Folder folder;
   ColourPicture noise({1280, 720});

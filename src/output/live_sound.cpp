@@ -12,6 +12,9 @@ namespace {
 constexpr double kSmallError = 0.022;
 constexpr double kLargeError = 0.07;
 constexpr int kLastingCues = 3;
+// The cue that starts the sound may be off by less than that for good, so the next few trim it, once.
+constexpr int kTrimmingCues = 9;
+constexpr double kLeastTrim = 0.005;
 
 constexpr int kKeptSamples = kSampleRate / 2;    // behind the position; as far ahead, it reads on
 constexpr int kFadeSamples = kSampleRate / 250;  // so that no change clicks
@@ -24,6 +27,7 @@ void LiveSound::follow(const Cue& cue) {
   cues_adrift_ = error > kSmallError ? cues_adrift_ + 1 : 0;
   const bool same_sound = cue.source == cue_.source && cue.speed == cue_.speed;
   const bool moves = cue.source && (error > kLargeError || cues_adrift_ >= kLastingCues);
+  if (same_sound && !moves && cue.source) trim(wanted - position_);
   if (same_sound && !moves && cue.gain == cue_.gain) return;
 
   fading_ = peek(kFadeSamples);
@@ -32,8 +36,20 @@ void LiveSound::follow(const Cue& cue) {
   } else if (moves) {
     position_ = wanted;
   }
+  if (!same_sound || moves) first_errors_.clear();
   cue_ = cue;
   cues_adrift_ = 0;
+}
+
+void LiveSound::trim(std::int64_t error) {
+  if (count_of(first_errors_) == kTrimmingCues) return;
+  first_errors_.push_back(error);
+  if (count_of(first_errors_) < kTrimmingCues) return;
+  std::ranges::sort(first_errors_);
+  const std::int64_t median = first_errors_[kTrimmingCues / 2];
+  if (std::abs(median) < std::llround(kLeastTrim * kSampleRate)) return;
+  fading_ = peek(kFadeSamples);
+  position_ = std::max(position_ + median, first_);
 }
 
 void LiveSound::start_over(const Cue& cue) {

@@ -29,6 +29,7 @@ class LiveSound final : public SoundTrack {
   void finish() override { encoder_.finish(); }
 
  private:
+  void trim(std::int64_t error);
   void start_over(const Cue& cue);
   [[nodiscard]] std::vector<Sample> peek(std::int64_t count);
 
@@ -41,6 +42,7 @@ class LiveSound final : public SoundTrack {
   std::int64_t position_ = 0;   ///< Likewise, of the next sample to write.
   std::vector<Sample> fading_;  ///< How the sound would have gone on before the last change.
   int cues_adrift_ = 0;
+  std::vector<std::int64_t> first_errors_;  ///< Of the cues since the last jump, in samples.
 };
 
 }  // namespace sandreel
