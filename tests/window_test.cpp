@@ -240,15 +240,20 @@ TEST_F(Viewing, AVideoOrAPresetThatIsDroppedOnItIsOpened) {
 
 TEST_F(Viewing, AZoomedPictureIsPannedWithCtrlAndDrag) {
   const Clip clip(folder / "clip.mp4", 4);
-  start({clip.path, "--start", "2", "--duration", "0.1"});
-  ASSERT_TRUE(shows_time(clip, 2.1, 0.1));
+  ffmpeg({"-ss", "2", "-i", clip.path, "-frames:v", "1", folder / "still.png"});
+  start({"still.png"});
+  ASSERT_TRUE(sand_appears());
+  sleep_seconds(1);
   const float before = sand().share;
   xdotool({"mousemove", "400", "360", "click", "--repeat", "2", "--delay", "10", "4"});
   ASSERT_TRUE(eventually([&] { return sand().share > 1.5F * before; }));
   const float middle = sand().centre.x;
+  // The whole gesture is over before the program sees any of it.
+  viewer->signal(SIGSTOP);
   xdotool({"keydown", "ctrl"});
   drag({100, 100}, 120);
   xdotool({"keyup", "ctrl"});
+  viewer->signal(SIGCONT);
   EXPECT_TRUE(eventually([&] { return std::abs(sand().centre.x - middle - 120.F / 600) < 0.02F; }));
 }
 

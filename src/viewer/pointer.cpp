@@ -1,6 +1,5 @@
 #include "viewer/pointer.hpp"
 
-#include <SDL_keyboard.h>
 #include <glm/common.hpp>
 
 #include <algorithm>
@@ -53,9 +52,9 @@ void Pointer::press(const SDL_MouseButtonEvent& button, std::vector<Command>& co
   const bool left = button.button == SDL_BUTTON_LEFT;
   if (button.button == SDL_BUTTON_RIGHT) {
     hand_.tool = Hand::Tool::kAttract;
-  } else if (button.button == SDL_BUTTON_MIDDLE || (left && (SDL_GetModState() & KMOD_SHIFT) != 0)) {
+  } else if (button.button == SDL_BUTTON_MIDDLE || (left && (modifiers_ & KMOD_SHIFT) != 0)) {
     ++hand_.blasts;
-  } else if (left && (SDL_GetModState() & KMOD_CTRL) != 0) {
+  } else if (left && (modifiers_ & KMOD_CTRL) != 0) {
     panning_ = true;
   } else if (left && button.clicks == 2) {
     commands.push_back({ViewerAction::kToggleFullscreen});

@@ -13,6 +13,9 @@ namespace sandreel {
 /// The mouse on the picture: a hand among the particles, and a camera.
 class Pointer {
  public:
+  /// Takes every key event. SDL_GetModState would tell of now, and not of a click that has waited in the
+  /// queue.
+  void note(const SDL_KeyboardEvent& key) { modifiers_ = key.keysym.mod; }
   /// Takes the events that the controls have let through.
   void handle(const SDL_Event& event, const Stage& stage, std::vector<Command>& commands);
 
@@ -27,6 +30,7 @@ class Pointer {
   Hand hand_;
   Camera camera_;
   glm::vec2 point_{};  ///< In the window.
+  Uint16 modifiers_ = 0;
   bool panning_ = false;
 };
 

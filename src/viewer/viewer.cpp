@@ -120,6 +120,7 @@ class Viewer {
     for (int got = SDL_WaitEventTimeout(&event, patience_in_milliseconds()); got != 0;
          got = SDL_PollEvent(&event)) {
       input_at_ = wall_time();
+      if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) pointer_.note(event.key);
       if (event.type == SDL_QUIT) {
         quit_ = true;
       } else if (event.type == SDL_DROPFILE) {
