@@ -21,7 +21,7 @@ function(sandreel_tests name)
 endfunction()
 
 sandreel_tests(offline_tests
-  SOURCES bench_test.cpp boids_test.cpp dem_test.cpp field_test.cpp film_test.cpp flock_test.cpp footage_test.cpp
+  SOURCES bench_test.cpp boids_test.cpp channel_test.cpp dem_test.cpp field_test.cpp film_test.cpp flock_test.cpp footage_test.cpp
           inputs_test.cpp install_test.cpp pacing_test.cpp params_test.cpp render_test.cpp sand_test.cpp stored_test.cpp
           verification_test.cpp)
 

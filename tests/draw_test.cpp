@@ -4,10 +4,10 @@
 
 #include "draw/cpu_renderer.hpp"
 #include "draw/gl_canvas.hpp"
-#include "job/window.hpp"
 #include "kit/desktop.hpp"
 #include "kit/pictures.hpp"
 #include "kit/properties.hpp"
+#include "platform/window.hpp"
 
 namespace sandreel::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <filesystem>
 
-#include "job/files.hpp"
-#include "job/render_job.hpp"
+#include "film/options.hpp"
+#include "film/render.hpp"
 #include "kit/rendering.hpp"
 
 namespace sandreel::test {
@@ -110,7 +110,7 @@ TEST_F(Render, QualityAndTargetSizeSetTheSizeOfTheFile) {
 }
 
 TEST_F(Render, StoppingASecondTryForTheTargetSizeKeepsTheFirst) {
-  Options options;
+  RenderOptions options;
   options.params.particles = 3000;
   options.output = folder / "out.gif";
   options.duration = 1;
@@ -120,7 +120,7 @@ TEST_F(Render, StoppingASecondTryForTheTargetSizeKeepsTheFirst) {
   });
   EXPECT_THAT(rendered.warning, HasSubstr("over the target"));
   EXPECT_THAT(folder.names(), ElementsAre("clip.mp4", "out.gif"));
-  EXPECT_EQ(frames_in(rendered.path, {16, 12}).size(), 30U);
+  EXPECT_EQ(frames_in(rendered.name, {16, 12}).size(), 30U);
 }
 
 TEST_F(Render, ADumpIsCompressedByItsName) {

@@ -1,13 +1,13 @@
 #include <gmock/gmock.h>
 
+#include "film/capture.hpp"
+#include "film/exporter.hpp"
 #include "kit/desktop.hpp"
 #include "kit/dump.hpp"
 #include "kit/media.hpp"
 #include "support/parallel.hpp"
 #include "support/wall_clock.hpp"
 #include "viewer/background_dump.hpp"
-#include "viewer/capture.hpp"
-#include "viewer/exporter.hpp"
 #include "viewer/opener.hpp"
 #include "viewer/transport_control.hpp"
 
@@ -20,14 +20,15 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   const SoundServer sound;
   const Folder folder;
   const Clip clip(folder / "clip.mp4", 3);
-  Options options;
+  RenderOptions options;
   options.params.particles = 600;
   options.params.beat = 1;
-  options.record = folder / "live.mp4";
+
   options.output = folder / "export.mp4";
   options.size = {64, 48};
   Messages messages;
-  Capture capture(options, false, messages);
+  Recordings recordings(options, false, messages);
+  recordings.record_to(folder / "live.mp4", false);
   Exporter exporter(messages);
   BackgroundDump dump(folder / "dump");
   Opener opener(1);
@@ -52,7 +53,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
       ++videos;
     }
     exporter.update();
-    capture.update();
+    recordings.update();
     if (!playback) return false;
     const Moment moment = playback->advance(viewing);
     playback->shown(viewing.wall);
@@ -60,9 +61,11 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
     options.params.damping = to_float(300 + states);
     playback->direct(options.params, {.contours = states % 2 == 0, .vitals = true},
                      {Hand::Tool::kPlough, {0.1F, 0.9F}}, false);
-    capture.take({viewing.wall, *playback, moment, options.params, [](bool) {
-                    return ColourPicture({64, 48});
-                  }});
+    if (!moment.state.snapshot) return false;
+    recordings.add({viewing.wall, moment.time(), playback->video(), playback->transport(),
+                    playback->starting(), options.params, [](bool) {
+                      return ColourPicture({64, 48});
+                    }});
     if (std::exchange(last, moment).state.snapshot == moment.state.snapshot) return false;
     dump.add(moment, videos);
     // Frozen particles make a state only when they are told to.
@@ -78,7 +81,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
       << (playback->transport().running ? ", running " : ", held ")
       << playback->player().take_failure().value_or("");
   dump.finish();
-  capture.finish();
+  recordings.finish();
   EXPECT_EQ(count_of(parse_dump(read_file(folder / "dump"))), states);
   EXPECT_EQ(probe(folder / "export.mp4", "v:0", "nb_read_packets"), "90");
   EXPECT_GT(frames_in(folder / "live.mp4", {16, 12}).size(), 30U);

@@ -2,8 +2,8 @@
 #include <filesystem>
 #include <set>
 
+#include "film/recorder.hpp"
 #include "kit/viewing.hpp"
-#include "output/recorder.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -145,7 +145,7 @@ TEST(Recorder, AFirstCueThatIsALittleOffLeavesNoLastingError) {
       recorder.add(100 + frame / 30.0, ColourPicture({64, 48}),
                    {sound, 0.7 + frame / 30.0 + (frame == 0 ? off : 0)});
     }
-    EXPECT_THAT(beeps_in(recorder.wait().path), testing::ElementsAre(testing::DoubleNear(0.8, 0.003))) << off;
+    EXPECT_THAT(beeps_in(recorder.wait().name), testing::ElementsAre(testing::DoubleNear(0.8, 0.003))) << off;
   }
 }
 
@@ -160,7 +160,7 @@ TEST(Recorder, DropsAndCountsWhatTheEncoderCannotTakeAndKeepsTheTime) {
   EXPECT_EQ(report.failure, "");
   EXPECT_GT(report.dropped, 0);
   EXPECT_NEAR(report.seconds, 3, 1e-6);
-  EXPECT_EQ(probe(report.path, "v:0", "nb_read_packets"), std::to_string(90 - report.dropped));
+  EXPECT_EQ(probe(report.name, "v:0", "nb_read_packets"), std::to_string(90 - report.dropped));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <csignal>
 #include <filesystem>
 
+#include "dump/dump_writer.hpp"
 #include "kit/rendering.hpp"
-#include "output/dump_writer.hpp"
 
 namespace sandreel::test {
 namespace {

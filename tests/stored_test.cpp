@@ -1,10 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <sstream>
 
 #include "kit/process.hpp"
 #include "kit/properties.hpp"
-#include "viewer/recent_files.hpp"
+#include "params/preset.hpp"
+#include "store/presets.hpp"
+#include "store/recent_files.hpp"
 #include "viewer/render_call.hpp"
 
 namespace sandreel::test {
@@ -40,7 +43,31 @@ TEST_F(Settings, AFileOfVersion1OpensWholeAndKeepsWhatIsNotKnown) {
   other.add("/films/\xFF.mp4");
   EXPECT_THAT(stored(), ElementsAre("/films/b.mkv", "/films/c.mp4", "/films/東方 it's.mp4"));
   EXPECT_THAT(read_file(file), HasSubstr("later = 3"));
-  EXPECT_TRUE(messages.notes().empty());
+  EXPECT_TRUE(messages.visible().empty());
+}
+
+// sandreel 0.2.0 wrote the files in this folder. Every parameter in them differs from its default.
+const std::string kReleased = SANDREEL_SOURCE "/tests/fixtures/0.2.0/";
+
+TEST_F(Settings, ThoseOfTheFirstReleaseOpenWhole) {
+  write_file(file, read_file(kReleased + "settings.toml"));
+  EXPECT_THAT(stored(), ElementsAre("/tmp/films/東方 it's.mp4"));
+  EXPECT_TRUE(messages.visible().empty());
+}
+
+TEST(StoredLooks, ThoseOfTheFirstReleaseOpenWhole) {
+  for (const char* name : {"look.toml", "look.mp4", "look.mkv", "look.webm", "look.gif", "look.png"}) {
+    SCOPED_TRACE(name);
+    const std::string opened = format_values(open_preset(kReleased + name));
+    std::istringstream lines(read_file(kReleased + "look.toml"));
+    int values = 0;
+    for (std::string line; std::getline(lines, line);) {
+      if (line.empty() || line.starts_with('#') || line.starts_with("version")) continue;
+      EXPECT_THAT(opened, HasSubstr("\n" + line + "\n"));
+      ++values;
+    }
+    EXPECT_EQ(values, 67);
+  }
 }
 
 TEST_F(Settings, AFileOfALaterVersionIsLeftAlone) {
@@ -51,7 +78,7 @@ TEST_F(Settings, AFileOfALaterVersionIsLeftAlone) {
 
 TEST(RenderCall, BringsAnyLookBackThroughAShell) {
   check_property(15, [] {
-    Options options;
+    RenderOptions options;
     options.params = load_preset(*rc::gen::elementOf(preset_names()));
     for (const ParamSpec& spec : param_table()) {
       if (pick(0, 3) == 0)
@@ -65,7 +92,7 @@ TEST(RenderCall, BringsAnyLookBackThroughAShell) {
 
 TEST(RenderCall, QuotesAnyName) {
   const std::string name = "/it's $HOME `x` \\\"*\n東方.mp4";
-  Options options;
+  RenderOptions options;
   options.video = name;
   EXPECT_EQ(output_of({"sh", "-c", R"(sandreel() { printf %s "$2"; }; )" + render_call(options)}), name);
 }

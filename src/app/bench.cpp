@@ -1,9 +1,8 @@
-#include "app/bench.hpp"
-
 #include <fmt/format.h>
 
-#include "job/interrupt.hpp"
-#include "output/output_file.hpp"
+#include "app/commands.hpp"
+#include "platform/output_file.hpp"
+#include "platform/system.hpp"
 #include "sim/dem.hpp"
 #include "sim/dem_kernels.hpp"
 #include "support/error.hpp"
@@ -30,7 +29,7 @@ constexpr std::string_view kAsText =
 
 }  // namespace
 
-void bench(const Options& options) {
+void bench(const BenchOptions& options) {
   const int threads = options.threads.value_or(available_cores());
   const ThreadLimit limit(threads);
   const Forces forces = options.scene.forces();

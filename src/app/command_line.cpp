@@ -1,12 +1,12 @@
-#include "app/command_line.hpp"
-
 #include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
+#include <span>
 #include <vector>
 
+#include "app/commands.hpp"
 #include "app/flag_values.hpp"
-#include "job/preset_store.hpp"
+#include "store/presets.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
@@ -53,11 +53,11 @@ void add_param_flags(CLI::App& app, ParamFlags& flags) {
   add_value(app, "--particles", "N", flags.particles, as_is, "The same as --set particles=N");
 }
 
-void add_threads_flag(CLI::App& app, Options& options) {
-  add_value(app, "--threads", "N", options.threads, whole_from(1, 1024), "Threads for the simulation");
+void add_threads_flag(CLI::App& app, std::optional<int>& threads) {
+  add_value(app, "--threads", "N", threads, whole_from(1, 1024), "Threads for the simulation");
 }
 
-void add_shared_flags(CLI::App& app, Options& options, ParamFlags& flags) {
+void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
   add_value(app, "VIDEO", "FILE", options.video, as_is, "The video; without one, the built-in demo");
   add_param_flags(app, flags);
   add_value(app, "--start", "TIME", options.start, parse_time, "Where to begin, as 83.5 or 1:23.5");
@@ -66,7 +66,7 @@ void add_shared_flags(CLI::App& app, Options& options, ParamFlags& flags) {
   add_value(app, "--dump", "FILE|-", options.dump, as_is,
             "Write the particles of each frame as a LAMMPS dump; a .gz is compressed");
   add_value(app, "--renderer", "auto|gl|cpu", options.renderer, parse_renderer, "What draws the particles");
-  add_threads_flag(app, options);
+  add_threads_flag(app, options.threads);
   add_value(
       app, "--seed", "N", options.seed, [](auto& text) { return parse_whole(text, 0, 1e15); },
       "Picks the grains' sizes, shades and birthplaces");
@@ -76,7 +76,7 @@ void add_shared_flags(CLI::App& app, Options& options, ParamFlags& flags) {
             "Of the file that is written; 70 by default");
 }
 
-void add_play_flags(CLI::App& app, Options& options) {
+void add_play_flags(CLI::App& app, PlayOptions& options) {
   app.add_flag("--fullscreen", options.fullscreen, "Start in fullscreen");
   app.add_flag("--no-panel", options.no_panel, "Start with the panel and the timeline hidden");
   app.add_flag("--loop", options.loop, "Start again at the end");
@@ -92,7 +92,7 @@ void add_play_flags(CLI::App& app, Options& options) {
   add_value(app, "--stats", "FILE", options.stats, as_is, "On leaving, write how playback went, as JSON");
 }
 
-void add_render_flags(CLI::App& app, Options& options) {
+void add_render_flags(CLI::App& app, RenderOptions& options) {
   add_value(app, "-o,--output", "FILE", options.output, as_is,
             "The .mp4, .mkv, .webm or .gif to write, or a .png to number");
   app.add_flag("--fill", options.fill, "Crop the picture to fill --size, instead of fitting it inside");
@@ -100,21 +100,18 @@ void add_render_flags(CLI::App& app, Options& options) {
             "Keep the file under a size, such as 10MB");
 }
 
-void check_film_flags(const Options& options) {
-  const std::optional<std::string>& film = options.output ? options.output : options.record;
-  if (options.target_bytes && (!film || film_format(*film) == FilmFormat::kPngs))
-    throw UsageError("--target-size needs -o with a video file or a GIF");
+void check_film_flags(const RunOptions& options, const std::optional<std::filesystem::path>& film) {
   if (film && film_format(*film) == FilmFormat::kGif && options.fps > kFastestGif)
     throw UsageError(fmt::format("--fps: a GIF plays at most {} frames a second", kFastestGif));
 }
 
-void add_bench_flags(CLI::App& app, Options& options) {
+void add_bench_flags(CLI::App& app, BenchOptions& options) {
   add_value(app, "--law", "linear|hertz", options.scene.law, parse_law,
             "Linear contacts (the default), or Hertz-Mindlin ones with friction");
   add_value(app, "--nx", "N", options.scene.columns, whole_from(1, 20000), "Grains in a row; 240 by default");
   add_value(app, "--ny", "N", options.scene.rows, whole_from(1, 20000), "Rows; 208 by default");
   add_value(app, "--steps", "N", options.steps, whole_from(1, 1000000000), "Time steps; 2000 by default");
-  add_threads_flag(app, options);
+  add_threads_flag(app, options.threads);
   app.add_flag("--json", options.json, "Print the result as JSON");
 }
 
@@ -129,62 +126,86 @@ Params with_settings(Params params, const ParamFlags& flags) {
   return params;
 }
 
-}  // namespace
-
-std::optional<Options> parse_options(int argc, const char* const* argv) {
-  Options options;
-  ParamFlags flags;
-  // Only the first word can be a command, so that a file may have any name after it, or after "--".
-  const std::string_view word = argc > 1 ? argv[1] : "";
-  CLI::App app;
-  if (word == "render") {
-    options.mode = Mode::kRender;
-    app.name("sandreel render")
-        ->description("Simulates every frame of a video and writes a file. It needs no display.");
-    add_render_flags(app, options);
-    add_shared_flags(app, options, flags);
-  } else if (word == "params") {
-    options.mode = Mode::kParams;
-    app.name("sandreel params")->description("Prints every parameter, as a commented preset file.");
-    add_param_flags(app, flags);
-  } else if (word == "bench") {
-    options.mode = Mode::kBench;
-    app.name("sandreel bench")->description("Times the solver on a box of stirred grains.");
-    add_bench_flags(app, options);
-  } else {
-    app.name("sandreel")->description("Plays a video as a live simulation of sand, with its sound.");
-    app.set_version_flag("--version", "sandreel " SANDREEL_VERSION);
-    app.footer(
-        "Commands, each with its own --help:\n"
-        "  sandreel render VIDEO -o FILE   write a video of the simulation\n"
-        "  sandreel params                 print every parameter\n"
-        "  sandreel bench                  time the solver\n\nKeys:\n" +
-        describe_keys());
-    add_shared_flags(app, options, flags);
-    add_play_flags(app, options);
-  }
+/// `words` begin with the command's name. Returns false if they asked for help or the version.
+bool parse(CLI::App& app, std::span<const char* const> words) {
   try {
-    const int skipped = options.mode == Mode::kPlay ? 0 : 1;
-    app.parse(argc - skipped, argv + skipped);
+    app.parse(count_of(words), words.data());
+    return true;
   } catch (const CLI::Success& request) {
     app.exit(request);
-    return std::nullopt;
+    return false;
   } catch (const CLI::ParseError& problem) {
-    if (options.mode == Mode::kPlay && std::count(argv, argv + argc, std::string_view("-o")) > 0)
+    if (app.get_name() == "sandreel" && std::ranges::count(words, std::string_view("-o")) > 0)
       throw UsageError("-o is for the render command, as in 'sandreel render VIDEO -o FILE'");
     throw UsageError(fmt::format("{}; see '{} --help'", problem.what(), app.get_name()));
   }
-  if (options.mode == Mode::kRender && !options.output && !options.dump) {
-    throw UsageError("render needs somewhere to write: give -o FILE or --dump FILE");
-  }
-  if (options.scene.columns * options.scene.rows > kMostBenchGrains) {
-    throw UsageError(fmt::format("--nx times --ny must be at most {}", kMostBenchGrains));
-  }
-  check_film_flags(options);
+}
+
+std::optional<Options> parse_play(std::span<const char* const> words) {
+  PlayOptions options;
+  ParamFlags flags;
+  CLI::App app("Plays a video as a live simulation of sand, with its sound.", "sandreel");
+  app.set_version_flag("--version", "sandreel " SANDREEL_VERSION);
+  app.footer(
+      "Commands, each with its own --help:\n"
+      "  sandreel render VIDEO -o FILE   write a video of the simulation\n"
+      "  sandreel params                 print every parameter\n"
+      "  sandreel bench                  time the solver\n\nKeys:\n" +
+      describe_keys());
+  add_shared_flags(app, options, flags);
+  add_play_flags(app, options);
+  if (!parse(app, words)) return std::nullopt;
+  check_film_flags(options, options.record);
   options.preset = flags.preset;
   options.preset_params = open_preset(flags.preset);
   options.params = with_settings(options.preset_params, flags);
   return options;
+}
+
+std::optional<Options> parse_render(std::span<const char* const> words) {
+  RenderOptions options;
+  ParamFlags flags;
+  CLI::App app("Simulates every frame of a video and writes a file. It needs no display.", "sandreel render");
+  add_render_flags(app, options);
+  add_shared_flags(app, options, flags);
+  if (!parse(app, words)) return std::nullopt;
+  if (!options.output && !options.dump)
+    throw UsageError("render needs somewhere to write: give -o FILE or --dump FILE");
+  if (options.target_bytes && (!options.output || film_format(*options.output) == FilmFormat::kPngs))
+    throw UsageError("--target-size needs -o with a video file or a GIF");
+  check_film_flags(options, options.output);
+  options.params = with_settings(open_preset(flags.preset), flags);
+  return options;
+}
+
+std::optional<Options> parse_params(std::span<const char* const> words) {
+  ParamFlags flags;
+  CLI::App app("Prints every parameter, as a commented preset file.", "sandreel params");
+  add_param_flags(app, flags);
+  if (!parse(app, words)) return std::nullopt;
+  return with_settings(open_preset(flags.preset), flags);
+}
+
+std::optional<Options> parse_bench(std::span<const char* const> words) {
+  BenchOptions options;
+  CLI::App app("Times the solver on a box of stirred grains.", "sandreel bench");
+  add_bench_flags(app, options);
+  if (!parse(app, words)) return std::nullopt;
+  if (options.scene.columns * options.scene.rows > kMostBenchGrains)
+    throw UsageError(fmt::format("--nx times --ny must be at most {}", kMostBenchGrains));
+  return options;
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(int argc, const char* const* argv) {
+  const std::span words(argv, static_cast<std::size_t>(argc));
+  // Only the first word can be a command, so that a file may have any name after it, or after "--".
+  const std::string_view command = argc > 1 ? argv[1] : "";
+  if (command == "render") return parse_render(words.subspan(1));
+  if (command == "params") return parse_params(words.subspan(1));
+  if (command == "bench") return parse_bench(words.subspan(1));
+  return parse_play(words);
 }
 
 }  // namespace sandreel

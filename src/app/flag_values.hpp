@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "job/options.hpp"
+#include "film/options.hpp"
 
 namespace sandreel {
 

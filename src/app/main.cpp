@@ -2,16 +2,14 @@
 #include <exception>
 #include <new>
 
-#include "app/bench.hpp"
-#include "app/command_line.hpp"
-#include "app/render.hpp"
-#include "job/interrupt.hpp"
-#include "job/options.hpp"
+#include "app/commands.hpp"
+#include "film/options.hpp"
 #include "libav/handles.hpp"
-#include "media/sound_libraries.hpp"
-#include "output/output_file.hpp"
 #include "params/preset.hpp"
+#include "platform/output_file.hpp"
+#include "platform/system.hpp"
 #include "support/error.hpp"
+#include "support/messages.hpp"
 #include "support/text.hpp"
 #include "viewer/viewer.hpp"
 
@@ -24,17 +22,10 @@ void run(const Options& options) {
   silence_libav();
   silence_sound_libraries();
   catch_interrupts();
-  switch (options.mode) {
-    case Mode::kPlay: play(options); break;
-    case Mode::kRender: render(options); break;
-    case Mode::kBench: bench(options); break;
-    case Mode::kParams: {
-      OutputFile out("-");
-      out.write(format_preset(options.params));
-      out.commit();
-      break;
-    }
-  }
+  if (const auto* playing = std::get_if<PlayOptions>(&options)) return play(*playing);
+  if (const auto* rendering = std::get_if<RenderOptions>(&options)) return render(*rendering);
+  if (const auto* timing = std::get_if<BenchOptions>(&options)) return bench(*timing);
+  write_whole("-", format_preset(std::get<Params>(options)));
 }
 
 }  // namespace
@@ -46,12 +37,12 @@ int main(int argc, char** argv) {
     if (const std::optional<Options> options = parse_options(argc, argv)) run(*options);
     return EXIT_SUCCESS;
   } catch (const UsageError& problem) {
-    tell_user(problem.what());
+    print_message(problem.what());
     return kWrongCall;
   } catch (const std::bad_alloc&) {
-    tell_user("out of memory; try fewer particles or a smaller size");
+    print_message("out of memory; try fewer particles or a smaller size");
   } catch (const std::exception& problem) {
-    tell_user(problem.what());
+    print_message(problem.what());
   }
   return EXIT_FAILURE;
 }

@@ -3,7 +3,6 @@
 extern "C" {
 #include <libavutil/opt.h>
 }
-
 #include <fmt/format.h>
 
 #include <new>

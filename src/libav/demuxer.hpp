@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "libav/byte_source.hpp"
 #include "libav/handles.hpp"
+#include "platform/byte_source.hpp"
 
 namespace sandreel {
 

@@ -19,15 +19,15 @@ constexpr int kFormatVersion = 1;
 constexpr std::size_t kLargestFileBytes = 1U << 20U;
 constexpr std::string_view kPresetFolder = "assets/presets/";
 
-std::string read_preset_file(const std::string& path) {
+std::string read_preset_file(const std::filesystem::path& path) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) throw file_error(path, "is a folder, not a preset");
   std::ifstream file(path, std::ios::binary);
   if (!file) {
     const int cause = errno;
-    if (cause == ENOENT && path.find_first_of("./") == std::string::npos) {
-      throw UsageError(
-          fmt::format("there is no preset '{}'; built in are {}", path, fmt::join(preset_names(), ", ")));
+    if (cause == ENOENT && path.string().find_first_of("./") == std::string::npos) {
+      throw UsageError(fmt::format("there is no preset '{}'; built in are {}", path.string(),
+                                   fmt::join(preset_names(), ", ")));
     }
     throw file_error(path, system_error_text(cause));
   }
@@ -65,7 +65,8 @@ toml::table parse_toml(std::string_view text, std::string_view origin) {
 std::vector<std::string> preset_names() {
   std::vector<std::string> names;
   for (const EmbeddedFile& file : embedded_files()) {
-    if (file.path.starts_with(kPresetFolder)) names.push_back(std::filesystem::path(file.path).stem());
+    if (file.path.starts_with(kPresetFolder))
+      names.push_back(std::filesystem::path(file.path).stem().string());
   }
   std::ranges::sort(names);
   std::stable_partition(names.begin(), names.end(),

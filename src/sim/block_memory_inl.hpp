@@ -18,14 +18,14 @@ namespace sandreel::HWY_NAMESPACE {
 /// The friction springs of one block during one step. A contact that is not remembered again has ended.
 class BlockMemory {
  public:
-  struct Note {
+  struct Message {
     Whole partner;  ///< kNobody for a grain that does not touch.
     Real shear;
     Real roll;
   };
 
   /// Enough even if no two grains have a contact at the same offset.
-  using Notes = std::array<Note, std::size_t{kMostContacts + 1} * kMostLanes>;
+  using Notes = std::array<Message, std::size_t{kMostContacts + 1} * kMostLanes>;
 
   HWY_INLINE BlockMemory(ContactMemory& memory, unsigned first, Notes& notes)
       : partners_(&memory.partner.page_of(first)[0][first % kMostLanes]),
@@ -43,9 +43,9 @@ class BlockMemory {
   }
 
   HWY_INLINE void commit() const {
-    write(kWholes, &Note::partner, partners_);
-    write(kReals, &Note::shear, shears_);
-    if (rolls_ != nullptr) write(kReals, &Note::roll, rolls_);
+    write(kWholes, &Message::partner, partners_);
+    write(kReals, &Message::shear, shears_);
+    if (rolls_ != nullptr) write(kReals, &Message::roll, rolls_);
   }
 
  private:
@@ -60,11 +60,11 @@ class BlockMemory {
 
   /// Each contact of a grain moves its earlier ones along by a slot. The slots stay in registers.
   template <typename Tag, typename Value>
-  HWY_INLINE void write(Tag tag, hn::Vec<Tag> Note::*member, Value* page) const {
+  HWY_INLINE void write(Tag tag, hn::Vec<Tag> Message::*member, Value* page) const {
     std::array<hn::Vec<Tag>, kMostContacts> slots;
 #pragma GCC unroll 8
     for (auto& slot : slots) slot = hn::Zero(tag);
-    for (const Note& note : std::span(notes_).first(noted_)) {
+    for (const Message& note : std::span(notes_).first(noted_)) {
       const auto apart = hn::RebindMask(tag, note.partner == whole(kNobody));
       for (int slot = kMostContacts - 1; slot > 0; --slot) {
         slots[slot] = hn::IfThenElse(apart, slots[slot], slots[slot - 1]);

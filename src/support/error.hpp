@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -12,8 +13,8 @@ struct Error : std::runtime_error {
 };
 
 /// A failure that is about a file: "NAME: CAUSE".
-inline Error file_error(std::string_view name, std::string_view cause) {
-  return Error{std::string(name).append(": ").append(cause)};
+inline Error file_error(const std::filesystem::path& file, std::string_view cause) {
+  return Error{file.string().append(": ").append(cause)};
 }
 
 /// A wrong call, which ends the program with status 2.

@@ -4,7 +4,6 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -35,10 +34,6 @@ void balanced_for(int count, int least_piece, const std::function<void(int, int)
 }
 
 void in_background(const std::function<void()>& work) {
-#ifdef __linux__
-  // Only here is a niceness the thread's own, and that of the threads which it starts.
-  (void)setpriority(PRIO_PROCESS, 0, 15);
-#endif
   tbb::task_arena(std::max(available_cores() / 2, 1), 1, tbb::task_arena::priority::low).execute(work);
 }
 

@@ -12,8 +12,8 @@ void parallel_for(int count, int least_piece, const std::function<void(int, int)
 /// The same, for items of uneven cost: a thread that has done its share takes over part of another's.
 void balanced_for(int count, int least_piece, const std::function<void(int, int)>& work);
 
-/// Does `work` on this thread, which from then on has a low priority. Its loops get half of the cores at
-/// most, and only those that no other loop wants.
+/// Does `work` on this thread. Its loops get half of the cores at most, and only those that no other loop
+/// wants.
 void in_background(const std::function<void()>& work);
 
 /// The cores that this process may run on.

@@ -5,19 +5,12 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstdio>
 #include <filesystem>
 #include <system_error>
 
 #include "support/error.hpp"
 
 namespace sandreel {
-
-void tell_user(std::string_view message) {
-  std::string line = fmt::format("sandreel: {}\n", message);
-  std::replace(line.begin(), line.end() - 1, '\n', ' ');
-  (void)std::fputs(line.c_str(), stderr);
-}
 
 double parse_number(std::string_view text) {
   std::string_view digits = trim(text);
@@ -66,8 +59,8 @@ std::string format_bytes(double bytes) {
   return bytes < 1e6 ? fmt::format("{:.0f} kB", bytes / 1e3) : fmt::format("{:.1f} MB", bytes / 1e6);
 }
 
-std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
+std::string extension_of(const std::filesystem::path& path) {
+  std::string extension = path.extension().string();
   for (char& letter : extension) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }

@@ -1,12 +1,10 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace sandreel {
-
-/// Writes "sandreel: MESSAGE" as one line of standard error.
-void tell_user(std::string_view message);
 
 /// Reads a finite number, whatever the locale. Throws UsageError.
 double parse_number(std::string_view text);
@@ -24,7 +22,7 @@ std::string format_moment(double seconds);
 std::string format_bytes(double bytes);
 
 /// The extension of a file's name with its dot, in lower case.
-std::string extension_of(const std::string& path);
+std::string extension_of(const std::filesystem::path& path);
 
 std::string_view trim(std::string_view text);
 

@@ -7,13 +7,15 @@
 
 namespace sandreel {
 
+constexpr int kLoudest = 100;
+
 /// What the user has asked of playback. Times are in seconds.
 struct PlayControls {
   bool paused = true;
   bool loop = false;
   bool muted = false;
   double speed = 1;
-  int volume = 100;        ///< As mpv has it: the gain is its cube.
+  int volume = kLoudest;   ///< As mpv has it: the gain is its cube.
   double sound_delay = 0;  ///< Positive puts the sound after the picture.
   bool unseen = false;     ///< Nobody is looking, so no picture is decoded.
 

@@ -55,6 +55,5 @@ struct Command {
 
 constexpr double kSlowestSpeed = 0.25;
 constexpr double kFastestSpeed = 4;
-constexpr int kLoudest = 100;
 
 }  // namespace sandreel

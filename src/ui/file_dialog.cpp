@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "support/folders.hpp"
+#include "platform/system.hpp"
 #include "support/numeric.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
@@ -50,15 +50,15 @@ bool pressed(ImGuiKey key) {
 
 }  // namespace
 
-FileDialog::FileDialog(std::span<const std::string> recent_files) {
+FileDialog::FileDialog(std::span<const fs::path> recent_files) {
   std::error_code ignored;
   const bool recent = !recent_files.empty() && fs::exists(recent_files.front(), ignored);
-  enter(recent ? fs::path(recent_files.front()).parent_path() : fs::current_path(ignored));
+  enter(recent ? recent_files.front().parent_path() : fs::current_path(ignored));
 }
 
 void FileDialog::enter(const fs::path& folder) {
   base_ = (folder / "").lexically_normal();
-  typed_ = base_;
+  typed_ = base_.string();
   focus_ = true;
   ++fields_;
   entered_at_ = ImGui::GetTime();
@@ -67,14 +67,14 @@ void FileDialog::enter(const fs::path& folder) {
 
 void FileDialog::list() {
   const fs::path typed = base_ / with_home(typed_);
-  const std::string part = typed.filename();
+  const std::string part = typed.filename().string();
   folder_ = typed.parent_path();
   entries_.clear();
   std::error_code problem;
   for (fs::directory_iterator entry(folder_, problem); entry != fs::directory_iterator();
        entry.increment(problem)) {
     std::error_code ignored;
-    const std::string name = entry->path().filename();
+    const std::string name = entry->path().filename().string();
     if (holds(name, part) && (!name.starts_with('.') || part.starts_with('.')))
       entries_.push_back({!entry->is_directory(ignored), name});
   }
@@ -87,7 +87,7 @@ void FileDialog::list() {
   problem_ = problem ? problem.message() : entries_.empty() ? "Nothing here has such a name." : "";
 }
 
-std::string FileDialog::draw_field() {
+fs::path FileDialog::draw_field() {
   if (std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-1);
   const std::string before = typed_;
@@ -101,31 +101,31 @@ std::string FileDialog::draw_field() {
     selected_ = std::min(std::max(selected_ + step, 0), count_of(entries_) - 1);
     scroll_ = true;
   }
-  if (!entered) return "";
+  if (!entered) return {};
   focus_ = true;
   const fs::path picked = selected_ >= 0 ? folder_ / entries_[selected_].name : base_ / with_home(typed_);
   std::error_code ignored;
-  return fs::exists(picked, ignored) ? picked : "";
+  return fs::exists(picked, ignored) ? picked : fs::path();
 }
 
-std::string FileDialog::draw_recent(const Form& form, Fonts& fonts) {
-  const std::span<const std::string> recent = form.status.recent_files;
-  if (recent.empty()) return "";
-  std::string picked;
+fs::path FileDialog::draw_recent(const Form& form, Fonts& fonts) {
+  const std::span<const fs::path> recent = form.status.recent_files;
+  if (recent.empty()) return {};
+  fs::path picked;
   coloured_text("Recent", kAccent);
   for (std::size_t k = 0; k < std::min(recent.size(), kRecentShown); ++k) {
-    if (row(static_cast<int>(k), fs::path(recent[k]).filename(), ImGui::GetColorU32(ImGuiCol_Text), false,
+    if (row(static_cast<int>(k), recent[k].filename().string(), ImGui::GetColorU32(ImGuiCol_Text), false,
             fonts))
       picked = recent[k];
-    fonts.need(recent[k]);
-    tip(recent[k]);
+    fonts.need(recent[k].string());
+    tip(recent[k].string());
   }
   ImGui::Separator();
   return picked;
 }
 
-std::string FileDialog::draw_entries(Fonts& fonts) {
-  std::string picked;
+fs::path FileDialog::draw_entries(Fonts& fonts) {
+  fs::path picked;
   ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing()});
   if (std::exchange(scroll_, false))
     ImGui::SetScrollY(std::max(
@@ -151,11 +151,11 @@ bool FileDialog::draw(const Form& form, Fonts& fonts) {
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
   begin_pane("open", {std::round(window.x / 2), std::round(window.y / 2)},
              {std::min(em(38), window.x), std::min(em(34), window.y)}, {0.5F, 0.5F});
-  std::string picked = draw_recent(form, fonts);
+  fs::path picked = draw_recent(form, fonts);
   coloured_text("Open a video, a picture or a preset", kAccent);
-  if (std::string entered = draw_field(); !entered.empty()) picked = std::move(entered);
+  if (fs::path entered = draw_field(); !entered.empty()) picked = std::move(entered);
   fonts.need(typed_);
-  if (std::string clicked = draw_entries(fonts); !clicked.empty()) picked = std::move(clicked);
+  if (fs::path clicked = draw_entries(fonts); !clicked.empty()) picked = std::move(clicked);
   const bool cancelled = ImGui::Button("Cancel");
   ImGui::End();
   ImGui::PopStyleColor();
@@ -166,7 +166,7 @@ bool FileDialog::draw(const Form& form, Fonts& fonts) {
   if (folder) {
     enter(picked);
   } else {
-    form.send(ViewerAction::kOpen, picked);
+    form.send(ViewerAction::kOpen, picked.string());
   }
   return folder;
 }

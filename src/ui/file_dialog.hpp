@@ -13,7 +13,7 @@ namespace sandreel {
 class FileDialog {
  public:
   /// Starts in the folder of the newest recent file, or else the working one.
-  explicit FileDialog(std::span<const std::string> recent_files);
+  explicit FileDialog(std::span<const std::filesystem::path> recent_files);
 
   /// Sends ViewerAction::kOpen for the file that is picked. Returns false once it is done.
   bool draw(const Form& form, Fonts& fonts);
@@ -31,9 +31,9 @@ class FileDialog {
   void list();
 
   /// Each returns the path that was picked, if any.
-  static std::string draw_recent(const Form& form, Fonts& fonts);
-  std::string draw_field();
-  std::string draw_entries(Fonts& fonts);
+  static std::filesystem::path draw_recent(const Form& form, Fonts& fonts);
+  std::filesystem::path draw_field();
+  std::filesystem::path draw_entries(Fonts& fonts);
 
   std::filesystem::path base_;  ///< What a relative path starts from.
   std::filesystem::path folder_;

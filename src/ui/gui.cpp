@@ -55,7 +55,7 @@ void need_letters(const Status& status, Fonts& fonts) {
   fonts.need(status.source.name);
   fonts.need(status.preset.name);
   for (const std::string& name : status.preset_names) fonts.need(name);
-  for (const Note& note : status.notes) fonts.need(note.text);
+  for (const Message& note : status.notes) fonts.need(note.text);
 }
 
 }  // namespace

@@ -63,8 +63,8 @@ void draw_notes(const Status& status, const Views& views, ImVec2 room) {
   for (const auto& [words, ink] : marks_of(status, views))
     top += plate(words, ink, {room.x - margin, top}, {1, 0}, width);
   float bottom = room.y - margin;
-  for (const Note& note : status.notes)
-    bottom -= plate(note.text, note.kind == Note::Kind::kTrouble ? kWarning : kPlain, {margin, bottom},
+  for (const Message& note : status.notes)
+    bottom -= plate(note.text, note.kind == Message::Kind::kError ? kWarning : kPlain, {margin, bottom},
                     {0, 1}, width);
 }
 

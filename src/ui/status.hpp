@@ -3,6 +3,7 @@
 #include <glm/vec2.hpp>
 
 #include <deque>
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,18 +11,10 @@
 #include "params/limits.hpp"
 #include "params/params.hpp"
 #include "snapshot/views.hpp"
+#include "support/messages.hpp"
 #include "support/transport.hpp"
 
 namespace sandreel {
-
-/// A message that stands over the picture for a while.
-struct Note {
-  enum class Kind { kEcho, kNews, kTrouble };
-
-  Kind kind;
-  std::string text;
-  double until;  ///< Wall time.
-};
 
 /// One point of the plots.
 struct Reading {
@@ -73,12 +66,12 @@ struct Status {
   bool can_undo = false;
   bool can_redo = false;
   std::span<const std::string> preset_names;
-  std::span<const std::string> recent_files;
+  std::span<const std::filesystem::path> recent_files;
 
   std::optional<Recording> recording;
   std::optional<float> exported;  ///< The share that is done, while an export runs.
   PlayRange export_range;
-  std::span<const Note> notes;
+  std::span<const Message> notes;
 
   bool fullscreen = false;
   float zoom = 1;

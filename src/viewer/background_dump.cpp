@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t kMostQueuedParticles = 1000000;  // about 50 MB
 }
 
-BackgroundDump::BackgroundDump(const std::string& path)
+BackgroundDump::BackgroundDump(const std::filesystem::path& path)
     : writer_(path), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void BackgroundDump::add(const Moment& moment, int video) {

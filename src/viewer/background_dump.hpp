@@ -7,15 +7,15 @@
 #include <string>
 #include <thread>
 
+#include "dump/dump_writer.hpp"
 #include "engine/playhead.hpp"
-#include "output/dump_writer.hpp"
 
 namespace sandreel {
 
 /// Writes a dump on a thread of its own, so that the window does not wait for the disk.
 class BackgroundDump {
  public:
-  explicit BackgroundDump(const std::string& path);
+  explicit BackgroundDump(const std::filesystem::path& path);
 
   /// Waits if too much is queued already. Rethrows a failure to write.
   /// The particles of each `video` are numbered on from those of the one before.

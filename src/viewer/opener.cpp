@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "support/channel.hpp"
 #include "support/error.hpp"
-#include "support/future.hpp"
 
 namespace sandreel {
 
@@ -12,7 +12,7 @@ std::unique_ptr<Playback> Opener::take(const Params& params, const Viewing& view
     if (!ready(opening_)) return nullptr;
     opened_ = opening_.get();
   }
-  if (const std::optional<std::string> path = std::exchange(wanted_, std::nullopt)) {
+  if (const std::optional<std::filesystem::path> path = std::exchange(wanted_, std::nullopt)) {
     opened_.reset();
     opening_ = std::async(std::launch::async, [path, params, seed = seed_] {
       return std::make_unique<Playback>(open_video(ByteSource::open(*path)), path, PlayRange{}, params, seed);

@@ -16,7 +16,7 @@ class Opener {
   explicit Opener(std::uint64_t seed) : seed_(seed) {}
 
   /// It takes the place of any earlier wish.
-  void open(const std::string& path) { wanted_ = path; }
+  void open(const std::filesystem::path& path) { wanted_ = path; }
 
   /// Call it often. It hands a video over once that has a picture to show, and throws Error for one that
   /// cannot be played.
@@ -24,7 +24,7 @@ class Opener {
 
  private:
   std::uint64_t seed_;
-  std::optional<std::string> wanted_;
+  std::optional<std::filesystem::path> wanted_;
   std::future<std::unique_ptr<Playback>> opening_;
   std::unique_ptr<Playback> opened_;
 };

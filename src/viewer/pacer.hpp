@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/playhead.hpp"
-#include "job/window.hpp"
+#include "platform/window.hpp"
 #include "support/parallel.hpp"
 
 namespace sandreel {

@@ -6,8 +6,8 @@
 #include "draw/gl_canvas.hpp"
 #include "draw/gl_renderer.hpp"
 #include "engine/playhead.hpp"
-#include "job/options.hpp"
-#include "job/window.hpp"
+#include "film/options.hpp"
+#include "platform/window.hpp"
 #include "viewer/stage.hpp"
 
 namespace sandreel {

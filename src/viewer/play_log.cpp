@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "job/files.hpp"
+#include "viewer/viewer.hpp"
 
 namespace sandreel {
 namespace {
 constexpr double kLateAfter = 0.025;  // media seconds
 }
 
-PlayLog::PlayLog(const Options& options) {
+PlayLog::PlayLog(const PlayOptions& options) {
   if (options.stats) stats_.emplace(*options.stats);
   if (options.dump) dump_.emplace(*options.dump);
 }

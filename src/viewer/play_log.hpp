@@ -5,17 +5,17 @@
 #include <string_view>
 
 #include "engine/playhead.hpp"
-#include "job/options.hpp"
-#include "output/output_file.hpp"
+#include "platform/output_file.hpp"
 #include "ui/status.hpp"
 #include "viewer/background_dump.hpp"
+#include "viewer/viewer.hpp"
 
 namespace sandreel {
 
 /// Keeps the record of what was on the screen, for the panel, --stats and --dump.
 class PlayLog {
  public:
-  explicit PlayLog(const Options& options);
+  explicit PlayLog(const PlayOptions& options);
 
   /// Call on every turn of the main loop.
   void tick(double wall, bool running);

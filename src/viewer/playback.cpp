@@ -10,8 +10,8 @@ namespace {
 constexpr double kFormingSeconds = 0.3;
 }
 
-Playback::Playback(Video video, std::optional<std::string> path, PlayRange range, const Params& params,
-                   std::uint64_t seed)
+Playback::Playback(Video video, std::optional<std::filesystem::path> path, PlayRange range,
+                   const Params& params, std::uint64_t seed)
     : video_(std::move(video)),
       path_(std::move(path)),
       range_(range),
@@ -22,7 +22,7 @@ Playback::Playback(Video video, std::optional<std::string> path, PlayRange range
 Status::Source Playback::source() const {
   const std::string rate =
       video_.still ? "a still picture" : fmt::format("{:.4g} frames a second", 1 / video_.rate.interval());
-  return {std::filesystem::path(video_.bytes.name()).filename(),
+  return {std::filesystem::path(video_.bytes.name()).filename().string(),
           fmt::format("{}×{}, {}, {} sound", video_.stored_size.width, video_.stored_size.height, rate,
                       video_.sound_stream < 0 ? "no" : "with"),
           video_.duration};

@@ -16,11 +16,11 @@ namespace sandreel {
 class Playback {
  public:
   /// The built-in demo has no path.
-  Playback(Video video, std::optional<std::string> path, PlayRange range, const Params& params,
+  Playback(Video video, std::optional<std::filesystem::path> path, PlayRange range, const Params& params,
            std::uint64_t seed);
 
   [[nodiscard]] const Video& video() const { return video_; }
-  [[nodiscard]] const std::optional<std::string>& path() const { return path_; }
+  [[nodiscard]] const std::optional<std::filesystem::path>& path() const { return path_; }
   [[nodiscard]] PlayRange range() const { return range_; }
   [[nodiscard]] Status::Source source() const;
   Player& player() { return player_; }
@@ -48,7 +48,7 @@ class Playback {
   void send(const Directions& directions);
 
   Video video_;
-  std::optional<std::string> path_;
+  std::optional<std::filesystem::path> path_;
   PlayRange range_;
   Directions directions_;
   Player player_;

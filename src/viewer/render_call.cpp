@@ -8,8 +8,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "job/film_plan.hpp"
-#include "viewer/default_name.hpp"
+#include "film/names.hpp"
+#include "film/plan.hpp"
+#include "params/preset.hpp"
 
 namespace sandreel {
 namespace {
@@ -57,15 +58,15 @@ PlayRange export_range(const Playback& playback) {
           controls.mark_b.value_or(played.end > *controls.mark_a ? played.end : PlayRange{}.end)};
 }
 
-Options export_options(const Choices& choices, const Playback& playback, std::uint64_t seed) {
+RenderOptions export_options(const Choices& choices, const Playback& playback, std::uint64_t seed) {
   const ExportChoice& film = choices.film;
   const Video& video = playback.video();
-  Options options;
-  options.mode = Mode::kRender;
+  RenderOptions options;
+
   options.params = choices.params;
   options.seed = seed;
   options.video = playback.path();
-  options.output = default_name(video, film.extension);
+  options.output = default_name(video.bytes.name(), film.extension);
   const FilmFormat format = film_format(*options.output);
 
   const PlayRange range = export_range(playback);
@@ -86,16 +87,17 @@ Options export_options(const Choices& choices, const Playback& playback, std::ui
   return options;
 }
 
-std::string render_call(const Options& options) {
+std::string render_call(const RenderOptions& options) {
   std::vector<std::string> words{"sandreel", "render"};
   const auto add = [&](const char* flag, const auto& value) {
     words.insert(words.end(), {flag, fmt::format("{}", value)});
   };
   std::error_code ignored;
-  if (options.video) words.push_back(std::filesystem::absolute(*options.video, ignored).lexically_normal());
-  if (options.output) add("-o", std::filesystem::path(*options.output).filename().string());
+  if (options.video)
+    words.push_back(std::filesystem::absolute(*options.video, ignored).lexically_normal().string());
+  if (options.output) add("-o", options.output->filename().string());
   std::ranges::copy(shortest_look(options.params), std::back_inserter(words));
-  if (options.seed != Options{}.seed) add("--seed", options.seed);
+  if (options.seed != RenderOptions{}.seed) add("--seed", options.seed);
   if (options.start > 0) add("--start", options.start);
   if (options.duration) add("--duration", *options.duration);
   if (options.size) add("--size", fmt::format("{}x{}", options.size->width, options.size->height));

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "job/options.hpp"
+#include "film/options.hpp"
 #include "ui/choices.hpp"
 #include "viewer/playback.hpp"
 
@@ -12,9 +12,9 @@ namespace sandreel {
 PlayRange export_range(const Playback& playback);
 
 /// The render that the panel's choices stand for.
-Options export_options(const Choices& choices, const Playback& playback, std::uint64_t seed);
+RenderOptions export_options(const Choices& choices, const Playback& playback, std::uint64_t seed);
 
 /// The shell's command line for a render. It names only built-in presets, so it works on any machine.
-std::string render_call(const Options& options);
+std::string render_call(const RenderOptions& options);
 
 }  // namespace sandreel

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "support/messages.hpp"
 #include "ui/command.hpp"
-#include "viewer/messages.hpp"
 #include "viewer/playback.hpp"
 
 namespace sandreel {

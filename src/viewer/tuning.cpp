@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "job/preset_store.hpp"
+#include "store/presets.hpp"
 #include "support/error.hpp"
 
 namespace sandreel {
@@ -12,21 +12,19 @@ namespace {
 constexpr double kWatchInterval = 0.2;  // seconds
 constexpr std::size_t kMostSteps = 1000;
 
-std::string shown_name(const std::string& name_or_path) {
-  return std::filesystem::path(name_or_path).filename();
-}
+std::string shown_name(const std::filesystem::path& name_or_path) { return name_or_path.filename().string(); }
 
 }  // namespace
 
-Tuning::Tuning(const Options& options, Params& params, Messages& messages)
+Tuning::Tuning(const PlayOptions& options, Params& params, Messages& messages)
     : params_(params), messages_(messages) {
   take_up({params, {shown_name(options.preset), options.preset_params}, preset_file(options.preset)});
   list_presets();
 }
 
-void Tuning::pick(const std::string& name) { load(name, saved_preset_path(name).value_or(name)); }
+void Tuning::pick(const std::string& name) { load(name, saved_preset_path(name).value_or(name).string()); }
 
-void Tuning::open(const std::string& path) { load(shown_name(path), path); }
+void Tuning::open(const std::filesystem::path& path) { load(shown_name(path), path.string()); }
 
 void Tuning::load(const std::string& name, const std::string& source) {
   const Params loaded = open_preset(source);
@@ -36,11 +34,11 @@ void Tuning::load(const std::string& name, const std::string& source) {
 }
 
 void Tuning::save(const std::string& name) {
-  const std::string file = save_preset(name, params_);
+  const std::filesystem::path file = save_preset(name, params_);
   settle();
   take_up({params_, {name, params_}, file});
   list_presets();
-  messages_.news("saved the preset to " + file);
+  messages_.info("saved the preset to " + file.string());
 }
 
 void Tuning::settle() {
@@ -87,13 +85,13 @@ void Tuning::watch(double wall) {
   if (std::exchange(last_seen_, now) != now || !now || !present_.file || std::exchange(loaded_, now) == now)
     return;
   try {
-    const Params loaded = open_preset(*present_.file);
+    const Params loaded = open_preset(present_.file->string());
     if (loaded == present_.preset.params) return;
     settle();
     advance_to({loaded, {present_.preset.name, loaded}, present_.file});
     messages_.echo("Reloaded " + present_.preset.name);
   } catch (const Error& problem) {
-    messages_.trouble(problem.what());
+    messages_.error(problem.what());
   }
 }
 

@@ -6,20 +6,20 @@
 #include <string>
 #include <vector>
 
-#include "job/options.hpp"
+#include "support/messages.hpp"
 #include "ui/status.hpp"
-#include "viewer/messages.hpp"
+#include "viewer/viewer.hpp"
 
 namespace sandreel {
 
 /// Looks after the parameters that the panel edits: their preset, its file, and the way back.
 class Tuning {
  public:
-  Tuning(const Options& options, Params& params, Messages& messages);
+  Tuning(const PlayOptions& options, Params& params, Messages& messages);
 
   /// These throw Error, and then change nothing. `pick` takes a built-in or a saved preset.
   void pick(const std::string& name);
-  void open(const std::string& path);
+  void open(const std::filesystem::path& path);
   void save(const std::string& name);
 
   void undo() { step(undo_, redo_, "Nothing to undo"); }
@@ -37,7 +37,7 @@ class Tuning {
   struct Entry {
     Params params;
     Preset preset;
-    std::optional<std::string> file;
+    std::optional<std::filesystem::path> file;
 
     bool operator==(const Entry&) const = default;
   };

@@ -6,26 +6,24 @@
 #include <algorithm>
 #include <utility>
 
-#include "job/files.hpp"
-#include "job/interrupt.hpp"
-#include "job/notices.hpp"
-#include "job/window.hpp"
+#include "film/capture.hpp"
+#include "film/exporter.hpp"
+#include "platform/system.hpp"
+#include "platform/window.hpp"
+#include "store/recent_files.hpp"
 #include "support/error.hpp"
+#include "support/messages.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "support/wall_clock.hpp"
 #include "ui/gui.hpp"
-#include "viewer/capture.hpp"
-#include "viewer/exporter.hpp"
 #include "viewer/opener.hpp"
 #include "viewer/pacer.hpp"
 #include "viewer/painter.hpp"
 #include "viewer/play_log.hpp"
 #include "viewer/pointer.hpp"
 #include "viewer/readings.hpp"
-#include "viewer/recent_files.hpp"
 #include "viewer/render_call.hpp"
-#include "viewer/screenshots.hpp"
 #include "viewer/transport_control.hpp"
 #include "viewer/tuning.hpp"
 
@@ -35,7 +33,7 @@ namespace {
 constexpr double kInputEcho = 0.2;  // seconds for which the controls are redrawn after an event
 constexpr double kIdleRedraw = 0.5;
 
-Size window_size(const Options& options, float aspect, float scale) {
+Size window_size(const PlayOptions& options, float aspect, float scale) {
   if (options.size) return *options.size;
   const Size margins = options.no_panel ? Size{} : Gui::margins(scale);
   const Size screen = Display::usable_size();
@@ -47,7 +45,7 @@ Size window_size(const Options& options, float aspect, float scale) {
           std::max(picture.height + margins.height, for_panel)};
 }
 
-PlayRange play_range(const Options& options, const Video& video) {
+PlayRange play_range(const PlayOptions& options, const Video& video) {
   PlayRange range{.start = video.still ? 0 : options.start};
   if (options.duration || (video.still && options.exit_at_end)) {
     range.end = range.start + options.duration.value_or(kStillSeconds);
@@ -58,7 +56,7 @@ PlayRange play_range(const Options& options, const Video& video) {
 /// The main thread's loop: takes input, picks the state that is due, and draws it.
 class Viewer {
  public:
-  Viewer(const Options& options, const Video& video)
+  Viewer(const PlayOptions& options, const Video& video)
       : options_(options),
         choices_{.params = options.params, .record_panel = options.record_panel},
         log_(options),
@@ -70,8 +68,9 @@ class Viewer {
         gui_(window_.handle(), scale_, !options.no_panel, window_.software_gl()),
         tuning_(options, choices_.params, messages_),
         screenshots_(options.seed, messages_),
-        capture_(options, window_.synchronised(), messages_),
+        recordings_(options, window_.synchronised(), messages_),
         opener_(options.seed) {
+    if (options.record) recordings_.record_to(*options.record, options.record_panel);
     take_up(std::make_unique<Playback>(video, options.video, play_range(options, video), options.params,
                                        options.seed),
             {.loop = options.loop || (!options.video && !options.exit_at_end), .muted = options.mute});
@@ -99,17 +98,19 @@ class Viewer {
     exporter_.finish();
     screenshots_.finish();
     if (!failure || log_.ever_shown()) attempt([this] { log_.finish(painter_.name()); });
-    attempt([this] { capture_.finish(); });
+    attempt([this] { recordings_.finish(); });
     if (failure) std::rethrow_exception(failure);
   }
 
  private:
   /// Nothing is drawn for a window that cannot be seen, unless a file is waiting for the pictures.
-  [[nodiscard]] bool unseen() const { return window_.minimised() && !capture_.recording() && !options_.dump; }
+  [[nodiscard]] bool unseen() const {
+    return window_.minimised() && !recordings_.recording() && !options_.dump;
+  }
 
   [[nodiscard]] int patience_in_milliseconds() const {
     if (unseen()) return 100;
-    if (playback_->transport().running || capture_.recording() ||
+    if (playback_->transport().running || recordings_.recording() ||
         wall_time() < std::max(drawn_at_, input_at_) + kInputEcho)
       return 2;
     return playback_->frozen() ? 100 : 25;
@@ -143,7 +144,7 @@ class Viewer {
       try {
         std::visit([&](auto action) { execute(action, command); }, command.action);
       } catch (const Error& problem) {
-        messages_.trouble(problem.what());
+        messages_.error(problem.what());
       }
     }
   }
@@ -173,13 +174,14 @@ class Viewer {
       case ViewerAction::kUndo: return tuning_.undo();
       case ViewerAction::kRedo: return tuning_.redo();
       case ViewerAction::kCopyCall: return copy_call();
-      case ViewerAction::kScreenshot: return screenshots_.ask(command.value != 0 || choices_.record_panel);
+      case ViewerAction::kScreenshot:
+        return screenshots_.request(command.value != 0 || choices_.record_panel);
       case ViewerAction::kToggleRecording:
-        return capture_.toggle(command.value != 0 || choices_.record_panel);
+        return recordings_.toggle(command.value != 0 || choices_.record_panel);
       case ViewerAction::kExport:
         return exporter_.start(export_options(choices_, *playback_, options_.seed), playback_->video());
       case ViewerAction::kCancelExport: return exporter_.cancel();
-      case ViewerAction::kComplain: return messages_.trouble(command.text);
+      case ViewerAction::kComplain: return messages_.error(command.text);
       case ViewerAction::kQuit: quit_ = true; return;
     }
   }
@@ -187,7 +189,7 @@ class Viewer {
   void copy_call() {
     const std::string call = render_call(export_options(choices_, *playback_, options_.seed));
     SDL_SetClipboardText(call.c_str());
-    messages_.news("copied: " + call);
+    messages_.info("copied: " + call);
   }
 
   void take_up(std::unique_ptr<Playback> playback, PlayControls controls) {
@@ -198,7 +200,7 @@ class Viewer {
     playback_->control([&](PlayControls& fresh) { fresh = controls; });
     pointer_ = {};
     window_.set_title(playback_->source().name + " - sandreel");
-    if (const std::optional<std::string>& path = playback_->path()) recent_.add(*path);
+    if (const std::optional<std::filesystem::path>& path = playback_->path()) recent_.add(*path);
   }
 
   /// What has happened in the background.
@@ -211,17 +213,17 @@ class Viewer {
         take_up(std::move(opened), controls);
       }
     } catch (const Error& problem) {
-      messages_.trouble(problem.what());
+      messages_.error(problem.what());
     }
     if (const std::optional<std::string> failure = playback_->player().take_failure()) {
       if (options_.exit_at_end || !log_.ever_shown()) throw Error(*failure);
-      messages_.trouble(*failure);
+      messages_.error(*failure);
     }
     if (!Gui::in_use()) tuning_.settle();
     tuning_.watch(now);
     exporter_.update();
     screenshots_.update();
-    capture_.update();
+    recordings_.update();
     if (messages_.update(now)) input_at_ = now;
     playback_->direct(choices_.params, choices_.views, pointer_.hand(), unseen());
   }
@@ -247,7 +249,8 @@ class Viewer {
     const bool controls_due =
         stirred ? since > (transport.running ? 0.05 : std::min(viewing.picture_interval, 0.03))
                 : ticking && since > kIdleRedraw;
-    const bool wanted_for_a_file = moment.state.snapshot && (screenshots_.asked() || capture_.hungry(now));
+    const bool wanted_for_a_file =
+        moment.state.snapshot && (screenshots_.needs_picture() || recordings_.needs_picture(now));
     if (controls_due || wanted_for_a_file || !moment.same_as(log_.on_screen())) draw(moment);
   }
 
@@ -261,12 +264,17 @@ class Viewer {
         {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
         density, pointer_.camera(), choices_.views);
     painter_.paint(moment, choices_.params, stage_);
-    gui_.draw({status(), choices_, commands_}, points, density, capture_.records_controls());
+    gui_.draw({status(), choices_, commands_}, points, density, recordings_.records_controls());
     if (moment.state.snapshot) {
-      const Shown shown{drawn_at_, *playback_, moment, choices_.params,
+      const Shown shown{drawn_at_,
+                        moment.time(),
+                        playback_->video(),
+                        playback_->transport(),
+                        playback_->starting(),
+                        choices_.params,
                         [this](bool whole) { return painter_.photograph(whole); }};
-      screenshots_.take(shown);
-      capture_.take(shown);
+      screenshots_.add(shown);
+      recordings_.add(shown);
     }
     window_.present();
     log_due_frames();  // they came due while the picture before this one was on the screen
@@ -284,21 +292,24 @@ class Viewer {
 
   void tell_of_trouble(const Transport& transport, const Moment& moment) {
     if (const std::optional<std::string> warning = playback_->player().take_warning())
-      messages_.trouble("warning: " + *warning);
-    if (transport.no_sound_device) notices_.tell("sound", "no sound device was found; playing silently");
+      messages_.error("warning: " + *warning);
+    if (transport.no_sound_device)
+      messages_.warn_once("sound", "no sound device was found; playing silently");
     if (transport.frames_late)
-      notices_.tell("decoding",
-                    "the video cannot be decoded in time, so the picture lags; a smaller copy would help");
+      messages_.warn_once(
+          "decoding", "the video cannot be decoded in time, so the picture lags; a smaller copy would help");
     const bool far_behind = transport.running && moment.state.snapshot &&
                             moment.state.epoch == transport.epoch &&
                             moment.time() < transport.time - 2 * transport.controls.speed;
     if (log_.shedding() || (far_behind && !unseen() && !transport.frames_late))
-      notices_.tell(
+      messages_.warn_once(
           "speed",
           "this machine cannot always keep up, so the simulation sheds work; fewer --particles would help");
     const Snapshot* snapshot = moment.state.snapshot.get();
     if (snapshot == nullptr) return;
-    if (moment.state.effort == 1) notices_.report(snapshot->limits);
+    if (moment.state.effort == 1) {
+      for (const Limit& limit : snapshot->limits) messages_.warn_once(limit.name, advise(limit));
+    }
     if (snapshot->tones_lost && !options_.no_panel && !std::exchange(hinted_at_tones_, true))
       messages_.hint("For faces and ordinary footage, try the presets stipple and colour.");
   }
@@ -314,20 +325,21 @@ class Viewer {
     status.readings = &readings_.all();
     tuning_.describe(status);
     status.recent_files = recent_.paths();
-    status.recording = capture_.status();
+    if (const Recorder* recorder = recordings_.recorder())
+      status.recording = {recorder->seconds(), recorder->dropped()};
     status.exported = exporter_.progress();
     status.export_range = export_range(*playback_);
-    status.notes = messages_.notes();
+    status.notes = messages_.visible();
     status.fullscreen = window_.fullscreen();
     status.zoom = stage_.camera.zoom;
     if (stage_.reference) status.reference_corner = glm::vec2(stage_.reference->corner) / stage_.density;
     return status;
   }
 
-  const Options& options_;
+  const PlayOptions& options_;
   Choices choices_;
   Messages messages_;
-  Notices notices_;
+
   PlayLog log_;
   Readings readings_;
 
@@ -344,7 +356,7 @@ class Viewer {
   Tuning tuning_;
   RecentFiles recent_{messages_};
   Screenshots screenshots_;
-  Capture capture_;
+  Recordings recordings_;
   Exporter exporter_{messages_};
   Opener opener_;
   std::unique_ptr<Playback> playback_;
@@ -358,9 +370,9 @@ class Viewer {
 
 }  // namespace
 
-void play(const Options& options) {
+void play(const PlayOptions& options) {
   const Video video = open_input(options);
-  check_outputs(options);
+  check_outputs(options, options.record, options.stats);
   Viewer(options, video).run();
 }
 

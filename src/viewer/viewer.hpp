@@ -1,10 +1,29 @@
 #pragma once
 
-#include "job/options.hpp"
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "film/options.hpp"
+#include "params/preset.hpp"
 
 namespace sandreel {
 
+struct PlayOptions : RunOptions {
+  std::string preset{kDefaultPreset};  ///< The name or the file that the parameters started from.
+  Params preset_params;
+  bool fullscreen = false;
+  bool no_panel = false;
+  bool loop = false;
+  bool mute = false;
+  bool exit_at_end = false;
+  std::optional<std::filesystem::path> stats;
+  std::optional<std::filesystem::path> record;
+  bool record_panel = false;
+  std::optional<float> ui_scale;
+};
+
 /// Plays the video in a window until the user quits.
-void play(const Options& options);
+void play(const PlayOptions& options);
 
 }  // namespace sandreel

@@ -1,0 +1,101 @@
+#include "dump/dump_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+#include "support/text.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr std::size_t kLongestLine = 160;
+constexpr std::size_t kLongestNumber = 20;
+constexpr std::size_t kChunkBytes = 1U << 18U;
+
+constexpr std::uint32_t ten_to(int power) {
+  std::uint32_t result = 1;
+  for (int step = 0; step < power; ++step) result *= 10;
+  return result;
+}
+
+/// "0000" to "9999".
+constexpr auto kDigits = [] {
+  std::array<std::array<char, 4>, 10000> table{};
+  for (std::uint32_t number = 0; number < table.size(); ++number) {
+    for (int place = 0; place < 4; ++place) {
+      table[number][place] = static_cast<char>('0' + number / ten_to(3 - place) % 10);
+    }
+  }
+  return table;
+}();
+
+/// A space and a number below 100, in fixed notation. A live dump has a million lines a second to write,
+/// for which general float formatting is too slow.
+template <int Decimals>
+char* put_fixed(char* out, float value) {
+  constexpr std::uint32_t kScale = ten_to(Decimals);
+  const auto units = static_cast<std::uint32_t>(std::llrint(std::abs(double{value}) * kScale));
+  const auto put_digits = [&](std::uint32_t number, int count) {
+    std::memcpy(out, kDigits[number].data() + 4 - count, count);
+    out += count;
+  };
+  *out++ = ' ';
+  *out = '-';
+  out += value < 0 && units > 0 ? 1 : 0;
+  if (units >= 10 * kScale) put_digits(units / kScale / 10, 1);
+  put_digits(units / kScale, 1);
+  *out++ = '.';
+  put_digits(units % kScale / 10000, Decimals - 4);
+  put_digits(units % 10000, 4);
+  return out;
+}
+
+}  // namespace
+
+DumpWriter::DumpWriter(const std::filesystem::path& path) : file_(path) {
+  if (extension_of(path) == ".gz") gzip_.emplace();
+}
+
+void DumpWriter::put(std::string_view text, bool ends_snapshot) {
+  const std::string_view bytes = gzip_ ? gzip_->compress(text, ends_snapshot) : text;
+  file_.write(bytes);
+  bytes_ += std::ssize(bytes);
+  if (ends_snapshot) whole_bytes_ = bytes_;
+}
+
+void DumpWriter::finish(Ending ending) {
+  if (ending == Ending::kEarly && whole_bytes_ == 0) return;
+  file_.cut_to(whole_bytes_);
+  file_.commit(ending);
+}
+
+void DumpWriter::write(const Snapshot& snapshot, float progress, std::uint64_t id_offset) {
+  put(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS ff ff pp\n0 {:.6f}{}",
+                  written_++, snapshot.particles.size(), snapshot.aspect, kDumpMark),
+      false);
+  text_.resize(kChunkBytes + kLongestLine);
+  char* out = text_.data();
+  for (const Particle& stepped : snapshot.particles) {
+    const Particle particle = partway(stepped, progress);
+    out = std::to_chars(out, out + kLongestNumber, particle.id + id_offset).ptr;
+    *out++ = ' ';
+    *out++ = '1';
+    out = put_fixed<6>(out, particle.position.x);
+    out = put_fixed<6>(out, particle.position.y);
+    out = put_fixed<4>(out, particle.velocity.x);
+    out = put_fixed<4>(out, particle.velocity.y);
+    out = put_fixed<7>(out, particle.radius);
+    *out++ = '\n';
+    if (out >= text_.data() + kChunkBytes) {
+      put({text_.data(), out}, false);
+      out = text_.data();
+    }
+  }
+  put({text_.data(), out}, true);
+}
+
+}  // namespace sandreel

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "dump/gzip.hpp"
+#include "platform/output_file.hpp"
+#include "snapshot/snapshot.hpp"
+
+namespace sandreel {
+
+/// The end of each snapshot's header, by which a dump of this program's can be told from any other.
+constexpr std::string_view kDumpMark = "\n0 1\n-0.01 0.01\nITEM: ATOMS id type x y vx vy radius\n";
+
+/// Writes snapshots as a LAMMPS text dump, in picture heights and seconds. A name that ends in ".gz" gets a
+/// compressed one.
+class DumpWriter {
+ public:
+  explicit DumpWriter(const std::filesystem::path& path);
+
+  /// Appends the particles as they are `progress` of the way through the snapshot's step, with `id_offset`
+  /// added to their ids.
+  void write(const Snapshot& snapshot, float progress = 1, std::uint64_t id_offset = 0);
+
+  /// If writing has failed, this keeps the snapshots that are whole.
+  void finish(Ending ending = Ending::kComplete);
+
+ private:
+  void put(std::string_view text, bool ends_snapshot);
+
+  OutputFile file_;
+  std::optional<Gzip> gzip_;
+  std::int64_t written_ = 0;
+  std::int64_t bytes_ = 0;
+  std::int64_t whole_bytes_ = 0;
+  std::string text_;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct z_stream_s;
+
+namespace sandreel {
+
+/// Compresses text into the members of a gzip file. A file that ends after any member is whole.
+class Gzip {
+ public:
+  Gzip();
+
+  /// Returns the bytes to append to the file.
+  std::string_view compress(std::string_view text, bool ends_member);
+
+ private:
+  struct End {
+    void operator()(z_stream_s* stream) const;
+  };
+
+  std::unique_ptr<z_stream_s, End> stream_;
+  std::string bytes_;
+};
+
+/// The first bytes of a file, unpacked if it is a gzip file.
+std::string opening_of(const std::filesystem::path& path, unsigned size);
+
+}  // namespace sandreel

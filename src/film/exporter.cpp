@@ -1,0 +1,93 @@
+#include "film/exporter.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "film/names.hpp"
+#include "platform/output_file.hpp"
+#include "platform/system.hpp"
+#include "support/channel.hpp"
+#include "support/error.hpp"
+#include "support/numeric.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
+
+namespace sandreel {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Numbered pictures get a new folder to themselves.
+fs::path in_own_folder(const fs::path& path) {
+  const fs::path folder = free_name(fs::path(path).replace_extension());
+  std::error_code problem;
+  fs::create_directory(folder, problem);
+  if (problem) throw Error(fmt::format("cannot write {}: {}", folder.string(), problem.message()));
+  return folder / "frame.png";
+}
+
+void remove_pictures(const fs::path& path) {
+  std::error_code ignored;
+  for (const fs::path& name : NumberedNames(path).existing()) fs::remove(name, ignored);
+  fs::remove(path.parent_path(), ignored);
+}
+
+}  // namespace
+
+void Exporter::start(const RenderOptions& options, const Video& video) {
+  if (job_.valid()) return messages_.echo("An export is running already");
+  messages_.hint(fmt::format("Exporting to {}. The Record tab has its settings, and Cancel.",
+                             options.output.value().string()));
+  verdict_ = Verdict::kGoOn;
+  share_ = 0;
+  job_ = std::async(std::launch::async, &Exporter::render, this, options, video);
+}
+
+Rendered Exporter::render(RenderOptions options, const Video& video) {
+  fs::path& output = options.output.value();
+  const bool numbered = film_format(output) == FilmFormat::kPngs;
+  if (numbered) output = in_own_folder(output);
+  Rendered rendered;
+  lower_thread_priority();
+  in_background([&] {
+    rendered = run_render(options, video, [this](const RenderProgress& now) {
+      share_ = to_float(now.done / now.total);
+      return verdict_.load();
+    });
+  });
+  if (numbered && rendered.name.empty()) remove_pictures(output);
+  return rendered;
+}
+
+void Exporter::stop(Verdict verdict) {
+  Verdict running = Verdict::kGoOn;
+  verdict_.compare_exchange_strong(running, verdict);
+}
+
+void Exporter::finish() {
+  stop(Verdict::kFinishNow);
+  if (job_.valid()) job_.wait();
+  update();
+}
+
+void Exporter::update() {
+  if (!ready(job_)) return;
+  try {
+    const Rendered rendered = job_.get();
+    if (rendered.name.empty()) return messages_.echo("The export was cancelled");
+    if (!rendered.warning.empty()) messages_.error(rendered.warning);
+    messages_.info(fmt::format("exported {}{:.1f} s to {} ({})", rendered.stopped ? "the first " : "",
+                               rendered.seconds, rendered.name,
+                               format_bytes(static_cast<double>(rendered.bytes))));
+  } catch (const std::exception& problem) {
+    messages_.error(fmt::format("the export failed: {}", problem.what()));
+  }
+}
+
+std::optional<float> Exporter::progress() const {
+  if (!job_.valid()) return std::nullopt;
+  return share_.load();
+}
+
+}  // namespace sandreel

@@ -1,0 +1,71 @@
+#include "film/options.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <vector>
+
+#include "dump/dump_writer.hpp"
+#include "dump/gzip.hpp"
+#include "film/names.hpp"
+#include "platform/output_file.hpp"
+#include "support/embedded.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace sandreel {
+namespace {
+
+struct Output {
+  std::filesystem::path path;
+  std::string_view mark;  ///< What an earlier file of ours has near its start, if such a one may be replaced.
+  bool numbered = false;
+};
+
+bool holds_something_else(const Output& output) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(output.path, ignored)) return false;
+  if (std::filesystem::file_size(output.path, ignored) == 0) return false;
+  return output.mark.empty() || opening_of(output.path, 256).find(output.mark) == std::string::npos;
+}
+
+void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
+  if (film_format(path) != FilmFormat::kPngs) return outputs.push_back({path, ""});
+  for (const std::filesystem::path& name : NumberedNames(path).existing())
+    outputs.push_back({name, "", true});
+}
+
+}  // namespace
+
+Video open_input(const RunOptions& options) {
+  Video video = open_video(options.video ? ByteSource::open(*options.video)
+                                         : ByteSource::in_memory("demo", embedded("assets/demo.mp4")));
+  if (video.duration && options.start >= *video.duration) {
+    throw Error(fmt::format("{}: --start {} is past its end, at {}", video.bytes.name(),
+                            format_time(options.start), format_time(*video.duration)));
+  }
+  return video;
+}
+
+void check_outputs(const RunOptions& options, const std::optional<std::filesystem::path>& film,
+                   const std::optional<std::filesystem::path>& stats) {
+  std::vector<Output> outputs;
+  if (options.dump) outputs.push_back({*options.dump, kDumpMark});
+  if (stats) outputs.push_back({*stats, kStatsMark});
+  if (film) add_film(*film, outputs);
+  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    for (auto earlier = outputs.begin(); earlier != output && !earlier->numbered; ++earlier) {
+      if (same_file(earlier->path, output->path))
+        throw UsageError(fmt::format("{}: is named for two outputs", output->path.string()));
+    }
+    if (output->path == "-") continue;
+    if (options.video && same_file(*options.video, output->path)) {
+      throw file_error(output->path, "is the input, and will not be replaced");
+    }
+    if (!options.force && holds_something_else(*output)) {
+      throw file_error(output->path, "exists already; add --force to replace it");
+    }
+  }
+}
+
+}  // namespace sandreel

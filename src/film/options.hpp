@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "film/format.hpp"
+#include "media/video.hpp"
+#include "params/params.hpp"
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+enum class RendererChoice { kAuto, kGl, kCpu };
+
+/// How long a still picture lasts in a render, or with --exit-at-end.
+constexpr double kStillSeconds = 5;
+
+/// Part of every --stats file, which tells it from any other file.
+constexpr std::string_view kStatsMark = R"(, "shed_states": )";
+
+/// The options that playing and rendering have in common.
+struct RunOptions {
+  std::optional<std::filesystem::path> video;  ///< Without one, the built-in demo.
+  Params params;
+  double start = 0;
+  std::optional<double> duration;
+  std::optional<Size> size;
+  RendererChoice renderer = RendererChoice::kAuto;
+  std::optional<int> threads;
+  std::uint64_t seed = 1;
+  std::optional<std::filesystem::path> dump;
+  bool force = false;
+  std::optional<double> fps;
+  int quality = kDefaultQuality;
+};
+
+struct RenderOptions : RunOptions {
+  std::optional<std::filesystem::path> output;
+  bool fill = false;
+  std::optional<double> target_bytes;
+};
+
+/// Opens the video that the options name, and checks that --start lies within it.
+Video open_input(const RunOptions& options);
+
+/// Throws if the dump, the film or the statistics would replace the input, each other, or, without --force, a
+/// file of the user's. An earlier dump or statistics file may be replaced by a new one.
+void check_outputs(const RunOptions& options, const std::optional<std::filesystem::path>& film,
+                   const std::optional<std::filesystem::path>& stats = {});
+
+}  // namespace sandreel

@@ -1,0 +1,83 @@
+#include "film/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "draw/framing.hpp"
+#include "draw/palettes.hpp"
+#include "film/sound_track.hpp"
+#include "store/embedded_look.hpp"
+#include "support/error.hpp"
+#include "support/numeric.hpp"
+#include "support/text.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr int kSmallestSide = 64;
+
+// Of a target size.
+constexpr double kAim = 0.96;
+constexpr double kFixedBytes = 6000;
+constexpr double kBytesPerPacket = 12;
+constexpr double kLeastPictureRate = 10000;  // bits a second
+constexpr double kLeastBitsPerPixel = 0.06;  // with fewer, a smaller picture looks better
+constexpr double kMostBitsPerPixel = 2;
+
+Size scaled(Size size, double area) {
+  const double least = static_cast<double>(kSmallestSide) / std::min(size.width, size.height);
+  const double scale = std::min(std::max(std::sqrt(area), least), 1.0);
+  return even({round_to_int(size.width * scale), round_to_int(size.height * scale)});
+}
+
+}  // namespace
+
+AVRational film_rate(const RenderOptions& options, const Video& video) {
+  if (options.fps) return as_fraction(*options.fps);
+  AVRational rate{video.rate.frames, video.rate.seconds};
+  const bool gif = options.output && film_format(*options.output) == FilmFormat::kGif;
+  while (gif && av_q2d(rate) > kFastestGif) rate = av_div_q(rate, {2, 1});
+  return rate;
+}
+
+Size film_size(float aspect, int short_side) {
+  const int long_side = short_side * 8 / 3;
+  return even(fit(aspect, aspect >= 1 ? Size{long_side, short_side} : Size{short_side, long_side}));
+}
+
+FilmSpec plan_film(const RenderOptions& options, const Video& video, double start, double length,
+                   double squeeze) {
+  const FilmFormat format = film_format(*options.output);
+  FilmSpec spec{.path = *options.output,
+                .size = even(options.size.value_or(film_size(video.aspect, default_short_side(format)))),
+                .rate = film_rate(options, video),
+                .quality = options.quality,
+                .settings = film_settings(options.params, options.seed),
+                .colours = gamut_of(options.params)};
+  const std::optional<SoundSource> sound = video.sound();
+  std::optional<int> sound_rate;
+  if (options.target_bytes && format == FilmFormat::kGif) {
+    spec.size = scaled(spec.size, squeeze);  // it has no other dial
+  } else if (options.target_bytes) {
+    if (!std::isfinite(length))
+      throw file_error(video.bytes.name(), "does not say how long it is, so a target size needs a duration");
+    const double rate = av_q2d(spec.rate);
+    const double total =
+        8 * ((*options.target_bytes * kAim - kFixedBytes) / length - kBytesPerPacket * (rate + 50));
+    if (sound) sound_rate = round_to_int(std::clamp<double>(total / 5, 24000, kSoundBitRate));
+    const double picture = total - sound_rate.value_or(0);
+    if (picture < kLeastPictureRate) {
+      throw Error(fmt::format("{} is too little for {} of film; ask for more, or a shorter range",
+                              format_bytes(*options.target_bytes), format_time(length)));
+    }
+    const double pixels = rate * static_cast<double>(spec.size.area());
+    if (!options.size) spec.size = scaled(spec.size, picture / pixels / kLeastBitsPerPixel);
+    spec.bit_rate = squeeze * std::min(picture, kMostBitsPerPixel * pixels);
+  }
+  if (sound) spec.sound = [=](Muxer& muxer) { return original_sound(muxer, *sound, start, sound_rate); };
+  return spec;
+}
+
+}  // namespace sandreel

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "film/film_writer.hpp"
+#include "film/options.hpp"
+#include "media/video.hpp"
+
+namespace sandreel {
+
+/// The frame rate of a render.
+AVRational film_rate(const RenderOptions& options, const Video& video);
+
+constexpr int default_short_side(FilmFormat format) { return format == FilmFormat::kGif ? 360 : 720; }
+
+/// The size of a render whose shorter side is given. Its sides are even.
+Size film_size(float aspect, int short_side);
+
+/// What to write for a render of `length` seconds from `start`. Under a target size, it aims at the share
+/// `squeeze` of that. Throws Error if the target cannot be met.
+FilmSpec plan_film(const RenderOptions& options, const Video& video, double start, double length,
+                   double squeeze);
+
+/// Rounds the sides up, for the half-size colour planes.
+constexpr Size even(Size size) { return {size.width + size.width % 2, size.height + size.height % 2}; }
+
+}  // namespace sandreel

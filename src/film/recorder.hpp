@@ -1,0 +1,71 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+#include <optional>
+#include <string>
+
+#include "film/film_writer.hpp"
+#include "film/live_sound.hpp"
+#include "support/channel.hpp"
+
+namespace sandreel {
+
+/// Records live play on a thread of its own. No call waits for the encoder: when that falls behind,
+/// pictures are dropped and counted.
+class Recorder {
+ public:
+  struct Report {
+    std::string name;  ///< The film's.
+    double seconds = 0;
+    long dropped = 0;
+    std::string failure;  ///< Empty if all went well.
+  };
+
+  /// Throws Error at once if the place cannot be written. The spec's `live` and `sound` are set here.
+  Recorder(FilmSpec spec, bool with_sound);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder() { stop(); }
+
+  /// Whether a picture that is shown at this wall time is wanted, and whether one is overdue.
+  [[nodiscard]] bool wants(double wall) const;
+  [[nodiscard]] bool starved(double wall) const { return wall > taken_at_ + 1.6 * interval_; }
+
+  void add(double wall, ColourPicture picture, const Cue& cue);
+
+  [[nodiscard]] double seconds() const { return static_cast<double>(next_frame_) * interval_; }
+  [[nodiscard]] long dropped() const { return dropped_; }
+
+  /// Asks it to finish the file. The destructor does so too, and waits.
+  void stop() { queue_.close(); }
+
+  /// Nothing until the file is finished, which a failure also brings about.
+  [[nodiscard]] std::optional<Report> report() const;
+  Report wait();
+
+ private:
+  struct Shot {
+    long frame;
+    ColourPicture picture;  ///< Empty if it was dropped.
+    Cue cue;
+  };
+
+  Report run();
+  void encode(const Shot& shot, bool behind);
+
+  double interval_;
+  LiveSound* sound_ = nullptr;
+  std::unique_ptr<FilmWriter> film_;
+  long written_ = 0;  ///< The thread's own.
+
+  double began_ = 0;
+  double taken_at_ = 0;
+  long next_frame_ = 0;
+  std::atomic<long> dropped_ = 0;
+
+  Channel<Shot> queue_;
+  std::shared_future<Report> report_;  ///< Last, since destroying it waits for the thread.
+};
+
+}  // namespace sandreel

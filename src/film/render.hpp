@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "film/options.hpp"
+#include "media/video.hpp"
+#include "params/limits.hpp"
+
+namespace sandreel {
+
+/// How far a render has come, in seconds of video.
+struct RenderProgress {
+  double done = 0;
+  double total = 0;  ///< Infinite if it is not known.
+  int attempt = 1;   ///< A film that comes out over its target size is made again.
+  Limits limits{};
+};
+
+enum class Verdict { kGoOn, kFinishNow, kDiscard };
+
+struct Rendered {
+  std::string name;  ///< The film's, for messages. Empty if there is none.
+  double seconds = 0;
+  std::int64_t bytes = 0;
+  bool stopped = false;
+  std::string warning{};
+};
+
+/// Simulates every frame and writes the options' files. `watch` is called before each frame. After a failure
+/// to write, it keeps what is whole, and throws an Error that says where.
+Rendered run_render(const RenderOptions& options, const Video& video,
+                    const std::function<Verdict(const RenderProgress&)>& watch);
+
+}  // namespace sandreel

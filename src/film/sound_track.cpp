@@ -1,0 +1,138 @@
+#include "film/sound_track.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "libav/demuxer.hpp"
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+class CopiedSound final : public SoundTrack {
+ public:
+  CopiedSound(Muxer& muxer, const SoundSource& source, double start)
+      : muxer_(muxer),
+        demuxer_(source.bytes),
+        source_stream_(source.stream),
+        stream_(muxer.add_stream(*demuxer_.format().streams[source.stream]->codecpar)),
+        start_(std::llround(start * 1e6)) {
+    demuxer_.seek(source.stream, start);
+    // A decoder needs a packet to warm up on. MP4 can hide that before its start; Matroska would put
+    // off the picture instead.
+    const int warm_up = muxer.format() == FilmFormat::kMp4 ? 2 : 0;
+    for (next(); waiting_ && start > 0 && packet_->pts + warm_up * packet_->duration < 0;) next();
+  }
+
+  void write_until(double seconds) override {
+    for (; waiting_ && packet_->pts < std::llround(seconds * 1e6); next()) {
+      if (packet_->pts <= latest_) continue;  // a muxer refuses time that stands still or runs back
+      latest_ = packet_->dts = packet_->pts;
+      muxer_.write(stream_, *packet_, kMicroseconds);
+    }
+  }
+
+ private:
+  void next() {
+    do {
+      waiting_ = demuxer_.read(source_stream_, *packet_);
+    } while (waiting_ && packet_->pts == AV_NOPTS_VALUE);
+    if (waiting_) packet_->pts -= start_;
+  }
+
+  Muxer& muxer_;
+  Demuxer demuxer_;
+  AvPacket packet_ = new_packet();
+  int source_stream_;
+  int stream_;
+  std::int64_t start_;
+  std::int64_t latest_ = AV_NOPTS_VALUE;
+  bool waiting_ = false;
+};
+
+class ConvertedSound final : public SoundTrack {
+ public:
+  ConvertedSound(Muxer& muxer, const SoundSource& source, double start, int bit_rate)
+      : reader_(source, start), encoder_(muxer, bit_rate) {}
+
+  void write_until(double seconds) override {
+    const std::int64_t wanted = std::llround(seconds * kSampleRate) - encoder_.position();
+    while (std::ssize(samples_) < wanted && reader_.read(samples_)) continue;
+    const auto end = samples_.begin() + std::clamp<std::int64_t>(wanted, 0, std::ssize(samples_));
+    encoder_.write({samples_.begin(), end});
+    samples_.erase(samples_.begin(), end);
+  }
+
+  void finish() override { encoder_.finish(); }
+
+ private:
+  SoundReader reader_;
+  SoundEncoder encoder_;
+  std::vector<Sample> samples_;
+};
+
+bool plays_everywhere(const AVCodecParameters& sound, FilmFormat format) {
+  if (sound.ch_layout.nb_channels > 2 || sound.extradata_size == 0) return false;
+  if (sound.codec_id == AV_CODEC_ID_AAC) return format != FilmFormat::kWebm;
+  return format != FilmFormat::kMp4 &&
+         (sound.codec_id == AV_CODEC_ID_OPUS || sound.codec_id == AV_CODEC_ID_VORBIS);
+}
+
+}  // namespace
+
+SoundEncoder::SoundEncoder(Muxer& muxer, int bit_rate) : muxer_(muxer) {
+  const bool opus = muxer.format() == FilmFormat::kWebm;
+  encoder_ = opus ? new_encoder(AV_CODEC_ID_OPUS, "libopus") : new_encoder(AV_CODEC_ID_AAC, "aac");
+  encoder_->sample_fmt = opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_FLTP;
+  encoder_->sample_rate = kSampleRate;
+  encoder_->bit_rate = bit_rate;
+  encoder_->time_base = {1, kSampleRate};
+  av_channel_layout_default(&encoder_->ch_layout, 2);
+  stream_ = muxer.add_stream(*encoder_);
+}
+
+void SoundEncoder::write(std::span<const Sample> samples) {
+  waiting_.insert(waiting_.end(), samples.begin(), samples.end());
+  const std::size_t block = encoder_->frame_size;
+  std::span<const Sample> left = waiting_;
+  for (; left.size() >= block; left = left.subspan(block)) encode(left.first(block));
+  waiting_.erase(waiting_.begin(), waiting_.end() - std::ssize(left));
+}
+
+void SoundEncoder::finish() {
+  if (!waiting_.empty()) encode(waiting_);
+  waiting_.clear();
+  muxer_.encode(stream_, *encoder_, nullptr);
+}
+
+void SoundEncoder::encode(std::span<const Sample> samples) {
+  constexpr std::string_view kFailure = "cannot make sound to encode";
+  const AvFrame frame = new_frame();
+  frame->format = encoder_->sample_fmt;
+  frame->sample_rate = kSampleRate;
+  frame->nb_samples = count_of(samples);
+  frame->pts = encoded_;
+  av_check(av_channel_layout_copy(&frame->ch_layout, &encoder_->ch_layout), kFailure);
+  av_check(av_frame_get_buffer(frame.get(), 0), kFailure);
+  const bool planar = encoder_->sample_fmt == AV_SAMPLE_FMT_FLTP;
+  auto* left = reinterpret_cast<float*>(frame->data[0]);
+  float* right = planar ? reinterpret_cast<float*>(frame->data[1]) : left + 1;
+  for (std::size_t k = 0; k < samples.size(); ++k) {
+    left[planar ? k : 2 * k] = samples[k].left;
+    right[planar ? k : 2 * k] = samples[k].right;
+  }
+  encoded_ += frame->nb_samples;
+  muxer_.encode(stream_, *encoder_, frame.get());
+}
+
+std::unique_ptr<SoundTrack> original_sound(Muxer& muxer, const SoundSource& source, double start,
+                                           std::optional<int> most_bit_rate) {
+  const Demuxer demuxer(source.bytes);
+  const AVCodecParameters& sound = *demuxer.format().streams[source.stream]->codecpar;
+  const bool small_enough = !most_bit_rate || (sound.bit_rate > 0 && sound.bit_rate <= *most_bit_rate);
+  if (small_enough && plays_everywhere(sound, muxer.format()))
+    return std::make_unique<CopiedSound>(muxer, source, start);
+  return std::make_unique<ConvertedSound>(muxer, source, start, most_bit_rate.value_or(kSoundBitRate));
+}
+
+}  // namespace sandreel

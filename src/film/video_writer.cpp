@@ -1,0 +1,127 @@
+#include "film/video_writer.hpp"
+
+extern "C" {
+#include <libavutil/opt.h>
+}
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace sandreel {
+namespace {
+
+constexpr int kKeyFrameSeconds = 4;
+
+std::string filters_for(const FilmSpec& spec) {
+  if (film_format(spec.path) != FilmFormat::kGif)
+    return "scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,format=yuv420p";
+  // Grains are noise enough without dither.
+  if (spec.colours.empty())
+    return "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=dither=none:new=1";
+  // One palette, made from a first picture that holds the colours, lets a frame store only what changed.
+  return "split[a][b];[a]trim=end_frame=1,palettegen[p];[b]trim=start_frame=1[c];[c][p]paletteuse=dither="
+         "none";
+}
+
+ColourPicture swatch(const FilmSpec& spec) {
+  ColourPicture picture(spec.size);
+  const std::size_t count = picture.pixels.size();
+  for (std::size_t k = 0; k < count; ++k) picture.pixels[k] = spec.colours[k * spec.colours.size() / count];
+  return picture;
+}
+
+/// Returns false if this encoder lacks the option.
+bool set(AVCodecContext& encoder, const char* option, const std::string& value) {
+  return av_opt_set(encoder.priv_data, option, value.c_str(), 0) >= 0;
+}
+
+void set_rate(AVCodecContext& encoder, const FilmSpec& spec, int rate_factor) {
+  encoder.bit_rate = 0;
+  if (!spec.bit_rate && set(encoder, "crf", std::to_string(rate_factor))) return;
+  const double bits_per_pixel =
+      0.6 * std::exp2((spec.quality - kDefaultQuality) / 20.0);  // about what x264 takes
+  const double by_quality = bits_per_pixel * static_cast<double>(spec.size.area()) * av_q2d(spec.rate);
+  encoder.bit_rate = std::max(std::llround(spec.bit_rate.value_or(by_quality)), 4000LL);
+}
+
+AvCodec h264_encoder(const FilmSpec& spec) {
+  AvCodec encoder = new_encoder(AV_CODEC_ID_H264, "libx264");
+  set(*encoder, "profile", "high");
+  set(*encoder, "preset", spec.live ? "ultrafast" : "veryfast");
+  if (spec.live) {
+    set(*encoder, "tune", "zerolatency");
+    set(*encoder, "8x8dct", "1");  // without which it is not High
+  }
+  set_rate(*encoder, spec, 42 - 3 * spec.quality / 10);
+  return encoder;
+}
+
+AvCodec vp9_encoder(const FilmSpec& spec) {
+  AvCodec encoder = new_encoder(AV_CODEC_ID_VP9, "libvpx-vp9");
+  set(*encoder, "deadline", "realtime");
+  set(*encoder, "cpu-used", spec.live ? "8" : "7");
+  set(*encoder, "row-mt", "1");
+  set(*encoder, "lag-in-frames", "0");
+  set_rate(*encoder, spec, 60 - 4 * spec.quality / 10);
+  return encoder;
+}
+
+AvCodec encoder_for(const FilmSpec& spec, FilmFormat format) {
+  AvCodec encoder;
+  if (format == FilmFormat::kGif) {
+    encoder = new_encoder(AV_CODEC_ID_GIF);
+    encoder->pix_fmt = AV_PIX_FMT_PAL8;
+  } else {
+    encoder = format == FilmFormat::kWebm ? vp9_encoder(spec) : h264_encoder(spec);
+    encoder->pix_fmt = AV_PIX_FMT_YUV420P;
+    encoder->colorspace = AVCOL_SPC_BT709;
+    encoder->color_primaries = AVCOL_PRI_BT709;
+    encoder->color_trc = AVCOL_TRC_BT709;
+    encoder->color_range = AVCOL_RANGE_MPEG;
+    encoder->gop_size = static_cast<int>(std::ceil(kKeyFrameSeconds * av_q2d(spec.rate)));
+    encoder->sample_aspect_ratio = {1, 1};
+  }
+  encoder->width = spec.size.width;
+  encoder->height = spec.size.height;
+  encoder->framerate = spec.rate;
+  encoder->time_base = av_inv_q(spec.rate);
+  encoder->thread_count = 0;
+  return encoder;
+}
+
+}  // namespace
+
+VideoWriter::VideoWriter(const FilmSpec& spec)
+    : muxer_(spec.path, spec.live ? Draft::kUsable : Draft::kPart, spec.settings),
+      converter_(spec.size, filters_for(spec)),
+      encoder_(encoder_for(spec, muxer_.format())) {
+  stream_ = muxer_.add_stream(*encoder_);
+  if (spec.sound && carries_sound(muxer_.format())) sound_ = spec.sound(muxer_);
+  muxer_.begin();
+  if (muxer_.format() == FilmFormat::kGif && !spec.colours.empty()) converter_.convert(swatch(spec));
+}
+
+void VideoWriter::write(const ColourPicture& picture) { advance(converter_.convert(picture)); }
+
+void VideoWriter::repeat(bool cheaply) { advance(cheaply ? nullptr : &converter_.last()); }
+
+void VideoWriter::advance(AVFrame* frame) {
+  if (frame != nullptr) {
+    frame->pts = frames_;
+    muxer_.encode(stream_, *encoder_, frame);
+  }
+  ++frames_;
+  if (sound_) sound_->write_until(static_cast<double>(frames_) * av_q2d(encoder_->time_base));
+}
+
+std::int64_t VideoWriter::close() {
+  if (frames_ == 0) return 0;
+  if (!std::exchange(flushed_, true) && !muxer_.failed()) {
+    muxer_.encode(stream_, *encoder_, nullptr);
+    if (sound_) sound_->finish();
+  }
+  return muxer_.close();
+}
+
+}  // namespace sandreel

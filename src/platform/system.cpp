@@ -1,0 +1,96 @@
+#include "platform/system.hpp"
+
+#include <dlfcn.h>
+#include <fmt/chrono.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <ctime>
+
+namespace sandreel {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<fs::path> folder_in(const char* variable) {
+  const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets one by now
+  if (value == nullptr || !fs::path(value).is_absolute()) return std::nullopt;
+  return value;
+}
+
+constexpr std::time_t kEchoSeconds = 1;
+
+std::atomic<std::time_t> asked_at = 0;
+
+/// One act may send a signal twice, as closing a terminal does.
+void on_signal(int number) {
+  const std::time_t now = std::time(nullptr);
+  std::time_t first = 0;
+  if (asked_at.compare_exchange_strong(first, now) || now <= first + kEchoSeconds) return;
+  (void)std::signal(number, SIG_DFL);
+  (void)std::raise(number);
+}
+
+// NOLINTNEXTLINE(cert-dcl50-cpp): ALSA's handler is variadic
+void ignore_alsa(const char* /*file*/, int /*line*/, const char* /*function*/, int /*code*/,
+                 const char* /*format*/, ...) {}
+void ignore_jack(const char* /*message*/) {}
+
+/// The setter is looked up, since only some builds of libmpv bring its library along.
+template <typename Handler>
+void install(const char* setter, Handler* handler) {
+  if (void* found = dlsym(RTLD_DEFAULT, setter)) reinterpret_cast<void (*)(Handler*)>(found)(handler);
+}
+
+}  // namespace
+
+std::optional<fs::path> home_folder() { return folder_in("HOME"); }
+
+std::optional<fs::path> config_folder() {
+  if (const std::optional<fs::path> folder = folder_in("XDG_CONFIG_HOME")) return *folder / "sandreel";
+  if (const std::optional<fs::path> home = home_folder()) return *home / ".config" / "sandreel";
+  return std::nullopt;
+}
+
+fs::path default_output_folder() {
+  std::error_code problem;
+  const fs::path folder = fs::current_path(problem);
+  return problem || access(folder.c_str(), W_OK) != 0 ? home_folder().value_or(folder) : folder;
+}
+
+std::string local_time_text() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  localtime_r(&now, &parts);
+  return fmt::format("{:%Y%m%d-%H%M%S}", parts);
+}
+
+bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+void lower_thread_priority() {
+#ifdef __linux__  // elsewhere, the niceness is that of the whole process
+  (void)setpriority(PRIO_PROCESS, 0, 15);
+#endif
+}
+
+void catch_interrupts() {
+  (void)std::signal(SIGINT, on_signal);
+  (void)std::signal(SIGTERM, on_signal);
+  if (std::signal(SIGHUP, on_signal) == SIG_IGN) (void)std::signal(SIGHUP, SIG_IGN);  // as under nohup
+  (void)std::signal(SIGPIPE, SIG_IGN);
+  (void)std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupted() { return asked_at != 0; }
+
+void silence_sound_libraries() {
+  setenv("PIPEWIRE_DEBUG", "0", 0);   // NOLINT(concurrency-mt-unsafe)
+  setenv("ALSOFT_LOGLEVEL", "0", 0);  // NOLINT(concurrency-mt-unsafe)
+  install("snd_lib_error_set_handler", ignore_alsa);
+  install("jack_set_error_function", ignore_jack);
+}
+
+}  // namespace sandreel

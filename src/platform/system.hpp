@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace sandreel {
+
+std::optional<std::filesystem::path> home_folder();
+
+/// $XDG_CONFIG_HOME/sandreel, or ~/.config/sandreel. It need not exist. Nothing if the user has no home.
+std::optional<std::filesystem::path> config_folder();
+
+/// Where a file goes if the user names no place: the working folder, or home if that cannot be written.
+std::filesystem::path default_output_folder();
+
+/// As "20240131-235959".
+std::string local_time_text();
+
+bool stderr_is_terminal();
+
+/// Applies to the calling thread, and to the threads that it starts afterwards.
+void lower_thread_priority();
+
+/// From now on Ctrl-C, SIGTERM or SIGHUP only asks the program to finish its files and stop; another, two
+/// seconds later, ends it. A closed pipe, or a limit on file size, becomes a write error.
+void catch_interrupts();
+
+bool interrupted();
+
+/// libmpv tries one sound system after another, and some of their libraries print pages of errors when
+/// they find nothing. This silences them. Call it before any thread is started.
+void silence_sound_libraries();
+
+}  // namespace sandreel

@@ -1,0 +1,125 @@
+#include "platform/window.hpp"
+
+#include <SDL.h>
+#include <fmt/format.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string_view>
+
+#include "support/error.hpp"
+
+namespace sandreel {
+namespace {
+
+bool has_screen() {
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  return driver != "offscreen" && driver != "dummy" && driver != "evdev";
+}
+
+bool is_software(std::string_view renderer) {
+  constexpr std::array kNames{"llvmpipe", "softpipe", "SwiftShader", "Software Ras", "Basic Render"};
+  return std::ranges::any_of(kNames,
+                             [&](const char* name) { return renderer.find(name) != std::string_view::npos; });
+}
+
+}  // namespace
+
+Display::Display(Need need) {
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+  SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+  // Looking for Wayland where no session exists only prints an error.
+  if (SDL_getenv("WAYLAND_DISPLAY") == nullptr && SDL_getenv("XDG_RUNTIME_DIR") == nullptr) {
+    SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,cocoa,windows,KMSDRM,offscreen");
+  }
+  if (SDL_Init(SDL_INIT_VIDEO) == 0 && (need == Need::kOnlyOpenGl || has_screen())) return;
+  SDL_Quit();
+  throw Error(need == Need::kScreen
+                  ? "there is no display to play on; 'sandreel render VIDEO -o out.mp4' needs none"
+                  : "OpenGL is not available here; --renderer cpu draws the same picture");
+}
+
+Display::~Display() { SDL_Quit(); }
+
+Size Display::usable_size() {
+  SDL_Rect bounds{0, 0, 1280, 800};
+  SDL_GetDisplayUsableBounds(0, &bounds);
+  return {bounds.w, bounds.h};
+}
+
+void Display::keep_awake(bool on) { on ? SDL_DisableScreenSaver() : SDL_EnableScreenSaver(); }
+
+float Display::scale() {
+  constexpr float kUsualDpi = 96;
+  float dpi = 0;
+  if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" ||
+      SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0)
+    return 1;
+  // Some screens claim to be a few centimetres wide.
+  const float most = std::max(static_cast<float>(usable_size().height) / 700, 1.F);
+  return std::floor(4 * std::clamp(dpi / kUsualDpi, 1.F, most)) / 4;
+}
+
+Window::Window(const Display& /*display*/, const std::string& title, Size size, Style style) {
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+  for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
+    SDL_GL_SetAttribute(channel, 8);
+  SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+  Uint32 flags = SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
+  if (style == Style::kFullscreen) flags |= SDL_WINDOW_FULLSCREEN_DESKTOP;
+  if (style == Style::kHidden) flags |= SDL_WINDOW_HIDDEN;
+  window_.reset(SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width,
+                                 size.height, flags));
+  if (window_) context_.reset(SDL_GL_CreateContext(window_.get()));
+  if (!context_ ||
+      gladLoadGL(reinterpret_cast<GLADloadfunc>(SDL_GL_GetProcAddress)) < GLAD_MAKE_VERSION(3, 3)) {
+    throw Error(
+        fmt::format("OpenGL 3.3 is not available ({}); 'sandreel render' works without it", SDL_GetError()));
+  }
+  SDL_SetWindowMinimumSize(window_.get(), 16, 16);
+  software_gl_ = is_software(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+  synchronised_ = SDL_GL_SetSwapInterval(software_gl_ ? 0 : 1) == 0 && !software_gl_;
+}
+
+Size Window::size_in_pixels() const {
+  Size size;
+  SDL_GL_GetDrawableSize(window_.get(), &size.width, &size.height);
+  return size;
+}
+
+Size Window::size_in_points() const {
+  Size size;
+  SDL_GetWindowSize(window_.get(), &size.width, &size.height);
+  return size;
+}
+
+double Window::refresh_interval() const {
+  SDL_DisplayMode mode{};
+  SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window_.get()), &mode);
+  return 1.0 / (mode.refresh_rate > 0 ? mode.refresh_rate : 60);
+}
+
+bool Window::minimised() const {
+  return (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0;
+}
+
+bool Window::fullscreen() const { return (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_FULLSCREEN) != 0; }
+
+void Window::set_fullscreen(bool on) {
+  SDL_SetWindowFullscreen(window_.get(), on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void Window::set_title(const std::string& title) { SDL_SetWindowTitle(window_.get(), title.c_str()); }
+
+// A compositor may make a hidden window wait a second for each swap.
+void Window::present() {
+  if (!minimised()) SDL_GL_SwapWindow(window_.get());
+}
+
+}  // namespace sandreel

@@ -1,0 +1,72 @@
+#include "store/presets.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "params/preset.hpp"
+#include "platform/output_file.hpp"
+#include "platform/system.hpp"
+#include "store/embedded_look.hpp"
+#include "support/error.hpp"
+
+namespace sandreel {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool built_in(const std::string& name) { return std::ranges::count(preset_names(), name) > 0; }
+
+}  // namespace
+
+std::optional<fs::path> saved_preset_path(const std::string& name) {
+  const std::optional<fs::path> folder = config_folder();
+  if (!folder || built_in(name) || name.find('/') != std::string::npos) return std::nullopt;
+  return *folder / "presets" / (name + ".toml");
+}
+
+std::vector<std::string> saved_preset_names() {
+  std::vector<std::string> names;
+  const std::optional<fs::path> sample = saved_preset_path("any");
+  if (!sample) return names;
+  std::error_code ignored;
+  for (fs::directory_iterator entry(sample->parent_path(), ignored); entry != fs::directory_iterator();
+       entry.increment(ignored)) {
+    const fs::path& path = entry->path();
+    if (path.extension() == ".toml" && !built_in(path.stem().string())) names.push_back(path.stem().string());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+std::optional<fs::path> preset_file(const std::string& name_or_path) {
+  if (built_in(name_or_path)) return std::nullopt;
+  const std::optional<fs::path> saved = saved_preset_path(name_or_path);
+  std::error_code ignored;
+  if (saved && !fs::is_regular_file(name_or_path, ignored) && fs::exists(*saved, ignored)) return *saved;
+  return name_or_path;
+}
+
+Params open_preset(const std::string& name_or_path) {
+  const std::optional<fs::path> file = preset_file(name_or_path);
+  if (!file) return load_preset(name_or_path);
+  std::error_code problem;
+  if (fs::file_size(*file, problem) > 0 && !problem) {
+    if (const auto settings = stored_settings(ByteSource::open(*file)))
+      return parse_preset(*settings, file->string());
+  }
+  return load_preset(file->string());
+}
+
+fs::path save_preset(const std::string& name, const Params& params) {
+  if (const std::optional<std::string> fault = fault_in_preset_name(name)) throw Error(*fault);
+  const std::optional<fs::path> path = saved_preset_path(name);
+  if (!path) throw Error("there is no home folder to save a preset in");
+  std::error_code problem;
+  fs::create_directories(path->parent_path(), problem);
+  if (problem) throw Error(fmt::format("cannot write {}: {}", path->string(), problem.message()));
+  write_whole(*path, format_preset(params));
+  return *path;
+}
+
+}  // namespace sandreel

@@ -1,0 +1,117 @@
+#include "store/recent_files.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <sstream>
+
+#include "platform/output_file.hpp"
+#include "platform/system.hpp"
+#include "support/error.hpp"
+
+namespace sandreel {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kFormatVersion = 1;
+constexpr std::size_t kMostPaths = 10;
+constexpr std::uintmax_t kLargestFileBytes = 1U << 20U;
+
+/// The settings file, with all its keys, also those that this program does not know.
+struct Settings {
+  fs::path file;
+  toml::table table;
+};
+
+std::optional<toml::table> parse(const std::string& text) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error&) {
+    return std::nullopt;
+  }
+}
+
+bool well_formed(const toml::table& table) {
+  const toml::array* recent = table["recent"].as_array();
+  return table["version"].value<int>() == kFormatVersion &&
+         (recent == nullptr ? !table.contains("recent")
+                            : recent->empty() || recent->is_homogeneous<std::string>());
+}
+
+/// Nothing if the file is not to be written: it is of a later format, or cannot be read or set aside.
+std::optional<Settings> read_settings(Messages& messages) {
+  const std::optional<fs::path> folder = config_folder();
+  if (!folder) return std::nullopt;
+  const Settings fresh{*folder / "settings.toml", toml::table{{"version", kFormatVersion}}};
+  std::error_code problem;
+  const std::uintmax_t size = fs::file_size(fresh.file, problem);
+  if (problem == std::errc::no_such_file_or_directory) return fresh;
+  if (problem) return std::nullopt;
+  const std::ifstream file(fresh.file);
+  if (!file) return std::nullopt;
+
+  std::ostringstream text;
+  if (size <= kLargestFileBytes) text << file.rdbuf();
+  const std::optional<toml::table> table = parse(text.str());
+  if (table && (*table)["version"].value<int>() > kFormatVersion) return std::nullopt;
+  if (table && well_formed(*table)) return Settings{fresh.file, *table};
+  const fs::path aside = free_name(*folder / "settings-damaged.toml");
+  fs::rename(fresh.file, aside, problem);
+  if (problem) return std::nullopt;
+  messages.error(fmt::format("{} is damaged, and was set aside as {}", fresh.file.string(), aside.string()));
+  return fresh;
+}
+
+std::vector<fs::path> paths_in(const toml::table& table) {
+  std::vector<fs::path> paths;
+  if (const toml::array* recent = table["recent"].as_array()) {
+    for (const toml::node& node : *recent) paths.emplace_back(node.ref<std::string>());
+  }
+  return paths;
+}
+
+std::string text_of(const toml::table& table) {
+  std::ostringstream text;
+  text << table << '\n';
+  return text.str();
+}
+
+/// TOML holds only UTF-8, and a file's name may be any bytes.
+bool storable(const fs::path& path) {
+  const toml::table table{{"path", path.string()}};
+  return parse(text_of(table)) == table;
+}
+
+}  // namespace
+
+RecentFiles::RecentFiles(Messages& messages) : messages_(messages) {
+  if (const std::optional<Settings> settings = read_settings(messages)) paths_ = paths_in(settings->table);
+}
+
+void RecentFiles::add(const fs::path& path) {
+  std::error_code problem;
+  const fs::path whole = fs::absolute(path, problem).lexically_normal();
+  if (problem || !storable(whole)) return;
+  std::optional<Settings> settings = read_settings(messages_);  // another window may have added to it
+  if (settings && settings->table.contains("recent")) paths_ = paths_in(settings->table);
+  std::erase(paths_, whole);
+  paths_.insert(paths_.begin(), whole);
+  if (paths_.size() > kMostPaths) paths_.resize(kMostPaths);
+  if (!settings) return;
+
+  toml::array recent;
+  for (const fs::path& each : paths_) recent.push_back(each.string());
+  settings->table.insert_or_assign("recent", recent);
+  fs::create_directories(settings->file.parent_path(), problem);
+  try {
+    write_whole(settings->file, text_of(settings->table));
+  } catch (const Error&) {
+    return;  // a home that cannot be written is no reason to complain of every video
+  }
+}
+
+}  // namespace sandreel

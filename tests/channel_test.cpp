@@ -1,0 +1,52 @@
+#include "support/channel.hpp"
+
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "kit/properties.hpp"
+
+namespace sandreel::test {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Channel, DeliversEveryItemInOrderAndHoldsTheSenderBack) {
+  check_property(20, [] {
+    const int capacity = pick(1, 8);
+    std::vector<int> sent(pick(0, 300));
+    std::iota(sent.begin(), sent.end(), 0);
+    Channel<int> channel;
+    auto received = std::async(std::launch::async, [&] {
+      std::vector<int> items;
+      while (const std::optional<int> item = channel.pop()) items.push_back(*item);
+      return items;
+    });
+    double highest_load = 0;
+    for (const int item : sent) {
+      channel.wait_until_not_full();
+      highest_load = std::max(highest_load, channel.load());
+      channel.push(item, 1.0 / capacity);
+    }
+    channel.close();
+    RC_ASSERT(received.get() == sent);
+    RC_ASSERT(highest_load < 1);
+  });
+}
+
+TEST(Channel, DropsTheOldestWhenFullAndTakesNothingOnceClosed) {
+  Channel<int> channel;
+  EXPECT_FALSE(channel.wait(0.001));
+  for (int item = 1; item <= 6; ++item) {
+    channel.drop_oldest_while_full();
+    channel.push(item, 0.25);
+  }
+  channel.close();
+  channel.push(7);
+  channel.wait_until_not_full();
+  EXPECT_THAT(channel.pop_all(), ElementsAre(3, 4, 5, 6));
+  EXPECT_TRUE(channel.wait(1000));
+}
+
+}  // namespace
+}  // namespace sandreel::test
