@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(sandreel VERSION 0.2.0 DESCRIPTION "Plays any video as a live simulation of sand" LANGUAGES C CXX)
 
 option(SANDREEL_TESTS "Build the tests" OFF)
+option(SANDREEL_ASSERTIONS "Check invariants, and stop at any OpenGL error" OFF)
 option(SANDREEL_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,6 +20,10 @@ target_compile_options(sandreel_options INTERFACE
   -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2
   -fno-math-errno -fno-trapping-math # lets loops with sqrt or a comparison be vectorised
   $<$<BOOL:${SANDREEL_WERROR}>:-Werror>)
+if(SANDREEL_ASSERTIONS)
+  # {fmt}'s own stay off: with them, GCC 12 sees an overflow in it that is not there.
+  target_compile_options(sandreel_options INTERFACE -UNDEBUG "-DFMT_ASSERT(condition,message)=(void)0")
+endif()
 
 include(third_party/libraries.cmake)
 add_subdirectory(src)

@@ -3,6 +3,11 @@ function(sandreel_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "PUBLIC;PRIVATE")
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main[.]cpp$")
+  if(NOT sources) # only headers
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE sandreel_options ${module_PUBLIC})
+    return()
+  endif()
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC sandreel_options ${module_PUBLIC} PRIVATE ${module_PRIVATE})
 endfunction()
@@ -22,27 +27,32 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
 
 # Highway makes each of these include itself.
 set_source_files_properties(
-  draw/cpu_renderer.cpp field/signed_distance.cpp field/stencils.cpp sim/dem_kernels.cpp
-  sim/field_sampling.cpp sim/neighbours.cpp sim/steering.cpp
+  boids/steering.cpp dem/kernels.cpp draw/rasteriser.cpp field/signed_distance.cpp field/stencils.cpp
+  particles/field_sampling.cpp particles/neighbours.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
 
+# These link without libmpv, FFmpeg or SDL, and a test holds them to that.
 sandreel_module(support PUBLIC fmt::fmt glm::glm Threads::Threads PRIVATE TBB::tbb)
 target_sources(support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 sandreel_module(params PUBLIC support PRIVATE tomlplusplus::tomlplusplus)
-add_library(snapshot INTERFACE)
-target_link_libraries(snapshot INTERFACE params)
+sandreel_module(snapshot PUBLIC params)
+sandreel_module(source PUBLIC support)
 sandreel_module(field PUBLIC params PRIVATE PkgConfig::highway)
-sandreel_module(sim PUBLIC field snapshot PRIVATE PkgConfig::highway)
+sandreel_module(particles PUBLIC field snapshot PRIVATE PkgConfig::highway)
+sandreel_module(dem PUBLIC particles PRIVATE PkgConfig::highway)
+sandreel_module(boids PUBLIC particles PRIVATE PkgConfig::highway)
+sandreel_module(population PUBLIC particles)
+sandreel_module(solver PUBLIC boids dem population)
+sandreel_module(engine PUBLIC solver source)
 sandreel_module(draw PUBLIC snapshot glad PRIVATE PkgConfig::highway)
 
 sandreel_module(platform PUBLIC support SDL2::SDL2 PRIVATE glad ${CMAKE_DL_LIBS})
 sandreel_module(libav PUBLIC platform PkgConfig::ffmpeg)
-sandreel_module(media PUBLIC libav PRIVATE PkgConfig::mpv)
-sandreel_module(engine PUBLIC sim media)
+sandreel_module(media PUBLIC libav source PRIVATE PkgConfig::mpv)
 sandreel_module(store PUBLIC params platform PRIVATE libav tomlplusplus::tomlplusplus ZLIB::ZLIB)
 sandreel_module(dump PUBLIC snapshot platform PRIVATE ZLIB::ZLIB)
 sandreel_module(film PUBLIC draw dump engine media store)
-sandreel_module(ui PUBLIC draw platform PRIVATE sandreel_imgui Fontconfig::Fontconfig)
+sandreel_module(ui PUBLIC draw platform source PRIVATE sandreel_imgui Fontconfig::Fontconfig)
 sandreel_module(viewer PUBLIC film ui)
 sandreel_module(app PUBLIC viewer PRIVATE CLI11::CLI11)
 target_compile_definitions(app PRIVATE SANDREEL_VERSION="${PROJECT_VERSION}")

@@ -1,14 +1,14 @@
 // The rules of flight and the cells' guide, one at a time. Each test also shows what happens without its
 // rule.
-#include "sim/boids.hpp"
+#include "boids/boids.hpp"
 
 #include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <cmath>
 
+#include "boids/cell_guide.hpp"
 #include "kit/properties.hpp"
-#include "sim/cell_guide.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel::test {

@@ -1,4 +1,4 @@
-#include "sim/dem.hpp"
+#include "dem/dem.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -65,12 +65,12 @@ void check_step(Dem& dem, PlainDem& plain, const Forces& forces, std::set<int>& 
     const int old = index_of.at(after.tag[k]);
     const PlainDem::Motion motion = plain.step(before, old, forces, plain_drive(before.position(old)), kStep);
     if (forgetful.contains(after.tag[k])) continue;
-    if (after.rough() && motion.contacts > kMostContacts) forgetful.insert(after.tag[k]);
+    if (after.friction && motion.contacts > kMostContacts) forgetful.insert(after.tag[k]);
     const dvec2 position = dvec2(before.position(old)) + motion.velocity * double{kStep};
     const dvec2 in_box = glm::clamp(position, dvec2(0), dvec2(forces.box));
     RC_ASSERT(glm::distance(dvec2(after.position(k)), in_box) < 2e-5);
     if (position == in_box) RC_ASSERT(glm::distance(dvec2(after.velocity(k)), motion.velocity) < 2e-3);
-    if (after.rough()) RC_ASSERT(std::abs(after.spin[k] - motion.spin) < 2e-3);
+    if (after.friction) RC_ASSERT(std::abs(after.friction->spin[k] - motion.spin) < 2e-3);
   }
 }
 

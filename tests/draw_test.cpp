@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "draw/cpu_renderer.hpp"
-#include "draw/gl_canvas.hpp"
+#include "draw/gl_objects.hpp"
+#include "draw/rasteriser.hpp"
 #include "kit/desktop.hpp"
 #include "kit/pictures.hpp"
 #include "kit/properties.hpp"
+#include "kit/readback.hpp"
 #include "platform/window.hpp"
 
 namespace sandreel::test {
@@ -15,8 +16,8 @@ namespace {
 int channel(std::uint32_t pixel, unsigned shift) { return static_cast<int>(pixel >> shift & 255U); }
 
 /// Grains of every size and speed, some of them over the edges.
-Snapshot jumble(int count, float largest) {
-  Snapshot snapshot;
+Readback jumble(int count, float largest) {
+  Readback snapshot;
   snapshot.aspect = kAspect;
   for (int k = 0; k < count; ++k) {
     const auto chance = [&](int stream) { return hash_unit(k, stream); };
@@ -34,26 +35,24 @@ TEST(Renderers, OpenGlAndEachInstructionSetDrawTheSamePicture) {
   const Screen screen;
   const Display display(Display::Need::kScreen);
   const Window window(display, "test", {16, 16}, Window::Style::kHidden);
-  const GlRenderer renderer;
-  GlCanvas canvas;
+  const std::unique_ptr<Renderer> gl = make_gl_renderer();
   for (const auto& [size, largest] : {std::pair{Size{400, 300}, 0.012F},
                                       {Size{203, 261}, 0.06F},
                                       {Size{300, 400}, 0.012F},
                                       {Size{14, 10}, 0.05F}}) {
-    Params look;
+    Look look;
     look.relief = largest > 0.02F ? 1 : 0.5F;
     look.dark_on_light = size.height == 261;
-    Scene scene;
-    Snapshot snapshot = jumble(1500, largest);
+    Snapshot snapshot = jumble(1500, largest).edited();
     snapshot.boids = size.width < size.height;
-    compose(snapshot, 0.9F, look, frame_box(kAspect, size), scene);
+    const Scene scene{snapshot, 0.9F, look, frame_box(kAspect, size)};
     ColourPicture by_gl(size);
-    canvas.capture(renderer, scene, by_gl);
+    gl->draw(scene, by_gl);
     EXPECT_GT(std::ranges::count_if(by_gl.pixels, [](auto pixel) { return channel(pixel, 16) > 60; }),
               count_of(by_gl.pixels) / 10);
     on_each_instruction_set([&] {
       ColourPicture by_cpu(by_gl.size);
-      rasterise(scene, by_cpu);
+      make_cpu_renderer()->draw(scene, by_cpu);
       int worst = 0;
       for (std::size_t k = 0; k < by_cpu.pixels.size(); ++k) {
         for (const unsigned shift : {0, 8, 16}) {
@@ -66,11 +65,24 @@ TEST(Renderers, OpenGlAndEachInstructionSetDrawTheSamePicture) {
   }
 }
 
+#ifndef NDEBUG
+TEST(Renderers, AnOpenGlErrorStopsABuildWithAssertions) {
+  const Screen screen;
+  EXPECT_DEATH(
+      {
+        const Display display(Display::Need::kScreen);
+        const Window window(display, "test", {16, 16}, Window::Style::kHidden);
+        glBindTexture(GL_TEXTURE_2D, 12345);
+      },
+      "OpenGL error: .*glBindTexture");
+}
+#endif
+
 TEST(Renderers, AnAntialiasedDiscKeepsItsAreaAndCentreBetweenPixels) {
   for (const float x : {20.F, 20.25F, 20.5F, 20.8F}) {
-    const Scene scene{{40, 40}, {}, {}, {{{x, 20}, {}, 0, 3, glm::vec3(1)}}};
-    ColourPicture picture(scene.size);
-    rasterise(scene, picture);
+    const SpriteBatch batch{{40, 40}, {}, {}, {{{x, 20}, {}, 0, 3, glm::vec3(1)}}};
+    ColourPicture picture(batch.size);
+    rasterise(batch, picture);
     double area = 0;
     double moment = 0;
     for (int k = 0; k < 1600; ++k) {
@@ -83,12 +95,12 @@ TEST(Renderers, AnAntialiasedDiscKeepsItsAreaAndCentreBetweenPixels) {
 }
 
 /// The light in a part of a picture, in white pixels.
-double light_in(const Snapshot& snapshot, const Params& look, glm::ivec2 least, glm::ivec2 most) {
-  Scene scene;
-  compose(snapshot, 1, look, Framing{{400, 300}}, scene);
-  scene.background = {};
-  ColourPicture picture(scene.size);
-  rasterise(scene, picture);
+double light_in(const Readback& snapshot, const Look& look, glm::ivec2 least, glm::ivec2 most) {
+  SpriteBatch batch;
+  build_sprites({snapshot.edited(), 1, look, Framing{{400, 300}}}, batch);
+  batch.background = {};
+  ColourPicture picture(batch.size);
+  rasterise(batch, picture);
   double total = 0;
   for (int y = least.y; y < most.y; ++y) {
     for (int x = least.x; x < most.x; ++x) total += channel(picture.row(y)[x], 8) / 255.0;
@@ -97,10 +109,10 @@ double light_in(const Snapshot& snapshot, const Params& look, glm::ivec2 least, 
 }
 
 TEST(Boids, ADartPointsTheWayItFliesAndItsTrailLiesWhereItHasBeen) {
-  Snapshot snapshot = jumble(0, 0);
+  Readback snapshot = jumble(0, 0);
   snapshot.boids = true;
   snapshot.particles.push_back({1, {0.5F, 0.5F}, {0, 0.2F}, 0.04F, 1, 0.5F, {0.5F, 0.5F}, 0.04F});
-  Params look;
+  Look look;
   look.drawn_size = 1;
   const auto width_at = [&](int row) { return light_in(snapshot, look, {130, row}, {170, row + 1}); };
   EXPECT_GT(width_at(130), 0.5);
@@ -114,7 +126,7 @@ TEST(Boids, ADartPointsTheWayItFliesAndItsTrailLiesWhereItHasBeen) {
 }
 
 TEST(Boids, TheOverlayShowsACellsCountAndWay) {
-  Snapshot snapshot = jumble(0, 0);
+  Readback snapshot = jumble(0, 0);
   snapshot.overlay = {{4, 3}, {{{0.5F, 0.5F}, {}, 0}}};
   const auto corner_for = [&](int boids) {
     snapshot.overlay.cells[0].boids = boids;

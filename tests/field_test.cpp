@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "field/density.hpp"
+#include "field/grid.hpp"
 #include "field/poisson.hpp"
 #include "field/signed_distance.hpp"
 #include "field/target.hpp"

@@ -1,4 +1,6 @@
 // The flock's presets, through the engine.
+#include "solver/flock.hpp"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -14,14 +16,14 @@ namespace {
 const Shape kDisc = disc({0.6F, 0.5F}, 0.3F);
 const Shape kDiscAndRim = disc({0.6F, 0.5F}, 0.31F);
 
-std::map<std::uint64_t, Particle> by_id(const Snapshot& snapshot) {
+std::map<std::uint64_t, Particle> by_id(const Readback& snapshot) {
   std::map<std::uint64_t, Particle> found;
   for (const Particle& boid : snapshot.particles) found[boid.id] = boid;
   return found;
 }
 
 /// The mean cosine between the headings of boids that are near each other.
-double local_order(const Snapshot& snapshot) {
+double local_order(const Readback& snapshot) {
   double total = 0;
   int pairs = 0;
   for (std::size_t k = 0; k < snapshot.particles.size(); k += 20) {
@@ -39,7 +41,7 @@ TEST(Flock, KeepsSwirlingInsideAStillShapeWhoseOutlineHolds) {
   const Params params = load_preset("boids");
   Show show(params);
   const auto earlier = by_id(show.play(kDisc, 120));
-  const Snapshot now = show.play(kDisc, 15);
+  const Readback now = show.play(kDisc, 15);
   EXPECT_GT(share_in(now, kDiscAndRim), 0.99);
   EXPECT_NEAR(share_in(now, disc({0.6F, 0.5F}, 0.15F)), 0.25, 0.03);
   EXPECT_GT(local_order(now), 0.8);
@@ -50,7 +52,7 @@ TEST(Flock, KeepsSwirlingInsideAStillShapeWhoseOutlineHolds) {
             0.3 * params.cruise_speed);
   for (const Particle& boid : now.particles)
     ASSERT_GT(glm::length(boid.velocity), 0.999F * params.cruise_speed);
-  EXPECT_EQ(round_to_int(now.substeps), 2);
+  EXPECT_EQ(round_to_int(now.stats.substeps), 2);
 }
 
 TEST(Flock, TheWindCarriesItToANewIslandAtAnyFrameRate) {
@@ -76,7 +78,7 @@ TEST(Flock, WithNoWindOnlyHomingKeepsItInTheShape) {
 
 TEST(Flock, FillsAWhitePictureEvenlyAndLeavesABlackOne) {
   Show show(load_preset("boids"));
-  const Snapshot white = show.play(plain(true), 90);
+  const Readback white = show.play(plain(true), 90);
   EXPECT_GE(white.particles.size(), 20000U);
   std::map<int, int> counts;
   for (const Particle& boid : white.particles) {
@@ -87,7 +89,7 @@ TEST(Flock, FillsAWhitePictureEvenlyAndLeavesABlackOne) {
   for (const auto& [square, count] : counts)
     EXPECT_NEAR(count * 192.0 / count_of(white.particles), 1, 0.3) << square;
 
-  const Snapshot fading = show.play(plain(false), 2);
+  const Readback fading = show.play(plain(false), 2);
   EXPECT_GT(fading.particles.size(), white.particles.size() / 2);
   EXPECT_LT(mean_of(fading, &Particle::opacity), 0.9);
   EXPECT_TRUE(show.play(plain(false), 30).particles.empty());
@@ -96,10 +98,10 @@ TEST(Flock, FillsAWhitePictureEvenlyAndLeavesABlackOne) {
 
 TEST(Flock, ASwitchLeavesEveryParticleWhereItIs) {
   Show show(load_preset("wet-sand"));
-  Snapshot before = show.play(kDisc, 10);
+  Readback before = show.play(kDisc, 10);
   for (const std::string preset : {"boids", "boids-classic", "boids", "marbles"}) {
     show.set(load_preset(preset));
-    const Snapshot after = show.play(kDisc, 1);
+    const Readback after = show.play(kDisc, 1);
     EXPECT_EQ(after.boids, preset != "marbles");
     const auto now = by_id(after);
     for (const Particle& old : before.particles) {
@@ -116,10 +118,7 @@ TEST(Flock, ASeedGivesOneResultOnAnyNumberOfThreads) {
       const ThreadLimit limit(threads);
       Show show(load_preset(preset));
       show.play(plain(true), 5);
-      std::vector<glm::vec2> places;
-      for (const Particle& boid : show.play(disc({0.9F, 0.4F}, 0.6F), 10).particles)
-        places.push_back(boid.position);
-      return places;
+      return positions_of(show.play(disc({0.9F, 0.4F}, 0.6F), 10));
     };
     const std::vector<glm::vec2> alone = positions(1);
     EXPECT_TRUE(positions(2) == alone && positions(5) == alone) << preset;
@@ -133,7 +132,7 @@ TEST(Flock, TrailsLagBehindTheirOwnBoidsThroughBirthsAndDeaths) {
   params.trail = 0.15F;
   show.set(params);
   show.play(plain(true), 10);
-  const Snapshot now = show.play(kDisc, 40);
+  const Readback now = show.play(kDisc, 40);
   ASSERT_EQ(now.trails.size(), now.particles.size());
   double behind = 0;
   for (std::size_t k = 0; k < now.trails.size(); ++k) {
@@ -151,7 +150,7 @@ TEST(Flock, CellsOfAnySizeLeadItAndItIsBornInTheShapeAtOnce) {
     params.guide = GuideKind::kCells;
     params.cell_size = cell_size;
     Show show(params);
-    const Snapshot born = show.play(kDisc, 1);
+    const Readback born = show.play(kDisc, 1);
     EXPECT_NEAR(count_of(born.particles), params.particles * 3.14159 * 0.09 / kAspect, 60) << cell_size;
     // The shortage that places births is blurred over two values of the grid, which is half a cell.
     const Shape near = disc({0.6F, 0.5F}, 0.32F + 0.6F * cell_size);
@@ -165,7 +164,7 @@ TEST(ClassicFlock, HasThePublishedNumbers) {
   Show show(params);
   EXPECT_EQ(show.play(plain(true), 10).particles.size(), 5000U);
   EXPECT_NEAR(count_of(show.play([](glm::vec2 at) { return at.y < 0.5F; }, 10).particles), 2750, 10);
-  const Snapshot black = show.play(plain(false), 10);
+  const Readback black = show.play(plain(false), 10);
   EXPECT_EQ(black.particles.size(), 500U);
   EXPECT_NEAR(600 * black.particles[0].radius, 1, 0.01);
   for (const Particle& boid : black.particles) ASSERT_LE(600 * glm::length(boid.velocity) / 60, 6.001);
@@ -190,7 +189,7 @@ TEST(ClassicFlock, FindsAShapeByTheFlowFieldAndSpreadsOverItByTheRingSearch) {
     show.play(disc({0.25F, 0.5F}, 0.25F), 10);
     return show.play(disc({1, 0.5F}, 0.25F), 150);
   };
-  const auto boids_over_the_limit = [](const Snapshot& snapshot) {
+  const auto boids_over_the_limit = [](const Readback& snapshot) {
     int total = 0;
     for (const Overlay::Cell& cell : snapshot.overlay.cells) total += std::max(cell.boids - 5, 0);
     return total;
@@ -204,7 +203,7 @@ TEST(ClassicFlock, TheOverlayCountsEveryBoidAndPointsAtTheShape) {
   Params params = load_preset("boids-classic");
   EXPECT_TRUE(Show(params).play(kDisc, 1).overlay.cells.empty());
   params.overlay = true;
-  const Snapshot now = Show(params).play(kDisc, 10);
+  const Readback now = Show(params).play(kDisc, 10);
   ASSERT_EQ(now.overlay.size, (Size{40, 30}));
   int boids = 0;
   for (const Overlay::Cell& cell : now.overlay.cells) {

@@ -3,10 +3,11 @@
 #include <map>
 #include <numeric>
 
-#include "draw/cpu_renderer.hpp"
+#include "draw/renderer.hpp"
 #include "field/exposure.hpp"
 #include "kit/media.hpp"
 #include "kit/show.hpp"
+#include "media/beat_track.hpp"
 #include "media/video.hpp"
 
 namespace sandreel::test {
@@ -27,11 +28,7 @@ Tone two_tones(float dark, float light) {
   return [=](glm::vec2 at) { return at.x < 0.5F ? dark : light; };
 }
 
-Snapshot settled(const Params& params, const Frame& frame) {
-  Engine engine(params, kAspect, 1);
-  for (int step = 0; step < 40; ++step) engine.hold(frame);
-  return engine.snapshot();
-}
+Readback settled(const Params& params, const Frame& frame) { return Show(params).hold(frame, 40); }
 
 TEST(Exposure, FindsADimSubjectThatAFixedThresholdLoses) {
   const Frame dim{0, std::make_shared<GreyPicture>(picture_of(two_tones(0.1F, 0.3F)))};
@@ -87,11 +84,10 @@ TEST(Stipple, DensityFollowsToneWithEvenSpacing) {
   const Tone waves = [](glm::vec2 at) { return 0.5F + 0.4F * std::sin(9 * at.x) * std::cos(7 * at.y); };
   const Params params = with_particles(4000, "stipple");
   const GreyPicture source = picture_of(waves);
-  const Snapshot dots = settled(params, {0, std::make_shared<GreyPicture>(source)});
-  Scene scene;
-  compose(dots, 1, params, Framing{source.size}, scene);
+  const Readback dots = settled(params, {0, std::make_shared<GreyPicture>(source)});
+
   ColourPicture drawn(source.size);
-  rasterise(scene, drawn);
+  make_cpu_renderer()->draw({dots, 1, params, Framing{source.size}}, drawn);
   EXPECT_GT(correlation(blocks(source, [](int level) { return level; }), blocks(drawn, brightness_of)), 0.97);
 
   // Where dots are too sparse to touch, random ones would have their nearest at half the spacing.
@@ -113,7 +109,7 @@ TEST(Colouring, AGrainTakesOneColourFromWhereItLies) {
   colours->pixels = {0xFFFF0000, 0xFF00FF00, 0xFF0000FF, 0xFFFFFF00};
   Frame frame = frame_of(plain(true));
   frame.colour = colours;
-  const Snapshot beads = settled(with_particles(1000, "colour"), frame);
+  const Readback beads = settled(with_particles(1000, "colour"), frame);
   ASSERT_EQ(beads.colours.size(), 1000U);
   for (std::size_t k = 0; k < beads.colours.size(); ++k) {
     const glm::vec2 at = beads.particles[k].position;
@@ -125,7 +121,7 @@ TEST(Colouring, PressureRisesWithDepthAndBirthplaceTravelsWithTheGrain) {
   Params params = with_particles(800, "classic");
   params.colouring = Colouring::kPressure;
   params.gravity = 20;
-  const Snapshot heap = Show(params).play(plain(true), 120);
+  const Readback heap = Show(params).play(plain(true), 120);
   const auto tone_between = [&](float low, float high) {
     const auto inside = [=](glm::vec2 at) { return at.y > low && at.y < high; };
     return mean_of(heap, [&](const Particle& grain) { return inside(grain.position) ? grain.tone : 0; }) /
@@ -146,52 +142,78 @@ TEST(Beat, EachOnsetShakesTheSandAndNothingElseDoes) {
   Params params = with_particles(2000);
   params.beat = 1;
   Show show(params);
-  show.engine().listen_to(open_video(ByteSource::open(clip.path)).sound().value());
+  BeatTrack track(open_video(ByteSource::open(clip.path)).sound());
+  show.source().beats = [&](double from, double to) { return track.strength(from, to); };
   const Shape shape = disc({0.6F, 0.5F}, 0.3F);
   EXPECT_GT(share_in(show.play(shape, 42), shape), 0.98);
   EXPECT_LT(share_in(show.play(shape, 7), shape), 0.95) << "just after the beep at 1.5 s";
   EXPECT_GT(share_in(show.play(shape, 22), shape), 0.98);
 }
 
-TEST(Hand, EachToolMovesTheParticlesAndThePictureHeals) {
+TEST(Tools, EachToolMovesTheParticlesAndThePictureHeals) {
   const Shape shape = disc({0.5F, 0.5F}, 0.35F);
   for (const char* preset : {"sand", "boids"}) {
     SCOPED_TRACE(preset);
     Show show(with_particles(3000, preset));
-    const auto share_with = [&](Hand hand, int frames, const Shape& where) {
-      show.engine().set_hand(hand);
+    const auto share_with = [&](const ToolEvent& event, int frames, const Shape& where) {
+      show.use_tool(event);
       return share_in(show.play(shape, frames), where);
     };
     const Shape middle = disc({0.5F, 0.5F}, 0.04F);
     const double even = share_with({}, 30, middle);
-    EXPECT_LT(share_with({Hand::Tool::kPlough, {0.5F, 0.5F}}, 10, middle), even / 3);
-    EXPECT_GT(share_with({Hand::Tool::kAttract, {1.1F, 0.5F}}, 25, disc({1.1F, 0.5F}, 0.2F)), 0.04);
+    EXPECT_LT(share_with({Tool::kPlough, {0.5F, 0.5F}}, 10, middle), even / 3);
+    EXPECT_GT(share_with({Tool::kAttract, {1.1F, 0.5F}}, 25, disc({1.1F, 0.5F}, 0.2F)), 0.04);
     EXPECT_GT(share_with({}, 50, shape), 0.93);
-    EXPECT_LT(share_with({.at = {0.5F, 0.5F}, .blasts = 1}, 3, disc({0.5F, 0.5F}, 0.1F)), 0.04);
-    EXPECT_GT(share_with({.blasts = 1}, 60, middle), even / 2);
-    EXPECT_GT(share_with({.blasts = 1}, 1, shape), 0.93);
+    EXPECT_LT(share_with({Tool::kBlast, {0.5F, 0.5F}}, 3, disc({0.5F, 0.5F}, 0.1F)), 0.04);
+    EXPECT_GT(share_with({}, 60, middle), even / 2);
+    EXPECT_GT(share_with({}, 1, shape), 0.93);
   }
+}
+
+TEST(Tools, EveryEventBetweenTwoStepsTakesEffect) {
+  Show show(with_particles(6000));
+  const Readback before = show.play(plain(true), 20);
+  for (const ToolEvent& event : {ToolEvent{Tool::kBlast, {0.3F, 0.7F}},
+                                 {Tool::kBlast, {1, 0.7F}},
+                                 {Tool::kPlough, {0.2F, 0.2F}},
+                                 {Tool::kPlough, {0.6F, 0.2F}},
+                                 {Tool::kPlough, {1.1F, 0.2F}},
+                                 {}})
+    show.use_tool(event);
+  const Readback after = show.play(plain(true), 6);
+  const auto ids_near = [](Readback all, glm::vec2 place) {
+    std::erase_if(all.particles,
+                  [=](const Particle& grain) { return glm::distance(grain.position, place) > 0.03F; });
+    return ids_of(all);
+  };
+  for (const glm::vec2 place : {glm::vec2(0.3F, 0.7F), {1, 0.7F}, {0.3F, 0.2F}, {1, 0.2F}}) {
+    const std::set<std::uint64_t> there = ids_near(before, place);
+    EXPECT_LT(std::ranges::count_if(ids_near(after, place), [&](auto id) { return there.contains(id); }),
+              count_of(there) / 4)
+        << place.x << ", " << place.y;
+  }
+  EXPECT_FALSE(show.play(plain(true), 30).stats.tools_active);
 }
 
 TEST(Views, MeasureAndMarkTheWorkingsAndLeaveTheParticlesAlone) {
   Show show(with_particles(3000));
-  const Snapshot plain = show.play(disc({0.6F, 0.5F}, 0.3F), 40);
+  const Readback plain = show.play(disc({0.6F, 0.5F}, 0.3F), 40);
   EXPECT_TRUE(plain.strokes.empty());
-  const Snapshot measured = show.engine().snapshot({.reference = Reference::kMask, .vitals = true});
-  EXPECT_GT(measured.vitals.match, 0.9F);
-  EXPECT_LT(measured.vitals.kinetic_energy, 1e-3F);
+  const Readback measured = show.view({.reference = Reference::kMask, .vitals = true});
+  EXPECT_GT(measured.vitals.value().match, 0.9F);
+  EXPECT_LT(measured.vitals.value().kinetic_energy, 1e-3F);
   EXPECT_NE(measured.reference, nullptr);
   EXPECT_EQ(ids_of(measured), ids_of(plain));
-  const Snapshot contoured = show.engine().snapshot({.contours = true});
+  const Readback contoured = show.view({.contours = true});
   EXPECT_GT(std::ranges::count_if(contoured.strokes,
                                   [](const Stroke& stroke) {
                                     return std::abs(glm::distance(stroke.from, {0.6F, 0.5F}) - 0.3F) < 0.004F;
                                   }),
             30);
   show.play(disc({0.9F, 0.5F}, 0.3F), 1);
-  EXPECT_GT(show.engine().snapshot({.vitals = true}).vitals.kinetic_energy, 0.1F);
+  EXPECT_GT(show.view({.vitals = true}).vitals.value().kinetic_energy, 0.1F);
   for (const Views& views : {Views{.wind = true}, Views{.grid = true}, Views{.force_chains = true}})
-    EXPECT_GT(show.engine().snapshot(views).strokes.size(), 20U);
+    EXPECT_GT(show.view(views).strokes.size(), 20U);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "dump/dump_writer.hpp"
 #include "film/capture.hpp"
 #include "film/exporter.hpp"
 #include "kit/desktop.hpp"
@@ -7,8 +8,7 @@
 #include "kit/media.hpp"
 #include "support/parallel.hpp"
 #include "support/wall_clock.hpp"
-#include "viewer/background_dump.hpp"
-#include "viewer/opener.hpp"
+#include "viewer/playback.hpp"
 #include "viewer/transport_control.hpp"
 
 namespace sandreel::test {
@@ -31,8 +31,8 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   recordings.record_to(folder / "live.mp4", false);
   Exporter exporter(messages);
   BackgroundDump dump(folder / "dump");
-  Opener opener(1);
-  std::unique_ptr<Playback> playback;
+  Opener opener;
+  Playback playback(options.params, 1);
   exporter.start(options, open_video(ByteSource::open(clip.path)));
   opener.open(clip.path);
 
@@ -47,39 +47,39 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   Moment last;
   ASSERT_TRUE(eventually([&] {
     const sandreel::Viewing viewing{wall_time(), 0, 0.03, true};
-    if (std::unique_ptr<Playback> opened = opener.take(options.params, viewing)) {
-      playback = std::move(opened);
-      playback->control([](PlayControls& controls) { controls.loop = true; });
+    if (std::optional<Input> opened = opener.poll(options.params)) {
+      playback.open(std::move(*opened));
+      playback.control([](PlayControls& controls) { controls.loop = true; });
       ++videos;
     }
     exporter.update();
     recordings.update();
-    if (!playback) return false;
-    const Moment moment = playback->advance(viewing);
-    playback->shown(viewing.wall);
-    playback->player().take_due_frames();
+    if (videos == 0) return false;
+    const Moment moment = playback.advance(viewing);
+    playback.shown(viewing.wall);
+    playback.source().take_due_frames();
     options.params.damping = to_float(300 + states);
-    playback->direct(options.params, {.contours = states % 2 == 0, .vitals = true},
-                     {Hand::Tool::kPlough, {0.1F, 0.9F}}, false);
+    playback.configure(options.params, {.contours = states % 2 == 0, .vitals = true}, false);
+    playback.use_tool({Tool::kPlough, {0.1F, 0.9F}});
     if (!moment.state.snapshot) return false;
-    recordings.add({viewing.wall, moment.time(), playback->video(), playback->transport(),
-                    playback->starting(), options.params, [](bool) {
+    recordings.add({viewing.wall, moment.time(), playback.input().video, playback.transport(),
+                    playback.starting(), options.params, [](bool) {
                       return ColourPicture({64, 48});
                     }});
     if (std::exchange(last, moment).state.snapshot == moment.state.snapshot) return false;
-    dump.add(moment, videos);
+    dump.add(moment.state.snapshot, moment.progress);
     // Frozen particles make a state only when they are told to.
-    if (++states % 12 == 0 || playback->frozen()) {
+    if (++states % 12 == 0 || playback.frozen()) {
       const auto& command = commands[sent++ % commands.size()];
-      std::visit([&](auto action) { control_transport(action, command.second, *playback, messages); },
+      std::visit([&](auto action) { control_transport(action, command.second, playback, messages); },
                  command.first);
     }
     if (states == 70) opener.open(clip.path);
     return states >= 150 && videos == 2 && !exporter.progress();
   })) << states
-      << " states, at " << playback->transport().time
-      << (playback->transport().running ? ", running " : ", held ")
-      << playback->player().take_failure().value_or("");
+      << " states, at " << playback.transport().time
+      << (playback.transport().running ? ", running " : ", held ")
+      << playback.source().take_failure().value_or("");
   dump.finish();
   recordings.finish();
   EXPECT_EQ(count_of(parse_dump(read_file(folder / "dump"))), states);

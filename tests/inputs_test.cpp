@@ -77,7 +77,7 @@ TEST_F(Render, AFileThatIsCutShortGivesWhatIsThereAndAWarning) {
 TEST_F(Render, ThePictureWaitsForItsStartAndIsHeldForLongerSound) {
   const std::string video =
       convert("middle.mkv", {"-vf", "trim=0.5:1", "-fps_mode", "passthrough", "-c:a", "flac"});
-  const std::vector<Snapshot> dump =
+  const std::vector<Readback> dump =
       parse_dump(render(video, {"--dump", "-", "-o", out, "--set", "invert=true"}).out);
   ASSERT_THAT(dump.size(), testing::AnyOf(60U, 61U)) << "the sound has a little padding";
   EXPECT_TRUE(dump[10].particles.empty());
@@ -140,7 +140,7 @@ TEST_F(Render, TimestampsRuleAndNotFrameCounts) {
   // At 30000/1001, a count of frames would be 3.6 s out by now.
   ffmpeg({"-f", "lavfi", "-i", "color=black:s=16x12:r=30000/1001:d=3602", "-vf",
           "negate=enable='gte(t,3601)'", "-preset", "ultrafast", folder / "hour.mp4"});
-  const std::vector<Snapshot> dump =
+  const std::vector<Readback> dump =
       parse_dump(render(folder / "hour.mp4", {"--start", "1:00:00.5", "--dump", "-"}).out);
   ASSERT_EQ(dump.size(), 45U);
   EXPECT_TRUE(dump[12].particles.empty());

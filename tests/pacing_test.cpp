@@ -38,13 +38,13 @@ TEST(Governor, ShedsWhatDoesNotFitAndRecovers) {
   EXPECT_EQ(run(0.6, 60, 0.1), 1);
 }
 
-std::vector<State> states(int first, int count, std::uint64_t course = 1) {
+std::vector<State> states(int first, int count, std::uint64_t generation = 1) {
   std::vector<State> made;
   for (int frame = first; frame < first + count; ++frame) {
     auto snapshot = std::make_shared<Snapshot>();
     snapshot->earlier_time = (frame - 1) * kFrame;
     snapshot->time = frame * kFrame;
-    made.push_back({.snapshot = snapshot, .course = course});
+    made.push_back({.snapshot = snapshot, .generation = generation});
   }
   return made;
 }

@@ -42,7 +42,7 @@ class Playing : public testing::Test {
   }
 
   /// How far ahead of the clock the newest frame is.
-  static double lead(const Player& player) {
+  static double lead(Player& player) {
     const Transport now = player.transport();
     return player.frames_at(now.epoch, 1e9).shown.value().time - now.time;
   }

@@ -41,7 +41,7 @@ TEST_F(Render, ALookaheadAimsAtLaterFramesFromAnyStartUntilThereAreNoMore) {
   for (const int start : {0, 1}) {
     const Outcome outcome =
         render(clip.path, {"--dump", "-", "--set", "lookahead=0.3", "--start", std::to_string(start)});
-    const std::vector<Snapshot> dump = parse_dump(outcome.out);
+    const std::vector<Readback> dump = parse_dump(outcome.out);
     ASSERT_EQ(count_of(dump), 60 - 30 * start) << outcome.err;
     EXPECT_NEAR(centre_of(dump[0]).x, clip.disc_x(start), 0.005);
     // The aim is 0.3 s ahead when a step begins, and stands still during it.
@@ -114,10 +114,10 @@ TEST_F(Render, TheDemoIsBuiltIn) {
 
 TEST(Dump, WritesNumbersRightAtTheirEdges) {
   const Folder folder;
-  Snapshot snapshot;
+  Readback snapshot;
   snapshot.particles = {{5000000000, {15.5F, 0.9999999F}, {-24.99996F, -0.00001F}, 0.0000123F}};
   DumpWriter writer(folder / "dump");
-  writer.write(snapshot);
+  writer.write(snapshot.edited());
   writer.finish();
   EXPECT_THAT(read_file(folder / "dump"),
               testing::EndsWith("\n5000000000 1 15.500000 1.000000 -25.0000 0.0000 0.0000123\n"));

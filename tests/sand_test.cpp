@@ -16,7 +16,7 @@ namespace sandreel::test {
 namespace {
 
 TEST(Sand, FillsAWhitePictureToItsPackingWithMixedSizes) {
-  const Snapshot full = Show(with_particles(5000)).play(plain(true), 15);
+  const Readback full = Show(with_particles(5000)).play(plain(true), 15);
   ASSERT_EQ(full.particles.size(), 5000U);
   EXPECT_NEAR(5000 *
                   mean_of(full, [](const Particle& grain) { return 3.14159 * grain.radius * grain.radius; }) /
@@ -33,7 +33,7 @@ TEST(Sand, AStillPictureIsDrawnAndComesToRest) {
   };
   Show show(load_preset("sand"));
   show.play(disc({0.3F, 0.3F}, 0.25F), 5);
-  const Snapshot still = show.play(ring, 60);
+  const Readback still = show.play(ring, 60);
   EXPECT_GT(share_in(still, ring), 0.99);
   EXPECT_LT(diameters_moved(still), 0.02);
 }
@@ -41,26 +41,26 @@ TEST(Sand, AStillPictureIsDrawnAndComesToRest) {
 TEST(Sand, OnACutTheSameGrainsTravelAtAnyFrameRate) {
   for (const double rate : {10, 24, 30, 60, 144}) {
     Show show(with_particles(8000));
-    const Snapshot before = show.play(disc({0.3F, 0.5F}, 0.2F), round_to_int(rate / 2), rate);
-    const Snapshot after = show.play(disc({1.0F, 0.5F}, 0.2F), round_to_int(rate / 2), rate);
+    const Readback before = show.play(disc({0.3F, 0.5F}, 0.2F), round_to_int(rate / 2), rate);
+    const Readback after = show.play(disc({1.0F, 0.5F}, 0.2F), round_to_int(rate / 2), rate);
     EXPECT_GT(share_in(after, disc({1.0F, 0.5F}, 0.2F)), 0.98) << rate;
     EXPECT_EQ(ids_of(after), ids_of(before)) << rate;
-    EXPECT_TRUE(after.limits.empty()) << rate;
+    EXPECT_TRUE(after.stats.limits.empty()) << rate;
   }
 }
 
 TEST(Sand, SurplusFallsAndFadesAndNewGrainsSwellWithNewIds) {
   const Shape high = disc({0.6F, 0.75F}, 0.2F);
   Show show(with_particles(8000));
-  const Snapshot first = show.play(high, 15);
-  const Snapshot falling = show.play(plain(false), 8);
+  const Readback first = show.play(high, 15);
+  const Readback falling = show.play(plain(false), 8);
   ASSERT_FALSE(falling.particles.empty());
   EXPECT_LT(centre_of(falling).y, centre_of(first).y - 0.05);
   EXPECT_LT(mean_of(falling, &Particle::opacity), 0.7);
   EXPECT_TRUE(show.play(plain(false), 30).particles.empty());
 
-  const Snapshot newborn = show.play(high, 1);
-  const Snapshot grown = show.play(high, 10);
+  const Readback newborn = show.play(high, 1);
+  const Readback grown = show.play(high, 10);
   EXPECT_LT(mean_of(newborn, &Particle::radius), 0.95 * mean_of(grown, &Particle::radius));
   EXPECT_EQ(grown.particles.size(), first.particles.size());
   EXPECT_GT(*ids_of(grown).begin(), *ids_of(first).rbegin());
@@ -68,10 +68,10 @@ TEST(Sand, SurplusFallsAndFadesAndNewGrainsSwellWithNewIds) {
 
 TEST(Sand, GrainsThatAreLeavingAreTakenBackBeforeAnyIsBorn) {
   Show show(with_particles(8000));
-  const Snapshot before = show.play(disc({0.6F, 0.5F}, 0.3F), 10);
+  const Readback before = show.play(disc({0.6F, 0.5F}, 0.3F), 10);
   show.play(disc({0.6F, 0.5F}, 0.1F), 2);
   const std::set<std::uint64_t> known = ids_of(before);
-  const Snapshot after = show.play(disc({0.6F, 0.5F}, 0.2F), 2);
+  const Readback after = show.play(disc({0.6F, 0.5F}, 0.2F), 2);
   EXPECT_EQ(mean_of(after, [&](const Particle& grain) { return known.contains(grain.id) ? 1 : 0; }), 1);
 }
 
@@ -85,10 +85,7 @@ TEST(Sand, ASeedGivesOneResultOnAnyNumberOfThreads) {
       const ThreadLimit limit(threads);
       Show show(params, seed);
       show.play(disc({0.5F, 0.5F}, 0.5F), 3);
-      std::vector<glm::vec2> places;
-      for (const Particle& grain : show.play(disc({0.9F, 0.4F}, 0.45F), 3).particles)
-        places.push_back(grain.position);
-      return places;
+      return positions_of(show.play(disc({0.9F, 0.4F}, 0.45F), 3));
     };
     const std::vector<glm::vec2> alone = positions(1, 7);
     EXPECT_TRUE(positions(2, 7) == alone);
@@ -103,10 +100,10 @@ TEST(Sand, EveryPresetDrawsAShapeAndRestsWithinItsLimits) {
     Params params = load_preset(name);
     params.invert = false;
     params.tone_floor = 0;
-    const Snapshot still = Show(params).play(disc({0.6F, 0.5F}, 0.2F), 75);
+    const Readback still = Show(params).play(disc({0.6F, 0.5F}, 0.2F), 75);
     EXPECT_GT(share_in(still, disc({0.6F, 0.5F}, 0.21F)), 0.99) << name;
     EXPECT_LT(diameters_moved(still), 0.1) << name;
-    EXPECT_TRUE(still.limits.empty()) << name;
+    EXPECT_TRUE(still.stats.limits.empty()) << name;
   }
 }
 
@@ -118,7 +115,7 @@ TEST(Sand, AConservedPopulationKeepsEveryGrainAndItsAreaFollowsTheShape) {
   EXPECT_EQ(ids.size(), 5000U);
   for (const float radius : {0.45F, 0.15F, 0.F, 0.3F}) {
     const Shape shape = disc({0.3F + radius, 0.5F}, radius);
-    const Snapshot now = show.play(shape, 20);
+    const Readback now = show.play(shape, 20);
     EXPECT_EQ(ids_of(now), ids);
     EXPECT_EQ(mean_of(now, &Particle::opacity), 1);
     if (radius == 0) continue;
@@ -135,20 +132,20 @@ TEST(AdaptiveSteps, RiseOnACutAndFallWhenCalmWithinTheBounds) {
   params.least_substeps = 13;
   params.most_substeps = 45;
   Show show(params);
-  EXPECT_EQ(round_to_int(show.play(disc({0.3F, 0.5F}, 0.25F), 40).substeps), 13);
-  const Snapshot cut = show.play(disc({1, 0.5F}, 0.25F), 1);
-  EXPECT_EQ(round_to_int(cut.substeps), 45);
-  const Snapshot calm = show.play(disc({1, 0.5F}, 0.25F), 40);
-  EXPECT_EQ(round_to_int(calm.substeps), 13);
-  EXPECT_TRUE(cut.limits.empty() && calm.limits.empty());
-  const float drifting = show.play(disc({0.98F, 0.5F}, 0.25F), 1).substeps;
+  EXPECT_EQ(round_to_int(show.play(disc({0.3F, 0.5F}, 0.25F), 40).stats.substeps), 13);
+  const Readback cut = show.play(disc({1, 0.5F}, 0.25F), 1);
+  EXPECT_EQ(round_to_int(cut.stats.substeps), 45);
+  const Readback calm = show.play(disc({1, 0.5F}, 0.25F), 40);
+  EXPECT_EQ(round_to_int(calm.stats.substeps), 13);
+  EXPECT_TRUE(cut.stats.limits.empty() && calm.stats.limits.empty());
+  const float drifting = show.play(disc({0.98F, 0.5F}, 0.25F), 1).stats.substeps;
   EXPECT_TRUE(drifting > 14 && drifting < 30) << drifting;
 
   params.most_substeps = 5;
   show.set(params);
-  const Snapshot capped = show.play(disc({1, 0.5F}, 0.25F), 1);
-  EXPECT_EQ(round_to_int(capped.substeps), 5);
-  EXPECT_THAT(advise(capped.limits.at(0)), testing::HasSubstr("raise most_substeps"));
+  const Readback capped = show.play(disc({1, 0.5F}, 0.25F), 1);
+  EXPECT_EQ(round_to_int(capped.stats.substeps), 5);
+  EXPECT_THAT(advise(capped.stats.limits.at(0)), testing::HasSubstr("raise most_substeps"));
 }
 
 TEST(AdaptiveSteps, ABlackPictureIsCalmWhateverThePopulation) {
@@ -159,7 +156,7 @@ TEST(AdaptiveSteps, ABlackPictureIsCalmWhateverThePopulation) {
     params.population = rule;
     Show show(params);
     show.play(plain(true), 40);
-    EXPECT_EQ(round_to_int(show.play(plain(false), 3).substeps), params.least_substeps);
+    EXPECT_EQ(round_to_int(show.play(plain(false), 3).stats.substeps), params.least_substeps);
   }
 }
 
@@ -174,8 +171,8 @@ TEST(AdaptiveSteps, FollowAJumpMoreCloselyThanFixedOnesAtTheSameCost) {
     Result result;
     for (int frame = 0; frame < 180; ++frame) {
       const Shape shape = disc({frame / 60 == 1 ? 0.4F : 0.72F, 0.5F}, 0.2F);
-      const Snapshot now = show.play(shape, 1);
-      result.substeps += now.substeps / 180;
+      const Readback now = show.play(shape, 1);
+      result.substeps += now.stats.substeps / 180;
       result.worst_share = std::min(result.worst_share, share_in(now, shape));
     }
     return result;
@@ -197,13 +194,13 @@ TEST(AdaptiveSteps, FollowAJumpMoreCloselyThanFixedOnesAtTheSameCost) {
 TEST(Classic, KeepsItsCountAndPilesUpInTheBottomOfTheShape) {
   const Shape vessel = [](glm::vec2 at) { return at.y > 0.2F; };
   Show show(with_particles(2000, "classic"));
-  const Snapshot start = show.play(vessel, 1);
-  const Snapshot piled = show.play(vessel, 150);
+  const Readback start = show.play(vessel, 1);
+  const Readback piled = show.play(vessel, 150);
   EXPECT_EQ(start.particles.size(), 2000U);
   EXPECT_EQ(ids_of(piled), ids_of(start));
   EXPECT_LT(centre_of(piled).y, centre_of(start).y - 0.1);
   EXPECT_GT(share_in(piled, [](glm::vec2 at) { return at.y > 0.19F && at.y < 0.75F; }), 0.99);
-  EXPECT_TRUE(piled.limits.empty());
+  EXPECT_TRUE(piled.stats.limits.empty());
   EXPECT_LT(centre_of(show.play(plain(false), 90)).y, 0.27);
 }
 
@@ -213,10 +210,10 @@ TEST(Stability, ValuesBeyondTheTimeStepAreLimitedAndReported) {
   params.boundary = 1e5F;
   params.wind_response = 0.002F;
   params.substeps = 4;
-  const Snapshot snapshot = Show(params).play(disc({0.6F, 0.5F}, 0.4F), 90);
-  ASSERT_EQ(snapshot.limits.size(), 3U);
-  EXPECT_THAT(describe(snapshot.limits[0]), testing::StartsWith("stiffness is limited to"));
-  EXPECT_LT(snapshot.limits[0].value, 120 * 120);
+  const Readback snapshot = Show(params).play(disc({0.6F, 0.5F}, 0.4F), 90);
+  ASSERT_EQ(snapshot.stats.limits.size(), 3U);
+  EXPECT_THAT(describe(snapshot.stats.limits[0]), testing::StartsWith("stiffness is limited to"));
+  EXPECT_LT(snapshot.stats.limits[0].value, 120 * 120);
   EXPECT_LT(diameters_moved(snapshot), 0.05);
 }
 
@@ -230,7 +227,7 @@ TEST(Stability, TheStiffestHeapComesToRestUnderAnyLawAtAnyNumberOfSubsteps) {
     params.friction = *rc::gen::element(0.F, 1.5F);
     params.rolling_friction = *rc::gen::element(0.F, 1.F);
     params.cohesion = *rc::gen::element(0.F, 500.F);
-    const Snapshot heap = Show(params).play(plain(false), 240);
+    const Readback heap = Show(params).play(plain(false), 240);
     RC_ASSERT(diameters_moved(heap) < 0.02);
     // Grains that shiver from one substep to the next get nowhere, but are fast.
     RC_ASSERT(mean_of(heap, [](const Particle& grain) { return glm::length(grain.velocity); }) < 0.02);
@@ -249,7 +246,8 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
       }
       params.particles = *rc::gen::element(100, 700, 3000);
       show.set(params);
-      show.engine().set_hand({static_cast<Hand::Tool>(pick(0, 2)), {pick(-1, 2), 0.5F}, 1, pick(0, 2)});
+      for (int events = pick(0, 4); events > 0; --events)
+        show.use_tool({static_cast<Tool>(pick(0, 3)), {pick(-1, 2), 0.5F}});
       const Shape specks = [cells = to_float(pick(2, 180)),
                             share = to_float(pick(1, 99)) / 100](glm::vec2 at) {
         return hash_unit(round_to_int(at.x * cells), round_to_int(at.y * cells)) < share;
@@ -263,8 +261,8 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
       }
     }
     show.set(with_particles(2000));
-    show.engine().set_hand({});
-    const Snapshot after = show.play(goal, 70);
+    show.use_tool({});
+    const Readback after = show.play(goal, 70);
     RC_ASSERT(share_in(after, goal) > 0.97);
     RC_ASSERT(diameters_moved(after) < 0.05);
   });

@@ -8,7 +8,7 @@
 #include <numbers>
 #include <vector>
 
-#include "sim/dem.hpp"
+#include "dem/dem.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel::test {
@@ -33,7 +33,7 @@ Dem disc_on_floor(const Forces& forces, float speed, float spin) {
   Grains& grains = dem.edit();
   grains.set_roughness(forces.wall.roughness());
   grains.add({1, kRadius - forces.gravity / forces.wall.stiffness}, {speed, 0}, kRadius, 0);
-  grains.spin[0] = spin;
+  grains.friction->spin[0] = spin;
   return dem;
 }
 
@@ -117,11 +117,11 @@ TEST(Verification, ASlidingDiscStartsToRollAtTwoThirdsOfItsSpeed) {
   // It slides for speed / (3 friction gravity), which is 0.4 s.
   run(dem, forces, 0.2F, 2e-4F);
   EXPECT_NEAR(dem.grains().vx[0], 3 - 2.5 * 0.2, 0.005);
-  EXPECT_NEAR(dem.grains().spin[0], -2 * 2.5 * 0.2, 0.005);
+  EXPECT_NEAR(dem.grains().friction->spin[0], -2 * 2.5 * 0.2, 0.005);
   for (const float later : {0.22F, 2.F}) {
     run(dem, forces, later, 2e-4F);
     EXPECT_NEAR(dem.grains().vx[0], 2, 0.005);
-    EXPECT_NEAR(dem.grains().spin[0], -2, 0.005);
+    EXPECT_NEAR(dem.grains().friction->spin[0], -2, 0.005);
   }
 }
 
@@ -131,7 +131,7 @@ dvec2 bounce(ContactLaw law, float along) {
   dem.edit().add({1, kRadius + 0.001F}, {along, -1}, kRadius, 0);
   run(dem, {.box = {4, 2}, .wall = law}, 0.04F, 1e-5F);
   EXPECT_NEAR(dem.grains().vy[0], 1, 0.002);
-  return {dem.grains().vx[0], dem.grains().spin[0]};
+  return {dem.grains().vx[0], dem.grains().friction->spin[0]};
 }
 
 TEST(Verification, AGlancingImpactSlidesThroughout) {
@@ -160,10 +160,10 @@ TEST(Verification, RollingFrictionSpinsADiscDownAndThenHoldsIt) {
   Dem dem = disc_on_floor(forces, 2, -2);
   run(dem, forces, 1, 2e-4F);
   EXPECT_NEAR(dem.grains().vx[0], 2 - slowing, 0.005);
-  EXPECT_NEAR(dem.grains().spin[0], slowing - 2, 0.005);
+  EXPECT_NEAR(dem.grains().friction->spin[0], slowing - 2, 0.005);
   run(dem, forces, 2, 2e-4F);
   EXPECT_NEAR(dem.grains().x[0] - 1, 2 * 2 / (2 * slowing), 0.01);
-  EXPECT_NEAR(dem.grains().spin[0], 0, 1e-3);
+  EXPECT_NEAR(dem.grains().friction->spin[0], 0, 1e-3);
 }
 
 TEST(Verification, StaticFrictionHoldsAStackThroughEveryReordering) {
@@ -229,7 +229,7 @@ TEST(Verification, MomentumAndAngularMomentumAreConserved) {
     glm::dvec3 total(0);
     for (int k = 0; k < grains.size(); ++k) {
       const dvec2 at = grains.position(k) - 30.F;
-      const double spin = grains.rough() ? grains.radius[k] * grains.spin[k] / 2 : 0;
+      const double spin = grains.friction ? grains.radius[k] * grains.friction->spin[k] / 2 : 0;
       total += glm::dvec3(grains.velocity(k), at.x * grains.vy[k] - at.y * grains.vx[k] + spin);
     }
     return total;

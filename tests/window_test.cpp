@@ -16,7 +16,7 @@ TEST_F(Viewing, PlaysToTheEndWithSoundAndDumpsWhatWasOnScreen) {
   start({clip.path, "--exit-at-end", "--dump", folder / "dump"});
   expect_clean_exit();
   EXPECT_EQ(onsets(speaker.out()).size(), 3U);
-  const std::vector<Snapshot> dump = parse_dump(read_file(folder / "dump"));
+  const std::vector<Readback> dump = parse_dump(read_file(folder / "dump"));
   ASSERT_EQ(dump.size(), 90U);
   std::vector<double> errors;
   for (std::size_t frame = 0; frame < dump.size(); ++frame) {
@@ -102,7 +102,7 @@ TEST_F(Viewing, SwitchingToBoidsAndBackKeepsTheParticlesAndTheSound) {
   for (std::size_t k = 1; k < beeps.size(); ++k) EXPECT_NEAR(beeps[k] - beeps[k - 1], 1, 0.02);
   // The flock takes 2 steps where the sand takes 20.
   EXPECT_THAT(statistic("mean_substeps"), testing::AllOf(testing::Gt(8), testing::Lt(19)));
-  const std::vector<Snapshot> dump = parse_dump(read_file(folder / "dump"));
+  const std::vector<Readback> dump = parse_dump(read_file(folder / "dump"));
   const std::set<std::uint64_t> first = ids_of(dump.front());
   EXPECT_GT(mean_of(dump.back(), [&](const Particle& one) { return first.contains(one.id) ? 1 : 0; }), 0.9);
 }
@@ -113,7 +113,7 @@ TEST_F(Viewing, TheLookaheadHoldsFromTheStartAndAfterASeek) {
   ASSERT_TRUE(eventually([&] { return sand().share > 0.05F && time_shown(clip) > 1.2; }));
   press("Right");
   expect_clean_exit();
-  const std::vector<Snapshot> dump = parse_dump(read_file(folder / "dump"));
+  const std::vector<Readback> dump = parse_dump(read_file(folder / "dump"));
   ASSERT_LT(dump.size(), 100U);
   const auto shown_in = [&](std::size_t frame) { return clip.time_of(centre_of(dump.at(frame)).x); };
   EXPECT_NEAR(shown_in(12), 12 / 30.0 + 0.47, 0.08);
@@ -217,7 +217,7 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
   sleep_seconds(1);
   quit();
   EXPECT_THAT(read_file(screen.config("settings.toml")), testing::ContainsRegex("white.png.*clip.mp4"));
-  const std::vector<Snapshot> dump = parse_dump(read_file(folder / "dump"));
+  const std::vector<Readback> dump = parse_dump(read_file(folder / "dump"));
   EXPECT_GT(*ids_of(dump.back()).begin(), *ids_of(dump.front()).rbegin());
 }
 

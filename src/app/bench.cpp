@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "app/commands.hpp"
+#include "dem/dem.hpp"
+#include "dem/kernels.hpp"
 #include "platform/output_file.hpp"
 #include "platform/system.hpp"
-#include "sim/dem.hpp"
-#include "sim/dem_kernels.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/wall_clock.hpp"

@@ -3,8 +3,8 @@
 #include <optional>
 #include <variant>
 
+#include "dem/stir.hpp"
 #include "film/options.hpp"
-#include "sim/stir.hpp"
 #include "viewer/viewer.hpp"
 
 namespace sandreel {

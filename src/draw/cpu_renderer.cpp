@@ -1,138 +1,39 @@
-#include "draw/cpu_renderer.hpp"
+#include <optional>
 
-#include <glm/common.hpp>
+#include "draw/gl_objects.hpp"
+#include "draw/rasteriser.hpp"
+#include "draw/renderer.hpp"
 
-#include <algorithm>
-
-#include "support/numeric.hpp"
-#include "support/parallel.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "draw/cpu_renderer.cpp"
-#include <hwy/foreach_target.h>  // compiles this file once for each instruction set
-#include <hwy/highway.h>
-
-HWY_BEFORE_NAMESPACE();
-namespace sandreel::HWY_NAMESPACE {
+namespace sandreel {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+class CpuRenderer final : public Renderer {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "cpu"; }
 
-/// The pixels that a sprite touches: those whose centre is less than half a pixel outside it.
-struct Box {
-  int left, right, top, bottom;
+  void draw(const Scene& scene, ColourPicture& target) override {
+    build_sprites(scene, batch_);
+    rasterise(batch_, target);
+  }
+
+  void draw_in_window(const Scene& scene, glm::ivec2 corner) override {
+    if (picture_.size != scene.framing.size) picture_ = ColourPicture(scene.framing.size);
+    draw(scene, picture_);
+    if (!canvas_) canvas_.emplace();
+    canvas_->upload(picture_);
+    canvas_->show({corner, picture_.size});
+  }
+
+  ColourPicture last_picture() override { return picture_; }
+
+ private:
+  SpriteBatch batch_;
+  ColourPicture picture_;
+  std::optional<GlCanvas> canvas_;  ///< Only a window needs OpenGL.
 };
-
-/// Scales a colour by a strength from 0 to 256, and keeps the brighter of it and the pixel in each channel.
-template <typename Wholes>
-HWY_INLINE void lighten(Wholes wholes, hn::Vec<Wholes> strength, glm::ivec3 colour, std::int32_t* pixels) {
-  const auto old = hn::LoadU(wholes, pixels);
-#if HWY_TARGET == HWY_SCALAR  // which cannot split a lane into smaller ones
-  const auto channel = [&](int level, int shift) {
-    const auto scaled = hn::ShiftLeftSame(hn::ShiftRight<8>(strength * hn::Set(wholes, level)), shift);
-    return hn::Max(scaled, old & hn::Set(wholes, 0xFF << shift));
-  };
-  const auto opaque = hn::Set(wholes, ~0xFFFFFF);
-  hn::StoreU(opaque | channel(colour.r, 16) | channel(colour.g, 8) | channel(colour.b, 0), wholes, pixels);
-#else
-  const hn::Repartition<std::uint16_t, Wholes> halves;
-  const hn::Repartition<std::uint8_t, Wholes> bytes;
-  const auto twice = hn::BitCast(halves, strength | hn::ShiftLeft<16>(strength));
-  const auto red_blue =
-      hn::ShiftRight<8>(twice * hn::BitCast(halves, hn::Set(wholes, colour.r << 16 | colour.b)));
-  const auto green = (twice * hn::BitCast(halves, hn::Set(wholes, colour.g))) & hn::Set(halves, 0xFF00);
-  hn::StoreU(hn::BitCast(wholes, hn::Max(hn::BitCast(bytes, red_blue | green), hn::BitCast(bytes, old))),
-             wholes, pixels);
-#endif
-}
-
-/// Shades as shaders/grain.frag does, in strips of up to `Lanes` pixels across.
-template <int Lanes, bool Streak>
-HWY_INLINE void draw_sprite(Light light, Sprite sprite, Box box, Canvas canvas) {
-  const hn::CappedTag<float, Lanes> reals;
-  const hn::RebindToSigned<decltype(reals)> wholes;
-  const auto all = [&](float value) HWY_ATTR { return hn::Set(reals, value); };
-  const int lanes = static_cast<int>(hn::Lanes(reals));
-  const float inverse = 1 / (sprite.widest() + 0.5F);
-  const glm::vec2 slope = light.slope * (256 * inverse);
-  const float falloff = light.falloff * 256 * inverse * inverse;
-  const glm::ivec3 colour(sprite.colour * 255.F + 0.5F);
-
-  for (int column = box.left; column < box.right; column += lanes) {
-    const int left = std::min(column, canvas.width - lanes);  // drawing a pixel twice does no harm
-    const auto head_x = hn::Iota(reals, 0) + all(to_float(left) + 0.5F - sprite.head.x);
-    auto head_y = all(to_float(box.top) + 0.5F - sprite.head.y);
-    auto* pixels = reinterpret_cast<std::int32_t*>(canvas.origin + box.top * canvas.stride + left);
-    for (int row = box.top; row < box.bottom; ++row, pixels += canvas.stride, head_y += all(1)) {
-      auto x = head_x;
-      auto y = head_y;
-      auto outer = all(sprite.radius + 0.5F);
-      if constexpr (Streak) {
-        const auto along = hn::NegMulAdd(y, all(sprite.heading.y), x * all(-sprite.heading.x));
-        const auto behind = hn::Min(hn::Max(along, all(0)), all(sprite.length));
-        x = hn::MulAdd(behind, all(sprite.heading.x), x);
-        y = hn::MulAdd(behind, all(sprite.heading.y), y);
-        outer = hn::MulAdd(behind, all(sprite.flare), outer);
-      }
-      const auto squared = hn::MulAdd(y, y, hn::MulAdd(x, x, all(1e-9F)));
-      const auto inside = hn::NegMulAdd(squared, hn::ApproximateReciprocalSqrt(squared), outer);
-      const auto coverage = hn::Min(hn::Max(inside, all(0)), all(1));
-      const auto tilt = hn::MulAdd(y, all(slope.y), hn::MulAdd(x, all(slope.x), all(256 * light.level)));
-      const auto strength = coverage * hn::NegMulAdd(squared, all(falloff), tilt);
-      lighten(wholes, hn::NearestInt(strength), colour, pixels);
-    }
-  }
-}
-
-template <int Lanes>
-HWY_INLINE void draw_sprite(Light light, const Sprite& sprite, Box box, Canvas canvas) {
-  if (sprite.length > 0) {
-    draw_sprite<Lanes, true>(light, sprite, box, canvas);
-  } else {
-    draw_sprite<Lanes, false>(light, sprite, box, canvas);
-  }
-}
 
 }  // namespace
 
-/// Draws rows [top, bottom) of the scene.
-void draw_band(const Scene& scene, Canvas canvas, int top, int bottom) {
-  const Light light = scene.light;
-  for (const Sprite& sprite : scene.sprites) {
-    const glm::vec2 tail = sprite.head - sprite.heading * sprite.length;
-    const glm::ivec2 least(glm::min(sprite.head - sprite.radius, tail - sprite.widest()));
-    const glm::ivec2 most(glm::max(sprite.head + sprite.radius, tail + sprite.widest()));
-    const Box box{std::max(least.x, 0), std::min(most.x + 1, canvas.width), std::max(least.y, top),
-                  std::min(most.y + 1, bottom)};
-    if (box.top >= box.bottom) continue;
-    if (box.right - box.left > 8 && canvas.width >= 16) {
-      draw_sprite<16>(light, sprite, box, canvas);
-    } else if (canvas.width >= 8) {
-      draw_sprite<8>(light, sprite, box, canvas);
-    } else {
-      draw_sprite<1>(light, sprite, box, canvas);
-    }
-  }
-}
-
-}  // namespace sandreel::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace sandreel {
-
-HWY_EXPORT(draw_band);
-
-void rasterise(const Scene& scene, ColourPicture& picture) {
-  std::ranges::fill(picture.pixels, pack(scene.background));
-  std::uint32_t* origin = picture.row((picture.size.height - scene.size.height) / 2) +
-                          (picture.size.width - scene.size.width) / 2;
-  parallel_for(scene.size.height, 128, [&](int top, int bottom) {
-    HWY_DYNAMIC_DISPATCH(draw_band)(scene, {origin, picture.size.width, scene.size.width}, top, bottom);
-  });
-  if (!scene.negative) return;
-  for (std::uint32_t& pixel : picture.pixels) pixel ^= 0xFFFFFFU;
-}
+std::unique_ptr<Renderer> make_cpu_renderer() { return std::make_unique<CpuRenderer>(); }
 
 }  // namespace sandreel
-#endif

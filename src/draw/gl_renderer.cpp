@@ -1,10 +1,52 @@
-#include "draw/gl_renderer.hpp"
-
+#include <cassert>
 #include <cstddef>
 
+#include "draw/gl_objects.hpp"
+#include "draw/renderer.hpp"
+#include "draw/sprites.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
+namespace {
+
+/// Draws each sprite as an instanced quad.
+class GlRenderer final : public Renderer {
+ public:
+  GlRenderer();
+
+  [[nodiscard]] std::string_view name() const override { return "gl"; }
+
+  void draw(const Scene& scene, ColourPicture& target) override {
+    build_sprites(scene, batch_);
+    target = draw_offscreen(target.size);
+  }
+
+  void draw_in_window(const Scene& scene, glm::ivec2 corner) override {
+    build_sprites(scene, batch_);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(corner.x, corner.y, batch_.size.width, batch_.size.height);
+    draw_batch(corner);
+    glDisable(GL_SCISSOR_TEST);
+  }
+
+  ColourPicture last_picture() override { return draw_offscreen(batch_.size); }
+
+ private:
+  ColourPicture draw_offscreen(Size size) {
+    assert(size.width >= batch_.size.width && size.height >= batch_.size.height);
+    return canvas_.capture(size, [&] {
+      draw_batch({(size.width - batch_.size.width) / 2, (size.height - batch_.size.height + 1) / 2});
+    });
+  }
+
+  void draw_batch(glm::ivec2 corner) const;
+
+  GlProgram program_{"grain"};
+  GlVertexArray layout_;
+  GlBuffer sprites_;
+  GlCanvas canvas_;
+  SpriteBatch batch_;
+};
 
 GlRenderer::GlRenderer() {
   glBindVertexArray(layout_.name());
@@ -23,27 +65,27 @@ GlRenderer::GlRenderer() {
   attribute(4, 1, offsetof(Sprite, flare));
 }
 
-void GlRenderer::draw(const Scene& scene, glm::ivec2 corner) const {
-  glViewport(corner.x, corner.y, scene.size.width, scene.size.height);
+void GlRenderer::draw_batch(glm::ivec2 corner) const {
+  clear_framebuffer(batch_.paper());
+  glViewport(corner.x, corner.y, batch_.size.width, batch_.size.height);
   program_.use();
-  glUniform2f(program_.uniform("picture_size"), to_float(scene.size.width), to_float(scene.size.height));
-  glUniform1f(program_.uniform("negative"), scene.negative ? 1 : 0);
-  glUniform1f(program_.uniform("light_level"), scene.light.level);
-  glUniform2f(program_.uniform("light_slope"), scene.light.slope.x, scene.light.slope.y);
-  glUniform1f(program_.uniform("light_falloff"), scene.light.falloff);
+  glUniform2f(program_.uniform("picture_size"), to_float(batch_.size.width), to_float(batch_.size.height));
+  glUniform1f(program_.uniform("negative"), batch_.negative ? 1 : 0);
+  glUniform1f(program_.uniform("light_level"), batch_.light.level);
+  glUniform2f(program_.uniform("light_slope"), batch_.light.slope.x, batch_.light.slope.y);
+  glUniform1f(program_.uniform("light_falloff"), batch_.light.falloff);
   glBindVertexArray(layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
-  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(scene.sprites.size() * sizeof(Sprite)),
-               scene.sprites.data(), GL_STREAM_DRAW);
+  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(batch_.sprites.size() * sizeof(Sprite)),
+               batch_.sprites.data(), GL_STREAM_DRAW);
   glEnable(GL_BLEND);
-  glBlendEquation(scene.negative ? GL_MIN : GL_MAX);
-  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count_of(scene.sprites));
+  glBlendEquation(batch_.negative ? GL_MIN : GL_MAX);
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count_of(batch_.sprites));
   glDisable(GL_BLEND);
 }
 
-void clear_framebuffer(glm::vec3 colour) {
-  glClearColor(colour.r, colour.g, colour.b, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-}
+}  // namespace
+
+std::unique_ptr<Renderer> make_gl_renderer() { return std::make_unique<GlRenderer>(); }
 
 }  // namespace sandreel

@@ -80,15 +80,15 @@ constexpr std::array kPalettes{
 
 constexpr std::uint32_t kPaper = 0xF6F1E7;
 
-const Colours& colours_of(const Params& look) { return kPalettes.at(static_cast<std::size_t>(look.palette)); }
+const Colours& colours_of(const Look& look) { return kPalettes.at(static_cast<std::size_t>(look.palette)); }
 
 }  // namespace
 
-glm::vec3 background_colour(const Params& look) {
+glm::vec3 background_colour(const Look& look) {
   return unpack(look.dark_on_light ? kPaper : colours_of(look).background);
 }
 
-Shades shades_of(const Params& look) {
+Shades shades_of(const Look& look) {
   const auto& stops = colours_of(look).stops;
   Shades shades{};
   for (int shade = 0; shade < kShades; ++shade) {
@@ -105,7 +105,7 @@ Shades shades_of(const Params& look) {
   return shades;
 }
 
-std::vector<std::uint32_t> gamut_of(const Params& look) {
+std::vector<std::uint32_t> gamut_of(const Look& look) {
   if (look.colouring == Colouring::kPicture || look.overlay) return {};
   constexpr int kStrengths = 24;
   const glm::vec3 background = background_colour(look);

@@ -14,11 +14,11 @@ namespace sandreel {
 constexpr int kShades = 256;
 using Shades = std::array<glm::vec3, kShades>;
 
-Shades shades_of(const Params& look);
-glm::vec3 background_colour(const Params& look);
+Shades shades_of(const Look& look);
+glm::vec3 background_colour(const Look& look);
 
 /// A sample of the colours that pixels take under this look, or none if they depend on the video.
-std::vector<std::uint32_t> gamut_of(const Params& look);
+std::vector<std::uint32_t> gamut_of(const Look& look);
 
 /// From and to a pixel of a ColourPicture.
 inline glm::vec3 unpack(std::uint32_t colour) {

@@ -4,9 +4,9 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <span>
 
-#include "draw/overlay.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
 
@@ -28,27 +28,28 @@ constexpr float kTrailBrightness = 0.6F;
 constexpr float kLongestTrailPiece = 12;
 constexpr glm::vec2 kToTheLight(-0.58F, -0.81F);
 
-Light light_of(const Params& look) {
+Light light_of(const Look& look) {
   // It is lit from the upper left, so ink lies thickest opposite.
   const glm::vec2 brightest = glm::vec2(-0.3F, -0.42F) * (look.dark_on_light ? -1.F : 1.F);
   const float falloff = 0.4F * look.relief;
   return {1 - falloff * glm::dot(brightest, brightest), 2 * falloff * brightest, falloff};
 }
 
-/// A colour that is to appear, as it stands in a scene.
-glm::vec3 drawn_colour(glm::vec3 colour, const Params& look) {
+/// A colour that is to appear, as it stands in a batch.
+glm::vec3 drawn_colour(glm::vec3 colour, const Look& look) {
   return look.dark_on_light ? 1.F - colour : colour;
 }
 
 /// Turns particles into sprites.
-class Dresser {
+class SpriteBuilder {
  public:
-  Dresser(const Params& look, const Snapshot& snapshot, const Framing& framing)
+  SpriteBuilder(const Look& look, const Framing& framing, float aspect,
+                std::span<const std::uint32_t> colours)
       : look_(look),
         shades_(shades_of(look)),
-        colours_(snapshot.colours),
+        colours_(colours),
         height_(framing.extent.y),
-        scale_(framing.extent.x / snapshot.aspect, -height_),
+        scale_(framing.extent.x / aspect, -height_),
         origin_(framing.origin + glm::vec2(0, height_)) {
     for (glm::vec3& shade : shades_) shade = drawn_colour(shade, look);
   }
@@ -119,7 +120,7 @@ class Dresser {
     return shades_[static_cast<int>(tone * (kShades - 1))];
   }
 
-  Params look_;
+  Look look_;
   Shades shades_;
   std::span<const std::uint32_t> colours_;
   float height_;
@@ -129,28 +130,33 @@ class Dresser {
 
 }  // namespace
 
-void compose(const Snapshot& snapshot, float progress, const Params& look, const Framing& framing,
-             Scene& scene) {
-  scene.size = framing.size;
-  scene.negative = look.dark_on_light;
-  scene.background = drawn_colour(background_colour(look), look);
-  scene.light = light_of(look);
-  const Dresser dresser(look, snapshot, framing);
-  scene.sprites.resize(snapshot.particles.size());
-  parallel_for(count_of(snapshot.particles), kLeastPiece, [&](int begin, int end) {
+void build_sprites(const Scene& scene, SpriteBatch& batch) {
+  assert(scene.progress >= 0 && scene.progress <= 1);
+  const Look& look = scene.look;
+  const Framing& framing = scene.framing;
+  const HostParticles& host = scene.snapshot.handle->read();
+  assert(host.trails.empty() || host.trails.size() == host.particles.size());
+  assert(host.colours.empty() || host.colours.size() == host.particles.size());
+  batch.size = framing.size;
+  batch.negative = look.dark_on_light;
+  batch.background = drawn_colour(background_colour(look), look);
+  batch.light = light_of(look);
+  const SpriteBuilder builder(look, framing, scene.snapshot.aspect, host.colours);
+  batch.sprites.resize(host.particles.size());
+  parallel_for(count_of(host.particles), kLeastPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) {
-      const Particle particle = partway(snapshot.particles[k], progress);
-      scene.sprites[k] = snapshot.boids ? dresser.boid(k, particle) : dresser.disc(k, particle);
+      const Particle particle = partway(host.particles[k], scene.progress);
+      batch.sprites[k] = scene.snapshot.boids ? builder.boid(k, particle) : builder.disc(k, particle);
     }
   });
-  for (std::size_t k = 0; k < snapshot.trails.size(); ++k) {
-    const Particle& stepped = snapshot.particles[k];
-    dresser.add_trail(stepped, partway(stepped, progress), snapshot.trails[k], scene.sprites[k].colour,
-                      scene.sprites);
+  for (std::size_t k = 0; k < host.trails.size(); ++k) {
+    const Particle& stepped = host.particles[k];
+    builder.add_trail(stepped, partway(stepped, scene.progress), host.trails[k], batch.sprites[k].colour,
+                      batch.sprites);
   }
-  add_overlays(snapshot, framing, scene);
-  if (const glm::vec2 seen(scene.size.width, scene.size.height); seen != framing.extent) {
-    std::erase_if(scene.sprites, [seen](const Sprite& sprite) {
+  add_overlays(scene.snapshot, framing, batch);
+  if (const glm::vec2 seen(batch.size.width, batch.size.height); seen != framing.extent) {
+    std::erase_if(batch.sprites, [seen](const Sprite& sprite) {
       const glm::vec2 outside = glm::max(-sprite.head, sprite.head - seen);
       return std::max(outside.x, outside.y) > sprite.length + sprite.widest() + 1;
     });

@@ -5,11 +5,8 @@
 
 #include <vector>
 
-#include "draw/framing.hpp"
 #include "draw/palettes.hpp"
-#include "params/params.hpp"
-#include "snapshot/snapshot.hpp"
-#include "support/picture.hpp"
+#include "draw/renderer.hpp"
 
 namespace sandreel {
 
@@ -32,9 +29,9 @@ struct Light {
   float falloff = 0;
 };
 
-/// All that a renderer needs. In each channel the brightest of the background and the sprites wins, so their
-/// order does not matter and cannot flicker.
-struct Scene {
+/// A scene as sprites, which both renderers draw. In each channel the brightest of the background and the
+/// sprites wins, so their order does not matter and cannot flicker.
+struct SpriteBatch {
   Size size;
   glm::vec3 background{};
   Light light;
@@ -45,8 +42,10 @@ struct Scene {
   [[nodiscard]] glm::vec3 paper() const { return negative ? 1.F - background : background; }
 };
 
-/// Fills `scene` with the particles `progress` of the way through the snapshot's step.
-void compose(const Snapshot& snapshot, float progress, const Params& look, const Framing& framing,
-             Scene& scene);
+/// Replaces the batch's contents, and keeps its memory.
+void build_sprites(const Scene& scene, SpriteBatch& batch);
+
+/// The part of that which draws the views' strokes and the flock's overlay: each cell's count and direction.
+void add_overlays(const Snapshot& snapshot, const Framing& framing, SpriteBatch& batch);
 
 }  // namespace sandreel

@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t kLongestLine = 160;
 constexpr std::size_t kLongestNumber = 20;
 constexpr std::size_t kChunkBytes = 1U << 18U;
+constexpr double kMostQueuedParticles = 1e6;  // about 50 MB
 
 constexpr std::uint32_t ten_to(int power) {
   std::uint32_t result = 1;
@@ -73,15 +74,16 @@ void DumpWriter::finish(Ending ending) {
   file_.commit(ending);
 }
 
-void DumpWriter::write(const Snapshot& snapshot, float progress, std::uint64_t id_offset) {
+void DumpWriter::write(const Snapshot& snapshot, float progress) {
+  const std::vector<Particle>& particles = snapshot.handle->read().particles;
   put(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS ff ff pp\n0 {:.6f}{}",
-                  written_++, snapshot.particles.size(), snapshot.aspect, kDumpMark),
+                  written_++, particles.size(), snapshot.aspect, kDumpMark),
       false);
   text_.resize(kChunkBytes + kLongestLine);
   char* out = text_.data();
-  for (const Particle& stepped : snapshot.particles) {
+  for (const Particle& stepped : particles) {
     const Particle particle = partway(stepped, progress);
-    out = std::to_chars(out, out + kLongestNumber, particle.id + id_offset).ptr;
+    out = std::to_chars(out, out + kLongestNumber, particle.id).ptr;
     *out++ = ' ';
     *out++ = '1';
     out = put_fixed<6>(out, particle.position.x);
@@ -96,6 +98,36 @@ void DumpWriter::write(const Snapshot& snapshot, float progress, std::uint64_t i
     }
   }
   put({text_.data(), out}, true);
+}
+
+BackgroundDump::BackgroundDump(const std::filesystem::path& path)
+    : writer_(path), thread_(std::async(std::launch::async, &BackgroundDump::run, this)) {}
+
+void BackgroundDump::add(std::shared_ptr<const Snapshot> snapshot, float progress) {
+  queue_.wait_until_not_full();
+  if (queue_.closed()) thread_.get();
+  const double weight = snapshot->stats.count / kMostQueuedParticles;
+  queue_.push({std::move(snapshot), progress}, weight);
+}
+
+void BackgroundDump::finish() {
+  queue_.close();
+  try {
+    thread_.get();
+  } catch (const std::exception&) {
+    writer_.finish(Ending::kEarly);
+    throw;
+  }
+  writer_.finish();
+}
+
+void BackgroundDump::run() {
+  try {
+    while (const auto item = queue_.pop()) writer_.write(*item->first, item->second);
+  } catch (const std::exception&) {
+    queue_.close();
+    throw;
+  }
 }
 
 }  // namespace sandreel

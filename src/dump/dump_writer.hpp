@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "dump/gzip.hpp"
 #include "platform/output_file.hpp"
 #include "snapshot/snapshot.hpp"
+#include "support/channel.hpp"
 
 namespace sandreel {
 
@@ -19,9 +22,8 @@ class DumpWriter {
  public:
   explicit DumpWriter(const std::filesystem::path& path);
 
-  /// Appends the particles as they are `progress` of the way through the snapshot's step, with `id_offset`
-  /// added to their ids.
-  void write(const Snapshot& snapshot, float progress = 1, std::uint64_t id_offset = 0);
+  /// Appends the particles as they are `progress` of the way through the snapshot's step.
+  void write(const Snapshot& snapshot, float progress = 1);
 
   /// If writing has failed, this keeps the snapshots that are whole.
   void finish(Ending ending = Ending::kComplete);
@@ -35,6 +37,26 @@ class DumpWriter {
   std::int64_t bytes_ = 0;
   std::int64_t whole_bytes_ = 0;
   std::string text_;
+};
+
+/// Writes a dump on a thread of its own, so that the window does not wait for the disk.
+class BackgroundDump {
+ public:
+  explicit BackgroundDump(const std::filesystem::path& path);
+  BackgroundDump(const BackgroundDump&) = delete;
+  BackgroundDump& operator=(const BackgroundDump&) = delete;
+  ~BackgroundDump() { queue_.close(); }
+
+  /// Waits if too much is queued already. Both rethrow a failure to write.
+  void add(std::shared_ptr<const Snapshot> snapshot, float progress);
+  void finish();
+
+ private:
+  void run();
+
+  DumpWriter writer_;
+  Channel<std::pair<std::shared_ptr<const Snapshot>, float>> queue_;
+  std::shared_future<void> thread_;  ///< Last, since destroying it waits for the thread.
 };
 
 }  // namespace sandreel

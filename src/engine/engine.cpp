@@ -1,77 +1,51 @@
 #include "engine/engine.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <cassert>
 
-#include "engine/colouring.hpp"
 #include "engine/inspection.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
 
 namespace sandreel {
-namespace {
-constexpr double kLongestStep = 1.0 / 23;  // so that a film of 24 frames a second takes one step for each
-constexpr double kLongestFade = 0.1;       // a picture that is shown for longer is held, and then fades
-}  // namespace
 
-void Engine::advance(const Frame& shown, const Frame& next, float seconds, float share_before,
-                     float share_after, const Effort& effort) {
-  const Size grid = simulation_.prepare(params_, seconds);
+void Engine::step(const StepInput& input) {
+  assert(input.seconds > 0 && input.end_time >= input.start_time);
+  assert(input.blend_start >= 0 && input.blend_start <= input.blend_end && input.blend_end <= 1);
+  if (!target_ || input.restart || input.aspect != last_.aspect) {
+    solver_->reset(input.aspect);
+    targets_ = {};
+  }
+  const Size grid = solver_->prepare(input.params, input.seconds);
   const double began = wall_time();
-  const std::shared_ptr<const Target> from = targets_.target_for(shown, params_, grid);
-  const std::shared_ptr<const Target> to = targets_.target_for(next, params_, grid);
-  const double aimed = wall_time();
-  simulation_.advance({*from, *to, seconds, share_before, share_after, effort});
-  frame_ = share_after < 0.5F ? shown : next;
-  target_ = share_after < 0.5F ? from : to;
-  times_ = simulation_.world().times();
-  times_.picture = to_float(aimed - began);
-  times_.solver = to_float(wall_time() - aimed) - times_.wind - times_.population;
+  const std::shared_ptr<const Target> from = targets_.target_for(input.from, input.params, grid);
+  const std::shared_ptr<const Target> to = targets_.target_for(input.to, input.params, grid);
+  const float picture_seconds = to_float(wall_time() - began);
+  stats_ = solver_->step({*from, *to, input.seconds, input.blend_start, input.blend_end, input.tool_events,
+                          input.beat, input.params.trail, input.effort, interrupted_});
+  stats_.times.picture = picture_seconds;
+  target_ = input.blend_end < 0.5F ? from : to;
+  last_ = input;
 }
 
-void Engine::step(const Frame& shown, const Frame& next, double limit, const Effort& effort) {
-  const double steps = std::ceil((limit - time_) / kLongestStep);
-  earlier_time_ = time_;
-  time_ = steps > 1 ? time_ + (limit - time_) / steps : limit;
-
-  const double fade = std::clamp(next.time - shown.time, kSameTime, kLongestFade);
-  const auto share = [&](double time) {
-    return to_float(std::clamp(1 - (next.time - foresight() - time) / fade, 0.0, 1.0));
-  };
-  const float seconds = to_float(std::max(time_ - earlier_time_, kSameTime));
-  if (beats_ && params_.beat > 0)
-    simulation_.meddling().shake(params_.beat * beats_->strength(earlier_time_, time_));
-  advance(shown, share(time_) > 0 ? next : shown, seconds, share(earlier_time_), share(time_), effort);
-}
-
-void Engine::hold(const Frame& shown, const Effort& effort) {
-  earlier_time_ = time_;
-  advance(shown, shown, to_float(kReferenceSeconds), 1, 1, effort);
-}
-
-Snapshot Engine::snapshot(const Views& views) const {
-  Snapshot snapshot = simulation_.snapshot(params_.colouring);
-  snapshot.earlier_time = earlier_time_;
-  snapshot.time = time_;
-  snapshot.tones_lost = targets_.saw_tones() && params_.rendition == Rendition::kSilhouette;
-  const bool by_pressure = params_.colouring == Colouring::kPressure;
-  const std::vector<Touch> touches =
-      by_pressure || views.force_chains || views.vitals ? survey_contacts(snapshot) : std::vector<Touch>{};
-  if (by_pressure) tone_by_pressure(touches, snapshot);
-  if (params_.colouring == Colouring::kPicture && frame_.colour) colour_from(*frame_.colour, snapshot);
-  if (!begun()) return snapshot;
-
-  annotate(views, simulation_.world(), touches, snapshot);
-  if (views.reference == Reference::kSource) snapshot.reference = source_picture(frame_);
-  if (views.reference == Reference::kMask) snapshot.reference = mask_picture(target_->cover);
-  if (views.vitals)
-    snapshot.vitals = measure(snapshot, *target_, params_.rendition == Rendition::kTone, touches);
-  snapshot.vitals.times = times_;
+Snapshot Engine::snapshot(const Look& look, const Views& views) const {
+  assert(target_ != nullptr);
+  const Physics& physics = last_.params;
+  const Frame& frame = last_.blend_end < 0.5F ? last_.from : last_.to;
+  Snapshot snapshot;
+  snapshot.earlier_time = last_.start_time;
+  snapshot.time = last_.end_time;
+  snapshot.aspect = last_.aspect;
+  snapshot.boids = physics.simulation == SimulationKind::kBoids;
+  snapshot.tones_lost = targets_.saw_tones() && physics.rendition == Rendition::kSilhouette;
+  snapshot.stats = stats_;
+  snapshot.handle = solver_->particles(look.colouring, frame.colour.get());
+  if (look.overlay && snapshot.boids) snapshot.overlay = solver_->read_overlay();
+  add_views(views, {*solver_, physics, frame, *target_}, snapshot);
   return snapshot;
 }
 
-int analysis_rows(const Params& params, float aspect) {
-  return 2 * force_grid(to_float(params.particles), aspect).height;
+int analysis_rows(const Physics& physics, float aspect) {
+  return 2 * force_grid(to_float(physics.particles), aspect).height;
 }
 
 }  // namespace sandreel

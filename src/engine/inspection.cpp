@@ -6,8 +6,9 @@
 #include <array>
 #include <cmath>
 
-#include "field/density.hpp"
+#include "field/grid.hpp"
 #include "field/stencils.hpp"
+#include "particles/contacts.hpp"
 
 namespace sandreel {
 namespace {
@@ -62,16 +63,15 @@ void add_contours(const Grid& distance, glm::vec2 box, std::vector<Stroke>& stro
   }
 }
 
-void add_wind(const World& world, std::vector<Stroke>& strokes) {
-  const VectorField& drive = world.drive();
-  const bool sand = world.params().simulation == SimulationKind::kSand;
+void add_wind(const VectorField& drive, const Physics& physics, glm::vec2 box, std::vector<Stroke>& strokes) {
+  const bool sand = physics.simulation == SimulationKind::kSand;
   const float spacing = 1.F / kArrowRows;
-  const glm::vec2 cells = glm::vec2(drive.size().width, drive.size().height) / world.box();
+  const glm::vec2 cells = glm::vec2(drive.size().width, drive.size().height) / box;
   for (int row = 0; row < kArrowRows; ++row) {
-    for (int column = 0; (to_float(column) + 0.5F) * spacing < world.box().x; ++column) {
+    for (int column = 0; (to_float(column) + 0.5F) * spacing < box.x; ++column) {
       const glm::vec2 at = (glm::vec2(column, row) + 0.5F) * spacing;
       const glm::ivec2 cell(at * cells);
-      const glm::vec2 velocity = drive.at(cell.x, cell.y) / (sand ? world.params().damping : 1);
+      const glm::vec2 velocity = drive.at(cell.x, cell.y) / (sand ? physics.damping : 1);
       const float speed = glm::length(velocity);
       if (speed < 0.03F) continue;
       const glm::vec2 half = velocity * (0.55F * spacing / (speed + 0.8F));
@@ -92,14 +92,14 @@ void add_grid(Size cells, glm::vec2 box, std::vector<Stroke>& strokes) {
 }
 
 /// The contacts that bear more than the mean.
-void add_force_chains(std::span<const Touch> touches, Snapshot& snapshot) {
+void add_force_chains(std::span<const Contact> contacts, Snapshot& snapshot) {
+  const std::vector<Particle>& particles = snapshot.handle->read().particles;
   float mean = 1e-6F;
-  for (const Touch& touch : touches) mean += touch.overlap / to_float(touches.size());
-  for (const Touch& touch : touches) {
-    if (touch.overlap < mean) continue;
-    snapshot.strokes.push_back({snapshot.particles[touch.first].position,
-                                snapshot.particles[touch.second].position, kChainColour,
-                                std::min(0.7F * touch.overlap / mean, 3.F)});
+  for (const Contact& contact : contacts) mean += contact.overlap / to_float(contacts.size());
+  for (const Contact& contact : contacts) {
+    if (contact.overlap < mean) continue;
+    snapshot.strokes.push_back({particles[contact.first].position, particles[contact.second].position,
+                                kChainColour, std::min(0.7F * contact.overlap / mean, 3.F)});
   }
 }
 
@@ -110,10 +110,11 @@ Grid blurred(Grid grid) {
   return result;
 }
 
+/// `toned` says that the target asks for densities, and not for a silhouette.
 float match_of(const Snapshot& snapshot, const Target& target, bool toned) {
   const Size size = target.cover.size();
   Grid density(size);
-  for (const Particle& particle : snapshot.particles) {
+  for (const Particle& particle : snapshot.handle->read().particles) {
     const float area = particle.radius * particle.radius * particle.opacity;
     splat({&particle.position.x, 1}, {&particle.position.y, 1}, {&area, 1}, {snapshot.aspect, 1}, density);
   }
@@ -136,26 +137,17 @@ float match_of(const Snapshot& snapshot, const Target& target, bool toned) {
   return either > 0 ? to_float(both / either) : 1;
 }
 
-}  // namespace
-
-void annotate(const Views& views, const World& world, std::span<const Touch> touches, Snapshot& snapshot) {
-  snapshot.annotated = views.annotate();
-  if (views.grid) add_grid(world.drive().size(), world.box(), snapshot.strokes);
-  if (views.contours) add_contours(world.aim().distance, world.box(), snapshot.strokes);
-  if (views.wind) add_wind(world, snapshot.strokes);
-  if (views.force_chains) add_force_chains(touches, snapshot);
-}
-
-Vitals measure(const Snapshot& snapshot, const Target& target, bool toned, std::span<const Touch> touches) {
+Vitals measure(const Snapshot& snapshot, const Target& target, bool toned,
+               std::span<const Contact> contacts) {
   Vitals vitals;
-  vitals.measured = true;
+
   vitals.match = match_of(snapshot, target, toned);
   double energy = 0;
-  for (const Particle& particle : snapshot.particles)
+  for (const Particle& particle : snapshot.handle->read().particles)
     energy += glm::dot(particle.velocity, particle.velocity) / 2;
-  vitals.kinetic_energy = to_float(energy / std::max(count_of(snapshot.particles), 1));
-  std::vector<float> overlaps(touches.size());
-  std::ranges::transform(touches, overlaps.begin(), &Touch::overlap);
+  vitals.kinetic_energy = to_float(energy / std::max(snapshot.stats.count, 1));
+  std::vector<float> overlaps(contacts.size());
+  std::ranges::transform(contacts, overlaps.begin(), &Contact::overlap);
   if (overlaps.empty()) return vitals;
   const auto high = overlaps.begin() + std::ssize(overlaps) * 99 / 100;
   std::ranges::nth_element(overlaps, high);
@@ -163,6 +155,7 @@ Vitals measure(const Snapshot& snapshot, const Target& target, bool toned, std::
   return vitals;
 }
 
+/// The frame in colour, at its full size.
 std::shared_ptr<const ColourPicture> source_picture(const Frame& frame) {
   if (!frame.picture || !frame.colour) return nullptr;
   auto picture = std::make_shared<ColourPicture>(frame.picture->size);
@@ -188,6 +181,28 @@ std::shared_ptr<const ColourPicture> mask_picture(const Grid& cover) {
                    [](float share) { return 0xFF000000U | 0x010101U * static_cast<unsigned>(share * 255); });
   }
   return picture;
+}
+
+}  // namespace
+
+void add_views(const Views& views, const ViewInputs& inputs, Snapshot& snapshot) {
+  snapshot.annotated = views.annotate();
+  if (views.grid || views.contours || views.wind) {
+    const Fields fields = inputs.solver.read_fields();
+    const glm::vec2 box(snapshot.aspect, 1);
+    if (views.grid) add_grid(fields.drive.size(), box, snapshot.strokes);
+    if (views.contours) add_contours(fields.distance, box, snapshot.strokes);
+    if (views.wind) add_wind(fields.drive, inputs.physics, box, snapshot.strokes);
+  }
+  if (views.force_chains || views.vitals) {
+    const std::vector<Contact> contacts = find_contacts(snapshot.handle->read().particles, snapshot.aspect);
+    if (views.force_chains) add_force_chains(contacts, snapshot);
+    if (views.vitals)
+      snapshot.vitals =
+          measure(snapshot, inputs.target, inputs.physics.rendition == Rendition::kTone, contacts);
+  }
+  if (views.reference == Reference::kSource) snapshot.reference = source_picture(inputs.frame);
+  if (views.reference == Reference::kMask) snapshot.reference = mask_picture(inputs.target.cover);
 }
 
 }  // namespace sandreel

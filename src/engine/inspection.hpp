@@ -1,24 +1,20 @@
 #pragma once
 
-#include <memory>
-#include <span>
-
-#include "engine/contact_survey.hpp"
-#include "field/target.hpp"
-#include "sim/world.hpp"
 #include "snapshot/snapshot.hpp"
+#include "solver/solver.hpp"
+#include "source/source.hpp"
 
 namespace sandreel {
 
-/// Adds the strokes of the views that are asked for.
-void annotate(const Views& views, const World& world, std::span<const Touch> touches, Snapshot& snapshot);
+/// What the views are made from, beside the particles.
+struct ViewInputs {
+  const Solver& solver;
+  const Physics& physics;
+  const Frame& frame;
+  const Target& target;
+};
 
-/// All but the times. `toned` says that the target asks for densities, and not for a silhouette.
-Vitals measure(const Snapshot& snapshot, const Target& target, bool toned, std::span<const Touch> touches);
-
-/// The frame in colour, at its full size.
-std::shared_ptr<const ColourPicture> source_picture(const Frame& frame);
-
-std::shared_ptr<const ColourPicture> mask_picture(const Grid& cover);
+/// Adds what the views ask for, and reads back no more than they need.
+void add_views(const Views& views, const ViewInputs& inputs, Snapshot& snapshot);
 
 }  // namespace sandreel

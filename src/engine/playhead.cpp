@@ -17,28 +17,28 @@ double pictures_for(double wall_length, const Viewing& viewing) {
 
 void Playhead::add(std::vector<State> states) {
   for (State& state : states) {
-    if (!states_.empty() && (state.held || states_.back().course != state.course)) states_.clear();
+    if (!states_.empty() && (state.paused || states_.back().generation != state.generation)) states_.clear();
     states_.push_back(std::move(state));
   }
 }
 
 const Moment& Playhead::advance(const Transport& transport, const Viewing& viewing) {
   if (states_.empty()) return moment_;
-  if (states_.front().held) {
-    show_held(viewing);
+  if (states_.front().paused) {
+    show_paused(viewing);
   } else if (transport.running && states_.front().epoch == transport.epoch) {
     show_running(transport, viewing);
   }
   return moment_;
 }
 
-void Playhead::show_held(const Viewing& viewing) {
+void Playhead::show_paused(const Viewing& viewing) {
   const State& state = states_.front();
   const double pictures = pictures_for(kReferenceSeconds, viewing);
   const double progress =
       (std::floor((viewing.wall - state.made_at) / kReferenceSeconds * pictures) + 1) / pictures;
   // The first step of a pause starts from states that ran ahead and were never shown.
-  const bool first = moment_.state.course != state.course ||
+  const bool first = moment_.state.generation != state.generation ||
                      (moment_.state.snapshot == state.snapshot && moment_.progress == 1);
   moment_ = {state, first || state.frozen ? 1 : static_cast<float>(std::clamp(progress, 0.0, 1.0))};
 }

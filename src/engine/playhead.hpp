@@ -33,11 +33,14 @@ class Playhead {
  public:
   void add(std::vector<State> states);
 
+  /// Drops the states that are waiting. The moment stays until there are new ones.
+  void clear() { states_.clear(); }
+
   /// The moment's snapshot is null until there has been a state.
   const Moment& advance(const Transport& transport, const Viewing& viewing);
 
  private:
-  void show_held(const Viewing& viewing);
+  void show_paused(const Viewing& viewing);
   void show_running(const Transport& transport, const Viewing& viewing);
 
   std::deque<State> states_;

@@ -4,21 +4,21 @@
 
 namespace sandreel {
 
-TargetCache::Rule TargetCache::rule_for(const Params& params, const std::optional<Levels>& found) {
-  const Levels levels = params.auto_threshold && found ? *found : Levels{params.threshold};
-  if (params.rendition == Rendition::kTone)
-    return Toning{levels.dark, levels.light, params.tone_floor, params.invert};
-  return Binarising{levels.threshold, params.invert};
+TargetCache::Rule TargetCache::rule_for(const Physics& physics, const std::optional<Levels>& found) {
+  const Levels levels = physics.auto_threshold && found ? *found : Levels{physics.threshold};
+  if (physics.rendition == Rendition::kTone)
+    return Toning{levels.dark, levels.light, physics.tone_floor, physics.invert};
+  return Binarising{levels.threshold, physics.invert};
 }
 
-std::shared_ptr<const Target> TargetCache::target_for(const Frame& frame, const Params& params, Size grid) {
+std::shared_ptr<const Target> TargetCache::target_for(const Frame& frame, const Physics& physics, Size grid) {
   Entry& entry = entries_[0];
   if (!entry.target || entry.picture != frame.picture) std::swap(entry, entries_[1]);
   if (!entry.target || entry.picture != frame.picture) {
     entry = {
         frame.picture, frame.picture ? exposure_.observe(*frame.picture, frame.time) : std::nullopt, {}, {}};
   }
-  const Rule rule = rule_for(params, entry.levels);
+  const Rule rule = rule_for(physics, entry.levels);
   if (!entry.target || entry.rule != rule || entry.target->cover.size() != grid) {
     const auto make = [&](auto by) {
       return frame.picture ? make_target(*frame.picture, by, grid) : empty_target(grid);

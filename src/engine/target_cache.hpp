@@ -8,13 +8,14 @@
 #include "field/exposure.hpp"
 #include "field/target.hpp"
 #include "params/params.hpp"
+#include "source/source.hpp"
 
 namespace sandreel {
 
 /// Turns frames into targets, and remembers the last two, since each serves for two steps.
 class TargetCache {
  public:
-  std::shared_ptr<const Target> target_for(const Frame& frame, const Params& params, Size grid);
+  std::shared_ptr<const Target> target_for(const Frame& frame, const Physics& physics, Size grid);
 
   /// Whether the last frame was ordinary footage, and no silhouette.
   [[nodiscard]] bool saw_tones() const { return entries_[0].levels.has_value(); }
@@ -29,7 +30,7 @@ class TargetCache {
     std::shared_ptr<const Target> target;
   };
 
-  static Rule rule_for(const Params& params, const std::optional<Levels>& found);
+  static Rule rule_for(const Physics& physics, const std::optional<Levels>& found);
 
   Exposure exposure_;
   std::array<Entry, 2> entries_;  ///< The one that was used last comes first.

@@ -1,13 +1,8 @@
 #include "engine/worker.hpp"
 
-#include <glm/geometric.hpp>
-
 #include <algorithm>
-#include <chrono>
+#include <cassert>
 #include <utility>
-
-#include "media/stamp.hpp"
-#include "support/wall_clock.hpp"
 
 namespace sandreel {
 namespace {
@@ -15,172 +10,168 @@ namespace {
 // Wall seconds for which steps are done ahead of the clock: enough to absorb a slow step, and little
 // enough for a slider to answer at once.
 constexpr double kAhead = 0.1;
-constexpr double kAheadOfHand = 0.03;
+constexpr double kAheadWithTool = 0.03;
+constexpr double kLeadMargin = 0.08;  // media seconds of a source's lead that are left for late frames
 constexpr double kAsleep = 1;
 constexpr double kMostBehind = 0.04;  // wall seconds, after which frames are skipped
 constexpr double kPoll = 0.004;
 constexpr double kLongestWait = 0.25;     // of a slider, or of quitting, for an enormous step to end
 constexpr double kClockJump = 1;          // a clock this far behind the particles has been set back
-constexpr std::size_t kMostWaiting = 32;  // states, in case the window stops taking them
-
-bool at_rest(const Snapshot& snapshot) {
-  double radii_moved = 0;
-  for (const Particle& particle : snapshot.particles) {
-    if (particle.opacity < 0.99F || particle.radius > 1.001F * particle.earlier_radius) return false;
-    radii_moved += glm::distance(particle.position, particle.earlier_position) / particle.radius;
-  }
-  return radii_moved <= 0.003 * static_cast<double>(snapshot.particles.size());
-}
+constexpr double kMostQueuedStates = 32;  // in case the window stops taking them
 
 }  // namespace
 
-Worker::Worker(const Player& player, const Video& video, const Directions& directions, std::uint64_t seed)
-    : player_(player),
-      directions_(directions),
-      single_steps_(directions.single_steps),
-      engine_(directions.params, video.aspect, seed) {
-  if (const std::optional<SoundSource> sound = video.sound()) engine_.listen_to(*sound);
-  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+Worker::Worker(std::unique_ptr<Solver> solver, const Params& params, Clock clock)
+    : clock_(std::move(clock)), settings_{params}, scheduler_(params), engine_(std::move(solver), [this] {
+        return interrupted();
+      }) {}
+
+void Worker::start() {
+  assert(!thread_.valid());
+  thread_ = std::async(std::launch::async, [this] {
+    while (!requests_.closed()) requests_.wait(work());
+  });
 }
 
-void Worker::direct(const Directions& directions) {
-  const std::scoped_lock lock(lock_);
-  new_directions_ = directions;
-  changed_.notify_one();
+void Worker::set_source(std::shared_ptr<LiveSource> source, Handover handover) {
+  assert(source != nullptr);
+  ++sources_sent_;
+  requests_.push(NewSource{std::move(source), handover});
 }
 
 std::vector<State> Worker::take_states() {
-  const std::scoped_lock lock(lock_);
-  if (failure_) std::rethrow_exception(failure_);
-  std::vector<State> taken(states_.begin(), states_.end());
-  states_.clear();
-  return taken;
+  if (ready(thread_)) thread_.get();
+  std::vector<State> states = states_.pop_all();
+  std::erase_if(states, [this](const State& state) { return state.source != sources_sent_; });
+  return states;
 }
 
-void Worker::run(const std::stop_token& stop) {
-  stop_ = stop;
-  try {
-    while (!stop.stop_requested()) {
-      const std::chrono::duration<double> wait(work());
-      std::unique_lock lock(lock_);
-      if (changed_.wait_for(lock, stop, wait, [this] { return new_directions_.has_value(); }))
-        take_up(*std::exchange(new_directions_, std::nullopt));
-    }
-  } catch (...) {
-    const std::scoped_lock lock(lock_);
-    failure_ = std::current_exception();
-  }
+void Worker::apply(const NewSource& request) {
+  source_ = request.source;
+  scheduler_.set_source(*source_, request.handover);
+  ++sources_received_;
+  new_source_ = true;
 }
 
-void Worker::take_up(const Directions& directions) {
-  redress_ = redress_ || directions.params != directions_.params || directions.views != directions_.views ||
-             directions.frozen != directions_.frozen;
-  directions_ = directions;
-  engine_.set_params(directions.params);
-  engine_.set_hand(directions.hand);
-  resting_on_.reset();
+void Worker::apply(const WorkerSettings& settings) {
+  dirty_ = dirty_ || settings != settings_;
+  settings_ = settings;
+  scheduler_.set_params(settings.params);
+  if (!settings.frozen) single_steps_ = 0;
 }
+
+void Worker::apply(ToolEvent event) {
+  event.time = scheduler_.time();
+  scheduler_.add_tool_event(event);
+}
+
+void Worker::apply(SingleStep /*request*/) { ++single_steps_; }
 
 double Worker::work() {
-  if (directions_.unseen) return kAsleep;
-  const Transport transport = player_.transport();
-  if (course_.course == 0 || transport.epoch != course_.epoch || transport.running == course_.held ||
-      engine_.time() > transport.time + kClockJump) {
-    course_ = {.snapshot = nullptr,
-               .course = course_.course + 1,
-               .epoch = transport.epoch,
-               .held = !transport.running};
-    engine_.set_time(transport.time);
+  for (const auto& request : requests_.pop_all()) {
+    std::visit([this](const auto& each) { apply(each); }, request);
     resting_on_.reset();
   }
-  if (transport.running) return play(transport);
-  return directions_.frozen && engine_.begun() ? stand_still(transport) : hold(transport);
+  if (!source_ || settings_.hidden) return kAsleep;
+  const Transport transport = source_->transport();
+  if (current_.source != sources_received_ || transport.epoch != current_.epoch ||
+      transport.running == current_.paused || scheduler_.time() > transport.time + kClockJump) {
+    ++current_.generation;
+    current_.source = sources_received_;
+    current_.epoch = transport.epoch;
+    current_.paused = !transport.running;
+    scheduler_.jump_to(transport.time, transport.epoch);
+    resting_on_.reset();
+  }
+  if (transport.running) return work_playing(transport);
+  return settings_.frozen && !new_source_ ? work_frozen() : work_paused();
 }
 
-double Worker::stand_still(const Transport& transport) {
-  if (single_steps_ < directions_.single_steps) {
-    const std::optional<Frame> shown =
-        player_.frames_at(transport.epoch, engine_.time() + kSameTime).nearest();
-    if (!shown) return kPoll;
-    ++single_steps_;
-    engine_.hold(*shown);
-  } else if (!redress_) {
+double Worker::work_playing(const Transport& transport) {
+  const double speed = transport.controls.speed;
+  const double ahead = scheduler_.time() - transport.time;
+  const bool tool_in_use = engine_.stats().tools_active || scheduler_.has_tool_events();
+  const double most_ahead = std::clamp(source_->info().lead - scheduler_.frame_lookahead() - kLeadMargin, 0.0,
+                                       (tool_in_use ? kAheadWithTool : kAhead) * speed);
+  if (ahead > most_ahead) return std::min((ahead - most_ahead) / speed, 2 * kPoll);
+
+  State state = current_;
+  if (ahead < -kMostBehind * speed) {
+    // Skip to the time that it will be when this step is done, as far as the frames reach.
+    const double time = transport.time + std::min(last_cost_ * speed, most_ahead);
+    const std::optional<Frame> frame = source_->frames_at(transport.epoch, time).shown;
+    scheduler_.jump_to(frame && frame->time > time - 0.05 ? frame->time : time, transport.epoch);
+    state.skipped = true;
+  }
+  const FramePair frames = scheduler_.frames();
+  // The next frame is probably about to come. If it does not, the picture is held.
+  if (frames.shown && !frames.next && scheduler_.time() < frames.shown->time + 0.05 && ahead > -0.02 &&
+      !state.skipped)
+    return kPoll;
+
+  const double began = clock_();
+  state.effort = governor_.effort();
+  const std::optional<StepInput> input = scheduler_.next_step(state.effort);
+  if (!input) return kPoll;
+  step(*input);
+  publish(std::move(state));
+  last_cost_ = clock_() - began;
+  governor_.observe(last_cost_, (input->end_time - input->start_time) / speed,
+                    (input->end_time - transport.time) / speed - last_cost_);
+  return 0;
+}
+
+double Worker::work_paused() {
+  const double now = clock_();
+  if (now < next_paused_step_) return kPoll;
+  if (resting_on_ && scheduler_.frames().shown.value_or(Frame{}).picture == *resting_on_) return 4 * kPoll;
+  const std::optional<StepInput> input = scheduler_.paused_step(governor_.effort());
+  if (!input) return kPoll;
+  next_paused_step_ = std::max(next_paused_step_ + kReferenceSeconds, now);
+  State state = current_;
+  state.effort = input->effort;
+  step(*input);
+  publish(std::move(state));
+  if (engine_.at_rest()) resting_on_ = input->to.picture;
+  // Nothing is late while time stands still, so only steps that are slow to the eye are shed.
+  if (const double cost = clock_() - now; cost > kLongestWait || input->effort < 1)
+    governor_.observe(cost, kReferenceSeconds, 0);
+  return 0;
+}
+
+double Worker::work_frozen() {
+  if (single_steps_ > 0) {
+    const std::optional<StepInput> input = scheduler_.paused_step();
+    if (!input) return kPoll;
+    --single_steps_;
+    step(*input);
+  } else if (!dirty_) {
     return kAsleep;
   }
-  State state = course_;
+  State state = current_;
   state.frozen = true;
   publish(std::move(state));
   return 0;
 }
 
-Effort Worker::effort() {
-  const double began = wall_time();
-  return {governor_.effort(), [this, began] {
-            if (wall_time() < began + kLongestWait) return false;
-            const std::scoped_lock lock(lock_);
-            return new_directions_.has_value() || stop_.stop_requested();
-          }};
+void Worker::step(const StepInput& input) {
+  step_began_ = clock_();
+  engine_.step(input);
+  new_source_ = false;
 }
 
-double Worker::play(const Transport& transport) {
-  const double speed = transport.controls.speed;
-  const double ahead = engine_.time() - transport.time;
-  const double most_ahead = std::min((engine_.disturbed() ? kAheadOfHand : kAhead) * speed,
-                                     kFrameLead - engine_.foresight() - 0.08);
-  if (ahead > most_ahead) return std::min((ahead - most_ahead) / speed, 2 * kPoll);
-
-  State state = course_;
-  if (ahead < -kMostBehind * speed) {
-    // Aim at the time that it will be when this step is done, as far as the frames reach.
-    const double aim = transport.time + std::min(last_cost_ * speed, most_ahead);
-    const std::optional<Frame> frame = player_.frames_at(transport.epoch, aim).shown;
-    engine_.set_time(frame && frame->time > aim - 0.05 ? frame->time : aim);
-    state.skipped = true;
-  }
-  const FramePair frames = player_.frames_at(transport.epoch, engine_.time() + kSameTime);
-  const std::optional<Frame>& shown = frames.nearest();
-  if (!shown) return kPoll;
-  // The next frame is probably about to come. If it does not, the picture is held.
-  if (!frames.next && engine_.time() < shown->time + 0.05 && ahead > -0.02 && !state.skipped) return kPoll;
-
-  const double before = engine_.time();
-  const double began = wall_time();
-  state.effort = governor_.effort();
-  const FramePair aim = player_.frames_at(transport.epoch, before + engine_.foresight() + kSameTime);
-  const Frame from = aim.nearest().value_or(*shown);
-  engine_.step(from, aim.next.value_or(from), frames.next ? frames.next->time : before + kReferenceSeconds,
-               effort());
-  publish(std::move(state));
-  last_cost_ = wall_time() - began;
-  governor_.observe(last_cost_, (engine_.time() - before) / speed,
-                    (engine_.time() - transport.time) / speed - last_cost_);
-  return 0;
+/// A single step is always finished, unless the worker is ending.
+bool Worker::interrupted() {
+  if (clock_() < step_began_ + kLongestWait) return false;
+  return settings_.frozen && !new_source_ ? requests_.closed() : requests_.wait(0);
 }
 
-double Worker::hold(const Transport& transport) {
-  const std::optional<Frame> shown = player_.frames_at(transport.epoch, engine_.time() + kSameTime).nearest();
-  const double now = wall_time();
-  if (!shown || now < next_hold_) return kPoll;
-  if (resting_on_ && shown->picture == *resting_on_) return 4 * kPoll;
-  next_hold_ = std::max(next_hold_ + kReferenceSeconds, now);
-  State state = course_;
-  state.effort = governor_.effort();
-  engine_.hold(*shown, effort());
-  if (at_rest(*publish(state)) && !engine_.disturbed()) resting_on_ = shown->picture;
-  // Nothing is late while time stands still, so only steps that are slow to the eye are shed.
-  if (const double cost = wall_time() - now; cost > kLongestWait || state.effort < 1) {
-    governor_.observe(cost, kReferenceSeconds, 0);
-  }
-  return 0;
-}
-
-std::shared_ptr<const Snapshot> Worker::publish(State state) {
-  state.snapshot = std::make_shared<const Snapshot>(engine_.snapshot(directions_.views));
-  redress_ = false;
-  state.made_at = wall_time();
-  const std::scoped_lock lock(lock_);
-  if (states_.size() == kMostWaiting) states_.pop_front();
-  return states_.emplace_back(std::move(state)).snapshot;
+void Worker::publish(State state) {
+  state.snapshot = std::make_shared<const Snapshot>(engine_.snapshot(settings_.params, settings_.views));
+  state.made_at = clock_();
+  dirty_ = false;
+  states_.drop_oldest_while_full();
+  states_.push(std::move(state), 1 / kMostQueuedStates);
 }
 
 }  // namespace sandreel

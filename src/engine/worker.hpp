@@ -1,90 +1,115 @@
 #pragma once
 
-#include <condition_variable>
-#include <deque>
-#include <exception>
+#include <functional>
+#include <future>
 #include <memory>
-#include <mutex>
 #include <optional>
-#include <thread>
+#include <variant>
 #include <vector>
 
 #include "engine/engine.hpp"
 #include "engine/governor.hpp"
-#include "media/player.hpp"
+#include "support/channel.hpp"
 
 namespace sandreel {
 
 /// A snapshot on its way to the screen.
 struct State {
-  std::shared_ptr<const Snapshot> snapshot;
+  std::shared_ptr<const Snapshot> snapshot{};
 
-  /// States of one course follow each other in time. A pause or a seek starts a new course, and the
-  /// states of earlier ones that were never shown are void.
-  std::uint64_t course = 0;
-  std::uint32_t epoch = 0;  ///< The player's.
-  bool held = false;        ///< Media time stood still: it is due as soon as it is made.
-  bool frozen = false;      ///< It is shown as its step ended, with no motion.
-  double made_at = 0;       ///< Wall time.
-  float effort = 1;         ///< Below 1 if work was shed.
-  bool skipped = false;     ///< Frames were left out before it, to catch up.
+  /// States of one generation follow each other in time. A pause, a seek or a new source starts a new
+  /// generation, and states of earlier ones that have not been shown never are.
+  std::uint64_t generation = 0;
+  std::uint32_t source = 0;  ///< Counts the sources that the worker has had.
+  std::uint32_t epoch = 0;   ///< That source's.
+  bool paused = false;       ///< Media time stood still, so it is due as soon as it is made.
+  bool frozen = false;       ///< It is shown as its step ended, with no motion.
+  double made_at = 0;        ///< Wall time.
+  float effort = 1;          ///< Below 1 if work was shed.
+  bool skipped = false;      ///< Frames were left out before it, to catch up.
 };
 
-/// What the user asks of the worker.
-struct Directions {
+struct WorkerSettings {
   Params params;
   Views views{};
-  Hand hand{};
-  bool frozen = false;   ///< The particles stand still, but for single steps.
-  int single_steps = 0;  ///< A running count.
-  bool unseen = false;   ///< Nobody is looking, so nothing need be done.
+  bool frozen = false;  ///< The particles stand still, except for single steps.
+  bool hidden = false;  ///< The window cannot be seen, so no steps are needed.
 
-  bool operator==(const Directions&) const = default;
+  bool operator==(const WorkerSettings&) const = default;
 };
 
-/// The thread that steps the engine a little ahead of the player's clock. The sound never waits for it.
+/// Steps the engine a little ahead of a live source's clock. The sound never waits for it.
 class Worker {
  public:
-  Worker(const Player& player, const Video& video, const Directions& directions, std::uint64_t seed);
+  /// Gives wall time, in seconds.
+  using Clock = std::function<double()>;
 
-  /// Takes effect from the next step.
-  void direct(const Directions& directions);
+  Worker(std::unique_ptr<Solver> solver, const Params& params, Clock clock);
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() { requests_.close(); }
 
-  /// The states made since the last call, oldest first. Rethrows a failure of the thread.
+  /// Calls `work` on a thread of its own from now on.
+  void start();
+
+  /// Takes in the requests, and does at most one step. Returns the wall seconds to wait before the next call,
+  /// unless a request comes sooner.
+  double work();
+
+  // Requests, all from one thread. They take effect in order, from the next step.
+  void set_source(std::shared_ptr<LiveSource> source, Handover handover);
+  void set_settings(const WorkerSettings& settings) { requests_.push(settings); }
+  /// Its time is set to that of the next step.
+  void use_tool(const ToolEvent& event) { requests_.push(event); }
+  void single_step() { requests_.push(SingleStep{}); }
+
+  /// For the same thread: the latest source's states since the last call, oldest first. Rethrows a failure of
+  /// the worker's thread.
   std::vector<State> take_states();
 
  private:
-  void run(const std::stop_token& stop);
+  struct NewSource {
+    std::shared_ptr<LiveSource> source;
+    Handover handover;
+  };
+  struct SingleStep {};
 
-  // Each does at most one step, and returns the wall seconds to wait before the next call.
-  double work();
-  double play(const Transport& transport);
-  double hold(const Transport& transport);
-  double stand_still(const Transport& transport);
+  void apply(const NewSource& request);
+  void apply(const WorkerSettings& settings);
+  void apply(ToolEvent event);
+  void apply(SingleStep request);
 
-  void take_up(const Directions& directions);
-  Effort effort();
-  std::shared_ptr<const Snapshot> publish(State state);
+  // Each returns what `work` does.
+  double work_playing(const Transport& transport);
+  double work_paused();
+  double work_frozen();
 
-  const Player& player_;
-  Directions directions_;
-  int single_steps_ = 0;  ///< Of those that were asked for.
-  bool redress_ = false;  ///< Whether the last snapshot no longer shows what is asked.
+  void step(const StepInput& input);
+  [[nodiscard]] bool interrupted();
+  void publish(State state);
+
+  Clock clock_;
+  Channel<std::variant<NewSource, WorkerSettings, ToolEvent, SingleStep>> requests_;
+  Channel<State> states_;
+  std::uint32_t sources_sent_ = 0;  ///< The requesting thread's own. All below are the worker's.
+
+  std::shared_ptr<LiveSource> source_;
+  std::uint32_t sources_received_ = 0;
+  WorkerSettings settings_;
+  Scheduler scheduler_;
   Engine engine_;
   Governor governor_;
-  State course_;  ///< What the states of the present course have in common.
-  std::stop_token stop_;
+  State current_;            ///< What the states of the current generation have in common.
+  bool new_source_ = false;  ///< It has had no step yet.
+  bool dirty_ = false;       ///< The last snapshot was made with other settings.
+  int single_steps_ = 0;     ///< Still to be taken.
+  double step_began_ = 0;
   double last_cost_ = 0;
-  double next_hold_ = 0;
-  /// The picture under which the sand has come to rest, if it has.
+  double next_paused_step_ = 0;
+  /// The picture under which the particles have come to rest, if they have.
   std::optional<std::shared_ptr<const GreyPicture>> resting_on_;
 
-  std::mutex lock_;
-  std::condition_variable_any changed_;
-  std::optional<Directions> new_directions_;
-  std::deque<State> states_;
-  std::exception_ptr failure_;
-  std::jthread thread_;
+  std::future<void> thread_;  ///< Last, since destroying it waits for the thread.
 };
 
 }  // namespace sandreel

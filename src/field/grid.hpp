@@ -1,6 +1,10 @@
 #pragma once
 
+#include <glm/vec2.hpp>
+
+#include <cassert>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "support/picture.hpp"
@@ -22,6 +26,14 @@ class Grid {
   float* row(int y) { return values_.data() + (y + 1) * stride() + 1; }
   [[nodiscard]] const float* row(int y) const { return values_.data() + (y + 1) * stride() + 1; }
 
+  /// The value of the cell that holds a position between (0, 0) and `box`. At the far walls, that is the
+  /// border.
+  [[nodiscard]] float sample(glm::vec2 position, glm::vec2 box) const {
+    const glm::ivec2 cell(position * (glm::vec2(width(), height()) / box));
+    assert(cell.x >= 0 && cell.x <= width());
+    return row(cell.y)[cell.x];
+  }
+
   void fill(float value);
 
   /// Repeats the outermost cells in the border: no gradient across the walls.
@@ -37,5 +49,47 @@ class Grid {
 
 /// Each cell of the result is the mean of the area that it covers in `source`.
 Grid resample(const Grid& source, Size size);
+
+/// A vector at the centre of each cell of a grid over the picture, the bottom row first, with a border
+/// like Grid's. The components lie side by side, so one load fetches two neighbouring cells.
+class VectorField {
+ public:
+  VectorField() = default;
+  explicit VectorField(Size size) : size_(size), values_(2 * Size{size.width + 2, size.height + 2}.area()) {}
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] std::ptrdiff_t stride() const { return std::ptrdiff_t{2} * (size_.width + 2); }
+
+  /// Cell x of the row has its components at 2x and 2x + 1.
+  float* row(int y) { return values_.data() + (y + 1) * stride() + 2; }
+  [[nodiscard]] const float* row(int y) const { return values_.data() + (y + 1) * stride() + 2; }
+
+  [[nodiscard]] glm::vec2 at(std::ptrdiff_t x, int y) const { return {row(y)[2 * x], row(y)[2 * x + 1]}; }
+  void set(std::ptrdiff_t x, int y, glm::vec2 value) {
+    row(y)[2 * x] = value.x;
+    row(y)[2 * x + 1] = value.y;
+  }
+
+  /// Fills the border with mirror images, so that nothing points through a wall.
+  void reflect_border() {
+    for (int y = 0; y < size_.height; ++y) {
+      set(-1, y, at(0, y) * glm::vec2(-1, 1));
+      set(size_.width, y, at(size_.width - 1, y) * glm::vec2(-1, 1));
+    }
+    for (int x = -1; x <= size_.width; ++x) {
+      set(x, -1, at(x, 0) * glm::vec2(1, -1));
+      set(x, size_.height, at(x, size_.height - 1) * glm::vec2(1, -1));
+    }
+  }
+
+ private:
+  Size size_;
+  std::vector<float> values_;
+};
+
+/// Shares each amount among the four cells nearest to its position, and adds it to them.
+/// Positions lie between (0, 0) and `box`. What falls in the border is for `Grid::fold_border`.
+void splat(std::span<const float> x, std::span<const float> y, std::span<const float> amount, glm::vec2 box,
+           Grid& density);
 
 }  // namespace sandreel

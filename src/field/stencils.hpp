@@ -1,7 +1,6 @@
 #pragma once
 
 #include "field/grid.hpp"
-#include "field/vector_field.hpp"
 
 namespace sandreel {
 

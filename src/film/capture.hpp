@@ -11,8 +11,8 @@
 
 #include "film/options.hpp"
 #include "film/recorder.hpp"
+#include "source/transport.hpp"
 #include "support/messages.hpp"
-#include "support/transport.hpp"
 
 namespace sandreel {
 

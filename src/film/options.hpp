@@ -5,14 +5,13 @@
 #include <optional>
 #include <string_view>
 
+#include "draw/renderer.hpp"
 #include "film/format.hpp"
 #include "media/video.hpp"
 #include "params/params.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
-
-enum class RendererChoice { kAuto, kGl, kCpu };
 
 /// How long a still picture lasts in a render, or with --exit-at-end.
 constexpr double kStillSeconds = 5;

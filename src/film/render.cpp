@@ -7,11 +7,10 @@
 #include <memory>
 #include <utility>
 
-#include "draw/cpu_renderer.hpp"
-#include "draw/gl_canvas.hpp"
 #include "dump/dump_writer.hpp"
 #include "engine/offline.hpp"
 #include "film/plan.hpp"
+#include "media/decoded_source.hpp"
 #include "platform/window.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -27,35 +26,29 @@ using Watch = std::function<Verdict(const RenderProgress&)>;
 struct HiddenGl {
   Display display{Display::Need::kOnlyOpenGl};
   Window window{display, "sandreel", {16, 16}, Window::Style::kHidden};
-  GlRenderer renderer;
-  GlCanvas canvas;
 };
 
 /// Draws snapshots at the size of a film.
-class Shoot {
+class OffscreenRenderer {
  public:
-  Shoot(const RenderOptions& options, float aspect, Size size)
+  OffscreenRenderer(const RenderOptions& options, float aspect, Size size)
       : look_(options.params),
         framing_(frame_box(aspect, size, options.fill ? filling(aspect, size) : Camera{})),
         picture_(size),
-        gl_(options.renderer == RendererChoice::kGl ? std::make_unique<HiddenGl>() : nullptr) {}
+        gl_(options.renderer == RendererChoice::kGl ? std::make_unique<HiddenGl>() : nullptr),
+        renderer_(make_renderer(options.renderer, false)) {}
 
-  const ColourPicture& picture_of(const Snapshot& snapshot) {
-    compose(snapshot, 1, look_, framing_, scene_);
-    if (gl_) {
-      gl_->canvas.capture(gl_->renderer, scene_, picture_);
-    } else {
-      rasterise(scene_, picture_);
-    }
+  const ColourPicture& draw(const Snapshot& snapshot) {
+    renderer_->draw({snapshot, 1, look_, framing_}, picture_);
     return picture_;
   }
 
  private:
-  Params look_;
+  const Look& look_;
   Framing framing_;
-  Scene scene_;
   ColourPicture picture_;
   std::unique_ptr<HiddenGl> gl_;
+  std::unique_ptr<Renderer> renderer_;
 };
 
 /// One run through the video.
@@ -63,7 +56,8 @@ class Attempt {
  public:
   Attempt(const RenderOptions& options, const Video& video, int number, double squeeze)
       : video_(video),
-        run_(video, options.params, options.seed, options.start),
+        source_(video, analysis_size(video, analysis_rows(options.params, video.aspect)), options.start),
+        run_(source_, make_cpu_solver(options.seed), options.params, options.start),
         interval_(1 / av_q2d(film_rate(options, video))),
         length_(
             options.duration.value_or(video.still ? kStillSeconds : std::numeric_limits<double>::infinity())),
@@ -71,7 +65,7 @@ class Attempt {
     if (options.output) {
       const FilmSpec spec = plan_film(options, video, run_.start(), progress_.total, squeeze);
       film_ = open_film(spec);
-      shoot_.emplace(options, video.aspect, spec.size);
+      renderer_.emplace(options, video.aspect, spec.size);
     }
     if (options.dump && number == 1) dump_.emplace(*options.dump);
   }
@@ -85,7 +79,7 @@ class Attempt {
       if (progress_.done == 0) throw nothing_done();
       const std::int64_t bytes = film_ ? film_->close() : 0;
       if (dump_) dump_->finish(ending());
-      return {"", progress_.done, bytes, verdict_ != Verdict::kGoOn, run_.cut_short().value_or("")};
+      return {"", progress_.done, bytes, verdict_ != Verdict::kGoOn, source_.cut_short().value_or("")};
     } catch (const std::exception& problem) {
       const std::string kept = film_ ? salvage(*film_) : "";
       if (dump_) dump_->finish(Ending::kEarly);
@@ -111,12 +105,13 @@ class Attempt {
   Verdict write_frames(const Watch& watch) {
     for (long frame = 0; frame == 0 || progress_.done < length_ - kSameTime; ++frame) {
       if (const Verdict verdict = watch(progress_); verdict != Verdict::kGoOn) return verdict;
-      const std::optional<Snapshot> snapshot = run_.at(run_.start() + progress_.done);
-      if (!snapshot) break;
-      if (dump_) dump_->write(*snapshot);
-      if (film_) film_->write(shoot_->picture_of(*snapshot));
+      const double time = run_.start() + progress_.done;
+      const Snapshot snapshot = run_.at(time);
+      if (source_.ended_by(time)) break;
+      if (dump_) dump_->write(snapshot);
+      if (film_) film_->write(renderer_->draw(snapshot));
       progress_.done = static_cast<double>(frame + 1) * interval_;
-      progress_.limits = snapshot->limits;
+      progress_.limits = snapshot.stats.limits;
     }
     (void)watch(progress_);
     return Verdict::kGoOn;
@@ -129,13 +124,14 @@ class Attempt {
   }
 
   const Video& video_;
+  DecodedSource source_;
   OfflineRun run_;
   double interval_;
   double length_;
   RenderProgress progress_;
   Verdict verdict_ = Verdict::kGoOn;
   std::unique_ptr<FilmWriter> film_;
-  std::optional<Shoot> shoot_;
+  std::optional<OffscreenRenderer> renderer_;
   std::optional<DumpWriter> dump_;
 };
 

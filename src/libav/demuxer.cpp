@@ -135,11 +135,13 @@ void Demuxer::close_gap(const AVPacket& packet) {
   constexpr std::int64_t kMostAhead = 30000000;
   const AVMediaType kind = format_->streams[packet.stream_index]->codecpar->codec_type;
   if (packet.dts == AV_NOPTS_VALUE || (kind != AVMEDIA_TYPE_VIDEO && kind != AVMEDIA_TYPE_AUDIO)) return;
-  std::int64_t& expected =
-      expected_times_.try_emplace(packet.stream_index, packet.dts + shift_).first->second;
-  if (const std::int64_t gap = packet.dts + shift_ - expected; gap < -kMostBack || gap > kMostAhead)
-    shift_ -= gap;
-  expected = packet.dts + shift_ + packet.duration;
+  const std::int64_t time = packet.dts + shift_;
+  StreamClock& clock = clocks_.try_emplace(packet.stream_index, StreamClock{time, time}).first->second;
+  // Where the format allows no jumps, a long gap is meant, and a packet's duration may be a guess.
+  const bool may_jump = (format_->iformat->flags & AVFMT_TS_DISCONT) != 0;
+  const std::int64_t gap = time - clock.expected;
+  if (may_jump ? gap < -kMostBack || gap > kMostAhead : time < clock.latest - AV_TIME_BASE) shift_ -= gap;
+  clock = {packet.dts + shift_, packet.dts + shift_ + packet.duration};
 }
 
 bool Demuxer::read(int stream, AVPacket& packet) {
@@ -147,7 +149,7 @@ bool Demuxer::read(int stream, AVPacket& packet) {
     av_packet_unref(&packet);
     if (av_read_frame(format_.get(), &packet) < 0) return false;
     av_packet_rescale_ts(&packet, format_->streams[packet.stream_index]->time_base, kMicroseconds);
-    if ((format_->iformat->flags & AVFMT_TS_DISCONT) != 0) close_gap(packet);
+    close_gap(packet);
   } while (packet.stream_index != stream);
   if (packet.pts != AV_NOPTS_VALUE) packet.pts += shift_ - origin();
   if (packet.dts != AV_NOPTS_VALUE) packet.dts += shift_ - origin();

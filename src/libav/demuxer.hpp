@@ -32,6 +32,12 @@ class Demuxer {
   bool read(int stream, AVPacket& packet);
 
  private:
+  /// The decoding times of a stream's latest packet, and of its next.
+  struct StreamClock {
+    std::int64_t latest;
+    std::int64_t expected;
+  };
+
   static void free_io(AVIOContext* io);
   void read_stream_info();
   void close_gap(const AVPacket& packet);
@@ -39,7 +45,7 @@ class Demuxer {
   ByteCursor cursor_;
   Owned<AVIOContext, free_io> io_;
   Owned<AVFormatContext, avformat_close_input> format_;
-  std::map<int, std::int64_t> expected_times_;  ///< Of each stream's next packet.
+  std::map<int, StreamClock> clocks_;
   std::int64_t shift_ = 0;
 };
 

@@ -43,10 +43,11 @@ float BeatTrack::listen() {
 }
 
 float BeatTrack::strength(double from, double to) {
+  if (!source_) return 0;
   try {
     if (!reader_ || from < time_ - 0.3 || from > time_ + kWarmUp) {
       time_ = std::max(from - kWarmUp, 0.0);
-      reader_.emplace(source_, time_);
+      reader_.emplace(*source_, time_);
       samples_.clear();
       ear_ = {};
     }

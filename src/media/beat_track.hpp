@@ -11,7 +11,8 @@ namespace sandreel {
 /// Finds the beats of a file's sound, as sudden rises in its loudness, mostly that of the bass.
 class BeatTrack {
  public:
-  explicit BeatTrack(SoundSource source) : source_(std::move(source)) {}
+  /// Without sound, there are no beats.
+  explicit BeatTrack(std::optional<SoundSource> source) : source_(std::move(source)) {}
 
   /// The strongest beat in a stretch of time, from 0 to 1. Stretches are cheapest one after another.
   float strength(double from, double to);
@@ -29,7 +30,7 @@ class BeatTrack {
   /// Listens to the next 10 ms, and returns the strength of a beat in them.
   float listen();
 
-  SoundSource source_;
+  std::optional<SoundSource> source_;
   std::optional<SoundReader> reader_;
   std::vector<Sample> samples_;
   double time_ = 0;

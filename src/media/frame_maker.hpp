@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "source/source.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {

@@ -17,11 +17,9 @@ std::optional<Frame> FrameReader::next() {
     filters_.push(frame_.get());
   }
   const double expected = latest_time_ ? *latest_time_ + interval_ : 0;
-  double time = frame_->pts == AV_NOPTS_VALUE ? expected : static_cast<double>(frame_->pts) * 1e-6 + jump_;
-  if (latest_time_ && time <= *latest_time_) {
-    if (time < *latest_time_ - 1) jump_ += expected - time;
-    time = time < *latest_time_ - 1 ? expected : *latest_time_ + 1e-3;
-  }
+  double time = frame_->pts == AV_NOPTS_VALUE ? expected : static_cast<double>(frame_->pts) * 1e-6;
+  if (latest_time_ && time <= *latest_time_)
+    time = *latest_time_ + 1e-3;  // Demuxer has removed the large jumps
   latest_time_ = time;
   end_time_ = time + std::max(static_cast<double>(duration_of(*frame_)) * 1e-6, interval_);
 

@@ -5,6 +5,7 @@
 #include "libav/decoder.hpp"
 #include "libav/filter_graph.hpp"
 #include "media/video.hpp"
+#include "source/source.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
@@ -27,9 +28,6 @@ class FrameReader {
   AvFrame frame_ = new_frame();
   double interval_;
   std::optional<double> latest_time_;
-  /// Added to the file's timestamps, where they run backwards in a format that allows no jumps. Demuxer mends
-  /// the others.
-  double jump_ = 0;
   double end_time_ = 0;
 };
 

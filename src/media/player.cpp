@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "media/frame_reader.hpp"
@@ -23,8 +24,10 @@ constexpr double kRounding = 1e-4;
 
 Player::Player(const Video& video, Size size, PlayRange range, PlayControls controls)
     : video_(video),
+      info_(describe(video, kFrameLead)),
       size_(size),
       range_(range),
+      beats_(video.sound()),
       state_{.controls = controls},
       epoch_start_(range.start),
       epoch_wall_(wall_time()),
@@ -52,24 +55,11 @@ void Player::control(const ControlEdit& edit) {
 }
 
 void Player::seek(double time) {
-  if (video_.still) return;
+  assert(info_.seekable);
   const double end = std::min(range_.end, video_.duration.value_or(range_.end));
   const std::scoped_lock lock(lock_);
   begin_epoch(std::max(std::min(time, end - std::min(video_.rate.interval(), 0.05)), 0.0));
   session_.wake();
-}
-
-void Player::step_frame(bool forwards) {
-  std::unique_lock lock(lock_);
-  state_.controls.paused = true;
-  update_rate();
-  const double now = clock_.time(wall_time());
-  const FramePair frames = pair_at(frames_, now + 2e-3);
-  lock.unlock();
-  const double shown = frames.shown ? frames.shown->time : now;
-  const double interval = video_.rate.interval();
-  if (!forwards) return seek(shown - interval);
-  seek(frames.next ? frames.next->time : now + interval);
 }
 
 Transport Player::transport() const {
@@ -95,9 +85,12 @@ void Player::fail(const std::string& cause) {
   update_rate();
 }
 
-FramePair Player::frames_at(std::uint32_t epoch, double time) const {
+FramePair Player::frames_at(std::uint32_t epoch, double time) {
   const std::scoped_lock lock(lock_);
-  return epoch == state_.epoch && primed_ ? pair_at(frames_, time) : FramePair{};
+  if (epoch != state_.epoch || !primed_) return {};
+  FramePair pair = pair_at(frames_, time);
+  if (!pair.shown) pair.shown = pair.next;  // an epoch's first frame may lie a moment after its start
+  return pair;
 }
 
 std::vector<double> Player::take_due_frames() {

@@ -8,42 +8,31 @@
 #include <thread>
 #include <vector>
 
+#include "media/beat_track.hpp"
 #include "media/clock.hpp"
-#include "media/frame_pair.hpp"
 #include "media/mpv_session.hpp"
 #include "media/video.hpp"
-#include "support/transport.hpp"
+#include "source/source.hpp"
+#include "source/transport.hpp"
 
 namespace sandreel {
 
-/// Plays a video's sound, keeps its clock, and holds its frames, which arrive kFrameLead ahead of the
-/// clock. Any thread may call it, and no call waits for libmpv.
-class Player {
+/// A file played by libmpv, as a source: it plays the sound, keeps the clock, and holds the frames, which
+/// arrive kFrameLead ahead of the clock.
+class Player final : public LiveSource {
  public:
   Player(const Video& video, Size size, PlayRange range, PlayControls controls);
-  Player(const Player&) = delete;
-  Player& operator=(const Player&) = delete;
-  ~Player() = default;
 
-  /// The edit runs under the lock, since reaching the end changes the controls too.
-  void control(const ControlEdit& edit);
-  void seek(double time);
+  [[nodiscard]] const SourceInfo& info() const override { return info_; }
+  FramePair frames_at(std::uint32_t epoch, double time) override;
+  float beat(double from, double to) override { return beats_.strength(from, to); }
 
-  /// Pauses, and goes to the next frame or to the one before.
-  void step_frame(bool forwards);
-
-  [[nodiscard]] Transport transport() const;
-
-  /// Why playback has ended before its time, in one line. Each failure is returned once.
-  std::optional<std::string> take_failure();
-  /// Likewise, that the file has turned out to be cut short.
-  std::optional<std::string> take_warning();
-
-  /// Both are empty if `epoch` is not the present one, or has not got under way.
-  [[nodiscard]] FramePair frames_at(std::uint32_t epoch, double time) const;
-
-  /// The times of the frames that have come due since the last call.
-  std::vector<double> take_due_frames();
+  [[nodiscard]] Transport transport() const override;
+  void control(const ControlEdit& edit) override;
+  void seek(double time) override;
+  std::optional<std::string> take_failure() override;
+  std::optional<std::string> take_warning() override;
+  std::vector<double> take_due_frames() override;
 
  private:
   /// What the control thread read from libmpv in one round.
@@ -71,8 +60,10 @@ class Player {
   void update_rate();
 
   const Video video_;
+  const SourceInfo info_;
   const Size size_;
   const PlayRange range_;
+  BeatTrack beats_;
 
   mutable std::mutex lock_;
   Transport state_;

@@ -115,6 +115,19 @@ Video open_video(const ByteSource& bytes) {
   return video;
 }
 
+SourceInfo describe(const Video& video, double lead) {
+  const std::string rate =
+      video.still ? "a still picture" : fmt::format("{:.4g} frames a second", 1 / video.rate.interval());
+  return {.name = std::filesystem::path(video.bytes.name()).filename().string(),
+          .description = fmt::format("{}×{}, {}, {} sound", video.stored_size.width, video.stored_size.height,
+                                     rate, video.sound_stream < 0 ? "no" : "with"),
+          .aspect = video.aspect,
+          .frame_interval = video.rate.interval(),
+          .duration = video.duration,
+          .seekable = !video.still,
+          .lead = lead};
+}
+
 bool ends_early(const Video& video, double end) {
   return end < video.picture_duration.value_or(video.duration.value_or(0)) - 0.5;
 }

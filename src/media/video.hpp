@@ -5,6 +5,7 @@
 
 #include "libav/sound_reader.hpp"
 #include "media/repairs.hpp"
+#include "source/source.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
@@ -41,6 +42,9 @@ struct Video {
 
 /// Throws Error, with one line that names the file and the cause.
 Video open_video(const ByteSource& bytes);
+
+/// For a source whose frames come `lead` seconds ahead.
+SourceInfo describe(const Video& video, double lead);
 
 /// Whether `end` is well before the time at which the file says that its picture ends.
 bool ends_early(const Video& video, double end);

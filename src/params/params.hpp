@@ -20,9 +20,11 @@ enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass, kDusk, kPlasma
 enum class Rendition { kSilhouette, kTone };
 enum class Colouring { kPalette, kSpeed, kPressure, kBirthplace, kPicture };
 
-/// Everything that can be tuned, with the values of the `sand` preset. The table in table.cpp
-/// gives each one's meaning, unit and range. Lengths are in picture heights and times in seconds.
-struct Params {
+// The table in table.cpp gives each parameter's meaning, unit and range. The defaults are the `sand` preset.
+// Lengths are in picture heights and times in seconds.
+
+/// The parameters that decide where the particles go.
+struct Physics {
   SimulationKind simulation = SimulationKind::kSand;
 
   float stiffness = 210000;
@@ -65,7 +67,6 @@ struct Params {
   bool flow_field = true;
   int cell_limit = 5;
   int search_rings = 4;
-  bool overlay = false;
 
   int particles = 30000;
   int least_particles = 0;
@@ -91,6 +92,11 @@ struct Params {
   bool invert = false;
   float beat = 0;
 
+  bool operator==(const Physics&) const = default;
+};
+
+/// The parameters that decide only how the particles are drawn.
+struct Look {
   Palette palette = Palette::kDune;
   Colouring colouring = Colouring::kPalette;
   bool dark_on_light = false;
@@ -101,7 +107,13 @@ struct Params {
   BoidShape boid_shape = BoidShape::kDart;
   float sheen = 0.7F;
   float trail = 0;
+  bool overlay = false;
 
+  bool operator==(const Look&) const = default;
+};
+
+/// Everything that can be tuned: what a preset holds.
+struct Params : Physics, Look {
   bool operator==(const Params&) const = default;
 };
 

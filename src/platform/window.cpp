@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <string_view>
 
 #include "support/error.hpp"
+#include "support/messages.hpp"
 
 namespace sandreel {
 namespace {
@@ -23,6 +25,20 @@ bool is_software(std::string_view renderer) {
   constexpr std::array kNames{"llvmpipe", "softpipe", "SwiftShader", "Software Ras", "Basic Render"};
   return std::ranges::any_of(kNames,
                              [&](const char* name) { return renderer.find(name) != std::string_view::npos; });
+}
+
+// A build with assertions also stops at any OpenGL error.
+#ifdef NDEBUG
+constexpr bool kDebugGl = false;
+#else
+constexpr bool kDebugGl = true;
+#endif
+
+void GLAD_API_PTR on_gl_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
+                                GLsizei /*length*/, const GLchar* text, const void* /*user*/) {
+  if (type != GL_DEBUG_TYPE_ERROR && type != GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR) return;
+  print_message(fmt::format("OpenGL error: {}", text));
+  std::abort();
 }
 
 }  // namespace
@@ -71,6 +87,7 @@ Window::Window(const Display& /*display*/, const std::string& title, Size size, 
   for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
     SDL_GL_SetAttribute(channel, 8);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+  if (kDebugGl) SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS, SDL_GL_CONTEXT_DEBUG_FLAG);
   Uint32 flags = SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
   if (style == Style::kFullscreen) flags |= SDL_WINDOW_FULLSCREEN_DESKTOP;
   if (style == Style::kHidden) flags |= SDL_WINDOW_HIDDEN;
@@ -81,6 +98,10 @@ Window::Window(const Display& /*display*/, const std::string& title, Size size, 
       gladLoadGL(reinterpret_cast<GLADloadfunc>(SDL_GL_GetProcAddress)) < GLAD_MAKE_VERSION(3, 3)) {
     throw Error(
         fmt::format("OpenGL 3.3 is not available ({}); 'sandreel render' works without it", SDL_GetError()));
+  }
+  if (kDebugGl && GLAD_GL_KHR_debug != 0) {
+    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    glDebugMessageCallback(on_gl_message, nullptr);
   }
   SDL_SetWindowMinimumSize(window_.get(), 16, 16);
   software_gl_ = is_software(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));

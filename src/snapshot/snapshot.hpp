@@ -4,6 +4,9 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "params/limits.hpp"
@@ -42,25 +45,66 @@ struct Overlay {
   std::vector<Cell> cells;
 };
 
-/// The particles after one step. It is never changed once it has left the engine.
+/// Particles in host memory.
+struct HostParticles {
+  std::vector<Particle> particles;
+  std::vector<Trail> trails;           ///< One for each particle, or none.
+  std::vector<std::uint32_t> colours;  ///< Likewise; they replace the palette.
+};
+
+/// The particles as one step left them, wherever the solver keeps them. Later steps do not change them.
+class ParticleHandle {
+ public:
+  virtual ~ParticleHandle() = default;
+
+  /// This may copy them from a device and wait for it, so only what needs every particle calls it: drawing, a
+  /// dump, a view or a plot. Any thread may.
+  [[nodiscard]] virtual const HostParticles& read() const = 0;
+};
+
+/// The handle of particles that are in host memory already.
+class HostParticleHandle final : public ParticleHandle {
+ public:
+  explicit HostParticleHandle(HostParticles particles) : particles_(std::move(particles)) {}
+  [[nodiscard]] const HostParticles& read() const override { return particles_; }
+
+ private:
+  HostParticles particles_;
+};
+
+/// Wall seconds that the stages of one step took.
+struct StageTimes {
+  float picture = 0;
+  float population = 0;
+  float wind = 0;
+  float solver = 0;
+};
+
+/// What is known of a step without reading its particles.
+struct StepStats {
+  int count = 0;       ///< Of particles, fading ones too.
+  float substeps = 0;  ///< For each 1/30 s.
+  Limits limits{};
+  StageTimes times{};
+  bool tools_active = false;  ///< True while a tool still affects the particles.
+};
+
+/// The result of one step. It is never changed once it has left the engine.
 struct Snapshot {
   double earlier_time = 0;  ///< The media time at which the step began.
   double time = 0;
-  float aspect = 1;    ///< The width of the box, whose height is 1.
-  float substeps = 0;  ///< For each 1/30 s.
-  Limits limits;
-  bool tones_lost = false;  ///< Ordinary footage is being drawn in black and white.
-  std::vector<Particle> particles;
+  float aspect = 1;  ///< The width of the box, whose height is 1.
   bool boids = false;
-  std::vector<Trail> trails;           ///< One for each particle, or none.
-  std::vector<std::uint32_t> colours;  ///< Likewise; they stand in for the palette.
+  bool tones_lost = false;  ///< Ordinary footage is being drawn in black and white.
+  StepStats stats;
+  std::shared_ptr<const ParticleHandle> handle;
   Overlay overlay;
 
-  // As the views ask.
+  // Only if the views ask for them.
   bool annotated = false;
   std::vector<Stroke> strokes;
   std::shared_ptr<const ColourPicture> reference;
-  Vitals vitals;
+  std::optional<Vitals> vitals;
 };
 
 /// The particle part of the way through its step: `progress` runs from 0 to 1.

@@ -31,21 +31,11 @@ struct Stroke {
   bool arrow = false;
 };
 
-/// Wall seconds that the stages of one step took.
-struct StageTimes {
-  float picture = 0;
-  float population = 0;
-  float wind = 0;
-  float solver = 0;
-};
-
-/// Measures of one step.
+/// Measures of one step that cost time, and so are taken only for the plots.
 struct Vitals {
-  bool measured = false;     ///< Or else there are only the times.
   float match = 0;           ///< Intersection over union, of the particles and the picture.
   float kinetic_energy = 0;  ///< The mean, for a mass of 1.
   float overlap = 0;         ///< Its 99th percentile, over the diameter.
-  StageTimes times;
 };
 
 }  // namespace sandreel

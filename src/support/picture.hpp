@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 namespace sandreel {
@@ -38,12 +37,5 @@ constexpr std::uint8_t brightness_of(std::uint32_t pixel) {
   return static_cast<std::uint8_t>(
       (54 * (pixel >> 16U & 255U) + 183 * (pixel >> 8U & 255U) + 19 * (pixel & 255U) + 128) >> 8U);
 }
-
-/// A picture of the video, and when it is due, in seconds from the start of the file.
-struct Frame {
-  double time = 0;
-  std::shared_ptr<const GreyPicture> picture;     ///< Null before a late picture starts: nothing is drawn.
-  std::shared_ptr<const ColourPicture> colour{};  ///< The same picture, at half the width and height.
-};
 
 }  // namespace sandreel

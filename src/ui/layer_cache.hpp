@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "draw/gl_canvas.hpp"
+#include "draw/gl_objects.hpp"
 
 struct ImDrawData;
 

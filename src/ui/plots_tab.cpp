@@ -99,17 +99,17 @@ void draw_plot(const Plot& plot, const Form& form) {
 void draw_stages(const Form& form) {
   float most = 0.005F;
   for (const Reading& reading : *form.status.readings) {
-    for (const Timing& stage : kTimings) most = std::max(most, reading.vitals.times.*stage.seconds);
+    for (const Timing& stage : kTimings) most = std::max(most, reading.times.*stage.seconds);
   }
   draw_heading("time of a step", "What each stage takes, by the wall clock.",
                fmt::format("0 to {:.0f} ms", 1000 * most));
   draw_paper(1.5F * kPlotLines);
   for (const Timing& stage : kTimings)
-    draw_curve(series(form, [&](const Reading& one) { return one.vitals.times.*stage.seconds; }), 0, most,
+    draw_curve(series(form, [&](const Reading& one) { return one.times.*stage.seconds; }), 0, most,
                stage.colour);
   for (std::size_t k = 0; k < kTimings.size(); ++k) {
     if (k % 2 == 1) ImGui::SameLine(em(10.5F));
-    const float seconds = form.status.readings->back().vitals.times.*kTimings[k].seconds;
+    const float seconds = form.status.readings->back().times.*kTimings[k].seconds;
     coloured_text(fmt::format("{} {:.1f} ms", kTimings[k].name, 1000 * seconds), kTimings[k].colour);
   }
 }

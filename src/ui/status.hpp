@@ -8,17 +8,17 @@
 #include <span>
 #include <string>
 
-#include "params/limits.hpp"
 #include "params/params.hpp"
-#include "snapshot/views.hpp"
+#include "snapshot/snapshot.hpp"
+#include "source/source.hpp"
 #include "support/messages.hpp"
-#include "support/transport.hpp"
 
 namespace sandreel {
 
 /// One point of the plots.
 struct Reading {
   Vitals vitals;
+  StageTimes times;
   float particles = 0;
   float substeps = 0;
   float lateness = 0;  ///< Seconds by which the picture trails the sound.
@@ -36,11 +36,6 @@ struct Preset {
 
 /// All that the controls show and do not edit. It is good for one picture.
 struct Status {
-  struct Source {
-    std::string name;
-    std::string description;
-    std::optional<double> duration;
-  };
   struct Health {
     int particles = 0;
     int states_per_second = 0;
@@ -55,7 +50,7 @@ struct Status {
     long dropped;
   };
 
-  Source source;
+  SourceInfo source;
   Transport transport;
   bool frozen = false;
   Health health;

@@ -34,7 +34,7 @@ void draw_marks(const PlayControls& controls, double duration) {
 void draw_track(const Form& form, float width) {
   const std::optional<double> duration = form.status.source.duration;
   const ImVec2 size(width, ImGui::GetFrameHeight());
-  if (!duration) return ImGui::Dummy(size);
+  if (!duration || !form.status.source.seekable) return ImGui::Dummy(size);
   if (const std::optional<float> share =
           track("place", to_float(form.status.transport.time / *duration), size))
     form.send(PlayAction::kSeekTo, *share * *duration);

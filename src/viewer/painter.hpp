@@ -1,36 +1,44 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
+#include <memory>
 #include <string_view>
 
-#include "draw/gl_canvas.hpp"
-#include "draw/gl_renderer.hpp"
+#include "draw/gl_objects.hpp"
+#include "draw/renderer.hpp"
 #include "engine/playhead.hpp"
-#include "film/options.hpp"
 #include "platform/window.hpp"
+#include "support/parallel.hpp"
 #include "viewer/stage.hpp"
 
 namespace sandreel {
 
-/// Draws the particles into the window, by OpenGL or by the CPU rasteriser.
+/// Draws the particles into the window, and any picture to compare them with.
 class Painter {
  public:
-  Painter(const Window& window, RendererChoice choice);
+  Painter(const Window& window, RendererChoice choice)
+      : window_(window), renderer_(make_renderer(choice, !window.software_gl())) {}
 
-  [[nodiscard]] std::string_view name() const { return gl_ ? "gl" : "cpu"; }
+  [[nodiscard]] std::string_view name() const { return renderer_->name(); }
 
-  void paint(const Moment& moment, const Params& look, const Stage& stage);
+  void paint(const Moment& moment, const Look& look, const Stage& stage);
 
   /// The particles as they were last painted, or all that is in the window now.
-  ColourPicture photograph(bool whole_window);
+  ColourPicture read_pixels(bool whole_window);
+
+  /// A picture took this many wall seconds to draw and present.
+  void observe_cost(double seconds) { cost_ += 0.05 * (std::min(seconds, 0.1) - cost_); }
+
+  /// How often to draw. A GPU draws at every refresh of the display. Where drawing takes the simulation's
+  /// cores, pictures between the states are drawn only if they are cheap.
+  [[nodiscard]] Viewing viewing(double wall, bool shedding) const;
 
  private:
   const Window& window_;
-  std::optional<GlRenderer> gl_;
-  GlCanvas canvas_;
+  std::unique_ptr<Renderer> renderer_;
   GlCanvas reference_;
-  Scene scene_;
-  ColourPicture picture_;
+  double core_fraction_ = available_cores() > 2 ? 0.7 : 0.3;  ///< That drawing may take.
+  double cost_ = 0.008;
 };
 
 }  // namespace sandreel

@@ -3,13 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "viewer/viewer.hpp"
 
 namespace sandreel {
 namespace {
+
 constexpr double kLateAfter = 0.025;  // media seconds
-}
+
+constexpr double kSmoothingSeconds = 0.3;  // each picture is first early and then late
+
+}  // namespace
 
 PlayLog::PlayLog(const PlayOptions& options) {
   if (options.stats) stats_.emplace(*options.stats);
@@ -25,12 +30,12 @@ void PlayLog::tick(double wall, bool running) {
 
 void PlayLog::shown(const Moment& moment, double wall) {
   const State& state = moment.state;
-  if (!state.held && !moment.same_as(on_screen_)) ++pictures_;
-  if (!state.held && state.snapshot != on_screen_.state.snapshot) {
+  if (!state.paused && !moment.same_as(on_screen_)) ++pictures_;
+  if (!state.paused && state.snapshot != on_screen_.state.snapshot) {
     ++states_;
     state_times_.push_back(wall);
-    particles_ += static_cast<double>(state.snapshot->particles.size());
-    substeps_ += state.snapshot->substeps;
+    particles_ += state.snapshot->stats.count;
+    substeps_ += state.snapshot->stats.substeps;
     if (state.effort < 1) {
       ++shed_states_;
       shed_at_ = wall;
@@ -41,16 +46,11 @@ void PlayLog::shown(const Moment& moment, double wall) {
   on_screen_ = moment;
 }
 
-void PlayLog::video_changed() {
-  ++video_;
-  on_screen_ = {};
-}
-
 void PlayLog::frame_due(double time, bool decoded_late) {
   if (!on_screen_.state.snapshot) return;
   ++frames_;
   if (decoded_late || on_screen_.time() < time - kLateAfter) ++late_frames_;
-  if (dump_) dump_->add(on_screen_, video_);
+  if (dump_) dump_->add(on_screen_.state.snapshot, on_screen_.progress);
 }
 
 Status::Health PlayLog::health() const {
@@ -59,9 +59,9 @@ Status::Health PlayLog::health() const {
   health.shedding = shedding();
   health.skipping = wall_ < skipped_at_ + 1;
   if (const Snapshot* snapshot = on_screen_.state.snapshot.get()) {
-    health.particles = count_of(snapshot->particles);
-    health.substeps = snapshot->substeps;
-    health.limits = snapshot->limits;
+    health.particles = snapshot->stats.count;
+    health.substeps = snapshot->stats.substeps;
+    health.limits = snapshot->stats.limits;
   }
   return health;
 }
@@ -82,6 +82,23 @@ void PlayLog::write_stats(OutputFile& file, std::string_view renderer) const {
   file.write(fmt::format(kFormat, per_second(states_), per_second(pictures_), frames_, late_frames_,
                          shed_states_, mean(particles_), mean(substeps_), seconds_, renderer));
   file.commit();
+}
+
+void Readings::tick(double wall, const Transport& transport, const Moment& on_screen) {
+  const double passed = wall - std::exchange(ticked_at_, wall);
+  const State& state = on_screen.state;
+  if (!state.snapshot) return;
+  const bool following = transport.running && !state.paused && state.epoch == transport.epoch;
+  const double lateness = following ? (transport.time - on_screen.time()) / transport.controls.speed : 0;
+  lateness_ = mix(lateness_, to_float(lateness), to_float(std::min(passed / kSmoothingSeconds, 1.0)));
+
+  if (!state.snapshot->vitals) return readings_.clear();
+  if (wall < read_at_ + kReadingInterval || std::exchange(made_at_, state.made_at) == state.made_at) return;
+  read_at_ = std::max(read_at_ + kReadingInterval, wall - kReadingInterval);
+  if (count_of(readings_) == kMostReadings) readings_.pop_front();
+  const StepStats& stats = state.snapshot->stats;
+  readings_.push_back(
+      {*state.snapshot->vitals, stats.times, to_float(stats.count), stats.substeps, lateness_});
 }
 
 }  // namespace sandreel

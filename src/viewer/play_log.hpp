@@ -4,10 +4,10 @@
 #include <optional>
 #include <string_view>
 
+#include "dump/dump_writer.hpp"
 #include "engine/playhead.hpp"
 #include "platform/output_file.hpp"
 #include "ui/status.hpp"
-#include "viewer/background_dump.hpp"
 #include "viewer/viewer.hpp"
 
 namespace sandreel {
@@ -23,14 +23,12 @@ class PlayLog {
   /// A picture has reached the screen.
   void shown(const Moment& moment, double wall);
 
-  void video_changed();
-
   /// A frame of the video has come due, while the last picture is on the screen.
   void frame_due(double time, bool decoded_late);
 
   [[nodiscard]] const Moment& on_screen() const { return on_screen_; }
 
-  [[nodiscard]] bool ever_shown() const { return video_ > 0 || on_screen_.state.snapshot; }
+  [[nodiscard]] bool ever_shown() const { return on_screen_.state.snapshot != nullptr; }
 
   /// Both are about the last second.
   [[nodiscard]] bool shedding() const { return wall_ < shed_at_ + 1; }
@@ -44,7 +42,7 @@ class PlayLog {
   std::optional<OutputFile> stats_;
   std::optional<BackgroundDump> dump_;
   Moment on_screen_;
-  int video_ = 0;
+
   std::deque<double> state_times_;
   double wall_ = 0;
   double shed_at_ = -1;
@@ -59,6 +57,25 @@ class PlayLog {
   long late_frames_ = 0;
   double particles_ = 0;
   double substeps_ = 0;
+};
+
+/// Gathers the points of the plots.
+class Readings {
+ public:
+  /// Call on every turn of the main loop.
+  void tick(double wall, const Transport& transport, const Moment& on_screen);
+
+  [[nodiscard]] const std::deque<Reading>& all() const { return readings_; }
+
+  /// Seconds by which the picture has lately trailed the sound.
+  [[nodiscard]] float lateness() const { return lateness_; }
+
+ private:
+  std::deque<Reading> readings_;
+  double read_at_ = 0;
+  double ticked_at_ = 0;
+  double made_at_ = 0;  ///< Of the state that was read last.
+  float lateness_ = 0;
 };
 
 }  // namespace sandreel

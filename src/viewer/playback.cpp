@@ -1,42 +1,36 @@
 #include "viewer/playback.hpp"
 
-#include <fmt/format.h>
-
-#include <filesystem>
 #include <utility>
 
+#include "support/wall_clock.hpp"
+
 namespace sandreel {
-namespace {
-constexpr double kFormingSeconds = 0.3;
+
+Playback::Playback(const Params& params, std::uint64_t seed)
+    : settings_{params}, worker_(make_cpu_solver(seed), params, wall_time) {
+  worker_.start();
 }
 
-Playback::Playback(Video video, std::optional<std::filesystem::path> path, PlayRange range,
-                   const Params& params, std::uint64_t seed)
-    : video_(std::move(video)),
-      path_(std::move(path)),
-      range_(range),
-      directions_{params},
-      player_(video_, analysis_size(video_, analysis_rows(params, video_.aspect)), range, {}),
-      worker_(player_, video_, directions_, seed) {}
-
-Status::Source Playback::source() const {
-  const std::string rate =
-      video_.still ? "a still picture" : fmt::format("{:.4g} frames a second", 1 / video_.rate.interval());
-  return {std::filesystem::path(video_.bytes.name()).filename().string(),
-          fmt::format("{}×{}, {}, {} sound", video_.stored_size.width, video_.stored_size.height, rate,
-                      video_.sound_stream < 0 ? "no" : "with"),
-          video_.duration};
+void Playback::open(Input input) {
+  if (input_.source) pause();  // the worker keeps the old source until its step is done
+  input_ = std::move(input);
+  worker_.set_source(input_.source, Handover::kRestart);
+  send({settings_.params, settings_.views});
+  playhead_.clear();
+  has_states_ = false;
+  first_shown_.reset();
+  starting_ = true;
 }
 
 Transport Playback::transport() const {
-  Transport transport = player_.transport();
+  Transport transport = source().transport();
   transport.controls.paused = transport.controls.paused && !starting_;
   return transport;
 }
 
 void Playback::control(const ControlEdit& edit) {
   bool playing = false;
-  player_.control([&](PlayControls& controls) {
+  source().control([&](PlayControls& controls) {
     controls.paused = controls.paused && !starting_;
     edit(controls);
     playing = !controls.paused;
@@ -48,41 +42,51 @@ void Playback::control(const ControlEdit& edit) {
 
 void Playback::pause() {
   starting_ = false;
-  player_.control([](PlayControls& controls) { controls.paused = true; });
+  source().control([](PlayControls& controls) { controls.paused = true; });
+}
+
+void Playback::seek(double time) {
+  if (source().info().seekable) source().seek(time);
+}
+
+void Playback::step_frame(bool forwards) {
+  pause();
+  const Transport now = source().transport();
+  const auto [shown, next] = source().frames_at(now.epoch, now.time + 2e-3);
+  const double interval = source().info().frame_interval;
+  if (!forwards) return seek((shown ? std::min(shown->time, now.time + 2e-3) : now.time) - interval);
+  seek(next ? next->time : now.time + interval);
 }
 
 void Playback::freeze(bool on) {
   if (on) pause();
-  Directions directions = directions_;
-  directions.frozen = on;
-  send(directions);
+  WorkerSettings settings = settings_;
+  settings.frozen = on;
+  send(settings);
 }
 
-void Playback::single_step() {
-  Directions directions = directions_;
-  ++directions.single_steps;
-  send(directions);
+void Playback::configure(const Params& params, const Views& views, bool hidden) {
+  if (hidden != settings_.hidden) source().control([=](PlayControls& controls) { controls.unseen = hidden; });
+  send({params, views, settings_.frozen, hidden});
 }
 
-void Playback::direct(const Params& params, const Views& views, const Hand& hand, bool unseen) {
-  if (unseen != directions_.unseen)
-    player_.control([=](PlayControls& controls) { controls.unseen = unseen; });
-  send({params, views, hand, directions_.frozen, directions_.single_steps, unseen});
-}
-
-void Playback::send(const Directions& directions) {
-  if (std::exchange(directions_, directions) != directions) worker_.direct(directions);
+void Playback::send(const WorkerSettings& settings) {
+  if (std::exchange(settings_, settings) != settings) worker_.set_settings(settings);
 }
 
 const Moment& Playback::advance(const Viewing& viewing) {
-  if (starting_ && first_shown_ && viewing.wall > *first_shown_ + kFormingSeconds) {
+  if (starting_ && first_shown_ && viewing.wall > *first_shown_ + kLiveFormingSeconds) {
     starting_ = false;
-    player_.control([](PlayControls& controls) { controls.paused = false; });
+    source().control([](PlayControls& controls) { controls.paused = false; });
   }
-  playhead_.add(worker_.take_states());
-  return playhead_.advance(player_.transport(), viewing);
+  std::vector<State> states = worker_.take_states();
+  has_states_ = has_states_ || !states.empty();
+  playhead_.add(std::move(states));
+  return playhead_.advance(source().transport(), viewing);
 }
 
-void Playback::shown(double wall) { first_shown_ = first_shown_.value_or(wall); }
+void Playback::shown(double wall) {
+  if (has_states_ || settings_.hidden) first_shown_ = first_shown_.value_or(wall);
+}
 
 }  // namespace sandreel

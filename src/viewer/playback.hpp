@@ -2,28 +2,24 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "engine/playhead.hpp"
 #include "engine/worker.hpp"
-#include "media/player.hpp"
-#include "ui/status.hpp"
+#include "viewer/input.hpp"
 
 namespace sandreel {
 
-/// One video in play: its sound and frames, and the particles that follow them. It holds the first frame
-/// until the particles have formed it on the screen.
+/// The window's simulation, and the input that it follows for now. It holds each input's first frame until
+/// the particles have formed it on the screen.
 class Playback {
  public:
-  /// The built-in demo has no path.
-  Playback(Video video, std::optional<std::filesystem::path> path, PlayRange range, const Params& params,
-           std::uint64_t seed);
+  Playback(const Params& params, std::uint64_t seed);
 
-  [[nodiscard]] const Video& video() const { return video_; }
-  [[nodiscard]] const std::optional<std::filesystem::path>& path() const { return path_; }
-  [[nodiscard]] PlayRange range() const { return range_; }
-  [[nodiscard]] Status::Source source() const;
-  Player& player() { return player_; }
+  /// Replaces the input, and starts the particles again. Nothing else may be called before there is one.
+  void open(Input input);
+
+  [[nodiscard]] const Input& input() const { return input_; }
+  [[nodiscard]] LiveSource& source() const { return *input_.source; }
 
   /// The wait for the first picture does not count as a pause.
   [[nodiscard]] Transport transport() const;
@@ -31,29 +27,32 @@ class Playback {
   void pause();
   [[nodiscard]] bool starting() const { return starting_; }
 
-  /// Freezing pauses too, and playing thaws.
-  void freeze(bool on);
-  void single_step();
-  [[nodiscard]] bool frozen() const { return directions_.frozen; }
+  /// Both do nothing to a source that cannot seek. Stepping pauses.
+  void seek(double time);
+  void step_frame(bool forwards);
 
-  void direct(const Params& params, const Views& views, const Hand& hand, bool unseen);
+  /// Freezing pauses too, and playing unfreezes.
+  void freeze(bool on);
+  [[nodiscard]] bool frozen() const { return settings_.frozen; }
+  void single_step() { worker_.single_step(); }
+
+  void configure(const Params& params, const Views& views, bool hidden);
+  void use_tool(const ToolEvent& event) { worker_.use_tool(event); }
 
   /// What is to be drawn now. Rethrows a failure of the simulation.
   const Moment& advance(const Viewing& viewing);
 
-  /// A picture of it has reached the screen, or none is needed.
+  /// A picture of that has reached the screen, or none is needed.
   void shown(double wall);
 
  private:
-  void send(const Directions& directions);
+  void send(const WorkerSettings& settings);
 
-  Video video_;
-  std::optional<std::filesystem::path> path_;
-  PlayRange range_;
-  Directions directions_;
-  Player player_;
+  Input input_;
+  WorkerSettings settings_;
   Worker worker_;
   Playhead playhead_;
+  bool has_states_ = false;  ///< Of this input. Until it has, the last picture of the previous one stays.
   std::optional<double> first_shown_;
   bool starting_ = true;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "support/numeric.hpp"
 
@@ -23,7 +24,9 @@ glm::vec2 within_box(glm::vec2 centre, glm::vec2 seen, glm::vec2 extent) {
 
 }  // namespace
 
-void Pointer::handle(const SDL_Event& event, const Stage& stage, std::vector<Command>& commands) {
+std::optional<ToolEvent> Pointer::handle(const SDL_Event& event, const Stage& stage,
+                                         std::vector<Command>& commands) {
+  std::optional<Tool> tool;
   switch (event.type) {
     case SDL_MOUSEMOTION: {
       const glm::vec2 point(event.motion.x, event.motion.y);
@@ -32,35 +35,35 @@ void Pointer::handle(const SDL_Event& event, const Stage& stage, std::vector<Com
         camera_.centre = within_box(camera_.centre - moved, seen(stage), stage.framing.extent);
       }
       point_ = point;
-      if (hand_.tool == Hand::Tool::kNone) return;
+      if (held_ != Tool::kNone) tool = held_;
       break;
     }
-    case SDL_MOUSEBUTTONDOWN: press(event.button, commands); break;
+    case SDL_MOUSEBUTTONDOWN: tool = press(event.button, commands); break;
     case SDL_MOUSEBUTTONUP:
-      hand_.tool = Hand::Tool::kNone;
+      if (std::exchange(held_, Tool::kNone) != Tool::kNone) tool = Tool::kNone;
       panning_ = false;
-      return;
-    case SDL_MOUSEWHEEL: return zoom(event.wheel.preciseY, stage);
-    default: return;
+      break;
+    case SDL_MOUSEWHEEL: zoom(event.wheel.preciseY, stage); break;
+    default: break;
   }
-  hand_.at = stage.framing.to_box(stage.locate(point_), stage.aspect);
-  hand_.reach = 1 / std::sqrt(camera_.zoom);
+  if (!tool) return std::nullopt;
+  return ToolEvent{*tool, stage.framing.to_box(stage.locate(point_), stage.aspect),
+                   1 / std::sqrt(camera_.zoom)};
 }
 
-void Pointer::press(const SDL_MouseButtonEvent& button, std::vector<Command>& commands) {
+std::optional<Tool> Pointer::press(const SDL_MouseButtonEvent& button, std::vector<Command>& commands) {
   point_ = {button.x, button.y};
   const bool left = button.button == SDL_BUTTON_LEFT;
-  if (button.button == SDL_BUTTON_RIGHT) {
-    hand_.tool = Hand::Tool::kAttract;
-  } else if (button.button == SDL_BUTTON_MIDDLE || (left && (modifiers_ & KMOD_SHIFT) != 0)) {
-    ++hand_.blasts;
-  } else if (left && (modifiers_ & KMOD_CTRL) != 0) {
+  if (button.button == SDL_BUTTON_RIGHT) return held_ = Tool::kAttract;
+  if (button.button == SDL_BUTTON_MIDDLE || (left && (modifiers_ & KMOD_SHIFT) != 0)) return Tool::kBlast;
+  if (left && (modifiers_ & KMOD_CTRL) != 0) {
     panning_ = true;
   } else if (left && button.clicks == 2) {
     commands.push_back({ViewerAction::kToggleFullscreen});
   } else if (left) {
-    hand_.tool = Hand::Tool::kPlough;
+    return held_ = Tool::kPlough;
   }
+  return std::nullopt;
 }
 
 /// What lies under the pointer stays there.

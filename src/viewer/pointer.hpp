@@ -2,32 +2,32 @@
 
 #include <SDL_events.h>
 
+#include <optional>
 #include <vector>
 
-#include "sim/meddling.hpp"
+#include "population/tool_event.hpp"
 #include "ui/command.hpp"
 #include "viewer/stage.hpp"
 
 namespace sandreel {
 
-/// The mouse on the picture: a hand among the particles, and a camera.
+/// The mouse on the picture, where it uses the tools and moves the camera.
 class Pointer {
  public:
   /// Takes every key event. SDL_GetModState would tell of now, and not of a click that has waited in the
   /// queue.
   void note(const SDL_KeyboardEvent& key) { modifiers_ = key.keysym.mod; }
-  /// Takes the events that the controls have let through.
-  void handle(const SDL_Event& event, const Stage& stage, std::vector<Command>& commands);
+  /// Takes the events that the controls have let through, and returns what one does to the particles.
+  std::optional<ToolEvent> handle(const SDL_Event& event, const Stage& stage, std::vector<Command>& commands);
 
-  [[nodiscard]] const Hand& hand() const { return hand_; }
   [[nodiscard]] Camera camera() const { return camera_; }
   void reset_camera() { camera_ = {}; }
 
  private:
-  void press(const SDL_MouseButtonEvent& button, std::vector<Command>& commands);
+  std::optional<Tool> press(const SDL_MouseButtonEvent& button, std::vector<Command>& commands);
   void zoom(float notches, const Stage& stage);
 
-  Hand hand_;
+  Tool held_ = Tool::kNone;
   Camera camera_;
   glm::vec2 point_{};  ///< In the window.
   Uint16 modifiers_ = 0;

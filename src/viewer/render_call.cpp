@@ -52,20 +52,20 @@ double to_milliseconds(double seconds) { return std::round(seconds * 1000) / 100
 
 PlayRange export_range(const Playback& playback) {
   const PlayControls controls = playback.transport().controls;
-  const PlayRange played = playback.range();
-  if (!controls.mark_a || playback.video().still) return played;
+  const PlayRange played = playback.input().range;
+  if (!controls.mark_a || !playback.source().info().seekable) return played;
   return {*controls.mark_a,
           controls.mark_b.value_or(played.end > *controls.mark_a ? played.end : PlayRange{}.end)};
 }
 
 RenderOptions export_options(const Choices& choices, const Playback& playback, std::uint64_t seed) {
   const ExportChoice& film = choices.film;
-  const Video& video = playback.video();
+  const Video& video = playback.input().video;
   RenderOptions options;
 
   options.params = choices.params;
   options.seed = seed;
-  options.video = playback.path();
+  options.video = playback.input().path;
   options.output = default_name(video.bytes.name(), film.extension);
   const FilmFormat format = film_format(*options.output);
 

@@ -49,7 +49,7 @@ std::string delay_sound(double seconds, PlayControls& controls) {
 
 /// Frozen particles would go on showing the place that was left.
 void seek(double time, Playback& playback) {
-  playback.player().seek(time);
+  playback.seek(time);
   playback.freeze(false);
 }
 
@@ -90,8 +90,7 @@ void control_transport(PlayAction action, double value, Playback& playback, Mess
       messages.echo(format_time(playback.transport().time));
       break;
     case PlayAction::kStepFrame:
-      playback.pause();
-      playback.player().step_frame(value > 0);
+      playback.step_frame(value > 0);
       messages.echo(format_moment(playback.transport().time) +
                     (playback.frozen() ? ", frozen: n moves the particles" : ""));
       break;

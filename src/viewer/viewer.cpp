@@ -17,12 +17,10 @@
 #include "support/text.hpp"
 #include "support/wall_clock.hpp"
 #include "ui/gui.hpp"
-#include "viewer/opener.hpp"
-#include "viewer/pacer.hpp"
 #include "viewer/painter.hpp"
 #include "viewer/play_log.hpp"
+#include "viewer/playback.hpp"
 #include "viewer/pointer.hpp"
-#include "viewer/readings.hpp"
 #include "viewer/render_call.hpp"
 #include "viewer/transport_control.hpp"
 #include "viewer/tuning.hpp"
@@ -69,11 +67,10 @@ class Viewer {
         tuning_(options, choices_.params, messages_),
         screenshots_(options.seed, messages_),
         recordings_(options, window_.synchronised(), messages_),
-        opener_(options.seed) {
+        playback_(options.params, options.seed) {
     if (options.record) recordings_.record_to(*options.record, options.record_panel);
-    take_up(std::make_unique<Playback>(video, options.video, play_range(options, video), options.params,
-                                       options.seed),
-            {.loop = options.loop || (!options.video && !options.exit_at_end), .muted = options.mute});
+    switch_to(open_for_play(video, options.video, play_range(options, video), options.params),
+              {.loop = options.loop || (!options.video && !options.exit_at_end), .muted = options.mute});
   }
 
   void run() {
@@ -89,12 +86,12 @@ class Viewer {
     attempt([this] {
       while (!quit_ && !interrupted()) {
         take_input();
-        keep_house();
+        poll();
         turn();
       }
       log_due_frames();
     });
-    playback_->pause();
+    playback_.pause();
     exporter_.finish();
     screenshots_.finish();
     if (!failure || log_.ever_shown()) attempt([this] { log_.finish(painter_.name()); });
@@ -110,10 +107,10 @@ class Viewer {
 
   [[nodiscard]] int patience_in_milliseconds() const {
     if (unseen()) return 100;
-    if (playback_->transport().running || recordings_.recording() ||
+    if (playback_.transport().running || recordings_.recording() ||
         wall_time() < std::max(drawn_at_, input_at_) + kInputEcho)
       return 2;
-    return playback_->frozen() ? 100 : 25;
+    return playback_.frozen() ? 100 : 25;
   }
 
   void take_input() {
@@ -129,7 +126,8 @@ class Viewer {
       } else if (event.type == SDL_DROPTEXT) {
         SDL_free(event.drop.file);
       } else if (!gui_.handle(event, commands_)) {
-        pointer_.handle(event, stage_, commands_);
+        if (const std::optional<ToolEvent> used = pointer_.handle(event, stage_, commands_))
+          playback_.use_tool(*used);
       }
       carry_out_commands();  // which may change what the next event means
     }
@@ -150,11 +148,11 @@ class Viewer {
   }
 
   void execute(ControlAction action, const Command& command) {
-    control_transport(action, command.value, *playback_, messages_);
+    control_transport(action, command.value, playback_, messages_);
   }
 
   void execute(PlayAction action, const Command& command) {
-    control_transport(action, command.value, *playback_, messages_);
+    control_transport(action, command.value, playback_, messages_);
   }
 
   void execute(GuiAction action, const Command& /*command*/) {
@@ -179,7 +177,7 @@ class Viewer {
       case ViewerAction::kToggleRecording:
         return recordings_.toggle(command.value != 0 || choices_.record_panel);
       case ViewerAction::kExport:
-        return exporter_.start(export_options(choices_, *playback_, options_.seed), playback_->video());
+        return exporter_.start(export_options(choices_, playback_, options_.seed), playback_.input().video);
       case ViewerAction::kCancelExport: return exporter_.cancel();
       case ViewerAction::kComplain: return messages_.error(command.text);
       case ViewerAction::kQuit: quit_ = true; return;
@@ -187,35 +185,34 @@ class Viewer {
   }
 
   void copy_call() {
-    const std::string call = render_call(export_options(choices_, *playback_, options_.seed));
+    const std::string call = render_call(export_options(choices_, playback_, options_.seed));
     SDL_SetClipboardText(call.c_str());
     messages_.info("copied: " + call);
   }
 
-  void take_up(std::unique_ptr<Playback> playback, PlayControls controls) {
-    if (playback_) log_.video_changed();
-    playback_ = std::move(playback);
+  void switch_to(Input input, PlayControls controls) {
+    playback_.open(std::move(input));
     controls.paused = controls.unseen = false;
     controls.mark_a = controls.mark_b = std::nullopt;
-    playback_->control([&](PlayControls& fresh) { fresh = controls; });
+    playback_.control([&](PlayControls& fresh) { fresh = controls; });
     pointer_ = {};
-    window_.set_title(playback_->source().name + " - sandreel");
-    if (const std::optional<std::filesystem::path>& path = playback_->path()) recent_.add(*path);
+    window_.set_title(playback_.source().info().name + " - sandreel");
+    if (const std::optional<std::filesystem::path>& path = playback_.input().path) recent_.add(*path);
   }
 
   /// What has happened in the background.
-  void keep_house() {
+  void poll() {
     const double now = wall_time();
     try {
-      if (std::unique_ptr<Playback> opened = opener_.take(choices_.params, pacer_.viewing(now, false))) {
-        PlayControls controls = playback_->transport().controls;
-        if (!playback_->path()) controls.loop = options_.loop;  // the demo loops unasked
-        take_up(std::move(opened), controls);
+      if (std::optional<Input> opened = opener_.poll(choices_.params)) {
+        PlayControls controls = playback_.transport().controls;
+        if (!playback_.input().path) controls.loop = options_.loop;  // the demo loops unasked
+        switch_to(std::move(*opened), controls);
       }
     } catch (const Error& problem) {
       messages_.error(problem.what());
     }
-    if (const std::optional<std::string> failure = playback_->player().take_failure()) {
+    if (const std::optional<std::string> failure = playback_.source().take_failure()) {
       if (options_.exit_at_end || !log_.ever_shown()) throw Error(*failure);
       messages_.error(*failure);
     }
@@ -225,27 +222,27 @@ class Viewer {
     screenshots_.update();
     recordings_.update();
     if (messages_.update(now)) input_at_ = now;
-    playback_->direct(choices_.params, choices_.views, pointer_.hand(), unseen());
+    playback_.configure(choices_.params, choices_.views, unseen());
   }
 
   void turn() {
     const double now = wall_time();
-    const Viewing viewing = pacer_.viewing(now, log_.shedding());
-    const Moment moment = playback_->advance(viewing);
-    const Transport transport = playback_->transport();
+    const Viewing viewing = painter_.viewing(now, log_.shedding());
+    const Moment moment = playback_.advance(viewing);
+    const Transport transport = playback_.transport();
     quit_ = quit_ || (transport.ended && options_.exit_at_end);
     Display::keep_awake(!transport.controls.paused && !window_.minimised());
     log_.tick(now, transport.running);
     log_due_frames();
     readings_.tick(now, transport, log_.on_screen());
     tell_of_trouble(transport, moment);
-    if (unseen()) return playback_->shown(now);
+    if (unseen()) return playback_.shown(now);
 
     // While states flow, the controls are redrawn with them and need no pictures of their own.
     const double since = now - drawn_at_;
     const bool stirred = now < input_at_ + kInputEcho || gui_.restless();
     const bool ticking =
-        !playback_->frozen() || exporter_.progress() || drawn_at_ < input_at_ + 2 * kIdleRedraw;
+        !playback_.frozen() || exporter_.progress() || drawn_at_ < input_at_ + 2 * kIdleRedraw;
     const bool controls_due =
         stirred ? since > (transport.running ? 0.05 : std::min(viewing.picture_interval, 0.03))
                 : ticking && since > kIdleRedraw;
@@ -260,7 +257,7 @@ class Viewer {
     const float density = to_float(window_.size_in_pixels().width) / to_float(std::max(points.width, 1));
     const Size room = gui_.room(points, window_.fullscreen());
     stage_ = set_stage(
-        playback_->video().aspect,
+        moment.state.snapshot ? moment.state.snapshot->aspect : playback_.source().info().aspect,
         {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
         density, pointer_.camera(), choices_.views);
     painter_.paint(moment, choices_.params, stage_);
@@ -268,30 +265,30 @@ class Viewer {
     if (moment.state.snapshot) {
       const Shown shown{drawn_at_,
                         moment.time(),
-                        playback_->video(),
-                        playback_->transport(),
-                        playback_->starting(),
+                        playback_.input().video,
+                        playback_.transport(),
+                        playback_.starting(),
                         choices_.params,
-                        [this](bool whole) { return painter_.photograph(whole); }};
+                        [this](bool whole) { return painter_.read_pixels(whole); }};
       screenshots_.add(shown);
       recordings_.add(shown);
     }
     window_.present();
     log_due_frames();  // they came due while the picture before this one was on the screen
     const double now = wall_time();
-    pacer_.observe(now - drawn_at_);
+    painter_.observe_cost(now - drawn_at_);
     if (!moment.state.snapshot) return;
     log_.shown(moment, now);
-    playback_->shown(now);
+    playback_.shown(now);
   }
 
   void log_due_frames() {
-    Player& player = playback_->player();
-    for (const double time : player.take_due_frames()) log_.frame_due(time, player.transport().frames_late);
+    LiveSource& source = playback_.source();
+    for (const double time : source.take_due_frames()) log_.frame_due(time, source.transport().frames_late);
   }
 
   void tell_of_trouble(const Transport& transport, const Moment& moment) {
-    if (const std::optional<std::string> warning = playback_->player().take_warning())
+    if (const std::optional<std::string> warning = playback_.source().take_warning())
       messages_.error("warning: " + *warning);
     if (transport.no_sound_device)
       messages_.warn_once("sound", "no sound device was found; playing silently");
@@ -308,7 +305,7 @@ class Viewer {
     const Snapshot* snapshot = moment.state.snapshot.get();
     if (snapshot == nullptr) return;
     if (moment.state.effort == 1) {
-      for (const Limit& limit : snapshot->limits) messages_.warn_once(limit.name, advise(limit));
+      for (const Limit& limit : snapshot->stats.limits) messages_.warn_once(limit.name, advise(limit));
     }
     if (snapshot->tones_lost && !options_.no_panel && !std::exchange(hinted_at_tones_, true))
       messages_.hint("For faces and ordinary footage, try the presets stipple and colour.");
@@ -316,9 +313,9 @@ class Viewer {
 
   [[nodiscard]] Status status() const {
     Status status;
-    status.source = playback_->source();
-    status.transport = playback_->transport();
-    status.frozen = playback_->frozen();
+    status.source = playback_.source().info();
+    status.transport = playback_.transport();
+    status.frozen = playback_.frozen();
     status.health = log_.health();
     status.health.lateness = readings_.lateness();
     status.renderer = painter_.name();
@@ -328,7 +325,7 @@ class Viewer {
     if (const Recorder* recorder = recordings_.recorder())
       status.recording = {recorder->seconds(), recorder->dropped()};
     status.exported = exporter_.progress();
-    status.export_range = export_range(*playback_);
+    status.export_range = export_range(playback_);
     status.notes = messages_.visible();
     status.fullscreen = window_.fullscreen();
     status.zoom = stage_.camera.zoom;
@@ -348,7 +345,7 @@ class Viewer {
   Window window_;
   ThreadLimit threads_;
   Painter painter_;
-  Pacer pacer_{window_};
+
   Gui gui_;
   Stage stage_;
   Pointer pointer_;
@@ -359,7 +356,7 @@ class Viewer {
   Recordings recordings_;
   Exporter exporter_{messages_};
   Opener opener_;
-  std::unique_ptr<Playback> playback_;
+  Playback playback_;
 
   std::vector<Command> commands_;
   double input_at_ = 0;

@@ -4,12 +4,15 @@
 #include <cmath>
 #include <vector>
 
-#include "draw/cpu_renderer.hpp"
-#include "field/density.hpp"
+#include "dem/dem.hpp"
+#include "dem/kernels.hpp"
+#include "dem/stir.hpp"
+#include "draw/renderer.hpp"
+#include "field/grid.hpp"
+#include "field/wind.hpp"
 #include "params/preset.hpp"
-#include "sim/dem_kernels.hpp"
-#include "sim/simulation.hpp"
-#include "sim/stir.hpp"
+#include "solver/flock.hpp"
+#include "solver/solver.hpp"
 #include "support/parallel.hpp"
 
 namespace sandreel {
@@ -84,19 +87,24 @@ GreyPicture islands(float phase) {
 /// A preset, swaying between two pictures.
 struct Swaying {
   explicit Swaying(const char* preset = "sand") : params(load_preset(preset)) {
+    cpu->reset(kAspect);
+    grid = cpu->prepare(params, to_float(kReferenceSeconds));
+    from = make_target(islands(0), Binarising{}, grid);
+    to = make_target(islands(0.2F), Binarising{}, grid);
     for (int frame = 0; frame < 60; ++frame) advance();
   }
 
   void advance() {
     std::swap(from, to);
-    simulation.advance({from, to, to_float(kReferenceSeconds), 0, 1, {}});
+    stats = cpu->step({from, to, to_float(kReferenceSeconds)});
   }
 
   Params params;
-  Simulation simulation{kAspect, 1};
-  Size grid = simulation.prepare(params, to_float(kReferenceSeconds));
-  Target from = make_target(islands(0), Binarising{}, grid);
-  Target to = make_target(islands(0.2F), Binarising{}, grid);
+  std::unique_ptr<Solver> cpu = make_cpu_solver(1);
+  StepStats stats;
+  Size grid;
+  Target from;
+  Target to;
 };
 
 void target(benchmark::State& state) {
@@ -126,8 +134,8 @@ BENCHMARK(wind);
 /// An item is one step of one particle, with everything that a frame needs but its target and its drawing.
 void whole_frame(benchmark::State& state, const char* preset) {
   Swaying scene(preset);
-  const Snapshot snapshot = scene.simulation.snapshot();
-  measure(state, snapshot.particles.size() * round_to_int(snapshot.substeps), [&] { scene.advance(); });
+  measure(state, static_cast<std::size_t>(scene.stats.count) * round_to_int(scene.stats.substeps),
+          [&] { scene.advance(); });
 }
 BENCHMARK_CAPTURE(whole_frame, sand, "sand");
 BENCHMARK_CAPTURE(whole_frame, boids, "boids");
@@ -151,12 +159,14 @@ BENCHMARK(flocking);
 
 void draw(benchmark::State& state, const char* preset) {
   const Swaying swaying(preset);
-  const Snapshot snapshot = swaying.simulation.snapshot();
+  Snapshot snapshot;
+  snapshot.aspect = kAspect;
+  snapshot.boids = swaying.params.simulation == SimulationKind::kBoids;
+  snapshot.handle = swaying.cpu->particles(Colouring::kPalette, nullptr);
   ColourPicture picture({960, 720});
-  Scene scene;
-  measure(state, snapshot.particles.size(), [&] {
-    compose(snapshot, 1, swaying.params, Framing{picture.size}, scene);
-    rasterise(scene, picture);
+  const std::unique_ptr<Renderer> renderer = make_cpu_renderer();
+  measure(state, swaying.stats.count, [&] {
+    renderer->draw({snapshot, 1, swaying.params, Framing{picture.size}}, picture);
   });
 }
 BENCHMARK_CAPTURE(draw, sand, "sand");

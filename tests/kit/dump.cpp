@@ -5,14 +5,14 @@
 
 namespace sandreel::test {
 
-std::vector<Snapshot> parse_dump(const std::string& text) {
+std::vector<Readback> parse_dump(const std::string& text) {
   std::istringstream in(text);
   const auto expect = [&](const std::string& wanted) {
     std::string line;
     if (!std::getline(in >> std::ws, line) || line != wanted)
       throw std::runtime_error("dump: no line " + wanted);
   };
-  std::vector<Snapshot> snapshots;
+  std::vector<Readback> snapshots;
   while (!(in >> std::ws).eof()) {
     expect("ITEM: TIMESTEP");
     expect(std::to_string(snapshots.size()));
@@ -20,7 +20,7 @@ std::vector<Snapshot> parse_dump(const std::string& text) {
     std::size_t count = 0;
     in >> count;
     expect("ITEM: BOX BOUNDS ff ff pp");
-    Snapshot& snapshot = snapshots.emplace_back();
+    Readback& snapshot = snapshots.emplace_back();
     float left = 0;
     in >> left >> snapshot.aspect;
     expect("0 1");
@@ -37,7 +37,7 @@ std::vector<Snapshot> parse_dump(const std::string& text) {
   return snapshots;
 }
 
-glm::vec2 centre_of(const Snapshot& snapshot) {
+glm::vec2 centre_of(const Readback& snapshot) {
   glm::dvec2 moment(0);
   double area = 0;
   for (const Particle& grain : snapshot.particles) {

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "source/source.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel::test {

@@ -47,8 +47,8 @@ void PlainDem::add(const ContactLaw& law, const Body& self, const Body& other, d
 PlainDem::Motion PlainDem::step(const Grains& grains, int grain, const Forces& forces, dvec2 drive,
                                 double dt) {
   const auto body = [&](int k) {
-    return Body{grains.position(k), grains.velocity(k), grains.radius[k], grains.rough() ? grains.spin[k] : 0,
-                grains.tag[k]};
+    return Body{grains.position(k), grains.velocity(k), grains.radius[k],
+                grains.friction ? grains.friction->spin[k] : 0, grains.tag[k]};
   };
   const Body self = body(grain);
   Sum sum;

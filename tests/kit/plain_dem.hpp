@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
-#include "sim/forces.hpp"
-#include "sim/grains.hpp"
+#include "dem/forces.hpp"
+#include "particles/particles.hpp"
 
 namespace sandreel::test {
 

@@ -31,7 +31,7 @@ class Render : public testing::Test {
     SCOPED_TRACE(video);
     const Outcome outcome = render(video, Words{"--dump", "-", "-o", out, "--force"} + arguments);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
-    const std::vector<Snapshot> dump = parse_dump(outcome.out);
+    const std::vector<Readback> dump = parse_dump(outcome.out);
     ASSERT_EQ(count_of(dump), frames);
     EXPECT_EQ(probe(out, "v:0", "nb_read_packets"), std::to_string(frames));
     for (int frame = 0; frame < frames; ++frame) {

@@ -7,6 +7,8 @@
 
 #include "engine/engine.hpp"
 #include "kit/pictures.hpp"
+#include "kit/readback.hpp"
+#include "kit/scripted.hpp"
 #include "params/preset.hpp"
 
 namespace sandreel::test {
@@ -20,44 +22,68 @@ inline Params with_particles(int particles, const std::string& preset = "sand") 
 /// An engine that is shown one shape after another.
 class Show {
  public:
-  explicit Show(const Params& params, std::uint64_t seed = 1) : engine_(params, kAspect, seed) {}
+  explicit Show(const Params& params, std::uint64_t seed = 1)
+      : scheduler_(params), engine_(make_cpu_solver(seed)) {
+    scheduler_.set_source(source_, Handover::kRestart);
+  }
 
-  Snapshot play(const Shape& shape, int frames, double rate = 30) {
+  Readback play(const Shape& shape, int frames, double rate = 30) {
     Frame next = frame_of(shape);
     if (!shown_.picture) shown_ = next;
     for (int frame = 0; frame < frames; ++frame) {
       next.time = shown_.time + 1 / rate;
-      while (engine_.time() < next.time) engine_.step(shown_, next, next.time);
+      source_.frames = {shown_, next};
+      while (scheduler_.time() < next.time) engine_.step(scheduler_.next_step().value());
       shown_ = next;
     }
-    return engine_.snapshot();
+    return view({});
   }
 
-  void set(const Params& params) { engine_.set_params(params); }
-  Engine& engine() { return engine_; }
+  /// As when the video is paused.
+  Readback hold(const Frame& frame, int steps) {
+    source_.frames = {frame};
+    for (int step = 0; step < steps; ++step) engine_.step(scheduler_.paused_step().value());
+    return view({});
+  }
+
+  [[nodiscard]] Readback view(const Views& views) const {
+    return Readback(engine_.snapshot(scheduler_.params(), views));
+  }
+
+  void set(const Params& params) { scheduler_.set_params(params); }
+  void use_tool(const ToolEvent& event) { scheduler_.add_tool_event(event); }
+  ScriptedSource& source() { return source_; }
 
  private:
+  ScriptedSource source_;
+  Scheduler scheduler_;
   Engine engine_;
   Frame shown_;
 };
 
-inline double mean_of(const Snapshot& snapshot, const std::function<double(const Particle&)>& measure) {
+inline double mean_of(const Readback& snapshot, const std::function<double(const Particle&)>& measure) {
   double total = 0;
   for (const Particle& grain : snapshot.particles) total += measure(grain);
   return total / static_cast<double>(snapshot.particles.size());
 }
 
-inline double share_in(const Snapshot& snapshot, const Shape& shape) {
+inline double share_in(const Readback& snapshot, const Shape& shape) {
   return mean_of(snapshot, [&](const Particle& grain) { return shape(grain.position) ? 1 : 0; });
 }
 
-inline double diameters_moved(const Snapshot& snapshot) {
+inline double diameters_moved(const Readback& snapshot) {
   return mean_of(snapshot, [](const Particle& grain) {
     return glm::distance(grain.position, grain.earlier_position) / (2 * grain.radius);
   });
 }
 
-inline std::set<std::uint64_t> ids_of(const Snapshot& snapshot) {
+inline std::vector<glm::vec2> positions_of(const Snapshot& snapshot) {
+  std::vector<glm::vec2> positions;
+  for (const Particle& particle : snapshot.handle->read().particles) positions.push_back(particle.position);
+  return positions;
+}
+
+inline std::set<std::uint64_t> ids_of(const Readback& snapshot) {
   std::set<std::uint64_t> ids;
   for (const Particle& grain : snapshot.particles) ids.insert(grain.id);
   return ids;

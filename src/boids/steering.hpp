@@ -1,0 +1,34 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include "particles/neighbours.hpp"
+#include "particles/particles.hpp"
+
+namespace sandreel {
+
+/// How boids fly, in any consistent units. docs/boids.md gives the equations.
+struct FlockRules {
+  glm::vec2 box{1, 1};
+  float perception = 0;      ///< How far a boid sees the others.
+  float personal_space = 0;  ///< How near it lets them, or a wall, come.
+
+  /// The speeds that the three urges add, at their strongest, to the velocity that a boid wants.
+  float separation = 0;
+  float alignment = 0;
+  float cohesion = 0;
+
+  float cruise_speed = 0;  ///< The least.
+  float top_speed = 1e9F;
+  float turn_rate = 1e9F;  ///< Radians in a unit of time.
+  float steering = 1e9F;   ///< The greatest acceleration.
+  float reaction = 0;      ///< The time in which it aims to have the velocity that it wants.
+  float resolve = 0;       ///< The time over which its course follows its heading.
+};
+
+/// Steers and moves the boids of one patch, and writes their next positions and velocities to `next`.
+/// `guide` is the velocity that the field asks of each.
+void steer_patch(const Grains& boids, int patch, const NeighbourList& neighbours, const PatchVectors& guide,
+                 const FlockRules& rules, float dt, Grains& next);
+
+}  // namespace sandreel

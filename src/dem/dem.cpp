@@ -1,0 +1,72 @@
+#include "dem/dem.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "dem/kernels.hpp"
+#include "support/numeric.hpp"
+#include "support/parallel.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr int kLeastPatches = 4;
+
+float largest(std::span<const float> radii) {
+  // Positive floats are ordered like their bits, and a maximum of integers is vectorised.
+  std::int32_t bits = 0;
+  for (const float radius : radii) bits = std::max(bits, std::bit_cast<std::int32_t>(radius));
+  return std::bit_cast<float>(bits);
+}
+
+/// How far beyond contact to search. A skin saves searches, but adds neighbours to every step.
+float best_skin(float diameter, float move) {
+  constexpr float kSearchCost = 2;  // over what a skin of one diameter adds to a step
+  constexpr float kMargin = 1.05F;  // for grains that gather speed
+  const float closing = 2 * kMargin * std::max(move, 1e-4F * diameter);
+  return closing > 0 ? closing * std::max(std::floor(std::sqrt(kSearchCost * diameter / closing)) - 1, 0.F)
+                     : 0;
+}
+
+}  // namespace
+
+bool Dem::sort_if_due(const Forces& forces) {
+  const float scale = forces.pair.range();
+  // Until two grains have each crossed half of the skin, no contact can be missed.
+  if (!edited_ && 2 * travelled_ < nearness_.skin && scale == nearness_.scale) return false;
+  if (edited_) largest_radius_ = largest(grains_.radius.all());
+  const float diameter = 2 * largest_radius_ * scale;
+  nearness_ = {scale, best_skin(diameter, last_move_)};
+  cells_.sort(grains_, spare_, forces.box, diameter + nearness_.skin);
+  edited_ = false;
+  travelled_ = 0;
+  return true;
+}
+
+void Dem::step(const Forces& forces, float dt) {
+  const Roughness roughness = std::max(forces.pair.roughness(), forces.wall.roughness());
+  if (roughness != grains_.roughness()) edit().set_roughness(roughness);
+  if (grains_.size() == 0) return;
+  const bool sorted = sort_if_due(forces);
+  grains_.x.pad(kFarAway);
+
+  const int patches = patches_of(grains_.size());
+  neighbours_.resize(std::max(patches, count_of(neighbours_)));
+  top_speeds_.resize(patches);
+  balanced_for(patches, kLeastPatches, [&](int begin, int end) {
+    for (int patch = begin; patch < end; ++patch) {
+      if (sorted) find_neighbours(grains_, cells_.table(), nearness_, patch, neighbours_[patch]);
+      top_speeds_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, spare_);
+    }
+  });
+  for (const auto column : {&Grains::x, &Grains::y, &Grains::vx, &Grains::vy}) {
+    std::swap(grains_.*column, spare_.*column);
+  }
+  if (grains_.friction) std::swap(grains_.friction->spin, spare_.friction->spin);
+  last_move_ = std::ranges::max(top_speeds_) * dt;
+  travelled_ += last_move_;
+}
+
+}  // namespace sandreel

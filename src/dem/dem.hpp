@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "dem/forces.hpp"
+#include "particles/cell_sort.hpp"
+#include "particles/neighbours.hpp"
+#include "particles/particles.hpp"
+
+namespace sandreel {
+
+/// The discrete element solver: spinning discs with soft contacts, in any consistent units.
+class Dem {
+ public:
+  [[nodiscard]] const Grains& grains() const { return grains_; }
+
+  /// For adding, removing and resizing grains. Their centres must lie in the box.
+  Grains& edit() {
+    edited_ = true;
+    return grains_;
+  }
+
+  void step(const Forces& forces, float dt);
+
+ private:
+  /// Returns whether it sorted, after which the neighbours must be found again.
+  bool sort_if_due(const Forces& forces);
+
+  Grains grains_;
+  Grains spare_;
+  CellSort cells_;
+  Nearness nearness_;
+  std::vector<NeighbourList> neighbours_;  ///< Of each patch.
+  std::vector<float> top_speeds_;          ///< Likewise.
+  bool edited_ = true;
+  float largest_radius_ = 0;
+  float last_move_ = 0;  ///< The furthest that a grain moved in the last step.
+  float travelled_ = 0;  ///< No grain has moved further since the last sort.
+};
+
+}  // namespace sandreel

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include "field/grid.hpp"
+#include "particles/contact_memory.hpp"
+
+namespace sandreel {
+
+/// The springs and dashpots against sliding and rolling, over the one against overlap.
+constexpr float kShearStiffness = 2.F / 7;
+constexpr float kShearDashpot = 0.5F;
+
+/// The gap at which a cohesive bridge breaks, over the sum of the two radii.
+constexpr float kBridgeLength = 0.1F;
+
+/// What two bodies do to each other. docs/physics.md gives the equations.
+struct ContactLaw {
+  float stiffness = 0;  ///< The linear law pushes with max(0, stiffness overlap - dashpot parting_speed).
+  float dashpot = 0;
+
+  /// 0 for the linear law. Else every spring and dashpot is scaled by the radius of the contact,
+  /// sqrt(overlap effective_radius), over this length, which is Hertz's law; but never by more than 1.
+  float hertz_length = 0;
+
+  float friction = 0;          ///< The most tangential force, over the push.
+  float rolling_friction = 0;  ///< The most torque, over the push times the effective radius.
+  float adhesion = 0;          ///< The pull of a bridge, over the effective radius.
+
+  /// The distance within which it acts, over the sum of the radii.
+  [[nodiscard]] float range() const { return adhesion > 0 ? 1 + kBridgeLength : 1; }
+  [[nodiscard]] Roughness roughness() const {
+    if (rolling_friction > 0) return Roughness::kSlidingAndRolling;
+    return friction > 0 ? Roughness::kSliding : Roughness::kNone;
+  }
+  [[nodiscard]] bool plain() const {
+    return hertz_length == 0 && adhesion == 0 && roughness() == Roughness::kNone;
+  }
+};
+
+/// Everything that acts on grains of mass 1 during a substep.
+struct Forces {
+  glm::vec2 box{1, 1};  ///< Walls stand at 0 and here.
+  ContactLaw pair{};
+  ContactLaw wall{};
+  float gravity = 0;
+  float damping = 0;  ///< Drag on motion and on spin, which is integrated implicitly.
+  float top_speed = 1e9F;
+
+  /// Acceleration by the wind and the boundary, over the whole box. It may be null.
+  const VectorField* drive = nullptr;
+};
+
+}  // namespace sandreel

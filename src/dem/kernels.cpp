@@ -1,0 +1,184 @@
+#include "dem/kernels.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "particles/field_sampling.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "dem/kernels.cpp"
+#include <hwy/foreach_target.h>  // compiles this file once for each instruction set
+
+#include "dem/contacts_inl.hpp"
+#include "particles/neighbours_inl.hpp"
+#include "particles/simd_inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sandreel::HWY_NAMESPACE {
+namespace {
+
+// Drag would take speeds down into denormal numbers, which are very slow.
+constexpr float kLeastSpeed = 1e-12F;
+
+/// What acts on the grains of a patch. Each pass over the patch is short, so that the processor can
+/// work on several blocks at once.
+struct Loads {
+  PatchVectors force;
+  PatchArray<float> torque;
+};
+
+struct Patch {
+  int begin;
+  int end;
+};
+
+HWY_INLINE Block load_block(const Columns& grains, int first, bool rough) {
+  return {first,
+          load(grains.x + first),
+          load(grains.y + first),
+          load(grains.vx + first),
+          load(grains.vy + first),
+          load(grains.radius + first),
+          rough ? load(grains.spin + first) : all(0),
+          all(0),
+          all(0),
+          all(0)};
+}
+
+HWY_INLINE void store_block(const Block& block, Patch patch, Loads& loads) {
+  hn::Store(block.force_x, kReals, &loads.force.x[block.first - patch.begin]);
+  hn::Store(block.force_y, kReals, &loads.force.y[block.first - patch.begin]);
+  hn::Store(block.torque, kReals, &loads.torque[block.first - patch.begin]);
+}
+
+HWY_INLINE Real plain_wall(const ContactLaw& law, Real overlap, Real parting_speed) {
+  const Real push = hn::NegMulAdd(all(law.dashpot), parting_speed, all(law.stiffness) * overlap);
+  return hn::IfThenElseZero(overlap > all(0), hn::Max(push, all(0)));
+}
+
+HWY_INLINE Real plain_walls(const ContactLaw& law, float side, Real position, Real speed, Real radius) {
+  return plain_wall(law, radius - position, speed) -
+         plain_wall(law, radius + position - all(side), hn::Neg(speed));
+}
+
+HWY_NOINLINE void sum_plain_contacts(Columns grains, Patch patch, const std::int32_t* list, Forces forces,
+                                     Loads& loads) {
+  for (int first = patch.begin; first < patch.end; first += lanes()) {
+    Block block = load_block(grains, first, false);
+    add_plain_pairs(grains, forces.pair, take_block(list), block);
+    block.force_x += plain_walls(forces.wall, forces.box.x, block.x, block.vx, block.radius);
+    block.force_y += plain_walls(forces.wall, forces.box.y, block.y, block.vy, block.radius);
+    store_block(block, patch, loads);
+  }
+}
+
+template <bool kRough>
+HWY_NOINLINE void sum_contacts(Grains& grains, Patch patch, const std::int32_t* list, Forces forces, float dt,
+                               Loads& loads) {
+  const Columns columns(grains);
+  const Law pair = spread(forces.pair, dt);
+  const Law wall = spread(forces.wall, dt);
+  const Nearness touching{forces.pair.range()};
+  std::array<std::int32_t, kMostOffsets> near;
+  BlockMemory::Notes notes;
+  for (int first = patch.begin; first < patch.end; first += lanes()) {
+    const std::size_t count = sift(grains, touching, first, take_block(list), near.data());
+    Block block = load_block(columns, first, kRough);
+    if constexpr (kRough) {
+      BlockMemory memory(grains.friction->contacts, first, notes);
+      add_pairs(columns, pair, {near.data(), count}, &memory, block);
+      add_walls(wall, forces.box, &memory, block);
+      memory.commit();
+    } else {
+      add_pairs(columns, pair, {near.data(), count}, nullptr, block);
+      add_walls(wall, forces.box, nullptr, block);
+    }
+    store_block(block, patch, loads);
+  }
+}
+
+/// Moves along one axis. A centre that would pass through a wall stops at it.
+HWY_INLINE void drift(Real position, Real speed, float dt, float side, float* new_position,
+                      float* new_speed) {
+  const Real unbounded = hn::MulAdd(speed, all(dt), position);
+  const Real bounded = clamp(unbounded, all(0), all(side));
+  const Truth moving = hn::And(unbounded == bounded, hn::Abs(speed) > all(kLeastSpeed));
+  hn::Store(bounded, kReals, new_position);
+  hn::Store(hn::IfThenElseZero(moving, speed), kReals, new_speed);
+}
+
+/// Symplectic Euler. Returns the greatest new speed.
+HWY_NOINLINE float integrate(const Grains& grains, Patch patch, const Loads& loads, Forces forces, float dt,
+                             Grains& next) {
+  const Columns now(grains);
+  const float* grip = grains.grip.data();
+  const std::array out{next.x.data(), next.y.data(), next.vx.data(), next.vy.data(),
+                       next.friction ? next.friction->spin.data() : nullptr};
+  const bool rough = grains.friction.has_value();
+  const Real top_speed = all(forces.top_speed);
+  Real fastest = all(0);
+  for (int first = patch.begin; first < patch.end; first += lanes()) {
+    const int k = first - patch.begin;
+    const Real kept = all(1) / hn::MulAdd(load(grip + first), all(forces.damping * dt), all(1));
+    Real vx = hn::MulAdd(load(&loads.force.x[k]), all(dt), load(now.vx + first)) * kept;
+    Real vy = hn::MulAdd(load(&loads.force.y[k]) - all(forces.gravity), all(dt), load(now.vy + first)) * kept;
+    const Truth exists = hn::RebindMask(kReals, hn::Iota(kWholes, 0) < whole(patch.end - first));
+    const Real squared = hn::IfThenElseZero(exists, hn::MulAdd(vx, vx, vy * vy));
+    fastest = hn::Max(fastest, squared);
+    if (any(squared > top_speed * top_speed)) {
+      const Real slowing = top_speed / hn::Max(hn::Sqrt(squared), top_speed);
+      vx *= slowing;
+      vy *= slowing;
+    }
+    drift(load(now.x + first), hn::IfThenElseZero(exists, vx), dt, forces.box.x, out[0] + first,
+          out[2] + first);
+    drift(load(now.y + first), hn::IfThenElseZero(exists, vy), dt, forces.box.y, out[1] + first,
+          out[3] + first);
+    if (!rough) continue;
+    // A disc's moment of inertia is half its radius squared.
+    const Real spin = hn::MulAdd(load(&loads.torque[k]), all(2 * dt), load(now.spin + first)) * kept;
+    const Truth turning = hn::And(exists, hn::Abs(spin) > all(kLeastSpeed));
+    hn::Store(hn::IfThenElseZero(turning, clamp(spin, hn::Neg(top_speed), top_speed)), kReals,
+              out[4] + first);
+  }
+  return std::min(std::sqrt(hn::GetLane(hn::MaxOfLanes(kReals, fastest))), forces.top_speed);
+}
+
+}  // namespace
+
+int lane_count() { return lanes(); }
+
+float step_blocks(Grains& grains, int index, const NeighbourList& neighbours, const Forces& forces, float dt,
+                  Grains& next) {
+  const Patch patch{index * kPatchGrains, std::min((index + 1) * kPatchGrains, grains.size())};
+  Loads loads;
+  if (forces.pair.plain() && forces.wall.plain()) {
+    sum_plain_contacts(Columns(grains), patch, neighbours.data(), forces, loads);
+  } else if (grains.friction) {
+    sum_contacts<true>(grains, patch, neighbours.data(), forces, dt, loads);
+  } else {
+    sum_contacts<false>(grains, patch, neighbours.data(), forces, dt, loads);
+  }
+  if (forces.drive != nullptr) add_field(*forces.drive, forces.box, grains, index, loads.force);
+  return integrate(grains, patch, loads, forces, dt, next);
+}
+
+}  // namespace sandreel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sandreel {
+
+HWY_EXPORT(lane_count);
+HWY_EXPORT(step_blocks);
+
+int kernel_lanes() { return HWY_DYNAMIC_DISPATCH(lane_count)(); }
+
+float step_patch(Grains& grains, int patch, const NeighbourList& neighbours, const Forces& forces, float dt,
+                 Grains& next) {
+  return HWY_DYNAMIC_DISPATCH(step_blocks)(grains, patch, neighbours, forces, dt, next);
+}
+
+}  // namespace sandreel
+#endif

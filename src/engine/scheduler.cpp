@@ -1,0 +1,103 @@
+#include "engine/scheduler.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <utility>
+
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+constexpr double kLongestStep = 1.0 / 23;  // so that a film of 24 frames a second takes one step for each
+constexpr double kLongestFade = 0.1;       // a picture that is shown for longer is held, and then fades
+}  // namespace
+
+void Scheduler::set_source(Source& source, Handover handover) {
+  source_ = &source;
+  if (handover == Handover::kKeepParticles) return;
+  restart_ = true;
+  tool_events_.clear();
+}
+
+void Scheduler::add_tool_event(const ToolEvent& event) {
+  assert(tool_events_.empty() || tool_events_.back().time <= event.time);
+  tool_events_.push_back(event);
+}
+
+void Scheduler::jump_to(double time, std::uint32_t epoch) {
+  // What was due stays due: a jump back must not put off the release of a tool.
+  for (ToolEvent& event : tool_events_) {
+    if (event.time <= time_) event.time = std::min(event.time, time);
+  }
+  time_ = time;
+  epoch_ = epoch;
+}
+
+FramePair Scheduler::frames_at(double time) const {
+  assert(source_ != nullptr);
+  return source_->frames_at(epoch_, time + kSameTime);
+}
+
+double Scheduler::frame_lookahead() const {
+  return std::clamp(params_.lookahead - kReferenceSeconds, 0.0, source_->info().lead);
+}
+
+StepInput Scheduler::advance_to(double time, float effort) {
+  assert(time >= time_ && effort > 0 && effort <= 1);
+  StepInput input;
+  input.start_time = std::exchange(time_, time);
+  input.end_time = time;
+  input.aspect = source_->info().aspect;
+  input.restart = std::exchange(restart_, false);
+  input.params = params_;
+  input.effort = effort;
+  const auto later = std::ranges::upper_bound(tool_events_, time, {}, &ToolEvent::time);
+  input.tool_events.assign(tool_events_.begin(), later);
+  tool_events_.erase(tool_events_.begin(), later);
+  source_->release_before(time);
+  return input;
+}
+
+std::optional<StepInput> Scheduler::next_step(float effort, double limit) {
+  assert(limit > time_);
+  const FramePair now = frames();
+  const FramePair ahead = frames_at(time_ + frame_lookahead());
+  // A seek on another thread can take the frames away between the two calls.
+  if ((!now.shown && !now.next) || (!ahead.shown && !ahead.next)) return std::nullopt;
+  if (now.next && now.next->time < limit - kSameTime) limit = now.next->time;
+  if (std::isinf(limit)) limit = time_ + kReferenceSeconds;
+  const double steps = std::ceil((limit - time_) / kLongestStep);
+  StepInput input = advance_to(steps > 1 ? time_ + (limit - time_) / steps : limit, effort);
+  input.seconds = to_float(std::max(input.end_time - input.start_time, kSameTime));
+
+  input.from = ahead.shown.value_or(Frame{});
+  const Frame next = ahead.next.value_or(input.from);
+  const double fade = std::clamp(next.time - input.from.time, kSameTime, kLongestFade);
+  const auto blend_at = [&](double time) {
+    return to_float(std::clamp(1 - (next.time - frame_lookahead() - time) / fade, 0.0, 1.0));
+  };
+  input.blend_start = blend_at(input.start_time);
+  input.blend_end = blend_at(input.end_time);
+  input.to = input.blend_end > 0 ? next : input.from;
+  if (params_.beat > 0) input.beat = source_->beat(input.start_time, input.end_time);
+  return input;
+}
+
+std::optional<StepInput> Scheduler::paused_step(float effort) {
+  const FramePair now = frames();
+  if (!now.shown && !now.next) return std::nullopt;
+  StepInput input = advance_to(time_, effort);
+  input.seconds = to_float(kReferenceSeconds);
+  input.from = input.to = now.shown.value_or(Frame{});
+  return input;
+}
+
+int forming_steps(const Physics& physics) {
+  constexpr float kResponses = 12;  // of the wind, or of a grain's swelling
+  return std::clamp(
+      round_to_int(kResponses * std::max(physics.wind_response, physics.swell_time / 4) / kReferenceSeconds),
+      10, 45);
+}
+
+}  // namespace sandreel

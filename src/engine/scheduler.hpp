@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "params/params.hpp"
+#include "population/tool_event.hpp"
+#include "source/source.hpp"
+
+namespace sandreel {
+
+/// Everything that one step depends on, as plain data. The same inputs give the same particles.
+struct StepInput {
+  double start_time = 0;  ///< Media times. They are equal while the video is paused.
+  double end_time = 0;
+  float seconds = 0;  ///< For which the particles move.
+
+  float aspect = 1;      ///< If it changes, the particles are removed, since they would not fit the new box.
+  bool restart = false;  ///< Removes the particles in any case.
+
+  Frame from;  ///< The target fades between these two frames, which may be the same.
+  Frame to;
+  float blend_start = 1;  ///< How far that fade has come at the start of the step, and at its end.
+  float blend_end = 1;
+
+  Params params;
+  std::vector<ToolEvent> tool_events;
+  float beat = 0;    ///< From 0 to 1.
+  float effort = 1;  ///< The fraction of the substeps and wind updates to do.
+};
+
+/// What becomes of the particles when the source changes.
+enum class Handover { kKeepParticles, kRestart };
+
+/// Cuts a source's time into steps, and makes the input of each. Playing and rendering differ only in when
+/// they ask it for the next one.
+class Scheduler {
+ public:
+  explicit Scheduler(const Params& params) : params_(params) {}
+
+  /// The source must outlive its use here. `jump_to` says where in it to begin.
+  void set_source(Source& source, Handover handover);
+
+  /// Applies from the next step.
+  void set_params(const Params& params) { params_ = params; }
+  [[nodiscard]] const Params& params() const { return params_; }
+
+  /// It goes to the first step that ends at or after its time. Events must come in order of time.
+  void add_tool_event(const ToolEvent& event);
+  [[nodiscard]] bool has_tool_events() const { return !tool_events_.empty(); }
+
+  /// The media time that the steps have reached.
+  [[nodiscard]] double time() const { return time_; }
+
+  /// Goes on from another time, as after a seek. The particles stay where they are.
+  void jump_to(double time, std::uint32_t epoch = 0);
+
+  /// The frames around `time()`.
+  [[nodiscard]] FramePair frames() const { return frames_at(time_); }
+
+  /// How far beyond `time()` a step's frames are picked. The rest of the lookahead is taken within the step.
+  [[nodiscard]] double frame_lookahead() const;
+
+  /// A step towards the next frame, or towards `limit` if that is sooner. The way there is cut evenly into
+  /// steps of about 1/30 s at most. Returns nothing if the source has no frames yet.
+  std::optional<StepInput> next_step(float effort = 1,
+                                     double limit = std::numeric_limits<double>::infinity());
+
+  /// A step of 1/30 s under the frame on show, while media time stands still. This is also how the first
+  /// picture is formed.
+  std::optional<StepInput> paused_step(float effort = 1);
+
+ private:
+  [[nodiscard]] FramePair frames_at(double time) const;
+  StepInput advance_to(double time, float effort);
+
+  Source* source_ = nullptr;
+  Params params_;
+  std::vector<ToolEvent> tool_events_;
+  double time_ = 0;
+  std::uint32_t epoch_ = 0;
+  bool restart_ = false;
+};
+
+/// The paused steps in which particles form their first picture. A render takes them all.
+int forming_steps(const Physics& physics);
+
+/// The window gives those steps only this many wall seconds, since someone is waiting for the sound.
+constexpr double kLiveFormingSeconds = 0.3;
+
+}  // namespace sandreel

@@ -1,0 +1,43 @@
+#include "media/decoded_source.hpp"
+
+#include <cassert>
+#include <limits>
+#include <utility>
+
+#include "support/error.hpp"
+
+namespace sandreel {
+
+DecodedSource::DecodedSource(const Video& video, Size size, double start)
+    : video_(video),
+      info_(describe(video, std::numeric_limits<double>::infinity())),
+      reader_(video, size, start),
+      beats_(video.sound()),
+      released_(start) {
+  info_.seekable = false;  // it reads on from `start`
+  frames_at(0, start);
+  if (frames_.empty()) throw file_error(video.bytes.name(), "is damaged: no picture in it can be read");
+}
+
+FramePair DecodedSource::frames_at([[maybe_unused]] std::uint32_t epoch, double time) {
+  assert(epoch == 0 && time >= released_);
+  while (!read_all_ && (frames_.empty() || frames_.back().time <= time)) {
+    if (std::optional<Frame> frame = reader_.next()) {
+      frames_.push_back(std::move(*frame));
+    } else {
+      read_all_ = true;
+      cut_short_ = cut_short_warning(video_, reader_.end_time());
+    }
+    while (frames_.size() > 1 && frames_[1].time <= released_) frames_.pop_front();
+  }
+  return pair_at(frames_, time);
+}
+
+bool DecodedSource::ended_by(double time) {
+  if (frames_at(0, time + kSameTime).next || video_.still) return false;
+  // The last picture is held for sound that outlasts it by more than an encoder's padding.
+  const bool more_sound = video_.sound_stream >= 0 && video_.duration > reader_.end_time() + 0.1;
+  return time > (more_sound && !cut_short_ ? *video_.duration : reader_.end_time()) - kSameTime;
+}
+
+}  // namespace sandreel

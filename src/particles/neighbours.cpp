@@ -1,0 +1,192 @@
+#include "particles/neighbours.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <span>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "particles/neighbours.cpp"
+#include <hwy/foreach_target.h>  // compiles this file once for each instruction set
+
+#include "particles/neighbours_inl.hpp"
+#include "particles/simd_inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sandreel::HWY_NAMESPACE {
+namespace {
+
+constexpr std::size_t kMostWindows = std::size_t{3} * kMostLanes;
+
+// A block that spans more cells, or needs more than one window's offsets in a row, lies along a ragged edge.
+constexpr int kMostSmoothCells = 256;
+
+/// The index offsets [begin, end).
+struct Run {
+  std::int32_t begin;
+  std::int32_t end;
+};
+
+struct Block {
+  int first;
+  int last;
+};
+
+/// The offsets at which a block may have neighbours.
+class Candidates {
+ public:
+  void add(Run run) {
+    if (run.begin >= run.end) return;
+    if (count_ > 0 && run.begin <= runs_[count_ - 1].end && runs_[count_ - 1].begin <= run.end) {
+      Run& latest = runs_[count_ - 1];
+      latest = {std::min(latest.begin, run.begin), std::max(latest.end, run.end)};
+    } else {
+      runs_[count_++] = run;
+    }
+  }
+
+  /// They may overlap.
+  std::span<const Run> in_order() {
+    const std::span<Run> runs(runs_.data(), count_);
+    if (!std::ranges::is_sorted(runs, {}, &Run::begin)) std::ranges::sort(runs, {}, &Run::begin);
+    return runs;
+  }
+
+ private:
+  std::array<Run, kMostWindows> runs_;
+  std::size_t count_ = 0;
+};
+
+/// The least and greatest offset that any grain of a block needs in one row.
+struct Hull {
+  Whole begin;
+  Whole end;
+
+  HWY_INLINE void widen(const std::int32_t* start, hn::Mask<Wholes> occupied, Whole first, Whole last) {
+    begin = hn::IfThenElse(occupied, hn::Min(begin, load(start - kCellsPerReach) - last), begin);
+    end = hn::IfThenElse(occupied, hn::Max(end, load(start + kCellsPerReach + 1) - first), end);
+  }
+  [[nodiscard]] HWY_INLINE Run run() const {
+    return {hn::GetLane(hn::MinOfLanes(kWholes, begin)), hn::GetLane(hn::MaxOfLanes(kWholes, end))};
+  }
+};
+
+/// Goes by cell and not by grain, since cells lie side by side and need no gathers.
+HWY_INLINE std::array<Run, 3> hulls_of(const CellTable& table, Block block, int first_cell, int last_cell) {
+  Hull below{whole(std::numeric_limits<std::int32_t>::max()),
+             whole(std::numeric_limits<std::int32_t>::min())};
+  Hull beside = below;
+  Hull above = below;
+  for (int cell = first_cell; cell <= last_cell; cell += lanes()) {
+    const std::int32_t* start = table.start + cell;
+    const Whole first = hn::Max(load(start), whole(block.first));
+    const Whole last = hn::Min(load(start + 1) - whole(1), whole(block.last));
+    const auto occupied = hn::Not(last < first);
+    below.widen(start - table.row_cells, occupied, first, last);
+    beside.widen(start, occupied, first, last);
+    above.widen(start + table.row_cells, occupied, first, last);
+  }
+  return {below.run(), beside.run(), above.run()};
+}
+
+void add_each_window(const CellTable& table, Block block, int row, Candidates& candidates) {
+  for (int grain = block.first; grain <= block.last; ++grain) {
+    const std::int32_t* start = &table.start[table.cell_of(grain) + row * table.row_cells];
+    Run near{start[-kCellsPerReach] - grain, start[kCellsPerReach + 1] - grain};
+    if (near.end - near.begin > kWidestWindow) {
+      const int middle = row == 0 ? 0 : (start[0] + start[1]) / 2 - grain;
+      near.begin = std::clamp(middle - kWidestWindow / 2, near.begin, near.end - kWidestWindow);
+      near.end = near.begin + kWidestWindow;
+    }
+    candidates.add(near);
+  }
+}
+
+HWY_INLINE void find_candidates(const CellTable& table, Block block, Candidates& candidates) {
+  const int first_cell = table.cell_of(block.first);
+  const int last_cell = table.cell_of(block.last);
+  const bool compact = last_cell - first_cell < kMostSmoothCells;
+  const std::array<Run, 3> hulls =
+      compact ? hulls_of(table, block, first_cell, last_cell) : std::array<Run, 3>{};
+  for (int row = -1; row <= 1; ++row) {
+    const Run hull = hulls[row + 1];
+    if (compact && hull.end - hull.begin <= kWidestWindow) {
+      candidates.add(hull);
+    } else {
+      add_each_window(table, block, row, candidates);
+    }
+  }
+}
+
+/// Writes the index that each offset leads to, once, without the block's own. Returns how many.
+HWY_INLINE std::size_t spell_out(std::span<const Run> runs, int block, std::int32_t* indices) {
+  std::size_t count = 0;
+  // Whole vectors are written, so that the usual run takes no loop.
+  const auto write = [&](int begin, int end) HWY_ATTR {
+    int index = begin;
+    do {
+      hn::StoreU(hn::Iota(kWholes, 0) + whole(index), kWholes, indices + count + (index - begin));
+      index += lanes();
+    } while (index < end);
+    count += std::max(end - begin, 0);
+  };
+  int written = -kMostLanes;
+  for (const Run run : runs) {
+    int begin = std::max(written, block + run.begin);
+    if (begin <= block && run.end > 0) {
+      write(begin, block);
+      begin = block + 1;
+    }
+    write(begin, block + run.end);
+    written = std::max(written, block + run.end);
+  }
+  return count;
+}
+
+}  // namespace
+
+void list_patch(const Grains& grains, CellTable table, Nearness nearness, int patch, NeighbourList& list) {
+  const int end = std::min((patch + 1) * kPatchGrains, grains.size());
+  std::array<std::int32_t, kMostOffsets + kMostLanes> others;
+  std::size_t used = 0;
+  for (int first = patch * kPatchGrains; first < end; first += lanes()) {
+    Candidates candidates;
+    find_candidates(table, {first, std::min(first + lanes(), end) - 1}, candidates);
+    const std::size_t count = spell_out(candidates.in_order(), first, others.data());
+    if (list.size() <= used + count) list.resize(used + count + 1);
+    list[used] = sift(grains, nearness, first, {others.data(), count}, &list[used] + 1);
+    used += 1 + list[used];
+  }
+}
+
+void list_all(int grains, int patch, NeighbourList& list) {
+  list.clear();
+  for (int first = patch * kPatchGrains; first < std::min((patch + 1) * kPatchGrains, grains);
+       first += lanes()) {
+    list.push_back(grains + lanes() - 2);
+    for (int other = 1 - lanes(); other < grains; ++other) {
+      if (other != first) list.push_back(other);
+    }
+  }
+}
+
+}  // namespace sandreel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sandreel {
+
+HWY_EXPORT(list_patch);
+HWY_EXPORT(list_all);
+
+void find_neighbours(const Grains& grains, const CellTable& cells, Nearness nearness, int patch,
+                     NeighbourList& list) {
+  HWY_DYNAMIC_DISPATCH(list_patch)(grains, cells, nearness, patch, list);
+}
+
+void list_everyone(int grains, int patch, NeighbourList& list) {
+  HWY_DYNAMIC_DISPATCH(list_all)(grains, patch, list);
+}
+
+}  // namespace sandreel
+#endif

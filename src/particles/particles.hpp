@@ -1,0 +1,77 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "particles/column.hpp"
+#include "particles/contact_memory.hpp"
+
+namespace sandreel {
+
+/// The extra columns of grains with friction.
+struct FrictionColumns {
+  Column<float> spin;               ///< The speed of the rim, anticlockwise.
+  Column<std::int32_t> contact_id;  ///< What other grains remember a contact with this one by.
+  ContactMemory contacts;
+  bool rolling = false;  ///< Whether rolling is resisted too.
+  std::int32_t last_contact_id = kNobody;
+
+  void resize(int count);
+  /// No spin, a new id, and no contacts.
+  void reset(int index);
+  void copy(int from, int to);
+  void gather(const FrictionColumns& source, std::span<const std::int32_t> order, int first);
+};
+
+/// The extra columns of boids: each one's heading, averaged over the last moments, or 0 if it has not flown
+/// yet.
+struct HeadingColumns {
+  Column<float> x, y;
+
+  void resize(int count);
+  void reset(int index) { x[index] = y[index] = 0; }
+  void copy(int from, int to);
+  void gather(const HeadingColumns& source, std::span<const std::int32_t> order, int first);
+};
+
+/// What the kernels need of each particle, as a structure of arrays. Every particle is a disc of mass 1.
+/// Sorting reorders them; `tag` is the caller's way to know which is which.
+struct Grains {
+  Column<float> x, y, vx, vy, radius;
+
+  /// The fraction of the air's drag that a particle feels. Only one that feels all of it feels the drive.
+  Column<float> grip;
+
+  Column<std::int32_t> tag;
+
+  // A solver adds the columns that only it needs. They are then kept in step with the others.
+  std::optional<FrictionColumns> friction;
+  std::optional<HeadingColumns> heading;
+
+  [[nodiscard]] int size() const { return tag.size(); }
+  [[nodiscard]] glm::vec2 position(int index) const { return {x[index], y[index]}; }
+  [[nodiscard]] glm::vec2 velocity(int index) const { return {vx[index], vy[index]}; }
+
+  /// Adds or removes the friction columns.
+  void set_roughness(Roughness roughness);
+  [[nodiscard]] Roughness roughness() const;
+
+  void add_heading_columns();
+
+  void add(glm::vec2 new_position, glm::vec2 new_velocity, float new_radius, std::int32_t new_tag);
+
+  /// With `resize`, this removes particles.
+  void copy(int from, int to);
+  void resize(int count);
+
+  /// Takes the size and the columns of `source`, to be filled in by `gather`.
+  void match(const Grains& source);
+
+  /// Particle `first + k` becomes the particle `order[k]` of `source`.
+  void gather(const Grains& source, std::span<const std::int32_t> order, int first);
+};
+
+}  // namespace sandreel

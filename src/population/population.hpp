@@ -1,0 +1,105 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "field/grid.hpp"
+#include "params/params.hpp"
+#include "particles/particles.hpp"
+#include "support/numeric.hpp"
+
+namespace sandreel {
+
+/// How large the grains are, and how much of the grid one of them fills.
+struct GrainScale {
+  static constexpr float kSizeVariance = 0.223F;  ///< Of the sizes that grains are born with.
+
+  float mean_radius = 0;
+  float spread = 0;
+  float cells_each = 0;  ///< For a grain of the mean radius.
+
+  /// The same grains with a share of their area.
+  [[nodiscard]] GrainScale shrunk(float area) const {
+    return {mean_radius * std::sqrt(area), spread, cells_each * area};
+  }
+
+  /// `size` is a grain's own place in the mix, from -1 to 1.
+  [[nodiscard]] float relative(float size) const { return 1 + spread * size; }
+  [[nodiscard]] float cells(float size) const { return cells_each * relative(size) * relative(size); }
+};
+
+/// An impulse, and the seconds for which it leaves a particle loose. With 0 seconds, it is no kick.
+struct Kick {
+  glm::vec2 velocity{};
+  float seconds = 0;
+};
+
+/// What the kernels do not need to know of a particle. It is either active, which means that it counts
+/// towards the picture, or leaving.
+struct Life {
+  std::uint64_t id;
+  float size;
+  float tone;
+  float stratum;  ///< A tone that depends only on its birthplace.
+  float swell;    ///< Its radius over its full radius.
+  glm::vec2 earlier_position;
+  float earlier_radius = 0;
+  float opacity = 1;
+  bool leaving = false;
+  float loose = 0;     ///< Seconds for which it still flies free of the wind, after a kick.
+  glm::vec2 anchor{};  ///< Where it was kicked loose. The wind keeps that place free for it.
+};
+
+/// The life of each particle: its birth, growth, kicks, and fading. It never moves one.
+class Population {
+ public:
+  /// Each use of chance has its own stream of random numbers.
+  enum Stream : std::uint64_t { kSize, kTone, kAcross, kUp, kOrder, kStreams };
+
+  Population(glm::vec2 box, std::uint64_t seed, std::uint64_t first_id)
+      : box_(box), seed_(seed), next_id_(first_id) {}
+
+  /// Removes the particles that have faded away, notes where the others start, and tags them from 0 again.
+  /// Returns the tag that each had before.
+  std::span<const int> begin_step(Grains& particles);
+
+  /// Appends an active particle, somewhere in one cell of a grid over the box.
+  void spawn(glm::ivec2 cell, Size grid, Grains& particles);
+  void set_leaving(int tag, bool leaving);
+
+  /// Swells new particles, and shrinks and fades those that are leaving. Those fade faster where `density` is
+  /// high.
+  void age(float seconds, const Physics& physics, const GrainScale& scale, const Grid& density,
+           Grains& particles);
+
+  /// Gives each active particle the kick that is due at its position, given a random number from 0 to 1.
+  void kick(Grains& particles, const std::function<Kick(glm::vec2, float)>& kick_at);
+  [[nodiscard]] bool ever_kicked() const { return kicks_ > 0; }
+
+  /// By tag.
+  [[nodiscard]] std::span<const Life> lives() const { return lives_; }
+  [[nodiscard]] int active_count() const { return active_; }
+  [[nodiscard]] std::uint64_t next_id() const { return next_id_; }
+
+  /// From 0 to 1. It depends only on the seed and the arguments.
+  [[nodiscard]] float random(std::uint64_t id, Stream stream) const {
+    return hash_unit(id, seed_ * kStreams + stream);
+  }
+
+ private:
+  glm::vec2 box_;
+  std::uint64_t seed_;
+  std::uint64_t next_id_;
+  std::uint64_t kicks_ = 0;
+  int active_ = 0;
+  std::vector<Life> lives_;
+  std::vector<Life> spare_lives_;
+  std::vector<int> old_tags_;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+namespace sandreel {
+
+enum class Tool { kNone, kPlough, kAttract, kBlast };
+
+/// One thing that the user does to the particles. A blast goes off once. Any other tool is held, and follows
+/// its events, until an event names another; kNone releases it.
+struct ToolEvent {
+  Tool tool = Tool::kNone;
+  glm::vec2 position{};  ///< In picture heights, y up.
+  float size = 1;        ///< Scales the tool.
+  double time = 0;       ///< The media time from which it acts.
+
+  bool operator==(const ToolEvent&) const = default;
+};
+
+}  // namespace sandreel

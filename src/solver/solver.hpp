@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "field/target.hpp"
+#include "params/params.hpp"
+#include "population/tool_event.hpp"
+#include "snapshot/snapshot.hpp"
+
+namespace sandreel {
+
+/// A step as a solver sees it, with its frames turned into targets.
+struct SolverStep {
+  const Target& from;
+  const Target& to;
+  float seconds;
+  float blend_start = 0;  ///< How far the target has faded from `from` to `to` at the start, and at the end.
+  float blend_end = 1;
+  std::span<const ToolEvent> tool_events{};
+  float beat = 0;    ///< The strength of a beat, from 0 to 1.
+  float trail = 0;   ///< The seconds of each particle's path to keep.
+  float effort = 1;  ///< The fraction of the substeps and wind updates to do.
+
+  /// Asked after each substep. If it says so, the rest of the step is left undone.
+  std::function<bool()> interrupted = [] { return false; };
+};
+
+/// The fields that the particles last felt.
+struct Fields {
+  Grid distance;      ///< As in Target, with what the tools have done to it.
+  VectorField drive;  ///< For sand an acceleration, and for boids a velocity.
+};
+
+/// Owns the particles, their population and the fields that move them. Only targets go in and statistics come
+/// out, so all of that may live on another device. The `read` calls may be slow, and are made only for a
+/// view.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  /// Removes every particle, and makes the box `aspect` wide and 1 high. No id is ever used again.
+  virtual void reset(float aspect) = 0;
+
+  /// Comes before each step. Returns the grid that the step's targets must be on.
+  virtual Size prepare(const Physics& physics, float seconds) = 0;
+  virtual StepStats step(const SolverStep& step) = 0;
+
+  /// `picture` is for Colouring::kPicture, and may be null.
+  [[nodiscard]] virtual std::shared_ptr<const ParticleHandle> particles(
+      Colouring colouring, const ColourPicture* picture) const = 0;
+
+  /// Whether the last step changed nothing that can be seen.
+  [[nodiscard]] virtual bool at_rest() const = 0;
+
+  [[nodiscard]] virtual Fields read_fields() const = 0;
+  /// Only for boids.
+  [[nodiscard]] virtual Overlay read_overlay() const = 0;
+};
+
+std::unique_ptr<Solver> make_cpu_solver(std::uint64_t seed);
+
+/// The grid of the forces for a number of particles. A cell is a little smaller than a grain.
+Size force_grid(float particles, float aspect);
+
+}  // namespace sandreel

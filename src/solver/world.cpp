@@ -1,0 +1,95 @@
+#include "solver/world.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <numbers>
+
+#include "boids/cell_guide.hpp"
+#include "support/numeric.hpp"
+#include "support/wall_clock.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr float kEasingRate = 12;  // 1/s: how fast the number and the packing of grains may change
+constexpr float kCellsPerGrain = 1.1F;
+
+// Conserved grains never vanish: they keep this share of their area. They regain it all in about
+// `swell_time`, since this is about e to the minus kGrowthPerSwell.
+constexpr float kLeastArea = 0.01F;
+constexpr float kGrowthPerSwell = 4.6F;
+
+float ease(float now, float wanted, float seconds) {
+  const float most = std::exp(kEasingRate * seconds);
+  return now == 0 ? wanted : std::clamp(wanted, now / most, now * most);
+}
+
+Size grid_for(const Physics& physics, float particles, float aspect) {
+  if (physics.simulation == SimulationKind::kSand || physics.guide == GuideKind::kWind)
+    return force_grid(particles, aspect);
+  const Size cells = cells_in(aspect, physics.cell_size);
+  return {cells.width * CellGuide::kDetail, cells.height * CellGuide::kDetail};
+}
+
+int active_count(const Physics& physics, float particles, float white_share) {
+  if (physics.population != PopulationRule::kFollow) return round_to_int(particles);
+  return round_to_int(mix(std::min(to_float(physics.least_particles), particles), particles, white_share));
+}
+
+}  // namespace
+
+Size force_grid(float particles, float aspect) {
+  const float rows = std::sqrt(kCellsPerGrain * particles / aspect);
+  const auto even = [](float cells) { return std::max(4, 2 * round_to_int(cells / 2)); };
+  return {even(rows * aspect), even(rows)};
+}
+
+Size World::prepare(const Physics& physics, float seconds) {
+  physics_ = physics;
+  times_ = {};
+  // Grains that grew at a stroke would fly apart.
+  count_ = ease(count_, to_float(physics.particles), seconds);
+  packing_ = ease(packing_, physics.packing, seconds);
+
+  const Size grid = grid_for(physics, count_, box_.x);
+  const float mean_square = 1 + GrainScale::kSizeVariance * physics.size_spread * physics.size_spread;
+  scale_ = {std::sqrt(packing_ * box_.x / (std::numbers::pi_v<float> * count_ * mean_square)),
+            physics.size_spread, to_float(grid.area()) / (count_ * mean_square)};
+  if (drive_.size() != grid) {
+    drive_ = VectorField(grid);
+    wind_.emplace(grid);
+  }
+  return grid;
+}
+
+void World::begin_step(const SolverStep& step, Grains& particles) {
+  assert(step.from.cover.size() == drive_.size() && step.to.cover.size() == drive_.size());
+  trails_.retag(population_.begin_step(particles));
+  tools_.begin_step(step.tool_events, physics_.beat * step.beat);
+}
+
+void World::update(const SolverStep& step, float elapsed, float seconds, Grains& particles) {
+  const Stopwatch watch(times_.population);
+  const float ahead = std::min((elapsed + physics_.lookahead) / step.seconds, 1.F);
+  blend(step.from, step.to, mix(step.blend_start, step.blend_end, ahead), target_);
+  tools_.update(seconds, seconds / std::max(step.seconds - elapsed + seconds, seconds), box_, target_,
+                population_, particles);
+  const bool conserved = physics_.population == PopulationRule::kConserved;
+  area_ = std::min(conserved ? std::max(target_.white_share, kLeastArea) : 1,
+                   area_ * std::exp(std::min(seconds / physics_.swell_time, 1.F) * kGrowthPerSwell));
+  balancer_.balance(active_count(physics_, count_, target_.white_share), step.to, scale_.shrunk(area_),
+                    population_, particles);
+  population_.age(seconds, physics_, scale_.shrunk(area_), density(), particles);
+}
+
+const VectorField& World::solve_wind(const DriveRule& rule) {
+  const Stopwatch watch(times_.wind);
+  const Grid& pressure =
+      physics_.wind ? wind_->pressure(density(), target_.cover, physics_.wind_leak) : wind_->still();
+  stencils().drive(pressure, target_.distance, box_ / glm::vec2(pressure.width(), pressure.height()), rule,
+                   drive_);
+  return drive_;
+}
+
+}  // namespace sandreel

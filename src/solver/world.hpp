@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "field/grid.hpp"
+#include "field/stencils.hpp"
+#include "field/wind.hpp"
+#include "params/params.hpp"
+#include "population/balancer.hpp"
+#include "population/population.hpp"
+#include "population/tools.hpp"
+#include "population/trails.hpp"
+#include "solver/solver.hpp"
+
+namespace sandreel {
+
+/// What sand and boids have in common on the CPU: the box, the population, the tools, the target and the
+/// wind.
+class World {
+ public:
+  World(float aspect, std::uint64_t seed, std::uint64_t first_id)
+      : box_(aspect, 1), population_(box_, seed, first_id), balancer_(box_) {}
+
+  /// As `Solver::prepare`.
+  Size prepare(const Physics& physics, float seconds);
+  void begin_step(const SolverStep& step, Grains& particles);
+
+  /// Updates the target and the population for the `seconds` that end when so much of the step has `elapsed`.
+  void update(const SolverStep& step, float elapsed, float seconds, Grains& particles);
+
+  /// Finds the drive, which is the wind and the push back into the shape, as `update` left things.
+  const VectorField& solve_wind(const DriveRule& rule);
+
+  [[nodiscard]] glm::vec2 box() const { return box_; }
+  [[nodiscard]] const Physics& physics() const { return physics_; }
+  [[nodiscard]] const Target& target() const { return target_; }
+  [[nodiscard]] const Grid& density() const { return balancer_.density(); }
+  [[nodiscard]] const VectorField& drive() const { return drive_; }
+  [[nodiscard]] bool tools_active() const { return tools_.active(); }
+
+  /// Of the population and the wind, since `prepare`.
+  [[nodiscard]] const StageTimes& times() const { return times_; }
+
+  Trails& trails() { return trails_; }
+  [[nodiscard]] const Trails& trails() const { return trails_; }
+  [[nodiscard]] const Population& population() const { return population_; }
+
+  [[nodiscard]] float mean_radius() const { return scale_.shrunk(area_).mean_radius; }
+
+  /// The side of the square that each particle has to itself in the white of the picture.
+  [[nodiscard]] float spacing() const { return std::sqrt(area_ * box_.x / count_); }
+
+ private:
+  glm::vec2 box_;
+  Physics physics_;
+  float count_ = 0;  ///< Follows the parameter, at a bounded rate; and so does the packing.
+  float packing_ = 0;
+  GrainScale scale_;  ///< At full size.
+  float area_ = 1;    ///< The share of it that a conserved population has.
+
+  Population population_;
+  Balancer balancer_;
+  Trails trails_;
+  Tools tools_;
+  StageTimes times_;
+  std::optional<Wind> wind_;
+  Target target_;
+  VectorField drive_;
+};
+
+}  // namespace sandreel
