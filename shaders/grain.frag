@@ -1,5 +1,5 @@
 #version 330 core
-// draw/cpu_renderer.cpp shades a pixel in the same way, and a test holds the two together.
+// draw/rasteriser.cpp shades a pixel in the same way, and a test holds the two together.
 in vec2 from_head;
 flat in vec2 grain_heading;
 flat in vec2 grain_length_and_radius;

@@ -23,7 +23,7 @@ struct Boid {
 };
 
 Boids::Guide asking(glm::vec2 velocity) {
-  return [=](const Grains&, int, PatchVectors& asked) {
+  return [=](const Particles&, int, PatchVectors& asked) {
     asked.x.fill(velocity.x);
     asked.y.fill(velocity.y);
   };
@@ -32,9 +32,9 @@ Boids::Guide asking(glm::vec2 velocity) {
 std::vector<Boid> fly(std::vector<Boid> flock, const FlockRules& rules, int steps,
                       const Boids::Guide& guide = {}, Boids::Search search = Boids::Search::kSpatialHash) {
   Boids boids;
-  for (const Boid& boid : flock) boids.edit().add(boid.at, boid.velocity, 0.1F, boids.grains().size());
+  for (const Boid& boid : flock) boids.edit().add(boid.at, boid.velocity, 0.1F, boids.particles().size());
   for (int step = 0; step < steps; ++step) boids.step(rules, guide, kStep, search);
-  const Grains& flown = boids.grains();
+  const Particles& flown = boids.particles();
   for (int k = 0; k < flown.size(); ++k) flock[flown.tag[k]] = {flown.position(k), flown.velocity(k)};
   return flock;
 }
@@ -144,7 +144,7 @@ TEST(Steering, TheHashFindsWhatAllPairsDoAndEveryLimitHoldsOnEachInstructionSet)
   on_each_instruction_set([] {
     check_property(15, [] {
       const glm::vec2 box(pick(1, 60), pick(1, 20));
-      const auto some = [](int most) { return to_float(pick(1, 10 * most)) / 10; };
+      const auto some = [](int max) { return to_float(pick(1, 10 * max)) / 10; };
       const FlockRules rules{box,     some(3),     some(2),  some(2),  some(2), some(2),
                              some(1), 1 + some(5), some(20), some(30), some(1)};
       const std::vector<Boid> before =

@@ -30,17 +30,15 @@ VectorField sampled_drive(glm::vec2 box) {
 }
 
 /// Islands and holes of every size, so that neighbours lie at ragged offsets.
-void scatter(Grains& grains, glm::vec2 box, std::mt19937& random, int tries, float speed) {
-  const auto between = [&](float least, float most) {
-    return std::uniform_real_distribution(least, most)(random);
-  };
+void scatter(Particles& grains, glm::vec2 box, std::mt19937& random, int tries, float speed) {
+  const auto between = [&](float min, float max) { return std::uniform_real_distribution(min, max)(random); };
   const glm::vec2 wave(between(0.05F, 2), between(0.05F, 2));
   const float level = between(-1, 0.5F);
   for (int attempt = 0; attempt < tries; ++attempt) {
     const glm::vec2 at(between(0.1F, box.x - 0.1F), between(0.1F, box.y - 0.1F));
     if (attempt > 0 && std::sin(wave.x * at.x) * std::sin(wave.y * at.y) < level) continue;
     grains.add(at, {between(-speed, speed), between(-speed, speed)}, between(0.2F, 0.6F), grains.size());
-    if (attempt % 5 == 0) grains.grip[grains.size() - 1] = 0.3F;
+    if (attempt % 5 == 0) grains.coupling[grains.size() - 1] = 0.3F;
   }
 }
 
@@ -55,17 +53,17 @@ ContactLaw any_law() {
 /// forgotten some of their springs, are noted by tag.
 void check_step(Dem& dem, PlainDem& plain, const Forces& forces, std::set<int>& forgetful) {
   constexpr float kStep = 0.002F;
-  const Grains before = dem.grains();
+  const Particles before = dem.grains();
   std::map<int, int> index_of;
   for (int k = 0; k < before.size(); ++k) index_of[before.tag[k]] = k;
   dem.step(forces, kStep);
-  const Grains& after = dem.grains();
+  const Particles& after = dem.grains();
   RC_ASSERT(after.size() == before.size());
   for (int k = 0; k < after.size(); ++k) {
     const int old = index_of.at(after.tag[k]);
     const PlainDem::Motion motion = plain.step(before, old, forces, plain_drive(before.position(old)), kStep);
     if (forgetful.contains(after.tag[k])) continue;
-    if (after.friction && motion.contacts > kMostContacts) forgetful.insert(after.tag[k]);
+    if (after.friction && motion.contacts > kMaxContacts) forgetful.insert(after.tag[k]);
     const dvec2 position = dvec2(before.position(old)) + motion.velocity * double{kStep};
     const dvec2 in_box = glm::clamp(position, dvec2(0), dvec2(forces.box));
     RC_ASSERT(glm::distance(dvec2(after.position(k)), in_box) < 2e-5);
@@ -92,7 +90,7 @@ TEST(DemKernels, FollowThePlainLawOnEachInstructionSetWhileGrainsComeAndGo) {
       for (int step = 0; step < 12; ++step) {
         check_step(dem, plain, forces, forgetful);
         if (step % 5 != 4) continue;
-        Grains& grains = dem.edit();
+        Particles& grains = dem.edit();
         grains.copy(grains.size() - 1, pick(0, grains.size() - 1));
         grains.resize(grains.size() - 1);
         grains.add(box * glm::vec2(hash_unit(step, 0), hash_unit(step, 1)), {}, 0.3F, first_free_tag + step);
@@ -107,8 +105,8 @@ TEST(CellSort, OrdersByCellAndThenByFormerPlaceOnAnyNumberOfThreads) {
     const glm::vec2 box(pick(1, 200), pick(1, 200));
     const int stray_every = pick(1, 3000);
     const int count = pick(1, 15000);
-    Grains grains;
-    Grains spare;
+    Particles grains;
+    Particles spare;
     for (int k = 0; k < count; ++k) {
       const float height = k % stray_every == 0 ? hash_unit(k, 1) : to_float(k) / to_float(count);
       grains.add(box * glm::vec2(hash_unit(k, 0), height), {}, 0.5F, k);

@@ -95,15 +95,15 @@ TEST(Renderers, AnAntialiasedDiscKeepsItsAreaAndCentreBetweenPixels) {
 }
 
 /// The light in a part of a picture, in white pixels.
-double light_in(const Readback& snapshot, const Look& look, glm::ivec2 least, glm::ivec2 most) {
+double light_in(const Readback& snapshot, const Look& look, glm::ivec2 min, glm::ivec2 max) {
   SpriteBatch batch;
   build_sprites({snapshot.edited(), 1, look, Framing{{400, 300}}}, batch);
   batch.background = {};
   ColourPicture picture(batch.size);
   rasterise(batch, picture);
   double total = 0;
-  for (int y = least.y; y < most.y; ++y) {
-    for (int x = least.x; x < most.x; ++x) total += channel(picture.row(y)[x], 8) / 255.0;
+  for (int y = min.y; y < max.y; ++y) {
+    for (int x = min.x; x < max.x; ++x) total += channel(picture.row(y)[x], 8) / 255.0;
   }
   return total;
 }
@@ -136,7 +136,7 @@ TEST(Boids, TheOverlayShowsACellsCountAndWay) {
   EXPECT_GT(corner_for(8), 2.5 * corner_for(1));
   EXPECT_NEAR(corner_for(11), 2 * corner_for(1), 3);
   EXPECT_EQ(light_in(snapshot, {}, {100, 150}, {200, 200}), 0);
-  snapshot.overlay.cells[0].way = {1, 0};
+  snapshot.overlay.cells[0].direction = {1, 0};
   EXPECT_GT(light_in(snapshot, {}, {130, 150}, {160, 200}),
             2 * light_in(snapshot, {}, {165, 150}, {200, 200}) + 10);
 }

@@ -23,11 +23,11 @@ void for_cells(Size size, const Visit& visit) {
 }
 
 float brute_force_distance(const Grid& mask, int x, int y) {
-  double least = mask.width() + mask.height();
+  double min = mask.width() + mask.height();
   for_cells(mask.size(), [&](int i, int j) {
-    if (mask.row(j)[i] != mask.row(y)[x]) least = std::min(least, std::hypot(i - x, j - y) - 0.5);
+    if (mask.row(j)[i] != mask.row(y)[x]) min = std::min(min, std::hypot(i - x, j - y) - 0.5);
   });
-  return to_float(mask.row(y)[x] == 1 ? -least : least);
+  return to_float(mask.row(y)[x] == 1 ? -min : min);
 }
 
 TEST(SignedDistance, EqualsBruteForceOnAnyMask) {
@@ -61,7 +61,7 @@ TEST(SignedDistance, IsExactAcrossTheLargestPicture) {
 TEST(Binarise, ObeysThresholdAndInvertAndTurnsYUp) {
   GreyPicture picture({3, 2});
   picture.pixels = {127, 128, 220, 0, 0, 255};
-  const auto top_row = [&](Binarising rule) {
+  const auto top_row = [&](ThresholdRule rule) {
     const Grid mask = binarise(picture, rule);
     return std::vector(mask.row(1), mask.row(1) + 3);
   };
@@ -83,7 +83,7 @@ TEST(Resample, KeepsTheMeanAtAnySize) {
 TEST(Target, BlendsDistancesInPictureHeights) {
   const Size grid{120, 90};
   const auto target_of = [&](float radius) {
-    return make_target(*frame_of(disc({0.6F, 0.5F}, radius)).picture, Binarising{}, grid);
+    return make_target(*frame_of(disc({0.6F, 0.5F}, radius)).picture, ThresholdRule{}, grid);
   };
   Target between;
   blend(target_of(0.1F), target_of(0.3F), 0.25F, between);
@@ -91,7 +91,7 @@ TEST(Target, BlendsDistancesInPictureHeights) {
     const float from_centre = glm::distance(glm::vec2(x + 0.5, y + 0.5) / 90.F, {0.6F, 0.5F});
     ASSERT_NEAR(between.distance.row(y)[x], from_centre - 0.15F, 0.006);
   });
-  EXPECT_NEAR(between.white_share, 3.14159 * (0.75 * 0.01 + 0.25 * 0.09) / kAspect, 1e-3);
+  EXPECT_NEAR(between.white_fraction, 3.14159 * (0.75 * 0.01 + 0.25 * 0.09) / kAspect, 1e-3);
 }
 
 TEST(Splat, LosesNothingAtTheWalls) {

@@ -86,10 +86,10 @@ TEST_F(Render, AnotherShapeIsFittedOrFilled) {
     return bright_part(frames_in(out, {120, 240}).at(0));
   };
   const Bright fitted = disc({});
-  EXPECT_NEAR(fitted.share, 3.14159 * std::pow(90 * Clip::kRadius, 2) / (120 * 240), 0.004);
+  EXPECT_NEAR(fitted.fraction, 3.14159 * std::pow(90 * Clip::kRadius, 2) / (120 * 240), 0.004);
   EXPECT_NEAR(fitted.centre.y, 0.5 + (Clip::kHeight - 0.5) * 90 / 240, 0.005);
   const Bright filled = disc({"--fill"});
-  EXPECT_NEAR(filled.share, 3.14159 * std::pow(240 * Clip::kRadius, 2) / (120 * 240), 0.02);
+  EXPECT_NEAR(filled.fraction, 3.14159 * std::pow(240 * Clip::kRadius, 2) / (120 * 240), 0.02);
   EXPECT_NEAR(filled.centre.y, Clip::kHeight, 0.005);
 }
 
@@ -115,12 +115,12 @@ TEST_F(Render, StoppingASecondTryForTheTargetSizeKeepsTheFirst) {
   options.output = folder / "out.gif";
   options.duration = 1;
   options.target_bytes = 20000;
-  const Rendered rendered = run_render(options, open_input(options), [](const RenderProgress& progress) {
-    return progress.attempt > 1 ? Verdict::kFinishNow : Verdict::kGoOn;
+  const RenderResult result = run_render(options, open_input(options), [](const RenderProgress& progress) {
+    return progress.attempt > 1 ? RenderControl::kFinishNow : RenderControl::kContinue;
   });
-  EXPECT_THAT(rendered.warning, HasSubstr("over the target"));
+  EXPECT_THAT(result.warning, HasSubstr("over the target"));
   EXPECT_THAT(folder.names(), ElementsAre("clip.mp4", "out.gif"));
-  EXPECT_EQ(frames_in(rendered.name, {16, 12}).size(), 30U);
+  EXPECT_EQ(frames_in(result.name, {16, 12}).size(), 30U);
 }
 
 TEST_F(Render, ADumpIsCompressedByItsName) {

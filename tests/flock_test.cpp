@@ -42,8 +42,8 @@ TEST(Flock, KeepsSwirlingInsideAStillShapeWhoseOutlineHolds) {
   Show show(params);
   const auto earlier = by_id(show.play(kDisc, 120));
   const Readback now = show.play(kDisc, 15);
-  EXPECT_GT(share_in(now, kDiscAndRim), 0.99);
-  EXPECT_NEAR(share_in(now, disc({0.6F, 0.5F}, 0.15F)), 0.25, 0.03);
+  EXPECT_GT(fraction_in(now, kDiscAndRim), 0.99);
+  EXPECT_NEAR(fraction_in(now, disc({0.6F, 0.5F}, 0.15F)), 0.25, 0.03);
   EXPECT_GT(local_order(now), 0.8);
   EXPECT_GT(mean_of(now,
                     [&](const Particle& boid) {
@@ -57,23 +57,24 @@ TEST(Flock, KeepsSwirlingInsideAStillShapeWhoseOutlineHolds) {
 
 TEST(Flock, TheWindCarriesItToANewIslandAtAnyFrameRate) {
   const Shape both = [](glm::vec2 at) { return disc({0.3F, 0.5F}, 0.15F)(at) || disc({1, 0.5F}, 0.15F)(at); };
-  const auto share_arrived = [&](bool wind, double rate) {
+  const auto fraction_arrived = [&](bool wind, double rate) {
     Params params = with_particles(10000, "boids");
     params.wind = wind;
     Show show(params);
     show.play(disc({0.3F, 0.5F}, 0.212F), round_to_int(rate / 2), rate);
-    return share_in(show.play(both, round_to_int(rate), rate), disc({1, 0.5F}, 0.17F));
+    return fraction_in(show.play(both, round_to_int(rate), rate), disc({1, 0.5F}, 0.17F));
   };
-  for (const double rate : {10, 24, 30, 60, 144}) EXPECT_NEAR(share_arrived(true, rate), 0.5, 0.08) << rate;
-  EXPECT_LT(share_arrived(false, 30), 0.1);
+  for (const double rate : {10, 24, 30, 60, 144})
+    EXPECT_NEAR(fraction_arrived(true, rate), 0.5, 0.08) << rate;
+  EXPECT_LT(fraction_arrived(false, 30), 0.1);
 }
 
 TEST(Flock, WithNoWindOnlyHomingKeepsItInTheShape) {
   Params params = with_particles(5000, "boids");
   params.wind = false;
-  EXPECT_GT(share_in(Show(params).play(kDisc, 120), disc({0.6F, 0.5F}, 0.34F)), 0.95);
+  EXPECT_GT(fraction_in(Show(params).play(kDisc, 120), disc({0.6F, 0.5F}, 0.34F)), 0.95);
   params.homing = 0;
-  EXPECT_LT(share_in(Show(params).play(kDisc, 120), disc({0.6F, 0.5F}, 0.34F)), 0.6);
+  EXPECT_LT(fraction_in(Show(params).play(kDisc, 120), disc({0.6F, 0.5F}, 0.34F)), 0.6);
 }
 
 TEST(Flock, FillsAWhitePictureEvenlyAndLeavesABlackOne) {
@@ -93,7 +94,7 @@ TEST(Flock, FillsAWhitePictureEvenlyAndLeavesABlackOne) {
   EXPECT_GT(fading.particles.size(), white.particles.size() / 2);
   EXPECT_LT(mean_of(fading, &Particle::opacity), 0.9);
   EXPECT_TRUE(show.play(plain(false), 30).particles.empty());
-  EXPECT_GT(share_in(show.play(kDisc, 10), kDiscAndRim), 0.98);
+  EXPECT_GT(fraction_in(show.play(kDisc, 10), kDiscAndRim), 0.98);
 }
 
 TEST(Flock, ASwitchLeavesEveryParticleWhereItIs) {
@@ -106,7 +107,7 @@ TEST(Flock, ASwitchLeavesEveryParticleWhereItIs) {
     const auto now = by_id(after);
     for (const Particle& old : before.particles) {
       if (old.opacity < 0.99F) continue;
-      ASSERT_EQ(now.at(old.id).earlier_position, old.position) << preset;
+      ASSERT_EQ(now.at(old.id).start_position, old.position) << preset;
     }
     before = show.play(kDisc, 20);
   }
@@ -154,8 +155,8 @@ TEST(Flock, CellsOfAnySizeLeadItAndItIsBornInTheShapeAtOnce) {
     EXPECT_NEAR(count_of(born.particles), params.particles * 3.14159 * 0.09 / kAspect, 60) << cell_size;
     // The shortage that places births is blurred over two values of the grid, which is half a cell.
     const Shape near = disc({0.6F, 0.5F}, 0.32F + 0.6F * cell_size);
-    EXPECT_GT(mean_of(born, [&](const Particle& boid) { return near(boid.earlier_position) ? 1 : 0; }), 0.99);
-    EXPECT_GT(share_in(show.play(kDisc, 30), disc({0.6F, 0.5F}, 0.33F + cell_size)), 0.95) << cell_size;
+    EXPECT_GT(mean_of(born, [&](const Particle& boid) { return near(boid.start_position) ? 1 : 0; }), 0.99);
+    EXPECT_GT(fraction_in(show.play(kDisc, 30), disc({0.6F, 0.5F}, 0.33F + cell_size)), 0.95) << cell_size;
   }
 }
 
@@ -194,8 +195,8 @@ TEST(ClassicFlock, FindsAShapeByTheFlowFieldAndSpreadsOverItByTheRingSearch) {
     for (const Overlay::Cell& cell : snapshot.overlay.cells) total += std::max(cell.boids - 5, 0);
     return total;
   };
-  EXPECT_GT(share_in(after_a_cut(true, 4), disc({1, 0.5F}, 0.3F)), 0.9);
-  EXPECT_LT(share_in(after_a_cut(false, 4), disc({1, 0.5F}, 0.3F)), 0.3);
+  EXPECT_GT(fraction_in(after_a_cut(true, 4), disc({1, 0.5F}, 0.3F)), 0.9);
+  EXPECT_LT(fraction_in(after_a_cut(false, 4), disc({1, 0.5F}, 0.3F)), 0.3);
   EXPECT_LT(boids_over_the_limit(after_a_cut(true, 4)), 0.7 * boids_over_the_limit(after_a_cut(true, 0)));
 }
 
@@ -209,7 +210,7 @@ TEST(ClassicFlock, TheOverlayCountsEveryBoidAndPointsAtTheShape) {
   for (const Overlay::Cell& cell : now.overlay.cells) {
     boids += cell.boids;
     if (cell.boids > 5 || disc({0.6F, 0.5F}, 0.4F)(cell.centre)) continue;
-    EXPECT_GT(glm::dot(cell.way, glm::normalize(glm::vec2(0.6F, 0.5F) - cell.centre)), 0.6);
+    EXPECT_GT(glm::dot(cell.direction, glm::normalize(glm::vec2(0.6F, 0.5F) - cell.centre)), 0.6);
   }
   EXPECT_EQ(boids, count_of(now.particles));
 }

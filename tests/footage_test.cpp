@@ -125,7 +125,7 @@ TEST(Colouring, PressureRisesWithDepthAndBirthplaceTravelsWithTheGrain) {
   const auto tone_between = [&](float low, float high) {
     const auto inside = [=](glm::vec2 at) { return at.y > low && at.y < high; };
     return mean_of(heap, [&](const Particle& grain) { return inside(grain.position) ? grain.tone : 0; }) /
-           share_in(heap, inside);
+           fraction_in(heap, inside);
   };
   EXPECT_GT(tone_between(0.02F, 0.1F), 1.5 * tone_between(0.27F, 0.4F));
 
@@ -145,9 +145,9 @@ TEST(Beat, EachOnsetShakesTheSandAndNothingElseDoes) {
   BeatTrack track(open_video(ByteSource::open(clip.path)).sound());
   show.source().beats = [&](double from, double to) { return track.strength(from, to); };
   const Shape shape = disc({0.6F, 0.5F}, 0.3F);
-  EXPECT_GT(share_in(show.play(shape, 42), shape), 0.98);
-  EXPECT_LT(share_in(show.play(shape, 7), shape), 0.95) << "just after the beep at 1.5 s";
-  EXPECT_GT(share_in(show.play(shape, 22), shape), 0.98);
+  EXPECT_GT(fraction_in(show.play(shape, 42), shape), 0.98);
+  EXPECT_LT(fraction_in(show.play(shape, 7), shape), 0.95) << "just after the beep at 1.5 s";
+  EXPECT_GT(fraction_in(show.play(shape, 22), shape), 0.98);
 }
 
 TEST(Tools, EachToolMovesTheParticlesAndThePictureHeals) {
@@ -155,18 +155,18 @@ TEST(Tools, EachToolMovesTheParticlesAndThePictureHeals) {
   for (const char* preset : {"sand", "boids"}) {
     SCOPED_TRACE(preset);
     Show show(with_particles(3000, preset));
-    const auto share_with = [&](const ToolEvent& event, int frames, const Shape& where) {
+    const auto fraction_with = [&](const ToolEvent& event, int frames, const Shape& where) {
       show.use_tool(event);
-      return share_in(show.play(shape, frames), where);
+      return fraction_in(show.play(shape, frames), where);
     };
     const Shape middle = disc({0.5F, 0.5F}, 0.04F);
-    const double even = share_with({}, 30, middle);
-    EXPECT_LT(share_with({Tool::kPlough, {0.5F, 0.5F}}, 10, middle), even / 3);
-    EXPECT_GT(share_with({Tool::kAttract, {1.1F, 0.5F}}, 25, disc({1.1F, 0.5F}, 0.2F)), 0.04);
-    EXPECT_GT(share_with({}, 50, shape), 0.93);
-    EXPECT_LT(share_with({Tool::kBlast, {0.5F, 0.5F}}, 3, disc({0.5F, 0.5F}, 0.1F)), 0.04);
-    EXPECT_GT(share_with({}, 60, middle), even / 2);
-    EXPECT_GT(share_with({}, 1, shape), 0.93);
+    const double even = fraction_with({}, 30, middle);
+    EXPECT_LT(fraction_with({Tool::kPlough, {0.5F, 0.5F}}, 10, middle), even / 3);
+    EXPECT_GT(fraction_with({Tool::kAttract, {1.1F, 0.5F}}, 25, disc({1.1F, 0.5F}, 0.2F)), 0.04);
+    EXPECT_GT(fraction_with({}, 50, shape), 0.93);
+    EXPECT_LT(fraction_with({Tool::kBlast, {0.5F, 0.5F}}, 3, disc({0.5F, 0.5F}, 0.1F)), 0.04);
+    EXPECT_GT(fraction_with({}, 60, middle), even / 2);
+    EXPECT_GT(fraction_with({}, 1, shape), 0.93);
   }
 }
 
@@ -199,9 +199,9 @@ TEST(Views, MeasureAndMarkTheWorkingsAndLeaveTheParticlesAlone) {
   Show show(with_particles(3000));
   const Readback plain = show.play(disc({0.6F, 0.5F}, 0.3F), 40);
   EXPECT_TRUE(plain.strokes.empty());
-  const Readback measured = show.view({.reference = Reference::kMask, .vitals = true});
-  EXPECT_GT(measured.vitals.value().match, 0.9F);
-  EXPECT_LT(measured.vitals.value().kinetic_energy, 1e-3F);
+  const Readback measured = show.view({.reference = Reference::kMask, .metrics = true});
+  EXPECT_GT(measured.metrics.value().match, 0.9F);
+  EXPECT_LT(measured.metrics.value().kinetic_energy, 1e-3F);
   EXPECT_NE(measured.reference, nullptr);
   EXPECT_EQ(ids_of(measured), ids_of(plain));
   const Readback contoured = show.view({.contours = true});
@@ -211,7 +211,7 @@ TEST(Views, MeasureAndMarkTheWorkingsAndLeaveTheParticlesAlone) {
                                   }),
             30);
   show.play(disc({0.9F, 0.5F}, 0.3F), 1);
-  EXPECT_GT(show.view({.vitals = true}).vitals.value().kinetic_energy, 0.1F);
+  EXPECT_GT(show.view({.metrics = true}).metrics.value().kinetic_energy, 0.1F);
   for (const Views& views : {Views{.wind = true}, Views{.grid = true}, Views{.force_chains = true}})
     EXPECT_GT(show.view(views).strokes.size(), 20U);
 }

@@ -46,7 +46,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   int states = 0;
   Moment last;
   ASSERT_TRUE(eventually([&] {
-    const sandreel::Viewing viewing{wall_time(), 0, 0.03, true};
+    const DisplayTiming timing{wall_time(), 0, 0.03, true};
     if (std::optional<Input> opened = opener.poll(options.params)) {
       playback.open(std::move(*opened));
       playback.control([](PlayControls& controls) { controls.loop = true; });
@@ -55,14 +55,14 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
     exporter.update();
     recordings.update();
     if (videos == 0) return false;
-    const Moment moment = playback.advance(viewing);
-    playback.shown(viewing.wall);
+    const Moment moment = playback.advance(timing);
+    playback.shown(timing.wall);
     playback.source().take_due_frames();
     options.params.damping = to_float(300 + states);
-    playback.configure(options.params, {.contours = states % 2 == 0, .vitals = true}, false);
+    playback.configure(options.params, {.contours = states % 2 == 0, .metrics = true}, false);
     playback.use_tool({Tool::kPlough, {0.1F, 0.9F}});
     if (!moment.state.snapshot) return false;
-    recordings.add({viewing.wall, moment.time(), playback.input().video, playback.transport(),
+    recordings.add({timing.wall, moment.time(), playback.input().video, playback.transport(),
                     playback.starting(), options.params, [](bool) {
                       return ColourPicture({64, 48});
                     }});

@@ -42,7 +42,7 @@ std::vector<State> states(int first, int count, std::uint64_t generation = 1) {
   std::vector<State> made;
   for (int frame = first; frame < first + count; ++frame) {
     auto snapshot = std::make_shared<Snapshot>();
-    snapshot->earlier_time = (frame - 1) * kFrame;
+    snapshot->start_time = (frame - 1) * kFrame;
     snapshot->time = frame * kFrame;
     made.push_back({.snapshot = snapshot, .generation = generation});
   }
@@ -80,7 +80,7 @@ TEST(Playhead, StatesFromBeforeASeekAreNeverShown) {
 }
 
 TEST(Playhead, AParticlePartwayLiesBetweenItsTwoPlaces) {
-  const Particle grain = partway({.position = {1, 2}, .radius = 0.4F, .earlier_position = {0, 4}}, 0.25F);
+  const Particle grain = interpolate({.position = {1, 2}, .radius = 0.4F, .start_position = {0, 4}}, 0.25F);
   EXPECT_EQ(grain.position, glm::vec2(0.25F, 3.5F));
   EXPECT_FLOAT_EQ(grain.radius, 0.1F);
 }

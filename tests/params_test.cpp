@@ -21,8 +21,8 @@ TEST(Presets, AnyLegalParametersSurviveTheFile) {
   check_property(50, [] {
     Params params;
     for (const ParamSpec& spec : param_table()) {
-      const double share = std::clamp(pick(-200, 1200) / 997.0, 0.0, 1.0);
-      spec.set(params, spec.least + (spec.most - spec.least) * share);
+      const double fraction = std::clamp(pick(-200, 1200) / 997.0, 0.0, 1.0);
+      spec.set(params, spec.min + (spec.max - spec.min) * fraction);
     }
     RC_ASSERT(parse_preset(format_preset(params), "file") == params);
   });

@@ -49,7 +49,7 @@ TEST_F(Recording, KeysMakeFilesWhoseNamesNeverCollideWithOrWithoutThePanel) {
   ASSERT_TRUE(sand_appears());
   xdotool({"key", "--delay", "200", "s", "s", "shift+s", "shift+r"});
   EXPECT_TRUE(eventually([] {
-    return bright_part(Screen::photograph(700, 10, {90, 24})).share > 0.02F;
+    return bright_part(Screen::photograph(700, 10, {90, 24})).fraction > 0.02F;
   })) << "the mark";
   xdotool({"sleep", "0.5", "key", "--delay", "100", "r", "r", "sleep", "0.5"});
   quit();  // which finishes the second recording
@@ -57,7 +57,7 @@ TEST_F(Recording, KeysMakeFilesWhoseNamesNeverCollideWithOrWithoutThePanel) {
   for (const std::string& path : made(".png") + made(".mp4")) {
     EXPECT_THAT(viewer->err(), HasSubstr(path));
     EXPECT_THAT(run_sandreel({"params", "--preset", path}).out, HasSubstr("palette = \"frost\""));
-    EXPECT_GT(bright_part(frames_in(path, {160, 120}).at(0)).share, 0.02F);
+    EXPECT_GT(bright_part(frames_in(path, {160, 120}).at(0)).fraction, 0.02F);
     widths.insert(probe(path, "v:0", "codec_name") + probe(path, "v:0", "width"));
   }
   EXPECT_THAT(widths, testing::ElementsAre("h2641110", "h264800", "png1110", "png800", "png800"));

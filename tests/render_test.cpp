@@ -28,7 +28,7 @@ TEST_F(Render, DrawsEveryFrameWithTheOriginalSoundAndNoDisplay) {
   const Bright sand = bright_part(picture);
   EXPECT_NEAR(sand.centre.x, clip.disc_x(1), 0.008);
   EXPECT_NEAR(sand.centre.y, Clip::kHeight, 0.008);
-  EXPECT_NEAR(sand.share, 3.14159 * Clip::kRadius * Clip::kRadius / kAspect, 0.01);
+  EXPECT_NEAR(sand.fraction, 3.14159 * Clip::kRadius * Clip::kRadius / kAspect, 0.01);
 }
 
 TEST_F(Render, ARangeOpensOnAFormedPictureWithItsOwnSound) {
@@ -37,14 +37,14 @@ TEST_F(Render, ARangeOpensOnAFormedPictureWithItsOwnSound) {
   expect_clip(clip.path, 1.2, 24, {"--start", "1.18"});
 }
 
-TEST_F(Render, ALookaheadAimsAtLaterFramesFromAnyStartUntilThereAreNoMore) {
+TEST_F(Render, ALookaheadTargetsLaterFramesFromAnyStartUntilThereAreNoMore) {
   for (const int start : {0, 1}) {
     const Outcome outcome =
         render(clip.path, {"--dump", "-", "--set", "lookahead=0.3", "--start", std::to_string(start)});
     const std::vector<Readback> dump = parse_dump(outcome.out);
     ASSERT_EQ(count_of(dump), 60 - 30 * start) << outcome.err;
     EXPECT_NEAR(centre_of(dump[0]).x, clip.disc_x(start), 0.005);
-    // The aim is 0.3 s ahead when a step begins, and stands still during it.
+    // The target is 0.3 s ahead when a step begins, and stands still during it.
     for (int frame = 3; frame < count_of(dump); ++frame) {
       ASSERT_NEAR(centre_of(dump[frame]).x, clip.disc_x(std::min(30 * start + frame + 8, 59) / 30.0), 0.005)
           << frame;

@@ -24,7 +24,7 @@ TEST(Sand, FillsAWhitePictureToItsPackingWithMixedSizes) {
               0.78, 0.01);
   const auto [smallest, largest] = std::ranges::minmax(full.particles, {}, &Particle::radius);
   EXPECT_GT(largest.radius, 1.5 * smallest.radius);
-  EXPECT_NEAR(share_in(full, disc({0.3F, 0.7F}, 0.25F)), 3.14159 * 0.0625 / kAspect, 0.005);
+  EXPECT_NEAR(fraction_in(full, disc({0.3F, 0.7F}, 0.25F)), 3.14159 * 0.0625 / kAspect, 0.005);
 }
 
 TEST(Sand, AStillPictureIsDrawnAndComesToRest) {
@@ -34,7 +34,7 @@ TEST(Sand, AStillPictureIsDrawnAndComesToRest) {
   Show show(load_preset("sand"));
   show.play(disc({0.3F, 0.3F}, 0.25F), 5);
   const Readback still = show.play(ring, 60);
-  EXPECT_GT(share_in(still, ring), 0.99);
+  EXPECT_GT(fraction_in(still, ring), 0.99);
   EXPECT_LT(diameters_moved(still), 0.02);
 }
 
@@ -43,7 +43,7 @@ TEST(Sand, OnACutTheSameGrainsTravelAtAnyFrameRate) {
     Show show(with_particles(8000));
     const Readback before = show.play(disc({0.3F, 0.5F}, 0.2F), round_to_int(rate / 2), rate);
     const Readback after = show.play(disc({1.0F, 0.5F}, 0.2F), round_to_int(rate / 2), rate);
-    EXPECT_GT(share_in(after, disc({1.0F, 0.5F}, 0.2F)), 0.98) << rate;
+    EXPECT_GT(fraction_in(after, disc({1.0F, 0.5F}, 0.2F)), 0.98) << rate;
     EXPECT_EQ(ids_of(after), ids_of(before)) << rate;
     EXPECT_TRUE(after.stats.limits.empty()) << rate;
   }
@@ -101,7 +101,7 @@ TEST(Sand, EveryPresetDrawsAShapeAndRestsWithinItsLimits) {
     params.invert = false;
     params.tone_floor = 0;
     const Readback still = Show(params).play(disc({0.6F, 0.5F}, 0.2F), 75);
-    EXPECT_GT(share_in(still, disc({0.6F, 0.5F}, 0.21F)), 0.99) << name;
+    EXPECT_GT(fraction_in(still, disc({0.6F, 0.5F}, 0.21F)), 0.99) << name;
     EXPECT_LT(diameters_moved(still), 0.1) << name;
     EXPECT_TRUE(still.stats.limits.empty()) << name;
   }
@@ -119,7 +119,7 @@ TEST(Sand, AConservedPopulationKeepsEveryGrainAndItsAreaFollowsTheShape) {
     EXPECT_EQ(ids_of(now), ids);
     EXPECT_EQ(mean_of(now, &Particle::opacity), 1);
     if (radius == 0) continue;
-    EXPECT_GT(share_in(now, shape), 0.97) << radius;
+    EXPECT_GT(fraction_in(now, shape), 0.97) << radius;
     const double squares =
         5000 * mean_of(now, [](const Particle& grain) { return grain.radius * grain.radius; });
     EXPECT_NEAR(squares / (radius * radius), params.packing, 0.02) << radius;
@@ -163,7 +163,7 @@ TEST(AdaptiveSteps, ABlackPictureIsCalmWhateverThePopulation) {
 TEST(AdaptiveSteps, FollowAJumpMoreCloselyThanFixedOnesAtTheSameCost) {
   struct Result {
     double substeps = 0;
-    double worst_share = 1;
+    double worst_fraction = 1;
   };
   const auto follow = [](const Params& params) {
     Show show(params);
@@ -173,7 +173,7 @@ TEST(AdaptiveSteps, FollowAJumpMoreCloselyThanFixedOnesAtTheSameCost) {
       const Shape shape = disc({frame / 60 == 1 ? 0.4F : 0.72F, 0.5F}, 0.2F);
       const Readback now = show.play(shape, 1);
       result.substeps += now.stats.substeps / 180;
-      result.worst_share = std::min(result.worst_share, share_in(now, shape));
+      result.worst_fraction = std::min(result.worst_fraction, fraction_in(now, shape));
     }
     return result;
   };
@@ -188,7 +188,7 @@ TEST(AdaptiveSteps, FollowAJumpMoreCloselyThanFixedOnesAtTheSameCost) {
   params.stiffness *= gain * gain;
   params.wind_response /= gain;
   const Result fixed = follow(params);
-  EXPECT_LT(1 - adaptive.worst_share, 0.7 * (1 - fixed.worst_share));
+  EXPECT_LT(1 - adaptive.worst_fraction, 0.7 * (1 - fixed.worst_fraction));
 }
 
 TEST(Classic, KeepsItsCountAndPilesUpInTheBottomOfTheShape) {
@@ -199,7 +199,7 @@ TEST(Classic, KeepsItsCountAndPilesUpInTheBottomOfTheShape) {
   EXPECT_EQ(start.particles.size(), 2000U);
   EXPECT_EQ(ids_of(piled), ids_of(start));
   EXPECT_LT(centre_of(piled).y, centre_of(start).y - 0.1);
-  EXPECT_GT(share_in(piled, [](glm::vec2 at) { return at.y > 0.19F && at.y < 0.75F; }), 0.99);
+  EXPECT_GT(fraction_in(piled, [](glm::vec2 at) { return at.y > 0.19F && at.y < 0.75F; }), 0.99);
   EXPECT_TRUE(piled.stats.limits.empty());
   EXPECT_LT(centre_of(show.play(plain(false), 90)).y, 0.27);
 }
@@ -241,16 +241,16 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
     for (int change = 0; change < 4; ++change) {
       Params params;
       for (const ParamSpec& spec : param_table()) {
-        const double share = *rc::gen::element(0.0, 0.02, 0.5, 1.0, -1.0);  // -1 keeps the default
-        if (share >= 0) spec.set(params, spec.least + share * (spec.most - spec.least));
+        const double fraction = *rc::gen::element(0.0, 0.02, 0.5, 1.0, -1.0);  // -1 keeps the default
+        if (fraction >= 0) spec.set(params, spec.min + fraction * (spec.max - spec.min));
       }
       params.particles = *rc::gen::element(100, 700, 3000);
       show.set(params);
       for (int events = pick(0, 4); events > 0; --events)
         show.use_tool({static_cast<Tool>(pick(0, 3)), {pick(-1, 2), 0.5F}});
       const Shape specks = [cells = to_float(pick(2, 180)),
-                            share = to_float(pick(1, 99)) / 100](glm::vec2 at) {
-        return hash_unit(round_to_int(at.x * cells), round_to_int(at.y * cells)) < share;
+                            fraction = to_float(pick(1, 99)) / 100](glm::vec2 at) {
+        return hash_unit(round_to_int(at.x * cells), round_to_int(at.y * cells)) < fraction;
       };
       const std::array shapes{plain(pick(0, 1) == 1), disc({0, 0.5F}, to_float(pick(1, 60)) / 100), specks};
       const Shape& shape = shapes.at(pick(0, 2));
@@ -263,7 +263,7 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
     show.set(with_particles(2000));
     show.use_tool({});
     const Readback after = show.play(goal, 70);
-    RC_ASSERT(share_in(after, goal) > 0.97);
+    RC_ASSERT(fraction_in(after, goal) > 0.97);
     RC_ASSERT(diameters_moved(after) < 0.05);
   });
 }

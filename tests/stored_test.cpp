@@ -82,7 +82,7 @@ TEST(RenderCall, BringsAnyLookBackThroughAShell) {
     options.params = load_preset(*rc::gen::elementOf(preset_names()));
     for (const ParamSpec& spec : param_table()) {
       if (pick(0, 3) == 0)
-        spec.set(options.params, spec.least + pick(0, 1000) / 1000.0 * (spec.most - spec.least));
+        spec.set(options.params, spec.min + pick(0, 1000) / 1000.0 * (spec.max - spec.min));
     }
     const std::string call = render_call(options);
     RC_ASSERT(output_of({"sh", "-c", SANDREEL_PROGRAM " params" + call.substr(call.find(" --preset"))}) ==

@@ -23,14 +23,14 @@ void run(Dem& dem, const Forces& forces, float seconds, float dt) {
   for (int step = 0; step < round_to_int(seconds / dt); ++step) dem.step(forces, dt);
 }
 
-int index_of(const Grains& grains, int tag) {
-  return static_cast<int>(std::ranges::find(grains.tag.all(), tag) - grains.tag.all().begin());
+int index_of(const Particles& grains, int tag) {
+  return static_cast<int>(std::ranges::find(grains.tag.values(), tag) - grains.tag.values().begin());
 }
 
 /// A disc that rests on the floor under `forces`.
 Dem disc_on_floor(const Forces& forces, float speed, float spin) {
   Dem dem;
-  Grains& grains = dem.edit();
+  Particles& grains = dem.edit();
   grains.set_roughness(forces.wall.roughness());
   grains.add({1, kRadius - forces.gravity / forces.wall.stiffness}, {speed, 0}, kRadius, 0);
   grains.friction->spin[0] = spin;
@@ -55,7 +55,7 @@ Impact head_on(const ContactLaw& law, float speed, float other_radius, float dt)
   Dem dem;
   dem.edit().add({0.7F, 1}, {speed / 2, 0}, kRadius, 0);
   dem.edit().add({0.71F + kRadius + other_radius, 1}, {-speed / 2, 0}, other_radius, 1);
-  const Grains& grains = dem.grains();
+  const Particles& grains = dem.grains();
   Impact impact;
   for (int step = 0; step < 4000; ++step) {
     const float before = grains.vx[0];
@@ -174,7 +174,7 @@ TEST(Verification, StaticFrictionHoldsAStackThroughEveryReordering) {
   dem.edit().add({1, 1.5F}, {}, kRadius, 1);
   for (int step = 0; step < 10000; ++step) {
     // A stranger that comes and goes changes the place of both in the arrays.
-    Grains& grains = dem.edit();
+    Particles& grains = dem.edit();
     if (step % 2 == 0) {
       grains.add({5, 0.3F}, {}, 0.1F, 2);
     } else {
@@ -197,8 +197,8 @@ TEST(Verification, PullOffForceUnderCohesion) {
     Dem dem;
     dem.edit().add({4.48F, 1}, {}, kRadius, 0);
     dem.edit().add({5.52F, 1}, {}, kRadius, 1);
-    const auto overlap_under = [&](double share) {
-      const VectorField pull = halves(to_float(-share * pull_off), to_float(share * pull_off));
+    const auto overlap_under = [&](double fraction) {
+      const VectorField pull = halves(to_float(-fraction * pull_off), to_float(fraction * pull_off));
       Forces forces = resting;
       forces.drive = &pull;
       run(dem, forces, 2, 5e-4F);
@@ -225,7 +225,7 @@ Dem lattice(glm::vec2 corner, int columns, int rows, float speed, int seed) {
 }
 
 TEST(Verification, MomentumAndAngularMomentumAreConserved) {
-  const auto momenta = [](const Grains& grains) {
+  const auto momenta = [](const Particles& grains) {
     glm::dvec3 total(0);
     for (int k = 0; k < grains.size(); ++k) {
       const dvec2 at = grains.position(k) - 30.F;
@@ -236,7 +236,7 @@ TEST(Verification, MomentumAndAngularMomentumAreConserved) {
   };
   for (const ContactLaw law : {ContactLaw{1e4F, 20}, ContactLaw{3e4F, 30, 0.3F, 0.5F, 0.2F, 200}}) {
     Dem dem = lattice({18, 18}, 20, 20, 5, 0);
-    const Grains start = dem.grains();
+    const Particles start = dem.grains();
     run(dem, {.box = {60, 60}, .pair = law}, 1.5F, 0.001F);
     double exchanged = 0;
     for (int k = 0; k < start.size(); ++k) {
@@ -250,12 +250,12 @@ TEST(Verification, MomentumAndAngularMomentumAreConserved) {
 }
 
 /// Kinetic, gravitational and elastic, under laws with no friction or cohesion.
-double energy(const Grains& grains, const Forces& forces) {
+double energy(const Particles& grains, const Forces& forces) {
   const auto stored = [](const ContactLaw& law, double overlap, double effective_radius) {
     if (overlap <= 0) return 0.0;
-    const double share =
+    const double fraction =
         law.hertz_length > 0 ? 0.4 * std::sqrt(overlap * effective_radius) / law.hertz_length : 0.5;
-    return share * law.stiffness * overlap * overlap;
+    return fraction * law.stiffness * overlap * overlap;
   };
   double total = 0;
   for (int k = 0; k < grains.size(); ++k) {

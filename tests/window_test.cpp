@@ -74,7 +74,7 @@ TEST_F(Viewing, SlidersChangeThePhysicsAndALimitIsShown) {
   const Clip clip(folder / "clip.mp4", 20);
   start({clip.path, "--loop"});
   ASSERT_TRUE(sand_appears());
-  const auto notice = [] { return bright_part(Screen::photograph(805, 535, {300, 30})).share; };
+  const auto notice = [] { return bright_part(Screen::photograph(805, 535, {300, 30})).fraction; };
   press("space");
   drag(kStiffnessSlider, kHalfASlider);
   EXPECT_TRUE(says("stiffness is limited"));
@@ -110,7 +110,7 @@ TEST_F(Viewing, SwitchingToBoidsAndBackKeepsTheParticlesAndTheSound) {
 TEST_F(Viewing, TheLookaheadHoldsFromTheStartAndAfterASeek) {
   const Clip clip(folder / "clip.mp4", 8);
   start({clip.path, "--exit-at-end", "--dump", folder / "dump", "--set", "lookahead=0.5"});
-  ASSERT_TRUE(eventually([&] { return sand().share > 0.05F && time_shown(clip) > 1.2; }));
+  ASSERT_TRUE(eventually([&] { return sand().fraction > 0.05F && time_shown(clip) > 1.2; }));
   press("Right");
   expect_clean_exit();
   const std::vector<Readback> dump = parse_dump(read_file(folder / "dump"));
@@ -155,7 +155,7 @@ TEST_F(Viewing, WithNoFileItPlaysTheDemoUntilCtrlC) {
   const Process speaker = SoundServer::record();
   start({});
   EXPECT_TRUE(eventually([&] { return !onsets(speaker.out()).empty(); }));
-  EXPECT_TRUE(eventually([] { return bright_part(Screen::photograph(0, 440, {800, 110})).share > 0.1F; }));
+  EXPECT_TRUE(eventually([] { return bright_part(Screen::photograph(0, 440, {800, 110})).fraction > 0.1F; }));
   viewer->signal(SIGINT);
   expect_clean_exit();
   EXPECT_GT(statistic("frames"), 0);
@@ -188,7 +188,9 @@ TEST_F(Viewing, InFullscreenTheControlsFadeAndEscapeNeverQuits) {
   EXPECT_TRUE(eventually([] { return !timeline_shows(); }));
   point_at({420, 100});
   EXPECT_TRUE(eventually(timeline_shows));
-  const auto panel_shows = [] { return bright_part(Screen::photograph(810, 110, {280, 180})).share > 0.02F; };
+  const auto panel_shows = [] {
+    return bright_part(Screen::photograph(810, 110, {280, 180})).fraction > 0.02F;
+  };
   EXPECT_FALSE(panel_shows());
   point_at({1105, 400});
   EXPECT_TRUE(eventually(panel_shows));
@@ -206,13 +208,13 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
   ASSERT_TRUE(sand_appears());
   open(folder / "empty.mp4");
   EXPECT_TRUE(says("empty.mp4: the file is empty"));
-  EXPECT_TRUE(eventually([] { return sand(565, 595).share > 0.01F; })) << "the message";
+  EXPECT_TRUE(eventually([] { return sand(565, 595).fraction > 0.01F; })) << "the message";
   EXPECT_TRUE(shows_time(clip, 3));
   // Part of a name will do, and new letters in the list make the controls' font be built again.
   write_file(folder / "Видео 東方.txt", "");
   open(folder / "WHI");
   EXPECT_TRUE(eventually(timeline_shows));
-  EXPECT_TRUE(eventually([] { return sand(0, 200).share > 0.6F; }));
+  EXPECT_TRUE(eventually([] { return sand(0, 200).fraction > 0.6F; }));
   EXPECT_THAT(output_of({"xdotool", "getactivewindow", "getwindowname"}), HasSubstr("white.png"));
   sleep_seconds(1);
   quit();
@@ -244,9 +246,9 @@ TEST_F(Viewing, AZoomedPictureIsPannedWithCtrlAndDrag) {
   start({"still.png"});
   ASSERT_TRUE(sand_appears());
   sleep_seconds(1);
-  const float before = sand().share;
+  const float before = sand().fraction;
   xdotool({"mousemove", "400", "360", "click", "--repeat", "2", "--delay", "10", "4"});
-  ASSERT_TRUE(eventually([&] { return sand().share > 1.5F * before; }));
+  ASSERT_TRUE(eventually([&] { return sand().fraction > 1.5F * before; }));
   const float middle = sand().centre.x;
   // The whole gesture is over before the program sees any of it.
   viewer->signal(SIGSTOP);
@@ -286,15 +288,15 @@ class ViewingWhite : public Viewing {
   void SetUp() override {
     ffmpeg({"-f", "lavfi", "-i", "color=white:s=160x120:d=60", folder / "white.mp4"});
     start({"white.mp4"});
-    ASSERT_TRUE(eventually([] { return share_at({400, 300}) > 0.8F; }));
+    ASSERT_TRUE(eventually([] { return fraction_at({400, 300}) > 0.8F; }));
   }
 
   static GreyPicture patch(glm::ivec2 middle) {
     return Screen::photograph(middle.x - 15, middle.y - 15, {30, 30});
   }
-  static float share_at(glm::ivec2 middle) { return bright_part(patch(middle)).share; }
+  static float fraction_at(glm::ivec2 middle) { return bright_part(patch(middle)).fraction; }
 
-  [[nodiscard]] double share_of_a_core() const {
+  [[nodiscard]] double fraction_of_a_core() const {
     sleep_seconds(1.5);
     const double before = viewer->cpu_seconds();
     sleep_seconds(2);
@@ -304,16 +306,16 @@ class ViewingWhite : public Viewing {
 
 TEST_F(ViewingWhite, TheMousePloughsAPausedPictureWhichHealsUnlessItIsFrozen) {
   xdotool({"key", "space", "mousemove", "400", "300", "mousedown", "1"});
-  EXPECT_TRUE(eventually([] { return share_at({400, 300}) < 0.1F; }));
+  EXPECT_TRUE(eventually([] { return fraction_at({400, 300}) < 0.1F; }));
   xdotool({"key", "z", "mouseup", "1", "sleep", "0.5"});
   const GreyPicture frozen = patch({440, 300});
   sleep_seconds(1);
   EXPECT_TRUE(patch({440, 300}).pixels == frozen.pixels);
-  EXPECT_LT(share_at({400, 300}), 0.1F);
+  EXPECT_LT(fraction_at({400, 300}), 0.1F);
   press("n");
   EXPECT_TRUE(eventually([&] { return patch({440, 300}).pixels != frozen.pixels; }));
   press("z");
-  EXPECT_TRUE(eventually([] { return share_at({400, 300}) > 0.8F; }));
+  EXPECT_TRUE(eventually([] { return fraction_at({400, 300}) > 0.8F; }));
 }
 
 TEST_F(ViewingWhite, TheWheelZoomsDownToSingleGrains) {
@@ -326,22 +328,22 @@ TEST_F(ViewingWhite, TheWheelZoomsDownToSingleGrains) {
   EXPECT_GT(grains_in_a_row(), 30);
   xdotool({"mousemove", "400", "300", "click", "--repeat", "14", "--delay", "10", "4"});
   EXPECT_TRUE(eventually([&] { return grains_in_a_row() < 8; }));
-  EXPECT_GT(sand(0, 600).share, 0.7F);
+  EXPECT_GT(sand(0, 600).fraction, 0.7F);
   press("Home");
   EXPECT_TRUE(eventually([&] { return grains_in_a_row() > 30; }));
 }
 
 TEST_F(ViewingWhite, FrozenOrHiddenItSleepsAndThenPlaysOn) {
-  const double playing = share_of_a_core();
+  const double playing = fraction_of_a_core();
   press("z");
-  EXPECT_LT(share_of_a_core(), playing / 8);
+  EXPECT_LT(fraction_of_a_core(), playing / 8);
   press("space");
   const std::string window = output_of({"xdotool", "getactivewindow"});
   xdotool({"windowminimize", window});
-  EXPECT_LT(share_of_a_core(), playing / 8);
+  EXPECT_LT(fraction_of_a_core(), playing / 8);
   xdotool({"windowactivate", window});
-  EXPECT_GT(share_of_a_core(), playing / 2);
-  EXPECT_GT(share_at({400, 300}), 0.8F);
+  EXPECT_GT(fraction_of_a_core(), playing / 2);
+  EXPECT_GT(fraction_at({400, 300}), 0.8F);
 }
 
 TEST_F(Viewing, ViewsAndPlotsAppearWhenAskedFor) {
@@ -349,7 +351,7 @@ TEST_F(Viewing, ViewsAndPlotsAppearWhenAskedFor) {
   start({clip.path});
   ASSERT_TRUE(sand_appears());
   const auto lit = [](int left, int top, Size size) {
-    return bright_part(Screen::photograph(left, top, size)).share;
+    return bright_part(Screen::photograph(left, top, size)).fraction;
   };
   drag(kPlotsTab);
   EXPECT_TRUE(eventually([&] { return lit(1060, 126, {36, 28}) > 0.01F; })) << "the curve of the match";

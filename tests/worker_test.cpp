@@ -165,7 +165,7 @@ TEST_F(Working, ASeekOrAPauseStartsANewGenerationWithTheSameParticles) {
   const State sought = run(0.5).front();
   EXPECT_GT(sought.generation, before.generation);
   EXPECT_EQ(sought.epoch, 1U);
-  EXPECT_EQ(sought.snapshot->earlier_time, 6);
+  EXPECT_EQ(sought.snapshot->start_time, 6);
   EXPECT_EQ(*ids_in(sought).begin(), *ids_in(before).begin());
 
   play(false);
@@ -271,7 +271,7 @@ TEST_F(Working, NothingIsReadBackFromTheSolverUnlessAViewAsks) {
     }
   }
   EXPECT_EQ(probe.reads, 0);
-  for (const Views& views : {Views{.wind = true}, Views{.vitals = true}}) {
+  for (const Views& views : {Views{.wind = true}, Views{.metrics = true}}) {
     worker.set_settings({params, views});
     run(0.1);
     EXPECT_GT(std::exchange(probe.reads, 0), 0);

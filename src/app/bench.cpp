@@ -43,7 +43,7 @@ void bench(const BenchOptions& options) {
   }
   const double seconds = wall_time() - began;
 
-  const Grains& grains = dem.grains();
+  const Particles& grains = dem.grains();
   OutputFile out("-");
   out.write(fmt::format(fmt::runtime(options.json ? kAsJson : kAsText),
                         options.scene.law == ContactModel::kHertz ? "hertz" : "linear", grains.size(),

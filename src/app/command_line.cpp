@@ -15,9 +15,9 @@
 namespace sandreel {
 namespace {
 
-constexpr int kMostBenchGrains = 20000000;
+constexpr int kMaxBenchGrains = 20000000;
 
-/// What makes up the parameters, to be applied in this order whatever the order of the flags.
+/// The flags that set parameters. They apply in this order, whatever their order on the command line.
 struct ParamFlags {
   std::string preset{kDefaultPreset};
   std::vector<std::string> settings;
@@ -54,25 +54,25 @@ void add_param_flags(CLI::App& app, ParamFlags& flags) {
 }
 
 void add_threads_flag(CLI::App& app, std::optional<int>& threads) {
-  add_value(app, "--threads", "N", threads, whole_from(1, 1024), "Threads for the simulation");
+  add_value(app, "--threads", "N", threads, integer_from(1, 1024), "Threads for the simulation");
 }
 
 void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
   add_value(app, "VIDEO", "FILE", options.video, as_is, "The video; without one, the built-in demo");
   add_param_flags(app, flags);
   add_value(app, "--start", "TIME", options.start, parse_time, "Where to begin, as 83.5 or 1:23.5");
-  add_value(app, "--duration", "TIME", options.duration, parse_duration, "For how long to go on");
+  add_value(app, "--duration", "TIME", options.duration, parse_duration, "How long to play or render");
   add_value(app, "--size", "WxH", options.size, parse_size, "The size of the window or of the output");
   add_value(app, "--dump", "FILE|-", options.dump, as_is,
             "Write the particles of each frame as a LAMMPS dump; a .gz is compressed");
   add_value(app, "--renderer", "auto|gl|cpu", options.renderer, parse_renderer, "What draws the particles");
   add_threads_flag(app, options.threads);
   add_value(
-      app, "--seed", "N", options.seed, [](auto& text) { return parse_whole(text, 0, 1e15); },
+      app, "--seed", "N", options.seed, [](auto& text) { return parse_integer(text, 0, 1e15); },
       "Picks the grains' sizes, shades and birthplaces");
   app.add_flag("--force", options.force, "Replace files that exist");
   add_value(app, "--fps", "N", options.fps, parse_rate, "Frames a second in the file that is written");
-  add_value(app, "--quality", "1..100", options.quality, whole_from(1, 100),
+  add_value(app, "--quality", "1..100", options.quality, integer_from(1, 100),
             "Of the file that is written; 70 by default");
 }
 
@@ -89,7 +89,7 @@ void add_play_flags(CLI::App& app, PlayOptions& options) {
       app, "--ui-scale", "N", options.ui_scale,
       [](auto& text) { return to_float(parse_within(text, 0.5, 4)); },
       "The size of the controls; it follows the screen's density by default");
-  add_value(app, "--stats", "FILE", options.stats, as_is, "On leaving, write how playback went, as JSON");
+  add_value(app, "--stats", "FILE", options.stats, as_is, "On quitting, write playback statistics as JSON");
 }
 
 void add_render_flags(CLI::App& app, RenderOptions& options) {
@@ -108,9 +108,10 @@ void check_film_flags(const RunOptions& options, const std::optional<std::filesy
 void add_bench_flags(CLI::App& app, BenchOptions& options) {
   add_value(app, "--law", "linear|hertz", options.scene.law, parse_law,
             "Linear contacts (the default), or Hertz-Mindlin ones with friction");
-  add_value(app, "--nx", "N", options.scene.columns, whole_from(1, 20000), "Grains in a row; 240 by default");
-  add_value(app, "--ny", "N", options.scene.rows, whole_from(1, 20000), "Rows; 208 by default");
-  add_value(app, "--steps", "N", options.steps, whole_from(1, 1000000000), "Time steps; 2000 by default");
+  add_value(app, "--nx", "N", options.scene.columns, integer_from(1, 20000),
+            "Grains in a row; 240 by default");
+  add_value(app, "--ny", "N", options.scene.rows, integer_from(1, 20000), "Rows; 208 by default");
+  add_value(app, "--steps", "N", options.steps, integer_from(1, 1000000000), "Time steps; 2000 by default");
   add_threads_flag(app, options.threads);
   app.add_flag("--json", options.json, "Print the result as JSON");
 }
@@ -191,8 +192,8 @@ std::optional<Options> parse_bench(std::span<const char* const> words) {
   CLI::App app("Times the solver on a box of stirred grains.", "sandreel bench");
   add_bench_flags(app, options);
   if (!parse(app, words)) return std::nullopt;
-  if (options.scene.columns * options.scene.rows > kMostBenchGrains)
-    throw UsageError(fmt::format("--nx times --ny must be at most {}", kMostBenchGrains));
+  if (options.scene.columns * options.scene.rows > kMaxBenchGrains)
+    throw UsageError(fmt::format("--nx times --ny must be at most {}", kMaxBenchGrains));
   return options;
 }
 

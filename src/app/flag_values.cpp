@@ -17,15 +17,15 @@ constexpr int kFastestRate = 240;
 
 }  // namespace
 
-double parse_within(std::string_view text, double least, double most) {
+double parse_within(std::string_view text, double min, double max) {
   const double value = parse_number(text);
-  if (value < least || value > most)
-    throw UsageError(fmt::format("must be from {} to {}, not {}", least, most, text));
+  if (value < min || value > max)
+    throw UsageError(fmt::format("must be from {} to {}, not {}", min, max, text));
   return value;
 }
 
-std::int64_t parse_whole(std::string_view text, double least, double most) {
-  const double value = parse_within(text, least, most);
+std::int64_t parse_integer(std::string_view text, double min, double max) {
+  const double value = parse_within(text, min, max);
   if (value != std::round(value)) throw UsageError(fmt::format("must be a whole number, not {}", text));
   return std::llround(value);
 }
@@ -34,7 +34,7 @@ Size parse_size(std::string_view text) {
   const std::size_t cross = text.find_first_of("xX");
   if (cross == std::string_view::npos)
     throw UsageError(fmt::format("'{}' is not a size such as 960x720", text));
-  const auto side = whole_from(kSmallestSide, kLargestSide);
+  const auto side = integer_from(kSmallestSide, kLargestSide);
   return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
 }
 

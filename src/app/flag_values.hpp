@@ -9,11 +9,11 @@ namespace sandreel {
 
 // Each reads the value of a flag, or throws a UsageError that does not name the flag.
 
-double parse_within(std::string_view text, double least, double most);
-std::int64_t parse_whole(std::string_view text, double least, double most);
+double parse_within(std::string_view text, double min, double max);
+std::int64_t parse_integer(std::string_view text, double min, double max);
 
-inline auto whole_from(int least, int most) {
-  return [=](std::string_view text) { return static_cast<int>(parse_whole(text, least, most)); };
+inline auto integer_from(int min, int max) {
+  return [=](std::string_view text) { return static_cast<int>(parse_integer(text, min, max)); };
 }
 
 Size parse_size(std::string_view text);

@@ -16,7 +16,7 @@
 namespace sandreel {
 namespace {
 
-constexpr int kWrongCall = 2;
+constexpr int kUsageStatus = 2;
 
 void run(const Options& options) {
   silence_libav();
@@ -38,7 +38,7 @@ int main(int argc, char** argv) {
     return EXIT_SUCCESS;
   } catch (const UsageError& problem) {
     print_message(problem.what());
-    return kWrongCall;
+    return kUsageStatus;
   } catch (const std::bad_alloc&) {
     print_message("out of memory; try fewer particles or a smaller size");
   } catch (const std::exception& problem) {

@@ -18,13 +18,13 @@
 namespace sandreel {
 namespace {
 
-std::string bar(double share) {
+std::string bar(double fraction) {
   constexpr int kWidth = 24;
-  const int filled = static_cast<int>(share * kWidth);
+  const int filled = static_cast<int>(fraction * kWidth);
   return fmt::format("[{:#<{}}{:-<{}}] ", "", filled, "", kWidth - filled);
 }
 
-/// Tells on standard error how far a render has come: as a bar on a terminal, and in lines otherwise.
+/// Shows a render's progress on standard error: as a bar on a terminal, and in lines otherwise.
 class Progress {
  public:
   Progress();
@@ -34,7 +34,7 @@ class Progress {
 
   void update(const RenderProgress& progress);
 
-  /// Takes the line off a terminal, to make room for a message.
+  /// Erases the bar, to make room for a message.
   void clear();
 
  private:
@@ -51,7 +51,7 @@ void Progress::update(const RenderProgress& progress) {
   const double now = wall_time();
   if (std::exchange(attempt_, progress.attempt) != progress.attempt) {
     clear();
-    print_message("it came out over the target size, and is made again with less");
+    print_message("the file is over the target size, so it is rendered again, smaller");
     began_ = now;
   }
   if (progress.done == 0 || now - last_told_ < (terminal_ ? 0.25 : 5)) return;
@@ -59,9 +59,9 @@ void Progress::update(const RenderProgress& progress) {
   const double speed = progress.done / (now - began_);
   std::string line = fmt::format("rendered {}", format_time(progress.done));
   if (std::isfinite(progress.total)) {
-    const double share = std::clamp(progress.done / progress.total, 0.0, 1.0);
-    line = fmt::format("{}{} of {}, {} left", terminal_ ? bar(share) : "", line, format_time(progress.total),
-                       format_time((progress.total - progress.done) / speed));
+    const double fraction = std::clamp(progress.done / progress.total, 0.0, 1.0);
+    line = fmt::format("{}{} of {}, {} left", terminal_ ? bar(fraction) : "", line,
+                       format_time(progress.total), format_time((progress.total - progress.done) / speed));
   }
   line += fmt::format(", at {:.2f}x", speed);
   showing_ = terminal_;
@@ -80,20 +80,20 @@ void render(const RenderOptions& options) {
   const ThreadLimit threads(options.threads.value_or(available_cores()));
   Progress progress;
   Messages messages;
-  const Rendered rendered = run_render(options, video, [&](const RenderProgress& now) {
+  const RenderResult result = run_render(options, video, [&](const RenderProgress& now) {
     for (const Limit& limit : now.limits) messages.warn_once(limit.name, advise(limit));
     progress.update(now);
-    return interrupted() ? Verdict::kFinishNow : Verdict::kGoOn;
+    return interrupted() ? RenderControl::kFinishNow : RenderControl::kContinue;
   });
   progress.clear();
-  if (!rendered.warning.empty()) print_message("warning: " + rendered.warning);
-  if (rendered.stopped) {
-    throw Error(fmt::format("stopped early, after {:.1f} s of the video{}", rendered.seconds,
-                            rendered.name.empty() ? "" : ", which are in " + rendered.name));
+  if (!result.warning.empty()) print_message("warning: " + result.warning);
+  if (result.stopped) {
+    throw Error(fmt::format("stopped early, after {:.1f} s of the video{}", result.seconds,
+                            result.name.empty() ? "" : ", which are in " + result.name));
   }
-  if (rendered.name.empty()) return;
-  print_message(fmt::format("rendered {:.1f} s to {} ({})", rendered.seconds, rendered.name,
-                            format_bytes(static_cast<double>(rendered.bytes))));
+  if (result.name.empty()) return;
+  print_message(fmt::format("rendered {:.1f} s to {} ({})", result.seconds, result.name,
+                            format_bytes(static_cast<double>(result.bytes))));
 }
 
 }  // namespace sandreel

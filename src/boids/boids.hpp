@@ -8,24 +8,25 @@
 
 namespace sandreel {
 
-/// The flocking solver. A boid knows only its near neighbours, and what a guide says where it is.
+/// The flocking kernel's driver. A boid knows only its near neighbours, and the guide's velocity at its
+/// position.
 class Boids {
  public:
-  /// Gives the boids of one patch the velocity that is asked of them. It starts as 0.
-  using Guide = std::function<void(const Grains& boids, int patch, PatchVectors& velocities)>;
+  /// Sets the velocity that the guide wants for each boid of one patch. The velocities start as 0.
+  using Guide = std::function<void(const Particles& boids, int patch, PatchVectors& velocities)>;
 
   enum class Search { kSpatialHash, kAllPairs };
 
-  [[nodiscard]] const Grains& grains() const { return boids_; }
+  [[nodiscard]] const Particles& particles() const { return boids_; }
 
   /// Their centres must lie in the box.
-  Grains& edit() { return boids_; }
+  Particles& edit() { return boids_; }
 
   void step(const FlockRules& rules, const Guide& guide, float dt, Search search = Search::kSpatialHash);
 
  private:
-  Grains boids_;
-  Grains spare_;
+  Particles boids_;
+  Particles spare_;
   CellSort cells_;
 };
 

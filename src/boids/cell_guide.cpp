@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <queue>
 
 #include "support/numeric.hpp"
@@ -12,13 +13,13 @@
 namespace sandreel {
 namespace {
 
-constexpr float kLitShare = 0.25F;  // of a cell, that must be white
+constexpr float kLitFraction = 0.25F;  // of a cell, that must be white
 
 // Straight steps come first, so that of two lit cells equally many steps away the nearer one wins.
 constexpr std::array<glm::ivec2, 8> kSteps{
     {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}}};
 
-glm::vec2 unit(glm::vec2 way) { return way / std::max(glm::length(way), 1e-9F); }
+glm::vec2 unit(glm::vec2 direction) { return direction / std::max(glm::length(direction), 1e-9F); }
 
 }  // namespace
 
@@ -35,6 +36,7 @@ glm::ivec2 CellGuide::place_of(glm::vec2 at) const {
 }
 
 void CellGuide::count(glm::vec2 box, float cell_size, std::span<const float> x, std::span<const float> y) {
+  assert(x.size() == y.size() && cell_size > 0);
   size_ = cells_in(box.x / box.y, cell_size / box.y);
   side_ = box / glm::vec2(size_.width, size_.height);
   cells_.assign(size_.area(), {});
@@ -46,16 +48,17 @@ std::optional<glm::vec2> CellGuide::white_centre(const Grid& cover, glm::ivec2 p
   glm::vec2 moment(0);
   for (int y = 0; y < kDetail; ++y) {
     for (int x = 0; x < kDetail; ++x) {
-      const float share = cover.row(place.y * kDetail + y)[place.x * kDetail + x];
-      white += share;
-      moment += share * (glm::vec2(x, y) + 0.5F);
+      const float fraction = cover.row(place.y * kDetail + y)[place.x * kDetail + x];
+      white += fraction;
+      moment += fraction * (glm::vec2(x, y) + 0.5F);
     }
   }
-  if (white < kLitShare * kDetail * kDetail) return std::nullopt;
+  if (white < kLitFraction * kDetail * kDetail) return std::nullopt;
   return (glm::vec2(place) + moment / (white * kDetail)) * side_;
 }
 
 void CellGuide::light(const Grid& cover, const Physics& physics) {
+  assert(cover.width() == size_.width * kDetail && cover.height() == size_.height * kDetail);
   limit_ = physics.cell_limit;
   rings_ = physics.search_rings;
   for (int y = 0; y < size_.height; ++y) {

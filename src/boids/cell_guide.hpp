@@ -17,7 +17,7 @@ Size cells_in(float aspect, float cell_size);
 /// The published way to lead boids into a picture, which is cut into coarse cells (docs/boids.md).
 class CellGuide {
  public:
-  /// The picture is to have this many values along a cell's side.
+  /// The target's grid must have this many values along a cell's side.
   static constexpr int kDetail = 4;
 
   /// Lays out the cells, all dark, and counts the boids in each.
@@ -26,7 +26,7 @@ class CellGuide {
   /// Finds the lit cells, their targets and the flow towards them.
   void light(const Grid& cover, const Physics& physics);
 
-  /// The way that a boid at this place should go: a unit vector, or 0.
+  /// The direction for a boid at this position: a unit vector, or 0.
   [[nodiscard]] glm::vec2 direction(glm::vec2 at) const;
 
   [[nodiscard]] Size size() const { return size_; }
@@ -36,7 +36,7 @@ class CellGuide {
  private:
   struct Cell {
     int boids = 0;
-    std::optional<glm::vec2> target;  ///< A lit cell has one.
+    std::optional<glm::vec2> target;  ///< Only a lit cell has one.
     glm::vec2 flow{};                 ///< Of a dark cell, towards the nearest lit one.
   };
 

@@ -13,22 +13,22 @@ struct FlockRules {
   float perception = 0;      ///< How far a boid sees the others.
   float personal_space = 0;  ///< How near it lets them, or a wall, come.
 
-  /// The speeds that the three urges add, at their strongest, to the velocity that a boid wants.
+  /// The most speed that each of the three rules adds to the velocity that a boid wants.
   float separation = 0;
   float alignment = 0;
   float cohesion = 0;
 
-  float cruise_speed = 0;  ///< The least.
+  float cruise_speed = 0;  ///< The minimum speed.
   float top_speed = 1e9F;
   float turn_rate = 1e9F;  ///< Radians in a unit of time.
   float steering = 1e9F;   ///< The greatest acceleration.
-  float reaction = 0;      ///< The time in which it aims to have the velocity that it wants.
-  float resolve = 0;       ///< The time over which its course follows its heading.
+  float reaction = 0;      ///< The time that it takes to reach the velocity that it wants.
+  float heading_time = 0;  ///< The time over which its heading is averaged.
 };
 
 /// Steers and moves the boids of one patch, and writes their next positions and velocities to `next`.
 /// `guide` is the velocity that the field asks of each.
-void steer_patch(const Grains& boids, int patch, const NeighbourList& neighbours, const PatchVectors& guide,
-                 const FlockRules& rules, float dt, Grains& next);
+void steer_patch(const Particles& boids, int patch, const NeighbourList& neighbours,
+                 const PatchVectors& guide, const FlockRules& rules, float dt, Particles& next);
 
 }  // namespace sandreel

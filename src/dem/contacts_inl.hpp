@@ -22,7 +22,7 @@ struct Columns {
   const float *x, *y, *vx, *vy, *radius, *spin;
   const std::int32_t* contact_id;
 
-  explicit Columns(const Grains& grains)
+  explicit Columns(const Particles& grains)
       : x(grains.x.data()),
         y(grains.y.data()),
         vx(grains.vx.data()),
@@ -32,88 +32,90 @@ struct Columns {
         contact_id(grains.friction ? grains.friction->contact_id.data() : nullptr) {}
 };
 
-/// A vector of consecutive grains, and what acts on them so far. Each grain sums its own contacts, in
-/// order of index, so no result depends on the threads.
+/// A vector of consecutive grains, and the forces summed so far. Each grain sums its own contacts, in order
+/// of index, so no result depends on the threads.
 struct Block {
   int first;
-  Real x, y, vx, vy, radius, spin;
-  Real force_x, force_y;
-  Real torque;  ///< Over the radius.
+  FloatVec x, y, vx, vy, radius, spin;
+  FloatVec force_x, force_y;
+  FloatVec torque;  ///< Over the radius.
 };
 
 constexpr float kTinySquare = 1e-20F;  // keeps two grains in one spot from dividing by 0
 
-HWY_INLINE void relieve_crush(Real contacts, Block& block) {
-  if (!any(contacts > all(kMostContacts))) return;
-  const Real relief = all(kMostContacts) / hn::Max(contacts, all(kMostContacts));
-  block.force_x *= relief;
-  block.force_y *= relief;
-  block.torque *= relief;
+HWY_INLINE void limit_crushed_forces(FloatVec contacts, Block& block) {
+  if (!any(contacts > broadcast(kMaxContacts))) return;
+  const FloatVec scale = broadcast(kMaxContacts) / hn::Max(contacts, broadcast(kMaxContacts));
+  block.force_x *= scale;
+  block.force_y *= scale;
+  block.torque *= scale;
 }
 
 /// The linear law with no friction or cohesion, in as few instructions as it can take.
 HWY_INLINE void add_plain_pairs(const Columns& grains, const ContactLaw& law,
                                 std::span<const std::int32_t> others, Block& block) {
-  const Real half_stiffness = all(law.stiffness / 2);
-  const Real quarter_dashpot = all(law.dashpot / 4);
-  Whole contacts = whole(0);
+  const FloatVec half_stiffness = broadcast(law.stiffness / 2);
+  const FloatVec quarter_dashpot = broadcast(law.dashpot / 4);
+  IntVec contacts = broadcast_int(0);
   for (const std::int32_t other : others) {
-    const Real dx = block.x - load(grains.x + other);
-    const Real dy = block.y - load(grains.y + other);
-    const Real inverse = twice_inverse_root(hn::MulAdd(dx, dx, hn::MulAdd(dy, dy, all(kTinySquare))));
+    const FloatVec dx = block.x - load(grains.x + other);
+    const FloatVec dy = block.y - load(grains.y + other);
+    const FloatVec inverse =
+        twice_inverse_root(hn::MulAdd(dx, dx, hn::MulAdd(dy, dy, broadcast(kTinySquare))));
     // Both terms are divided by the distance, so that (dx, dy) can stand for the normal.
-    const Real overlap = hn::MulSub(block.radius + load(grains.radius + other), inverse, all(2));
-    const Real parting =
+    const FloatVec overlap = hn::MulSub(block.radius + load(grains.radius + other), inverse, broadcast(2));
+    const FloatVec parting =
         hn::MulAdd(block.vx - load(grains.vx + other), dx, (block.vy - load(grains.vy + other)) * dy);
-    const Real push = hn::NegMulAdd(parting * inverse, quarter_dashpot * inverse, half_stiffness * overlap);
-    const Truth touching = overlap > all(0);
-    const Real per_length = hn::IfThenElseZero(touching, hn::Max(push, all(0)));
+    const FloatVec push =
+        hn::NegMulAdd(parting * inverse, quarter_dashpot * inverse, half_stiffness * overlap);
+    const Mask touching = overlap > broadcast(0);
+    const FloatVec per_length = hn::IfThenElseZero(touching, hn::Max(push, broadcast(0)));
     block.force_x = hn::MulAdd(per_length, dx, block.force_x);
     block.force_y = hn::MulAdd(per_length, dy, block.force_y);
-    contacts -= hn::BitCast(kWholes, hn::VecFromMask(kReals, touching));
+    contacts -= hn::BitCast(kInts, hn::VecFromMask(kFloats, touching));
   }
-  relieve_crush(hn::ConvertTo(kReals, contacts), block);
+  limit_crushed_forces(hn::ConvertTo(kFloats, contacts), block);
 }
 
-/// A ContactLaw, spread over the lanes once for many contacts.
-struct Law {
-  Real stiffness, dashpot, shear_stiffness_dt, shear_dashpot;
-  Real inverse_hertz_length, friction, rolling_friction, adhesion;
+/// A ContactLaw, broadcast to all lanes once for many contacts.
+struct LawVectors {
+  FloatVec stiffness, dashpot, shear_stiffness_dt, shear_dashpot;
+  FloatVec inverse_hertz_length, friction, rolling_friction, adhesion;
   bool hertz, rolling, cohesive;
 };
 
-HWY_INLINE Law spread(const ContactLaw& law, float dt) {
-  return {all(law.stiffness),
-          all(law.dashpot),
-          all(kShearStiffness * law.stiffness * dt),
-          all(kShearDashpot * law.dashpot),
-          all(law.hertz_length > 0 ? 1 / law.hertz_length : 0),
-          all(law.friction),
-          all(law.rolling_friction),
-          all(law.adhesion),
+HWY_INLINE LawVectors broadcast_law(const ContactLaw& law, float dt) {
+  return {broadcast(law.stiffness),
+          broadcast(law.dashpot),
+          broadcast(kShearStiffness * law.stiffness * dt),
+          broadcast(kShearDashpot * law.dashpot),
+          broadcast(law.hertz_length > 0 ? 1 / law.hertz_length : 0),
+          broadcast(law.friction),
+          broadcast(law.rolling_friction),
+          broadcast(law.adhesion),
           law.hertz_length > 0,
           law.rolling_friction > 0,
           law.adhesion > 0};
 }
 
-/// How a block's grains meet one other body each.
-struct Meeting {
-  Real normal_x, normal_y;  ///< From the other body to the grain.
-  Real distance;
-  Real both_radii;  ///< A wall's counts as 0.
-  Real inverse_radii;
-  Real share;   ///< The effective radius, over the grain's own.
-  Real vx, vy;  ///< Of the grain, as the other body sees it.
+/// Between each grain of a block and one other body.
+struct ContactGeometry {
+  FloatVec normal_x, normal_y;  ///< From the other body to the grain.
+  FloatVec distance;
+  FloatVec both_radii;  ///< A wall's counts as 0.
+  FloatVec inverse_radii;
+  FloatVec fraction;  ///< The effective radius, over the grain's own.
+  FloatVec vx, vy;    ///< The grain's velocity, relative to the other body.
 };
 
-HWY_INLINE Meeting meet(const Columns& grains, std::ptrdiff_t other, const Block& block) {
-  const Real dx = block.x - load(grains.x + other);
-  const Real dy = block.y - load(grains.y + other);
-  const Real squared = hn::MulAdd(dx, dx, hn::MulAdd(dy, dy, all(kTinySquare)));
-  const Real inverse = twice_inverse_root(squared) * all(0.5F);
-  const Real radius = load(grains.radius + other);
-  const Real both_radii = block.radius + radius;
-  const Real inverse_radii = all(1) / (both_radii + all(kTinySquare));
+HWY_INLINE ContactGeometry geometry_of(const Columns& grains, std::ptrdiff_t other, const Block& block) {
+  const FloatVec dx = block.x - load(grains.x + other);
+  const FloatVec dy = block.y - load(grains.y + other);
+  const FloatVec squared = hn::MulAdd(dx, dx, hn::MulAdd(dy, dy, broadcast(kTinySquare)));
+  const FloatVec inverse = twice_inverse_root(squared) * broadcast(0.5F);
+  const FloatVec radius = load(grains.radius + other);
+  const FloatVec both_radii = block.radius + radius;
+  const FloatVec inverse_radii = broadcast(1) / (both_radii + broadcast(kTinySquare));
   return {dx * inverse,
           dy * inverse,
           squared * inverse,
@@ -124,100 +126,105 @@ HWY_INLINE Meeting meet(const Columns& grains, std::ptrdiff_t other, const Block
           block.vy - load(grains.vy + other)};
 }
 
-/// What the normal force leaves for friction to work with.
-struct Pressing {
-  Truth touching;
-  Real load;   ///< The push of the linear law.
-  Real scale;  ///< What Hertz's law makes of each linear force; 0 where there is no contact.
+/// The part of the normal force's result that friction needs.
+struct NormalForce {
+  Mask touching;
+  FloatVec load;   ///< The push of the linear law.
+  FloatVec scale;  ///< Turns each linear force into Hertz's. It is 0 where there is no contact.
 };
 
-HWY_INLINE Pressing add_normal_force(const Law& law, const Meeting& meeting, Block& block) {
-  const Real overlap = meeting.both_radii - meeting.distance;
-  const Truth touching = overlap > all(0);
-  const Real effective_radius = block.radius * meeting.share;
-  const Real parting = hn::MulAdd(meeting.vx, meeting.normal_x, meeting.vy * meeting.normal_y);
-  const Real load = hn::Max(hn::NegMulAdd(law.dashpot, parting, law.stiffness * overlap), all(0));
-  Real scale = all(1);
+HWY_INLINE NormalForce add_normal_force(const LawVectors& law, const ContactGeometry& geometry,
+                                        Block& block) {
+  const FloatVec overlap = geometry.both_radii - geometry.distance;
+  const Mask touching = overlap > broadcast(0);
+  const FloatVec effective_radius = block.radius * geometry.fraction;
+  const FloatVec parting = hn::MulAdd(geometry.vx, geometry.normal_x, geometry.vy * geometry.normal_y);
+  const FloatVec load = hn::Max(hn::NegMulAdd(law.dashpot, parting, law.stiffness * overlap), broadcast(0));
+  FloatVec scale = broadcast(1);
   if (law.hertz) scale = hn::Min(hn::Sqrt(overlap * effective_radius) * law.inverse_hertz_length, scale);
   scale = hn::IfThenElseZero(touching, scale);
 
-  Real push = scale * load;
+  FloatVec push = scale * load;
   if (law.cohesive) {
-    const Real bridge = hn::MulAdd(overlap * meeting.inverse_radii, all(1 / kBridgeLength), all(1));
-    push -= law.adhesion * effective_radius * clamp(bridge, all(0), all(1));
+    const FloatVec bridge =
+        hn::MulAdd(overlap * geometry.inverse_radii, broadcast(1 / kBridgeLength), broadcast(1));
+    push -= law.adhesion * effective_radius * clamp(bridge, broadcast(0), broadcast(1));
   }
-  block.force_x = hn::MulAdd(push, meeting.normal_x, block.force_x);
-  block.force_y = hn::MulAdd(push, meeting.normal_y, block.force_y);
+  block.force_x = hn::MulAdd(push, geometry.normal_x, block.force_x);
+  block.force_y = hn::MulAdd(push, geometry.normal_y, block.force_y);
   return {touching, load, scale};
 }
 
-/// A spring and a dashpot, in series with a slider that gives way at `limit`.
-HWY_INLINE Real resist(const Law& law, Real speed, Real limit, Real& spring) {
+/// A spring and a dashpot, in series with a slider that slips at `limit`.
+HWY_INLINE FloatVec resist(const LawVectors& law, FloatVec speed, FloatVec limit, FloatVec& spring) {
   spring = clamp(hn::MulAdd(speed, law.shear_stiffness_dt, spring), hn::Neg(limit), limit);
   return clamp(hn::MulAdd(speed, law.shear_dashpot, spring), hn::Neg(limit), limit);
 }
 
 struct Partner {
-  Whole id;
-  Real spin;
+  IntVec id;
+  FloatVec spin;
 };
 
-HWY_INLINE void add_friction(const Law& law, const Meeting& meeting, const Pressing& pressing,
-                             Partner partner, BlockMemory& memory, Block& block) {
-  // The force acts where the discs meet, which keeps angular momentum.
-  const Real arm = hn::Min(meeting.distance * meeting.inverse_radii, all(1));
-  const Real both_spins = block.spin + partner.spin;
-  const Real passing = hn::MulSub(meeting.vy, meeting.normal_x, meeting.vx * meeting.normal_y);
-  const Real slip = hn::NegMulAdd(arm, both_spins, passing);
-  Real shear = memory.shear(partner.id);
-  const Real drag = pressing.scale * resist(law, slip, law.friction * pressing.load, shear);
-  block.force_x = hn::MulAdd(drag, meeting.normal_y, block.force_x);
-  block.force_y = hn::NegMulAdd(drag, meeting.normal_x, block.force_y);
+HWY_INLINE void add_friction(const LawVectors& law, const ContactGeometry& geometry,
+                             const NormalForce& normal_force, Partner partner, BlockMemory& memory,
+                             Block& block) {
+  // The force acts where the discs meet, which conserves angular momentum.
+  const FloatVec arm = hn::Min(geometry.distance * geometry.inverse_radii, broadcast(1));
+  const FloatVec both_spins = block.spin + partner.spin;
+  const FloatVec passing = hn::MulSub(geometry.vy, geometry.normal_x, geometry.vx * geometry.normal_y);
+  const FloatVec slip = hn::NegMulAdd(arm, both_spins, passing);
+  FloatVec shear = memory.shear(partner.id);
+  const FloatVec drag = normal_force.scale * resist(law, slip, law.friction * normal_force.load, shear);
+  block.force_x = hn::MulAdd(drag, geometry.normal_y, block.force_x);
+  block.force_y = hn::NegMulAdd(drag, geometry.normal_x, block.force_y);
   block.torque = hn::MulAdd(arm, drag, block.torque);
 
-  Real roll = all(0);
+  FloatVec roll = broadcast(0);
   if (law.rolling) {
-    const Real rolling = hn::MulSub(meeting.share, both_spins, partner.spin);
+    const FloatVec rolling = hn::MulSub(geometry.fraction, both_spins, partner.spin);
     roll = memory.roll(partner.id);
-    const Real brake = pressing.scale * resist(law, rolling, law.rolling_friction * pressing.load, roll);
-    block.torque = hn::NegMulAdd(meeting.share, brake, block.torque);
+    const FloatVec brake =
+        normal_force.scale * resist(law, rolling, law.rolling_friction * normal_force.load, roll);
+    block.torque = hn::NegMulAdd(geometry.fraction, brake, block.torque);
   }
-  memory.remember(pressing.touching, partner.id, shear, roll);
+  memory.remember(normal_force.touching, partner.id, shear, roll);
 }
 
-/// `memory` is null unless the grains are rough.
-HWY_INLINE void add_pairs(const Columns& grains, const Law& law, std::span<const std::int32_t> others,
+/// `memory` is null unless there is friction.
+HWY_INLINE void add_pairs(const Columns& grains, const LawVectors& law, std::span<const std::int32_t> others,
                           BlockMemory* memory, Block& block) {
-  Real contacts = all(0);
+  FloatVec contacts = broadcast(0);
   for (const std::ptrdiff_t other : others) {
-    const Meeting meeting = meet(grains, other, block);
-    const Pressing pressing = add_normal_force(law, meeting, block);
-    contacts += hn::IfThenElseZero(pressing.touching, all(1));
+    const ContactGeometry geometry = geometry_of(grains, other, block);
+    const NormalForce normal_force = add_normal_force(law, geometry, block);
+    contacts += hn::IfThenElseZero(normal_force.touching, broadcast(1));
     if (memory == nullptr) continue;
-    add_friction(law, meeting, pressing, {load(grains.contact_id + other), load(grains.spin + other)},
+    add_friction(law, geometry, normal_force, {load(grains.contact_id + other), load(grains.spin + other)},
                  *memory, block);
   }
-  relieve_crush(contacts, block);
+  limit_crushed_forces(contacts, block);
 }
 
-HWY_INLINE void add_walls(const Law& law, glm::vec2 box, BlockMemory* memory, Block& block) {
+HWY_INLINE void add_walls(const LawVectors& law, glm::vec2 box, BlockMemory* memory, Block& block) {
   constexpr std::array<std::array<float, 2>, 4> kNormals{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
-  const std::array distances{block.x, all(box.x) - block.x, block.y, all(box.y) - block.y};
-  const Real reach = block.radius * all(1 + kBridgeLength);
+  const std::array distances{block.x, broadcast(box.x) - block.x, block.y, broadcast(box.y) - block.y};
+  const FloatVec reach = block.radius * broadcast(1 + kBridgeLength);
   if (!any(hn::Min(hn::Min(distances[0], distances[1]), hn::Min(distances[2], distances[3])) < reach)) return;
-  const Real inverse_radius = all(1) / (block.radius + all(kTinySquare));
+  const FloatVec inverse_radius = broadcast(1) / (block.radius + broadcast(kTinySquare));
   for (int wall = 0; wall < 4; ++wall) {
     if (!any(distances[wall] < reach)) continue;
-    const Meeting meeting{all(kNormals[wall][0]),
-                          all(kNormals[wall][1]),
-                          distances[wall],
-                          block.radius,
-                          inverse_radius,
-                          all(1),
-                          block.vx,
-                          block.vy};
-    const Pressing pressing = add_normal_force(law, meeting, block);
-    if (memory != nullptr) add_friction(law, meeting, pressing, {whole(-1 - wall), all(0)}, *memory, block);
+    const ContactGeometry geometry{broadcast(kNormals[wall][0]),
+                                   broadcast(kNormals[wall][1]),
+                                   distances[wall],
+                                   block.radius,
+                                   inverse_radius,
+                                   broadcast(1),
+                                   block.vx,
+                                   block.vy};
+    const NormalForce normal_force = add_normal_force(law, geometry, block);
+    if (memory != nullptr)
+      add_friction(law, geometry, normal_force, {broadcast_int(-1 - wall), broadcast(0)}, *memory, block);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cmath>
 #include <utility>
 
@@ -12,7 +13,7 @@
 namespace sandreel {
 namespace {
 
-constexpr int kLeastPatches = 4;
+constexpr int kMinPatches = 4;
 
 float largest(std::span<const float> radii) {
   // Positive floats are ordered like their bits, and a maximum of integers is vectorised.
@@ -24,7 +25,7 @@ float largest(std::span<const float> radii) {
 /// How far beyond contact to search. A skin saves searches, but adds neighbours to every step.
 float best_skin(float diameter, float move) {
   constexpr float kSearchCost = 2;  // over what a skin of one diameter adds to a step
-  constexpr float kMargin = 1.05F;  // for grains that gather speed
+  constexpr float kMargin = 1.05F;  // for grains that accelerate
   const float closing = 2 * kMargin * std::max(move, 1e-4F * diameter);
   return closing > 0 ? closing * std::max(std::floor(std::sqrt(kSearchCost * diameter / closing)) - 1, 0.F)
                      : 0;
@@ -35,17 +36,18 @@ float best_skin(float diameter, float move) {
 bool Dem::sort_if_due(const Forces& forces) {
   const float scale = forces.pair.range();
   // Until two grains have each crossed half of the skin, no contact can be missed.
-  if (!edited_ && 2 * travelled_ < nearness_.skin && scale == nearness_.scale) return false;
-  if (edited_) largest_radius_ = largest(grains_.radius.all());
+  if (!edited_ && 2 * travelled_ < cutoff_.skin && scale == cutoff_.scale) return false;
+  if (edited_) largest_radius_ = largest(grains_.radius.values());
   const float diameter = 2 * largest_radius_ * scale;
-  nearness_ = {scale, best_skin(diameter, last_move_)};
-  cells_.sort(grains_, spare_, forces.box, diameter + nearness_.skin);
+  cutoff_ = {scale, best_skin(diameter, last_move_)};
+  cells_.sort(grains_, spare_, forces.box, diameter + cutoff_.skin);
   edited_ = false;
   travelled_ = 0;
   return true;
 }
 
 void Dem::step(const Forces& forces, float dt) {
+  assert(dt > 0 && forces.damping >= 0);
   const Roughness roughness = std::max(forces.pair.roughness(), forces.wall.roughness());
   if (roughness != grains_.roughness()) edit().set_roughness(roughness);
   if (grains_.size() == 0) return;
@@ -55,17 +57,18 @@ void Dem::step(const Forces& forces, float dt) {
   const int patches = patches_of(grains_.size());
   neighbours_.resize(std::max(patches, count_of(neighbours_)));
   top_speeds_.resize(patches);
-  balanced_for(patches, kLeastPatches, [&](int begin, int end) {
+  balanced_for(patches, kMinPatches, [&](int begin, int end) {
     for (int patch = begin; patch < end; ++patch) {
-      if (sorted) find_neighbours(grains_, cells_.table(), nearness_, patch, neighbours_[patch]);
+      if (sorted) find_neighbours(grains_, cells_.table(), cutoff_, patch, neighbours_[patch]);
       top_speeds_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, spare_);
     }
   });
-  for (const auto column : {&Grains::x, &Grains::y, &Grains::vx, &Grains::vy}) {
+  for (const auto column : {&Particles::x, &Particles::y, &Particles::vx, &Particles::vy}) {
     std::swap(grains_.*column, spare_.*column);
   }
   if (grains_.friction) std::swap(grains_.friction->spin, spare_.friction->spin);
   last_move_ = std::ranges::max(top_speeds_) * dt;
+  assert(std::isfinite(last_move_));
   travelled_ += last_move_;
 }
 

@@ -9,13 +9,13 @@
 
 namespace sandreel {
 
-/// The discrete element solver: spinning discs with soft contacts, in any consistent units.
+/// The discrete element method: spinning discs with soft contacts, in any consistent units.
 class Dem {
  public:
-  [[nodiscard]] const Grains& grains() const { return grains_; }
+  [[nodiscard]] const Particles& grains() const { return grains_; }
 
   /// For adding, removing and resizing grains. Their centres must lie in the box.
-  Grains& edit() {
+  Particles& edit() {
     edited_ = true;
     return grains_;
   }
@@ -26,10 +26,10 @@ class Dem {
   /// Returns whether it sorted, after which the neighbours must be found again.
   bool sort_if_due(const Forces& forces);
 
-  Grains grains_;
-  Grains spare_;
+  Particles grains_;
+  Particles spare_;
   CellSort cells_;
-  Nearness nearness_;
+  Cutoff cutoff_;
   std::vector<NeighbourList> neighbours_;  ///< Of each patch.
   std::vector<float> top_speeds_;          ///< Likewise.
   bool edited_ = true;

@@ -7,7 +7,7 @@
 
 namespace sandreel {
 
-/// The springs and dashpots against sliding and rolling, over the one against overlap.
+/// The tangential stiffness and damping, as fractions of the normal ones.
 constexpr float kShearStiffness = 2.F / 7;
 constexpr float kShearDashpot = 0.5F;
 
@@ -23,8 +23,8 @@ struct ContactLaw {
   /// sqrt(overlap effective_radius), over this length, which is Hertz's law; but never by more than 1.
   float hertz_length = 0;
 
-  float friction = 0;          ///< The most tangential force, over the push.
-  float rolling_friction = 0;  ///< The most torque, over the push times the effective radius.
+  float friction = 0;          ///< The largest tangential force, over the normal force.
+  float rolling_friction = 0;  ///< The largest torque, over the normal force times the effective radius.
   float adhesion = 0;          ///< The pull of a bridge, over the effective radius.
 
   /// The distance within which it acts, over the sum of the radii.

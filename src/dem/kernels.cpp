@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cmath>
 
 #include "particles/field_sampling.hpp"
@@ -19,7 +20,7 @@ namespace sandreel::HWY_NAMESPACE {
 namespace {
 
 // Drag would take speeds down into denormal numbers, which are very slow.
-constexpr float kLeastSpeed = 1e-12F;
+constexpr float kMinSpeed = 1e-12F;
 
 /// What acts on the grains of a patch. Each pass over the patch is short, so that the processor can
 /// work on several blocks at once.
@@ -40,26 +41,28 @@ HWY_INLINE Block load_block(const Columns& grains, int first, bool rough) {
           load(grains.vx + first),
           load(grains.vy + first),
           load(grains.radius + first),
-          rough ? load(grains.spin + first) : all(0),
-          all(0),
-          all(0),
-          all(0)};
+          rough ? load(grains.spin + first) : broadcast(0),
+          broadcast(0),
+          broadcast(0),
+          broadcast(0)};
 }
 
 HWY_INLINE void store_block(const Block& block, Patch patch, Loads& loads) {
-  hn::Store(block.force_x, kReals, &loads.force.x[block.first - patch.begin]);
-  hn::Store(block.force_y, kReals, &loads.force.y[block.first - patch.begin]);
-  hn::Store(block.torque, kReals, &loads.torque[block.first - patch.begin]);
+  hn::Store(block.force_x, kFloats, &loads.force.x[block.first - patch.begin]);
+  hn::Store(block.force_y, kFloats, &loads.force.y[block.first - patch.begin]);
+  hn::Store(block.torque, kFloats, &loads.torque[block.first - patch.begin]);
 }
 
-HWY_INLINE Real plain_wall(const ContactLaw& law, Real overlap, Real parting_speed) {
-  const Real push = hn::NegMulAdd(all(law.dashpot), parting_speed, all(law.stiffness) * overlap);
-  return hn::IfThenElseZero(overlap > all(0), hn::Max(push, all(0)));
+HWY_INLINE FloatVec plain_wall(const ContactLaw& law, FloatVec overlap, FloatVec parting_speed) {
+  const FloatVec push =
+      hn::NegMulAdd(broadcast(law.dashpot), parting_speed, broadcast(law.stiffness) * overlap);
+  return hn::IfThenElseZero(overlap > broadcast(0), hn::Max(push, broadcast(0)));
 }
 
-HWY_INLINE Real plain_walls(const ContactLaw& law, float side, Real position, Real speed, Real radius) {
+HWY_INLINE FloatVec plain_walls(const ContactLaw& law, float side, FloatVec position, FloatVec speed,
+                                FloatVec radius) {
   return plain_wall(law, radius - position, speed) -
-         plain_wall(law, radius + position - all(side), hn::Neg(speed));
+         plain_wall(law, radius + position - broadcast(side), hn::Neg(speed));
 }
 
 HWY_NOINLINE void sum_plain_contacts(Columns grains, Patch patch, const std::int32_t* list, Forces forces,
@@ -74,19 +77,19 @@ HWY_NOINLINE void sum_plain_contacts(Columns grains, Patch patch, const std::int
 }
 
 template <bool kRough>
-HWY_NOINLINE void sum_contacts(Grains& grains, Patch patch, const std::int32_t* list, Forces forces, float dt,
-                               Loads& loads) {
+HWY_NOINLINE void sum_contacts(Particles& grains, Patch patch, const std::int32_t* list, Forces forces,
+                               float dt, Loads& loads) {
   const Columns columns(grains);
-  const Law pair = spread(forces.pair, dt);
-  const Law wall = spread(forces.wall, dt);
-  const Nearness touching{forces.pair.range()};
-  std::array<std::int32_t, kMostOffsets> near;
-  BlockMemory::Notes notes;
+  const LawVectors pair = broadcast_law(forces.pair, dt);
+  const LawVectors wall = broadcast_law(forces.wall, dt);
+  const Cutoff touching{forces.pair.range()};
+  std::array<std::int32_t, kMaxOffsets> near;
+  BlockMemory::Entries entries;
   for (int first = patch.begin; first < patch.end; first += lanes()) {
-    const std::size_t count = sift(grains, touching, first, take_block(list), near.data());
+    const std::size_t count = keep_neighbours(grains, touching, first, take_block(list), near.data());
     Block block = load_block(columns, first, kRough);
     if constexpr (kRough) {
-      BlockMemory memory(grains.friction->contacts, first, notes);
+      BlockMemory memory(grains.friction->contacts, first, entries);
       add_pairs(columns, pair, {near.data(), count}, &memory, block);
       add_walls(wall, forces.box, &memory, block);
       memory.commit();
@@ -99,35 +102,38 @@ HWY_NOINLINE void sum_contacts(Grains& grains, Patch patch, const std::int32_t* 
 }
 
 /// Moves along one axis. A centre that would pass through a wall stops at it.
-HWY_INLINE void drift(Real position, Real speed, float dt, float side, float* new_position,
+HWY_INLINE void drift(FloatVec position, FloatVec speed, float dt, float side, float* new_position,
                       float* new_speed) {
-  const Real unbounded = hn::MulAdd(speed, all(dt), position);
-  const Real bounded = clamp(unbounded, all(0), all(side));
-  const Truth moving = hn::And(unbounded == bounded, hn::Abs(speed) > all(kLeastSpeed));
-  hn::Store(bounded, kReals, new_position);
-  hn::Store(hn::IfThenElseZero(moving, speed), kReals, new_speed);
+  const FloatVec unbounded = hn::MulAdd(speed, broadcast(dt), position);
+  const FloatVec bounded = clamp(unbounded, broadcast(0), broadcast(side));
+  const Mask moving = hn::And(unbounded == bounded, hn::Abs(speed) > broadcast(kMinSpeed));
+  hn::Store(bounded, kFloats, new_position);
+  hn::Store(hn::IfThenElseZero(moving, speed), kFloats, new_speed);
 }
 
 /// Symplectic Euler. Returns the greatest new speed.
-HWY_NOINLINE float integrate(const Grains& grains, Patch patch, const Loads& loads, Forces forces, float dt,
-                             Grains& next) {
+HWY_NOINLINE float integrate(const Particles& grains, Patch patch, const Loads& loads, Forces forces,
+                             float dt, Particles& next) {
   const Columns now(grains);
-  const float* grip = grains.grip.data();
+  const float* coupling = grains.coupling.data();
   const std::array out{next.x.data(), next.y.data(), next.vx.data(), next.vy.data(),
                        next.friction ? next.friction->spin.data() : nullptr};
   const bool rough = grains.friction.has_value();
-  const Real top_speed = all(forces.top_speed);
-  Real fastest = all(0);
+  const FloatVec top_speed = broadcast(forces.top_speed);
+  FloatVec fastest = broadcast(0);
   for (int first = patch.begin; first < patch.end; first += lanes()) {
     const int k = first - patch.begin;
-    const Real kept = all(1) / hn::MulAdd(load(grip + first), all(forces.damping * dt), all(1));
-    Real vx = hn::MulAdd(load(&loads.force.x[k]), all(dt), load(now.vx + first)) * kept;
-    Real vy = hn::MulAdd(load(&loads.force.y[k]) - all(forces.gravity), all(dt), load(now.vy + first)) * kept;
-    const Truth exists = hn::RebindMask(kReals, hn::Iota(kWholes, 0) < whole(patch.end - first));
-    const Real squared = hn::IfThenElseZero(exists, hn::MulAdd(vx, vx, vy * vy));
+    const FloatVec kept =
+        broadcast(1) / hn::MulAdd(load(coupling + first), broadcast(forces.damping * dt), broadcast(1));
+    FloatVec vx = hn::MulAdd(load(&loads.force.x[k]), broadcast(dt), load(now.vx + first)) * kept;
+    FloatVec vy =
+        hn::MulAdd(load(&loads.force.y[k]) - broadcast(forces.gravity), broadcast(dt), load(now.vy + first)) *
+        kept;
+    const Mask exists = hn::RebindMask(kFloats, hn::Iota(kInts, 0) < broadcast_int(patch.end - first));
+    const FloatVec squared = hn::IfThenElseZero(exists, hn::MulAdd(vx, vx, vy * vy));
     fastest = hn::Max(fastest, squared);
     if (any(squared > top_speed * top_speed)) {
-      const Real slowing = top_speed / hn::Max(hn::Sqrt(squared), top_speed);
+      const FloatVec slowing = top_speed / hn::Max(hn::Sqrt(squared), top_speed);
       vx *= slowing;
       vy *= slowing;
     }
@@ -137,21 +143,22 @@ HWY_NOINLINE float integrate(const Grains& grains, Patch patch, const Loads& loa
           out[3] + first);
     if (!rough) continue;
     // A disc's moment of inertia is half its radius squared.
-    const Real spin = hn::MulAdd(load(&loads.torque[k]), all(2 * dt), load(now.spin + first)) * kept;
-    const Truth turning = hn::And(exists, hn::Abs(spin) > all(kLeastSpeed));
-    hn::Store(hn::IfThenElseZero(turning, clamp(spin, hn::Neg(top_speed), top_speed)), kReals,
+    const FloatVec spin =
+        hn::MulAdd(load(&loads.torque[k]), broadcast(2 * dt), load(now.spin + first)) * kept;
+    const Mask turning = hn::And(exists, hn::Abs(spin) > broadcast(kMinSpeed));
+    hn::Store(hn::IfThenElseZero(turning, clamp(spin, hn::Neg(top_speed), top_speed)), kFloats,
               out[4] + first);
   }
-  return std::min(std::sqrt(hn::GetLane(hn::MaxOfLanes(kReals, fastest))), forces.top_speed);
+  return std::min(std::sqrt(hn::GetLane(hn::MaxOfLanes(kFloats, fastest))), forces.top_speed);
 }
 
 }  // namespace
 
 int lane_count() { return lanes(); }
 
-float step_blocks(Grains& grains, int index, const NeighbourList& neighbours, const Forces& forces, float dt,
-                  Grains& next) {
-  const Patch patch{index * kPatchGrains, std::min((index + 1) * kPatchGrains, grains.size())};
+float step_blocks(Particles& grains, int index, const NeighbourList& neighbours, const Forces& forces,
+                  float dt, Particles& next) {
+  const Patch patch{index * kPatchSize, std::min((index + 1) * kPatchSize, grains.size())};
   Loads loads;
   if (forces.pair.plain() && forces.wall.plain()) {
     sum_plain_contacts(Columns(grains), patch, neighbours.data(), forces, loads);
@@ -175,8 +182,10 @@ HWY_EXPORT(step_blocks);
 
 int kernel_lanes() { return HWY_DYNAMIC_DISPATCH(lane_count)(); }
 
-float step_patch(Grains& grains, int patch, const NeighbourList& neighbours, const Forces& forces, float dt,
-                 Grains& next) {
+float step_patch(Particles& grains, int patch, const NeighbourList& neighbours, const Forces& forces,
+                 float dt, Particles& next) {
+  assert(next.size() == grains.size() && next.roughness() == grains.roughness());
+  assert(grains.roughness() == std::max(forces.pair.roughness(), forces.wall.roughness()));
   return HWY_DYNAMIC_DISPATCH(step_blocks)(grains, patch, neighbours, forces, dt, next);
 }
 

@@ -7,10 +7,10 @@
 
 namespace sandreel {
 
-/// A wind that aims to deliver in under half of the time to its next update swings ever wider.
-constexpr float kLeastResponse = 0.6F;
+/// A wind whose response is under half of the time between its updates oscillates and grows.
+constexpr float kMinResponse = 0.6F;
 
-/// The user's values, lowered where a time step could not bear them.
+/// The user's values, limited where the time step would make them unstable.
 struct StableValues {
   ContactLaw contact;  ///< Between two grains.
   float boundary;
@@ -22,7 +22,7 @@ struct StableValues {
 /// grains' mean.
 StableValues stable_values(const Physics& physics, float dt, float wind_period, float radius);
 
-/// How a stretch of time is cut, and the values that its cuts can bear.
+/// How a step is divided into substeps, and the values that are stable with them.
 struct Stepping {
   int substeps;
   int wind_updates;
@@ -30,13 +30,13 @@ struct Stepping {
   StableValues stable;
 };
 
-/// How many whole steps a rate for each 1/30 s comes to in `seconds`.
+/// The number of substeps in `seconds`, at a given number for each 1/30 s.
 int count_for(float per_reference, float seconds);
 
 /// How fast the sand must move, for adaptive stepping.
-class Haste {
+class MotionEstimate {
  public:
-  /// Takes in a step from one target to another. `density` is where the sand was last seen, if it was.
+  /// For a step from one target to another. `density` is that of the last step, and may be empty.
   void observe(const Grid& density, const Target& from, const Target& to, float seconds);
 
   /// The substeps that the step needs, over those of moderate motion.
@@ -46,7 +46,7 @@ class Haste {
   float speed_ = 0;  ///< Heights a second.
 };
 
-/// For grains of a mean `radius`, and a step of `seconds` that may do the share `effort` of its work.
+/// For grains of a mean `radius`, and a step of `seconds` that may do the fraction `effort` of its work.
 /// Fixed stepping ignores `need`.
 Stepping plan_step(const Physics& physics, float radius, float seconds, float need, float effort);
 

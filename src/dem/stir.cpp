@@ -32,9 +32,9 @@ Forces Stir::forces() const {
   return {.box = box_of(*this), .pair = law == ContactModel::kHertz ? kHertz : kLinear, .wall = kWall};
 }
 
-Grains Stir::grains() const {
+Particles Stir::grains() const {
   const glm::dvec2 box = box_of(*this);
-  Grains result;
+  Particles result;
   for (int k = 0; k < columns * rows; ++k) {
     const int row = k / columns;
     const glm::dvec2 at(kPitch * (k % columns + 0.5 + 0.5 * (row % 2)), kPitch / 2 + row * kRise);
@@ -47,13 +47,13 @@ Grains Stir::grains() const {
   return result;
 }
 
-double kinetic_energy(const Grains& grains) {
+double kinetic_energy(const Particles& grains) {
   double twice = 0;
   for (int k = 0; k < grains.size(); ++k) twice += glm::dot(grains.velocity(k), grains.velocity(k));
   return twice / 2 / grains.size();
 }
 
-std::uint64_t state_hash(const Grains& grains) {
+std::uint64_t state_hash(const Particles& grains) {
   std::uint64_t hash = 0xCBF29CE484222325U;  // FNV-1a, a word at a time
   for (int k = 0; k < grains.size(); ++k) {
     for (const float value : {grains.x[k], grains.y[k], grains.vx[k], grains.vy[k],

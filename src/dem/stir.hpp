@@ -18,13 +18,13 @@ struct Stir {
   int rows = 208;
 
   [[nodiscard]] Forces forces() const;
-  [[nodiscard]] Grains grains() const;
+  [[nodiscard]] Particles grains() const;
 };
 
 /// Of translation, as a mean over the grains.
-double kinetic_energy(const Grains& grains);
+double kinetic_energy(const Particles& grains);
 
 /// Changes if any bit of any grain's position, velocity or spin does.
-std::uint64_t state_hash(const Grains& grains);
+std::uint64_t state_hash(const Particles& grains);
 
 }  // namespace sandreel

@@ -3,12 +3,14 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
+#include <cassert>
 
 #include "support/numeric.hpp"
 
 namespace sandreel {
 
 Size fit(float aspect, Size frame) {
+  assert(aspect > 0);
   const int width = round_to_int(to_float(frame.height) * aspect);
   // A pixel or two of stretch is better than a sliver of border.
   if (std::abs(width - frame.width) <= 2) return frame;
@@ -17,6 +19,7 @@ Size fit(float aspect, Size frame) {
 }
 
 Framing frame_box(float aspect, Size frame, Camera camera) {
+  assert(camera.zoom >= 1);
   const Size fitted = fit(aspect, frame);
   const glm::vec2 extent = glm::round(glm::vec2(fitted.width, fitted.height) * camera.zoom);
   const glm::vec2 seen = glm::min(extent, glm::vec2(frame.width, frame.height));

@@ -9,7 +9,7 @@ namespace sandreel {
 /// Which part of the box is looked at.
 struct Camera {
   float zoom = 1;          ///< 1 fits the whole box.
-  glm::vec2 centre{0.5F};  ///< In shares of the box's sides, from its upper left.
+  glm::vec2 centre{0.5F};  ///< In fractions of the box's sides, from its upper left.
 
   bool operator==(const Camera&) const = default;
 };
@@ -25,8 +25,8 @@ struct Framing {
     return origin + glm::vec2(position.x / aspect, 1 - position.y) * extent;
   }
   [[nodiscard]] glm::vec2 to_box(glm::vec2 pixel, float aspect) const {
-    const glm::vec2 share = (pixel - origin) / extent;
-    return {share.x * aspect, 1 - share.y};
+    const glm::vec2 fraction = (pixel - origin) / extent;
+    return {fraction.x * aspect, 1 - fraction.y};
   }
 };
 
@@ -36,7 +36,7 @@ Size fit(float aspect, Size frame);
 /// The camera is kept from looking past the box's edges.
 Framing frame_box(float aspect, Size frame, Camera camera = {});
 
-/// The least zoom at which the box covers the whole frame.
+/// The smallest zoom at which the box covers the whole frame.
 Camera filling(float aspect, Size frame);
 
 }  // namespace sandreel

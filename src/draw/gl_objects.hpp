@@ -55,7 +55,7 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
-/// A picture that lives on the OpenGL side, for passing pixels to the window and from it.
+/// A texture for passing pixels to the window and from it.
 class GlCanvas {
  public:
   void upload(const ColourPicture& picture);

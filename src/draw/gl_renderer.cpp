@@ -9,7 +9,7 @@
 namespace sandreel {
 namespace {
 
-/// Draws each sprite as an instanced quad.
+/// Draws each sprite as an instanced quad, since GL_POINTS cannot be stretched and has a size limit.
 class GlRenderer final : public Renderer {
  public:
   GlRenderer();
@@ -66,7 +66,7 @@ GlRenderer::GlRenderer() {
 }
 
 void GlRenderer::draw_batch(glm::ivec2 corner) const {
-  clear_framebuffer(batch_.paper());
+  clear_framebuffer(batch_.visible_background());
   glViewport(corner.x, corner.y, batch_.size.width, batch_.size.height);
   program_.use();
   glUniform2f(program_.uniform("picture_size"), to_float(batch_.size.width), to_float(batch_.size.height));

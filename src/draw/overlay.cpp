@@ -38,12 +38,12 @@ void add_strokes(const Snapshot& snapshot, const Framing& framing, SpriteBatch& 
   const float pen = std::max(to_float(batch.size.height) / 720, 0.8F);
   for (const Stroke& stroke : snapshot.strokes) {
     const glm::vec2 head = framing.to_pixels(stroke.to, snapshot.aspect);
-    const glm::vec2 way = head - framing.to_pixels(stroke.from, snapshot.aspect);
-    const float length = std::max(glm::length(way), 1e-3F);
+    const glm::vec2 direction = head - framing.to_pixels(stroke.from, snapshot.aspect);
+    const float length = std::max(glm::length(direction), 1e-3F);
     const float radius = pen * stroke.weight / 2;
     // An arrow is a cone, which must widen gently to be drawn right.
-    batch.sprites.push_back({head, way / length, length, stroke.arrow ? 0 : radius, unpack(stroke.colour),
-                             stroke.arrow ? std::min(radius / length, 0.3F) : 0});
+    batch.sprites.push_back({head, direction / length, length, stroke.arrow ? 0 : radius,
+                             unpack(stroke.colour), stroke.arrow ? std::min(radius / length, 0.3F) : 0});
   }
 }
 
@@ -51,16 +51,16 @@ void add_strokes(const Snapshot& snapshot, const Framing& framing, SpriteBatch& 
 
 void add_overlays(const Snapshot& snapshot, const Framing& framing, SpriteBatch& batch) {
   if (snapshot.overlay.cells.empty() && !snapshot.annotated) return;
-  // Where the brightest colour wins, strokes can be read only over particles that are dimmed.
+  // The brightest colour wins, so the particles are dimmed to make the strokes readable.
   for (Sprite& sprite : batch.sprites) sprite.colour *= 0.4F;
   add_strokes(snapshot, framing, batch);
   const float cell = framing.extent.y / to_float(std::max(snapshot.overlay.size.height, 1));
   for (const Overlay::Cell& each : snapshot.overlay.cells) {
     const glm::vec2 centre = framing.to_pixels(each.centre, snapshot.aspect);
     if (each.boids > 0) add_number(each.boids, centre - 0.42F * cell, cell, batch.sprites);
-    const float strength = glm::length(each.way);
+    const float strength = glm::length(each.direction);
     if (strength < 0.05F) continue;
-    const glm::vec2 heading = glm::vec2(each.way.x, -each.way.y) / strength;
+    const glm::vec2 heading = glm::vec2(each.direction.x, -each.direction.y) / strength;
     const float length = 0.45F * cell * strength;
     batch.sprites.push_back(
         {centre + 0.12F * cell + heading * (length / 2), heading, length, 0, kPointerColour, 0.17F});

@@ -97,8 +97,8 @@ Shades shades_of(const Look& look) {
     while (above + 1 < stops.size() && stops[above].tone < tone) ++above;
     const Stop& low = stops[above - 1];
     const Stop& high = stops[above];
-    const float share = (tone - low.tone) / (high.tone - low.tone);
-    shades[shade] = glm::mix(unpack(low.colour), unpack(high.colour), share);
+    const float fraction = (tone - low.tone) / (high.tone - low.tone);
+    shades[shade] = glm::mix(unpack(low.colour), unpack(high.colour), fraction);
     // Ink keeps the hue, and the palest tone becomes the deepest.
     if (look.dark_on_light) shades[shade] *= shades[shade] * mix(0.85F, 0.12F, std::sqrt(tone));
   }

@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
+#include <cassert>
 
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
@@ -24,35 +25,35 @@ struct Box {
 };
 
 /// Scales a colour by a strength from 0 to 256, and keeps the brighter of it and the pixel in each channel.
-template <typename Wholes>
-HWY_INLINE void lighten(Wholes wholes, hn::Vec<Wholes> strength, glm::ivec3 colour, std::int32_t* pixels) {
-  const auto old = hn::LoadU(wholes, pixels);
+template <typename Ints>
+HWY_INLINE void lighten(Ints ints, hn::Vec<Ints> strength, glm::ivec3 colour, std::int32_t* pixels) {
+  const auto old = hn::LoadU(ints, pixels);
 #if HWY_TARGET == HWY_SCALAR  // which cannot split a lane into smaller ones
   const auto channel = [&](int level, int shift) {
-    const auto scaled = hn::ShiftLeftSame(hn::ShiftRight<8>(strength * hn::Set(wholes, level)), shift);
-    return hn::Max(scaled, old & hn::Set(wholes, 0xFF << shift));
+    const auto scaled = hn::ShiftLeftSame(hn::ShiftRight<8>(strength * hn::Set(ints, level)), shift);
+    return hn::Max(scaled, old & hn::Set(ints, 0xFF << shift));
   };
-  const auto opaque = hn::Set(wholes, ~0xFFFFFF);
-  hn::StoreU(opaque | channel(colour.r, 16) | channel(colour.g, 8) | channel(colour.b, 0), wholes, pixels);
+  const auto opaque = hn::Set(ints, ~0xFFFFFF);
+  hn::StoreU(opaque | channel(colour.r, 16) | channel(colour.g, 8) | channel(colour.b, 0), ints, pixels);
 #else
-  const hn::Repartition<std::uint16_t, Wholes> halves;
-  const hn::Repartition<std::uint8_t, Wholes> bytes;
+  const hn::Repartition<std::uint16_t, Ints> halves;
+  const hn::Repartition<std::uint8_t, Ints> bytes;
   const auto twice = hn::BitCast(halves, strength | hn::ShiftLeft<16>(strength));
   const auto red_blue =
-      hn::ShiftRight<8>(twice * hn::BitCast(halves, hn::Set(wholes, colour.r << 16 | colour.b)));
-  const auto green = (twice * hn::BitCast(halves, hn::Set(wholes, colour.g))) & hn::Set(halves, 0xFF00);
-  hn::StoreU(hn::BitCast(wholes, hn::Max(hn::BitCast(bytes, red_blue | green), hn::BitCast(bytes, old))),
-             wholes, pixels);
+      hn::ShiftRight<8>(twice * hn::BitCast(halves, hn::Set(ints, colour.r << 16 | colour.b)));
+  const auto green = (twice * hn::BitCast(halves, hn::Set(ints, colour.g))) & hn::Set(halves, 0xFF00);
+  hn::StoreU(hn::BitCast(ints, hn::Max(hn::BitCast(bytes, red_blue | green), hn::BitCast(bytes, old))), ints,
+             pixels);
 #endif
 }
 
 /// Shades as shaders/grain.frag does, in strips of up to `Lanes` pixels across.
 template <int Lanes, bool Streak>
 HWY_INLINE void draw_sprite(Light light, Sprite sprite, Box box, Canvas canvas) {
-  const hn::CappedTag<float, Lanes> reals;
-  const hn::RebindToSigned<decltype(reals)> wholes;
-  const auto all = [&](float value) HWY_ATTR { return hn::Set(reals, value); };
-  const int lanes = static_cast<int>(hn::Lanes(reals));
+  const hn::CappedTag<float, Lanes> floats;
+  const hn::RebindToSigned<decltype(floats)> ints;
+  const auto broadcast = [&](float value) HWY_ATTR { return hn::Set(floats, value); };
+  const int lanes = static_cast<int>(hn::Lanes(floats));
   const float inverse = 1 / (sprite.widest() + 0.5F);
   const glm::vec2 slope = light.slope * (256 * inverse);
   const float falloff = light.falloff * 256 * inverse * inverse;
@@ -60,26 +61,27 @@ HWY_INLINE void draw_sprite(Light light, Sprite sprite, Box box, Canvas canvas) 
 
   for (int column = box.left; column < box.right; column += lanes) {
     const int left = std::min(column, canvas.width - lanes);  // drawing a pixel twice does no harm
-    const auto head_x = hn::Iota(reals, 0) + all(to_float(left) + 0.5F - sprite.head.x);
-    auto head_y = all(to_float(box.top) + 0.5F - sprite.head.y);
+    const auto head_x = hn::Iota(floats, 0) + broadcast(to_float(left) + 0.5F - sprite.head.x);
+    auto head_y = broadcast(to_float(box.top) + 0.5F - sprite.head.y);
     auto* pixels = reinterpret_cast<std::int32_t*>(canvas.origin + box.top * canvas.stride + left);
-    for (int row = box.top; row < box.bottom; ++row, pixels += canvas.stride, head_y += all(1)) {
+    for (int row = box.top; row < box.bottom; ++row, pixels += canvas.stride, head_y += broadcast(1)) {
       auto x = head_x;
       auto y = head_y;
-      auto outer = all(sprite.radius + 0.5F);
+      auto outer = broadcast(sprite.radius + 0.5F);
       if constexpr (Streak) {
-        const auto along = hn::NegMulAdd(y, all(sprite.heading.y), x * all(-sprite.heading.x));
-        const auto behind = hn::Min(hn::Max(along, all(0)), all(sprite.length));
-        x = hn::MulAdd(behind, all(sprite.heading.x), x);
-        y = hn::MulAdd(behind, all(sprite.heading.y), y);
-        outer = hn::MulAdd(behind, all(sprite.flare), outer);
+        const auto along = hn::NegMulAdd(y, broadcast(sprite.heading.y), x * broadcast(-sprite.heading.x));
+        const auto behind = hn::Min(hn::Max(along, broadcast(0)), broadcast(sprite.length));
+        x = hn::MulAdd(behind, broadcast(sprite.heading.x), x);
+        y = hn::MulAdd(behind, broadcast(sprite.heading.y), y);
+        outer = hn::MulAdd(behind, broadcast(sprite.flare), outer);
       }
-      const auto squared = hn::MulAdd(y, y, hn::MulAdd(x, x, all(1e-9F)));
+      const auto squared = hn::MulAdd(y, y, hn::MulAdd(x, x, broadcast(1e-9F)));
       const auto inside = hn::NegMulAdd(squared, hn::ApproximateReciprocalSqrt(squared), outer);
-      const auto coverage = hn::Min(hn::Max(inside, all(0)), all(1));
-      const auto tilt = hn::MulAdd(y, all(slope.y), hn::MulAdd(x, all(slope.x), all(256 * light.level)));
-      const auto strength = coverage * hn::NegMulAdd(squared, all(falloff), tilt);
-      lighten(wholes, hn::NearestInt(strength), colour, pixels);
+      const auto coverage = hn::Min(hn::Max(inside, broadcast(0)), broadcast(1));
+      const auto tilt =
+          hn::MulAdd(y, broadcast(slope.y), hn::MulAdd(x, broadcast(slope.x), broadcast(256 * light.level)));
+      const auto strength = coverage * hn::NegMulAdd(squared, broadcast(falloff), tilt);
+      lighten(ints, hn::NearestInt(strength), colour, pixels);
     }
   }
 }
@@ -100,10 +102,10 @@ void draw_band(const SpriteBatch& batch, Canvas canvas, int top, int bottom) {
   const Light light = batch.light;
   for (const Sprite& sprite : batch.sprites) {
     const glm::vec2 tail = sprite.head - sprite.heading * sprite.length;
-    const glm::ivec2 least(glm::min(sprite.head - sprite.radius, tail - sprite.widest()));
-    const glm::ivec2 most(glm::max(sprite.head + sprite.radius, tail + sprite.widest()));
-    const Box box{std::max(least.x, 0), std::min(most.x + 1, canvas.width), std::max(least.y, top),
-                  std::min(most.y + 1, bottom)};
+    const glm::ivec2 min(glm::min(sprite.head - sprite.radius, tail - sprite.widest()));
+    const glm::ivec2 max(glm::max(sprite.head + sprite.radius, tail + sprite.widest()));
+    const Box box{std::max(min.x, 0), std::min(max.x + 1, canvas.width), std::max(min.y, top),
+                  std::min(max.y + 1, bottom)};
     if (box.top >= box.bottom) continue;
     if (box.right - box.left > 8 && canvas.width >= 16) {
       draw_sprite<16>(light, sprite, box, canvas);
@@ -124,6 +126,7 @@ namespace sandreel {
 HWY_EXPORT(draw_band);
 
 void rasterise(const SpriteBatch& batch, ColourPicture& picture) {
+  assert(picture.size.width >= batch.size.width && picture.size.height >= batch.size.height);
   std::ranges::fill(picture.pixels, pack(batch.background));
   std::uint32_t* origin = picture.row((picture.size.height - batch.size.height) / 2) +
                           (picture.size.width - batch.size.width) / 2;

@@ -13,11 +13,11 @@
 namespace sandreel {
 namespace {
 
-constexpr int kLeastPiece = 32768;
-constexpr float kMiddlingSpeed = 0.5F;   // heights/s: it gets the middle of the palette
+constexpr int kMinPiece = 32768;
+constexpr float kMidSpeed = 0.5F;        // heights/s: it gets the middle of the palette
 constexpr float kSmallestRadius = 0.7F;  // pixels: a smaller grain is drawn this large, and dimmer
 constexpr float kLongestStreak = 7;      // radii
-constexpr float kUnseenStreak = 0.4F;    // radii that are left off, so that slow grains are plain discs
+constexpr float kIgnoredStreak = 0.4F;   // radii that are left off, so that slow grains are plain discs
 
 // In radii: a dart is a cone with a rounded base, and a trail thins out behind it.
 constexpr float kDartLength = 3.2F;
@@ -35,7 +35,7 @@ Light light_of(const Look& look) {
   return {1 - falloff * glm::dot(brightest, brightest), 2 * falloff * brightest, falloff};
 }
 
-/// A colour that is to appear, as it stands in a batch.
+/// From a visible colour to its value in a batch, which may be a negative.
 glm::vec3 drawn_colour(glm::vec3 colour, const Look& look) {
   return look.dark_on_light ? 1.F - colour : colour;
 }
@@ -60,7 +60,7 @@ class SpriteBuilder {
     const glm::vec2 velocity = particle.velocity * scale_;
     const float speed = glm::length(velocity);
     const float length =
-        std::clamp(speed * look_.shutter - kUnseenStreak * radius, 0.F, kLongestStreak * radius);
+        std::clamp(speed * look_.shutter - kIgnoredStreak * radius, 0.F, kLongestStreak * radius);
     // A streak spreads the grain's light, and so does a disc that was made larger.
     const float brightness =
         particle.opacity * true_radius * true_radius / (radius * (radius + 0.05F * length));
@@ -95,10 +95,10 @@ class SpriteBuilder {
     glm::vec2 head = place(particle.position);
     float strength = kTrailBrightness;
     for (const glm::vec2 point : trail) {
-      const glm::vec2 way = head - place(point + particle.position - stepped.position);
-      const float length = glm::length(way);
+      const glm::vec2 direction = head - place(point + particle.position - stepped.position);
+      const float length = glm::length(direction);
       if (length < 0.5F * radius + 1e-3F) return;
-      sprites.push_back({head, way / length, std::min(length, kLongestTrailPiece * radius),
+      sprites.push_back({head, direction / length, std::min(length, kLongestTrailPiece * radius),
                          kTrailWidth * radius, colour * strength});
       head -= sprites.back().heading * sprites.back().length;
       strength -= kTrailBrightness / to_float(trail.size() + 1);
@@ -113,9 +113,10 @@ class SpriteBuilder {
   [[nodiscard]] glm::vec3 colour_of(int index, const Particle& particle) const {
     if (!colours_.empty()) return drawn_colour(unpack(colours_[index]), look_);
     float tone = particle.tone;
+    assert(tone >= 0 && tone <= 1);
     if (look_.colouring == Colouring::kSpeed) {
       const float speed = glm::length(particle.velocity);
-      tone = mix(speed / (speed + kMiddlingSpeed), tone, 0.08F);
+      tone = mix(speed / (speed + kMidSpeed), tone, 0.08F);
     }
     return shades_[static_cast<int>(tone * (kShades - 1))];
   }
@@ -143,15 +144,15 @@ void build_sprites(const Scene& scene, SpriteBatch& batch) {
   batch.light = light_of(look);
   const SpriteBuilder builder(look, framing, scene.snapshot.aspect, host.colours);
   batch.sprites.resize(host.particles.size());
-  parallel_for(count_of(host.particles), kLeastPiece, [&](int begin, int end) {
+  parallel_for(count_of(host.particles), kMinPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) {
-      const Particle particle = partway(host.particles[k], scene.progress);
+      const Particle particle = interpolate(host.particles[k], scene.progress);
       batch.sprites[k] = scene.snapshot.boids ? builder.boid(k, particle) : builder.disc(k, particle);
     }
   });
   for (std::size_t k = 0; k < host.trails.size(); ++k) {
     const Particle& stepped = host.particles[k];
-    builder.add_trail(stepped, partway(stepped, scene.progress), host.trails[k], batch.sprites[k].colour,
+    builder.add_trail(stepped, interpolate(stepped, scene.progress), host.trails[k], batch.sprites[k].colour,
                       batch.sprites);
   }
   add_overlays(scene.snapshot, framing, batch);

@@ -10,7 +10,7 @@
 
 namespace sandreel {
 
-/// A disc that is drawn out into a streak behind it. Lengths are in pixels, y is down.
+/// A disc that is stretched into a streak behind it. Lengths are in pixels, y is down.
 struct Sprite {
   glm::vec2 head;
   glm::vec2 heading;  ///< A unit vector, or 0.
@@ -38,14 +38,15 @@ struct SpriteBatch {
   std::vector<Sprite> sprites;
   bool negative = false;  ///< Every pixel is inverted at the end, so that the darkest wins instead.
 
-  /// As it appears.
-  [[nodiscard]] glm::vec3 paper() const { return negative ? 1.F - background : background; }
+  /// The background after any inversion.
+  [[nodiscard]] glm::vec3 visible_background() const { return negative ? 1.F - background : background; }
 };
 
 /// Replaces the batch's contents, and keeps its memory.
 void build_sprites(const Scene& scene, SpriteBatch& batch);
 
-/// The part of that which draws the views' strokes and the flock's overlay: each cell's count and direction.
+/// Part of `build_sprites`: adds the views' strokes, and the flock's overlay of each cell's count and
+/// direction.
 void add_overlays(const Snapshot& snapshot, const Framing& framing, SpriteBatch& batch);
 
 }  // namespace sandreel

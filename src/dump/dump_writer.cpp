@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cassert>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -15,7 +16,7 @@ namespace {
 constexpr std::size_t kLongestLine = 160;
 constexpr std::size_t kLongestNumber = 20;
 constexpr std::size_t kChunkBytes = 1U << 18U;
-constexpr double kMostQueuedParticles = 1e6;  // about 50 MB
+constexpr double kMaxQueuedParticles = 1e6;  // about 50 MB
 
 constexpr std::uint32_t ten_to(int power) {
   std::uint32_t result = 1;
@@ -38,6 +39,7 @@ constexpr auto kDigits = [] {
 /// for which general float formatting is too slow.
 template <int Decimals>
 char* put_fixed(char* out, float value) {
+  assert(std::abs(value) < 100);
   constexpr std::uint32_t kScale = ten_to(Decimals);
   const auto units = static_cast<std::uint32_t>(std::llrint(std::abs(double{value}) * kScale));
   const auto put_digits = [&](std::uint32_t number, int count) {
@@ -65,12 +67,12 @@ void DumpWriter::put(std::string_view text, bool ends_snapshot) {
   const std::string_view bytes = gzip_ ? gzip_->compress(text, ends_snapshot) : text;
   file_.write(bytes);
   bytes_ += std::ssize(bytes);
-  if (ends_snapshot) whole_bytes_ = bytes_;
+  if (ends_snapshot) valid_bytes_ = bytes_;
 }
 
 void DumpWriter::finish(Ending ending) {
-  if (ending == Ending::kEarly && whole_bytes_ == 0) return;
-  file_.cut_to(whole_bytes_);
+  if (ending == Ending::kEarly && valid_bytes_ == 0) return;
+  file_.cut_to(valid_bytes_);
   file_.commit(ending);
 }
 
@@ -82,7 +84,7 @@ void DumpWriter::write(const Snapshot& snapshot, float progress) {
   text_.resize(kChunkBytes + kLongestLine);
   char* out = text_.data();
   for (const Particle& stepped : particles) {
-    const Particle particle = partway(stepped, progress);
+    const Particle particle = interpolate(stepped, progress);
     out = std::to_chars(out, out + kLongestNumber, particle.id).ptr;
     *out++ = ' ';
     *out++ = '1';
@@ -106,7 +108,7 @@ BackgroundDump::BackgroundDump(const std::filesystem::path& path)
 void BackgroundDump::add(std::shared_ptr<const Snapshot> snapshot, float progress) {
   queue_.wait_until_not_full();
   if (queue_.closed()) thread_.get();
-  const double weight = snapshot->stats.count / kMostQueuedParticles;
+  const double weight = snapshot->stats.count / kMaxQueuedParticles;
   queue_.push({std::move(snapshot), progress}, weight);
 }
 

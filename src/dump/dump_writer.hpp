@@ -13,7 +13,7 @@
 
 namespace sandreel {
 
-/// The end of each snapshot's header, by which a dump of this program's can be told from any other.
+/// The end of each snapshot's header, which tells this program's dumps from any other file.
 constexpr std::string_view kDumpMark = "\n0 1\n-0.01 0.01\nITEM: ATOMS id type x y vx vy radius\n";
 
 /// Writes snapshots as a LAMMPS text dump, in picture heights and seconds. A name that ends in ".gz" gets a
@@ -25,7 +25,7 @@ class DumpWriter {
   /// Appends the particles as they are `progress` of the way through the snapshot's step.
   void write(const Snapshot& snapshot, float progress = 1);
 
-  /// If writing has failed, this keeps the snapshots that are whole.
+  /// If writing has failed, this keeps the snapshots that are complete.
   void finish(Ending ending = Ending::kComplete);
 
  private:
@@ -35,7 +35,7 @@ class DumpWriter {
   std::optional<Gzip> gzip_;
   std::int64_t written_ = 0;
   std::int64_t bytes_ = 0;
-  std::int64_t whole_bytes_ = 0;
+  std::int64_t valid_bytes_ = 0;
   std::string text_;
 };
 

@@ -39,7 +39,7 @@ std::string_view Gzip::compress(std::string_view text, bool ends_member) {
   return bytes_;
 }
 
-std::string opening_of(const std::filesystem::path& path, unsigned size) {
+std::string first_bytes_of(const std::filesystem::path& path, unsigned size) {
   const Owned<gzFile_s, gzclose> file(gzopen(path.c_str(), "rb"));
   std::string opening(size, '\0');
   opening.resize(file ? std::max(gzread(file.get(), opening.data(), size), 0) : 0);

@@ -9,7 +9,7 @@ struct z_stream_s;
 
 namespace sandreel {
 
-/// Compresses text into the members of a gzip file. A file that ends after any member is whole.
+/// Compresses text into the members of a gzip file. A file that ends after any member is valid.
 class Gzip {
  public:
   Gzip();
@@ -27,6 +27,6 @@ class Gzip {
 };
 
 /// The first bytes of a file, unpacked if it is a gzip file.
-std::string opening_of(const std::filesystem::path& path, unsigned size);
+std::string first_bytes_of(const std::filesystem::path& path, unsigned size);
 
 }  // namespace sandreel

@@ -32,7 +32,7 @@ Snapshot Engine::snapshot(const Look& look, const Views& views) const {
   const Physics& physics = last_.params;
   const Frame& frame = last_.blend_end < 0.5F ? last_.from : last_.to;
   Snapshot snapshot;
-  snapshot.earlier_time = last_.start_time;
+  snapshot.start_time = last_.start_time;
   snapshot.time = last_.end_time;
   snapshot.aspect = last_.aspect;
   snapshot.boids = physics.simulation == SimulationKind::kBoids;

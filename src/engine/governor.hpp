@@ -10,7 +10,7 @@ class Governor {
   /// All in wall seconds: a step took `cost`, covers `length`, and was ready `slack` before it was due.
   void observe(double cost, double length, double slack);
 
-  /// The share of the substeps and wind updates to do: 1 unless the machine cannot keep up.
+  /// The fraction of the substeps and wind updates to do: 1 unless the machine cannot keep up.
   [[nodiscard]] float effort() const;
 
  private:

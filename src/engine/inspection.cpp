@@ -21,15 +21,15 @@ constexpr std::uint32_t kGridColour = 0x3A7A58;
 constexpr std::uint32_t kChainColour = 0xFF4A3A;
 
 constexpr float kContourSpacing = 0.04F;  // heights
-constexpr int kMostRows = 90;             // of samples for contours
+constexpr int kMaxRows = 90;              // of samples for contours
 constexpr int kArrowRows = 36;
 
 /// Marching squares, in the one square whose corners are given anticlockwise.
 void add_contours_of(const std::array<glm::vec2, 4>& corners, const std::array<float, 4>& values,
                      std::vector<Stroke>& strokes) {
-  const auto [least, most] = std::ranges::minmax(values);
-  for (int ring = static_cast<int>(std::ceil(least / kContourSpacing));
-       to_float(ring) * kContourSpacing < most; ++ring) {
+  const auto [min, max] = std::ranges::minmax(values);
+  for (int ring = static_cast<int>(std::ceil(min / kContourSpacing)); to_float(ring) * kContourSpacing < max;
+       ++ring) {
     const float level = to_float(ring) * kContourSpacing;
     std::array<glm::vec2, 4> crossings{};
     int count = 0;
@@ -47,7 +47,7 @@ void add_contours_of(const std::array<glm::vec2, 4>& corners, const std::array<f
 }
 
 void add_contours(const Grid& distance, glm::vec2 box, std::vector<Stroke>& strokes) {
-  const int step = 1 + distance.height() / (2 * kMostRows);
+  const int step = 1 + distance.height() / (2 * kMaxRows);
   const glm::vec2 cell = box / glm::vec2(distance.width(), distance.height());
   for (int y = 0; y + step < distance.height(); y += step) {
     for (int x = 0; x + step < distance.width(); x += step) {
@@ -91,7 +91,7 @@ void add_grid(Size cells, glm::vec2 box, std::vector<Stroke>& strokes) {
   }
 }
 
-/// The contacts that bear more than the mean.
+/// The contacts whose load is above the mean.
 void add_force_chains(std::span<const Contact> contacts, Snapshot& snapshot) {
   const std::vector<Particle>& particles = snapshot.handle->read().particles;
   float mean = 1e-6F;
@@ -124,7 +124,7 @@ float match_of(const Snapshot& snapshot, const Target& target, bool toned) {
   const Grid wanted = blurred(blurred(target.cover));
   const auto presence = [&](float value) {
     if (toned) return value;
-    return (value > 0.5F) == (target.white_share < 0.5F) ? 1.F : 0.F;  // of the rarer colour
+    return (value > 0.5F) == (target.white_fraction < 0.5F) ? 1.F : 0.F;  // of the rarer colour
   };
   double both = 0;
   double either = 0;
@@ -137,22 +137,22 @@ float match_of(const Snapshot& snapshot, const Target& target, bool toned) {
   return either > 0 ? to_float(both / either) : 1;
 }
 
-Vitals measure(const Snapshot& snapshot, const Target& target, bool toned,
-               std::span<const Contact> contacts) {
-  Vitals vitals;
+Metrics measure(const Snapshot& snapshot, const Target& target, bool toned,
+                std::span<const Contact> contacts) {
+  Metrics metrics;
 
-  vitals.match = match_of(snapshot, target, toned);
+  metrics.match = match_of(snapshot, target, toned);
   double energy = 0;
   for (const Particle& particle : snapshot.handle->read().particles)
     energy += glm::dot(particle.velocity, particle.velocity) / 2;
-  vitals.kinetic_energy = to_float(energy / std::max(snapshot.stats.count, 1));
+  metrics.kinetic_energy = to_float(energy / std::max(snapshot.stats.count, 1));
   std::vector<float> overlaps(contacts.size());
   std::ranges::transform(contacts, overlaps.begin(), &Contact::overlap);
-  if (overlaps.empty()) return vitals;
+  if (overlaps.empty()) return metrics;
   const auto high = overlaps.begin() + std::ssize(overlaps) * 99 / 100;
   std::ranges::nth_element(overlaps, high);
-  vitals.overlap = *high;
-  return vitals;
+  metrics.overlap = *high;
+  return metrics;
 }
 
 /// The frame in colour, at its full size.
@@ -177,8 +177,9 @@ std::shared_ptr<const ColourPicture> mask_picture(const Grid& cover) {
   auto picture = std::make_shared<ColourPicture>(cover.size());
   for (int y = 0; y < cover.height(); ++y) {
     const float* row = cover.row(cover.height() - 1 - y);
-    std::transform(row, row + cover.width(), picture->row(y),
-                   [](float share) { return 0xFF000000U | 0x010101U * static_cast<unsigned>(share * 255); });
+    std::transform(row, row + cover.width(), picture->row(y), [](float fraction) {
+      return 0xFF000000U | 0x010101U * static_cast<unsigned>(fraction * 255);
+    });
   }
   return picture;
 }
@@ -194,11 +195,11 @@ void add_views(const Views& views, const ViewInputs& inputs, Snapshot& snapshot)
     if (views.contours) add_contours(fields.distance, box, snapshot.strokes);
     if (views.wind) add_wind(fields.drive, inputs.physics, box, snapshot.strokes);
   }
-  if (views.force_chains || views.vitals) {
+  if (views.force_chains || views.metrics) {
     const std::vector<Contact> contacts = find_contacts(snapshot.handle->read().particles, snapshot.aspect);
     if (views.force_chains) add_force_chains(contacts, snapshot);
-    if (views.vitals)
-      snapshot.vitals =
+    if (views.metrics)
+      snapshot.metrics =
           measure(snapshot, inputs.target, inputs.physics.rendition == Rendition::kTone, contacts);
   }
   if (views.reference == Reference::kSource) snapshot.reference = source_picture(inputs.frame);

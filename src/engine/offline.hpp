@@ -12,8 +12,8 @@ class OfflineRun {
   /// The source must have its frames whenever it is asked.
   OfflineRun(Source& source, std::unique_ptr<Solver> solver, const Params& params, double start);
 
-  /// The start that was asked for, moved on to a frame of the video if one is about to come, so that
-  /// times a whole number of frames later show its pictures and not fades between them.
+  /// The requested start, moved on to the next frame if that is near. Output frames then show the video's
+  /// frames, and not fades between them.
   [[nodiscard]] double start() const { return start_; }
 
   /// The particles at a time no earlier than the last. At the start they have already formed the picture.

@@ -13,15 +13,15 @@ struct Moment {
   float progress = 1;
 
   [[nodiscard]] double time() const {
-    return state.snapshot->time - (1 - progress) * (state.snapshot->time - state.snapshot->earlier_time);
+    return state.snapshot->time - (1 - progress) * (state.snapshot->time - state.snapshot->start_time);
   }
   [[nodiscard]] bool same_as(const Moment& other) const {
     return state.snapshot == other.state.snapshot && progress == other.progress;
   }
 };
 
-/// When a picture that is begun now will be seen, and how often pictures can be drawn.
-struct Viewing {
+/// When a picture that is drawn now will be on the screen, and how often pictures can be drawn.
+struct DisplayTiming {
   double wall;              ///< Now.
   double delay;             ///< Wall seconds until it is on the screen.
   double picture_interval;  ///< Wall seconds.
@@ -37,11 +37,11 @@ class Playhead {
   void clear() { states_.clear(); }
 
   /// The moment's snapshot is null until there has been a state.
-  const Moment& advance(const Transport& transport, const Viewing& viewing);
+  const Moment& advance(const Transport& transport, const DisplayTiming& timing);
 
  private:
-  void show_paused(const Viewing& viewing);
-  void show_running(const Transport& transport, const Viewing& viewing);
+  void show_paused(const DisplayTiming& timing);
+  void show_running(const Transport& transport, const DisplayTiming& timing);
 
   std::deque<State> states_;
   Moment moment_;

@@ -7,8 +7,8 @@ namespace sandreel {
 TargetCache::Rule TargetCache::rule_for(const Physics& physics, const std::optional<Levels>& found) {
   const Levels levels = physics.auto_threshold && found ? *found : Levels{physics.threshold};
   if (physics.rendition == Rendition::kTone)
-    return Toning{levels.dark, levels.light, physics.tone_floor, physics.invert};
-  return Binarising{levels.threshold, physics.invert};
+    return ToneRule{levels.dark, levels.light, physics.tone_floor, physics.invert};
+  return ThresholdRule{levels.threshold, physics.invert};
 }
 
 std::shared_ptr<const Target> TargetCache::target_for(const Frame& frame, const Physics& physics, Size grid) {

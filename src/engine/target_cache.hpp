@@ -17,11 +17,11 @@ class TargetCache {
  public:
   std::shared_ptr<const Target> target_for(const Frame& frame, const Physics& physics, Size grid);
 
-  /// Whether the last frame was ordinary footage, and no silhouette.
+  /// Whether the last frame was ordinary footage rather than a silhouette.
   [[nodiscard]] bool saw_tones() const { return entries_[0].levels.has_value(); }
 
  private:
-  using Rule = std::variant<Binarising, Toning>;
+  using Rule = std::variant<ThresholdRule, ToneRule>;
 
   struct Entry {
     std::shared_ptr<const GreyPicture> picture;

@@ -13,11 +13,11 @@ constexpr double kAhead = 0.1;
 constexpr double kAheadWithTool = 0.03;
 constexpr double kLeadMargin = 0.08;  // media seconds of a source's lead that are left for late frames
 constexpr double kAsleep = 1;
-constexpr double kMostBehind = 0.04;  // wall seconds, after which frames are skipped
+constexpr double kMaxBehind = 0.04;  // wall seconds, after which frames are skipped
 constexpr double kPoll = 0.004;
-constexpr double kLongestWait = 0.25;     // of a slider, or of quitting, for an enormous step to end
-constexpr double kClockJump = 1;          // a clock this far behind the particles has been set back
-constexpr double kMostQueuedStates = 32;  // in case the window stops taking them
+constexpr double kLongestWait = 0.25;    // that a request waits for a very long step
+constexpr double kClockJump = 1;         // a clock this far behind the particles has been set back
+constexpr double kMaxQueuedStates = 32;  // in case the window stops taking them
 
 }  // namespace
 
@@ -91,14 +91,14 @@ double Worker::work_playing(const Transport& transport) {
   const double speed = transport.controls.speed;
   const double ahead = scheduler_.time() - transport.time;
   const bool tool_in_use = engine_.stats().tools_active || scheduler_.has_tool_events();
-  const double most_ahead = std::clamp(source_->info().lead - scheduler_.frame_lookahead() - kLeadMargin, 0.0,
-                                       (tool_in_use ? kAheadWithTool : kAhead) * speed);
-  if (ahead > most_ahead) return std::min((ahead - most_ahead) / speed, 2 * kPoll);
+  const double max_ahead = std::clamp(source_->info().lead - scheduler_.frame_lookahead() - kLeadMargin, 0.0,
+                                      (tool_in_use ? kAheadWithTool : kAhead) * speed);
+  if (ahead > max_ahead) return std::min((ahead - max_ahead) / speed, 2 * kPoll);
 
   State state = current_;
-  if (ahead < -kMostBehind * speed) {
+  if (ahead < -kMaxBehind * speed) {
     // Skip to the time that it will be when this step is done, as far as the frames reach.
-    const double time = transport.time + std::min(last_cost_ * speed, most_ahead);
+    const double time = transport.time + std::min(last_cost_ * speed, max_ahead);
     const std::optional<Frame> frame = source_->frames_at(transport.epoch, time).shown;
     scheduler_.jump_to(frame && frame->time > time - 0.05 ? frame->time : time, transport.epoch);
     state.skipped = true;
@@ -133,7 +133,7 @@ double Worker::work_paused() {
   step(*input);
   publish(std::move(state));
   if (engine_.at_rest()) resting_on_ = input->to.picture;
-  // Nothing is late while time stands still, so only steps that are slow to the eye are shed.
+  // Nothing is late while paused, so work is shed only if steps are visibly slow.
   if (const double cost = clock_() - now; cost > kLongestWait || input->effort < 1)
     governor_.observe(cost, kReferenceSeconds, 0);
   return 0;
@@ -171,7 +171,7 @@ void Worker::publish(State state) {
   state.made_at = clock_();
   dirty_ = false;
   states_.drop_oldest_while_full();
-  states_.push(std::move(state), 1 / kMostQueuedStates);
+  states_.push(std::move(state), 1 / kMaxQueuedStates);
 }
 
 }  // namespace sandreel

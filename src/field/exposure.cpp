@@ -13,11 +13,11 @@ namespace {
 
 constexpr int kStep = 3;  // pixels between samples
 constexpr int kBarLevel = 8;
-constexpr float kLeastContrast = 0.04F;  // between the two classes: less is a blank picture
+constexpr float kMinContrast = 0.04F;  // between the two classes: less is a blank picture
 constexpr float kDriftSeconds = 1.5F;
-constexpr float kCut = 0.07F;      // the mean change in brightness, rank by rank
-constexpr float kTrustEarned = 4;  // for each second of silhouettes
-constexpr float kMostTrust = 30;
+constexpr float kCut = 0.07F;          // the mean change in brightness, rank by rank
+constexpr float kCreditPerSecond = 4;  // for each second of silhouettes
+constexpr float kMaxCredit = 30;
 
 using Histogram = std::array<float, 256>;  ///< It sums to 1.
 
@@ -53,15 +53,15 @@ Classes classes_of(const Histogram& histogram) {
   for (int level = 0; level < 256; ++level) mean += histogram[level] * (level / 255.0);
   Classes best;
   double best_variance = 0;
-  double share = 0;
+  double fraction = 0;
   double sum = 0;
   for (int level = 0; level < 255; ++level) {
-    share += histogram[level];
+    fraction += histogram[level];
     sum += histogram[level] * (level / 255.0);
-    if (share < 1e-4 || share > 1 - 1e-4) continue;
-    const double dark = sum / share;
-    const double light = (mean - sum) / (1 - share);
-    const double variance = share * (1 - share) * (light - dark) * (light - dark);
+    if (fraction < 1e-4 || fraction > 1 - 1e-4) continue;
+    const double dark = sum / fraction;
+    const double light = (mean - sum) / (1 - fraction);
+    const double variance = fraction * (1 - fraction) * (light - dark) * (light - dark);
     if (variance <= best_variance) continue;
     best_variance = variance;
     best = {to_float(dark), to_float(light)};
@@ -69,9 +69,9 @@ Classes classes_of(const Histogram& histogram) {
   return best;
 }
 
-float percentile(const Histogram& histogram, float share) {
+float percentile(const Histogram& histogram, float fraction) {
   int level = 0;
-  for (float below = histogram[0]; below < share && level < 255;) below += histogram[++level];
+  for (float below = histogram[0]; below < fraction && level < 255;) below += histogram[++level];
   return to_float(level) / 255;
 }
 
@@ -86,29 +86,32 @@ std::optional<Levels> Exposure::observe(const GreyPicture& picture, double time)
   const float seconds = to_float(std::clamp(std::abs(time - std::exchange(time_, time)), 0.01, 0.2));
   Histogram histogram = histogram_of(picture, false);
   Classes classes = classes_of(histogram);
-  if (classes.light - classes.dark < kLeastContrast) return levels_;
-  trust_ =
-      std::clamp(trust_ + seconds * (is_silhouette(histogram, classes) ? kTrustEarned : -1), 0.F, kMostTrust);
-  if (trust_ > 0) return levels_ = std::nullopt;
+  if (classes.light - classes.dark < kMinContrast) return levels_;
+  silhouette_credit_ =
+      std::clamp(silhouette_credit_ + seconds * (is_silhouette(histogram, classes) ? kCreditPerSecond : -1),
+                 0.F, kMaxCredit);
+  if (silhouette_credit_ > 0) return levels_ = std::nullopt;
 
   // What is left without the bars may be one plain shape.
   const Histogram trimmed = histogram_of(picture, true);
-  if (const Classes inner = classes_of(trimmed); inner.light - inner.dark > kLeastContrast) {
+  if (const Classes inner = classes_of(trimmed); inner.light - inner.dark > kMinContrast) {
     histogram = trimmed;
     classes = inner;
   }
-  const Levels goal{(classes.dark + classes.light) / 2, std::min(percentile(histogram, 0.01F), classes.dark),
-                    std::max(percentile(histogram, 0.99F), classes.light)};
+  const Levels measured{(classes.dark + classes.light) / 2,
+                        std::min(percentile(histogram, 0.01F), classes.dark),
+                        std::max(percentile(histogram, 0.99F), classes.light)};
   float change = 0;
   float below = 0;
   for (std::size_t part = 0; part < profile_.size(); ++part) {
     below += std::reduce(histogram.begin() + 16 * part, histogram.begin() + 16 * (part + 1));
     change += std::abs(below - std::exchange(profile_[part], below)) / to_float(profile_.size());
   }
-  if (!levels_ || change > kCut) return levels_ = goal;
+  if (!levels_ || change > kCut) return levels_ = measured;
   const float drift = seconds / kDriftSeconds;
-  return levels_ = Levels{mix(levels_->threshold, goal.threshold, drift),
-                          mix(levels_->dark, goal.dark, drift), mix(levels_->light, goal.light, drift)};
+  return levels_ =
+             Levels{mix(levels_->threshold, measured.threshold, drift),
+                    mix(levels_->dark, measured.dark, drift), mix(levels_->light, measured.light, drift)};
 }
 
 }  // namespace sandreel

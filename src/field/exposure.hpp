@@ -7,7 +7,7 @@
 
 namespace sandreel {
 
-/// Brightnesses from 0 to 1 by which a picture is read.
+/// Brightnesses from 0 to 1 that turn a picture into a target.
 struct Levels {
   float threshold = 0.5F;
   float dark = 0;  ///< The range of its tones.
@@ -17,19 +17,20 @@ struct Levels {
 };
 
 /// Finds the levels of footage from its pictures, one after another. They drift slowly within a shot, and
-/// jump at a cut. A silhouette film is left alone, through its fades and its grey scenes too.
+/// jump at a cut. A silhouette film gets none, even in its fades and its grey scenes.
 class Exposure {
  public:
-  /// Nothing if the footage is to be left alone.
+  /// Returns nothing for a silhouette film.
   std::optional<Levels> observe(const GreyPicture& picture, double time);
 
  private:
-  using Profile = std::array<float, 16>;  ///< The share of the pixels up to each of so many brightnesses.
+  using Profile = std::array<float, 16>;  ///< A coarse cumulative histogram.
 
   std::optional<Levels> levels_;
   Profile profile_{};
   double time_ = 0;
-  float trust_ = 0;  ///< Seconds of other pictures for which it will still pass as a silhouette film.
+  float silhouette_credit_ =
+      0;  ///< Seconds of other pictures for which the footage still counts as a silhouette film.
 };
 
 }  // namespace sandreel

@@ -23,8 +23,14 @@ class Grid {
   [[nodiscard]] int height() const { return size_.height; }
   [[nodiscard]] std::ptrdiff_t stride() const { return size_.width + 2; }
 
-  float* row(int y) { return values_.data() + (y + 1) * stride() + 1; }
-  [[nodiscard]] const float* row(int y) const { return values_.data() + (y + 1) * stride() + 1; }
+  float* row(int y) {
+    assert(y >= -1 && y <= size_.height);
+    return values_.data() + (y + 1) * stride() + 1;
+  }
+  [[nodiscard]] const float* row(int y) const {
+    assert(y >= -1 && y <= size_.height);
+    return values_.data() + (y + 1) * stride() + 1;
+  }
 
   /// The value of the cell that holds a position between (0, 0) and `box`. At the far walls, that is the
   /// border.
@@ -64,7 +70,10 @@ class VectorField {
   float* row(int y) { return values_.data() + (y + 1) * stride() + 2; }
   [[nodiscard]] const float* row(int y) const { return values_.data() + (y + 1) * stride() + 2; }
 
-  [[nodiscard]] glm::vec2 at(std::ptrdiff_t x, int y) const { return {row(y)[2 * x], row(y)[2 * x + 1]}; }
+  [[nodiscard]] glm::vec2 at(std::ptrdiff_t x, int y) const {
+    assert(x >= -1 && x <= size_.width && y >= -1 && y <= size_.height);
+    return {row(y)[2 * x], row(y)[2 * x + 1]};
+  }
   void set(std::ptrdiff_t x, int y, glm::vec2 value) {
     row(y)[2 * x] = value.x;
     row(y)[2 * x + 1] = value.y;
@@ -87,8 +96,8 @@ class VectorField {
   std::vector<float> values_;
 };
 
-/// Shares each amount among the four cells nearest to its position, and adds it to them.
-/// Positions lie between (0, 0) and `box`. What falls in the border is for `Grid::fold_border`.
+/// Spreads each amount bilinearly over the four cells nearest to its position. Positions lie between (0, 0)
+/// and `box`. What falls in the border is for `Grid::fold_border`.
 void splat(std::span<const float> x, std::span<const float> y, std::span<const float> amount, glm::vec2 box,
            Grid& density);
 

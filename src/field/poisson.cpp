@@ -1,6 +1,7 @@
 #include "field/poisson.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace sandreel {
@@ -28,8 +29,9 @@ Poisson::Poisson(Size size) {
   }
 }
 
-void Poisson::set_weight(const Grid& weight, float least) {
-  stencils().set_faces(weight, least, levels_.front().faces);
+void Poisson::set_weight(const Grid& weight, float min) {
+  assert(weight.size() == source().size() && min > 0);
+  stencils().set_faces(weight, min, levels_.front().faces);
   for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
     if (depth > 0) stencils().restrict_faces(levels_[depth - 1].faces, levels_[depth].faces);
     stencils().set_step(levels_[depth].faces);

@@ -12,8 +12,8 @@ class Poisson {
  public:
   explicit Poisson(Size size);
 
-  /// Sets w to `weight`, kept within [least, 1].
-  void set_weight(const Grid& weight, float least);
+  /// Sets w to `weight`, kept within [min, 1].
+  void set_weight(const Grid& weight, float min);
 
   /// To be filled, inside its border, with values that sum to 0.
   Grid& source() { return levels_.front().source; }

@@ -1,6 +1,7 @@
 #include "field/signed_distance.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <limits>
 #include <vector>
@@ -21,13 +22,13 @@ namespace sandreel::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-constexpr int kMostLanes = 16;
-using Reals = hn::CappedTag<float, kMostLanes>;
-using Real = hn::Vec<Reals>;
-constexpr Reals kReals;
+constexpr int kMaxLanes = 16;
+using Floats = hn::CappedTag<float, kMaxLanes>;
+using FloatVec = hn::Vec<Floats>;
+constexpr Floats kFloats;
 constexpr float kNone = std::numeric_limits<float>::max();
 
-HWY_INLINE Real all(float value) { return hn::Set(kReals, value); }
+HWY_INLINE FloatVec broadcast(float value) { return hn::Set(kFloats, value); }
 
 struct Nearest {
   int column;
@@ -36,36 +37,37 @@ struct Nearest {
 
 /// The column in [first, last] that is nearest to x. `squares` holds each one's squared distance.
 HWY_INLINE Nearest nearest_column(const float* squares, int x, int first, int last) {
-  Real least = all(kNone);
-  Real where = all(0);
-  for (int k = first; k <= last; k += static_cast<int>(hn::Lanes(kReals))) {
-    const Real column = hn::Iota(kReals, 0) + all(to_float(k));
-    const Real across = column - all(to_float(x));
-    const Real squared = hn::MulAdd(across, across, hn::LoadU(kReals, squares + k));
-    const auto nearer = hn::And(squared < least, column <= all(to_float(last)));
-    least = hn::IfThenElse(nearer, squared, least);
+  FloatVec min = broadcast(kNone);
+  FloatVec where = broadcast(0);
+  for (int k = first; k <= last; k += static_cast<int>(hn::Lanes(kFloats))) {
+    const FloatVec column = hn::Iota(kFloats, 0) + broadcast(to_float(k));
+    const FloatVec across = column - broadcast(to_float(x));
+    const FloatVec squared = hn::MulAdd(across, across, hn::LoadU(kFloats, squares + k));
+    const auto nearer = hn::And(squared < min, column <= broadcast(to_float(last)));
+    min = hn::IfThenElse(nearer, squared, min);
     where = hn::IfThenElse(nearer, column, where);
   }
-  const Real best = hn::MinOfLanes(kReals, least);
-  const float column = hn::GetLane(hn::MinOfLanes(kReals, hn::IfThenElse(least == best, where, all(kNone))));
+  const FloatVec best = hn::MinOfLanes(kFloats, min);
+  const float column =
+      hn::GetLane(hn::MinOfLanes(kFloats, hn::IfThenElse(min == best, where, broadcast(kNone))));
   return {static_cast<int>(column), std::sqrt(hn::GetLane(best))};
 }
 
 /// Solves cells [begin, end) from columns [first, last]. The nearest column never moves left as x moves
 /// right, so a vector of cells need try only the columns between those that are nearest to its two ends.
 HWY_INLINE void solve_run(const float* squares, int begin, int end, int first, int last, float* result) {
-  const int lanes = static_cast<int>(hn::Lanes(kReals));
+  const int lanes = static_cast<int>(hn::Lanes(kFloats));
   Nearest left{first, to_float(last - first)};
   for (int x = begin; x < end; x += lanes) {
     const int right_x = std::min(x + lanes, end) - 1;
     const int furthest = std::min(last, right_x + static_cast<int>(left.distance) + lanes + 1);
     const Nearest right = nearest_column(squares, right_x, left.column, furthest);
-    Real across = hn::Iota(kReals, 0) + all(to_float(x - left.column));
-    Real least = all(kNone);
-    for (int k = left.column; k <= right.column; ++k, across -= all(1)) {
-      least = hn::Min(least, hn::MulAdd(across, across, all(squares[k])));
+    FloatVec across = hn::Iota(kFloats, 0) + broadcast(to_float(x - left.column));
+    FloatVec min = broadcast(kNone);
+    for (int k = left.column; k <= right.column; ++k, across -= broadcast(1)) {
+      min = hn::Min(min, hn::MulAdd(across, across, broadcast(squares[k])));
     }
-    hn::StoreU(least, kReals, result + x);
+    hn::StoreU(min, kFloats, result + x);
     left = right;
   }
 }
@@ -92,16 +94,16 @@ void column_distances(const Grid& mask, float far, Grid& distance) {
 /// alone, and both signs take one pass.
 void finish_rows(const Grid& mask, float far, int bottom, int top, Grid& distance) {
   const int width = mask.width();
-  std::vector<float> squares(width + kMostLanes + 1);
+  std::vector<float> squares(width + kMaxLanes + 1);
   std::vector<float> solved(squares.size());
   for (int y = bottom; y < top; ++y) {
     const float* colour = mask.row(y);
     float* row = distance.row(y);
     for (int x = 0; x < width; ++x) squares[x] = row[x] * row[x];
     for (int begin = 0, end = 0; begin < width; begin = end) {
-      for (end = begin; end < width; end += static_cast<int>(hn::Lanes(kReals))) {
-        if (end + kMostLanes > width ||
-            !hn::AllTrue(kReals, hn::LoadU(kReals, colour + end) == all(colour[begin])))
+      for (end = begin; end < width; end += static_cast<int>(hn::Lanes(kFloats))) {
+        if (end + kMaxLanes > width ||
+            !hn::AllTrue(kFloats, hn::LoadU(kFloats, colour + end) == broadcast(colour[begin])))
           break;
       }
       while (end < width && colour[end] == colour[begin]) ++end;
@@ -128,6 +130,7 @@ HWY_EXPORT(column_distances);
 HWY_EXPORT(finish_rows);
 
 Grid signed_distance(const Grid& mask) {
+  assert(mask.width() <= 2048 && mask.height() <= 2048);
   const float far = to_float(mask.width() + mask.height());
   Grid distance(mask.size());
   HWY_DYNAMIC_DISPATCH(column_distances)(mask, far, distance);

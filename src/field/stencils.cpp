@@ -1,6 +1,7 @@
 #include "field/stencils.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
@@ -41,17 +42,19 @@ float sum_outside(const Grid& values, const Grid& distance) {
   });
 }
 
-void combine(const Grid& a, float a_share, const Grid& b, float b_share, Grid& result) {
+void combine(const Grid& a, float a_weight, const Grid& b, float b_weight, Grid& result) {
+  assert(a.size() == result.size() && b.size() == result.size());
   const float* first = a.row(-1) - 1;
   const float* second = b.row(-1) - 1;
   float* out = result.row(-1) - 1;
   const Index count = a.stride() * (a.height() + 2);
-  for (Index k = 0; k < count; ++k) out[k] = a_share * first[k] + b_share * second[k];
+  for (Index k = 0; k < count; ++k) out[k] = a_weight * first[k] + b_weight * second[k];
 }
 
 HWY_INLINE float blur_along(In row, Index x) { return row[x - 1] + 2 * row[x] + row[x + 1]; }
 
 void blur(const Grid& source, Grid& result) {
+  assert(source.size() == result.size() && &source != &result);
   const Index up = source.stride();
   for (int y = 0; y < source.height(); ++y) {
     In in = source.row(y);
@@ -62,15 +65,15 @@ void blur(const Grid& source, Grid& result) {
   }
 }
 
-void set_faces(const Grid& weight, float least, Conductances& result) {
+void set_faces(const Grid& weight, float min, Conductances& result) {
   const Index up = weight.stride();
   for (int y = 0; y < weight.height(); ++y) {
     In in = weight.row(y);
     Out west = result.west.row(y);
     Out south = result.south.row(y);
     for (Index x = 0; x < up - 2; ++x) {
-      west[x] = HWY_MIN(HWY_MAX((in[x] + in[x - 1]) / 2, least), 1.F);
-      south[x] = HWY_MIN(HWY_MAX((in[x] + in[x - up]) / 2, least), 1.F);
+      west[x] = HWY_MIN(HWY_MAX((in[x] + in[x - 1]) / 2, min), 1.F);
+      south[x] = HWY_MIN(HWY_MAX((in[x] + in[x - up]) / 2, min), 1.F);
     }
     west[0] = 0;
   }
@@ -110,6 +113,7 @@ HWY_NOINLINE void sweep_span(In west, In south, In step, In given, In old, Out o
 }
 
 void sweep(const Conductances& faces, const Grid& source, const Grid& pressure, Grid& result) {
+  assert(&pressure != &result);
   sweep_span(faces.west.row(0), faces.south.row(0), faces.step.row(0), source.row(0), pressure.row(0),
              result.row(0), source.stride(), span_of(source));
 }
@@ -176,6 +180,7 @@ HWY_NOINLINE void drive_row(In pressure, In distance, Out out, Index up, glm::ve
 
 void drive(const Grid& pressure, const Grid& distance, glm::vec2 cell, const DriveRule& rule,
            VectorField& result) {
+  assert(pressure.size() == result.size() && distance.size() == result.size());
   for (int y = 0; y < pressure.height(); ++y) {
     drive_row(pressure.row(y), distance.row(y), result.row(y), pressure.stride(), cell, rule);
   }

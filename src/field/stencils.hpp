@@ -13,7 +13,7 @@ struct Conductances {
 
 /// How a pressure and a signed distance become an acceleration.
 struct DriveRule {
-  float wind_gain;       ///< 1 / the time in which the wind is to deliver.
+  float wind_gain;       ///< 1 / the wind's response time.
   float wind_speed;      ///< The cap on that speed.
   float damping;         ///< Turns a wind speed into an acceleration.
   float boundary;        ///< Acceleration for a unit of distance outside.
@@ -27,14 +27,14 @@ struct Stencils {
   /// The sum of each value times its cell's distance, where that is positive.
   float (*sum_outside)(const Grid& values, const Grid& distance);
 
-  /// result = a_share a + b_share b, the border included.
-  void (*combine)(const Grid& a, float a_share, const Grid& b, float b_share, Grid& result);
+  /// result = a_weight a + b_weight b, the border included.
+  void (*combine)(const Grid& a, float a_weight, const Grid& b, float b_weight, Grid& result);
 
   /// Blurs by 0.7 cell. The source's border must be mirrored.
   void (*blur)(const Grid& source, Grid& result);
 
-  /// Each face gets the mean of its two cells, kept within [least, 1].
-  void (*set_faces)(const Grid& weight, float least, Conductances& result);
+  /// Each face gets the mean of its two cells, kept within [min, 1].
+  void (*set_faces)(const Grid& weight, float min, Conductances& result);
   void (*set_step)(Conductances& faces);
 
   /// One Jacobi sweep from a pressure of 0, and one from any pressure.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 #include "field/signed_distance.hpp"
 #include "field/stencils.hpp"
@@ -9,28 +10,29 @@
 
 namespace sandreel {
 
-Grid binarise(const GreyPicture& picture, Binarising rule) {
-  const auto least_white = static_cast<int>(std::ceil(rule.threshold * 255));
+Grid binarise(const GreyPicture& picture, ThresholdRule rule) {
+  const auto min_white = static_cast<int>(std::ceil(rule.threshold * 255));
   const float bright = rule.invert ? 0 : 1;
   const float dark = 1 - bright;
   Grid mask(picture.size);
   for (int y = 0; y < mask.height(); ++y) {
     const std::uint8_t* grey = picture.row(mask.height() - 1 - y);
     std::transform(grey, grey + mask.width(), mask.row(y),
-                   [=](int value) { return value >= least_white ? bright : dark; });
+                   [=](int value) { return value >= min_white ? bright : dark; });
   }
   return mask;
 }
 
-Target make_target(const GreyPicture& picture, Binarising rule, Size grid) {
+Target make_target(const GreyPicture& picture, ThresholdRule rule, Size grid) {
   const Grid mask = binarise(picture, rule);
   Target target{resample(mask, grid), resample(signed_distance(mask), grid)};
-  target.white_share = stencils().sum(target.cover) / to_float(grid.area());
+  target.white_fraction = stencils().sum(target.cover) / to_float(grid.area());
   stencils().combine(target.distance, 1 / to_float(mask.height()), target.distance, 0, target.distance);
   return target;
 }
 
-Target make_target(const GreyPicture& picture, Toning rule, Size grid) {
+Target make_target(const GreyPicture& picture, ToneRule rule, Size grid) {
+  assert(rule.light > rule.dark);
   std::array<float, 256> densities{};
   for (int level = 0; level < 256; ++level) {
     const float tone = std::clamp((to_float(level) / 255 - rule.dark) / (rule.light - rule.dark), 0.F, 1.F);
@@ -43,7 +45,7 @@ Target make_target(const GreyPicture& picture, Toning rule, Size grid) {
   }
   Target target{resample(fine, grid), Grid(grid)};
   target.distance.fill(-1);
-  target.white_share = stencils().sum(target.cover) / to_float(grid.area());
+  target.white_fraction = stencils().sum(target.cover) / to_float(grid.area());
   return target;
 }
 
@@ -53,11 +55,12 @@ Target empty_target(Size grid) {
   return target;
 }
 
-void blend(const Target& from, const Target& to, float share, Target& result) {
+void blend(const Target& from, const Target& to, float fraction, Target& result) {
+  assert(from.cover.size() == to.cover.size());
   if (result.cover.size() != to.cover.size()) result = to;
-  stencils().combine(from.cover, 1 - share, to.cover, share, result.cover);
-  stencils().combine(from.distance, 1 - share, to.distance, share, result.distance);
-  result.white_share = mix(from.white_share, to.white_share, share);
+  stencils().combine(from.cover, 1 - fraction, to.cover, fraction, result.cover);
+  stencils().combine(from.distance, 1 - fraction, to.distance, fraction, result.distance);
+  result.white_fraction = mix(from.white_fraction, to.white_fraction, fraction);
 }
 
 }  // namespace sandreel

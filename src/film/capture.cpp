@@ -39,7 +39,7 @@ AVRational live_rate(const Video& video, bool smooth, FilmFormat format) {
   return rate > 23 && rate < 31 ? AVRational{video.rate.frames, video.rate.seconds} : AVRational{30, 1};
 }
 
-constexpr std::size_t kMostPendingPictures = 8;
+constexpr std::size_t kMaxPendingPictures = 8;
 
 }  // namespace
 
@@ -67,10 +67,10 @@ void Recordings::stop() {
 }
 
 bool Recordings::needs_picture(double wall) const {
-  return current_ && (current_->recorder ? current_->recorder->starved(wall) : !current_->requested);
+  return current_ && (current_->recorder ? current_->recorder->overdue(wall) : !current_->requested);
 }
 
-void Recordings::add(const Shown& shown) {
+void Recordings::add(const DrawnPicture& shown) {
   if (!current_) return;
   Recording& recording = *current_;
   if (recording.recorder ? !recording.recorder->wants(shown.wall) : recording.requested && shown.starting)
@@ -84,7 +84,8 @@ void Recordings::add(const Shown& shown) {
   }
 }
 
-std::unique_ptr<Recorder> Recordings::begin(const Recording& recording, const Shown& shown, Size size) const {
+std::unique_ptr<Recorder> Recordings::begin(const Recording& recording, const DrawnPicture& shown,
+                                            Size size) const {
   const Video& video = shown.video;
   const std::filesystem::path path =
       recording.requested ? requested_path_ : default_name(video.bytes.name(), ".mp4");
@@ -94,11 +95,11 @@ std::unique_ptr<Recorder> Recordings::begin(const Recording& recording, const Sh
       .rate = options_.fps ? as_fraction(*options_.fps) : live_rate(video, smooth_, film_format(path)),
       .quality = options_.quality,
       .settings = film_settings(shown.params, options_.seed)};
-  // While a key's recording runs, a silent video may well make way for another.
+  // A recording that a key began always gets a sound track, since a video with sound may be opened during it.
   return std::make_unique<Recorder>(spec, video.sound_stream >= 0 || !recording.requested);
 }
 
-void Recordings::record(Recording& recording, const Shown& shown) {
+void Recordings::record(Recording& recording, const DrawnPicture& shown) {
   ColourPicture picture = cropped_to_even(shown.read_pixels(recording.whole_window));
   if (!recording.recorder) recording.recorder = begin(recording, shown, picture.size);
 
@@ -110,11 +111,11 @@ void Recordings::record(Recording& recording, const Shown& shown) {
   }
   const Transport& transport = shown.transport;
   const PlayControls& controls = transport.controls;
-  // Following the picture's own time takes the display's delay out. A picture from before a seek has none.
+  // Using the picture's own time cancels the display's delay, unless the picture is from before a seek.
 
   const double time =
       std::abs(shown.time - transport.time) < kInStep * controls.speed ? shown.time : transport.time;
-  const float gain = controls.muted ? 0 : std::pow(to_float(controls.volume) / kLoudest, 3.F);
+  const float gain = controls.muted ? 0 : std::pow(to_float(controls.volume) / kMaxVolume, 3.F);
   recording.recorder->add(
       shown.wall, std::move(picture),
       {transport.running ? sound_ : nullptr, time - controls.sound_delay, controls.speed, gain});
@@ -147,7 +148,7 @@ void Recordings::finish() {
   if (!requested_failure_.empty()) throw file_error(requested_path_, requested_failure_);
 }
 
-void Screenshots::add(const Shown& shown) {
+void Screenshots::add(const DrawnPicture& shown) {
   try {
     if (const std::optional<bool> whole_window = std::exchange(requested_, std::nullopt))
       save(shown, *whole_window);
@@ -156,8 +157,8 @@ void Screenshots::add(const Shown& shown) {
   }
 }
 
-void Screenshots::save(const Shown& shown, bool whole_window) {
-  if (saving_.size() >= kMostPendingPictures) return messages_.echo("Still saving the last pictures");
+void Screenshots::save(const DrawnPicture& shown, bool whole_window) {
+  if (saving_.size() >= kMaxPendingPictures) return messages_.echo("Still saving the last pictures");
   auto file = std::make_unique<OutputFile>(default_name(shown.video.bytes.name(), ".png"), Draft::kUsable);
   saving_.push_back(
       std::async(std::launch::async, [file = std::move(file), picture = shown.read_pixels(whole_window),

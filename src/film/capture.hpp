@@ -17,7 +17,7 @@
 namespace sandreel {
 
 /// A picture that the window has just drawn.
-struct Shown {
+struct DrawnPicture {
   double wall;
   double time;  ///< The media time of the particles in it.
   const Video& video;
@@ -45,7 +45,7 @@ class Recordings {
   [[nodiscard]] bool needs_picture(double wall) const;
   [[nodiscard]] bool recording() const { return current_.has_value(); }
   [[nodiscard]] bool records_controls() const { return current_ && current_->whole_window; }
-  void add(const Shown& shown);
+  void add(const DrawnPicture& shown);
 
   /// Reports the files that have been finished.
   void update();
@@ -62,9 +62,9 @@ class Recordings {
     std::unique_ptr<Recorder> recorder{};  ///< Null until its first picture.
   };
 
-  [[nodiscard]] std::unique_ptr<Recorder> begin(const Recording& recording, const Shown& shown,
+  [[nodiscard]] std::unique_ptr<Recorder> begin(const Recording& recording, const DrawnPicture& shown,
                                                 Size size) const;
-  void record(Recording& recording, const Shown& shown);
+  void record(Recording& recording, const DrawnPicture& shown);
   void stop();
   void announce(const Recorder::Report& report);
 
@@ -86,7 +86,7 @@ class Screenshots {
   /// The next picture will be saved.
   void request(bool whole_window) { requested_ = whole_window; }
   [[nodiscard]] bool needs_picture() const { return requested_.has_value(); }
-  void add(const Shown& shown);
+  void add(const DrawnPicture& shown);
 
   /// Reports the files that have been finished.
   void update();
@@ -94,7 +94,7 @@ class Screenshots {
   void finish();
 
  private:
-  void save(const Shown& shown, bool whole_window);
+  void save(const DrawnPicture& shown, bool whole_window);
 
   std::uint64_t seed_;
   Messages& messages_;

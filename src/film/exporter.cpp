@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Numbered pictures get a new folder to themselves.
+/// Numbered pictures get a new folder of their own.
 fs::path in_own_folder(const fs::path& path) {
   const fs::path folder = free_name(fs::path(path).replace_extension());
   std::error_code problem;
@@ -39,34 +39,34 @@ void Exporter::start(const RenderOptions& options, const Video& video) {
   if (job_.valid()) return messages_.echo("An export is running already");
   messages_.hint(fmt::format("Exporting to {}. The Record tab has its settings, and Cancel.",
                              options.output.value().string()));
-  verdict_ = Verdict::kGoOn;
-  share_ = 0;
+  control_ = RenderControl::kContinue;
+  fraction_ = 0;
   job_ = std::async(std::launch::async, &Exporter::render, this, options, video);
 }
 
-Rendered Exporter::render(RenderOptions options, const Video& video) {
+RenderResult Exporter::render(RenderOptions options, const Video& video) {
   fs::path& output = options.output.value();
   const bool numbered = film_format(output) == FilmFormat::kPngs;
   if (numbered) output = in_own_folder(output);
-  Rendered rendered;
+  RenderResult result;
   lower_thread_priority();
-  in_background([&] {
-    rendered = run_render(options, video, [this](const RenderProgress& now) {
-      share_ = to_float(now.done / now.total);
-      return verdict_.load();
+  run_in_background([&] {
+    result = run_render(options, video, [this](const RenderProgress& now) {
+      fraction_ = to_float(now.done / now.total);
+      return control_.load();
     });
   });
-  if (numbered && rendered.name.empty()) remove_pictures(output);
-  return rendered;
+  if (numbered && result.name.empty()) remove_pictures(output);
+  return result;
 }
 
-void Exporter::stop(Verdict verdict) {
-  Verdict running = Verdict::kGoOn;
-  verdict_.compare_exchange_strong(running, verdict);
+void Exporter::stop(RenderControl control) {
+  RenderControl running = RenderControl::kContinue;
+  control_.compare_exchange_strong(running, control);
 }
 
 void Exporter::finish() {
-  stop(Verdict::kFinishNow);
+  stop(RenderControl::kFinishNow);
   if (job_.valid()) job_.wait();
   update();
 }
@@ -74,12 +74,11 @@ void Exporter::finish() {
 void Exporter::update() {
   if (!ready(job_)) return;
   try {
-    const Rendered rendered = job_.get();
-    if (rendered.name.empty()) return messages_.echo("The export was cancelled");
-    if (!rendered.warning.empty()) messages_.error(rendered.warning);
-    messages_.info(fmt::format("exported {}{:.1f} s to {} ({})", rendered.stopped ? "the first " : "",
-                               rendered.seconds, rendered.name,
-                               format_bytes(static_cast<double>(rendered.bytes))));
+    const RenderResult result = job_.get();
+    if (result.name.empty()) return messages_.echo("The export was cancelled");
+    if (!result.warning.empty()) messages_.error(result.warning);
+    messages_.info(fmt::format("exported {}{:.1f} s to {} ({})", result.stopped ? "the first " : "",
+                               result.seconds, result.name, format_bytes(static_cast<double>(result.bytes))));
   } catch (const std::exception& problem) {
     messages_.error(fmt::format("the export failed: {}", problem.what()));
   }
@@ -87,7 +86,7 @@ void Exporter::update() {
 
 std::optional<float> Exporter::progress() const {
   if (!job_.valid()) return std::nullopt;
-  return share_.load();
+  return fraction_.load();
 }
 
 }  // namespace sandreel

@@ -9,36 +9,36 @@
 
 namespace sandreel {
 
-/// Runs one render at a time in the background, where it gives way to live play.
+/// Runs one render at a time in the background, at a lower priority than live play.
 class Exporter {
  public:
   explicit Exporter(Messages& messages) : messages_(messages) {}
   Exporter(const Exporter&) = delete;
   Exporter& operator=(const Exporter&) = delete;
-  ~Exporter() { stop(Verdict::kFinishNow); }
+  ~Exporter() { stop(RenderControl::kFinishNow); }
 
   void start(const RenderOptions& options, const Video& video);
 
-  /// Keeps nothing of it.
-  void cancel() { stop(Verdict::kDiscard); }
+  /// Stops the render, and discards its output.
+  void cancel() { stop(RenderControl::kDiscard); }
 
   /// Ends the film where it is, and waits for that.
   void finish();
 
-  /// Tells of a render that has ended.
+  /// Reports a render that has ended.
   void update();
 
-  /// The share that is done; nothing if no render runs.
+  /// The fraction that is done; nothing if no render runs.
   [[nodiscard]] std::optional<float> progress() const;
 
  private:
-  Rendered render(RenderOptions options, const Video& video);
-  void stop(Verdict verdict);
+  RenderResult render(RenderOptions options, const Video& video);
+  void stop(RenderControl control);
 
   Messages& messages_;
-  std::atomic<Verdict> verdict_ = Verdict::kGoOn;
-  std::atomic<float> share_ = 0;
-  std::future<Rendered> job_;  ///< Last, since destroying it waits for the render.
+  std::atomic<RenderControl> control_ = RenderControl::kContinue;
+  std::atomic<float> fraction_ = 0;
+  std::future<RenderResult> job_;  ///< Last, since destroying it waits for the render.
 };
 
 }  // namespace sandreel

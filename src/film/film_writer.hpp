@@ -13,14 +13,14 @@
 
 namespace sandreel {
 
-/// What a film is to be.
+/// The settings of a film that is to be written.
 struct FilmSpec {
   std::filesystem::path path;  ///< Its extension picks the format.
   Size size;                   ///< With even sides.
   AVRational rate{30, 1};
   int quality = kDefaultQuality;     ///< From 1 to 100.
   std::optional<double> bit_rate{};  ///< Of the picture; it overrides the quality.
-  bool live = false;  ///< Encodes quickly, holds nothing back, and has its name from the start.
+  bool live = false;  ///< Encodes quickly, buffers no frames, and writes under the final name from the start.
   std::string settings{};
 
   /// The colours that will occur, for a GIF's palette. Without them, each frame gets a palette of its own.
@@ -44,8 +44,8 @@ class FilmWriter {
   /// Shows the last picture for one more frame. With `cheaply`, a format that can do so stores nothing.
   virtual void repeat(bool cheaply) = 0;
 
-  /// Ends the film, and returns its size in bytes. It may follow a failure to write, and then keeps what is
-  /// whole.
+  /// Ends the film, and returns its size in bytes. After a failure to write, it keeps the frames that are
+  /// complete.
   virtual std::int64_t close() = 0;
 
   /// Gives the closed film its name. Without this call, a video file is not left behind.
@@ -58,7 +58,7 @@ class FilmWriter {
 /// Throws Error at once if the place cannot be written.
 std::unique_ptr<FilmWriter> open_film(const FilmSpec& spec);
 
-/// Ends a film after a failure, and returns words for a message on where its frames are, if it has any.
+/// Ends a film after a failure. Returns the end of a message that says where its frames are, if it has any.
 std::string salvage(FilmWriter& film);
 
 }  // namespace sandreel

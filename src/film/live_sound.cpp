@@ -1,6 +1,7 @@
 #include "film/live_sound.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "support/numeric.hpp"
@@ -8,78 +9,81 @@
 namespace sandreel {
 namespace {
 
-// Cues jitter by part of a frame, so a small error is put right only if it lasts. All in seconds.
+// Readings jitter by part of a frame, so a small error is corrected only if it lasts. All in seconds.
 constexpr double kSmallError = 0.022;
 constexpr double kLargeError = 0.07;
-constexpr int kLastingCues = 3;
-// The cue that starts the sound may be off by less than that for good, so the next few trim it, once.
-constexpr int kTrimmingCues = 9;
-constexpr double kLeastTrim = 0.005;
+constexpr int kLastingReadings = 3;
+// The reading that starts the sound may leave a smaller error that lasts, so the next few correct it, once.
+constexpr int kTrimReadings = 9;
+constexpr double kMinTrim = 0.005;
 
-constexpr int kKeptSamples = kSampleRate / 2;    // behind the position; as far ahead, it reads on
+constexpr int kKeptSamples =
+    kSampleRate / 2;  // behind the position; a jump this far ahead needs no new reader
 constexpr int kFadeSamples = kSampleRate / 250;  // so that no change clicks
 
 }  // namespace
 
-void LiveSound::follow(const Cue& cue) {
-  const std::int64_t wanted = std::llround((cue.time - reader_start_) / cue.speed * kSampleRate);
+void LiveSound::follow(const SoundPosition& reading) {
+  const std::int64_t wanted = std::llround((reading.time - reader_start_) / reading.speed * kSampleRate);
   const double error = std::abs(static_cast<double>(wanted - position_)) / kSampleRate;
-  cues_adrift_ = error > kSmallError ? cues_adrift_ + 1 : 0;
-  const bool same_sound = cue.source == cue_.source && cue.speed == cue_.speed;
-  const bool moves = cue.source && (error > kLargeError || cues_adrift_ >= kLastingCues);
-  if (same_sound && !moves && cue.source) trim(wanted - position_);
-  if (same_sound && !moves && cue.gain == cue_.gain) return;
+  drifting_count_ = error > kSmallError ? drifting_count_ + 1 : 0;
+  const bool same_sound = reading.source == followed_.source && reading.speed == followed_.speed;
+  const bool moves = reading.source && (error > kLargeError || drifting_count_ >= kLastingReadings);
+  if (same_sound && !moves && reading.source) trim(wanted - position_);
+  if (same_sound && !moves && reading.gain == followed_.gain) return;
 
   fading_ = peek(kFadeSamples);
   if (!same_sound || (moves && (wanted < first_ || wanted > position_ + kKeptSamples))) {
-    start_over(cue);
+    restart(reading);
   } else if (moves) {
     position_ = wanted;
   }
   if (!same_sound || moves) first_errors_.clear();
-  cue_ = cue;
-  cues_adrift_ = 0;
+  followed_ = reading;
+  drifting_count_ = 0;
 }
 
 void LiveSound::trim(std::int64_t error) {
-  if (count_of(first_errors_) == kTrimmingCues) return;
+  if (count_of(first_errors_) == kTrimReadings) return;
   first_errors_.push_back(error);
-  if (count_of(first_errors_) < kTrimmingCues) return;
+  if (count_of(first_errors_) < kTrimReadings) return;
   std::ranges::sort(first_errors_);
-  const std::int64_t median = first_errors_[kTrimmingCues / 2];
-  if (std::abs(median) < std::llround(kLeastTrim * kSampleRate)) return;
+  const std::int64_t median = first_errors_[kTrimReadings / 2];
+  if (std::abs(median) < std::llround(kMinTrim * kSampleRate)) return;
   fading_ = peek(kFadeSamples);
   position_ = std::max(position_ + median, first_);
 }
 
-void LiveSound::start_over(const Cue& cue) {
+void LiveSound::restart(const SoundPosition& reading) {
   reader_.reset();
   samples_.clear();
   first_ = position_ = 0;
-  reader_start_ = cue.time;
-  if (cue.source) reader_.emplace(*cue.source, cue.time, cue.speed);
+  reader_start_ = reading.time;
+  if (reading.source) reader_.emplace(*reading.source, reading.time, reading.speed);
 }
 
 std::vector<Sample> LiveSound::peek(std::int64_t count) {
   const std::int64_t offset = position_ - first_;
+  assert(offset >= 0);
   while (reader_ && std::ssize(samples_) < offset + count && reader_->read(samples_)) continue;
-  std::vector<Sample> heard(count);
+  std::vector<Sample> output(count);
   for (std::int64_t k = 0; k < std::min(count, std::ssize(samples_) - offset); ++k) {
-    heard[k] = {cue_.gain * samples_[offset + k].left, cue_.gain * samples_[offset + k].right};
+    output[k] = {followed_.gain * samples_[offset + k].left, followed_.gain * samples_[offset + k].right};
   }
-  return heard;
+  return output;
 }
 
 void LiveSound::write_until(double seconds) {
   const std::int64_t count = std::llround(seconds * kSampleRate) - encoder_.position();
   if (count <= 0) return;
-  std::vector<Sample> heard = peek(count);
-  for (std::size_t k = 0; k < std::min(fading_.size(), heard.size()); ++k) {
-    const float share = to_float(k) / kFadeSamples;
-    heard[k] = {mix(fading_[k].left, heard[k].left, share), mix(fading_[k].right, heard[k].right, share)};
+  std::vector<Sample> output = peek(count);
+  for (std::size_t k = 0; k < std::min(fading_.size(), output.size()); ++k) {
+    const float fraction = to_float(k) / kFadeSamples;
+    output[k] = {mix(fading_[k].left, output[k].left, fraction),
+                 mix(fading_[k].right, output[k].right, fraction)};
   }
   fading_.clear();
-  encoder_.write(heard);
+  encoder_.write(output);
 
   position_ += count;
   const std::int64_t old = std::min(position_ - first_ - kKeptSamples, std::ssize(samples_));

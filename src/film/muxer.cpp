@@ -6,6 +6,7 @@ extern "C" {
 #include <fmt/format.h>
 
 #include <array>
+#include <cassert>
 #include <filesystem>
 #include <new>
 #include <span>
@@ -61,7 +62,7 @@ Muxer::Muxer(const std::filesystem::path& path, Draft draft, std::string setting
 }
 
 Muxer::Context Muxer::open(const std::filesystem::path& path, const char* mp4_flags) const {
-  const std::string url = "file:" + path.string();  // a colon in the name is then no protocol
+  const std::string url = "file:" + path.string();  // so that a colon in the name is not taken for a protocol
   const char* container = kContainers.at(static_cast<std::size_t>(format_));
   AVFormatContext* opened = nullptr;
   av_check(avformat_alloc_output_context2(&opened, nullptr, container, url.c_str()), failure_);
@@ -103,11 +104,12 @@ void Muxer::begin() {
 }
 
 void Muxer::write(int stream, AVPacket& packet, AVRational time_base) {
+  assert(!failed_ && !closed_bytes_ && stream < count_of(first_times_));
   packet.stream_index = stream;
   av_packet_rescale_ts(&packet, time_base, context_->streams[stream]->time_base);
   if (first_times_[stream] == AV_NOPTS_VALUE) first_times_[stream] = packet.dts;
   check(av_interleaved_write_frame(context_.get(), &packet));
-  whole_bytes_ = avio_tell(context_->pb);
+  valid_bytes_ = avio_tell(context_->pb);
 }
 
 void Muxer::encode(int stream, AVCodecContext& encoder, const AVFrame* frame) {
@@ -134,12 +136,12 @@ std::int64_t Muxer::close() {
   }
   const int closing = avio_closep(&context_->pb);
   if (failed_) {
-    file_.cut_to(whole_bytes_);
-    return *(closed_bytes_ = whole_bytes_ > header_bytes_ ? whole_bytes_ : 0);
+    file_.cut_to(valid_bytes_);
+    return *(closed_bytes_ = valid_bytes_ > header_bytes_ ? valid_bytes_ : 0);
   }
-  closed_bytes_ = whole_bytes_;
-  av_check(closing, failure_);  // a network's disk may tell of a failure only now
-  if (file_.is_stream()) return whole_bytes_;
+  closed_bytes_ = valid_bytes_;
+  av_check(closing, failure_);  // a network disk may report a failure only now
+  if (file_.is_stream()) return valid_bytes_;
   std::error_code problem;
   if (!std::filesystem::exists(file_.working_path(), problem)) {
     closed_bytes_ = 0;
@@ -152,7 +154,7 @@ std::int64_t Muxer::close() {
                               refusal.what()));
   }
   const auto bytes = static_cast<std::int64_t>(std::filesystem::file_size(file_.working_path(), problem));
-  return *(closed_bytes_ = problem ? whole_bytes_ : bytes);
+  return *(closed_bytes_ = problem ? valid_bytes_ : bytes);
 }
 
 void Muxer::defragment() const {

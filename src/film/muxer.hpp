@@ -34,8 +34,8 @@ class Muxer {
   /// Whether writing has failed, after which only `close` and `commit` may be called.
   [[nodiscard]] bool failed() const { return failed_; }
 
-  /// Ends the file, and returns its size. After a failure, it keeps what is whole; 0 if that is nothing.
-  /// It may be called again.
+  /// Ends the file, and returns its size. After a failure, it keeps the packets that are complete, and
+  /// returns 0 if there are none. It may be called again.
   std::int64_t close();
 
   /// Without this call, no file is left behind.
@@ -58,7 +58,7 @@ class Muxer {
   AvPacket packet_ = new_packet();
   std::vector<std::int64_t> first_times_;  ///< Of decoding, for each stream.
   std::int64_t header_bytes_ = 0;
-  std::int64_t whole_bytes_ = 0;
+  std::int64_t valid_bytes_ = 0;
   std::optional<std::int64_t> closed_bytes_;
   bool failed_ = false;
 };

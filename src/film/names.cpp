@@ -19,7 +19,8 @@ constexpr std::size_t kLongestStem = 60;  // bytes
 std::string short_stem(const fs::path& path) {
   std::string stem = path.stem().string();
   std::size_t end = std::min(stem.size(), kLongestStem);
-  while (end > 0 && (static_cast<unsigned char>(stem[end]) & 0xC0U) == 0x80U) --end;  // not within a letter
+  while (end > 0 && (static_cast<unsigned char>(stem[end]) & 0xC0U) == 0x80U)
+    --end;  // not within a UTF-8 character
   stem.resize(end);
   // Some file systems refuse these, and % would stand for a picture's number.
   std::ranges::replace_if(

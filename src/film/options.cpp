@@ -18,15 +18,16 @@ namespace {
 
 struct Output {
   std::filesystem::path path;
-  std::string_view mark;  ///< What an earlier file of ours has near its start, if such a one may be replaced.
+  std::string_view
+      mark;  ///< Text near the start of an earlier output of this kind, if such a file may be replaced.
   bool numbered = false;
 };
 
-bool holds_something_else(const Output& output) {
+bool holds_other_content(const Output& output) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(output.path, ignored)) return false;
   if (std::filesystem::file_size(output.path, ignored) == 0) return false;
-  return output.mark.empty() || opening_of(output.path, 256).find(output.mark) == std::string::npos;
+  return output.mark.empty() || first_bytes_of(output.path, 256).find(output.mark) == std::string::npos;
 }
 
 void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
@@ -62,7 +63,7 @@ void check_outputs(const RunOptions& options, const std::optional<std::filesyste
     if (options.video && same_file(*options.video, output->path)) {
       throw file_error(output->path, "is the input, and will not be replaced");
     }
-    if (!options.force && holds_something_else(*output)) {
+    if (!options.force && holds_other_content(*output)) {
       throw file_error(output->path, "exists already; add --force to replace it");
     }
   }

@@ -19,16 +19,16 @@ namespace {
 constexpr int kSmallestSide = 64;
 
 // Of a target size.
-constexpr double kAim = 0.96;
+constexpr double kTargetMargin = 0.96;
 constexpr double kFixedBytes = 6000;
 constexpr double kBytesPerPacket = 12;
-constexpr double kLeastPictureRate = 10000;  // bits a second
-constexpr double kLeastBitsPerPixel = 0.06;  // with fewer, a smaller picture looks better
-constexpr double kMostBitsPerPixel = 2;
+constexpr double kMinPictureRate = 10000;  // bits a second
+constexpr double kMinBitsPerPixel = 0.06;  // with fewer, a smaller picture looks better
+constexpr double kMaxBitsPerPixel = 2;
 
 Size scaled(Size size, double area) {
-  const double least = static_cast<double>(kSmallestSide) / std::min(size.width, size.height);
-  const double scale = std::min(std::max(std::sqrt(area), least), 1.0);
+  const double min = static_cast<double>(kSmallestSide) / std::min(size.width, size.height);
+  const double scale = std::min(std::max(std::sqrt(area), min), 1.0);
   return even({round_to_int(size.width * scale), round_to_int(size.height * scale)});
 }
 
@@ -48,7 +48,7 @@ Size film_size(float aspect, int short_side) {
 }
 
 FilmSpec plan_film(const RenderOptions& options, const Video& video, double start, double length,
-                   double squeeze) {
+                   double size_scale) {
   const FilmFormat format = film_format(*options.output);
   FilmSpec spec{.path = *options.output,
                 .size = even(options.size.value_or(film_size(video.aspect, default_short_side(format)))),
@@ -59,22 +59,22 @@ FilmSpec plan_film(const RenderOptions& options, const Video& video, double star
   const std::optional<SoundSource> sound = video.sound();
   std::optional<int> sound_rate;
   if (options.target_bytes && format == FilmFormat::kGif) {
-    spec.size = scaled(spec.size, squeeze);  // it has no other dial
+    spec.size = scaled(spec.size, size_scale);  // a GIF has no bit rate to set
   } else if (options.target_bytes) {
     if (!std::isfinite(length))
       throw file_error(video.bytes.name(), "does not say how long it is, so a target size needs a duration");
     const double rate = av_q2d(spec.rate);
     const double total =
-        8 * ((*options.target_bytes * kAim - kFixedBytes) / length - kBytesPerPacket * (rate + 50));
+        8 * ((*options.target_bytes * kTargetMargin - kFixedBytes) / length - kBytesPerPacket * (rate + 50));
     if (sound) sound_rate = round_to_int(std::clamp<double>(total / 5, 24000, kSoundBitRate));
     const double picture = total - sound_rate.value_or(0);
-    if (picture < kLeastPictureRate) {
+    if (picture < kMinPictureRate) {
       throw Error(fmt::format("{} is too little for {} of film; ask for more, or a shorter range",
                               format_bytes(*options.target_bytes), format_time(length)));
     }
     const double pixels = rate * static_cast<double>(spec.size.area());
-    if (!options.size) spec.size = scaled(spec.size, picture / pixels / kLeastBitsPerPixel);
-    spec.bit_rate = squeeze * std::min(picture, kMostBitsPerPixel * pixels);
+    if (!options.size) spec.size = scaled(spec.size, picture / pixels / kMinBitsPerPixel);
+    spec.bit_rate = size_scale * std::min(picture, kMaxBitsPerPixel * pixels);
   }
   if (sound) spec.sound = [=](Muxer& muxer) { return original_sound(muxer, *sound, start, sound_rate); };
   return spec;

@@ -14,10 +14,10 @@ constexpr int default_short_side(FilmFormat format) { return format == FilmForma
 /// The size of a render whose shorter side is given. Its sides are even.
 Size film_size(float aspect, int short_side);
 
-/// What to write for a render of `length` seconds from `start`. Under a target size, it aims at the share
-/// `squeeze` of that. Throws Error if the target cannot be met.
+/// What to write for a render of `length` seconds from `start`. With a target size, it plans for `size_scale`
+/// times that. Throws Error if the target cannot be met.
 FilmSpec plan_film(const RenderOptions& options, const Video& video, double start, double length,
-                   double squeeze);
+                   double size_scale);
 
 /// Rounds the sides up, for the half-size colour planes.
 constexpr Size even(Size size) { return {size.width + size.width % 2, size.height + size.height % 2}; }

@@ -20,7 +20,7 @@ PngEncoder::PngEncoder(Size size, std::string settings)
   encoder_->height = size.height;
   encoder_->pix_fmt = AV_PIX_FMT_RGB24;
   encoder_->time_base = kMicroseconds;
-  encoder_->compression_level = 2;  // grains hardly compress, however long it tries
+  encoder_->compression_level = 2;  // higher levels gain little on grains
   av_check(avcodec_open2(encoder_.get(), nullptr, nullptr), kFailure);
 }
 

@@ -22,7 +22,7 @@ class PngEncoder {
   std::string settings_;
 };
 
-/// A film as numbered PNG files. Each takes its name as soon as it is whole.
+/// A film as numbered PNG files. Each gets its name as soon as it is complete.
 class PngSequence final : public FilmWriter {
  public:
   explicit PngSequence(const FilmSpec& spec);

@@ -6,9 +6,9 @@
 
 namespace sandreel {
 namespace {
-constexpr double kLongestQueue = 0.4;      // seconds
-constexpr double kMostQueuedPixels = 4e7;  // 160 MB
-constexpr double kLongestGap = 1;  // seconds without a picture, as when the program was stopped, that count
+constexpr double kLongestQueue = 0.4;     // seconds
+constexpr double kMaxQueuedPixels = 4e7;  // 160 MB
+constexpr double kLongestGap = 1;  // seconds: a longer gap, as when the program was stopped, is left out
 }  // namespace
 
 Recorder::Recorder(FilmSpec spec, bool with_sound) : interval_(1 / av_q2d(spec.rate)) {
@@ -32,7 +32,7 @@ bool Recorder::wants(double wall) const {
   return next_frame_ == 0 || (wall > taken_at_ + 0.7 * interval_ && wall > began_ + seconds() - interval_);
 }
 
-void Recorder::add(double wall, ColourPicture picture, const Cue& cue) {
+void Recorder::add(double wall, ColourPicture picture, const SoundPosition& sound) {
   if (next_frame_ == 0) {
     began_ = wall;
   } else if (wall > taken_at_ + kLongestGap + interval_) {
@@ -47,17 +47,17 @@ void Recorder::add(double wall, ColourPicture picture, const Cue& cue) {
     ++dropped_;
   }
   const auto pixels = static_cast<double>(picture.pixels.size());
-  queue_.push({frame, std::move(picture), cue},
-              pixels > 0 ? std::max(interval_ / kLongestQueue, pixels / kMostQueuedPixels) : 0);
+  queue_.push({frame, std::move(picture), sound},
+              pixels > 0 ? std::max(interval_ / kLongestQueue, pixels / kMaxQueuedPixels) : 0);
 }
 
-void Recorder::encode(const Shot& shot, bool behind) {
-  for (; written_ < shot.frame; ++written_) film_->repeat(behind);
-  if (sound_ != nullptr) sound_->follow(shot.cue);
-  if (shot.picture.pixels.empty()) {
+void Recorder::encode(const QueuedPicture& queued, bool behind) {
+  for (; written_ < queued.frame; ++written_) film_->repeat(behind);
+  if (sound_ != nullptr) sound_->follow(queued.sound);
+  if (queued.picture.pixels.empty()) {
     film_->repeat(true);
   } else {
-    film_->write(shot.picture);
+    film_->write(queued.picture);
   }
   ++written_;
 }
@@ -65,7 +65,7 @@ void Recorder::encode(const Shot& shot, bool behind) {
 Recorder::Report Recorder::run() {
   Report report;
   try {
-    while (const std::optional<Shot> shot = queue_.pop()) encode(*shot, queue_.load() > 0.5);
+    while (const std::optional<QueuedPicture> queued = queue_.pop()) encode(*queued, queue_.load() > 0.5);
     if (film_->close() > 0) {
       film_->commit(Ending::kComplete);
     } else {

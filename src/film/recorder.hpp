@@ -30,9 +30,9 @@ class Recorder {
 
   /// Whether a picture that is shown at this wall time is wanted, and whether one is overdue.
   [[nodiscard]] bool wants(double wall) const;
-  [[nodiscard]] bool starved(double wall) const { return wall > taken_at_ + 1.6 * interval_; }
+  [[nodiscard]] bool overdue(double wall) const { return wall > taken_at_ + 1.6 * interval_; }
 
-  void add(double wall, ColourPicture picture, const Cue& cue);
+  void add(double wall, ColourPicture picture, const SoundPosition& sound);
 
   [[nodiscard]] double seconds() const { return static_cast<double>(next_frame_) * interval_; }
   [[nodiscard]] long dropped() const { return dropped_; }
@@ -40,19 +40,19 @@ class Recorder {
   /// Asks it to finish the file. The destructor does so too, and waits.
   void stop() { queue_.close(); }
 
-  /// Nothing until the file is finished, which a failure also brings about.
+  /// Nothing until the file is finished. A failure finishes it too.
   [[nodiscard]] std::optional<Report> report() const;
   Report wait();
 
  private:
-  struct Shot {
+  struct QueuedPicture {
     long frame;
     ColourPicture picture;  ///< Empty if it was dropped.
-    Cue cue;
+    SoundPosition sound;
   };
 
   Report run();
-  void encode(const Shot& shot, bool behind);
+  void encode(const QueuedPicture& queued, bool behind);
 
   double interval_;
   LiveSound* sound_ = nullptr;
@@ -64,7 +64,7 @@ class Recorder {
   long next_frame_ = 0;
   std::atomic<long> dropped_ = 0;
 
-  Channel<Shot> queue_;
+  Channel<QueuedPicture> queue_;
   std::shared_future<Report> report_;  ///< Last, since destroying it waits for the thread.
 };
 

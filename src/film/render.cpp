@@ -18,9 +18,9 @@
 namespace sandreel {
 namespace {
 
-constexpr int kMostAttempts = 5;
+constexpr int kMaxAttempts = 5;
 
-using Watch = std::function<Verdict(const RenderProgress&)>;
+using ProgressCallback = std::function<RenderControl(const RenderProgress&)>;
 
 /// OpenGL with nothing on the screen.
 struct HiddenGl {
@@ -54,7 +54,7 @@ class OffscreenRenderer {
 /// One run through the video.
 class Attempt {
  public:
-  Attempt(const RenderOptions& options, const Video& video, int number, double squeeze)
+  Attempt(const RenderOptions& options, const Video& video, int number, double size_scale)
       : video_(video),
         source_(video, analysis_size(video, analysis_rows(options.params, video.aspect)), options.start),
         run_(source_, make_cpu_solver(options.seed), options.params, options.start),
@@ -63,23 +63,25 @@ class Attempt {
             options.duration.value_or(video.still ? kStillSeconds : std::numeric_limits<double>::infinity())),
         progress_{0, std::min(length_, video.duration ? *video.duration - run_.start() : length_), number} {
     if (options.output) {
-      const FilmSpec spec = plan_film(options, video, run_.start(), progress_.total, squeeze);
+      const FilmSpec spec = plan_film(options, video, run_.start(), progress_.total, size_scale);
       film_ = open_film(spec);
       renderer_.emplace(options, video.aspect, spec.size);
     }
     if (options.dump && number == 1) dump_.emplace(*options.dump);
   }
 
-  /// The film is left closed, and without its name.
-  Rendered make(const Watch& watch) {
+  /// Leaves the film closed, but not committed.
+  RenderResult make(const ProgressCallback& on_progress) {
     try {
-      verdict_ = write_frames(watch);
-      if (verdict_ == Verdict::kDiscard || (verdict_ == Verdict::kFinishNow && progress_.attempt > 1))
+      control_ = write_frames(on_progress);
+      if (control_ == RenderControl::kDiscard ||
+          (control_ == RenderControl::kFinishNow && progress_.attempt > 1))
         return {.name = "", .stopped = true};
-      if (progress_.done == 0) throw nothing_done();
+      if (progress_.done == 0) throw empty_render_error();
       const std::int64_t bytes = film_ ? film_->close() : 0;
       if (dump_) dump_->finish(ending());
-      return {"", progress_.done, bytes, verdict_ != Verdict::kGoOn, source_.cut_short().value_or("")};
+      return {"", progress_.done, bytes, control_ != RenderControl::kContinue,
+              source_.cut_short().value_or("")};
     } catch (const std::exception& problem) {
       const std::string kept = film_ ? salvage(*film_) : "";
       if (dump_) dump_->finish(Ending::kEarly);
@@ -88,10 +90,10 @@ class Attempt {
     }
   }
 
-  [[nodiscard]] Verdict verdict() const { return verdict_; }
+  [[nodiscard]] RenderControl control() const { return control_; }
 
   [[nodiscard]] Ending ending() const {
-    return verdict_ == Verdict::kGoOn ? Ending::kComplete : Ending::kEarly;
+    return control_ == RenderControl::kContinue ? Ending::kComplete : Ending::kEarly;
   }
 
   /// Returns the film's name.
@@ -102,9 +104,10 @@ class Attempt {
   }
 
  private:
-  Verdict write_frames(const Watch& watch) {
+  RenderControl write_frames(const ProgressCallback& on_progress) {
     for (long frame = 0; frame == 0 || progress_.done < length_ - kSameTime; ++frame) {
-      if (const Verdict verdict = watch(progress_); verdict != Verdict::kGoOn) return verdict;
+      if (const RenderControl control = on_progress(progress_); control != RenderControl::kContinue)
+        return control;
       const double time = run_.start() + progress_.done;
       const Snapshot snapshot = run_.at(time);
       if (source_.ended_by(time)) break;
@@ -113,12 +116,12 @@ class Attempt {
       progress_.done = static_cast<double>(frame + 1) * interval_;
       progress_.limits = snapshot.stats.limits;
     }
-    (void)watch(progress_);
-    return Verdict::kGoOn;
+    (void)on_progress(progress_);
+    return RenderControl::kContinue;
   }
 
-  [[nodiscard]] Error nothing_done() const {
-    if (verdict_ != Verdict::kGoOn) return Error{"stopped before the first frame"};
+  [[nodiscard]] Error empty_render_error() const {
+    if (control_ != RenderControl::kContinue) return Error{"stopped before the first frame"};
     return file_error(video_.bytes.name(),
                       fmt::format("has no picture from {} on", format_time(run_.start())));
   }
@@ -129,7 +132,7 @@ class Attempt {
   double interval_;
   double length_;
   RenderProgress progress_;
-  Verdict verdict_ = Verdict::kGoOn;
+  RenderControl control_ = RenderControl::kContinue;
   std::unique_ptr<FilmWriter> film_;
   std::optional<OffscreenRenderer> renderer_;
   std::optional<DumpWriter> dump_;
@@ -137,31 +140,32 @@ class Attempt {
 
 }  // namespace
 
-Rendered run_render(const RenderOptions& options, const Video& video, const Watch& watch) {
-  double squeeze = 1;
-  std::unique_ptr<Attempt> too_large;  // it is whole, and so better than a next one that is stopped
-  Rendered rendered;
+RenderResult run_render(const RenderOptions& options, const Video& video,
+                        const ProgressCallback& on_progress) {
+  double size_scale = 1;
+  std::unique_ptr<Attempt> too_large;  // it is complete, so it is kept if the next attempt is stopped
+  RenderResult result;
   for (int number = 1;; ++number) {
-    auto attempt = std::make_unique<Attempt>(options, video, number, squeeze);
-    const Rendered before = std::exchange(rendered, attempt->make(watch));
-    if (attempt->verdict() == Verdict::kDiscard) return rendered;
-    if (rendered.stopped && too_large)
+    auto attempt = std::make_unique<Attempt>(options, video, number, size_scale);
+    const RenderResult before = std::exchange(result, attempt->make(on_progress));
+    if (attempt->control() == RenderControl::kDiscard) return result;
+    if (result.stopped && too_large)
       return {too_large->keep(Ending::kEarly), before.seconds, before.bytes, true,
               "it is over the target size"};
     const double excess =
-        options.target_bytes ? static_cast<double>(rendered.bytes) / *options.target_bytes : 0;
-    if (excess > 1 && !rendered.stopped && number < kMostAttempts) {
-      squeeze *= std::pow(0.97, number) / excess;
+        options.target_bytes ? static_cast<double>(result.bytes) / *options.target_bytes : 0;
+    if (excess > 1 && !result.stopped && number < kMaxAttempts) {
+      size_scale *= std::pow(0.97, number) / excess;
       too_large = std::move(attempt);
       continue;
     }
-    rendered.name = attempt->keep(attempt->ending());
-    if (excess > 1 && !rendered.stopped) {
-      throw file_error(rendered.name,
+    result.name = attempt->keep(attempt->ending());
+    if (excess > 1 && !result.stopped) {
+      throw file_error(result.name,
                        fmt::format("could not be made smaller than {}; try a smaller size or a shorter range",
-                                   format_bytes(static_cast<double>(rendered.bytes))));
+                                   format_bytes(static_cast<double>(result.bytes))));
     }
-    return rendered;
+    return result;
   }
 }
 

@@ -18,9 +18,9 @@ struct RenderProgress {
   Limits limits{};
 };
 
-enum class Verdict { kGoOn, kFinishNow, kDiscard };
+enum class RenderControl { kContinue, kFinishNow, kDiscard };
 
-struct Rendered {
+struct RenderResult {
   std::string name;  ///< The film's, for messages. Empty if there is none.
   double seconds = 0;
   std::int64_t bytes = 0;
@@ -28,9 +28,9 @@ struct Rendered {
   std::string warning{};
 };
 
-/// Simulates every frame and writes the options' files. `watch` is called before each frame. After a failure
-/// to write, it keeps what is whole, and throws an Error that says where.
-Rendered run_render(const RenderOptions& options, const Video& video,
-                    const std::function<Verdict(const RenderProgress&)>& watch);
+/// Simulates every frame and writes the options' files. `on_progress` is called before each frame. After a
+/// failure to write, it keeps the frames that are complete, and throws an Error that says where.
+RenderResult run_render(const RenderOptions& options, const Video& video,
+                        const std::function<RenderControl(const RenderProgress&)>& on_progress);
 
 }  // namespace sandreel

@@ -18,15 +18,15 @@ class CopiedSound final : public SoundTrack {
         stream_(muxer.add_stream(*demuxer_.format().streams[source.stream]->codecpar)),
         start_(std::llround(start * 1e6)) {
     demuxer_.seek(source.stream, start);
-    // A decoder needs a packet to warm up on. MP4 can hide that before its start; Matroska would put
-    // off the picture instead.
+    // A decoder needs a packet before the first to start cleanly. MP4 can hide that before its start;
+    // Matroska would delay the picture instead.
     const int warm_up = muxer.format() == FilmFormat::kMp4 ? 2 : 0;
     for (next(); waiting_ && start > 0 && packet_->pts + warm_up * packet_->duration < 0;) next();
   }
 
   void write_until(double seconds) override {
     for (; waiting_ && packet_->pts < std::llround(seconds * 1e6); next()) {
-      if (packet_->pts <= latest_) continue;  // a muxer refuses time that stands still or runs back
+      if (packet_->pts <= latest_) continue;  // a muxer refuses timestamps that do not increase
       latest_ = packet_->dts = packet_->pts;
       muxer_.write(stream_, *packet_, kMicroseconds);
     }
@@ -126,13 +126,13 @@ void SoundEncoder::encode(std::span<const Sample> samples) {
 }
 
 std::unique_ptr<SoundTrack> original_sound(Muxer& muxer, const SoundSource& source, double start,
-                                           std::optional<int> most_bit_rate) {
+                                           std::optional<int> max_bit_rate) {
   const Demuxer demuxer(source.bytes);
   const AVCodecParameters& sound = *demuxer.format().streams[source.stream]->codecpar;
-  const bool small_enough = !most_bit_rate || (sound.bit_rate > 0 && sound.bit_rate <= *most_bit_rate);
+  const bool small_enough = !max_bit_rate || (sound.bit_rate > 0 && sound.bit_rate <= *max_bit_rate);
   if (small_enough && plays_everywhere(sound, muxer.format()))
     return std::make_unique<CopiedSound>(muxer, source, start);
-  return std::make_unique<ConvertedSound>(muxer, source, start, most_bit_rate.value_or(kSoundBitRate));
+  return std::make_unique<ConvertedSound>(muxer, source, start, max_bit_rate.value_or(kSoundBitRate));
 }
 
 }  // namespace sandreel

@@ -33,7 +33,7 @@ class SoundEncoder {
   int stream_ = 0;
 };
 
-/// Sound on its way into an output file.
+/// A sound stream of an output file.
 class SoundTrack {
  public:
   SoundTrack() = default;
@@ -47,8 +47,8 @@ class SoundTrack {
 };
 
 /// The source's sound from the time `start`. It is copied if every player of the format takes it as it is
-/// and it keeps within `most_bit_rate`, and converted otherwise.
+/// and it keeps within `max_bit_rate`, and converted otherwise.
 std::unique_ptr<SoundTrack> original_sound(Muxer& muxer, const SoundSource& source, double start,
-                                           std::optional<int> most_bit_rate);
+                                           std::optional<int> max_bit_rate);
 
 }  // namespace sandreel

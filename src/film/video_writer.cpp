@@ -5,6 +5,7 @@ extern "C" {
 }
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <utility>
 
@@ -16,7 +17,7 @@ constexpr int kKeyFrameSeconds = 4;
 std::string filters_for(const FilmSpec& spec) {
   if (film_format(spec.path) != FilmFormat::kGif)
     return "scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,format=yuv420p";
-  // Grains are noise enough without dither.
+  // Grains are noisy enough without dither.
   if (spec.colours.empty())
     return "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=dither=none:new=1";
   // One palette, made from a first picture that holds the colours, lets a frame store only what changed.
@@ -97,6 +98,7 @@ VideoWriter::VideoWriter(const FilmSpec& spec)
       converter_(spec.size, filters_for(spec)),
       encoder_(encoder_for(spec, muxer_.format())) {
   stream_ = muxer_.add_stream(*encoder_);
+  assert(spec.size.width % 2 == 0 && spec.size.height % 2 == 0);
   if (spec.sound && carries_sound(muxer_.format())) sound_ = spec.sound(muxer_);
   muxer_.begin();
   if (muxer_.format() == FilmFormat::kGif && !spec.colours.empty()) converter_.convert(swatch(spec));

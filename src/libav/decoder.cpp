@@ -24,7 +24,7 @@ AvCodec open_decoder(const std::string& name, const AVCodecParameters* parameter
   codec->pkt_timebase = kMicroseconds;
   codec->thread_count = settings.threads;
   (void)av_opt_set_int(codec.get(), "x264_build", settings.x264_build, AV_OPT_SEARCH_CHILDREN);
-  codec->max_pixels = kMostPixels;
+  codec->max_pixels = kMaxPixels;
   av_check(avcodec_open2(codec.get(), decoder, nullptr), what);
   return codec;
 }

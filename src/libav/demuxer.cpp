@@ -39,7 +39,7 @@ std::int64_t seek_bytes(void* opaque, std::int64_t offset, int whence) {
   }
 }
 
-std::string_view what_it_is_instead(const ByteSource& source) {
+std::string_view why_not_media(const ByteSource& source) {
   std::string opening(512, '\0');
   (void)source.read(0, opening);
   std::ranges::transform(opening, opening.begin(), [](unsigned char c) { return std::tolower(c); });
@@ -50,10 +50,10 @@ std::string_view what_it_is_instead(const ByteSource& source) {
 }
 
 void check_size(const ByteSource& source, double width, double height) {
-  if (width * height <= kMostPixels) return;
+  if (width * height <= kMaxPixels) return;
   throw file_error(source.name(),
                    fmt::format("its picture, {:.0f}x{:.0f}, is over the limit of {} million pixels", width,
-                               height, kMostPixels / 1000000));
+                               height, kMaxPixels / 1000000));
 }
 
 /// A small PNG can hold a huge picture, and FFmpeg tells its size only by decoding it.
@@ -77,7 +77,7 @@ Demuxer::Demuxer(const ByteSource& source) : cursor_{source} {
 
   const AVInputFormat* kind = nullptr;
   if (av_probe_input_buffer(io_.get(), &kind, "", nullptr, 0, 0) < 0)
-    throw file_error(source.name(), what_it_is_instead(source));
+    throw file_error(source.name(), why_not_media(source));
   if (std::ranges::count(kListFormats, kind->name) > 0)
     throw file_error(source.name(), "is a playlist, not a video");
 
@@ -106,7 +106,7 @@ void Demuxer::read_stream_info() {
   check_png_size(cursor_.source);
   // Finding out the rest decodes pictures, whose true size may be another.
   std::vector<AVDictionary*> limits(format_->nb_streams);
-  for (AVDictionary*& limit : limits) av_dict_set_int(&limit, "max_pixels", kMostPixels, 0);
+  for (AVDictionary*& limit : limits) av_dict_set_int(&limit, "max_pixels", kMaxPixels, 0);
   const int result = avformat_find_stream_info(format_.get(), limits.data());
   for (AVDictionary*& limit : limits) av_dict_free(&limit);
   av_check(result, cursor_.source.name());
@@ -131,16 +131,16 @@ void Demuxer::seek(int stream, double seconds) {
 /// Joined and broadcast streams start their clock again, or skip ahead. One shift for all streams keeps them
 /// in step.
 void Demuxer::close_gap(const AVPacket& packet) {
-  constexpr std::int64_t kMostBack = 700000;  // microseconds
-  constexpr std::int64_t kMostAhead = 30000000;
+  constexpr std::int64_t kMaxBack = 700000;  // microseconds
+  constexpr std::int64_t kMaxAhead = 30000000;
   const AVMediaType kind = format_->streams[packet.stream_index]->codecpar->codec_type;
   if (packet.dts == AV_NOPTS_VALUE || (kind != AVMEDIA_TYPE_VIDEO && kind != AVMEDIA_TYPE_AUDIO)) return;
   const std::int64_t time = packet.dts + shift_;
   StreamClock& clock = clocks_.try_emplace(packet.stream_index, StreamClock{time, time}).first->second;
-  // Where the format allows no jumps, a long gap is meant, and a packet's duration may be a guess.
+  // Where the format allows no jumps, a long gap is intended, and a packet's duration may be a guess.
   const bool may_jump = (format_->iformat->flags & AVFMT_TS_DISCONT) != 0;
   const std::int64_t gap = time - clock.expected;
-  if (may_jump ? gap < -kMostBack || gap > kMostAhead : time < clock.latest - AV_TIME_BASE) shift_ -= gap;
+  if (may_jump ? gap < -kMaxBack || gap > kMaxAhead : time < clock.latest - AV_TIME_BASE) shift_ -= gap;
   clock = {packet.dts + shift_, packet.dts + shift_ + packet.duration};
 }
 

@@ -8,7 +8,7 @@
 namespace sandreel {
 
 /// The most pixels that a picture may have. 8K has 33 million.
-constexpr std::int64_t kMostPixels = 150000000;
+constexpr std::int64_t kMaxPixels = 150000000;
 
 /// Reads the packets of a media file. It opens nothing else, whatever the file refers to.
 class Demuxer {
@@ -32,7 +32,7 @@ class Demuxer {
   bool read(int stream, AVPacket& packet);
 
  private:
-  /// The decoding times of a stream's latest packet, and of its next.
+  /// The decoding time of a stream's latest packet, and that expected of its next.
   struct StreamClock {
     std::int64_t latest;
     std::int64_t expected;

@@ -18,7 +18,7 @@ std::string describe_source(AVFrame& frame) {
   if (frame.nb_samples == 0) {
     std::string source = fmt::format("buffer@first=video_size={}x{}:pix_fmt={}:time_base=1/1000000",
                                      frame.width, frame.height, frame.format);
-#if LIBAVFILTER_VERSION_MAJOR >= 10  // whose graphs settle these when they are set up
+#if LIBAVFILTER_VERSION_MAJOR >= 10  // whose graphs fix these when they are set up
     source += fmt::format(":colorspace={}:range={}", fmt::underlying(frame.colorspace),
                           fmt::underlying(frame.color_range));
 #endif

@@ -15,7 +15,7 @@ class FilterGraph {
   /// Takes a frame whose `pts` is in microseconds, or null at the end.
   void push(AVFrame* frame);
 
-  /// Whether pushing this frame would set the filters up anew.
+  /// Whether pushing this frame would set the filters up again.
   bool restarts_for(AVFrame& frame) const;
 
   /// False if no frame is ready. The frame's `pts` is in microseconds.

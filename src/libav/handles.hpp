@@ -29,19 +29,19 @@ AvPacket new_packet();
 /// In the frame's time base; 0 if it is not known.
 std::int64_t duration_of(const AVFrame& frame);
 
-/// "top" or "bottom" if the frame is interlaced, and else null.
+/// "top" or "bottom" if the frame is interlaced, and null otherwise.
 const char* first_field_of(const AVFrame& frame);
 
 /// The 3x3 matrix by which a stream's pictures are to be turned for display, or null.
 const std::int32_t* display_matrix_of(const AVStream& stream);
 
-/// FFmpeg's words for one of its error codes.
+/// FFmpeg's text for one of its error codes.
 std::string av_error_text(int code);
 
 /// Returns `result`, or throws Error("WHAT: CAUSE") if it is an error code.
 int av_check(int result, std::string_view what);
 
-/// Keeps FFmpeg's own messages off the terminal: every failure is reported by whoever meets it.
+/// Keeps FFmpeg's own messages off the terminal: callers report each failure themselves.
 void silence_libav();
 
 }  // namespace sandreel

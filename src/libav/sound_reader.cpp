@@ -13,7 +13,7 @@ std::string filters_for(double speed) {
   // first_pts=0 cuts off what lies before the start, and async fills gaps with silence.
   std::string filters = fmt::format(
       "aresample={}:async=1:first_pts=0,aformat=sample_fmts=flt:channel_layouts=stereo", kSampleRate);
-  if (speed < 0.5) {  // the least that one filter takes
+  if (speed < 0.5) {  // the minimum of one atempo filter
     filters += ",atempo=0.5";
     speed *= 2;
   }
@@ -22,9 +22,9 @@ std::string filters_for(double speed) {
 }
 
 /// A damaged file may decode to levels that are enormous or not finite, which an encoder refuses.
-Sample tamed(Sample sample) {
-  const auto tame = [](float level) { return std::abs(level) < 16 ? level : 0; };
-  return {tame(sample.left), tame(sample.right)};
+Sample sanitised(Sample sample) {
+  const auto sanitise = [](float level) { return std::abs(level) < 16 ? level : 0; };
+  return {sanitise(sample.left), sanitise(sample.right)};
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ bool SoundReader::read(std::vector<Sample>& samples) {
     if (!feed()) return false;
   }
   const auto* first = reinterpret_cast<const Sample*>(frame_->data[0]);
-  std::transform(first, first + frame_->nb_samples, std::back_inserter(samples), tamed);
+  std::transform(first, first + frame_->nb_samples, std::back_inserter(samples), sanitised);
   samples_ += frame_->nb_samples;
   return true;
 }

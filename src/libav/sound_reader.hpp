@@ -22,7 +22,7 @@ struct Sample {
 
 constexpr int kSampleRate = 48000;
 
-/// Decodes any sound to stereo at kSampleRate. Gaps in it, and wild samples, become silence.
+/// Decodes any sound to stereo at kSampleRate. Gaps in it, and samples that are out of range, become silence.
 class SoundReader {
  public:
   /// The first sample is that of the time `start`. Another `speed` keeps the pitch.

@@ -11,35 +11,36 @@ namespace {
 
 constexpr int kHopSamples = kSampleRate / 100;
 constexpr double kHop = 0.01;
-constexpr double kWarmUp = 1;  // seconds that are heard before the first stretch
-constexpr double kLeastGap = 0.18;
+constexpr double kWarmUp = 1;  // seconds that are analysed before the first interval
+constexpr double kMinGap = 0.18;
 constexpr float kLowPass = 0.02F;  // about 150 Hz
 constexpr float kRise = 1.45F;
 constexpr float kSilence = 0.004F;
 
 }  // namespace
 
-float BeatTrack::listen() {
+float BeatTrack::analyse_hop() {
   while (count_of(samples_) < kHopSamples && reader_->read(samples_)) continue;
   const int count = std::min(count_of(samples_), kHopSamples);
   float energy = 0;
   for (int k = 0; k < count; ++k) {
     const float level = (samples_[k].left + samples_[k].right) / 2 + 1e-9F;  // never denormal
-    ear_.smooth = mix(ear_.smooth, level, kLowPass);
-    ear_.bass = mix(ear_.bass, ear_.smooth, kLowPass);
-    energy += ear_.bass * ear_.bass + 0.03F * level * level;
+    envelope_.smooth = mix(envelope_.smooth, level, kLowPass);
+    envelope_.bass = mix(envelope_.bass, envelope_.smooth, kLowPass);
+    energy += envelope_.bass * envelope_.bass + 0.03F * level * level;
   }
   samples_.erase(samples_.begin(), samples_.begin() + count);
   time_ += kHop;
 
   const float now = std::sqrt(energy / kHopSamples);
-  ear_.level = mix(ear_.level, now, 0.5F);
-  ear_.loudest = std::max(ear_.loudest * 0.997F, ear_.level);
-  const bool beat = ear_.level > kRise * ear_.usual + kSilence && time_ > ear_.last_beat + kLeastGap;
-  ear_.usual = mix(ear_.usual, ear_.level, 0.05F);
+  envelope_.level = mix(envelope_.level, now, 0.5F);
+  envelope_.peak = std::max(envelope_.peak * 0.997F, envelope_.level);
+  const bool beat =
+      envelope_.level > kRise * envelope_.average + kSilence && time_ > envelope_.last_beat + kMinGap;
+  envelope_.average = mix(envelope_.average, envelope_.level, 0.05F);
   if (!beat) return 0;
-  ear_.last_beat = time_;
-  return std::min(now / ear_.loudest, 1.F);
+  envelope_.last_beat = time_;
+  return std::min(now / envelope_.peak, 1.F);
 }
 
 float BeatTrack::strength(double from, double to) {
@@ -49,11 +50,11 @@ float BeatTrack::strength(double from, double to) {
       time_ = std::max(from - kWarmUp, 0.0);
       reader_.emplace(*source_, time_);
       samples_.clear();
-      ear_ = {};
+      envelope_ = {};
     }
-    while (time_ < from - kHop / 2) listen();
+    while (time_ < from - kHop / 2) analyse_hop();
     float strongest = 0;
-    while (time_ < to - kHop / 2) strongest = std::max(strongest, listen());
+    while (time_ < to - kHop / 2) strongest = std::max(strongest, analyse_hop());
     return strongest;
   } catch (const Error&) {
     reader_.reset();

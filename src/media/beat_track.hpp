@@ -14,27 +14,27 @@ class BeatTrack {
   /// Without sound, there are no beats.
   explicit BeatTrack(std::optional<SoundSource> source) : source_(std::move(source)) {}
 
-  /// The strongest beat in a stretch of time, from 0 to 1. Stretches are cheapest one after another.
+  /// The strongest beat in an interval, from 0 to 1. Consecutive intervals are cheapest.
   float strength(double from, double to);
 
  private:
-  struct Ear {
+  struct Envelope {
     float smooth = 0;  ///< Two low-pass stages.
     float bass = 0;
     float level = 0;    ///< Of the last 30 ms or so.
-    float usual = 0;    ///< Of the last quarter of a second.
-    float loudest = 0;  ///< Of the last few seconds.
+    float average = 0;  ///< Of the last quarter of a second.
+    float peak = 0;     ///< Of the last few seconds.
     double last_beat = -1;
   };
 
-  /// Listens to the next 10 ms, and returns the strength of a beat in them.
-  float listen();
+  /// Analyses the next 10 ms, and returns the strength of a beat in them.
+  float analyse_hop();
 
   std::optional<SoundSource> source_;
   std::optional<SoundReader> reader_;
   std::vector<Sample> samples_;
   double time_ = 0;
-  Ear ear_;
+  Envelope envelope_;
 };
 
 }  // namespace sandreel

@@ -21,7 +21,7 @@ class MediaClock {
     rate_ = rate;
   }
 
-  /// Takes a noisy reading: a small error is worked off over several readings, a large one at once.
+  /// Takes a noisy reading: a small error is corrected over several readings, a large one at once.
   void steer(double wall, double reading) {
     constexpr double kLargeError = 0.08;
     constexpr double kGain = 0.15;

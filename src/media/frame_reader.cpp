@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "media/frame_maker.hpp"
+#include "media/raw_picture.hpp"
 
 namespace sandreel {
 

@@ -30,7 +30,7 @@ constexpr std::array kOptions{
     Option{"osd-level", "0"}, Option{"sws-allow-zimg", "no"}, Option{"sws-fast", "yes"},
     Option{"framedrop", "no"}, Option{"hr-seek", "yes"}, Option{"hr-seek-framedrop", "no"},
     Option{"video-timing-offset", "0"},
-    // The end is the player's to handle.
+    // Player handles the end of the file.
     Option{"keep-open", "yes"}, Option{"keep-open-pause", "no"}, Option{"image-display-duration", "inf"},
     Option{"pause", "yes"}, Option{"cache", "no"}, Option{"audio-fallback-to-null", "yes"},
     Option{"audio-client-name", "sandreel"}};
@@ -78,7 +78,7 @@ MpvSession::MpvSession(const Video& video, Size size, double start, const std::s
   set_option("vid", std::to_string(video.picture_track));
   set_option("aid", video.sound_stream < 0 ? "no" : std::to_string(video.sound_track));
   set_option("vd-lavc-o",
-             fmt::format("max_pixels={}{}", kMostPixels,
+             fmt::format("max_pixels={}{}", kMaxPixels,
                          video.x264_build < 0 ? "" : fmt::format(",x264_build={}", video.x264_build)));
   set_option("vf", filter_option(filters));
   if (start > 0) set_option("start", fmt::format("{:.6f}", start));

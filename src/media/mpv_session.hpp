@@ -8,7 +8,7 @@
 #include <string>
 #include <thread>
 
-#include "media/frame_maker.hpp"
+#include "media/raw_picture.hpp"
 #include "media/video.hpp"
 #include "support/picture.hpp"
 
@@ -34,7 +34,7 @@ class MpvSession {
   [[nodiscard]] std::optional<double> number(const char* property) const;
   [[nodiscard]] std::string text(const char* property) const;
 
-  /// Waits for up to `seconds`, or until `wake`. Returns the cause if mpv has given up on the file.
+  /// Waits for up to `seconds`, or until `wake`. Returns the cause if mpv has closed the file.
   std::optional<std::string> wait(double seconds);
   void wake();
 
@@ -46,7 +46,7 @@ class MpvSession {
   void await_update();
 
   ByteSource bytes_;
-  // Not a std::counting_semaphore: GCC 12's can miss a release and sleep for good.
+  // Not a std::counting_semaphore: GCC 12's can miss a release and never wake.
   std::mutex update_lock_;
   std::condition_variable updated_;
   bool update_pending_ = false;

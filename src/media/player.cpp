@@ -16,8 +16,9 @@ namespace sandreel {
 namespace {
 
 constexpr double kKeptSeconds = 0.5;  // of frames behind the clock
-constexpr double kPatience = 0.5;     // wall seconds without a sign of the sound, or of a frame at the end
-constexpr double kAmpleLead = 0.15;   // seconds: decoding has caught up
+constexpr double kTimeout =
+    0.5;  // wall seconds without a reading of the sound, or without a frame at the end
+constexpr double kAmpleLead = 0.15;  // seconds: decoding has caught up
 constexpr double kRounding = 1e-4;
 
 }  // namespace
@@ -36,7 +37,7 @@ Player::Player(const Video& video, Size size, PlayRange range, PlayControls cont
                [this](const RawPicture& stamped) { receive(stamped); }) {
   const std::scoped_lock lock(lock_);
   clock_.set(wall_time(), range.start);
-  supervisor_ = std::jthread([this](const std::stop_token& stop) { supervise(stop); });
+  control_thread_ = std::jthread([this](const std::stop_token& stop) { control_loop(stop); });
 }
 
 void Player::control(const ControlEdit& edit) {
@@ -47,7 +48,7 @@ void Player::control(const ControlEdit& edit) {
   if (state_.ended && !controls.paused) {
     begin_epoch(range_.start);
   } else if (!state_.ended &&
-             (controls.sound_delay != before.sound_delay || (before.unseen && !controls.unseen))) {
+             (controls.sound_delay != before.sound_delay || (before.hidden && !controls.hidden))) {
     begin_epoch(std::max(clock_.time(wall_time()), 0.0));  // which gives the frames their lead again
   }
   update_rate();
@@ -87,7 +88,7 @@ void Player::fail(const std::string& cause) {
 
 FramePair Player::frames_at(std::uint32_t epoch, double time) {
   const std::scoped_lock lock(lock_);
-  if (epoch != state_.epoch || !primed_) return {};
+  if (epoch != state_.epoch || !ready_) return {};
   FramePair pair = pair_at(frames_, time);
   if (!pair.shown) pair.shown = pair.next;  // an epoch's first frame may lie a moment after its start
   return pair;
@@ -100,23 +101,24 @@ std::vector<double> Player::take_due_frames() {
 }
 
 void Player::collect_due(double time) {
-  for (; !undue_.empty() && undue_.front() <= time; undue_.pop_front()) due_.push_back(undue_.front());
+  for (; !upcoming_.empty() && upcoming_.front() <= time; upcoming_.pop_front())
+    due_.push_back(upcoming_.front());
 }
 
 void Player::begin_epoch(double time) {
   ++state_.epoch;
-  state_.ended = state_.frames_late = primed_ = false;
+  state_.ended = state_.frames_late = ready_ = false;
   epoch_start_ = time;
   epoch_wall_ = wall_time();
   frames_.clear();
-  undue_.clear();
+  upcoming_.clear();
   update_rate();
   clock_.set(epoch_wall_, time);
-  if (given_up_) fail(*given_up_);
+  if (closed_because_) fail(*closed_because_);
 }
 
 void Player::update_rate() {
-  state_.running = primed_ && !state_.controls.paused;
+  state_.running = ready_ && !state_.controls.paused;
   clock_.set_rate(wall_time(), state_.running ? state_.controls.speed : 0);
 }
 
@@ -130,16 +132,16 @@ void Player::receive(const RawPicture& stamped) {
   if (stamp.epoch != static_cast<std::uint8_t>(state_.epoch) || stamp.time < -1) return;
   if (!frames_.empty() && stamp.time < frames_.back().time - 1) {  // the file's timestamps start again
     frames_.clear();
-    undue_.clear();
+    upcoming_.clear();
   }
   if (!frames_.empty() && stamp.time <= frames_.back().time) return;
   frames_.push_back(std::move(frame));
   if (stamp.time > epoch_start_ - kRounding && stamp.time < range_.end - kRounding)
-    undue_.push_back(stamp.time);
+    upcoming_.push_back(stamp.time);
 
   // Without sound, mpv plays by its own clock, and the arrival of frames shows where that stands.
   const double mpv_time = stamp.time - kFrameLead;
-  if (state_.running && wall - heard_wall_ > kPatience && mpv_time > epoch_start_ + 0.05) {
+  if (state_.running && wall - sound_read_at_ > kTimeout && mpv_time > epoch_start_ + 0.05) {
     clock_.steer(wall, mpv_time);
   }
   const double lead = stamp.time - clock_.time(wall);
@@ -147,25 +149,25 @@ void Player::receive(const RawPicture& stamped) {
   if (lead > kAmpleLead) state_.frames_late = false;
 }
 
-void Player::supervise(const std::stop_token& stop) {
+void Player::control_loop(const std::stop_token& stop) {
   const std::stop_callback wake_to_stop(stop, [this] { session_.wake(); });
   while (!stop.stop_requested()) {
     send_requests();
     const bool finished = session_.text("eof-reached") == "yes";
     const std::optional<double> sound_time = session_.number("audio-pts");
-    const Sounding sounding{sent_epoch_, sound_time, wall_time(), finished};
-    check_length(sounding);
-    take_sounding(sounding);
-    prime(sounding);
+    const PlayerStatus status{sent_epoch_, sound_time, wall_time(), finished};
+    check_length(status);
+    apply_status(status);
+    check_ready(status);
 
     const bool silent = session_.text("current-ao") == "null";
     std::unique_lock lock(lock_);
     state_.no_sound_device = silent;
-    const double patience = !primed_ ? 0.004 : state_.running ? 0.016 : 0.25;
+    const double timeout = !ready_ ? 0.004 : state_.running ? 0.016 : 0.25;
     lock.unlock();
-    if (auto cause = session_.wait(patience)) {
+    if (auto cause = session_.wait(timeout)) {
       lock.lock();
-      given_up_ = cause;
+      closed_because_ = cause;
       fail(*cause);
       return;
     }
@@ -179,8 +181,8 @@ void Player::send_controls(const PlayControls& wanted) {
   if (wanted.volume != sent_.volume) session_.set("volume", std::to_string(wanted.volume));
   if (wanted.sound_delay != sent_.sound_delay)
     session_.set("audio-delay", fmt::format("{}", wanted.sound_delay));
-  if (wanted.unseen != sent_.unseen && video_.sound_stream >= 0)
-    session_.set("vid", wanted.unseen ? "no" : std::to_string(video_.picture_track));
+  if (wanted.hidden != sent_.hidden && video_.sound_stream >= 0)
+    session_.set("vid", wanted.hidden ? "no" : std::to_string(video_.picture_track));
 }
 
 void Player::send_requests() {
@@ -192,7 +194,7 @@ void Player::send_requests() {
   lock.unlock();
 
   // With neither picture nor sound, mpv would close the file.
-  wanted.paused = wanted.paused || (wanted.unseen && video_.sound_stream < 0);
+  wanted.paused = wanted.paused || (wanted.hidden && video_.sound_stream < 0);
   send_controls(wanted);
   if (dropping != std::exchange(sent_dropping_, dropping))
     session_.set("framedrop", dropping ? "decoder+vo" : "no");
@@ -205,27 +207,27 @@ void Player::send_requests() {
   sent_ = wanted;
 }
 
-/// A sounding may be from before a seek until a frame from after it has come, so the clock waits for one.
-void Player::prime(const Sounding& sounding) {
+/// A status may be from before a seek until a frame from after it has come, so the clock waits for one.
+void Player::check_ready(const PlayerStatus& status) {
   std::unique_lock lock(lock_);
-  if (primed_ || sounding.epoch != state_.epoch) return;
-  if (state_.controls.unseen) {
-    primed_ = sounding.wall > epoch_wall_ + kAmpleLead;
+  if (ready_ || status.epoch != state_.epoch) return;
+  if (state_.controls.hidden) {
+    ready_ = status.wall > epoch_wall_ + kAmpleLead;
     return update_rate();
   }
-  if (frames_.empty() && (!sounding.finished || sounding.wall < epoch_wall_ + kPatience)) return;
+  if (frames_.empty() && (!status.finished || status.wall < epoch_wall_ + kTimeout)) return;
   const double start = epoch_start_;
   if (frames_.empty() || frames_.front().time > start + 0.1) {
     // An exact seek drops a frame that has long been on show, as in a slide show.
     lock.unlock();
     const std::optional<Frame> shown = decode_shown(start);
     lock.lock();
-    if (sounding.epoch != state_.epoch) return;
+    if (status.epoch != state_.epoch) return;
     if (!shown && frames_.empty())
       fail(start > 0 ? "no picture can be read at " + format_time(start) : "no picture in it can be read");
     frames_.push_front(shown.value_or(Frame{start, nullptr}));
   }
-  primed_ = true;
+  ready_ = true;
   update_rate();
 }
 
@@ -240,48 +242,48 @@ std::optional<Frame> Player::decode_shown(double time) const {
   return shown;
 }
 
-void Player::check_length(const Sounding& sounding) {
+void Player::check_length(const PlayerStatus& status) {
   std::unique_lock lock(lock_);
-  if (length_checked_ || !sounding.finished || sounding.epoch != state_.epoch || !primed_ ||
-      frames_.empty() || state_.controls.unseen)
+  if (length_checked_ || !status.finished || status.epoch != state_.epoch || !ready_ || frames_.empty() ||
+      state_.controls.hidden)
     return;
   length_checked_ = true;
   const double last = frames_.back().time;
   if (last >= range_.end || !ends_early(video_, last)) return;
   lock.unlock();
   try {
-    // The last frame may be meant to last, which only a decode of our own can tell.
+    // The last frame may have a long duration, which only a direct decode can tell.
     FrameReader reader(video_, size_, last);
     while (reader.next()) continue;
     std::optional<std::string> warning = cut_short_warning(video_, std::max(reader.end_time(), last));
     lock.lock();
     warning_ = std::move(warning);
   } catch (const Error&) {
-    return;  // the next seek will tell of a file that has become unreadable
+    return;  // the next seek will report a file that has become unreadable
   }
 }
 
 bool Player::at_end(double time, bool finished) const {
   if (time >= range_.end) return true;
   if (video_.still) return false;
-  if (state_.controls.unseen && video_.duration) return time >= *video_.duration;
+  if (state_.controls.hidden && video_.duration) return time >= *video_.duration;
   return finished && (frames_.empty() || time >= frames_.back().time + video_.rate.interval());
 }
 
-void Player::take_sounding(const Sounding& sounding) {
+void Player::apply_status(const PlayerStatus& status) {
   const std::scoped_lock lock(lock_);
-  if (sounding.epoch != state_.epoch || !state_.running) return;
-  if (sounding.sound_time && !sounding.finished) {
-    clock_.steer(sounding.wall,
-                 std::max(*sounding.sound_time + state_.controls.sound_delay, epoch_start_ - kFrameLead));
-    heard_wall_ = sounding.wall;
+  if (status.epoch != state_.epoch || !state_.running) return;
+  if (status.sound_time && !status.finished) {
+    clock_.steer(status.wall,
+                 std::max(*status.sound_time + state_.controls.sound_delay, epoch_start_ - kFrameLead));
+    sound_read_at_ = status.wall;
   }
-  const double time = clock_.time(sounding.wall);
+  const double time = clock_.time(status.wall);
   while (frames_.size() > 1 && frames_[1].time < time - kKeptSeconds) frames_.pop_front();
 
   const PlayControls& controls = state_.controls;
   const bool in_marks = controls.mark_a && controls.mark_b && epoch_start_ < *controls.mark_b;
-  if (!at_end(time, sounding.finished) && !(in_marks && time >= *controls.mark_b)) return;
+  if (!at_end(time, status.finished) && !(in_marks && time >= *controls.mark_b)) return;
   collect_due(time);
   if (in_marks) {
     begin_epoch(*controls.mark_a);

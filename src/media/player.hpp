@@ -36,7 +36,7 @@ class Player final : public LiveSource {
 
  private:
   /// What the control thread read from libmpv in one round.
-  struct Sounding {
+  struct PlayerStatus {
     std::uint32_t epoch;
     std::optional<double> sound_time;
     double wall;
@@ -44,13 +44,13 @@ class Player final : public LiveSource {
   };
 
   void receive(const RawPicture& stamped);
-  void supervise(const std::stop_token& stop);
+  void control_loop(const std::stop_token& stop);
   void send_requests();
   void send_controls(const PlayControls& wanted);
-  void prime(const Sounding& sounding);
+  void check_ready(const PlayerStatus& status);
   [[nodiscard]] std::optional<Frame> decode_shown(double time) const;
-  void check_length(const Sounding& sounding);
-  void take_sounding(const Sounding& sounding);
+  void check_length(const PlayerStatus& status);
+  void apply_status(const PlayerStatus& status);
 
   // These need the lock to be held.
   void begin_epoch(double time);
@@ -70,23 +70,23 @@ class Player final : public LiveSource {
   MediaClock clock_;
   double epoch_start_ = 0;
   double epoch_wall_ = 0;
-  double heard_wall_ = 0;  ///< When the sound last gave a reading.
-  bool primed_ = false;    ///< Whether libmpv has arrived at the start of this epoch.
+  double sound_read_at_ = 0;  ///< When the sound last gave a reading.
+  bool ready_ = false;        ///< Whether libmpv has arrived at the start of this epoch.
   std::deque<Frame> frames_;
-  std::deque<double> undue_;
+  std::deque<double> upcoming_;
   std::vector<double> due_;
   std::optional<std::string> failure_;
   std::optional<std::string> warning_;
-  std::optional<std::string> given_up_;  ///< Why libmpv has closed the file, if it has.
+  std::optional<std::string> closed_because_;  ///< Why libmpv has closed the file, if it has.
 
-  // The control thread's own; mostly what libmpv was last told.
+  // Only for the control thread: mostly what libmpv was last told.
   PlayControls sent_;
   std::uint32_t sent_epoch_ = 0;
   bool sent_dropping_ = false;
   bool length_checked_ = false;
 
   MpvSession session_;
-  std::jthread supervisor_;
+  std::jthread control_thread_;
 };
 
 }  // namespace sandreel

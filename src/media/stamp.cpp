@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "media/frame_maker.hpp"
+#include <cassert>
+
+#include "media/raw_picture.hpp"
 
 namespace sandreel {
 namespace {
@@ -12,6 +14,7 @@ constexpr int kTimeBias = 100;  // seconds, so that a frame before the start has
 }  // namespace
 
 std::string live_filters(const Video& video, Size size, double start, std::uint8_t epoch) {
+  assert(size.width >= kEpochBits + kTimeBits);
   const std::string bit =
       fmt::format("mod(floor(if(lt(X,{0}),{1}/pow(2,X),round((T+{2})*1e6)/pow(2,X-{0}))),2)", kEpochBits,
                   epoch, kTimeBias);

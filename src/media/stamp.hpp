@@ -21,7 +21,8 @@ struct Stamp {
   std::uint8_t epoch;
 };
 
-/// The filters for playing from `start`: those of `picture_filters`, the stamp, and the lead.
+/// The filters for playing from `start`: those of `picture_filters`, the stamp, and the lead. Each seek needs
+/// new ones.
 std::string live_filters(const Video& video, Size size, double start, std::uint8_t epoch);
 
 /// `row` is a row of the stamp, in a RawPicture.

@@ -93,10 +93,10 @@ Video open_video(const ByteSource& bytes) {
   if (!decoder.next(*first)) throw file_error(bytes.name(), "is damaged: no picture in it can be read");
   video.x264_build = decoder.x264_build();
   video.stored_size = {first->width, first->height};
-  video.repairs = repairs_for(*stream, *first);
+  video.corrections = corrections_for(*stream, *first);
   const AVRational pixel = av_guess_sample_aspect_ratio(&format, stream, first.get());
   const double stored_aspect = (pixel.num > 0 ? av_q2d(pixel) : 1) * first->width / first->height;
-  video.aspect = to_float(video.repairs.quarter_turns % 2 == 0 ? stored_aspect : 1 / stored_aspect);
+  video.aspect = to_float(video.corrections.quarter_turns % 2 == 0 ? stored_aspect : 1 / stored_aspect);
   if (std::max(video.aspect, 1 / video.aspect) > kWidestAspect) {
     throw file_error(bytes.name(),
                      fmt::format("its picture is more than {} times as long as it is wide", kWidestAspect));
@@ -148,7 +148,7 @@ Size analysis_size(const Video& video, int rows) {
 }
 
 std::string picture_filters(const Video& video, Size size) {
-  return scale_and_repair(video.repairs, video.stored_size, size);
+  return scale_and_correct(video.corrections, video.stored_size, size);
 }
 
 }  // namespace sandreel

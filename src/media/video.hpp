@@ -4,7 +4,7 @@
 #include <string>
 
 #include "libav/sound_reader.hpp"
-#include "media/repairs.hpp"
+#include "media/corrections.hpp"
 #include "source/source.hpp"
 #include "support/picture.hpp"
 
@@ -31,7 +31,7 @@ struct Video {
   std::optional<double> picture_duration;
   bool still = false;  ///< A single picture.
   Size stored_size;    ///< In pixels, before any rotation.
-  Repairs repairs;
+  Corrections corrections;
   int x264_build = -1;  ///< See DecoderSettings.
 
   [[nodiscard]] std::optional<SoundSource> sound() const {

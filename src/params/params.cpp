@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -29,7 +30,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 double parse_value(const ParamSpec& spec, std::string_view text) {
   const auto refusal = [&] { return UsageError(fmt::format("must be {}, not '{}'", spec.range(), text)); };
-  if (spec.kind() == ParamKind::kSwitch) {
+  if (spec.kind() == ParamKind::kBool) {
     if (text == "true" || text == "on" || text == "yes" || text == "1") return 1;
     if (text == "false" || text == "off" || text == "no" || text == "0") return 0;
     throw refusal();
@@ -40,17 +41,17 @@ double parse_value(const ParamSpec& spec, std::string_view text) {
     return static_cast<double>(choice - spec.choices.begin());
   }
   const double value = parse_number(text);
-  if (value < spec.least || value > spec.most) throw refusal();
-  if (spec.kind() == ParamKind::kWhole && value != std::round(value)) throw refusal();
+  if (value < spec.min || value > spec.max) throw refusal();
+  if (spec.kind() == ParamKind::kInteger && value != std::round(value)) throw refusal();
   return value;
 }
 
 }  // namespace
 
 ParamKind ParamSpec::kind() const {
-  if (std::holds_alternative<float Params::*>(member)) return ParamKind::kReal;
-  if (std::holds_alternative<int Params::*>(member)) return ParamKind::kWhole;
-  return choices.empty() ? ParamKind::kSwitch : ParamKind::kChoice;
+  if (std::holds_alternative<float Params::*>(member)) return ParamKind::kFloat;
+  if (std::holds_alternative<int Params::*>(member)) return ParamKind::kInteger;
+  return choices.empty() ? ParamKind::kBool : ParamKind::kChoice;
 }
 
 double ParamSpec::get(const Params& params) const {
@@ -58,7 +59,8 @@ double ParamSpec::get(const Params& params) const {
 }
 
 void ParamSpec::set(Params& params, double value) const {
-  const double legal = std::isnan(value) ? least : std::clamp(value, least, most);
+  assert(min <= max && (choices.empty() || max + 1 == static_cast<double>(choices.size())));
+  const double legal = std::isnan(value) ? min : std::clamp(value, min, max);
   std::visit(
       [&]<typename Value>(Value Params::*field) {
         if constexpr (std::is_floating_point_v<Value>) {
@@ -73,7 +75,7 @@ void ParamSpec::set(Params& params, double value) const {
 std::string ParamSpec::format(const Params& params) const {
   const double value = get(params);
   switch (kind()) {
-    case ParamKind::kSwitch: return value != 0 ? "true" : "false";
+    case ParamKind::kBool: return value != 0 ? "true" : "false";
     case ParamKind::kChoice: return fmt::format("\"{}\"", choices[static_cast<std::size_t>(value)]);
     default: return fmt::format("{}", static_cast<float>(value));
   }
@@ -81,10 +83,10 @@ std::string ParamSpec::format(const Params& params) const {
 
 std::string ParamSpec::range() const {
   switch (kind()) {
-    case ParamKind::kSwitch: return "true or false";
+    case ParamKind::kBool: return "true or false";
     case ParamKind::kChoice: return fmt::format("one of {}", fmt::join(choices, ", "));
-    case ParamKind::kWhole: return fmt::format("a whole number from {} to {}", least, most);
-    default: return fmt::format("from {} to {}", least, most);
+    case ParamKind::kInteger: return fmt::format("a whole number from {} to {}", min, max);
+    default: return fmt::format("from {} to {}", min, max);
   }
 }
 

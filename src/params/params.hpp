@@ -117,7 +117,7 @@ struct Params : Physics, Look {
   bool operator==(const Params&) const = default;
 };
 
-enum class ParamKind { kReal, kWhole, kSwitch, kChoice };
+enum class ParamKind { kFloat, kInteger, kBool, kChoice };
 
 /// What a parameter acts on.
 enum class Scope {
@@ -125,7 +125,7 @@ enum class Scope {
   kSand,
   kAdaptiveSand,
   kBoids,
-  kWindBorne,
+  kWithWind,
   kBoidsInWind,
   kBoidsInCells,
   kSilhouette,
@@ -152,8 +152,8 @@ struct ParamSpec {
   ParamGroup group;
   const char* unit;
   const char* help;
-  double least = 0;
-  double most = 1;
+  double min = 0;
+  double max = 1;
   bool logarithmic = false;                ///< How a slider spaces the range.
   std::span<const char* const> choices{};  ///< The names of an enumeration's values.
 
@@ -177,8 +177,7 @@ std::span<const ParamSpec> param_table();
 /// Throws UsageError, naming the nearest parameter, if there is none of this name.
 const ParamSpec& find_param(std::string_view name);
 
-/// Sets a parameter from typed text. A threshold that is set is meant to hold, so that turns
-/// `auto_threshold` off. Throws UsageError.
+/// Sets a parameter from typed text. Setting `threshold` also turns `auto_threshold` off. Throws UsageError.
 void set_param(Params& params, std::string_view name, std::string_view text);
 
 }  // namespace sandreel

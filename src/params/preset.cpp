@@ -43,8 +43,8 @@ std::string read_preset_file(const std::filesystem::path& path) {
 std::string value_text(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
-  if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
-  if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+  if (const auto* integer = node.as_integer()) return fmt::format("{}", integer->get());
+  if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
   throw UsageError("a preset holds only lines of the form name = value, with no sections or lists");
 }
 
@@ -74,7 +74,7 @@ std::vector<std::string> preset_names() {
   return names;
 }
 
-std::optional<std::string> fault_in_preset_name(const std::string& name) {
+std::optional<std::string> check_preset_name(const std::string& name) {
   if (std::ranges::count(preset_names(), name) > 0) return "A built-in preset has that name.";
   if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos)
     return "A name has no slash, and does not begin with a dot.";

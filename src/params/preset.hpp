@@ -14,8 +14,8 @@ constexpr std::string_view kDefaultPreset = "sand";
 /// The names of the built-in presets, the default first.
 std::vector<std::string> preset_names();
 
-/// Why a preset of the user's cannot have this name, if it cannot.
-std::optional<std::string> fault_in_preset_name(const std::string& name);
+/// Returns the reason if the user's preset cannot have this name.
+std::optional<std::string> check_preset_name(const std::string& name);
 
 /// Loads a built-in preset by name, or else a TOML file. Throws Error, with the file and line.
 Params load_preset(const std::string& name_or_path);

@@ -25,7 +25,7 @@ constexpr ParamGroup kFlight{"Flight", Scope::kBoids};
 constexpr ParamGroup kGuide{"Guide", Scope::kBoids};
 constexpr ParamGroup kForces{"Forces", Scope::kSand};
 constexpr ParamGroup kParticles{"Particles"};
-constexpr ParamGroup kWind{"Wind", Scope::kWindBorne};
+constexpr ParamGroup kWind{"Wind", Scope::kWithWind};
 constexpr ParamGroup kPicture{"Picture"};
 constexpr ParamGroup kLook{"Look"};
 
@@ -46,44 +46,44 @@ const std::array kTable{
               "Whether substeps are always as many, or more in fast motion and fewer when calm.", 0, 1, false,
               kSteppingNames},
     ParamSpec{"least_substeps", &Params::least_substeps, only(kTimeSteps, Scope::kAdaptiveSand), "per 1/30 s",
-              "Adaptive stepping takes no fewer, unless most_substeps is less.", 1, 200, kLog},
+              "The minimum for adaptive stepping, unless most_substeps is lower.", 1, 200, kLog},
     ParamSpec{"most_substeps", &Params::most_substeps, only(kTimeSteps, Scope::kAdaptiveSand), "per 1/30 s",
-              "Adaptive stepping takes no more.", 1, 400, kLog},
+              "The maximum for adaptive stepping.", 1, 400, kLog},
 
     ParamSpec{"contact_law", &Params::contact_law, kContacts, "",
               "A linear spring, or Hertz-Mindlin's, which stiffens as grains are pressed.", 0, 1, false,
               kLawNames},
     ParamSpec{"contact_damping", &Params::contact_damping, kContacts, "",
-              "Dashpot of a contact, as a share of critical damping. Less is bouncier.", 0.05, 1},
+              "Dashpot of a contact, as a fraction of critical damping. Less is bouncier.", 0.05, 1},
     ParamSpec{"friction", &Params::friction, kContacts, "",
               "Coulomb's coefficient of sliding friction, which also sets grains spinning.", 0, 1.5},
     ParamSpec{"rolling_friction", &Params::rolling_friction, kContacts, "",
-              "Resistance to rolling, as of angular grains. It needs some friction to bite.", 0, 1},
+              "Resistance to rolling, as of angular grains. It has no effect without friction.", 0, 1},
     ParamSpec{"cohesion", &Params::cohesion, kContacts, "heights/s²",
               "Pull between two grains that touch, as of wet sand.", 0, 500},
 
     ParamSpec{"separation", &Params::separation, kFlock, "heights/s",
               "How fast a boid backs away from those that are too near.", 0, 2},
     ParamSpec{"alignment", &Params::alignment, kFlock, "heights/s",
-              "How firmly a boid takes up its neighbours' heading.", 0, 2},
+              "How strongly a boid follows its neighbours' heading.", 0, 2},
     ParamSpec{"flock_cohesion", &Params::flock_cohesion, kFlock, "heights/s",
-              "How fast a boid makes for the middle of its neighbours.", 0, 2},
+              "How fast a boid moves towards the middle of its neighbours.", 0, 2},
     ParamSpec{"cruise_speed", &Params::cruise_speed, kFlock, "heights/s", "A boid never flies slower.", 0, 1},
     ParamSpec{"turn_rate", &Params::turn_rate, kFlock, "rad/s", "A boid never turns faster.", 1, 400, kLog},
 
     ParamSpec{"flock_steps", &Params::flock_steps, kFlight, "per 1/30 s", "Time steps of the flock.", 1, 16},
     ParamSpec{"top_speed", &Params::top_speed, kFlight, "heights/s", "A boid never flies faster.", 0.05, 25,
               kLog},
-    ParamSpec{"steering", &Params::steering, kFlight, "heights/s²",
-              "The greatest acceleration that a boid asks of itself.", 0.1, 2000, kLog},
+    ParamSpec{"steering", &Params::steering, kFlight, "heights/s²", "A boid never accelerates harder.", 0.1,
+              2000, kLog},
     ParamSpec{"perception", &Params::perception, kFlight, "spacings",
               "How far a boid sees. A spacing is the boids' distance in an all-white picture.", 0.2, 3},
     ParamSpec{"personal_space", &Params::personal_space, kFlight, "spacings",
               "How near a boid lets others come.", 0.1, 3},
     ParamSpec{"sparse_perception", &Params::sparse_perception, kFlight, "",
-              "Share of the perception that is left when the flock is smallest.", 0.1, 1},
+              "Fraction of the perception that is left when the flock is smallest.", 0.1, 1},
     ParamSpec{"sparse_space", &Params::sparse_space, kFlight, "",
-              "Share of the personal space that is left then.", 0.1, 1},
+              "Fraction of the personal space that is left then.", 0.1, 1},
     ParamSpec{"spatial_hash", &Params::spatial_hash, kFlight, "",
               "Find neighbours by cell. Without it, a flock of up to 10,000 tries every pair."},
 
@@ -96,20 +96,20 @@ const std::array kTable{
     ParamSpec{"cell_size", &Params::cell_size, kGuide, "heights",
               "Side of the cells that the picture is cut into.", 0.01, 0.2, kLog},
     ParamSpec{"cell_targets", &Params::cell_targets, only(kGuide, Scope::kBoidsInCells), "",
-              "Aim at the centre of a lit cell's white pixels, and not at its middle."},
+              "Head for the centre of a lit cell's white pixels, and not at its middle."},
     ParamSpec{"flow_field", &Params::flow_field, only(kGuide, Scope::kBoidsInCells), "",
-              "Give each dark cell the way to the nearest lit one."},
+              "Give each dark cell the direction to the nearest lit one."},
     ParamSpec{"cell_limit", &Params::cell_limit, only(kGuide, Scope::kBoidsInCells), "",
               "Boids in a cell with more than this look for room.", 1, 100, kLog},
     ParamSpec{"search_rings", &Params::search_rings, only(kGuide, Scope::kBoidsInCells), "",
               "How many rings of cells around it they search.", 0, 8},
     ParamSpec{"overlay", &Params::overlay, kGuide, "",
-              "Show each cell's count of boids, and the way that it sends them."},
+              "Show each cell's count of boids, and the direction that it gives them."},
 
     ParamSpec{"gravity", &Params::gravity, kForces, "heights/s²", "Downward acceleration.", 0, 50},
     ParamSpec{"boundary", &Params::boundary, kForces, "1/s²",
               "Push towards the silhouette, for each unit of distance outside it.", 0, 100000, kLog},
-    ParamSpec{"boundary_reach", &Params::boundary_reach, only(kForces, Scope::kWindBorne), "heights",
+    ParamSpec{"boundary_reach", &Params::boundary_reach, only(kForces, Scope::kWithWind), "heights",
               "Distance outside the silhouette at which that push stops growing.", 0.001, 0.2, kLog},
 
     ParamSpec{"particles", &Params::particles, kParticles, "",
@@ -121,27 +121,27 @@ const std::array kTable{
               "What follows the white area: the number of grains, nothing, or their size.", 0, 2, false,
               kPopulationNames},
     ParamSpec{"packing", &Params::packing, kParticles, "",
-              "Share of the picture that so many grains cover, which sets their size.", 0.01, 0.85},
+              "Fraction of the picture that so many grains cover, which sets their size.", 0.01, 0.85},
     ParamSpec{"size_spread", &Params::size_spread, kParticles, "",
-              "How far a grain's radius may differ from the mean, as a share of it.", 0, 0.5},
+              "How far a grain's radius may differ from the mean, as a fraction of it.", 0, 0.5},
     ParamSpec{"swell_time", &Params::swell_time, kParticles, "s",
               "Time that a new grain takes to reach its size.", 0.01, 1, kLog},
     ParamSpec{"fade_time", &Params::fade_time, kParticles, "s",
               "Time for which a surplus grain falls and fades.", 0.01, 3, kLog},
     ParamSpec{"dust_size", &Params::dust_size, kParticles, "",
-              "Share of its radius that a surplus grain shrinks to.", 0.1, 1},
+              "Fraction of its radius that a surplus grain shrinks to.", 0.1, 1},
     ParamSpec{"dust_drag", &Params::dust_drag, only(kParticles, Scope::kSand), "1/s",
               "Drag of the air on a surplus grain. More lets it drift down.", 0.1, 100, kLog},
 
     ParamSpec{"wind", &Params::wind, kWind, "",
               "Air that carries sand from where there is too much to where there is too little."},
     ParamSpec{"wind_response", &Params::wind_response, kWind, "s",
-              "Time in which the wind aims to deliver the sand. Longer is dreamier.", 0.002, 1, kLog},
+              "Time that the wind takes to move the sand into place. Longer is softer.", 0.002, 1, kLog},
     ParamSpec{"wind_speed", &Params::wind_speed, kWind, "heights/s", "Top speed of the wind.", 0.1, 20, kLog},
     ParamSpec{"wind_updates", &Params::wind_updates, only(kWind, Scope::kSand), "per 1/30 s",
-              "How often the wind, the boundary force and the population are worked out.", 1, 16},
+              "How often the wind, the boundary force and the population are updated.", 1, 16},
     ParamSpec{"wind_leak", &Params::wind_leak, kWind, "",
-              "How freely air flows through empty space, over how it does through sand. Less hurries strays.",
+              "How freely air flows through empty space, compared with sand. Less moves stray grains faster.",
               0.005, 1, kLog},
 
     ParamSpec{"rendition", &Params::rendition, kPicture, "",
@@ -155,7 +155,8 @@ const std::array kTable{
     ParamSpec{"tone_floor", &Params::tone_floor, only(kPicture, Scope::kTone), "",
               "Density in black, over that in white.", 0, 1},
     ParamSpec{"lookahead", &Params::lookahead, kPicture, "s",
-              "How far ahead in the video the particles aim, so that they arrive on time.", 0, 0.5},
+              "How far ahead in the video the target is taken, so that the particles arrive on time.", 0,
+              0.5},
     ParamSpec{"invert", &Params::invert, kPicture, "", "Fill the dark parts of the picture instead."},
     ParamSpec{"beat", &Params::beat, kPicture, "heights/s",
               "How hard each beat of the sound shakes particles loose.", 0, 5},
@@ -191,7 +192,7 @@ bool ParamGroup::applies(const Params& params) const {
     case Scope::kSand: return !boids;
     case Scope::kAdaptiveSand: return !boids && params.stepping == SteppingRule::kAdaptive;
     case Scope::kBoids: return boids;
-    case Scope::kWindBorne: return !in_cells;
+    case Scope::kWithWind: return !in_cells;
     case Scope::kBoidsInWind: return boids && !in_cells;
     case Scope::kBoidsInCells: return in_cells;
     case Scope::kSilhouette: return params.rendition == Rendition::kSilhouette;

@@ -1,6 +1,7 @@
 #include "particles/cell_sort.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -11,49 +12,51 @@
 
 namespace sandreel {
 namespace {
-constexpr int kLeastSortedPatches = 8;
+constexpr int kMinSortedPatches = 8;
 }
 
-void CellSort::sort(Grains& grains, Grains& spare, glm::vec2 box, float reach) {
-  // Tiny grains, such as newborn ones, must not ask for an enormous table of cells.
-  const float least_reach = std::sqrt(box.x * box.y / to_float(100000 + 8 * grains.size()));
-  const glm::vec2 scale = glm::vec2(kCellsPerReach, 1) / std::max(reach, least_reach);
+void CellSort::sort(Particles& particles, Particles& spare, glm::vec2 box, float reach) {
+  assert(&particles != &spare && box.x > 0 && box.y > 0 && reach >= 0);
+  // Tiny particles, such as new ones, must not cause an enormous table of cells.
+  const float min_reach = std::sqrt(box.x * box.y / to_float(100000 + 8 * particles.size()));
+  const glm::vec2 scale = glm::vec2(kCellsPerReach, 1) / std::max(reach, min_reach);
   // Empty cells all round keep every search inside the table.
   row_cells_ = static_cast<int>(box.x * scale.x) + 1 + kCellsPerReach;
   const int rows = static_cast<int>(box.y * scale.y) + 1;
-  start_.resize((rows + 2) * row_cells_ + kCellsPerReach + kMostLanes + 1);
-  cell_.resize(grains.size());
-  order_.resize(grains.size());
-  spare.match(grains);
+  start_.resize((rows + 2) * row_cells_ + kCellsPerReach + kMaxLanes + 1);
+  cell_.resize(particles.size());
+  order_.resize(particles.size());
+  spare.match(particles);
 
-  const int patches = patches_of(grains.size());
+  const int patches = patches_of(particles.size());
   patch_cells_.resize(patches);
-  parallel_for(patches, kLeastSortedPatches, [&](int begin, int end) {
-    for (int patch = begin; patch < end; ++patch) find_cells(grains, scale, patch);
+  parallel_for(patches, kMinSortedPatches, [&](int begin, int end) {
+    for (int patch = begin; patch < end; ++patch) find_cells(particles, scale, patch);
   });
-  // Grains are nearly in order already, so a band of cells draws on few patches beside its own.
-  parallel_for(patches, kLeastSortedPatches, [&](int begin, int end) {
+  // Particles are nearly in order already, so a band of cells takes them from few patches beside its own.
+  parallel_for(patches, kMinSortedPatches, [&](int begin, int end) {
     const Range placed = find_order({first_cell_of_band(begin), first_cell_of_band(end)});
-    spare.gather(grains, order_.all().subspan(placed.begin, placed.end - placed.begin), placed.begin);
+    spare.gather(particles, order_.values().subspan(placed.begin, placed.end - placed.begin), placed.begin);
   });
-  std::swap(grains, spare);
+  std::swap(particles, spare);
 }
 
-void CellSort::find_cells(const Grains& grains, glm::vec2 scale, int patch) {
-  const float* x = grains.x.data();
-  const float* y = grains.y.data();
+void CellSort::find_cells(const Particles& particles, glm::vec2 scale, int patch) {
+  const float* x = particles.x.data();
+  const float* y = particles.y.data();
   std::int32_t* cell = cell_.data();
   const int stride = row_cells_;
-  int least = std::numeric_limits<int>::max();
-  int most = 0;
-  for (int k = patch * kPatchGrains, end = std::min(k + kPatchGrains, grains.size()); k < end; ++k) {
+  int min = std::numeric_limits<int>::max();
+  int max = 0;
+  for (int k = patch * kPatchSize, end = std::min(k + kPatchSize, particles.size()); k < end; ++k) {
     const int found =
         (static_cast<int>(y[k] * scale.y) + 1) * stride + static_cast<int>(x[k] * scale.x) + kCellsPerReach;
     cell[k] = found;
-    least = std::min(least, found);
-    most = std::max(most, found);
+    min = std::min(min, found);
+    max = std::max(max, found);
   }
-  patch_cells_[patch] = {least, most + 1};
+  patch_cells_[patch] = {min, max + 1};
+  assert(min >= stride && max + stride + kCellsPerReach < count_of(start_) && "every particle is in the box");
 }
 
 int CellSort::first_cell_of_band(int patch) const {
@@ -64,23 +67,23 @@ int CellSort::first_cell_of_band(int patch) const {
   return first;
 }
 
-/// A counting sort of the grains in a band of cells. Returns the places that they take.
+/// A counting sort of the particles in a band of cells. Returns the indices that they get.
 CellSort::Range CellSort::find_order(Range band) {
   const std::int32_t* cell = cell_.data();
   std::int32_t* start = start_.data();
   std::int32_t* order = order_.data();
-  const auto grains_that_may_be_in_band = [&](int patch) {
+  const auto candidates_in = [&](int patch) {
     const Range cells = patch_cells_[patch];
-    const int first = patch * kPatchGrains;
+    const int first = patch * kPatchSize;
     const bool apart = cells.end <= band.begin || cells.begin >= band.end;
-    return Range{first, apart ? first : std::min(first + kPatchGrains, cell_.size())};
+    return Range{first, apart ? first : std::min(first + kPatchSize, cell_.size())};
   };
 
   std::fill(start + band.begin, start + band.end, 0);
   int below = 0;
   for (int patch = 0; patch < count_of(patch_cells_); ++patch) {
-    const Range some = grains_that_may_be_in_band(patch);
-    if (patch_cells_[patch].end <= band.begin) below += std::min(kPatchGrains, cell_.size() - some.begin);
+    const Range some = candidates_in(patch);
+    if (patch_cells_[patch].end <= band.begin) below += std::min(kPatchSize, cell_.size() - some.begin);
     for (int k = some.begin; k < some.end; ++k) {
       if (cell[k] < band.begin) {
         ++below;
@@ -94,7 +97,7 @@ CellSort::Range CellSort::find_order(Range band) {
   const Range placed{below, start[band.end - 1]};
 
   for (int patch = count_of(patch_cells_) - 1; patch >= 0; --patch) {
-    const Range some = grains_that_may_be_in_band(patch);
+    const Range some = candidates_in(patch);
     for (int k = some.end - 1; k >= some.begin; --k) {
       if (cell[k] >= band.begin && cell[k] < band.end) order[--start[cell[k]]] = k;
     }

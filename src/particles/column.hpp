@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <new>
 #include <span>
@@ -10,7 +11,7 @@
 namespace sandreel {
 
 /// The most lanes that the kernels use on any instruction set.
-constexpr int kMostLanes = 16;
+constexpr int kMaxLanes = 16;
 
 template <typename Value>
 struct CacheLineAllocator {
@@ -20,47 +21,54 @@ struct CacheLineAllocator {
   Value* allocate(std::size_t count) {
     return static_cast<Value*>(::operator new(count * sizeof(Value), kAlignment));
   }
-  void deallocate(Value* values, std::size_t /*count*/) { ::operator delete(values, kAlignment); }
+  void deallocate(Value* memory, std::size_t /*count*/) { ::operator delete(memory, kAlignment); }
   bool operator==(const CacheLineAllocator&) const = default;
 };
 
-/// One value for each grain. It is aligned, and has room at both ends, so that a kernel may load or
-/// store any vector that has at least one grain in it.
+/// One value for each particle. It is aligned, and padded at both ends, so that a kernel may load or store
+/// any vector that has at least one particle in it.
 template <typename Value>
 class Column {
  public:
   Column() { resize(0); }
 
   void resize(int count) {
+    assert(count >= 0);
     count_ = count;
-    values_.resize(count + 3 * kMostLanes);
+    values_.resize(count + 3 * kMaxLanes);
   }
 
-  /// Sets the values in the room at both ends.
+  /// Sets the values of the padding.
   void pad(Value value) {
-    std::fill_n(data() - kMostLanes, kMostLanes, value);
-    std::fill_n(data() + count_, 2 * kMostLanes, value);
+    std::fill_n(data() - kMaxLanes, kMaxLanes, value);
+    std::fill_n(data() + count_, 2 * kMaxLanes, value);
   }
 
   [[nodiscard]] int size() const { return count_; }
-  Value* data() { return values_.data() + kMostLanes; }
-  [[nodiscard]] const Value* data() const { return values_.data() + kMostLanes; }
-  Value& operator[](int index) { return data()[index]; }
-  const Value& operator[](int index) const { return data()[index]; }
-  [[nodiscard]] std::span<const Value> all() const { return {data(), static_cast<std::size_t>(count_)}; }
+  Value* data() { return values_.data() + kMaxLanes; }
+  [[nodiscard]] const Value* data() const { return values_.data() + kMaxLanes; }
+  Value& operator[](int index) {
+    assert(index >= 0 && index < count_);
+    return data()[index];
+  }
+  const Value& operator[](int index) const {
+    assert(index >= 0 && index < count_);
+    return data()[index];
+  }
+  [[nodiscard]] std::span<const Value> values() const { return {data(), static_cast<std::size_t>(count_)}; }
 
  private:
   std::vector<Value, CacheLineAllocator<Value>> values_;
   int count_ = 0;
 };
 
-/// Work is shared among threads in patches of this many consecutive grains.
-constexpr int kPatchGrains = 256;
-constexpr int patches_of(int grains) { return (grains + kPatchGrains - 1) / kPatchGrains; }
+/// Work is shared among threads in patches of this many consecutive particles.
+constexpr int kPatchSize = 256;
+constexpr int patches_of(int particles) { return (particles + kPatchSize - 1) / kPatchSize; }
 
-/// Values for the grains of one patch.
+/// Values for the particles of one patch.
 template <typename Value, std::size_t kEach = 1>
-struct alignas(64) PatchArray : std::array<Value, kEach * kPatchGrains> {};
+struct alignas(64) PatchArray : std::array<Value, kEach * kPatchSize> {};
 
 struct PatchVectors {
   PatchArray<float> x, y;

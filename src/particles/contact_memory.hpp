@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <vector>
 
@@ -10,46 +11,49 @@ namespace sandreel {
 
 /// A dense packing of discs has about six contacts for each. One with more than this is being crushed,
 /// and its contacts share this many contacts' stiffness, so that the time step stays stable.
-constexpr int kMostContacts = 7;
+constexpr int kMaxContacts = 7;
 
 /// Which motions friction resists.
 enum class Roughness { kNone, kSliding, kSlidingAndRolling };
 
-/// Grains have positive names, and walls negative ones.
-constexpr std::int32_t kNobody = 0;
+/// Grains have positive contact ids, and walls negative ones.
+constexpr std::int32_t kNoPartner = 0;
 
-/// One value for each contact of kMostLanes consecutive grains.
+/// One value for each contact of kMaxLanes consecutive grains.
 template <typename Value>
-struct alignas(64) ContactPage : std::array<std::array<Value, kMostLanes>, kMostContacts> {};
+struct alignas(64) ContactPage : std::array<std::array<Value, kMaxLanes>, kMaxContacts> {};
 
 /// One value for each contact of each grain.
 template <typename Value>
 class ContactColumn {
  public:
-  void resize(int grains) { pages_.resize((grains + kMostLanes - 1) / kMostLanes); }
+  void resize(int particles) { pages_.resize((particles + kMaxLanes - 1) / kMaxLanes); }
   [[nodiscard]] bool empty() const { return pages_.empty(); }
 
-  ContactPage<Value>& page_of(unsigned grain) { return pages_[grain / kMostLanes]; }
-  [[nodiscard]] const ContactPage<Value>& page_of(unsigned grain) const { return pages_[grain / kMostLanes]; }
+  ContactPage<Value>& page_of(unsigned particle) { return pages_[particle / kMaxLanes]; }
+  [[nodiscard]] const ContactPage<Value>& page_of(unsigned particle) const {
+    return pages_[particle / kMaxLanes];
+  }
 
-  void clear(unsigned grain) {
-    for (auto& slot : page_of(grain)) slot[grain % kMostLanes] = 0;
+  void clear(unsigned particle) {
+    for (auto& slot : page_of(particle)) slot[particle % kMaxLanes] = 0;
   }
 
   void copy(const ContactColumn& source, unsigned from, unsigned to) {
+    assert(from / kMaxLanes < source.pages_.size() && to / kMaxLanes < pages_.size());
     const ContactPage<Value>& in = source.page_of(from);
     ContactPage<Value>& out = page_of(to);
-    for (int slot = 0; slot < kMostContacts; ++slot) out[slot][to % kMostLanes] = in[slot][from % kMostLanes];
+    for (int slot = 0; slot < kMaxContacts; ++slot) out[slot][to % kMaxLanes] = in[slot][from % kMaxLanes];
   }
 
  private:
   std::vector<ContactPage<Value>> pages_;
 };
 
-/// The stretch of the friction springs of each grain's contacts, as forces. Both grains of a contact
-/// keep a copy, under the other's name, so that it outlives any reordering.
+/// The stretch of the friction springs of each grain's contacts, as forces. Both grains of a contact keep a
+/// copy, under the other's contact id, so that it survives any reordering.
 struct ContactMemory {
-  ContactColumn<std::int32_t> partner;  ///< kNobody in a slot that is free.
+  ContactColumn<std::int32_t> partner;  ///< kNoPartner in a slot that is free.
   ContactColumn<float> shear;
   ContactColumn<float> roll;  ///< Empty unless rolling is resisted.
 

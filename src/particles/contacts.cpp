@@ -10,7 +10,7 @@ namespace sandreel {
 
 std::vector<Contact> find_contacts(std::span<const Particle> particles, float aspect) {
   if (particles.empty()) return {};
-  Grains sorted;
+  Particles sorted;
   sorted.resize(count_of(particles));
   for (int k = 0; k < sorted.size(); ++k) {
     sorted.x[k] = particles[k].position.x;
@@ -18,9 +18,9 @@ std::vector<Contact> find_contacts(std::span<const Particle> particles, float as
     sorted.radius[k] = particles[k].radius;
     sorted.tag[k] = k;
   }
-  Grains spare;
+  Particles spare;
   CellSort cells;
-  cells.sort(sorted, spare, {aspect, 1}, 2 * std::ranges::max(sorted.radius.all()));
+  cells.sort(sorted, spare, {aspect, 1}, 2 * std::ranges::max(sorted.radius.values()));
   const CellTable table = cells.table();
 
   // Each particle is tried against the later ones: those in its own row, and in the row above.

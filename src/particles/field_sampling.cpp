@@ -1,6 +1,7 @@
 #include "particles/field_sampling.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "particles/field_sampling.cpp"
@@ -11,28 +12,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace sandreel::HWY_NAMESPACE {
 
-/// Gathers are slow, so each grain's two pairs of cells are fetched
-/// with plain loads and mixed upwards; the mix across is then done for all lanes at once.
-void add_to_patch(const VectorField& field, glm::vec2 box, const Grains& grains, int patch,
+/// Gathers are slow, so each particle's two pairs of cells are fetched with plain loads and interpolated in
+/// y. The interpolation in x is then done for all lanes at once.
+void add_to_patch(const VectorField& field, glm::vec2 box, const Particles& particles, int patch,
                   PatchVectors& sums) {
-  const int first = patch * kPatchGrains;
+  const int first = patch * kPatchSize;
   const auto in_cells = [&](const Column<float>& position, int k, float side, int cells) HWY_ATTR {
-    const Real in_box = clamp(load(&position[first + k]), all(0), all(side));
-    return hn::MulAdd(in_box, all(static_cast<float>(cells) / side), all(0.5F));
+    const FloatVec in_box = clamp(load(&position[first + k]), broadcast(0), broadcast(side));
+    return hn::MulAdd(in_box, broadcast(static_cast<float>(cells) / side), broadcast(0.5F));
   };
   const auto up = static_cast<std::int32_t>(field.stride());
   PatchArray<std::int32_t> cell;
-  PatchArray<float> across_share;
-  PatchArray<float> up_share;
+  PatchArray<float> across_fraction;
+  PatchArray<float> up_fraction;
   int count = 0;
-  for (; count < std::min(kPatchGrains, grains.size() - first); count += lanes()) {
-    const Real x = in_cells(grains.x, count, box.x, field.size().width);
-    const Real y = in_cells(grains.y, count, box.y, field.size().height);
-    const Whole column = hn::ConvertTo(kWholes, x);
-    const Whole row = hn::ConvertTo(kWholes, y);
-    hn::Store(row * whole(up) + column + column, kWholes, &cell[count]);
-    hn::Store(x - hn::ConvertTo(kReals, column), kReals, &across_share[count]);
-    hn::Store(y - hn::ConvertTo(kReals, row), kReals, &up_share[count]);
+  for (; count < std::min(kPatchSize, particles.size() - first); count += lanes()) {
+    const FloatVec x = in_cells(particles.x, count, box.x, field.size().width);
+    const FloatVec y = in_cells(particles.y, count, box.y, field.size().height);
+    const IntVec column = hn::ConvertTo(kInts, x);
+    const IntVec row = hn::ConvertTo(kInts, y);
+    hn::Store(row * broadcast_int(up) + column + column, kInts, &cell[count]);
+    hn::Store(x - hn::ConvertTo(kFloats, column), kFloats, &across_fraction[count]);
+    hn::Store(y - hn::ConvertTo(kFloats, row), kFloats, &up_fraction[count]);
   }
 
   const hn::CappedTag<float, 4> four;
@@ -43,20 +44,20 @@ void add_to_patch(const VectorField& field, glm::vec2 box, const Grains& grains,
     for (std::size_t part = 0; part < 4; part += hn::Lanes(four)) {
       const auto low = hn::LoadU(four, corner + cell[k] + part);
       const auto high = hn::LoadU(four, corner + cell[k] + up + part);
-      hn::Store(hn::MulAdd(high - low, hn::Set(four, up_share[k]), low), four, &mixed[4 * k + part]);
+      hn::Store(hn::MulAdd(high - low, hn::Set(four, up_fraction[k]), low), four, &mixed[4 * k + part]);
     }
   }
 
   for (int k = 0; k < count; k += lanes()) {
-    Real left_x;
-    Real left_y;
-    Real right_x;
-    Real right_y;
-    hn::LoadInterleaved4(kReals, &mixed[4 * k], left_x, left_y, right_x, right_y);
-    const Truth held = load(&grains.grip[first + k]) == all(1);
-    const auto add = [&](Real left, Real right, float* sum) HWY_ATTR {
-      const Real between = hn::MulAdd(right - left, load(&across_share[k]), left);
-      hn::Store(load(sum) + hn::IfThenElseZero(held, between), kReals, sum);
+    FloatVec left_x;
+    FloatVec left_y;
+    FloatVec right_x;
+    FloatVec right_y;
+    hn::LoadInterleaved4(kFloats, &mixed[4 * k], left_x, left_y, right_x, right_y);
+    const Mask held = load(&particles.coupling[first + k]) == broadcast(1);
+    const auto add = [&](FloatVec left, FloatVec right, float* sum) HWY_ATTR {
+      const FloatVec between = hn::MulAdd(right - left, load(&across_fraction[k]), left);
+      hn::Store(load(sum) + hn::IfThenElseZero(held, between), kFloats, sum);
     };
     add(left_x, right_x, &sums.x[k]);
     add(left_y, right_y, &sums.y[k]);
@@ -71,8 +72,10 @@ namespace sandreel {
 
 HWY_EXPORT(add_to_patch);
 
-void add_field(const VectorField& field, glm::vec2 box, const Grains& grains, int patch, PatchVectors& sums) {
-  HWY_DYNAMIC_DISPATCH(add_to_patch)(field, box, grains, patch, sums);
+void add_field(const VectorField& field, glm::vec2 box, const Particles& particles, int patch,
+               PatchVectors& sums) {
+  assert(field.size().area() > 0 && patch < patches_of(particles.size()));
+  HWY_DYNAMIC_DISPATCH(add_to_patch)(field, box, particles, patch, sums);
 }
 
 }  // namespace sandreel

@@ -6,7 +6,8 @@
 
 namespace sandreel {
 
-/// Adds to `sums` the field, interpolated bilinearly, at each grain of the patch that has all its grip.
-void add_field(const VectorField& field, glm::vec2 box, const Grains& grains, int patch, PatchVectors& sums);
+/// Adds to `sums` the field, interpolated bilinearly, at each particle of the patch whose coupling is 1.
+void add_field(const VectorField& field, glm::vec2 box, const Particles& particles, int patch,
+               PatchVectors& sums);
 
 }  // namespace sandreel

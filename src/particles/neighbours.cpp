@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <limits>
 #include <span>
 
@@ -16,10 +17,10 @@ HWY_BEFORE_NAMESPACE();
 namespace sandreel::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t kMostWindows = std::size_t{3} * kMostLanes;
+constexpr std::size_t kMaxWindows = std::size_t{3} * kMaxLanes;
 
 // A block that spans more cells, or needs more than one window's offsets in a row, lies along a ragged edge.
-constexpr int kMostSmoothCells = 256;
+constexpr int kMaxSmoothCells = 256;
 
 /// The index offsets [begin, end).
 struct Run {
@@ -37,6 +38,7 @@ class Candidates {
  public:
   void add(Run run) {
     if (run.begin >= run.end) return;
+    assert(count_ < runs_.size());
     if (count_ > 0 && run.begin <= runs_[count_ - 1].end && runs_[count_ - 1].begin <= run.end) {
       Run& latest = runs_[count_ - 1];
       latest = {std::min(latest.begin, run.begin), std::max(latest.end, run.end)};
@@ -53,34 +55,34 @@ class Candidates {
   }
 
  private:
-  std::array<Run, kMostWindows> runs_;
+  std::array<Run, kMaxWindows> runs_;
   std::size_t count_ = 0;
 };
 
-/// The least and greatest offset that any grain of a block needs in one row.
+/// The range of offsets that any particle of a block needs in one row.
 struct Hull {
-  Whole begin;
-  Whole end;
+  IntVec begin;
+  IntVec end;
 
-  HWY_INLINE void widen(const std::int32_t* start, hn::Mask<Wholes> occupied, Whole first, Whole last) {
+  HWY_INLINE void widen(const std::int32_t* start, hn::Mask<Ints> occupied, IntVec first, IntVec last) {
     begin = hn::IfThenElse(occupied, hn::Min(begin, load(start - kCellsPerReach) - last), begin);
     end = hn::IfThenElse(occupied, hn::Max(end, load(start + kCellsPerReach + 1) - first), end);
   }
   [[nodiscard]] HWY_INLINE Run run() const {
-    return {hn::GetLane(hn::MinOfLanes(kWholes, begin)), hn::GetLane(hn::MaxOfLanes(kWholes, end))};
+    return {hn::GetLane(hn::MinOfLanes(kInts, begin)), hn::GetLane(hn::MaxOfLanes(kInts, end))};
   }
 };
 
-/// Goes by cell and not by grain, since cells lie side by side and need no gathers.
+/// Goes by cell and not by particle, since cells lie side by side and need no gathers.
 HWY_INLINE std::array<Run, 3> hulls_of(const CellTable& table, Block block, int first_cell, int last_cell) {
-  Hull below{whole(std::numeric_limits<std::int32_t>::max()),
-             whole(std::numeric_limits<std::int32_t>::min())};
+  Hull below{broadcast_int(std::numeric_limits<std::int32_t>::max()),
+             broadcast_int(std::numeric_limits<std::int32_t>::min())};
   Hull beside = below;
   Hull above = below;
   for (int cell = first_cell; cell <= last_cell; cell += lanes()) {
     const std::int32_t* start = table.start + cell;
-    const Whole first = hn::Max(load(start), whole(block.first));
-    const Whole last = hn::Min(load(start + 1) - whole(1), whole(block.last));
+    const IntVec first = hn::Max(load(start), broadcast_int(block.first));
+    const IntVec last = hn::Min(load(start + 1) - broadcast_int(1), broadcast_int(block.last));
     const auto occupied = hn::Not(last < first);
     below.widen(start - table.row_cells, occupied, first, last);
     beside.widen(start, occupied, first, last);
@@ -90,11 +92,11 @@ HWY_INLINE std::array<Run, 3> hulls_of(const CellTable& table, Block block, int 
 }
 
 void add_each_window(const CellTable& table, Block block, int row, Candidates& candidates) {
-  for (int grain = block.first; grain <= block.last; ++grain) {
-    const std::int32_t* start = &table.start[table.cell_of(grain) + row * table.row_cells];
-    Run near{start[-kCellsPerReach] - grain, start[kCellsPerReach + 1] - grain};
+  for (int particle = block.first; particle <= block.last; ++particle) {
+    const std::int32_t* start = &table.start[table.cell_of(particle) + row * table.row_cells];
+    Run near{start[-kCellsPerReach] - particle, start[kCellsPerReach + 1] - particle};
     if (near.end - near.begin > kWidestWindow) {
-      const int middle = row == 0 ? 0 : (start[0] + start[1]) / 2 - grain;
+      const int middle = row == 0 ? 0 : (start[0] + start[1]) / 2 - particle;
       near.begin = std::clamp(middle - kWidestWindow / 2, near.begin, near.end - kWidestWindow);
       near.end = near.begin + kWidestWindow;
     }
@@ -105,7 +107,7 @@ void add_each_window(const CellTable& table, Block block, int row, Candidates& c
 HWY_INLINE void find_candidates(const CellTable& table, Block block, Candidates& candidates) {
   const int first_cell = table.cell_of(block.first);
   const int last_cell = table.cell_of(block.last);
-  const bool compact = last_cell - first_cell < kMostSmoothCells;
+  const bool compact = last_cell - first_cell < kMaxSmoothCells;
   const std::array<Run, 3> hulls =
       compact ? hulls_of(table, block, first_cell, last_cell) : std::array<Run, 3>{};
   for (int row = -1; row <= 1; ++row) {
@@ -119,18 +121,18 @@ HWY_INLINE void find_candidates(const CellTable& table, Block block, Candidates&
 }
 
 /// Writes the index that each offset leads to, once, without the block's own. Returns how many.
-HWY_INLINE std::size_t spell_out(std::span<const Run> runs, int block, std::int32_t* indices) {
+HWY_INLINE std::size_t expand_runs(std::span<const Run> runs, int block, std::int32_t* indices) {
   std::size_t count = 0;
   // Whole vectors are written, so that the usual run takes no loop.
   const auto write = [&](int begin, int end) HWY_ATTR {
     int index = begin;
     do {
-      hn::StoreU(hn::Iota(kWholes, 0) + whole(index), kWholes, indices + count + (index - begin));
+      hn::StoreU(hn::Iota(kInts, 0) + broadcast_int(index), kInts, indices + count + (index - begin));
       index += lanes();
     } while (index < end);
     count += std::max(end - begin, 0);
   };
-  int written = -kMostLanes;
+  int written = -kMaxLanes;
   for (const Run run : runs) {
     int begin = std::max(written, block + run.begin);
     if (begin <= block && run.end > 0) {
@@ -145,26 +147,27 @@ HWY_INLINE std::size_t spell_out(std::span<const Run> runs, int block, std::int3
 
 }  // namespace
 
-void list_patch(const Grains& grains, CellTable table, Nearness nearness, int patch, NeighbourList& list) {
-  const int end = std::min((patch + 1) * kPatchGrains, grains.size());
-  std::array<std::int32_t, kMostOffsets + kMostLanes> others;
+void list_patch(const Particles& particles, CellTable table, Cutoff cutoff, int patch, NeighbourList& list) {
+  const int end = std::min((patch + 1) * kPatchSize, particles.size());
+  std::array<std::int32_t, kMaxOffsets + kMaxLanes> others;
   std::size_t used = 0;
-  for (int first = patch * kPatchGrains; first < end; first += lanes()) {
+  for (int first = patch * kPatchSize; first < end; first += lanes()) {
     Candidates candidates;
     find_candidates(table, {first, std::min(first + lanes(), end) - 1}, candidates);
-    const std::size_t count = spell_out(candidates.in_order(), first, others.data());
+    const std::size_t count = expand_runs(candidates.in_order(), first, others.data());
+    assert(count <= kMaxOffsets);
     if (list.size() <= used + count) list.resize(used + count + 1);
-    list[used] = sift(grains, nearness, first, {others.data(), count}, &list[used] + 1);
+    list[used] = keep_neighbours(particles, cutoff, first, {others.data(), count}, &list[used] + 1);
     used += 1 + list[used];
   }
 }
 
-void list_all(int grains, int patch, NeighbourList& list) {
+void list_all(int particles, int patch, NeighbourList& list) {
   list.clear();
-  for (int first = patch * kPatchGrains; first < std::min((patch + 1) * kPatchGrains, grains);
+  for (int first = patch * kPatchSize; first < std::min((patch + 1) * kPatchSize, particles);
        first += lanes()) {
-    list.push_back(grains + lanes() - 2);
-    for (int other = 1 - lanes(); other < grains; ++other) {
+    list.push_back(particles + lanes() - 2);
+    for (int other = 1 - lanes(); other < particles; ++other) {
       if (other != first) list.push_back(other);
     }
   }
@@ -179,13 +182,15 @@ namespace sandreel {
 HWY_EXPORT(list_patch);
 HWY_EXPORT(list_all);
 
-void find_neighbours(const Grains& grains, const CellTable& cells, Nearness nearness, int patch,
+void find_neighbours(const Particles& particles, const CellTable& cells, Cutoff cutoff, int patch,
                      NeighbourList& list) {
-  HWY_DYNAMIC_DISPATCH(list_patch)(grains, cells, nearness, patch, list);
+  assert(patch >= 0 && patch < patches_of(particles.size()));
+  assert(particles.x.data()[-1] == kFarAway && particles.x.data()[particles.size()] == kFarAway);
+  HWY_DYNAMIC_DISPATCH(list_patch)(particles, cells, cutoff, patch, list);
 }
 
-void list_everyone(int grains, int patch, NeighbourList& list) {
-  HWY_DYNAMIC_DISPATCH(list_all)(grains, patch, list);
+void list_all_pairs(int particles, int patch, NeighbourList& list) {
+  HWY_DYNAMIC_DISPATCH(list_all)(particles, patch, list);
 }
 
 }  // namespace sandreel

@@ -9,23 +9,23 @@
 
 namespace sandreel {
 
-/// A grain has about 4 others near it in each of 3 rows. It is checked against no more than this in a
-/// row, which bounds the cost when thousands are crushed into one spot.
+/// A particle has about 4 others near it in each of 3 rows. It is checked against no more than this in a row,
+/// which bounds the cost when thousands are crushed into one spot.
 constexpr int kWidestWindow = 32;
-constexpr int kMostOffsets = 3 * kMostLanes * kWidestWindow;
+constexpr int kMaxOffsets = 3 * kMaxLanes * kWidestWindow;
 
-/// The grains' `x` must be padded with this, where lanes beyond the first and last find no neighbour.
+/// The particles' `x` must be padded with this, where lanes beyond the first and last find no neighbour.
 constexpr float kFarAway = 1e12F;
 
-/// Two grains are neighbours if they are closer than `scale` times the sum of their radii, plus `skin`.
-struct Nearness {
+/// Two particles are neighbours if they are closer than `scale` times the sum of their radii, plus `skin`.
+struct Cutoff {
   float scale = 1;
   float skin = 0;
 };
 
-/// For each block of `kernel_lanes()` grains of one patch, in turn: a count, and then so many ascending
-/// indices. Each index begins a vector of grains in which some lane holds a neighbour of that lane of
-/// the block. What follows the last block means nothing.
+/// For each block of `kernel_lanes()` particles of one patch, in turn: a count, and then so many ascending
+/// indices. Each index begins a vector of particles in which some lane holds a neighbour of that lane of the
+/// block. What follows the last block means nothing.
 using NeighbourList = std::vector<std::int32_t>;
 
 /// Reads one block's indices, and moves on to the next block.
@@ -35,11 +35,11 @@ inline std::span<const std::int32_t> take_block(const std::int32_t*& list) {
   return others;
 }
 
-/// The grains must be as the sort left them, and its reach must cover every neighbour.
-void find_neighbours(const Grains& grains, const CellTable& cells, Nearness nearness, int patch,
+/// The particles must be as the sort left them, and its reach must cover every neighbour.
+void find_neighbours(const Particles& particles, const CellTable& cells, Cutoff cutoff, int patch,
                      NeighbourList& list);
 
-/// With no search: every other one of so many grains.
-void list_everyone(int grains, int patch, NeighbourList& list);
+/// With no search: lists every particle as a neighbour of every other.
+void list_all_pairs(int particles, int patch, NeighbourList& list);
 
 }  // namespace sandreel

@@ -32,14 +32,15 @@ Move<Value> moving(const Column<Value>& from, Column<Value>& to, int first) {
 }
 
 template <typename Visit>
-void each_common_column(Grains& particles, Visit visit) {
-  for (const auto column : {&Grains::x, &Grains::y, &Grains::vx, &Grains::vy, &Grains::radius, &Grains::grip})
+void each_common_column(Particles& particles, Visit visit) {
+  for (const auto column : {&Particles::x, &Particles::y, &Particles::vx, &Particles::vy, &Particles::radius,
+                            &Particles::coupling})
     visit(particles.*column);
   visit(particles.tag);
 }
 
 template <typename Visit>
-void each_extra_group(Grains& particles, Visit visit) {
+void each_extra_group(Particles& particles, Visit visit) {
   if (particles.friction) visit(*particles.friction);
   if (particles.heading) visit(*particles.heading);
 }
@@ -99,21 +100,21 @@ void HeadingColumns::gather(const HeadingColumns& source, std::span<const std::i
   gather_columns(order, moving(source.x, x, first), moving(source.y, y, first));
 }
 
-void Grains::set_roughness(Roughness roughness) {
+void Particles::set_roughness(Roughness roughness) {
   if (roughness == Roughness::kNone) return friction.reset();
   if (!friction) add_group(friction, size());
   friction->rolling = roughness == Roughness::kSlidingAndRolling;
   friction->resize(size());
 }
 
-Roughness Grains::roughness() const {
+Roughness Particles::roughness() const {
   if (!friction) return Roughness::kNone;
   return friction->rolling ? Roughness::kSlidingAndRolling : Roughness::kSliding;
 }
 
-void Grains::add_heading_columns() { add_group(heading, size()); }
+void Particles::add_heading_columns() { add_group(heading, size()); }
 
-void Grains::add(glm::vec2 new_position, glm::vec2 new_velocity, float new_radius, std::int32_t new_tag) {
+void Particles::add(glm::vec2 new_position, glm::vec2 new_velocity, float new_radius, std::int32_t new_tag) {
   assert(new_radius >= 0);
   const int index = size();
   resize(index + 1);
@@ -122,22 +123,22 @@ void Grains::add(glm::vec2 new_position, glm::vec2 new_velocity, float new_radiu
   vx[index] = new_velocity.x;
   vy[index] = new_velocity.y;
   radius[index] = new_radius;
-  grip[index] = 1;
+  coupling[index] = 1;
   tag[index] = new_tag;
   each_extra_group(*this, [=](auto& group) { group.reset(index); });
 }
 
-void Grains::copy(int from, int to) {
+void Particles::copy(int from, int to) {
   each_common_column(*this, [=](auto& column) { column[to] = column[from]; });
   each_extra_group(*this, [=](auto& group) { group.copy(from, to); });
 }
 
-void Grains::resize(int count) {
+void Particles::resize(int count) {
   each_common_column(*this, [=](auto& column) { column.resize(count); });
   each_extra_group(*this, [=](auto& group) { group.resize(count); });
 }
 
-void Grains::match(const Grains& source) {
+void Particles::match(const Particles& source) {
   match_group(source.friction, friction);
   match_group(source.heading, heading);
   if (friction && source.friction) {
@@ -147,12 +148,12 @@ void Grains::match(const Grains& source) {
   resize(source.size());
 }
 
-void Grains::gather(const Grains& source, std::span<const std::int32_t> order, int first) {
+void Particles::gather(const Particles& source, std::span<const std::int32_t> order, int first) {
   assert(first >= 0 && first + count_of(order) <= size());
   assert(roughness() == source.roughness() && heading.has_value() == source.heading.has_value());
   const auto move = [&](auto column) { return moving(source.*column, this->*column, first); };
-  gather_columns(order, move(&Grains::x), move(&Grains::y), move(&Grains::vx), move(&Grains::vy));
-  gather_columns(order, move(&Grains::radius), move(&Grains::grip), move(&Grains::tag));
+  gather_columns(order, move(&Particles::x), move(&Particles::y), move(&Particles::vx), move(&Particles::vy));
+  gather_columns(order, move(&Particles::radius), move(&Particles::coupling), move(&Particles::tag));
   if (friction && source.friction) friction->gather(*source.friction, order, first);
   if (heading && source.heading) heading->gather(*source.heading, order, first);
 }

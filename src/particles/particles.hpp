@@ -14,10 +14,10 @@ namespace sandreel {
 /// The extra columns of grains with friction.
 struct FrictionColumns {
   Column<float> spin;               ///< The speed of the rim, anticlockwise.
-  Column<std::int32_t> contact_id;  ///< What other grains remember a contact with this one by.
+  Column<std::int32_t> contact_id;  ///< Identifies it in the contacts of other grains.
   ContactMemory contacts;
   bool rolling = false;  ///< Whether rolling is resisted too.
-  std::int32_t last_contact_id = kNobody;
+  std::int32_t last_contact_id = kNoPartner;
 
   void resize(int count);
   /// No spin, a new id, and no contacts.
@@ -39,11 +39,11 @@ struct HeadingColumns {
 
 /// What the kernels need of each particle, as a structure of arrays. Every particle is a disc of mass 1.
 /// Sorting reorders them; `tag` is the caller's way to know which is which.
-struct Grains {
+struct Particles {
   Column<float> x, y, vx, vy, radius;
 
-  /// The fraction of the air's drag that a particle feels. Only one that feels all of it feels the drive.
-  Column<float> grip;
+  /// The fraction of the air's drag that acts on a particle. The drive acts only where this is 1.
+  Column<float> coupling;
 
   Column<std::int32_t> tag;
 
@@ -68,10 +68,10 @@ struct Grains {
   void resize(int count);
 
   /// Takes the size and the columns of `source`, to be filled in by `gather`.
-  void match(const Grains& source);
+  void match(const Particles& source);
 
   /// Particle `first + k` becomes the particle `order[k]` of `source`.
-  void gather(const Grains& source, std::span<const std::int32_t> order, int first);
+  void gather(const Particles& source, std::span<const std::int32_t> order, int first);
 };
 
 }  // namespace sandreel

@@ -16,29 +16,31 @@ HWY_BEFORE_NAMESPACE();
 namespace sandreel::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Reals = hn::CappedTag<float, kMostLanes>;
-using Wholes = hn::RebindToSigned<Reals>;
-using Real = hn::Vec<Reals>;
-using Whole = hn::Vec<Wholes>;
-using Truth = hn::Mask<Reals>;
-constexpr Reals kReals;
-constexpr Wholes kWholes;
+using Floats = hn::CappedTag<float, kMaxLanes>;
+using Ints = hn::RebindToSigned<Floats>;
+using FloatVec = hn::Vec<Floats>;
+using IntVec = hn::Vec<Ints>;
+using Mask = hn::Mask<Floats>;
+constexpr Floats kFloats;
+constexpr Ints kInts;
 
-HWY_INLINE int lanes() { return static_cast<int>(hn::Lanes(kReals)); }
+HWY_INLINE int lanes() { return static_cast<int>(hn::Lanes(kFloats)); }
 
-HWY_INLINE Real all(float value) { return hn::Set(kReals, value); }
-HWY_INLINE Whole whole(std::int32_t value) { return hn::Set(kWholes, value); }
+HWY_INLINE FloatVec broadcast(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE IntVec broadcast_int(std::int32_t value) { return hn::Set(kInts, value); }
 
-HWY_INLINE Real load(const float* values) { return hn::LoadU(kReals, values); }
-HWY_INLINE Whole load(const std::int32_t* values) { return hn::LoadU(kWholes, values); }
+HWY_INLINE FloatVec load(const float* values) { return hn::LoadU(kFloats, values); }
+HWY_INLINE IntVec load(const std::int32_t* values) { return hn::LoadU(kInts, values); }
 
-HWY_INLINE Real clamp(Real value, Real least, Real most) { return hn::Min(hn::Max(value, least), most); }
-HWY_INLINE bool any(Truth truth) { return !hn::AllFalse(kReals, truth); }
+HWY_INLINE FloatVec clamp(FloatVec value, FloatVec min, FloatVec max) {
+  return hn::Min(hn::Max(value, min), max);
+}
+HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(kFloats, mask); }
 
 /// 2 / sqrt(squared), from the processor's estimate and one Newton step.
-HWY_INLINE Real twice_inverse_root(Real squared) {
-  const Real guess = hn::ApproximateReciprocalSqrt(squared);
-  return guess * hn::NegMulAdd(squared * guess, guess, all(3));
+HWY_INLINE FloatVec twice_inverse_root(FloatVec squared) {
+  const FloatVec guess = hn::ApproximateReciprocalSqrt(squared);
+  return guess * hn::NegMulAdd(squared * guess, guess, broadcast(3));
 }
 
 }  // namespace sandreel::HWY_NAMESPACE

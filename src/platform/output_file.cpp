@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cassert>
 #include <cerrno>
 #include <filesystem>
 #include <utility>
@@ -25,7 +26,7 @@ fs::path part_name(const fs::path& path) {
          fmt::format("{}.{}.part", name.size() > kLongestStem ? "sandreel" : name, getpid());
 }
 
-/// Else a power cut could leave an empty file in the place of the old one.
+/// Without this, a power cut could leave an empty file in place of the old one.
 bool flush_to_disk(const fs::path& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return true;  // the renaming will say what is wrong
@@ -71,6 +72,7 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  assert(stream_ || !final_path_.empty());
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
   if (std::fflush(file_.get()) != 0) fail();
 }

@@ -33,7 +33,7 @@ class OutputFile {
   [[nodiscard]] const std::filesystem::path& working_path() const { return working_path_; }
   [[nodiscard]] bool is_stream() const { return stream_; }
 
-  /// The bytes have left the program when this returns.
+  /// Unbuffered: the system has the bytes when this returns.
   void write(std::string_view bytes);
 
   /// Gives the file its name. It replaces only a file that was there from the start, and only if it is

@@ -25,7 +25,7 @@ constexpr std::time_t kEchoSeconds = 1;
 
 std::atomic<std::time_t> asked_at = 0;
 
-/// One act may send a signal twice, as closing a terminal does.
+/// One action may send a signal twice, as closing a terminal does.
 void on_signal(int number) {
   const std::time_t now = std::time(nullptr);
   std::time_t first = 0;

@@ -76,8 +76,8 @@ float Display::scale() {
       SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0)
     return 1;
   // Some screens claim to be a few centimetres wide.
-  const float most = std::max(static_cast<float>(usable_size().height) / 700, 1.F);
-  return std::floor(4 * std::clamp(dpi / kUsualDpi, 1.F, most)) / 4;
+  const float max = std::max(static_cast<float>(usable_size().height) / 700, 1.F);
+  return std::floor(4 * std::clamp(dpi / kUsualDpi, 1.F, max)) / 4;
 }
 
 Window::Window(const Display& /*display*/, const std::string& title, Size size, Style style) {

@@ -14,7 +14,7 @@
 namespace sandreel {
 namespace {
 
-constexpr int kLeastMeasuredPiece = 4096;
+constexpr int kMinMeasuredPiece = 4096;
 constexpr float kExcessPerHeight = 30;
 
 // Only candidates that are clearly urgent are ranked, unless there are too few of them.
@@ -23,7 +23,7 @@ constexpr std::array kUrgencyThresholds{0.3F, std::numeric_limits<float>::lowest
 }  // namespace
 
 void Balancer::balance(int wanted, const Target& target, const GrainScale& scale, Population& population,
-                       Grains& particles) {
+                       Particles& particles) {
   assert(wanted >= 0);
   scale_ = scale;
   measure_density(target.cover.size(), population, particles);
@@ -40,18 +40,18 @@ void Balancer::balance(int wanted, const Target& target, const GrainScale& scale
   density_.fold_border();
 }
 
-void Balancer::measure_density(Size grid, const Population& population, const Grains& particles) {
+void Balancer::measure_density(Size grid, const Population& population, const Particles& particles) {
   if (density_.size() != grid) density_ = shortage_ = spare_grid_ = Grid(grid);
   const std::span<const Life> lives = population.lives();
   amounts_.resize(particles.size());
-  parallel_for(particles.size(), kLeastMeasuredPiece, [&](int begin, int end) {
+  parallel_for(particles.size(), kMinMeasuredPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) {
       const Life& life = lives[particles.tag[k]];
       amounts_[k] = life.leaving || life.loose > 0 ? 0 : scale_.cells(life.size);
     }
   });
   density_.fill(0);
-  splat(particles.x.all(), particles.y.all(), amounts_, box_, density_);
+  splat(particles.x.values(), particles.y.values(), amounts_, box_, density_);
   if (population.ever_kicked()) {
     for (const Life& life : lives) {
       if (life.loose > 0) add_density(life.anchor, scale_.cells(life.size));
@@ -84,7 +84,7 @@ void Balancer::keep_most_urgent(int count) {
 }
 
 /// For all the candidates.
-void Balancer::set_leaving(bool leaving, Population& population, const Grains& particles) {
+void Balancer::set_leaving(bool leaving, Population& population, const Particles& particles) {
   for (const Candidate& candidate : candidates_) {
     const int tag = particles.tag[candidate.index];
     const Life& life = population.lives()[tag];
@@ -95,7 +95,7 @@ void Balancer::set_leaving(bool leaving, Population& population, const Grains& p
 }
 
 /// No particle is spawned while one that is leaving could be made active again.
-void Balancer::recall(int count, const Target& target, Population& population, const Grains& particles) {
+void Balancer::recall(int count, const Target& target, Population& population, const Particles& particles) {
   if (population.active_count() == particles.size()) return;
   const std::span<const Life> lives = population.lives();
   candidates_.clear();
@@ -106,7 +106,7 @@ void Balancer::recall(int count, const Target& target, Population& population, c
   set_leaving(false, population, particles);
 }
 
-void Balancer::spawn(int count, Population& population, Grains& particles) {
+void Balancer::spawn(int count, Population& population, Particles& particles) {
   const Size grid = shortage_.size();
   const float shift = population.random(population.next_id(), Population::kOrder);
   const float cells_each = scale_.cells_each;
@@ -136,7 +136,7 @@ void Balancer::spawn(int count, Population& population, Grains& particles) {
   }
 }
 
-void Balancer::release(int count, const Target& target, Population& population, const Grains& particles) {
+void Balancer::release(int count, const Target& target, Population& population, const Particles& particles) {
   const std::span<const Life> lives = population.lives();
   for (const float threshold : kUrgencyThresholds) {
     candidates_.clear();

@@ -15,7 +15,7 @@ class Balancer {
   /// Brings the number of active particles to `wanted`. They are spawned where `target` is shortest of them,
   /// and released where it has the most to spare.
   void balance(int wanted, const Target& target, const GrainScale& scale, Population& population,
-               Grains& particles);
+               Particles& particles);
 
   /// Of the active particles, as `balance` left them: 1 where they stand as densely as they are meant to.
   [[nodiscard]] const Grid& density() const { return density_; }
@@ -26,15 +26,15 @@ class Balancer {
     int index;  ///< Of a particle, or of a cell.
   };
 
-  void measure_density(Size grid, const Population& population, const Grains& particles);
+  void measure_density(Size grid, const Population& population, const Particles& particles);
   void measure_shortage(const Target& target);
   void add_density(glm::vec2 position, float amount);
   [[nodiscard]] float excess(const Target& target, glm::vec2 position) const;
   void keep_most_urgent(int count);
-  void set_leaving(bool leaving, Population& population, const Grains& particles);
-  void recall(int count, const Target& target, Population& population, const Grains& particles);
-  void spawn(int count, Population& population, Grains& particles);
-  void release(int count, const Target& target, Population& population, const Grains& particles);
+  void set_leaving(bool leaving, Population& population, const Particles& particles);
+  void recall(int count, const Target& target, Population& population, const Particles& particles);
+  void spawn(int count, Population& population, Particles& particles);
+  void release(int count, const Target& target, Population& population, const Particles& particles);
 
   glm::vec2 box_;
   GrainScale scale_;

@@ -14,14 +14,14 @@
 namespace sandreel {
 namespace {
 
-constexpr int kLeastPiece = 4096;
+constexpr int kMinPiece = 4096;
 constexpr float kNewbornSwell = 0.3F;
 
-// A grain that is let go soon shrinks to dust, and slips out of the air's grip so that it can fall.
-constexpr float kLettingGoSeconds = 0.012F;
+// A released grain soon shrinks to dust, and loses its coupling to the air so that it can fall.
+constexpr float kReleaseSeconds = 0.012F;
 constexpr float kBurialSeconds = 0.015F;
 
-// One that is knocked loose is smaller, so that it can slip between the others.
+// One that is kicked loose is smaller, so that it can slip between the others.
 constexpr float kLooseSwell = 0.6F;
 constexpr float kLooseDrag = 2.5F;  // 1/s
 
@@ -32,7 +32,7 @@ float grain_size(float chance) {
 
 }  // namespace
 
-std::span<const int> Population::begin_step(Grains& particles) {
+std::span<const int> Population::begin_step(Particles& particles) {
   assert(particles.size() == count_of(lives_));
   spare_lives_.clear();
   old_tags_.clear();
@@ -41,8 +41,8 @@ std::span<const int> Population::begin_step(Grains& particles) {
     if (life.leaving && life.opacity <= 0) continue;
     const int kept = count_of(spare_lives_);
     spare_lives_.push_back(life);
-    spare_lives_.back().earlier_position = particles.position(k);
-    spare_lives_.back().earlier_radius = particles.radius[k];
+    spare_lives_.back().start_position = particles.position(k);
+    spare_lives_.back().start_radius = particles.radius[k];
     old_tags_.push_back(particles.tag[k]);
     if (kept != k) particles.copy(k, kept);
     particles.tag[kept] = kept;
@@ -53,7 +53,7 @@ std::span<const int> Population::begin_step(Grains& particles) {
   return old_tags_;
 }
 
-void Population::spawn(glm::ivec2 cell, Size grid, Grains& particles) {
+void Population::spawn(glm::ivec2 cell, Size grid, Particles& particles) {
   assert(cell.x >= 0 && cell.x < grid.width && cell.y >= 0 && cell.y < grid.height);
   const std::uint64_t id = next_id_++;
   const glm::vec2 within = 0.1F + 0.8F * glm::vec2(random(id, kAcross), random(id, kUp));
@@ -73,37 +73,37 @@ void Population::set_leaving(int tag, bool leaving) {
 }
 
 void Population::age(float seconds, const Physics& physics, const GrainScale& scale, const Grid& density,
-                     Grains& particles) {
+                     Particles& particles) {
   const float swelling = 1 - std::exp(-3 * seconds / physics.swell_time);
-  const float letting_go = 1 - std::exp(-seconds / kLettingGoSeconds);
+  const float releasing = 1 - std::exp(-seconds / kReleaseSeconds);
   const float fading = seconds / physics.fade_time;
   const auto age_one = [&](int k) {
     Life& life = lives_[particles.tag[k]];
     if (life.leaving) {
-      // One that is overrun by sand is soon lost in it.
+      // One that is buried in sand fades quickly.
       const float buried = std::min(density.sample(particles.position(k), box_), 1.F);
       // Large grains fall faster and last longer than small ones, so that dust disperses as it falls.
       const float weight = 1 + 0.9F * life.size;
       const float lost = fading / std::sqrt(weight) + buried * seconds / kBurialSeconds;
       const float smallest = physics.dust_size * (0.6F + 0.4F * life.opacity);
       life.opacity = std::max(life.opacity - lost, 0.F);
-      life.swell = mix(life.swell, std::min(life.swell, smallest), letting_go);
-      particles.grip[k] =
-          mix(particles.grip[k], std::min(physics.dust_drag / (weight * physics.damping), 0.9F), letting_go);
+      life.swell = mix(life.swell, std::min(life.swell, smallest), releasing);
+      particles.coupling[k] = mix(particles.coupling[k],
+                                  std::min(physics.dust_drag / (weight * physics.damping), 0.9F), releasing);
     } else {
       life.opacity = mix(life.opacity, 1, swelling);
       life.loose = std::max(life.loose - seconds, 0.F);
-      life.swell = life.loose > 0 ? mix(life.swell, kLooseSwell, letting_go) : mix(life.swell, 1, swelling);
-      particles.grip[k] = life.loose > 0 ? std::min(kLooseDrag / physics.damping, 0.9F) : 1;
+      life.swell = life.loose > 0 ? mix(life.swell, kLooseSwell, releasing) : mix(life.swell, 1, swelling);
+      particles.coupling[k] = life.loose > 0 ? std::min(kLooseDrag / physics.damping, 0.9F) : 1;
     }
     particles.radius[k] = scale.mean_radius * scale.relative(life.size) * life.swell;
   };
-  parallel_for(particles.size(), kLeastPiece, [&](int begin, int end) {
+  parallel_for(particles.size(), kMinPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) age_one(k);
   });
 }
 
-void Population::kick(Grains& particles, const std::function<Kick(glm::vec2, float)>& kick_at) {
+void Population::kick(Particles& particles, const std::function<Kick(glm::vec2, float)>& kick_at) {
   const std::uint64_t stream = kStreams * (seed_ + ++kicks_) + kOrder;
   for (int k = 0; k < particles.size(); ++k) {
     Life& life = lives_[particles.tag[k]];

@@ -23,12 +23,12 @@ struct GrainScale {
   float spread = 0;
   float cells_each = 0;  ///< For a grain of the mean radius.
 
-  /// The same grains with a share of their area.
+  /// The same grains with a fraction of their area.
   [[nodiscard]] GrainScale shrunk(float area) const {
     return {mean_radius * std::sqrt(area), spread, cells_each * area};
   }
 
-  /// `size` is a grain's own place in the mix, from -1 to 1.
+  /// `size` is a grain's place in the distribution of sizes, from -1 to 1.
   [[nodiscard]] float relative(float size) const { return 1 + spread * size; }
   [[nodiscard]] float cells(float size) const { return cells_each * relative(size) * relative(size); }
 };
@@ -47,8 +47,8 @@ struct Life {
   float tone;
   float stratum;  ///< A tone that depends only on its birthplace.
   float swell;    ///< Its radius over its full radius.
-  glm::vec2 earlier_position;
-  float earlier_radius = 0;
+  glm::vec2 start_position;
+  float start_radius = 0;
   float opacity = 1;
   bool leaving = false;
   float loose = 0;     ///< Seconds for which it still flies free of the wind, after a kick.
@@ -58,7 +58,7 @@ struct Life {
 /// The life of each particle: its birth, growth, kicks, and fading. It never moves one.
 class Population {
  public:
-  /// Each use of chance has its own stream of random numbers.
+  /// Each purpose has its own stream of random numbers.
   enum Stream : std::uint64_t { kSize, kTone, kAcross, kUp, kOrder, kStreams };
 
   Population(glm::vec2 box, std::uint64_t seed, std::uint64_t first_id)
@@ -66,19 +66,19 @@ class Population {
 
   /// Removes the particles that have faded away, notes where the others start, and tags them from 0 again.
   /// Returns the tag that each had before.
-  std::span<const int> begin_step(Grains& particles);
+  std::span<const int> begin_step(Particles& particles);
 
   /// Appends an active particle, somewhere in one cell of a grid over the box.
-  void spawn(glm::ivec2 cell, Size grid, Grains& particles);
+  void spawn(glm::ivec2 cell, Size grid, Particles& particles);
   void set_leaving(int tag, bool leaving);
 
   /// Swells new particles, and shrinks and fades those that are leaving. Those fade faster where `density` is
   /// high.
   void age(float seconds, const Physics& physics, const GrainScale& scale, const Grid& density,
-           Grains& particles);
+           Particles& particles);
 
   /// Gives each active particle the kick that is due at its position, given a random number from 0 to 1.
-  void kick(Grains& particles, const std::function<Kick(glm::vec2, float)>& kick_at);
+  void kick(Particles& particles, const std::function<Kick(glm::vec2, float)>& kick_at);
   [[nodiscard]] bool ever_kicked() const { return kicks_ > 0; }
 
   /// By tag.

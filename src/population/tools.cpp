@@ -23,17 +23,17 @@ constexpr float kCraterRadius = 0.12F;
 constexpr float kBlastSpeed = 3.5F;
 constexpr float kBeatDepth = 0.03F;
 
-glm::vec2 direction(glm::vec2 way) { return way / std::max(glm::length(way), 1e-6F); }
+glm::vec2 direction(glm::vec2 offset) { return offset / std::max(glm::length(offset), 1e-6F); }
 
 /// Fills a disc of the target, or empties it.
 void stamp(glm::vec2 centre, float radius, bool fill, glm::vec2 box, Target& target) {
   const glm::ivec2 cells(target.cover.width(), target.cover.height());
   const glm::vec2 cell = box / glm::vec2(cells);
   const float reach = fill ? 2 * radius : radius + cell.y;
-  const glm::ivec2 least = glm::max(glm::ivec2((centre - reach) / cell), 0);
-  const glm::ivec2 most = glm::min(glm::ivec2((centre + reach) / cell), cells - 1);
-  for (int y = least.y; y <= most.y; ++y) {
-    for (int x = least.x; x <= most.x; ++x) {
+  const glm::ivec2 min = glm::max(glm::ivec2((centre - reach) / cell), 0);
+  const glm::ivec2 max = glm::min(glm::ivec2((centre + reach) / cell), cells - 1);
+  for (int y = min.y; y <= max.y; ++y) {
+    for (int x = min.x; x <= max.x; ++x) {
       const float outside = glm::distance((glm::vec2(x, y) + 0.5F) * cell, centre) - radius;
       const float inside = std::clamp(0.5F - outside / cell.y, 0.F, 1.F);
       float& cover = target.cover.row(y)[x];
@@ -53,29 +53,29 @@ void Tools::begin_step(std::span<const ToolEvent> events, float beat_speed) {
 
 bool Tools::active() const { return held_.tool != Tool::kNone || !furrow_.empty() || attractor_.radius > 0; }
 
-void Tools::move_tool(float seconds, float fraction, Population& population, Grains& particles) {
+void Tools::move_tool(float seconds, float fraction, Population& population, Particles& particles) {
   const glm::vec2 from = std::exchange(position_, glm::mix(position_, held_.position, fraction));
   if (held_.tool != Tool::kPlough) return;
-  const float blade = kPloughRadius * held_.size;
+  const float radius = kPloughRadius * held_.size;
   const float moved = glm::distance(from, position_);
-  if (!furrow_.empty() && glm::distance(furrow_.back().centre, position_) < 0.2F * blade) {
+  if (!furrow_.empty() && glm::distance(furrow_.back().centre, position_) < 0.2F * radius) {
     furrow_.back().age = 0;
   } else {
-    const int steps = 1 + static_cast<int>(std::min(moved / (0.4F * blade), 64.F));
+    const int steps = 1 + static_cast<int>(std::min(moved / (0.4F * radius), 64.F));
     for (int step = 1; step <= steps; ++step)
-      furrow_.push_back({glm::mix(from, position_, to_float(step) / to_float(steps)), blade});
+      furrow_.push_back({glm::mix(from, position_, to_float(step) / to_float(steps)), radius});
   }
   if (moved == 0) return;
   const float speed = std::min(moved / seconds, kFastestSpray);
-  const float odds = 0.25F * std::min(moved / blade, 1.F);
+  const float probability = 0.25F * std::min(moved / radius, 1.F);
   population.kick(particles, [&](glm::vec2 position, float chance) -> Kick {
-    if (chance > odds || glm::distance(position, position_) > 1.3F * blade) return {};
+    if (chance > probability || glm::distance(position, position_) > 1.3F * radius) return {};
     return {speed * (direction(position_ - from) + direction(position - position_)),
-            0.2F + 0.4F * chance / odds};
+            0.2F + 0.4F * chance / probability};
   });
 }
 
-void Tools::blast(const ToolEvent& event, Population& population, Grains& particles) {
+void Tools::blast(const ToolEvent& event, Population& population, Particles& particles) {
   furrow_.push_back({event.position, kCraterRadius * event.size});
   population.kick(particles, [&](glm::vec2 position, float chance) -> Kick {
     const float near = 1 - glm::distance(position, event.position) / (kBlastRadius * event.size);
@@ -86,7 +86,7 @@ void Tools::blast(const ToolEvent& event, Population& population, Grains& partic
 }
 
 void Tools::kick_outline(glm::vec2 box, const Target& target, Population& population,
-                         Grains& particles) const {
+                         Particles& particles) const {
   const Grid& distance = target.distance;
   const glm::ivec2 cells(distance.width(), distance.height());
   population.kick(particles, [&](glm::vec2 position, float chance) -> Kick {
@@ -95,14 +95,14 @@ void Tools::kick_outline(glm::vec2 box, const Target& target, Population& popula
     // Deep inside, and where there is no outline, a few hop up.
     if (chance > std::max(1 + *here / kBeatDepth, 0.06F)) return {};
     const glm::vec2 outward(here[1] - here[-1], here[distance.stride()] - here[-distance.stride()]);
-    const float vigour = glm::fract(64 * chance);
-    return {beat_speed_ * (0.15F + vigour * vigour) * (direction(outward) + glm::vec2(0, 0.5F)),
-            0.08F + 0.12F * vigour};
+    const float strength = glm::fract(64 * chance);
+    return {beat_speed_ * (0.15F + strength * strength) * (direction(outward) + glm::vec2(0, 0.5F)),
+            0.08F + 0.12F * strength};
   });
 }
 
 void Tools::update(float seconds, float fraction, glm::vec2 box, Target& target, Population& population,
-                   Grains& particles) {
+                   Particles& particles) {
   assert(seconds > 0 && fraction > 0 && fraction <= 1);
   if (beat_speed_ > 0) kick_outline(box, target, population, particles);
   beat_speed_ = 0;
@@ -126,12 +126,12 @@ void Tools::update(float seconds, float fraction, glm::vec2 box, Target& target,
                           std::min(kAttractorRate * seconds, 1.F));
   if (!attracting && attractor_.radius < 0.05F * kAttractorRadius * held_.size) attractor_.radius = 0;
   if (attractor_.radius > 0) stamp(attractor_.centre, attractor_.radius, true, box, target);
-  for (Disc& dent : furrow_) {
-    const float worn = dent.age / kFurrowSeconds;
-    stamp(dent.centre, dent.radius * (1 - worn * worn), false, box, target);
-    dent.age += seconds;
+  for (Disc& disc : furrow_) {
+    const float faded = disc.age / kFurrowSeconds;
+    stamp(disc.centre, disc.radius * (1 - faded * faded), false, box, target);
+    disc.age += seconds;
   }
-  std::erase_if(furrow_, [](const Disc& dent) { return dent.age >= kFurrowSeconds; });
+  std::erase_if(furrow_, [](const Disc& disc) { return disc.age >= kFurrowSeconds; });
   target.distance.mirror_border();
 }
 

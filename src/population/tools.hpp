@@ -24,7 +24,7 @@ class Tools {
   /// Acts for `seconds`, which are the `fraction` of what is left of the step. Within a step, a tool moves in
   /// a straight line to its last event.
   void update(float seconds, float fraction, glm::vec2 box, Target& target, Population& population,
-              Grains& particles);
+              Particles& particles);
 
  private:
   /// A disc that is taken out of the target, or added to it.
@@ -34,9 +34,9 @@ class Tools {
     float age = 0;
   };
 
-  void move_tool(float seconds, float fraction, Population& population, Grains& particles);
-  void blast(const ToolEvent& event, Population& population, Grains& particles);
-  void kick_outline(glm::vec2 box, const Target& target, Population& population, Grains& particles) const;
+  void move_tool(float seconds, float fraction, Population& population, Particles& particles);
+  void blast(const ToolEvent& event, Population& population, Particles& particles);
+  void kick_outline(glm::vec2 box, const Target& target, Population& population, Particles& particles) const;
 
   std::vector<ToolEvent> events_;
   ToolEvent held_;        ///< The latest event that was not a blast.

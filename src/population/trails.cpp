@@ -7,7 +7,7 @@
 
 namespace sandreel {
 
-void Trails::follow(float seconds, float length, const Grains& particles) {
+void Trails::follow(float seconds, float length, const Particles& particles) {
   const int known = count_of(trails_);
   trails_.resize(length > 0 ? particles.size() : 0);
   if (trails_.empty()) return;
@@ -30,7 +30,7 @@ void Trails::retag(std::span<const int> old_tags) {
   trails_.swap(kept);
 }
 
-std::vector<Trail> Trails::of(const Grains& particles) const {
+std::vector<Trail> Trails::of(const Particles& particles) const {
   assert(trails_.empty() || count_of(trails_) == particles.size());
   std::vector<Trail> result(trails_.size());
   for (int k = 0; k < count_of(result); ++k) result[k] = trails_[particles.tag[k]];

@@ -13,13 +13,13 @@ class Trails {
  public:
   /// Lets each trail follow its particle for `seconds`. A trail is `length` seconds long; with 0 there are
   /// none.
-  void follow(float seconds, float length, const Grains& particles);
+  void follow(float seconds, float length, const Particles& particles);
 
   /// Takes what `Population::begin_step` returns.
   void retag(std::span<const int> old_tags);
 
   /// In the order of the particles.
-  [[nodiscard]] std::vector<Trail> of(const Grains& particles) const;
+  [[nodiscard]] std::vector<Trail> of(const Particles& particles) const;
 
  private:
   std::vector<Trail> trails_;  ///< By tag. Particles spawned since the last `follow` have none.

@@ -26,18 +26,18 @@ struct Particle {
   float tone = 0.5F;  ///< Its place in the palette, from 0 (dark) to 1 (pale).
 
   /// Where the step began; for a particle born since, where it was born, with no radius.
-  glm::vec2 earlier_position{};
-  float earlier_radius = 0;
+  glm::vec2 start_position{};
+  float start_radius = 0;
 };
 
-/// Points that lag ever further behind a particle, along the way that it came.
+/// Points along a particle's path, each further behind it.
 using Trail = std::array<glm::vec2, 3>;
 
-/// What the guide of a flock sees.
+/// The cells of a flock's guide, for drawing.
 struct Overlay {
   struct Cell {
     glm::vec2 centre;
-    glm::vec2 way;  ///< At most 1 long.
+    glm::vec2 direction;  ///< At most 1 long.
     int boids;
   };
 
@@ -91,7 +91,7 @@ struct StepStats {
 
 /// The result of one step. It is never changed once it has left the engine.
 struct Snapshot {
-  double earlier_time = 0;  ///< The media time at which the step began.
+  double start_time = 0;  ///< The media time at which the step began.
   double time = 0;
   float aspect = 1;  ///< The width of the box, whose height is 1.
   bool boids = false;
@@ -104,13 +104,13 @@ struct Snapshot {
   bool annotated = false;
   std::vector<Stroke> strokes;
   std::shared_ptr<const ColourPicture> reference;
-  std::optional<Vitals> vitals;
+  std::optional<Metrics> metrics;
 };
 
 /// The particle part of the way through its step: `progress` runs from 0 to 1.
-inline Particle partway(Particle particle, float progress) {
-  particle.position += (particle.earlier_position - particle.position) * (1 - progress);
-  particle.radius = mix(particle.earlier_radius, particle.radius, progress);
+inline Particle interpolate(Particle particle, float progress) {
+  particle.position += (particle.start_position - particle.position) * (1 - progress);
+  particle.radius = mix(particle.start_radius, particle.radius, progress);
   return particle;
 }
 

@@ -8,15 +8,15 @@ namespace sandreel {
 
 enum class Reference { kNone, kSource, kMask };
 
-/// What the user has asked to see of the simulation's workings. None of it is part of a look.
+/// Diagnostic views of the simulation. They are not part of a look.
 struct Views {
   Reference reference = Reference::kNone;  ///< A picture to compare the particles with.
-  bool beside = false;                     ///< Or else it is inset.
+  bool beside = false;                     ///< Otherwise it is inset.
   bool contours = false;
   bool wind = false;
   bool grid = false;
   bool force_chains = false;
-  bool vitals = false;
+  bool metrics = false;
 
   [[nodiscard]] bool annotate() const { return contours || wind || grid || force_chains; }
   bool operator==(const Views&) const = default;
@@ -32,7 +32,7 @@ struct Stroke {
 };
 
 /// Measures of one step that cost time, and so are taken only for the plots.
-struct Vitals {
+struct Metrics {
   float match = 0;           ///< Intersection over union, of the particles and the picture.
   float kinetic_energy = 0;  ///< The mean, for a mass of 1.
   float overlap = 0;         ///< Its 99th percentile, over the diameter.

@@ -48,7 +48,7 @@ class CpuSolver final : public Solver {
 
   [[nodiscard]] std::shared_ptr<const ParticleHandle> particles(Colouring colouring,
                                                                 const ColourPicture* picture) const override {
-    const Grains& all = arrays();
+    const Particles& all = arrays();
     const std::span<const Life> lives = world_.population().lives();
     HostParticles copy;
     copy.particles.reserve(all.size());
@@ -56,7 +56,7 @@ class CpuSolver final : public Solver {
       const Life& life = lives[all.tag[k]];
       copy.particles.push_back({life.id, all.position(k), all.velocity(k), all.radius[k], life.opacity,
                                 colouring == Colouring::kBirthplace ? life.stratum : life.tone,
-                                life.earlier_position, life.earlier_radius});
+                                life.start_position, life.start_radius});
       assert(all.x[k] >= 0 && all.x[k] <= world_.box().x && all.y[k] >= 0 && all.y[k] <= world_.box().y);
     }
     copy.trails = world_.trails().of(all);
@@ -67,12 +67,12 @@ class CpuSolver final : public Solver {
   }
 
   [[nodiscard]] bool at_rest() const override {
-    const Grains& all = arrays();
+    const Particles& all = arrays();
     double radii_moved = 0;
     for (int k = 0; k < all.size(); ++k) {
       const Life& life = world_.population().lives()[all.tag[k]];
-      if (life.opacity < 0.99F || all.radius[k] > 1.001F * life.earlier_radius) return false;
-      radii_moved += glm::distance(all.position(k), life.earlier_position) / all.radius[k];
+      if (life.opacity < 0.99F || all.radius[k] > 1.001F * life.start_radius) return false;
+      radii_moved += glm::distance(all.position(k), life.start_position) / all.radius[k];
     }
     return radii_moved <= 0.003 * all.size();
   }
@@ -86,7 +86,7 @@ class CpuSolver final : public Solver {
 
  private:
   [[nodiscard]] bool flocking() const { return world_.physics().simulation == SimulationKind::kBoids; }
-  [[nodiscard]] const Grains& arrays() const { return flocking() ? flock_.grains() : sand_.grains(); }
+  [[nodiscard]] const Particles& arrays() const { return flocking() ? flock_.particles() : sand_.grains(); }
 
   std::uint64_t seed_;
   World world_;

@@ -15,36 +15,36 @@ namespace {
 
 constexpr float kReaction = 1.F / 60;  // seconds
 
-// Seconds. Boids that steered by their heading of the moment would circle on the spot, all together,
-// where the wind holds them in.
-constexpr float kResolve = 0.05F;
+// Seconds. Boids that steered by their instantaneous heading would all circle on the spot where the wind
+// holds them in.
+constexpr float kHeadingTime = 0.05F;
 
-// Faster boids would overshoot the target of a cell within their reaction.
-constexpr float kMostCellsPerSecond = 20;
+// Faster boids would overshoot the target of a cell within their reaction time.
+constexpr float kMaxCellsPerSecond = 20;
 
 constexpr float kCoastingDrag = 8;  // 1/s
-constexpr int kMostForAllPairs = 10000;
+constexpr int kMaxForAllPairs = 10000;
 
 Boids::Guide guide_by_wind(World& world, float dt) {
   const Physics& physics = world.physics();
-  // A boid overshoots a wind that aims to deliver within its own reaction. That is no fault of the user's,
-  // whose value may be meant for sand.
-  const float response = std::max(physics.wind_response, kLeastResponse * std::max(dt, kReaction));
+  // A boid overshoots a wind that responds faster than it reacts. This limit is not reported, since the
+  // user's value may be meant for sand.
+  const float response = std::max(physics.wind_response, kMinResponse * std::max(dt, kReaction));
   const VectorField& wind =
       world.solve_wind({1 / response, physics.wind_speed, 1, physics.homing, physics.boundary_reach});
-  return [&wind, box = world.box()](const Grains& boids, int patch, PatchVectors& velocities) {
+  return [&wind, box = world.box()](const Particles& boids, int patch, PatchVectors& velocities) {
     add_field(wind, box, boids, patch, velocities);
   };
 }
 
-/// A boid that has been knocked loose asks only to coast on, or it would steer out of its kick at once.
-Boids::Guide letting_loose(Boids::Guide guide, const Population& population, float dt) {
+/// A boid that has been kicked loose coasts, or it would steer out of its kick at once.
+Boids::Guide with_coasting(Boids::Guide guide, const Population& population, float dt) {
   if (!population.ever_kicked()) return guide;
   return [guide = std::move(guide), &population, kept = std::exp(-kCoastingDrag * dt)](
-             const Grains& boids, int patch, PatchVectors& velocities) {
+             const Particles& boids, int patch, PatchVectors& velocities) {
     guide(boids, patch, velocities);
-    const int first = patch * kPatchGrains;
-    for (int k = 0; k < std::min(kPatchGrains, boids.size() - first); ++k) {
+    const int first = patch * kPatchSize;
+    for (int k = 0; k < std::min(kPatchSize, boids.size() - first); ++k) {
       if (population.lives()[boids.tag[first + k]].loose == 0) continue;
       velocities.x[k] = kept * boids.vx[first + k];
       velocities.y[k] = kept * boids.vy[first + k];
@@ -73,7 +73,7 @@ FlockRules flock_rules(const Physics& physics, glm::vec2 box, float spacing, flo
           .turn_rate = physics.turn_rate,
           .steering = physics.steering,
           .reaction = kReaction,
-          .resolve = kResolve};
+          .heading_time = kHeadingTime};
 }
 
 StepStats Flock::step(const SolverStep& step, World& world) {
@@ -84,12 +84,13 @@ StepStats Flock::step(const SolverStep& step, World& world) {
   for (int substep = 1; substep <= steps; ++substep) {
     world.update(step, dt * to_float(substep), dt, boids_.edit());
     const bool follows = physics.population == PopulationRule::kFollow;
-    const bool hashed = physics.spatial_hash || grains().size() > kMostForAllPairs;
+    const bool hashed = physics.spatial_hash || particles().size() > kMaxForAllPairs;
     Boids::Guide guide = physics.guide == GuideKind::kWind ? guide_by_wind(world, dt) : guide_by_cells(world);
-    boids_.step(flock_rules(physics, world.box(), world.spacing(), follows ? world.target().white_share : 1),
-                letting_loose(std::move(guide), world.population(), dt), dt,
-                hashed ? Boids::Search::kSpatialHash : Boids::Search::kAllPairs);
-    world.trails().follow(dt, step.trail, grains());
+    boids_.step(
+        flock_rules(physics, world.box(), world.spacing(), follows ? world.target().white_fraction : 1),
+        with_coasting(std::move(guide), world.population(), dt), dt,
+        hashed ? Boids::Search::kSpatialHash : Boids::Search::kAllPairs);
+    world.trails().follow(dt, step.trail, particles());
     if (step.interrupted()) break;
   }
   return {.substeps = to_float(kReferenceSeconds / dt)};
@@ -97,13 +98,13 @@ StepStats Flock::step(const SolverStep& step, World& world) {
 
 Boids::Guide Flock::guide_by_cells(const World& world) {
   const Physics& physics = world.physics();
-  cells_.count(world.box(), physics.cell_size, grains().x.all(), grains().y.all());
+  cells_.count(world.box(), physics.cell_size, particles().x.values(), particles().y.values());
   cells_.light(world.target().cover, physics);
-  return [this, speed = std::min(physics.top_speed, kMostCellsPerSecond * physics.cell_size)](
-             const Grains& boids, int patch, PatchVectors& velocities) {
-    const int first = patch * kPatchGrains;
-    for (int k = 0; k < std::min(kPatchGrains, boids.size() - first); ++k) {
-      if (boids.grip[first + k] != 1) continue;  // one that has been let go is led nowhere, as in the wind
+  return [this, speed = std::min(physics.top_speed, kMaxCellsPerSecond * physics.cell_size)](
+             const Particles& boids, int patch, PatchVectors& velocities) {
+    const int first = patch * kPatchSize;
+    for (int k = 0; k < std::min(kPatchSize, boids.size() - first); ++k) {
+      if (boids.coupling[first + k] != 1) continue;  // a released boid has no guide, as in the wind
       const glm::vec2 velocity = speed * cells_.direction(boids.position(first + k));
       velocities.x[k] = velocity.x;
       velocities.y[k] = velocity.y;
@@ -115,15 +116,16 @@ Overlay Flock::overlay(const World& world) const {
   const Physics& physics = world.physics();
 
   CellGuide now;
-  now.count(world.box(), physics.cell_size, grains().x.all(), grains().y.all());
+  now.count(world.box(), physics.cell_size, particles().x.values(), particles().y.values());
   if (physics.guide == GuideKind::kCells) now.light(world.target().cover, physics);
   Overlay overlay{now.size(), {}};
   for (int y = 0; y < now.size().height; ++y) {
     for (int x = 0; x < now.size().width; ++x) {
       const glm::vec2 centre = now.centre({x, y});
-      const glm::vec2 way =
+      const glm::vec2 direction =
           physics.guide == GuideKind::kCells ? now.direction(centre) : wind_at(world, centre);
-      overlay.cells.push_back({centre, way / std::max(glm::length(way), 1.F), now.boids_in({x, y})});
+      overlay.cells.push_back(
+          {centre, direction / std::max(glm::length(direction), 1.F), now.boids_in({x, y})});
     }
   }
   return overlay;

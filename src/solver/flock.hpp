@@ -7,13 +7,13 @@
 
 namespace sandreel {
 
-/// The particles as boids: the flocking solver, guided by the world's wind or by cells.
+/// The particles as boids: turns the parameters into steps of Boids, guided by the wind or by cells.
 class Flock {
  public:
-  Grains& edit() { return boids_.edit(); }
-  [[nodiscard]] const Grains& grains() const { return boids_.grains(); }
+  Particles& edit() { return boids_.edit(); }
+  [[nodiscard]] const Particles& particles() const { return boids_.particles(); }
 
-  /// Returns the substeps and the limits, of the statistics.
+  /// Fills in only the substeps.
   StepStats step(const SolverStep& step, World& world);
 
   [[nodiscard]] Overlay overlay(const World& world) const;
@@ -25,8 +25,7 @@ class Flock {
   CellGuide cells_;
 };
 
-/// For a flock whose boids stand `spacing` apart, and whose number is `fullness` of the way from its least
-/// to its greatest.
+/// For a flock whose boids stand `spacing` apart. `fullness` runs from 0 at its smallest to 1 at its largest.
 FlockRules flock_rules(const Physics& physics, glm::vec2 box, float spacing, float fullness);
 
 }  // namespace sandreel

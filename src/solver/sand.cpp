@@ -18,10 +18,10 @@ ContactLaw against_a_wall(ContactLaw law) {
 StepStats Sand::step(const SolverStep& step, World& world) {
   const Physics& physics = world.physics();
   if (physics.stepping == SteppingRule::kAdaptive) {
-    haste_.observe(world.density(), step.from, step.to, step.seconds);
+    motion_.observe(world.density(), step.from, step.to, step.seconds);
   }
   const auto [substeps, updates, dt, stable] =
-      plan_step(physics, world.mean_radius(), step.seconds, haste_.need(), step.effort);
+      plan_step(physics, world.mean_radius(), step.seconds, motion_.need(), step.effort);
 
   Forces forces{world.box(),     stable.contact,  against_a_wall(stable.contact),
                 physics.gravity, physics.damping, kTopSpeed};

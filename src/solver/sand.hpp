@@ -7,18 +7,18 @@
 
 namespace sandreel {
 
-/// The particles as sand: the discrete element solver, driven by the world's wind.
+/// The particles as sand: turns the parameters into Forces and substeps of Dem, driven by the wind.
 class Sand {
  public:
-  Grains& edit() { return dem_.edit(); }
-  [[nodiscard]] const Grains& grains() const { return dem_.grains(); }
+  Particles& edit() { return dem_.edit(); }
+  [[nodiscard]] const Particles& grains() const { return dem_.grains(); }
 
-  /// Returns the substeps and the limits, of the statistics.
+  /// Fills in only the substeps and the limits.
   StepStats step(const SolverStep& step, World& world);
 
  private:
   Dem dem_;
-  Haste haste_;
+  MotionEstimate motion_;
 };
 
 }  // namespace sandreel

@@ -15,14 +15,14 @@ namespace {
 constexpr float kEasingRate = 12;  // 1/s: how fast the number and the packing of grains may change
 constexpr float kCellsPerGrain = 1.1F;
 
-// Conserved grains never vanish: they keep this share of their area. They regain it all in about
-// `swell_time`, since this is about e to the minus kGrowthPerSwell.
-constexpr float kLeastArea = 0.01F;
+// Conserved grains never vanish: they keep this fraction of their area. They regain it all in about
+// `swell_time`, since it is about exp(-kGrowthPerSwell).
+constexpr float kMinArea = 0.01F;
 constexpr float kGrowthPerSwell = 4.6F;
 
 float ease(float now, float wanted, float seconds) {
-  const float most = std::exp(kEasingRate * seconds);
-  return now == 0 ? wanted : std::clamp(wanted, now / most, now * most);
+  const float max = std::exp(kEasingRate * seconds);
+  return now == 0 ? wanted : std::clamp(wanted, now / max, now * max);
 }
 
 Size grid_for(const Physics& physics, float particles, float aspect) {
@@ -32,9 +32,9 @@ Size grid_for(const Physics& physics, float particles, float aspect) {
   return {cells.width * CellGuide::kDetail, cells.height * CellGuide::kDetail};
 }
 
-int active_count(const Physics& physics, float particles, float white_share) {
+int active_count(const Physics& physics, float particles, float white_fraction) {
   if (physics.population != PopulationRule::kFollow) return round_to_int(particles);
-  return round_to_int(mix(std::min(to_float(physics.least_particles), particles), particles, white_share));
+  return round_to_int(mix(std::min(to_float(physics.least_particles), particles), particles, white_fraction));
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ Size force_grid(float particles, float aspect) {
 Size World::prepare(const Physics& physics, float seconds) {
   physics_ = physics;
   times_ = {};
-  // Grains that grew at a stroke would fly apart.
+  // Grains that grew suddenly would fly apart.
   count_ = ease(count_, to_float(physics.particles), seconds);
   packing_ = ease(packing_, physics.packing, seconds);
 
@@ -63,22 +63,23 @@ Size World::prepare(const Physics& physics, float seconds) {
   return grid;
 }
 
-void World::begin_step(const SolverStep& step, Grains& particles) {
+void World::begin_step(const SolverStep& step, Particles& particles) {
   assert(step.from.cover.size() == drive_.size() && step.to.cover.size() == drive_.size());
   trails_.retag(population_.begin_step(particles));
   tools_.begin_step(step.tool_events, physics_.beat * step.beat);
 }
 
-void World::update(const SolverStep& step, float elapsed, float seconds, Grains& particles) {
+void World::update(const SolverStep& step, float elapsed, float seconds, Particles& particles) {
+  assert(seconds > 0 && elapsed >= seconds);
   const Stopwatch watch(times_.population);
   const float ahead = std::min((elapsed + physics_.lookahead) / step.seconds, 1.F);
   blend(step.from, step.to, mix(step.blend_start, step.blend_end, ahead), target_);
   tools_.update(seconds, seconds / std::max(step.seconds - elapsed + seconds, seconds), box_, target_,
                 population_, particles);
   const bool conserved = physics_.population == PopulationRule::kConserved;
-  area_ = std::min(conserved ? std::max(target_.white_share, kLeastArea) : 1,
+  area_ = std::min(conserved ? std::max(target_.white_fraction, kMinArea) : 1,
                    area_ * std::exp(std::min(seconds / physics_.swell_time, 1.F) * kGrowthPerSwell));
-  balancer_.balance(active_count(physics_, count_, target_.white_share), step.to, scale_.shrunk(area_),
+  balancer_.balance(active_count(physics_, count_, target_.white_fraction), step.to, scale_.shrunk(area_),
                     population_, particles);
   population_.age(seconds, physics_, scale_.shrunk(area_), density(), particles);
 }

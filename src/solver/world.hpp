@@ -24,10 +24,10 @@ class World {
 
   /// As `Solver::prepare`.
   Size prepare(const Physics& physics, float seconds);
-  void begin_step(const SolverStep& step, Grains& particles);
+  void begin_step(const SolverStep& step, Particles& particles);
 
   /// Updates the target and the population for the `seconds` that end when so much of the step has `elapsed`.
-  void update(const SolverStep& step, float elapsed, float seconds, Grains& particles);
+  void update(const SolverStep& step, float elapsed, float seconds, Particles& particles);
 
   /// Finds the drive, which is the wind and the push back into the shape, as `update` left things.
   const VectorField& solve_wind(const DriveRule& rule);
@@ -57,7 +57,7 @@ class World {
   float count_ = 0;  ///< Follows the parameter, at a bounded rate; and so does the packing.
   float packing_ = 0;
   GrainScale scale_;  ///< At full size.
-  float area_ = 1;    ///< The share of it that a conserved population has.
+  float area_ = 1;    ///< The fraction of their full area that the grains of a conserved population have.
 
   Population population_;
   Balancer balancer_;

@@ -7,7 +7,7 @@
 
 namespace sandreel {
 
-constexpr int kLoudest = 100;
+constexpr int kMaxVolume = 100;
 
 /// What the user has asked of playback. Times are in seconds.
 struct PlayControls {
@@ -15,9 +15,9 @@ struct PlayControls {
   bool loop = false;
   bool muted = false;
   double speed = 1;
-  int volume = kLoudest;   ///< As mpv has it: the gain is its cube.
-  double sound_delay = 0;  ///< Positive puts the sound after the picture.
-  bool unseen = false;     ///< Nobody is looking, so no picture is decoded.
+  int volume = kMaxVolume;  ///< As mpv has it: the gain is its cube.
+  double sound_delay = 0;   ///< Positive puts the sound after the picture.
+  bool hidden = false;      ///< The window cannot be seen, so no picture is decoded.
 
   /// Between the two marks, playback loops.
   std::optional<double> mark_a{};

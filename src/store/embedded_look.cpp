@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// What the settings begin with, by which they are told from any other comment.
+/// The start of the settings, which tells them from any other comment.
 constexpr std::string_view kSettingsMark = "# A sandreel preset";
 
 constexpr std::int64_t kSearched = 1 << 16;  // bytes, at the start of a PNG or the end of a GIF

@@ -59,7 +59,7 @@ Params open_preset(const std::string& name_or_path) {
 }
 
 fs::path save_preset(const std::string& name, const Params& params) {
-  if (const std::optional<std::string> fault = fault_in_preset_name(name)) throw Error(*fault);
+  if (const std::optional<std::string> fault = check_preset_name(name)) throw Error(*fault);
   const std::optional<fs::path> path = saved_preset_path(name);
   if (!path) throw Error("there is no home folder to save a preset in");
   std::error_code problem;

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kFormatVersion = 1;
-constexpr std::size_t kMostPaths = 10;
+constexpr std::size_t kMaxPaths = 10;
 constexpr std::uintmax_t kLargestFileBytes = 1U << 20U;
 
 /// The settings file, with all its keys, also those that this program does not know.
@@ -100,7 +100,7 @@ void RecentFiles::add(const fs::path& path) {
   if (settings && settings->table.contains("recent")) paths_ = paths_in(settings->table);
   std::erase(paths_, whole);
   paths_.insert(paths_.begin(), whole);
-  if (paths_.size() > kMostPaths) paths_.resize(kMostPaths);
+  if (paths_.size() > kMaxPaths) paths_.resize(kMaxPaths);
   if (!settings) return;
 
   toml::array recent;
@@ -110,7 +110,7 @@ void RecentFiles::add(const fs::path& path) {
   try {
     write_whole(settings->file, text_of(settings->table));
   } catch (const Error&) {
-    return;  // a home that cannot be written is no reason to complain of every video
+    return;  // an unwritable home folder should not cause a message for every video
   }
 }
 

@@ -12,7 +12,7 @@ namespace sandreel {
 namespace {
 constexpr double kEchoSeconds = 1.5;
 constexpr double kReadingSeconds = 7;
-constexpr std::size_t kMostMessages = 5;
+constexpr std::size_t kMaxMessages = 5;
 }  // namespace
 
 void print_message(std::string_view text) {
@@ -44,7 +44,7 @@ void Messages::warn_once(std::string_view topic, std::string_view text) {
 
 void Messages::add(Message::Kind kind, const std::string& text, double seconds) {
   std::erase_if(visible_, [&](const Message& message) { return message.text == text; });
-  if (visible_.size() == kMostMessages) visible_.erase(visible_.begin());
+  if (visible_.size() == kMaxMessages) visible_.erase(visible_.begin());
   visible_.push_back({kind, text, wall_time() + seconds});
   changed_ = true;
 }

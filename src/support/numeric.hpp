@@ -22,7 +22,7 @@ constexpr int count_of(const Container& items) {
 }
 
 /// Unlike std::lerp it has no branches, so loops that use it are vectorised.
-constexpr float mix(float from, float to, float share) { return from + (to - from) * share; }
+constexpr float mix(float from, float to, float fraction) { return from + (to - from) * fraction; }
 
 /// A number in [0, 1) that looks random and depends only on its arguments (SplitMix64's mixer).
 constexpr float hash_unit(std::uint64_t key, std::uint64_t stream) {

@@ -6,6 +6,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 
 namespace sandreel {
@@ -13,9 +14,10 @@ namespace {
 constexpr auto kParallelism = tbb::global_control::max_allowed_parallelism;
 }
 
-void parallel_for(int count, int least_piece, const std::function<void(int, int)>& work) {
+void parallel_for(int count, int min_piece, const std::function<void(int, int)>& work) {
+  assert(count >= 0 && min_piece > 0);
   const auto threads = static_cast<int>(tbb::global_control::active_value(kParallelism));
-  const int pieces = std::min(threads, count / least_piece);
+  const int pieces = std::min(threads, count / min_piece);
   if (pieces <= 1) {
     if (count > 0) work(0, count);
     return;
@@ -26,14 +28,14 @@ void parallel_for(int count, int least_piece, const std::function<void(int, int)
       0, pieces, [&](int piece) { work(cut(piece), cut(piece + 1)); }, tbb::static_partitioner{});
 }
 
-void balanced_for(int count, int least_piece, const std::function<void(int, int)>& work) {
-  if (tbb::global_control::active_value(kParallelism) == 1) return parallel_for(count, least_piece, work);
+void balanced_for(int count, int min_piece, const std::function<void(int, int)>& work) {
+  if (tbb::global_control::active_value(kParallelism) == 1) return parallel_for(count, min_piece, work);
   // A range is split only while it is longer than its grain.
-  tbb::parallel_for(tbb::blocked_range(0, count, 2 * least_piece - 1),
+  tbb::parallel_for(tbb::blocked_range(0, count, 2 * min_piece - 1),
                     [&](const tbb::blocked_range<int>& piece) { work(piece.begin(), piece.end()); });
 }
 
-void in_background(const std::function<void()>& work) {
+void run_in_background(const std::function<void()>& work) {
   tbb::task_arena(std::max(available_cores() / 2, 1), 1, tbb::task_arena::priority::low).execute(work);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -23,8 +24,12 @@ struct Picture {
   Picture() = default;
   explicit Picture(Size new_size) : size(new_size), pixels(new_size.area()) {}
 
-  Pixel* row(int y) { return pixels.data() + static_cast<std::ptrdiff_t>(y) * size.width; }
+  Pixel* row(int y) {
+    assert(y >= 0 && y < size.height);
+    return pixels.data() + static_cast<std::ptrdiff_t>(y) * size.width;
+  }
   [[nodiscard]] const Pixel* row(int y) const {
+    assert(y >= 0 && y < size.height);
     return pixels.data() + static_cast<std::ptrdiff_t>(y) * size.width;
   }
 };

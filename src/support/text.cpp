@@ -27,7 +27,7 @@ double parse_number(std::string_view text) {
 }
 
 double parse_time(std::string_view text) {
-  constexpr double kLatestSeconds = 1e7;
+  constexpr double kMaxSeconds = 1e7;
   const std::string not_a_time = fmt::format("'{}' is not a time such as 83.5 or 1:23.5", text);
   if (std::ranges::count(text, ':') > 2 || text.find_first_not_of("0123456789:.,") != std::string::npos) {
     throw UsageError(not_a_time);
@@ -38,7 +38,7 @@ double parse_time(std::string_view text) {
     if (end == begin) throw UsageError(not_a_time);
     const double part = parse_number(text.substr(begin, end - begin));
     seconds = seconds * 60 + part;
-    if ((begin > 0 && part >= 60) || seconds > kLatestSeconds) throw UsageError(not_a_time);
+    if ((begin > 0 && part >= 60) || seconds > kMaxSeconds) throw UsageError(not_a_time);
     begin = end + 1;
   }
   return seconds;

@@ -26,7 +26,7 @@ std::string extension_of(const std::filesystem::path& path);
 
 std::string_view trim(std::string_view text);
 
-/// The system's words for an errno value.
+/// The system's text for an errno value.
 std::string system_error_text(int code);
 
 }  // namespace sandreel

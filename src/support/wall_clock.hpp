@@ -9,7 +9,7 @@ inline double wall_time() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-/// Adds the seconds of its life to a total.
+/// Adds its lifetime in seconds to a total.
 class Stopwatch {
  public:
   explicit Stopwatch(float& total) : total_(total) {}

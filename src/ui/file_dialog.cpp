@@ -7,7 +7,6 @@
 
 #include "platform/system.hpp"
 #include "support/numeric.hpp"
-#include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
 namespace sandreel {
@@ -34,7 +33,7 @@ std::string with_home(const std::string& path) {
   return home && (path == "~" || path.starts_with("~/")) ? home->string() + path.substr(1) : path;
 }
 
-bool holds(std::string_view name, std::string_view part) {
+bool contains_ignoring_case(std::string_view name, std::string_view part) {
   const auto alike = [](unsigned char one, unsigned char other) {
     return std::tolower(one) == std::tolower(other);
   };
@@ -75,7 +74,7 @@ void FileDialog::list() {
        entry.increment(problem)) {
     std::error_code ignored;
     const std::string name = entry->path().filename().string();
-    if (holds(name, part) && (!name.starts_with('.') || part.starts_with('.')))
+    if (contains_ignoring_case(name, part) && (!name.starts_with('.') || part.starts_with('.')))
       entries_.push_back({!entry->is_directory(ignored), name});
   }
   std::ranges::sort(entries_, [](const Entry& one, const Entry& other) {
@@ -108,8 +107,8 @@ fs::path FileDialog::draw_field() {
   return fs::exists(picked, ignored) ? picked : fs::path();
 }
 
-fs::path FileDialog::draw_recent(const Form& form, Fonts& fonts) {
-  const std::span<const fs::path> recent = form.status.recent_files;
+fs::path FileDialog::draw_recent(const UiContext& ui, Fonts& fonts) {
+  const std::span<const fs::path> recent = ui.status.recent_files;
   if (recent.empty()) return {};
   fs::path picked;
   coloured_text("Recent", kAccent);
@@ -118,7 +117,7 @@ fs::path FileDialog::draw_recent(const Form& form, Fonts& fonts) {
             fonts))
       picked = recent[k];
     fonts.need(recent[k].string());
-    tip(recent[k].string());
+    tooltip(recent[k].string());
   }
   ImGui::Separator();
   return picked;
@@ -146,12 +145,12 @@ fs::path FileDialog::draw_entries(Fonts& fonts) {
   return picked;
 }
 
-bool FileDialog::draw(const Form& form, Fonts& fonts) {
+bool FileDialog::draw(const UiContext& ui, Fonts& fonts) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
   begin_pane("open", {std::round(window.x / 2), std::round(window.y / 2)},
              {std::min(em(38), window.x), std::min(em(34), window.y)}, {0.5F, 0.5F});
-  fs::path picked = draw_recent(form, fonts);
+  fs::path picked = draw_recent(ui, fonts);
   coloured_text("Open a video, a picture or a preset", kAccent);
   if (fs::path entered = draw_field(); !entered.empty()) picked = std::move(entered);
   fonts.need(typed_);
@@ -166,7 +165,7 @@ bool FileDialog::draw(const Form& form, Fonts& fonts) {
   if (folder) {
     enter(picked);
   } else {
-    form.send(ViewerAction::kOpen, picked.string());
+    ui.send(ViewerAction::kOpen, picked.string());
   }
   return folder;
 }

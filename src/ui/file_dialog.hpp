@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ui/choices.hpp"
+#include "ui/context.hpp"
 #include "ui/fonts.hpp"
 
 namespace sandreel {
@@ -16,7 +16,7 @@ class FileDialog {
   explicit FileDialog(std::span<const std::filesystem::path> recent_files);
 
   /// Sends ViewerAction::kOpen for the file that is picked. Returns false once it is done.
-  bool draw(const Form& form, Fonts& fonts);
+  bool draw(const UiContext& ui, Fonts& fonts);
 
  private:
   struct Entry {
@@ -27,11 +27,11 @@ class FileDialog {
   /// Puts a folder in the text field.
   void enter(const std::filesystem::path& folder);
 
-  /// Lists what fits the text field: the entries of its folder that hold the rest of it.
+  /// Lists the entries of the typed folder whose names contain the rest of the typed text.
   void list();
 
   /// Each returns the path that was picked, if any.
-  static std::filesystem::path draw_recent(const Form& form, Fonts& fonts);
+  static std::filesystem::path draw_recent(const UiContext& ui, Fonts& fonts);
   std::filesystem::path draw_field();
   std::filesystem::path draw_entries(Fonts& fonts);
 

@@ -14,7 +14,7 @@
 namespace sandreel {
 namespace {
 
-constexpr std::size_t kMostCharacters = 8000;  // keeps the atlas within any driver's largest texture
+constexpr std::size_t kMaxCharacters = 8000;  // keeps the atlas within any driver's largest texture
 
 std::string text_of(const FcPattern* font, const char* property) {
   FcChar8* text = nullptr;
@@ -66,12 +66,13 @@ struct Fonts::System {
 };
 
 Fonts::Fonts(float size) : system_(std::make_unique<System>()), size_(size) {
-  const Owned<FcPattern, FcPatternDestroy> wish(FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif")));
-  if (system_->config && wish) {
-    FcConfigSubstitute(system_->config.get(), wish.get(), FcMatchPattern);
-    FcDefaultSubstitute(wish.get());
+  const Owned<FcPattern, FcPatternDestroy> pattern(
+      FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif")));
+  if (system_->config && pattern) {
+    FcConfigSubstitute(system_->config.get(), pattern.get(), FcMatchPattern);
+    FcDefaultSubstitute(pattern.get());
     FcResult result = FcResultMatch;
-    system_->sorted.reset(FcFontSort(system_->config.get(), wish.get(), FcFalse, nullptr, &result));
+    system_->sorted.reset(FcFontSort(system_->config.get(), pattern.get(), FcFalse, nullptr, &result));
   }
   for (ImWchar character = ' '; character <= '~'; ++character) characters_.insert(character);
   need("×²●");
@@ -80,7 +81,7 @@ Fonts::Fonts(float size) : system_(std::make_unique<System>()), size_(size) {
 Fonts::~Fonts() = default;
 
 void Fonts::need(std::string_view text) {
-  while (!text.empty() && characters_.size() < kMostCharacters) {
+  while (!text.empty() && characters_.size() < kMaxCharacters) {
     unsigned character = 0;
     const int bytes = ImTextCharFromUtf8(&character, text.data(), text.data() + text.size());
     text.remove_prefix(std::clamp<std::size_t>(bytes, 1, text.size()));

@@ -21,7 +21,7 @@ class Fonts {
   /// Its characters can be shown after the next `update`.
   void need(std::string_view text);
 
-  /// Call between frames, with the screen's pixels for each point. Returns whether the atlas was made anew.
+  /// Call between frames, with the screen's pixels for each point. Returns whether the atlas was rebuilt.
   bool update(float density);
 
   [[nodiscard]] bool stale() const { return stale_; }

@@ -16,9 +16,8 @@
 #include "ui/input_feed.hpp"
 #include "ui/keys.hpp"
 #include "ui/layer_cache.hpp"
-#include "ui/notes.hpp"
+#include "ui/overlays.hpp"
 #include "ui/panel.hpp"
-#include "ui/theme.hpp"
 #include "ui/timeline.hpp"
 #include "ui/widgets.hpp"
 
@@ -35,7 +34,7 @@ constexpr double kFadeSeconds = 0.3;
 
 bool popup_open() { return !ImGui::GetCurrentContext()->OpenPopupStack.empty(); }
 
-/// ImGui's own answer is a frame old, which is too old for a click that comes with the move to its place.
+/// ImGui's own answer is a frame old, which is wrong for a click that arrives together with a mouse move.
 bool covered(int x, int y) {
   return std::ranges::any_of(ImGui::GetCurrentContext()->Windows, [&](const ImGuiWindow* window) {
     return window->Active && !window->Hidden && (window->Flags & ImGuiWindowFlags_Tooltip) == 0 &&
@@ -51,11 +50,11 @@ void draw_handle(ImVec2 at) {
                            {at.x - em(0.35F), at.y + em(0.4F)}, ImGui::GetColorU32(kAccent));
 }
 
-void need_letters(const Status& status, Fonts& fonts) {
+void need_characters(const Status& status, Fonts& fonts) {
   fonts.need(status.source.name);
   fonts.need(status.preset.name);
   for (const std::string& name : status.preset_names) fonts.need(name);
-  for (const Message& note : status.notes) fonts.need(note.text);
+  for (const Message& message : status.messages) fonts.need(message.text);
 }
 
 }  // namespace
@@ -78,7 +77,7 @@ Gui::Gui(SDL_Window* window, float scale, bool visible, bool software_gl)
     : parts_(std::make_unique<Parts>(scale)),
       margins_(margins(scale)),
       visible_(visible),
-      stirred_at_(wall_time()) {
+      active_at_(wall_time()) {
   if (software_gl) parts_->cache.emplace();
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
@@ -103,7 +102,7 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
     case SDL_KEYDOWN: repeating_ = event.key.repeat != 0; [[fallthrough]];
     case SDL_TEXTINPUT: {
       // A key that was a command types nothing, not even into the field that it opened.
-      if (std::exchange(key_spent_, false) && event.type == SDL_TEXTINPUT) return true;
+      if (std::exchange(key_consumed_, false) && event.type == SDL_TEXTINPUT) return true;
       const std::optional<Command> command = command_for(event, repeating_);
       const bool escaping =
           command && command->action == Action{GuiAction::kEscape} && (parts_->dialog || popup_open());
@@ -112,12 +111,12 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
         if (event.type == SDL_TEXTINPUT) parts_->fonts.need(event.text.text);
       } else if (command) {
         commands.push_back(*command);
-        key_spent_ = event.type == SDL_KEYDOWN;
+        key_consumed_ = event.type == SDL_KEYDOWN;
       }
       return true;
     }
     case SDL_MOUSEBUTTONDOWN:
-      stirred_at_ = wall_time();
+      active_at_ = wall_time();
       if (!covered(event.button.x, event.button.y) && !popup_open() && !ImGui::GetIO().WantTextInput)
         return false;
       if (event.button.button == SDL_BUTTON_LEFT) feed.add(event);
@@ -129,7 +128,7 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
       feed.add(event);
       return true;
     }
-    case SDL_MOUSEMOTION: stirred_at_ = wall_time(); [[fallthrough]];
+    case SDL_MOUSEMOTION: active_at_ = wall_time(); [[fallthrough]];
     case SDL_MOUSEBUTTONUP:
     case SDL_KEYUP:
     case SDL_WINDOWEVENT: feed.add(event); return false;
@@ -137,22 +136,22 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
   }
 }
 
-void Gui::execute(GuiAction action, const Form& form) {
+void Gui::execute(GuiAction action, const UiContext& ui) {
   switch (action) {
     case GuiAction::kTogglePanel:
       visible_ = !visible_ || opacity_ == 0;
-      stirred_at_ = wall_time();
+      active_at_ = wall_time();
       break;
-    case GuiAction::kToggleHelp: helping_ = !helping_; break;
-    case GuiAction::kToggleInfo: informing_ = !informing_; break;
+    case GuiAction::kToggleHelp: help_shown_ = !help_shown_; break;
+    case GuiAction::kToggleInfo: info_shown_ = !info_shown_; break;
     case GuiAction::kChooseFile:
-      parts_->dialog.emplace(form.status.recent_files);
+      parts_->dialog.emplace(ui.status.recent_files);
       parts_->feed.wait_for_focus();
       break;
     case GuiAction::kEscape:
-      if (!helping_ && !parts_->dialog && !popup_open()) form.send(ViewerAction::kLeaveFullscreen);
+      if (!help_shown_ && !parts_->dialog && !popup_open()) ui.send(ViewerAction::kLeaveFullscreen);
       if (popup_open()) ImGui::ClosePopupToLevel(0, true);
-      helping_ = false;
+      help_shown_ = false;
       parts_->dialog.reset();
       break;
   }
@@ -163,13 +162,13 @@ bool Gui::overlaid(Size window, bool fullscreen) const {
 }
 
 /// Over the picture, the panel waits behind a handle until the pointer comes to the right edge.
-bool Gui::panel_out(Size window, bool fullscreen) {
+bool Gui::panel_shown(Size window, bool fullscreen) {
   if (!overlaid(window, fullscreen)) return true;
   const ImVec2 pointer = ImGui::GetIO().MousePos;
-  const float reach = peeking_ ? to_float(margins_.width) : em(2);
+  const float reach = panel_revealed_ ? to_float(margins_.width) : em(2);
   const bool near =
       pointer.x > to_float(window.width) - reach && pointer.y < to_float(window.height - margins_.height);
-  return peeking_ = near || (peeking_ && (in_use() || popup_open()));
+  return panel_revealed_ = near || (panel_revealed_ && (in_use() || popup_open()));
 }
 
 Size Gui::room(Size window, bool fullscreen) const {
@@ -179,8 +178,8 @@ Size Gui::room(Size window, bool fullscreen) const {
 
 bool Gui::in_use() { return ImGui::IsAnyItemActive(); }
 
-bool Gui::restless() const {
-  const bool fading = will_fade_ && opacity_ > 0 && wall_time() > stirred_at_ + kLingerSeconds;
+bool Gui::animating() const {
+  const bool fading = will_fade_ && opacity_ > 0 && wall_time() > active_at_ + kLingerSeconds;
   return fading || parts_->feed.waiting() || parts_->fonts.stale() || ImGui::GetIO().WantTextInput;
 }
 
@@ -188,43 +187,43 @@ void Gui::fade(const Status& status) {
   const double now = wall_time();
   const bool wanted = opacity_ > 0 && (ImGui::GetIO().WantCaptureMouse || in_use() || popup_open());
   will_fade_ =
-      status.fullscreen && !status.transport.controls.paused && !wanted && !helping_ && !parts_->dialog;
-  if (!will_fade_) stirred_at_ = now;
-  opacity_ = to_float(std::clamp(1 - (now - stirred_at_ - kLingerSeconds) / kFadeSeconds, 0.0, 1.0));
+      status.fullscreen && !status.transport.controls.paused && !wanted && !help_shown_ && !parts_->dialog;
+  if (!will_fade_) active_at_ = now;
+  opacity_ = to_float(std::clamp(1 - (now - active_at_ - kLingerSeconds) / kFadeSeconds, 0.0, 1.0));
 }
 
-void Gui::draw_controls(const Form& form, Size window) {
+void Gui::draw_controls(const UiContext& ui, Size window) {
   const ImVec2 whole(to_float(window.width), to_float(window.height));
   const bool shown = visible_ && opacity_ > 0;
-  const bool panel = shown && panel_out(window, form.status.fullscreen);
+  const bool panel = shown && panel_shown(window, ui.status.fullscreen);
   const ImVec2 room(whole.x - to_float(panel ? margins_.width : 0),
                     whole.y - to_float(shown ? margins_.height : 0));
   if (shown) {
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, opacity_);
-    panel ? parts_->panel.draw(form, {room.x, 0}, {whole.x - room.x, room.y})
+    panel ? parts_->panel.draw(ui, {room.x, 0}, {whole.x - room.x, room.y})
           : draw_handle({room.x, room.y / 2});
-    draw_timeline(form, {0, room.y}, {whole.x, whole.y - room.y});
+    draw_timeline(ui, {0, room.y}, {whole.x, whole.y - room.y});
     ImGui::PopStyleVar();
   }
-  form.choices.views.vitals = panel && parts_->panel.plotting();
-  draw_notes(form.status, form.choices.views, room);
-  if (informing_) draw_info(form.status, room);
-  if (helping_) helping_ = draw_help();
-  if (parts_->dialog && !parts_->dialog->draw(form, parts_->fonts)) parts_->dialog.reset();
+  ui.settings.views.metrics = panel && parts_->panel.plotting();
+  draw_messages(ui.status, ui.settings.views, room);
+  if (info_shown_) draw_info(ui.status, room);
+  if (help_shown_) help_shown_ = draw_help();
+  if (parts_->dialog && !parts_->dialog->draw(ui, parts_->fonts)) parts_->dialog.reset();
   if (opacity_ == 0) ImGui::SetMouseCursor(ImGuiMouseCursor_None);
 }
 
-void Gui::draw(const Form& form, Size window, float density, bool with_pointer) {
-  need_letters(form.status, parts_->fonts);
+void Gui::draw(const UiContext& ui, Size window, float density, bool with_pointer) {
+  need_characters(ui.status, parts_->fonts);
   const float font_density = std::max(std::round(4 * density) / 4, 1.F);
   if (parts_->fonts.update(font_density) && parts_->cache) parts_->cache->forget();
-  fade(form.status);
+  fade(ui.status);
 
   ImGui::GetIO().MouseDrawCursor = with_pointer;
   ImGui_ImplOpenGL3_NewFrame();
   parts_->feed.begin_frame();
   ImGui::NewFrame();
-  draw_controls(form, window);
+  draw_controls(ui, window);
   ImGui::Render();
   if (parts_->cache) {
     parts_->cache->render(*ImGui::GetDrawData());

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "support/picture.hpp"
-#include "ui/choices.hpp"
+#include "ui/context.hpp"
 
 namespace sandreel {
 
@@ -23,42 +23,42 @@ class Gui {
   Gui& operator=(const Gui&) = delete;
   ~Gui();
 
-  /// Passes an event to the controls, or turns it into a command. Returns false for one that is the
-  /// picture's.
+  /// Passes an event to the controls, or turns it into a command. Returns false for one that is meant for the
+  /// picture.
   bool handle(const SDL_Event& event, std::vector<Command>& commands);
 
-  void execute(GuiAction action, const Form& form);
+  void execute(GuiAction action, const UiContext& ui);
 
   /// The room for the picture, from the window's upper left. In fullscreen, and in a small window,
   /// the controls lie over it.
   [[nodiscard]] Size room(Size window, bool fullscreen) const;
 
   /// Draws over the bound framebuffer, which has `density` pixels to a point.
-  void draw(const Form& form, Size window, float density, bool with_pointer);
+  void draw(const UiContext& ui, Size window, float density, bool with_pointer);
 
   /// Whether a control is being dragged or typed in.
   [[nodiscard]] static bool in_use();
 
   /// Whether the next picture will differ from the last, even if nothing else changes.
-  [[nodiscard]] bool restless() const;
+  [[nodiscard]] bool animating() const;
 
  private:
   struct Parts;
 
   [[nodiscard]] bool overlaid(Size window, bool fullscreen) const;
-  bool panel_out(Size window, bool fullscreen);
-  void draw_controls(const Form& form, Size window);
+  bool panel_shown(Size window, bool fullscreen);
+  void draw_controls(const UiContext& ui, Size window);
   void fade(const Status& status);
 
   std::unique_ptr<Parts> parts_;
   Size margins_;
   bool visible_;
-  bool peeking_ = false;
-  bool helping_ = false;
-  bool informing_ = false;
+  bool panel_revealed_ = false;
+  bool help_shown_ = false;
+  bool info_shown_ = false;
   bool repeating_ = false;  ///< Whether the last key press came from holding the key.
-  bool key_spent_ = false;
-  double stirred_at_;  ///< The wall time at which the controls were last wanted.
+  bool key_consumed_ = false;
+  double active_at_;  ///< The wall time at which the controls were last used.
   float opacity_ = 1;
   bool will_fade_ = false;
 };

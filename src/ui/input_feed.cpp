@@ -35,8 +35,8 @@ void InputFeed::begin_frame() {
   }
   ImGui_ImplSDL2_NewFrame();
 
-  // The back end asks SDL for the global mouse position, which goes stale when X11 warps the pointer,
-  // as remote desktops do. Events always tell the truth.
+  // The back end asks SDL for the global mouse position, which goes stale when X11 warps the pointer, as
+  // remote desktops do. The positions in events are always right.
   ImGuiIO& io = ImGui::GetIO();
   const glm::vec2 mouse = pointer_.value_or(glm::vec2(-FLT_MAX));
 #if IMGUI_VERSION_NUM < 18700

@@ -89,7 +89,7 @@ const std::vector<Binding>& bindings() {
       {kWindow, "close a list, or leave fullscreen", {{"Esc", SDLK_ESCAPE, kPlain, kEscape}}},
       {kWindow, "hide or show the controls", {{"Tab", SDLK_TAB, kPlain, kTogglePanel}}},
       {kWindow, "see the whole picture again", {{"Home", SDLK_HOME, kPlain, kResetCamera}}},
-      {kWindow, "figures on the video and the run", {{"i", SDLK_i, kPlain, kToggleInfo}}},
+      {kWindow, "details of the video and the playback", {{"i", SDLK_i, kPlain, kToggleInfo}}},
       {kWindow, "this list", {{"?", '?', kTyped, kToggleHelp}, {"F1", SDLK_F1, kPlain, kToggleHelp}}},
       {kWindow, "quit", {{"q", SDLK_q, kPlain, kQuit}}},
   };

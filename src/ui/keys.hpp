@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "ui/command.hpp"
+#include "ui/context.hpp"
 
 namespace sandreel {
 

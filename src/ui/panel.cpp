@@ -9,7 +9,6 @@
 #include "params/preset.hpp"
 #include "support/numeric.hpp"
 #include "ui/tabs.hpp"
-#include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
 namespace sandreel {
@@ -19,22 +18,22 @@ constexpr double kHealthInterval = 0.4;  // seconds: figures that change faster 
 constexpr std::array kTabNames{"Tune", "Plots", "Views", "Record"};
 constexpr ImGuiWindowFlags kBehind = ImGuiWindowFlags_NoBringToFrontOnFocus;
 
-void draw_presets(const Form& form, float width) {
-  const Preset& present = form.status.preset;
-  const std::string shown = present.name + (present.params == form.choices.params ? "" : " (changed)");
+void draw_presets(const UiContext& ui, float width) {
+  const Preset& current = ui.status.preset;
+  const std::string shown = current.name + (current.params == ui.settings.params ? "" : " (changed)");
   ImGui::SetNextItemWidth(width);
-  if (!ImGui::BeginCombo("##preset", shown.c_str(), ImGuiComboFlags_HeightLargest)) return tip("Presets");
-  for (const std::string& name : form.status.preset_names) {
-    if (ImGui::Selectable(name.c_str(), name == present.name)) form.send(ViewerAction::kLoadPreset, name);
+  if (!ImGui::BeginCombo("##preset", shown.c_str(), ImGuiComboFlags_HeightLargest)) return tooltip("Presets");
+  for (const std::string& name : ui.status.preset_names) {
+    if (ImGui::Selectable(name.c_str(), name == current.name)) ui.send(ViewerAction::kLoadPreset, name);
   }
   ImGui::EndCombo();
 }
 
 void draw_health(const Status::Health& health, const Transport& transport) {
   const std::string rate = transport.running ? fmt::format(", {} states/s", health.states_per_second) : "";
-  text(fmt::format("{} particles, {:.0f} substeps{}", health.particles, health.substeps, rate),
-       ImGuiCol_TextDisabled);
-  const auto warn = [](const std::string& words) { coloured_text(words, kWarning); };
+  wrapped_text(fmt::format("{} particles, {:.0f} substeps{}", health.particles, health.substeps, rate),
+               ImGuiCol_TextDisabled);
+  const auto warn = [](const std::string& text) { coloured_text(text, kWarning); };
   if (health.shedding || health.skipping) {
     warn(fmt::format("This machine cannot keep up, so it is shedding {}. Fewer particles would help.",
                      health.skipping ? "substeps and frames" : "substeps"));
@@ -47,12 +46,12 @@ void draw_health(const Status::Health& health, const Transport& transport) {
 
 }  // namespace
 
-void Panel::draw_saving(const Form& form) {
-  if (button("Save", "Save the parameters as a preset of your own", true, share_of_line(1))) {
-    const std::string& present = form.status.preset.name;
+void Panel::draw_saving(const UiContext& ui) {
+  if (button("Save", "Save the parameters as a preset of your own", true, fraction_of_line(1))) {
+    const std::string& current = ui.status.preset.name;
     const bool saved =
-        std::ranges::count(form.status.preset_names, present) > std::ranges::count(preset_names(), present);
-    name_ = saved ? present : "";
+        std::ranges::count(ui.status.preset_names, current) > std::ranges::count(preset_names(), current);
+    name_ = saved ? current : "";
     ImGui::OpenPopup("save");
   }
   ImGui::SetNextWindowPos(ImGui::GetItemRectMax(), ImGuiCond_Always, {1, 0});
@@ -62,15 +61,15 @@ void Panel::draw_saving(const Form& form) {
   if (ImGui::IsWindowAppearing() || std::exchange(refused_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-em(5.5F));
   const bool entered = text_field("##name", name_, "a name for this look");
-  const std::optional<std::string> fault = fault_in_preset_name(name_);
+  const std::optional<std::string> fault = check_preset_name(name_);
   // Enter never replaces another preset than the one that is being worked on.
   const bool taken =
-      !fault && name_ != form.status.preset.name && std::ranges::count(form.status.preset_names, name_) > 0;
+      !fault && name_ != ui.status.preset.name && std::ranges::count(ui.status.preset_names, name_) > 0;
   ImGui::SameLine();
   if (button(taken ? "Replace###save" : "Save###save", "Write it to your folder of presets", !fault,
-             share_of_line(1)) ||
+             fraction_of_line(1)) ||
       (entered && !taken && !fault)) {
-    form.send(ViewerAction::kSavePreset, name_);
+    ui.send(ViewerAction::kSavePreset, name_);
     ImGui::CloseCurrentPopup();
   } else {
     refused_ = entered;
@@ -80,22 +79,22 @@ void Panel::draw_saving(const Form& form) {
   ImGui::EndPopup();
 }
 
-void Panel::draw_head(const Form& form) {
-  const float quarter = share_of_line(4);
-  draw_presets(form, 3 * quarter + 2 * ImGui::GetStyle().ItemSpacing.x);
+void Panel::draw_head(const UiContext& ui) {
+  const float quarter = fraction_of_line(4);
+  draw_presets(ui, 3 * quarter + 2 * ImGui::GetStyle().ItemSpacing.x);
   ImGui::SameLine();
-  draw_saving(form);
+  draw_saving(ui);
 
-  if (button("Undo", "Take back the last change (Ctrl+Z)", form.status.can_undo, quarter))
-    form.send(ViewerAction::kUndo);
+  if (button("Undo", "Undo the last change (Ctrl+Z)", ui.status.can_undo, quarter))
+    ui.send(ViewerAction::kUndo);
   ImGui::SameLine();
-  if (button("Redo", "Make it again (Ctrl+Y)", form.status.can_redo, quarter)) form.send(ViewerAction::kRedo);
+  if (button("Redo", "Redo it (Ctrl+Y)", ui.status.can_redo, quarter)) ui.send(ViewerAction::kRedo);
   ImGui::SameLine();
-  if (toggle("Freeze", "Stop the particles too (z)", form.status.frozen, quarter))
-    form.send(PlayAction::kToggleFreeze);
+  if (toggle("Freeze", "Stop the particles too (z)", ui.status.frozen, quarter))
+    ui.send(PlayAction::kToggleFreeze);
   ImGui::SameLine();
-  if (button("Step", "Let frozen particles move for 1/30 s (n)", true, share_of_line(1)))
-    form.send(PlayAction::kSingleStep);
+  if (button("Step", "Let frozen particles move for 1/30 s (n)", true, fraction_of_line(1)))
+    ui.send(PlayAction::kSingleStep);
 
   ImGui::Spacing();
   ImGui::PushStyleColor(ImGuiCol_Button, 0);
@@ -114,32 +113,32 @@ void Panel::draw_head(const Form& form) {
   ImGui::PopStyleColor();
 }
 
-void Panel::draw(const Form& form, ImVec2 place, ImVec2 size) {
+void Panel::draw(const UiContext& ui, ImVec2 place, ImVec2 size) {
   const ImGuiStyle& style = ImGui::GetStyle();
   const float head =
       std::round(3 * ImGui::GetFrameHeightWithSpacing() + 2 * style.ItemSpacing.y + style.WindowPadding.y);
   begin_pane("head", place, {size.x, head}, {},
              kBehind | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-  draw_head(form);
+  draw_head(ui);
   ImGui::End();
 
   begin_pane(kTabNames[static_cast<int>(tab_)], {place.x, place.y + head},
              {size.x, std::max(size.y - head - foot_height_, 1.F)}, {}, kBehind);
   switch (tab_) {
-    case Tab::kTune: tune_.draw(form); break;
-    case Tab::kPlots: draw_plots_tab(form); break;
-    case Tab::kViews: draw_views_tab(form); break;
-    case Tab::kRecord: draw_record_tab(form); break;
+    case Tab::kTune: tune_.draw(ui); break;
+    case Tab::kPlots: draw_plots_tab(ui); break;
+    case Tab::kViews: draw_views_tab(ui); break;
+    case Tab::kRecord: draw_record_tab(ui); break;
   }
   ImGui::End();
 
-  if (ImGui::GetTime() >= health_due_ || !form.status.transport.running) {
-    health_ = form.status.health;
+  if (ImGui::GetTime() >= health_due_ || !ui.status.transport.running) {
+    health_ = ui.status.health;
     health_due_ = ImGui::GetTime() + kHealthInterval;
   }
   // A window of its own: a notice is never scrolled away, and never moves a slider.
   begin_pane("foot", {place.x, place.y + size.y}, {size.x, 0}, {0, 1}, kBehind);
-  draw_health(health_, form.status.transport);
+  draw_health(health_, ui.status.transport);
   foot_height_ = ImGui::GetWindowHeight();
   ImGui::End();
 }

@@ -4,23 +4,23 @@
 
 #include <string>
 
-#include "ui/choices.hpp"
-#include "ui/tune_tab.hpp"
+#include "ui/context.hpp"
+#include "ui/tabs.hpp"
 
 namespace sandreel {
 
 /// The column along the window's right edge: presets, four tabs, and how the run is going.
 class Panel {
  public:
-  void draw(const Form& form, ImVec2 place, ImVec2 size);
+  void draw(const UiContext& ui, ImVec2 place, ImVec2 size);
 
   [[nodiscard]] bool plotting() const { return tab_ == Tab::kPlots; }
 
  private:
   enum class Tab { kTune, kPlots, kViews, kRecord };
 
-  void draw_head(const Form& form);
-  void draw_saving(const Form& form);
+  void draw_head(const UiContext& ui);
+  void draw_saving(const UiContext& ui);
 
   Tab tab_ = Tab::kTune;
   TuneTab tune_;

@@ -6,27 +6,26 @@
 #include "support/numeric.hpp"
 #include "support/text.hpp"
 #include "ui/tabs.hpp"
-#include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
 namespace sandreel {
 namespace {
 
-void draw_live(const Form& form) {
+void draw_live(const UiContext& ui) {
   coloured_text("Live", kAccent);
-  text("The particles and the sound, as you play.", ImGuiCol_TextDisabled);
-  const float half = share_of_line(2);
-  const bool recording = form.status.recording.has_value();
+  wrapped_text("The particles and the sound, as you play.", ImGuiCol_TextDisabled);
+  const float half = fraction_of_line(2);
+  const bool recording = ui.status.recording.has_value();
   if (toggle(recording ? "Stop###record" : "Record###record", "Record to an MP4 (r)", recording, half))
-    form.send(ViewerAction::kToggleRecording);
+    ui.send(ViewerAction::kToggleRecording);
   ImGui::SameLine();
-  if (button("Save a PNG", "Save this picture (s)", true, half)) form.send(ViewerAction::kScreenshot);
-  ImGui::Checkbox("with the controls", &form.choices.record_panel);
+  if (button("Save a PNG", "Save this picture (s)", true, half)) ui.send(ViewerAction::kScreenshot);
+  ImGui::Checkbox("with the controls", &ui.settings.record_panel);
 }
 
-void draw_range(const Form& form) {
-  const PlayControls& controls = form.status.transport.controls;
-  const auto [start, end] = form.status.export_range;
+void draw_range(const UiContext& ui) {
+  const PlayControls& controls = ui.status.transport.controls;
+  const auto [start, end] = ui.status.export_range;
   const std::string last = std::isfinite(end) ? format_moment(end) : "the end";
   const std::string range =
       start == 0 && !std::isfinite(end) ? "all of it" : format_moment(start) + " to " + last;
@@ -34,11 +33,11 @@ void draw_range(const Form& form) {
   ImGui::TextUnformatted(range.c_str());
   const char* next = controls.mark_a ? "Mark the end here###mark" : "Mark the start here###mark";
   if (button(controls.mark_b ? "Clear the marks###mark" : next, "The marks also loop the playback (l)", true,
-             share_of_line(1)))
-    form.send(ControlAction::kMark);
+             fraction_of_line(1)))
+    ui.send(ControlAction::kMark);
 }
 
-void draw_film(ExportChoice& film) {
+void draw_film(ExportSettings& film) {
   std::string_view extension = film.extension;
   pick<std::string_view>(
       "format", "MP4 plays everywhere. GIF and PNG have no sound.", extension,
@@ -77,31 +76,32 @@ void draw_film(ExportChoice& film) {
          {{40, "low"}, {0, "good"}, {85, "high"}, {100, "highest"}});
 }
 
-void draw_export(const Form& form) {
+void draw_export(const UiContext& ui) {
   coloured_text("Export", kAccent);
-  text("Every frame at full quality, in the background.", ImGuiCol_TextDisabled);
-  draw_range(form);
-  draw_film(form.choices.film);
+  wrapped_text("Every frame at full quality, in the background.", ImGuiCol_TextDisabled);
+  draw_range(ui);
+  draw_film(ui.settings.film);
   ImGui::Spacing();
-  if (const std::optional<float> share = form.status.exported) {
-    ImGui::ProgressBar(*share, {-em(5.5F), 0});
+  if (const std::optional<float> fraction = ui.status.exported) {
+    ImGui::ProgressBar(*fraction, {-em(5.5F), 0});
     ImGui::SameLine();
-    if (button("Cancel", "Stop, and keep nothing", true, share_of_line(1)))
-      form.send(ViewerAction::kCancelExport);
-  } else if (button("Export", "Render the range with the present look (e)", true, share_of_line(1))) {
-    form.send(ViewerAction::kExport);
+    if (button("Cancel", "Stop, and keep nothing", true, fraction_of_line(1)))
+      ui.send(ViewerAction::kCancelExport);
+  } else if (button("Export", "Render the range with the present look (e)", true, fraction_of_line(1))) {
+    ui.send(ViewerAction::kExport);
   }
-  if (button("Copy as command line", "The render call that makes this film (Ctrl+C)", true, share_of_line(1)))
-    form.send(ViewerAction::kCopyCall);
+  if (button("Copy as command line", "The render call that makes this film (Ctrl+C)", true,
+             fraction_of_line(1)))
+    ui.send(ViewerAction::kCopyCall);
 }
 
 }  // namespace
 
-void draw_record_tab(const Form& form) {
-  draw_live(form);
+void draw_record_tab(const UiContext& ui) {
+  draw_live(ui);
   ImGui::Spacing();
   ImGui::Separator();
-  draw_export(form);
+  draw_export(ui);
 }
 
 }  // namespace sandreel

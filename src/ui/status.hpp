@@ -16,16 +16,16 @@
 namespace sandreel {
 
 /// One point of the plots.
-struct Reading {
-  Vitals vitals;
+struct PlotPoint {
+  Metrics metrics;
   StageTimes times;
   float particles = 0;
   float substeps = 0;
   float lateness = 0;  ///< Seconds by which the picture trails the sound.
 };
 
-constexpr double kReadingInterval = 0.1;
-constexpr int kMostReadings = 100;
+constexpr double kPlotInterval = 0.1;
+constexpr int kMaxPlotPoints = 100;
 
 struct Preset {
   std::string name;
@@ -34,7 +34,7 @@ struct Preset {
   bool operator==(const Preset&) const = default;
 };
 
-/// All that the controls show and do not edit. It is good for one picture.
+/// All that the controls show and do not edit. It is valid for one picture.
 struct Status {
   struct Health {
     int particles = 0;
@@ -55,7 +55,7 @@ struct Status {
   bool frozen = false;
   Health health;
   std::string renderer;
-  const std::deque<Reading>* readings = nullptr;
+  const std::deque<PlotPoint>* plot_points = nullptr;
 
   Preset preset;  ///< What the parameters were last loaded from.
   bool can_undo = false;
@@ -64,9 +64,9 @@ struct Status {
   std::span<const std::filesystem::path> recent_files;
 
   std::optional<Recording> recording;
-  std::optional<float> exported;  ///< The share that is done, while an export runs.
+  std::optional<float> exported;  ///< The fraction that is done, while an export runs.
   PlayRange export_range;
-  std::span<const Message> notes;
+  std::span<const Message> messages;
 
   bool fullscreen = false;
   float zoom = 1;

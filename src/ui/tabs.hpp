@@ -1,12 +1,29 @@
 #pragma once
 
-#include "ui/choices.hpp"
+#include <string>
+
+#include "ui/context.hpp"
 
 namespace sandreel {
 
+/// A control for each parameter of the present mode, made from the parameter table.
+class TuneTab {
+ public:
+  void draw(const UiContext& ui);
+
+ private:
+  void draw_control(const ParamSpec& spec, const UiContext& ui);
+  void draw_number(const ParamSpec& spec, const UiContext& ui);
+  void draw_entry(const ParamSpec& spec, const UiContext& ui);
+
+  const ParamSpec* typing_ = nullptr;  ///< The one whose value is being typed.
+  std::string typed_;
+  bool focus_ = false;
+};
+
 /// The tabs of the panel that keep no state of their own.
-void draw_plots_tab(const Form& form);
-void draw_views_tab(const Form& form);
-void draw_record_tab(const Form& form);
+void draw_plots_tab(const UiContext& ui);
+void draw_views_tab(const UiContext& ui);
+void draw_record_tab(const UiContext& ui);
 
 }  // namespace sandreel

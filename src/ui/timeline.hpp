@@ -2,11 +2,11 @@
 
 #include <imgui.h>
 
-#include "ui/choices.hpp"
+#include "ui/context.hpp"
 
 namespace sandreel {
 
 /// The bar along the window's lower edge: play and pause, the place in the video, speed, loop and sound.
-void draw_timeline(const Form& form, ImVec2 place, ImVec2 size);
+void draw_timeline(const UiContext& ui, ImVec2 place, ImVec2 size);
 
 }  // namespace sandreel

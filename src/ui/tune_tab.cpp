@@ -1,5 +1,3 @@
-#include "ui/tune_tab.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 
 #include "support/error.hpp"
 #include "support/numeric.hpp"
+#include "ui/tabs.hpp"
 #include "ui/widgets.hpp"
 
 namespace sandreel {
@@ -20,26 +19,28 @@ constexpr std::array<std::string_view, 11> kFirstControls{
     "alignment",  "flock_cohesion", "cruise_speed", "turn_rate", "palette"};
 constexpr float kResetWidth = 1.5F;  // lines
 
-/// Lays a range along a slider. A logarithmic one that starts at 0 is linear near there.
+/// Maps a range to a slider. A logarithmic one that starts at 0 is linear near there.
 class Scale {
  public:
-  explicit Scale(const ParamSpec& spec) : spec_(spec), offset_(spec.least > 0 ? 0 : spec.most / 1000) {}
+  explicit Scale(const ParamSpec& spec) : spec_(spec), offset_(spec.min > 0 ? 0 : spec.max / 1000) {}
 
-  [[nodiscard]] float share_of(double value) const {
-    return to_float((bend(value) - bend(spec_.least)) / (bend(spec_.most) - bend(spec_.least)));
+  [[nodiscard]] float fraction_of(double value) const {
+    return to_float((to_slider_space(value) - to_slider_space(spec_.min)) /
+                    (to_slider_space(spec_.max) - to_slider_space(spec_.min)));
   }
 
   /// Rounded to three digits, so that it reads well in a preset or on a command line.
-  [[nodiscard]] double value_at(float share) const {
-    const double bent = std::lerp(bend(spec_.least), bend(spec_.most), static_cast<double>(share));
-    const double value = spec_.logarithmic ? std::exp(bent) - offset_ : bent;
-    if (share == 0 || value <= 0) return spec_.least;
+  [[nodiscard]] double value_at(float fraction) const {
+    const double in_slider_space =
+        std::lerp(to_slider_space(spec_.min), to_slider_space(spec_.max), static_cast<double>(fraction));
+    const double value = spec_.logarithmic ? std::exp(in_slider_space) - offset_ : in_slider_space;
+    if (fraction == 0 || value <= 0) return spec_.min;
     const double unit = std::pow(10, std::floor(std::log10(value)) - 2);
     return std::round(value / unit) * unit;
   }
 
  private:
-  [[nodiscard]] double bend(double value) const {
+  [[nodiscard]] double to_slider_space(double value) const {
     return spec_.logarithmic ? std::log(value + offset_) : value;
   }
 
@@ -47,7 +48,7 @@ class Scale {
   double offset_;
 };
 
-std::string spoken(std::string name) {
+std::string with_spaces(std::string name) {
   std::ranges::replace(name, '_', ' ');
   return name;
 }
@@ -56,39 +57,39 @@ std::string help_of(const ParamSpec& spec) {
   return fmt::format("{}\n{}: {} {}", spec.help, spec.name, spec.range(), spec.unit);
 }
 
-void draw_reset(const ParamSpec& spec, const Form& form) {
-  const Params& preset = form.status.preset.params;
-  if (spec.get(form.choices.params) == spec.get(preset)) return;
+void draw_reset(const ParamSpec& spec, const UiContext& ui) {
+  const Params& preset = ui.status.preset.params;
+  if (spec.get(ui.settings.params) == spec.get(preset)) return;
   ImGui::SameLine(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - em(kResetWidth) + em(0.2F));
   if (icon_button("reset", Icon::kReset, fmt::format("Back to the preset's {}", spec.format(preset)),
                   {em(kResetWidth - 0.2F), ImGui::GetItemRectSize().y})) {
-    spec.set(form.choices.params, spec.get(preset));
+    spec.set(ui.settings.params, spec.get(preset));
   }
 }
 
 }  // namespace
 
-void TuneTab::draw_entry(const ParamSpec& spec, const Form& form) {
+void TuneTab::draw_entry(const ParamSpec& spec, const UiContext& ui) {
   const bool focusing = std::exchange(focus_, false);
   if (focusing) ImGui::SetKeyboardFocusHere();
   const bool entered = text_field("##typed", typed_);
   if (!entered && !ImGui::IsItemDeactivated()) return;
   typing_ = nullptr;
-  if (typed_ == spec.format(form.choices.params)) return;
+  if (typed_ == spec.format(ui.settings.params)) return;
   try {
-    set_param(form.choices.params, spec.name, typed_);
+    set_param(ui.settings.params, spec.name, typed_);
   } catch (const UsageError& problem) {
-    form.send(ViewerAction::kComplain, problem.what());
+    ui.send(ViewerAction::kShowError, problem.what());
   }
 }
 
-void TuneTab::draw_number(const ParamSpec& spec, const Form& form) {
-  Params& params = form.choices.params;
+void TuneTab::draw_number(const ParamSpec& spec, const UiContext& ui) {
+  Params& params = ui.settings.params;
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.3F), 0});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-  label(spoken(spec.name), help_of(spec), em(kResetWidth));
+  label(with_spaces(spec.name), help_of(spec), em(kResetWidth));
   if (typing_ == &spec) {
-    draw_entry(spec, form);
+    draw_entry(spec, ui);
   } else {
     const double value = spec.get(params);
     const std::string number = value < 1000 ? fmt::format("{:.4g}", value) : fmt::format("{:.0f}", value);
@@ -103,42 +104,42 @@ void TuneTab::draw_number(const ParamSpec& spec, const Form& form) {
     }
     ImGui::PopStyleColor(2);
     ImGui::PopStyleVar();
-    tip("Click to type a value");
+    tooltip("Click to type a value");
   }
-  draw_reset(spec, form);
+  draw_reset(spec, ui);
   ImGui::PopStyleVar(2);
 
   const Scale scale(spec);
   const ImVec2 size(ImGui::GetContentRegionAvail().x - em(kResetWidth), std::round(em(0.95F)));
-  if (const std::optional<float> share = track("slider", scale.share_of(spec.get(params)), size)) {
-    spec.set(params, scale.value_at(*share));
-    set_param(params, spec.name, spec.format(params));  // with what follows from setting it
+  if (const std::optional<float> fraction = slider("slider", scale.fraction_of(spec.get(params)), size)) {
+    spec.set(params, scale.value_at(*fraction));
+    set_param(params, spec.name, spec.format(params));  // which may set another parameter too
   }
 }
 
-void TuneTab::draw_control(const ParamSpec& spec, const Form& form) {
+void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
   ImGui::PushID(spec.name);
-  if (spec.kind() == ParamKind::kReal || spec.kind() == ParamKind::kWhole) {
-    draw_number(spec, form);
+  if (spec.kind() == ParamKind::kFloat || spec.kind() == ParamKind::kInteger) {
+    draw_number(spec, ui);
   } else {
-    label(spoken(spec.name), spec.help, em(kResetWidth));
-    int value = round_to_int(spec.get(form.choices.params));
+    label(with_spaces(spec.name), spec.help, em(kResetWidth));
+    int value = round_to_int(spec.get(ui.settings.params));
     if (spec.kind() == ParamKind::kChoice) {
       ImGui::Combo("##value", &value, spec.choices.data(), count_of(spec.choices), count_of(spec.choices));
     } else if (bool on = value != 0; ImGui::Checkbox("##value", &on)) {
       value = on ? 1 : 0;
     }
-    spec.set(form.choices.params, value);
-    draw_reset(spec, form);
+    spec.set(ui.settings.params, value);
+    draw_reset(spec, ui);
   }
   ImGui::PopID();
 }
 
-void TuneTab::draw(const Form& form) {
-  const Params shown = form.choices.params;
+void TuneTab::draw(const UiContext& ui) {
+  const Params shown = ui.settings.params;
   for (const std::string_view name : kFirstControls) {
     const ParamSpec& spec = *std::ranges::find(param_table(), name, &ParamSpec::name);
-    if (spec.group.applies(shown)) draw_control(spec, form);
+    if (spec.group.applies(shown)) draw_control(spec, ui);
   }
   ImGui::Spacing();
   std::string_view group;
@@ -147,7 +148,7 @@ void TuneTab::draw(const Form& form) {
     if (!spec.group.applies(shown) || std::ranges::count(kFirstControls, spec.name) > 0) continue;
     if (std::exchange(group, spec.group.name) != spec.group.name)
       open = ImGui::CollapsingHeader(spec.group.name);
-    if (open) draw_control(spec, form);
+    if (open) draw_control(spec, ui);
   }
 }
 

@@ -9,16 +9,17 @@ namespace {
 void draw_switch(const char* name, const char* help, bool& on) {
   ImGui::Checkbox(name, &on);
   ImGui::Indent(ImGui::GetFrameHeight() + ImGui::GetStyle().ItemInnerSpacing.x);
-  text(help, ImGuiCol_TextDisabled);
+  wrapped_text(help, ImGuiCol_TextDisabled);
   ImGui::Unindent(ImGui::GetFrameHeight() + ImGui::GetStyle().ItemInnerSpacing.x);
 }
 
 }  // namespace
 
-void draw_views_tab(const Form& form) {
-  Views& views = form.choices.views;
-  text("Views show the workings. They are no part of a look, and Export leaves them out.",
-       ImGuiCol_TextDisabled);
+void draw_views_tab(const UiContext& ui) {
+  Views& views = ui.settings.views;
+  wrapped_text(
+      "Views show how the simulation works. They are not part of a look, and Export leaves them out.",
+      ImGuiCol_TextDisabled);
   ImGui::Spacing();
   pick("compare with", "A second picture, apart from the particles.", views.reference,
        {{Reference::kNone, "nothing"}, {Reference::kSource, "the source"}, {Reference::kMask, "the mask"}});
@@ -26,12 +27,12 @@ void draw_views_tab(const Form& form) {
   ImGui::Spacing();
   draw_switch("SDF contours", "Distance from the outline: orange inside, blue outside.", views.contours);
   draw_switch("wind", "The speed that the particles are driven towards.", views.wind);
-  draw_switch("grid", "The cells that the forces are worked out on.", views.grid);
-  draw_switch("force chains", "Contacts that bear more than the mean.", views.force_chains);
+  draw_switch("grid", "The cells that the forces are computed on.", views.grid);
+  draw_switch("force chains", "Contacts whose load is above the mean.", views.force_chains);
   ImGui::Spacing();
-  label(fmt::format("zoom {:.3g}×", form.status.zoom), "The wheel zooms, and Ctrl+drag pans.");
-  if (button("Whole picture", "Undo the zoom (Home)", form.status.zoom > 1))
-    form.send(ViewerAction::kResetCamera);
+  label(fmt::format("zoom {:.3g}×", ui.status.zoom), "The wheel zooms, and Ctrl+drag pans.");
+  if (button("Whole picture", "Undo the zoom (Home)", ui.status.zoom > 1))
+    ui.send(ViewerAction::kResetCamera);
 }
 
 }  // namespace sandreel

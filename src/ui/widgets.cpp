@@ -2,8 +2,7 @@
 
 #include <cfloat>
 #include <cmath>
-
-#include "ui/theme.hpp"
+#include <initializer_list>
 
 namespace sandreel {
 namespace {
@@ -35,6 +34,33 @@ void draw_icon(Icon icon, ImVec2 centre, ImU32 ink) {
 
 }  // namespace
 
+void apply_theme(float scale) {
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.WindowBorderSize = style.ChildBorderSize = 0;
+  style.WindowPadding = {12, 8};
+  style.FramePadding = {8, 4};
+  style.ItemSpacing = {6, 5};
+  style.FrameRounding = style.ScrollbarRounding = 3;
+  style.ScrollbarSize = 10;
+  style.WindowMinSize = {4, 4};
+  style.ScaleAllSizes(scale);
+  const auto paint = [&](std::initializer_list<ImGuiCol> parts, const ImColor& colour) {
+    for (const ImGuiCol part : parts) style.Colors[part] = colour;
+  };
+  paint({ImGuiCol_Text}, {240, 232, 220});
+  paint({ImGuiCol_TextDisabled}, {165, 155, 142});
+  paint({ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg}, {26, 22, 20});
+  paint({ImGuiCol_PopupBg}, {38, 32, 29});
+  paint({ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator}, {54, 47, 42});
+  paint({ImGuiCol_Header}, {44, 38, 34});
+  paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab,
+         ImGuiCol_Border},
+        {72, 62, 54});
+  paint({ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive}, {90, 76, 64});
+  paint({ImGuiCol_TextSelectedBg, ImGuiCol_PlotHistogram}, {150, 108, 54});
+  paint({ImGuiCol_CheckMark}, kAccent);
+}
+
 void begin_pane(const char* name, ImVec2 place, ImVec2 size, ImVec2 pivot, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(place, ImGuiCond_Always, pivot);
   ImGui::SetNextWindowSize(size);
@@ -43,21 +69,21 @@ void begin_pane(const char* name, ImVec2 place, ImVec2 size, ImVec2 pivot, ImGui
                    ImGuiWindowFlags_NoNav);
 }
 
-void text(const std::string& words, ImGuiCol colour) {
-  coloured_text(words, ImGui::ColorConvertFloat4ToU32(ImGui::GetStyleColorVec4(colour)));
+void wrapped_text(const std::string& text, ImGuiCol colour) {
+  coloured_text(text, ImGui::ColorConvertFloat4ToU32(ImGui::GetStyleColorVec4(colour)));
 }
 
-void coloured_text(const std::string& words, ImU32 colour) {
+void coloured_text(const std::string& text, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
-  ImGui::TextWrapped("%s", words.c_str());
+  ImGui::TextWrapped("%s", text.c_str());
   ImGui::PopStyleColor();
 }
 
-void tip(const std::string& words) {
+void tooltip(const std::string& text) {
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(em(22));
-  ImGui::TextUnformatted(words.c_str());
+  ImGui::TextUnformatted(text.c_str());
   ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
 }
@@ -65,7 +91,7 @@ void tip(const std::string& words) {
 void label(const std::string& name, const std::string& help, float spare) {
   ImGui::AlignTextToFramePadding();
   ImGui::TextUnformatted(name.c_str());
-  tip(help);
+  tooltip(help);
   ImGui::SameLine(em(9));
   ImGui::SetNextItemWidth(-spare - FLT_MIN);
 }
@@ -74,7 +100,7 @@ bool button(const char* name, const char* help, bool enabled, float width) {
   ImGui::BeginDisabled(!enabled);
   const bool pressed = ImGui::Button(name, {width, 0});
   ImGui::EndDisabled();
-  tip(help);
+  tooltip(help);
   return pressed;
 }
 
@@ -86,11 +112,11 @@ bool toggle(const char* name, const char* help, bool on, float width) {
   }
   const bool pressed = ImGui::Button(name, {width, 0});
   if (on) ImGui::PopStyleColor(4);
-  if (*help != '\0') tip(help);
+  if (*help != '\0') tooltip(help);
   return pressed;
 }
 
-float share_of_line(int buttons) {
+float fraction_of_line(int buttons) {
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   return std::floor((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(buttons) - gap);
 }
@@ -100,18 +126,18 @@ bool icon_button(const char* id, Icon icon, const std::string& help, ImVec2 size
   const bool pressed = ImGui::InvisibleButton(id, size);
   draw_icon(icon, {at.x + size.x / 2, at.y + size.y / 2},
             ImGui::GetColorU32(ImGui::IsItemHovered() ? ImGuiCol_CheckMark : ImGuiCol_Text));
-  tip(help);
+  tooltip(help);
   return pressed;
 }
 
-float pointed_share() {
+float pointed_fraction() {
   const float margin = em(0.4F);
   return std::clamp((ImGui::GetMousePos().x - ImGui::GetItemRectMin().x - margin) /
                         (ImGui::GetItemRectSize().x - 2 * margin),
                     0.F, 1.F);
 }
 
-std::optional<float> track(const char* id, float share, ImVec2 size) {
+std::optional<float> slider(const char* id, float fraction, ImVec2 size) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   size.x = std::max(size.x, em(2));
   ImGui::InvisibleButton(id, size);
@@ -119,7 +145,7 @@ std::optional<float> track(const char* id, float share, ImVec2 size) {
   const float margin = em(0.4F);
   const float middle = std::round(at.y + size.y / 2);
   const float half = std::round(em(0.11F));
-  const float knob = at.x + margin + std::round((size.x - 2 * margin) * std::clamp(share, 0.F, 1.F));
+  const float knob = at.x + margin + std::round((size.x - 2 * margin) * std::clamp(fraction, 0.F, 1.F));
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddRectFilled({knob, middle - half}, {at.x + size.x, middle + half},
                        ImGui::GetColorU32(ImGuiCol_FrameBgHovered));
@@ -127,17 +153,17 @@ std::optional<float> track(const char* id, float share, ImVec2 size) {
                        ImGui::GetColorU32(ImGuiCol_PlotHistogram));
   canvas.AddCircleFilled({knob, middle}, em(active || ImGui::IsItemHovered() ? 0.4F : 0.33F),
                          ImGui::GetColorU32(kAccent));
-  if (ImGui::IsItemActivated() || (active && ImGui::GetIO().MouseDelta.x != 0)) return pointed_share();
+  if (ImGui::IsItemActivated() || (active && ImGui::GetIO().MouseDelta.x != 0)) return pointed_fraction();
   return std::nullopt;
 }
 
-bool text_field(const char* id, std::string& words, const char* hint) {
+bool text_field(const char* id, std::string& text, const char* hint) {
   constexpr std::size_t kLongestPath = 4096;
-  words.resize(kLongestPath);
+  text.resize(kLongestPath);
   const bool entered =
-      ImGui::InputTextWithHint(id, hint, words.data(), words.size(),
+      ImGui::InputTextWithHint(id, hint, text.data(), text.size(),
                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  words.resize(std::min(words.find('\0'), words.size()));
+  text.resize(std::min(text.find('\0'), text.size()));
   return entered;
 }
 

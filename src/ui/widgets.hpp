@@ -10,6 +10,14 @@
 
 namespace sandreel {
 
+constexpr ImU32 kAccent = IM_COL32(232, 180, 100, 255);
+constexpr ImU32 kWarning = IM_COL32(255, 160, 70, 255);
+constexpr ImU32 kAlarm = IM_COL32(255, 84, 72, 255);
+constexpr ImU32 kCool = IM_COL32(112, 190, 232, 255);
+
+/// Sets ImGui's colours, and its sizes at this scale.
+void apply_theme(float scale);
+
 /// The height of a line of text, which sizes follow so that they scale with it.
 inline float em(float lines = 1) { return lines * ImGui::GetFontSize(); }
 
@@ -17,11 +25,11 @@ inline float em(float lines = 1) { return lines * ImGui::GetFontSize(); }
 void begin_pane(const char* name, ImVec2 place, ImVec2 size, ImVec2 pivot = {}, ImGuiWindowFlags flags = 0);
 
 /// Plain text, wrapped at the window's edge.
-void text(const std::string& words, ImGuiCol colour = ImGuiCol_Text);
-void coloured_text(const std::string& words, ImU32 colour);
+void wrapped_text(const std::string& text, ImGuiCol colour = ImGuiCol_Text);
+void coloured_text(const std::string& text, ImU32 colour);
 
 /// Shown while the mouse rests on the last item.
-void tip(const std::string& words);
+void tooltip(const std::string& text);
 
 /// Names the control that follows, which gets the rest of the line less `spare`.
 void label(const std::string& name, const std::string& help, float spare = 0);
@@ -32,27 +40,27 @@ bool button(const char* name, const char* help, bool enabled = true, float width
 bool toggle(const char* name, const char* help, bool on, float width = 0);
 
 /// The width of each of so many buttons that fill a line.
-float share_of_line(int buttons);
+float fraction_of_line(int buttons);
 
 enum class Icon { kPlay, kPause, kReset, kSound, kMuted };
 bool icon_button(const char* id, Icon icon, const std::string& help, ImVec2 size);
 
-/// A thin slider that is filled up to `share`. Returns the share that the user has just moved it to.
-std::optional<float> track(const char* id, float share, ImVec2 size);
+/// A thin slider that is filled up to `fraction`. Returns the fraction that the user has just moved it to.
+std::optional<float> slider(const char* id, float fraction, ImVec2 size);
 
-/// The share of the last track that lies left of the mouse.
-float pointed_share();
+/// The fraction of the last slider that lies left of the mouse.
+float pointed_fraction();
 
 /// A list to pick one value from.
 template <typename Value>
 void pick(const char* name, const char* help, Value& value,
-          std::initializer_list<std::pair<Value, const char*>> offers) {
+          std::initializer_list<std::pair<Value, const char*>> options) {
   label(name, help);
-  const auto* present = std::ranges::find(offers, value, &std::pair<Value, const char*>::first);
+  const auto* current = std::ranges::find(options, value, &std::pair<Value, const char*>::first);
   ImGui::PushID(name);
-  if (ImGui::BeginCombo("", present == offers.end() ? "" : present->second)) {
-    for (const auto& [offer, words] : offers) {
-      if (ImGui::Selectable(words, offer == value)) value = offer;
+  if (ImGui::BeginCombo("", current == options.end() ? "" : current->second)) {
+    for (const auto& [option, text] : options) {
+      if (ImGui::Selectable(text, option == value)) value = option;
     }
     ImGui::EndCombo();
   }
@@ -60,6 +68,6 @@ void pick(const char* name, const char* help, Value& value,
 }
 
 /// A field of text. Returns whether Enter was pressed in it.
-bool text_field(const char* id, std::string& words, const char* hint = "");
+bool text_field(const char* id, std::string& text, const char* hint = "");
 
 }  // namespace sandreel

@@ -4,20 +4,20 @@
 
 namespace sandreel {
 
-void Painter::paint(const Moment& moment, const Look& look, const Stage& stage) {
+void Painter::paint(const Moment& moment, const Look& look, const Layout& layout) {
   const Size frame = window_.size_in_pixels();
   const auto region = [&](glm::ivec2 corner, Size size) {
     return Region{{corner.x, frame.height - corner.y - size.height}, size};
   };
   const Snapshot* snapshot = moment.state.snapshot.get();
-  const Region place = region(stage.corner, stage.framing.size);
+  const Region place = region(layout.corner, layout.framing.size);
   if (snapshot == nullptr || place.size != frame) clear_framebuffer(background_colour(look));
   if (snapshot == nullptr) return;
 
-  renderer_->draw_in_window({*snapshot, moment.progress, look, stage.framing}, place.corner);
-  if (stage.reference && snapshot->reference) {
+  renderer_->draw_in_window({*snapshot, moment.progress, look, layout.framing}, place.corner);
+  if (layout.reference && snapshot->reference) {
     reference_.upload(*snapshot->reference);
-    reference_.show(region(stage.reference->corner, stage.reference->size));
+    reference_.show(region(layout.reference->corner, layout.reference->size));
   }
 }
 
@@ -25,7 +25,7 @@ ColourPicture Painter::read_pixels(bool whole_window) {
   return whole_window ? read_framebuffer({{0, 0}, window_.size_in_pixels()}) : renderer_->last_picture();
 }
 
-Viewing Painter::viewing(double wall, bool shedding) const {
+DisplayTiming Painter::timing(double wall, bool shedding) const {
   const double refresh = window_.refresh_interval();
   if (window_.synchronised()) return {wall, 1.5 * refresh, refresh, false};
   return {wall, cost_, shedding ? 1 : std::max(refresh, cost_ / core_fraction_), true};

@@ -9,7 +9,7 @@
 #include "engine/playhead.hpp"
 #include "platform/window.hpp"
 #include "support/parallel.hpp"
-#include "viewer/stage.hpp"
+#include "viewer/layout.hpp"
 
 namespace sandreel {
 
@@ -21,7 +21,7 @@ class Painter {
 
   [[nodiscard]] std::string_view name() const { return renderer_->name(); }
 
-  void paint(const Moment& moment, const Look& look, const Stage& stage);
+  void paint(const Moment& moment, const Look& look, const Layout& layout);
 
   /// The particles as they were last painted, or all that is in the window now.
   ColourPicture read_pixels(bool whole_window);
@@ -31,7 +31,7 @@ class Painter {
 
   /// How often to draw. A GPU draws at every refresh of the display. Where drawing takes the simulation's
   /// cores, pictures between the states are drawn only if they are cheap.
-  [[nodiscard]] Viewing viewing(double wall, bool shedding) const;
+  [[nodiscard]] DisplayTiming timing(double wall, bool shedding) const;
 
  private:
   const Window& window_;

@@ -40,7 +40,7 @@ void PlayLog::shown(const Moment& moment, double wall) {
       ++shed_states_;
       shed_at_ = wall;
     }
-    // One skip at full effort is a hiccup, as after a seek, and no sign of a slow machine.
+    // One skip at full effort is normal after a seek, and does not mean a slow machine.
     if (state.skipped && state.effort < 1) skipped_at_ = wall;
   }
   on_screen_ = moment;
@@ -84,7 +84,7 @@ void PlayLog::write_stats(OutputFile& file, std::string_view renderer) const {
   file.commit();
 }
 
-void Readings::tick(double wall, const Transport& transport, const Moment& on_screen) {
+void PlotHistory::tick(double wall, const Transport& transport, const Moment& on_screen) {
   const double passed = wall - std::exchange(ticked_at_, wall);
   const State& state = on_screen.state;
   if (!state.snapshot) return;
@@ -92,13 +92,13 @@ void Readings::tick(double wall, const Transport& transport, const Moment& on_sc
   const double lateness = following ? (transport.time - on_screen.time()) / transport.controls.speed : 0;
   lateness_ = mix(lateness_, to_float(lateness), to_float(std::min(passed / kSmoothingSeconds, 1.0)));
 
-  if (!state.snapshot->vitals) return readings_.clear();
-  if (wall < read_at_ + kReadingInterval || std::exchange(made_at_, state.made_at) == state.made_at) return;
-  read_at_ = std::max(read_at_ + kReadingInterval, wall - kReadingInterval);
-  if (count_of(readings_) == kMostReadings) readings_.pop_front();
+  if (!state.snapshot->metrics) return plot_points_.clear();
+  if (wall < read_at_ + kPlotInterval || std::exchange(made_at_, state.made_at) == state.made_at) return;
+  read_at_ = std::max(read_at_ + kPlotInterval, wall - kPlotInterval);
+  if (count_of(plot_points_) == kMaxPlotPoints) plot_points_.pop_front();
   const StepStats& stats = state.snapshot->stats;
-  readings_.push_back(
-      {*state.snapshot->vitals, stats.times, to_float(stats.count), stats.substeps, lateness_});
+  plot_points_.push_back(
+      {*state.snapshot->metrics, stats.times, to_float(stats.count), stats.substeps, lateness_});
 }
 
 }  // namespace sandreel

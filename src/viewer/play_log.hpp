@@ -17,7 +17,7 @@ class PlayLog {
  public:
   explicit PlayLog(const PlayOptions& options);
 
-  /// Call on every turn of the main loop.
+  /// Call on every pass of the main loop.
   void tick(double wall, bool running);
 
   /// A picture has reached the screen.
@@ -60,18 +60,18 @@ class PlayLog {
 };
 
 /// Gathers the points of the plots.
-class Readings {
+class PlotHistory {
  public:
-  /// Call on every turn of the main loop.
+  /// Call on every pass of the main loop.
   void tick(double wall, const Transport& transport, const Moment& on_screen);
 
-  [[nodiscard]] const std::deque<Reading>& all() const { return readings_; }
+  [[nodiscard]] const std::deque<PlotPoint>& points() const { return plot_points_; }
 
   /// Seconds by which the picture has lately trailed the sound.
   [[nodiscard]] float lateness() const { return lateness_; }
 
  private:
-  std::deque<Reading> readings_;
+  std::deque<PlotPoint> plot_points_;
   double read_at_ = 0;
   double ticked_at_ = 0;
   double made_at_ = 0;  ///< Of the state that was read last.

@@ -66,7 +66,7 @@ void Playback::freeze(bool on) {
 }
 
 void Playback::configure(const Params& params, const Views& views, bool hidden) {
-  if (hidden != settings_.hidden) source().control([=](PlayControls& controls) { controls.unseen = hidden; });
+  if (hidden != settings_.hidden) source().control([=](PlayControls& controls) { controls.hidden = hidden; });
   send({params, views, settings_.frozen, hidden});
 }
 
@@ -74,15 +74,15 @@ void Playback::send(const WorkerSettings& settings) {
   if (std::exchange(settings_, settings) != settings) worker_.set_settings(settings);
 }
 
-const Moment& Playback::advance(const Viewing& viewing) {
-  if (starting_ && first_shown_ && viewing.wall > *first_shown_ + kLiveFormingSeconds) {
+const Moment& Playback::advance(const DisplayTiming& timing) {
+  if (starting_ && first_shown_ && timing.wall > *first_shown_ + kLiveFormingSeconds) {
     starting_ = false;
     source().control([](PlayControls& controls) { controls.paused = false; });
   }
   std::vector<State> states = worker_.take_states();
   has_states_ = has_states_ || !states.empty();
   playhead_.add(std::move(states));
-  return playhead_.advance(source().transport(), viewing);
+  return playhead_.advance(source().transport(), timing);
 }
 
 void Playback::shown(double wall) {

@@ -40,7 +40,7 @@ class Playback {
   void use_tool(const ToolEvent& event) { worker_.use_tool(event); }
 
   /// What is to be drawn now. Rethrows a failure of the simulation.
-  const Moment& advance(const Viewing& viewing);
+  const Moment& advance(const DisplayTiming& timing);
 
   /// A picture of that has reached the screen, or none is needed.
   void shown(double wall);

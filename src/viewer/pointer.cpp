@@ -12,11 +12,11 @@ namespace sandreel {
 namespace {
 
 constexpr float kZoomPerNotch = 1.25F;
-constexpr float kMostZoom = 64;
+constexpr float kMaxZoom = 64;
 
-glm::vec2 seen(const Stage& stage) { return {stage.framing.size.width, stage.framing.size.height}; }
+glm::vec2 seen(const Layout& layout) { return {layout.framing.size.width, layout.framing.size.height}; }
 
-/// The framing keeps the camera within the box, and the camera is not to stray further unseen.
+/// The framing shows no more than the box, so the camera's centre is clamped to match.
 glm::vec2 within_box(glm::vec2 centre, glm::vec2 seen, glm::vec2 extent) {
   const glm::vec2 half = glm::min(seen / extent, 1.F) / 2.F;
   return glm::clamp(centre, half, 1.F - half);
@@ -24,15 +24,15 @@ glm::vec2 within_box(glm::vec2 centre, glm::vec2 seen, glm::vec2 extent) {
 
 }  // namespace
 
-std::optional<ToolEvent> Pointer::handle(const SDL_Event& event, const Stage& stage,
+std::optional<ToolEvent> Pointer::handle(const SDL_Event& event, const Layout& layout,
                                          std::vector<Command>& commands) {
   std::optional<Tool> tool;
   switch (event.type) {
     case SDL_MOUSEMOTION: {
       const glm::vec2 point(event.motion.x, event.motion.y);
       if (panning_) {
-        const glm::vec2 moved = (point - point_) * stage.density / stage.framing.extent;
-        camera_.centre = within_box(camera_.centre - moved, seen(stage), stage.framing.extent);
+        const glm::vec2 moved = (point - point_) * layout.density / layout.framing.extent;
+        camera_.centre = within_box(camera_.centre - moved, seen(layout), layout.framing.extent);
       }
       point_ = point;
       if (held_ != Tool::kNone) tool = held_;
@@ -43,11 +43,11 @@ std::optional<ToolEvent> Pointer::handle(const SDL_Event& event, const Stage& st
       if (std::exchange(held_, Tool::kNone) != Tool::kNone) tool = Tool::kNone;
       panning_ = false;
       break;
-    case SDL_MOUSEWHEEL: zoom(event.wheel.preciseY, stage); break;
+    case SDL_MOUSEWHEEL: zoom(event.wheel.preciseY, layout); break;
     default: break;
   }
   if (!tool) return std::nullopt;
-  return ToolEvent{*tool, stage.framing.to_box(stage.locate(point_), stage.aspect),
+  return ToolEvent{*tool, layout.framing.to_box(layout.locate(point_), layout.aspect),
                    1 / std::sqrt(camera_.zoom)};
 }
 
@@ -67,13 +67,13 @@ std::optional<Tool> Pointer::press(const SDL_MouseButtonEvent& button, std::vect
 }
 
 /// What lies under the pointer stays there.
-void Pointer::zoom(float notches, const Stage& stage) {
-  const Framing& framing = stage.framing;
-  const glm::vec2 fitted = framing.extent / stage.camera.zoom;
-  const glm::vec2 offset = stage.locate(point_) - seen(stage) / 2.F;
+void Pointer::zoom(float notches, const Layout& layout) {
+  const Framing& framing = layout.framing;
+  const glm::vec2 fitted = framing.extent / layout.camera.zoom;
+  const glm::vec2 offset = layout.locate(point_) - seen(layout) / 2.F;
   const glm::vec2 pointed =
-      within_box(camera_.centre, seen(stage), fitted * camera_.zoom) + offset / (fitted * camera_.zoom);
-  camera_.zoom = std::clamp(camera_.zoom * std::pow(kZoomPerNotch, notches), 1.F, kMostZoom);
+      within_box(camera_.centre, seen(layout), fitted * camera_.zoom) + offset / (fitted * camera_.zoom);
+  camera_.zoom = std::clamp(camera_.zoom * std::pow(kZoomPerNotch, notches), 1.F, kMaxZoom);
   camera_.centre = pointed - offset / (fitted * camera_.zoom);
   if (camera_.zoom < 1.01F) reset_camera();
 }

@@ -6,26 +6,27 @@
 #include <vector>
 
 #include "population/tool_event.hpp"
-#include "ui/command.hpp"
-#include "viewer/stage.hpp"
+#include "ui/context.hpp"
+#include "viewer/layout.hpp"
 
 namespace sandreel {
 
 /// The mouse on the picture, where it uses the tools and moves the camera.
 class Pointer {
  public:
-  /// Takes every key event. SDL_GetModState would tell of now, and not of a click that has waited in the
-  /// queue.
-  void note(const SDL_KeyboardEvent& key) { modifiers_ = key.keysym.mod; }
+  /// Takes every key event. SDL_GetModState gives the current state, which is wrong for a click that has
+  /// waited in the queue.
+  void track_modifiers(const SDL_KeyboardEvent& key) { modifiers_ = key.keysym.mod; }
   /// Takes the events that the controls have let through, and returns what one does to the particles.
-  std::optional<ToolEvent> handle(const SDL_Event& event, const Stage& stage, std::vector<Command>& commands);
+  std::optional<ToolEvent> handle(const SDL_Event& event, const Layout& layout,
+                                  std::vector<Command>& commands);
 
   [[nodiscard]] Camera camera() const { return camera_; }
   void reset_camera() { camera_ = {}; }
 
  private:
   std::optional<Tool> press(const SDL_MouseButtonEvent& button, std::vector<Command>& commands);
-  void zoom(float notches, const Stage& stage);
+  void zoom(float notches, const Layout& layout);
 
   Tool held_ = Tool::kNone;
   Camera camera_;

@@ -26,7 +26,7 @@ std::string for_shell(const std::string& word) {
   return quoted + "'";
 }
 
-/// The words that lead from a preset to the wanted parameters.
+/// The arguments that turn a preset into the wanted parameters.
 std::vector<std::string> look_from(const std::string& preset, const Params& wanted) {
   std::vector<std::string> words{"--preset", preset};
   Params reached = load_preset(preset);
@@ -41,9 +41,9 @@ std::vector<std::string> look_from(const std::string& preset, const Params& want
 }
 
 std::vector<std::string> shortest_look(const Params& wanted) {
-  std::vector<std::vector<std::string>> ways;
-  for (const std::string& preset : preset_names()) ways.push_back(look_from(preset, wanted));
-  return std::ranges::min(ways, {}, std::ranges::size);
+  std::vector<std::vector<std::string>> candidates;
+  for (const std::string& preset : preset_names()) candidates.push_back(look_from(preset, wanted));
+  return std::ranges::min(candidates, {}, std::ranges::size);
 }
 
 double to_milliseconds(double seconds) { return std::round(seconds * 1000) / 1000; }
@@ -58,12 +58,12 @@ PlayRange export_range(const Playback& playback) {
           controls.mark_b.value_or(played.end > *controls.mark_a ? played.end : PlayRange{}.end)};
 }
 
-RenderOptions export_options(const Choices& choices, const Playback& playback, std::uint64_t seed) {
-  const ExportChoice& film = choices.film;
+RenderOptions export_options(const UiSettings& settings, const Playback& playback, std::uint64_t seed) {
+  const ExportSettings& film = settings.film;
   const Video& video = playback.input().video;
   RenderOptions options;
 
-  options.params = choices.params;
+  options.params = settings.params;
   options.seed = seed;
   options.video = playback.input().path;
   options.output = default_name(video.bytes.name(), film.extension);

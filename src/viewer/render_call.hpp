@@ -3,7 +3,7 @@
 #include <string>
 
 #include "film/options.hpp"
-#include "ui/choices.hpp"
+#include "ui/context.hpp"
 #include "viewer/playback.hpp"
 
 namespace sandreel {
@@ -11,8 +11,8 @@ namespace sandreel {
 /// The marked range, or else the one that plays.
 PlayRange export_range(const Playback& playback);
 
-/// The render that the panel's choices stand for.
-RenderOptions export_options(const Choices& choices, const Playback& playback, std::uint64_t seed);
+/// The render that the panel's settings describe.
+RenderOptions export_options(const UiSettings& settings, const Playback& playback, std::uint64_t seed);
 
 /// The shell's command line for a render. It names only built-in presets, so it works on any machine.
 std::string render_call(const RenderOptions& options);

@@ -12,7 +12,7 @@
 namespace sandreel {
 namespace {
 
-constexpr double kMostSoundDelay = 10;  // seconds
+constexpr double kMaxSoundDelay = 10;  // seconds
 constexpr double kShortestLoop = 0.1;
 
 std::string mark(double time, PlayControls& controls) {
@@ -36,18 +36,18 @@ std::string set_speed(double speed, PlayControls& controls) {
 }
 
 std::string set_volume(double volume, PlayControls& controls) {
-  controls.volume = std::clamp(round_to_int(volume), 0, kLoudest);
+  controls.volume = std::clamp(round_to_int(volume), 0, kMaxVolume);
   return fmt::format("Volume {}{}", controls.volume, controls.muted ? ", muted" : "");
 }
 
 std::string delay_sound(double seconds, PlayControls& controls) {
   const int milliseconds =
-      round_to_int(1000 * std::clamp(controls.sound_delay + seconds, -kMostSoundDelay, kMostSoundDelay));
+      round_to_int(1000 * std::clamp(controls.sound_delay + seconds, -kMaxSoundDelay, kMaxSoundDelay));
   controls.sound_delay = milliseconds / 1000.0;
   return fmt::format("Sound delay {} ms", milliseconds);
 }
 
-/// Frozen particles would go on showing the place that was left.
+/// Frozen particles would keep showing the old time, so a seek unfreezes them.
 void seek(double time, Playback& playback) {
   playback.seek(time);
   playback.freeze(false);

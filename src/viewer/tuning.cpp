@@ -10,7 +10,7 @@ namespace sandreel {
 namespace {
 
 constexpr double kWatchInterval = 0.2;  // seconds
-constexpr std::size_t kMostSteps = 1000;
+constexpr std::size_t kMaxSteps = 1000;
 
 std::string shown_name(const std::filesystem::path& name_or_path) { return name_or_path.filename().string(); }
 
@@ -18,7 +18,7 @@ std::string shown_name(const std::filesystem::path& name_or_path) { return name_
 
 Tuning::Tuning(const PlayOptions& options, Params& params, Messages& messages)
     : params_(params), messages_(messages) {
-  take_up({params, {shown_name(options.preset), options.preset_params}, preset_file(options.preset)});
+  apply({params, {shown_name(options.preset), options.preset_params}, preset_file(options.preset)});
   list_presets();
 }
 
@@ -28,51 +28,51 @@ void Tuning::open(const std::filesystem::path& path) { load(shown_name(path), pa
 
 void Tuning::load(const std::string& name, const std::string& source) {
   const Params loaded = open_preset(source);
-  settle();
+  commit_changes();
   advance_to({loaded, {name, loaded}, preset_file(source)});
   messages_.echo("Preset " + name);
 }
 
 void Tuning::save(const std::string& name) {
   const std::filesystem::path file = save_preset(name, params_);
-  settle();
-  take_up({params_, {name, params_}, file});
+  commit_changes();
+  apply({params_, {name, params_}, file});
   list_presets();
   messages_.info("saved the preset to " + file.string());
 }
 
-void Tuning::settle() {
-  if (params_ != present_.params) advance_to({params_, present_.preset, present_.file});
+void Tuning::commit_changes() {
+  if (params_ != current_.params) advance_to({params_, current_.preset, current_.file});
 }
 
 void Tuning::advance_to(const Entry& entry) {
-  if (entry == present_) return;
-  if (undo_.size() == kMostSteps) undo_.erase(undo_.begin());
-  undo_.push_back(present_);
+  if (entry == current_) return;
+  if (undo_.size() == kMaxSteps) undo_.erase(undo_.begin());
+  undo_.push_back(current_);
   redo_.clear();
-  take_up(entry);
+  apply(entry);
 }
 
-void Tuning::take_up(const Entry& entry) {
-  const bool other_file = entry.file != present_.file || entry.preset != present_.preset;
-  present_ = entry;
-  params_ = present_.params;
+void Tuning::apply(const Entry& entry) {
+  const bool other_file = entry.file != current_.file || entry.preset != current_.preset;
+  current_ = entry;
+  params_ = current_.params;
   if (other_file) loaded_ = last_seen_ = stamp();
 }
 
-void Tuning::step(std::vector<Entry>& from, std::vector<Entry>& to, const char* refusal) {
-  settle();
-  if (from.empty()) return messages_.echo(refusal);
-  to.push_back(present_);
-  take_up(from.back());
+void Tuning::step(std::vector<Entry>& from, std::vector<Entry>& to, const char* when_empty) {
+  commit_changes();
+  if (from.empty()) return messages_.echo(when_empty);
+  to.push_back(current_);
+  apply(from.back());
   from.pop_back();
 }
 
 Tuning::FileStamp Tuning::stamp() const {
-  if (!present_.file) return std::nullopt;
+  if (!current_.file) return std::nullopt;
   std::error_code problem;
-  const auto time = std::filesystem::last_write_time(*present_.file, problem);
-  const std::uintmax_t size = std::filesystem::file_size(*present_.file, problem);
+  const auto time = std::filesystem::last_write_time(*current_.file, problem);
+  const std::uintmax_t size = std::filesystem::file_size(*current_.file, problem);
   return problem ? FileStamp{} : std::pair{time, size};
 }
 
@@ -82,14 +82,14 @@ void Tuning::watch(double wall) {
   list_presets();
   // A file that has changed since the last look may be half written.
   const FileStamp now = stamp();
-  if (std::exchange(last_seen_, now) != now || !now || !present_.file || std::exchange(loaded_, now) == now)
+  if (std::exchange(last_seen_, now) != now || !now || !current_.file || std::exchange(loaded_, now) == now)
     return;
   try {
-    const Params loaded = open_preset(present_.file->string());
-    if (loaded == present_.preset.params) return;
-    settle();
-    advance_to({loaded, {present_.preset.name, loaded}, present_.file});
-    messages_.echo("Reloaded " + present_.preset.name);
+    const Params loaded = open_preset(current_.file->string());
+    if (loaded == current_.preset.params) return;
+    commit_changes();
+    advance_to({loaded, {current_.preset.name, loaded}, current_.file});
+    messages_.echo("Reloaded " + current_.preset.name);
   } catch (const Error& problem) {
     messages_.error(problem.what());
   }
@@ -101,7 +101,7 @@ void Tuning::list_presets() {
 }
 
 void Tuning::describe(Status& status) const {
-  status.preset = present_.preset;
+  status.preset = current_.preset;
   status.preset_names = names_;
   status.can_undo = !undo_.empty();
   status.can_redo = !redo_.empty();

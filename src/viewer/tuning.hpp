@@ -12,7 +12,7 @@
 
 namespace sandreel {
 
-/// Looks after the parameters that the panel edits: their preset, its file, and the way back.
+/// Tracks the parameters that the panel edits: their preset, its file, and undo and redo.
 class Tuning {
  public:
   Tuning(const PlayOptions& options, Params& params, Messages& messages);
@@ -26,7 +26,7 @@ class Tuning {
   void redo() { step(redo_, undo_, "Nothing to redo"); }
 
   /// Makes the changes so far one step to undo. Call it when no control is in use.
-  void settle();
+  void commit_changes();
 
   /// Loads the preset again if its file has changed, and lists presets that were saved from elsewhere.
   void watch(double wall);
@@ -44,15 +44,15 @@ class Tuning {
   using FileStamp = std::optional<std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
 
   void load(const std::string& name, const std::string& source);
-  void step(std::vector<Entry>& from, std::vector<Entry>& to, const char* refusal);
+  void step(std::vector<Entry>& from, std::vector<Entry>& to, const char* when_empty);
   void advance_to(const Entry& entry);
-  void take_up(const Entry& entry);
+  void apply(const Entry& entry);
   void list_presets();
   [[nodiscard]] FileStamp stamp() const;
 
   Params& params_;
   Messages& messages_;
-  Entry present_;
+  Entry current_;
   std::vector<Entry> undo_;
   std::vector<Entry> redo_;
   std::vector<std::string> names_;

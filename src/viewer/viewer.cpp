@@ -28,7 +28,7 @@
 namespace sandreel {
 namespace {
 
-constexpr double kInputEcho = 0.2;  // seconds for which the controls are redrawn after an event
+constexpr double kRedrawAfterInput = 0.2;  // seconds for which the controls are redrawn after an event
 constexpr double kIdleRedraw = 0.5;
 
 Size window_size(const PlayOptions& options, float aspect, float scale) {
@@ -56,7 +56,7 @@ class Viewer {
  public:
   Viewer(const PlayOptions& options, const Video& video)
       : options_(options),
-        choices_{.params = options.params, .record_panel = options.record_panel},
+        settings_{.params = options.params, .record_panel = options.record_panel},
         log_(options),
         scale_(options.ui_scale.value_or(Display::scale())),
         window_(display_, "sandreel", window_size(options, video.aspect, scale_),
@@ -64,7 +64,7 @@ class Viewer {
         threads_(options.threads.value_or(available_cores())),
         painter_(window_, options.renderer),
         gui_(window_.handle(), scale_, !options.no_panel, window_.software_gl()),
-        tuning_(options, choices_.params, messages_),
+        tuning_(options, settings_.params, messages_),
         screenshots_(options.seed, messages_),
         recordings_(options, window_.synchronised(), messages_),
         playback_(options.params, options.seed) {
@@ -85,9 +85,9 @@ class Viewer {
     };
     attempt([this] {
       while (!quit_ && !interrupted()) {
-        take_input();
+        handle_events();
         poll();
-        turn();
+        update();
       }
       log_due_frames();
     });
@@ -101,24 +101,23 @@ class Viewer {
 
  private:
   /// Nothing is drawn for a window that cannot be seen, unless a file is waiting for the pictures.
-  [[nodiscard]] bool unseen() const {
+  [[nodiscard]] bool hidden() const {
     return window_.minimised() && !recordings_.recording() && !options_.dump;
   }
 
-  [[nodiscard]] int patience_in_milliseconds() const {
-    if (unseen()) return 100;
+  [[nodiscard]] int event_timeout_ms() const {
+    if (hidden()) return 100;
     if (playback_.transport().running || recordings_.recording() ||
-        wall_time() < std::max(drawn_at_, input_at_) + kInputEcho)
+        wall_time() < std::max(drawn_at_, input_at_) + kRedrawAfterInput)
       return 2;
     return playback_.frozen() ? 100 : 25;
   }
 
-  void take_input() {
+  void handle_events() {
     SDL_Event event;
-    for (int got = SDL_WaitEventTimeout(&event, patience_in_milliseconds()); got != 0;
-         got = SDL_PollEvent(&event)) {
+    for (int got = SDL_WaitEventTimeout(&event, event_timeout_ms()); got != 0; got = SDL_PollEvent(&event)) {
       input_at_ = wall_time();
-      if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) pointer_.note(event.key);
+      if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) pointer_.track_modifiers(event.key);
       if (event.type == SDL_QUIT) {
         quit_ = true;
       } else if (event.type == SDL_DROPFILE) {
@@ -126,15 +125,15 @@ class Viewer {
       } else if (event.type == SDL_DROPTEXT) {
         SDL_free(event.drop.file);
       } else if (!gui_.handle(event, commands_)) {
-        if (const std::optional<ToolEvent> used = pointer_.handle(event, stage_, commands_))
+        if (const std::optional<ToolEvent> used = pointer_.handle(event, layout_, commands_))
           playback_.use_tool(*used);
       }
-      carry_out_commands();  // which may change what the next event means
+      run_commands();  // which may change what the next event means
     }
-    carry_out_commands();
+    run_commands();
   }
 
-  void carry_out_commands() {
+  void run_commands() {
     while (!commands_.empty()) {  // one may lead to another
       const Command command = std::move(commands_.front());
       commands_.erase(commands_.begin());
@@ -156,7 +155,7 @@ class Viewer {
   }
 
   void execute(GuiAction action, const Command& /*command*/) {
-    gui_.execute(action, {status(), choices_, commands_});
+    gui_.execute(action, {status(), settings_, commands_});
   }
 
   void execute(ViewerAction action, const Command& command) {
@@ -173,26 +172,26 @@ class Viewer {
       case ViewerAction::kRedo: return tuning_.redo();
       case ViewerAction::kCopyCall: return copy_call();
       case ViewerAction::kScreenshot:
-        return screenshots_.request(command.value != 0 || choices_.record_panel);
+        return screenshots_.request(command.value != 0 || settings_.record_panel);
       case ViewerAction::kToggleRecording:
-        return recordings_.toggle(command.value != 0 || choices_.record_panel);
+        return recordings_.toggle(command.value != 0 || settings_.record_panel);
       case ViewerAction::kExport:
-        return exporter_.start(export_options(choices_, playback_, options_.seed), playback_.input().video);
+        return exporter_.start(export_options(settings_, playback_, options_.seed), playback_.input().video);
       case ViewerAction::kCancelExport: return exporter_.cancel();
-      case ViewerAction::kComplain: return messages_.error(command.text);
+      case ViewerAction::kShowError: return messages_.error(command.text);
       case ViewerAction::kQuit: quit_ = true; return;
     }
   }
 
   void copy_call() {
-    const std::string call = render_call(export_options(choices_, playback_, options_.seed));
+    const std::string call = render_call(export_options(settings_, playback_, options_.seed));
     SDL_SetClipboardText(call.c_str());
     messages_.info("copied: " + call);
   }
 
   void switch_to(Input input, PlayControls controls) {
     playback_.open(std::move(input));
-    controls.paused = controls.unseen = false;
+    controls.paused = controls.hidden = false;
     controls.mark_a = controls.mark_b = std::nullopt;
     playback_.control([&](PlayControls& fresh) { fresh = controls; });
     pointer_ = {};
@@ -200,13 +199,13 @@ class Viewer {
     if (const std::optional<std::filesystem::path>& path = playback_.input().path) recent_.add(*path);
   }
 
-  /// What has happened in the background.
+  /// Collects the results of background work.
   void poll() {
     const double now = wall_time();
     try {
-      if (std::optional<Input> opened = opener_.poll(choices_.params)) {
+      if (std::optional<Input> opened = opener_.poll(settings_.params)) {
         PlayControls controls = playback_.transport().controls;
-        if (!playback_.input().path) controls.loop = options_.loop;  // the demo loops unasked
+        if (!playback_.input().path) controls.loop = options_.loop;  // the demo always loops
         switch_to(std::move(*opened), controls);
       }
     } catch (const Error& problem) {
@@ -216,36 +215,36 @@ class Viewer {
       if (options_.exit_at_end || !log_.ever_shown()) throw Error(*failure);
       messages_.error(*failure);
     }
-    if (!Gui::in_use()) tuning_.settle();
+    if (!Gui::in_use()) tuning_.commit_changes();
     tuning_.watch(now);
     exporter_.update();
     screenshots_.update();
     recordings_.update();
     if (messages_.update(now)) input_at_ = now;
-    playback_.configure(choices_.params, choices_.views, unseen());
+    playback_.configure(settings_.params, settings_.views, hidden());
   }
 
-  void turn() {
+  void update() {
     const double now = wall_time();
-    const Viewing viewing = painter_.viewing(now, log_.shedding());
-    const Moment moment = playback_.advance(viewing);
+    const DisplayTiming timing = painter_.timing(now, log_.shedding());
+    const Moment moment = playback_.advance(timing);
     const Transport transport = playback_.transport();
     quit_ = quit_ || (transport.ended && options_.exit_at_end);
     Display::keep_awake(!transport.controls.paused && !window_.minimised());
     log_.tick(now, transport.running);
     log_due_frames();
-    readings_.tick(now, transport, log_.on_screen());
-    tell_of_trouble(transport, moment);
-    if (unseen()) return playback_.shown(now);
+    plot_history_.tick(now, transport, log_.on_screen());
+    report_problems(transport, moment);
+    if (hidden()) return playback_.shown(now);
 
-    // While states flow, the controls are redrawn with them and need no pictures of their own.
+    // While states keep coming, the controls are redrawn with them and need no pictures of their own.
     const double since = now - drawn_at_;
-    const bool stirred = now < input_at_ + kInputEcho || gui_.restless();
+    const bool recent_input = now < input_at_ + kRedrawAfterInput || gui_.animating();
     const bool ticking =
         !playback_.frozen() || exporter_.progress() || drawn_at_ < input_at_ + 2 * kIdleRedraw;
     const bool controls_due =
-        stirred ? since > (transport.running ? 0.05 : std::min(viewing.picture_interval, 0.03))
-                : ticking && since > kIdleRedraw;
+        recent_input ? since > (transport.running ? 0.05 : std::min(timing.picture_interval, 0.03))
+                     : ticking && since > kIdleRedraw;
     const bool wanted_for_a_file =
         moment.state.snapshot && (screenshots_.needs_picture() || recordings_.needs_picture(now));
     if (controls_due || wanted_for_a_file || !moment.same_as(log_.on_screen())) draw(moment);
@@ -256,20 +255,20 @@ class Viewer {
     const Size points = window_.size_in_points();
     const float density = to_float(window_.size_in_pixels().width) / to_float(std::max(points.width, 1));
     const Size room = gui_.room(points, window_.fullscreen());
-    stage_ = set_stage(
-        moment.state.snapshot ? moment.state.snapshot->aspect : playback_.source().info().aspect,
-        {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
-        density, pointer_.camera(), choices_.views);
-    painter_.paint(moment, choices_.params, stage_);
-    gui_.draw({status(), choices_, commands_}, points, density, recordings_.records_controls());
+    layout_ =
+        lay_out(moment.state.snapshot ? moment.state.snapshot->aspect : playback_.source().info().aspect,
+                {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
+                density, pointer_.camera(), settings_.views);
+    painter_.paint(moment, settings_.params, layout_);
+    gui_.draw({status(), settings_, commands_}, points, density, recordings_.records_controls());
     if (moment.state.snapshot) {
-      const Shown shown{drawn_at_,
-                        moment.time(),
-                        playback_.input().video,
-                        playback_.transport(),
-                        playback_.starting(),
-                        choices_.params,
-                        [this](bool whole) { return painter_.read_pixels(whole); }};
+      const DrawnPicture shown{drawn_at_,
+                               moment.time(),
+                               playback_.input().video,
+                               playback_.transport(),
+                               playback_.starting(),
+                               settings_.params,
+                               [this](bool whole) { return painter_.read_pixels(whole); }};
       screenshots_.add(shown);
       recordings_.add(shown);
     }
@@ -287,7 +286,7 @@ class Viewer {
     for (const double time : source.take_due_frames()) log_.frame_due(time, source.transport().frames_late);
   }
 
-  void tell_of_trouble(const Transport& transport, const Moment& moment) {
+  void report_problems(const Transport& transport, const Moment& moment) {
     if (const std::optional<std::string> warning = playback_.source().take_warning())
       messages_.error("warning: " + *warning);
     if (transport.no_sound_device)
@@ -298,7 +297,7 @@ class Viewer {
     const bool far_behind = transport.running && moment.state.snapshot &&
                             moment.state.epoch == transport.epoch &&
                             moment.time() < transport.time - 2 * transport.controls.speed;
-    if (log_.shedding() || (far_behind && !unseen() && !transport.frames_late))
+    if (log_.shedding() || (far_behind && !hidden() && !transport.frames_late))
       messages_.warn_once(
           "speed",
           "this machine cannot always keep up, so the simulation sheds work; fewer --particles would help");
@@ -317,28 +316,28 @@ class Viewer {
     status.transport = playback_.transport();
     status.frozen = playback_.frozen();
     status.health = log_.health();
-    status.health.lateness = readings_.lateness();
+    status.health.lateness = plot_history_.lateness();
     status.renderer = painter_.name();
-    status.readings = &readings_.all();
+    status.plot_points = &plot_history_.points();
     tuning_.describe(status);
     status.recent_files = recent_.paths();
     if (const Recorder* recorder = recordings_.recorder())
       status.recording = {recorder->seconds(), recorder->dropped()};
     status.exported = exporter_.progress();
     status.export_range = export_range(playback_);
-    status.notes = messages_.visible();
+    status.messages = messages_.visible();
     status.fullscreen = window_.fullscreen();
-    status.zoom = stage_.camera.zoom;
-    if (stage_.reference) status.reference_corner = glm::vec2(stage_.reference->corner) / stage_.density;
+    status.zoom = layout_.camera.zoom;
+    if (layout_.reference) status.reference_corner = glm::vec2(layout_.reference->corner) / layout_.density;
     return status;
   }
 
   const PlayOptions& options_;
-  Choices choices_;
+  UiSettings settings_;
   Messages messages_;
 
   PlayLog log_;
-  Readings readings_;
+  PlotHistory plot_history_;
 
   Display display_{Display::Need::kScreen};
   float scale_;
@@ -347,7 +346,7 @@ class Viewer {
   Painter painter_;
 
   Gui gui_;
-  Stage stage_;
+  Layout layout_;
   Pointer pointer_;
 
   Tuning tuning_;

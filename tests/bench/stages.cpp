@@ -21,7 +21,7 @@ namespace {
 const ThreadLimit kOneThread(1);
 
 constexpr float kAspect = 4.F / 3;
-constexpr Nearness kNearness{1, 0.3F};
+constexpr Cutoff kCutoff{1, 0.3F};
 
 /// The stir scene, halfway through its run, sorted and with its neighbours found.
 struct Stirred {
@@ -35,13 +35,13 @@ struct Stirred {
   }
 
   void sort() {
-    cells.sort(grains, spare, forces.box, 1.1F + kNearness.skin);
+    cells.sort(grains, spare, forces.box, 1.1F + kCutoff.skin);
     grains.x.pad(kFarAway);
   }
 
   void search() {
     lists.resize(patches_of(grains.size()));
-    for (int k = 0; k < count_of(lists); ++k) find_neighbours(grains, cells.table(), kNearness, k, lists[k]);
+    for (int k = 0; k < count_of(lists); ++k) find_neighbours(grains, cells.table(), kCutoff, k, lists[k]);
   }
 
   void step() {
@@ -49,8 +49,8 @@ struct Stirred {
   }
 
   Forces forces;
-  Grains grains;
-  Grains spare;
+  Particles grains;
+  Particles spare;
   CellSort cells;
   std::vector<NeighbourList> lists;
 };
@@ -89,8 +89,8 @@ struct Swaying {
   explicit Swaying(const char* preset = "sand") : params(load_preset(preset)) {
     cpu->reset(kAspect);
     grid = cpu->prepare(params, to_float(kReferenceSeconds));
-    from = make_target(islands(0), Binarising{}, grid);
-    to = make_target(islands(0.2F), Binarising{}, grid);
+    from = make_target(islands(0), ThresholdRule{}, grid);
+    to = make_target(islands(0.2F), ThresholdRule{}, grid);
     for (int frame = 0; frame < 60; ++frame) advance();
   }
 
@@ -110,16 +110,17 @@ struct Swaying {
 void target(benchmark::State& state) {
   const GreyPicture picture = islands(0);
   const Size grid = Swaying().grid;
-  measure(state, grid.area(), [&] { benchmark::DoNotOptimize(make_target(picture, Binarising{}, grid)); });
+  measure(state, grid.area(), [&] { benchmark::DoNotOptimize(make_target(picture, ThresholdRule{}, grid)); });
 }
 BENCHMARK(target);
 
 void density(benchmark::State& state) {
   const Stirred scene(ContactModel::kLinear);
-  const Grains& grains = scene.grains;
+  const Particles& grains = scene.grains;
   Grid grid(force_grid(to_float(grains.size()), kAspect));
-  measure(state, grains.size(),
-          [&] { splat(grains.x.all(), grains.y.all(), grains.grip.all(), scene.forces.box, grid); });
+  measure(state, grains.size(), [&] {
+    splat(grains.x.values(), grains.y.values(), grains.coupling.values(), scene.forces.box, grid);
+  });
 }
 BENCHMARK(density);
 

@@ -18,10 +18,10 @@ Shape disc(glm::vec2 centre, float radius);
 Shape plain(bool white);
 Frame frame_of(const Shape& shape, double time = 0);
 
-/// The mean place, in picture heights with y up, and the share of the pixels that are bright.
+/// The mean place, in picture heights with y up, and the fraction of the pixels that are bright.
 struct Bright {
   glm::vec2 centre{};
-  float share = 0;
+  float fraction = 0;
 };
 
 Bright bright_part(const GreyPicture& picture);

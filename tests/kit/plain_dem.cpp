@@ -44,7 +44,7 @@ void PlainDem::add(const ContactLaw& law, const Body& self, const Body& other, d
   sum.rim += self.radius * torque / (self.radius * self.radius / 2);
 }
 
-PlainDem::Motion PlainDem::step(const Grains& grains, int grain, const Forces& forces, dvec2 drive,
+PlainDem::Motion PlainDem::step(const Particles& grains, int grain, const Forces& forces, dvec2 drive,
                                 double dt) {
   const auto body = [&](int k) {
     return Body{grains.position(k), grains.velocity(k), grains.radius[k],
@@ -56,7 +56,7 @@ PlainDem::Motion PlainDem::step(const Grains& grains, int grain, const Forces& f
     if (k == grain || glm::distance(grains.position(k), grains.position(grain)) > 4) continue;
     add(forces.pair, self, body(k), glm::normalize(self.at - body(k).at), dt, sum);
   }
-  const double relief = std::min(1.0, double{kMostContacts} / std::max(sum.contacts, 1));
+  const double relief = std::min(1.0, double{kMaxContacts} / std::max(sum.contacts, 1));
   sum.force *= relief;
   sum.rim *= relief;
 
@@ -68,8 +68,8 @@ PlainDem::Motion PlainDem::step(const Grains& grains, int grain, const Forces& f
     add(forces.wall, self, nearest, normal, dt, sum);
   }
   sum.force.y -= forces.gravity;
-  if (grains.grip[grain] == 1) sum.force += drive;
-  const double kept = 1 / (1 + grains.grip[grain] * forces.damping * dt);
+  if (grains.coupling[grain] == 1) sum.force += drive;
+  const double kept = 1 / (1 + grains.coupling[grain] * forces.damping * dt);
   return {(self.velocity + sum.force * dt) * kept, (self.spin + sum.rim * dt) * kept, sum.contacts};
 }
 

@@ -21,7 +21,7 @@ class PlainDem {
 
   /// How a grain moves after a step in which `drive` acts on it. It is to be asked once for each grain
   /// and step, since it keeps the friction springs, by tag.
-  Motion step(const Grains& grains, int grain, const Forces& forces, glm::dvec2 drive, double dt);
+  Motion step(const Particles& grains, int grain, const Forces& forces, glm::dvec2 drive, double dt);
 
  private:
   struct Springs {

@@ -18,9 +18,9 @@ void check_property(int cases, const Property& property) {
   EXPECT_TRUE(rc::check(property));
 }
 
-/// A whole number from `least` to `most`, inside a property.
-inline int pick(int least, int most) {
-  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
+/// A whole number from `min` to `max`, inside a property.
+inline int pick(int min, int max) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(min, max + 1));
 }
 
 /// Runs `body` with the kernels held to each instruction set that this processor has.

@@ -67,13 +67,13 @@ inline double mean_of(const Readback& snapshot, const std::function<double(const
   return total / static_cast<double>(snapshot.particles.size());
 }
 
-inline double share_in(const Readback& snapshot, const Shape& shape) {
+inline double fraction_in(const Readback& snapshot, const Shape& shape) {
   return mean_of(snapshot, [&](const Particle& grain) { return shape(grain.position) ? 1 : 0; });
 }
 
 inline double diameters_moved(const Readback& snapshot) {
   return mean_of(snapshot, [](const Particle& grain) {
-    return glm::distance(grain.position, grain.earlier_position) / (2 * grain.radius);
+    return glm::distance(grain.position, grain.start_position) / (2 * grain.radius);
   });
 }
 

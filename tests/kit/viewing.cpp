@@ -46,14 +46,16 @@ Bright Viewing::sand(int top, int bottom) {
 }
 
 bool Viewing::sand_appears() {
-  return eventually([] { return sand().share > 0.05F; });
+  return eventually([] { return sand().fraction > 0.05F; });
 }
 
 bool Viewing::shows_time(const Clip& clip, double time, double within) {
   return eventually([&] { return std::abs(time_shown(clip) - time) < within; });
 }
 
-bool Viewing::timeline_shows() { return bright_part(Screen::photograph(0, 605, {1110, 30})).share > 0.01F; }
+bool Viewing::timeline_shows() {
+  return bright_part(Screen::photograph(0, 605, {1110, 30})).fraction > 0.01F;
+}
 
 testing::AssertionResult Viewing::says(const std::string& words) const {
   if (eventually([&] { return viewer->err().find(words) != std::string::npos; }))

@@ -1,4 +1,4 @@
-#include "ui/notes.hpp"
+#include "ui/overlays.hpp"
 
 #include <fmt/ranges.h>
 
@@ -9,7 +9,6 @@
 
 #include "support/text.hpp"
 #include "ui/keys.hpp"
-#include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
 namespace sandreel {
@@ -17,28 +16,28 @@ namespace {
 
 constexpr ImU32 kPlain = IM_COL32(240, 232, 220, 255);
 
-/// Words on a dark plate. `pivot` says which point of it lies at `place`. Returns the room that it takes
-/// in a column of them.
-float plate(const std::string& words, ImU32 ink, ImVec2 place, ImVec2 pivot, float most_width) {
+/// Text on a dark box. `pivot` says which point of it lies at `place`. Returns the height that it takes in a
+/// column.
+float draw_label(const std::string& text, ImU32 colour, ImVec2 place, ImVec2 pivot, float max_width) {
   const ImVec2 margin(em(0.6F), em(0.3F));
-  const float wrap = std::max(most_width - 2 * margin.x, em());
-  const ImVec2 text_size = ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap);
+  const float wrap = std::max(max_width - 2 * margin.x, em());
+  const ImVec2 text_size = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap);
   const ImVec2 size(text_size.x + 2 * margin.x, text_size.y + 2 * margin.y);
   const ImVec2 at(std::round(place.x - pivot.x * size.x), std::round(place.y - pivot.y * size.y));
   ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
   canvas.AddRectFilled(at, {at.x + size.x, at.y + size.y}, IM_COL32(20, 17, 15, 225), em(0.25F));
-  canvas.AddText(nullptr, 0, {at.x + margin.x, at.y + margin.y}, ink, words.c_str(), nullptr, wrap);
+  canvas.AddText(nullptr, 0, {at.x + margin.x, at.y + margin.y}, colour, text.c_str(), nullptr, wrap);
   return size.y + em(0.3F);
 }
 
-std::vector<std::pair<std::string, ImU32>> marks_of(const Status& status, const Views& views) {
-  std::vector<std::pair<std::string, ImU32>> marks;
+std::vector<std::pair<std::string, ImU32>> badges_of(const Status& status, const Views& views) {
+  std::vector<std::pair<std::string, ImU32>> badges;
   if (const std::optional<Status::Recording>& recording = status.recording) {
     const std::string dropped = recording->dropped > 0 ? fmt::format(", {} dropped", recording->dropped) : "";
-    marks.emplace_back(fmt::format("● REC {}{}", format_time(recording->seconds), dropped), kAlarm);
+    badges.emplace_back(fmt::format("● REC {}{}", format_time(recording->seconds), dropped), kAlarm);
   }
-  if (status.exported) marks.emplace_back(fmt::format("Exporting {:.0f}%", 100 * *status.exported), kAccent);
-  if (status.frozen) marks.emplace_back("Frozen", kCool);
+  if (status.exported) badges.emplace_back(fmt::format("Exporting {:.0f}%", 100 * *status.exported), kAccent);
+  if (status.frozen) badges.emplace_back("Frozen", kCool);
   std::vector<const char*> names;
   for (const auto& [on, name] : {std::pair{views.contours, "SDF contours"},
                                  {views.wind, "wind"},
@@ -46,26 +45,26 @@ std::vector<std::pair<std::string, ImU32>> marks_of(const Status& status, const 
                                  {views.force_chains, "force chains"}}) {
     if (on) names.push_back(name);
   }
-  if (!names.empty()) marks.emplace_back(fmt::format("View: {}", fmt::join(names, ", ")), kCool);
-  return marks;
+  if (!names.empty()) badges.emplace_back(fmt::format("View: {}", fmt::join(names, ", ")), kCool);
+  return badges;
 }
 
 }  // namespace
 
-void draw_notes(const Status& status, const Views& views, ImVec2 room) {
+void draw_messages(const Status& status, const Views& views, ImVec2 room) {
   const float margin = em(0.7F);
   const float width = std::min(room.x - 2 * margin, em(40));
   if (const std::optional<glm::vec2> corner = status.reference_corner) {
-    plate(views.reference == Reference::kMask ? "View: the mask" : "View: the source video", kCool,
-          {corner->x + em(0.3F), corner->y + em(0.3F)}, {}, width);
+    draw_label(views.reference == Reference::kMask ? "View: the mask" : "View: the source video", kCool,
+               {corner->x + em(0.3F), corner->y + em(0.3F)}, {}, width);
   }
   float top = margin;
-  for (const auto& [words, ink] : marks_of(status, views))
-    top += plate(words, ink, {room.x - margin, top}, {1, 0}, width);
+  for (const auto& [text, colour] : badges_of(status, views))
+    top += draw_label(text, colour, {room.x - margin, top}, {1, 0}, width);
   float bottom = room.y - margin;
-  for (const Message& note : status.notes)
-    bottom -= plate(note.text, note.kind == Message::Kind::kError ? kWarning : kPlain, {margin, bottom},
-                    {0, 1}, width);
+  for (const Message& message : status.messages)
+    bottom -= draw_label(message.text, message.kind == Message::Kind::kError ? kWarning : kPlain,
+                         {margin, bottom}, {0, 1}, width);
 }
 
 void draw_info(const Status& status, ImVec2 room) {
@@ -73,13 +72,13 @@ void draw_info(const Status& status, ImVec2 room) {
   const PlayControls& controls = status.transport.controls;
   const std::string pace =
       controls.paused ? "Paused" : fmt::format("{} states a second", health.states_per_second);
-  plate(fmt::format("{}\n{}\n\nPreset {}: {} particles, {:.0f} substeps\n{}, drawn by {}{}\n"
-                    "Picture after sound: {:+} ms\nSpeed {:.3g}×, volume {}, sound delay {:.0f} ms",
-                    status.source.name, status.source.description, status.preset.name, health.particles,
-                    health.substeps, pace, status.renderer, health.shedding ? ", shedding work" : "",
-                    std::lround(1000 * health.lateness), controls.speed, controls.volume,
-                    1000 * controls.sound_delay),
-        kPlain, {em(0.7F), em(0.7F)}, {}, room.x - em(1.4F));
+  draw_label(fmt::format("{}\n{}\n\nPreset {}: {} particles, {:.0f} substeps\n{}, drawn by {}{}\n"
+                         "Picture after sound: {:+} ms\nSpeed {:.3g}×, volume {}, sound delay {:.0f} ms",
+                         status.source.name, status.source.description, status.preset.name, health.particles,
+                         health.substeps, pace, status.renderer, health.shedding ? ", shedding work" : "",
+                         std::lround(1000 * health.lateness), controls.speed, controls.volume,
+                         1000 * controls.sound_delay),
+             kPlain, {em(0.7F), em(0.7F)}, {}, room.x - em(1.4F));
 }
 
 bool draw_help() {

@@ -2,6 +2,11 @@
 
 #include <string>
 #include <variant>
+#include <vector>
+
+#include "params/params.hpp"
+#include "snapshot/views.hpp"
+#include "ui/status.hpp"
 
 namespace sandreel {
 
@@ -39,21 +44,50 @@ enum class ViewerAction {
   kToggleRecording,
   kExport,
   kCancelExport,
-  kComplain,
+  kShowError,
   kQuit
 };
 
-/// Each kind has one recipient, whose switch the compiler holds to be complete.
+/// Each kind has one handler, so the compiler checks that its switch is complete.
 using Action = std::variant<ControlAction, PlayAction, GuiAction, ViewerAction>;
 
 /// Something that the user asked for, by a key or a control.
 struct Command {
   Action action;
-  double value = 0;    ///< An amount; or, for a picture or a recording, 1 to take in the whole window.
+  double value = 0;    ///< An amount; or, for a picture or a recording, 1 to include the whole window.
   std::string text{};  ///< A path, a name or a message.
 };
 
 constexpr double kSlowestSpeed = 0.25;
 constexpr double kFastestSpeed = 4;
+
+/// What to export. A 0 means the video's own value, or the default of `sandreel render`.
+struct ExportSettings {
+  const char* extension = ".mp4";
+  float aspect = 0;
+  bool fill = false;
+  int short_side = 0;
+  int fps = 0;
+  int quality = 0;
+  int megabytes = 0;
+};
+
+/// All that the controls edit in place.
+struct UiSettings {
+  Params params;
+  Views views{};
+  ExportSettings film{};
+  bool record_panel = false;
+};
+
+/// What each part of the controls reads and edits, and where it sends commands.
+struct UiContext {
+  const Status& status;
+  UiSettings& settings;
+  std::vector<Command>& commands;
+
+  void send(Action action, double value = 0) const { commands.push_back({action, value}); }
+  void send(Action action, std::string text) const { commands.push_back({action, 0, std::move(text)}); }
+};
 
 }  // namespace sandreel

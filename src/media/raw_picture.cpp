@@ -1,7 +1,8 @@
-#include "media/frame_maker.hpp"
+#include "media/raw_picture.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 namespace sandreel {
 namespace {
@@ -16,6 +17,7 @@ std::uint32_t mean(std::uint32_t first, std::uint32_t second) {
 }  // namespace
 
 Frame make_frame(double time, const RawPicture& raw) {
+  assert(raw.size.width % 2 == 0 && raw.size.height % 2 == 0);
   const auto row = [&](int y) { return reinterpret_cast<const std::uint32_t*>(raw.bytes + y * raw.stride); };
   const auto [width, height] = raw.size;
   auto grey = std::make_shared<GreyPicture>(raw.size);

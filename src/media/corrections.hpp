@@ -8,7 +8,7 @@
 namespace sandreel {
 
 /// What must be done to a stream's pictures to make them upright, opaque, progressive and of standard range.
-struct Repairs {
+struct Corrections {
   enum class Curve { kStandard, kPq, kHlg };
 
   int quarter_turns = 0;  ///< Clockwise, after any mirroring; and then so many degrees more.
@@ -20,11 +20,11 @@ struct Repairs {
   Curve curve = Curve::kStandard;
 };
 
-/// `first` is the stream's first picture, which knows some things that the container does not.
-Repairs repairs_for(const AVStream& stream, const AVFrame& first);
+/// `first` is the stream's first picture, which has some metadata that the container lacks.
+Corrections corrections_for(const AVStream& stream, const AVFrame& first);
 
-/// Filters that scale pictures of the `stored` size to `size` and repair them. Repairs follow the scaling, so
-/// that a large source costs little more than its decoding.
-std::string scale_and_repair(const Repairs& repairs, Size stored, Size size);
+/// Filters that scale pictures of the `stored` size to `size` and correct them. Scaling comes first, so that
+/// a large source costs little more than its decoding.
+std::string scale_and_correct(const Corrections& corrections, Size stored, Size size);
 
 }  // namespace sandreel

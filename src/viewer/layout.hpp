@@ -8,7 +8,7 @@
 namespace sandreel {
 
 /// Where the pictures lie in the window. Lengths are in pixels from its upper left corner.
-struct Stage {
+struct Layout {
   struct Place {
     glm::ivec2 corner{};
     Size size;
@@ -26,6 +26,6 @@ struct Stage {
 };
 
 /// Makes the picture as large as `room` allows, which is in pixels.
-Stage set_stage(float aspect, Size room, float density, Camera camera, const Views& views);
+Layout lay_out(float aspect, Size room, float density, Camera camera, const Views& views);
 
 }  // namespace sandreel

@@ -2,13 +2,13 @@
 
 #include <imgui.h>
 
-#include "ui/choices.hpp"
+#include "ui/context.hpp"
 
 namespace sandreel {
 
-/// The words that stand over the picture, whose room has this size: messages, and marks for a recording,
-/// an export, a freeze and each view.
-void draw_notes(const Status& status, const Views& views, ImVec2 room);
+/// Draws over the picture, whose area has the size `room`: messages, and badges for a recording, an export, a
+/// freeze and each view.
+void draw_messages(const Status& status, const Views& views, ImVec2 room);
 
 /// Figures on the video and the run.
 void draw_info(const Status& status, ImVec2 room);

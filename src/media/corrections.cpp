@@ -1,4 +1,4 @@
-#include "media/repairs.hpp"
+#include "media/corrections.hpp"
 
 extern "C" {
 #include <libavutil/display.h>
@@ -11,29 +11,29 @@ extern "C" {
 #include <cmath>
 #include <utility>
 
-#include "media/frame_maker.hpp"
+#include "media/raw_picture.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
 namespace {
 
-void read_orientation(const std::int32_t* stored, Repairs& repairs) {
+void read_orientation(const std::int32_t* stored, Corrections& corrections) {
   std::array<std::int32_t, 9> matrix{};
   std::copy_n(stored, matrix.size(), matrix.begin());
-  repairs.mirrored = std::int64_t{matrix[0]} * matrix[4] < std::int64_t{matrix[1]} * matrix[3];
-  if (repairs.mirrored) {
+  corrections.mirrored = std::int64_t{matrix[0]} * matrix[4] < std::int64_t{matrix[1]} * matrix[3];
+  if (corrections.mirrored) {
     matrix[0] = -matrix[0];
     matrix[1] = -matrix[1];
   }
   const double degrees = -av_display_rotation_get(matrix.data());
   if (!std::isfinite(degrees)) return;
-  repairs.quarter_turns = (round_to_int(degrees / 90) + 4) % 4;
-  repairs.degrees = degrees - 90 * std::round(degrees / 90);
+  corrections.quarter_turns = (round_to_int(degrees / 90) + 4) % 4;
+  corrections.degrees = degrees - 90 * std::round(degrees / 90);
 }
 
 /// From a code value to the one of standard range, with diffuse white (203 cd/m²) at the top.
-std::string curve_filter(Repairs::Curve curve) {
-  const char* light = curve == Repairs::Curve::kPq
+std::string curve_filter(Corrections::Curve curve) {
+  const char* light = curve == Corrections::Curve::kPq
                           ? "10000/203*pow(max(pow(val/255,1/78.84375)-0.8359375,0)/"
                             "(18.8515625-18.6875*pow(val/255,1/78.84375)),1/0.1593017578)"
                           : "pow(if(lt(val,127.5),pow(val/255,2)/3,(exp((val/255-0.55991073)/"
@@ -43,39 +43,40 @@ std::string curve_filter(Repairs::Curve curve) {
 
 }  // namespace
 
-Repairs repairs_for(const AVStream& stream, const AVFrame& first) {
-  Repairs repairs;
+Corrections corrections_for(const AVStream& stream, const AVFrame& first) {
+  Corrections corrections;
   const std::int32_t* matrix = display_matrix_of(stream);
   const AVFrameSideData* exif = av_frame_get_side_data(&first, AV_FRAME_DATA_DISPLAYMATRIX);
   if (matrix == nullptr && exif != nullptr) matrix = reinterpret_cast<const std::int32_t*>(exif->data);
-  if (matrix != nullptr) read_orientation(matrix, repairs);
+  if (matrix != nullptr) read_orientation(matrix, corrections);
 
   const AVPixFmtDescriptor* pixels = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(first.format));
-  repairs.transparent = pixels != nullptr && (pixels->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
-  repairs.first_field = first_field_of(first);
+  corrections.transparent = pixels != nullptr && (pixels->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+  corrections.first_field = first_field_of(first);
   // libmpv would guess this, and FFmpeg would not.
-  if (first.colorspace == AVCOL_SPC_UNSPECIFIED) repairs.matrix = first.height > 576 ? "bt709" : "bt601";
-  if (first.color_trc == AVCOL_TRC_SMPTE2084) repairs.curve = Repairs::Curve::kPq;
-  if (first.color_trc == AVCOL_TRC_ARIB_STD_B67) repairs.curve = Repairs::Curve::kHlg;
-  return repairs;
+  if (first.colorspace == AVCOL_SPC_UNSPECIFIED) corrections.matrix = first.height > 576 ? "bt709" : "bt601";
+  if (first.color_trc == AVCOL_TRC_SMPTE2084) corrections.curve = Corrections::Curve::kPq;
+  if (first.color_trc == AVCOL_TRC_ARIB_STD_B67) corrections.curve = Corrections::Curve::kHlg;
+  return corrections;
 }
 
-std::string scale_and_repair(const Repairs& repairs, Size stored, Size size) {
-  if (repairs.quarter_turns % 2 == 1) std::swap(size.width, size.height);
+std::string scale_and_correct(const Corrections& corrections, Size stored, Size size) {
+  if (corrections.quarter_turns % 2 == 1) std::swap(size.width, size.height);
   std::string filters;
-  if (repairs.first_field != nullptr) filters += fmt::format("field={},", repairs.first_field);
+  if (corrections.first_field != nullptr) filters += fmt::format("field={},", corrections.first_field);
   // Averaging all the pixels of a large picture costs as much as decoding it; four for each will do.
   if (stored.height >= 3 * size.height && stored.width >= 3 * size.width)
     filters += fmt::format("scale={}:{}:flags=neighbor,", 2 * size.width, 2 * size.height);
   filters +=
-      fmt::format("scale={}:{}:flags=area:in_color_matrix={},", size.width, size.height, repairs.matrix);
-  if (repairs.transparent) filters += "format=gbrap,premultiply=inplace=1,";
+      fmt::format("scale={}:{}:flags=area:in_color_matrix={},", size.width, size.height, corrections.matrix);
+  if (corrections.transparent) filters += "format=gbrap,premultiply=inplace=1,";
   filters += fmt::format("format={}", kRawFormat);
-  if (repairs.curve != Repairs::Curve::kStandard) filters += curve_filter(repairs.curve);
-  if (repairs.mirrored) filters += ",hflip";
+  if (corrections.curve != Corrections::Curve::kStandard) filters += curve_filter(corrections.curve);
+  if (corrections.mirrored) filters += ",hflip";
   constexpr std::array kTurns{"", ",transpose=clock", ",hflip,vflip", ",transpose=cclock"};
-  filters += kTurns.at(repairs.quarter_turns);
-  if (std::abs(repairs.degrees) > 0.5) filters += fmt::format(",rotate={:.3f}*PI/180", repairs.degrees);
+  filters += kTurns.at(corrections.quarter_turns);
+  if (std::abs(corrections.degrees) > 0.5)
+    filters += fmt::format(",rotate={:.3f}*PI/180", corrections.degrees);
   return filters + fmt::format(",format={},setsar=1", kRawFormat);
 }
 
