@@ -13,7 +13,7 @@
 namespace sandreel::test {
 namespace {
 
-constexpr double kFrame = 1.0 / 30;
+constexpr double kInterval = 1.0 / 30;
 
 /// What a RemoteSolver tells the test.
 struct Probe {
@@ -71,7 +71,7 @@ std::shared_ptr<ScriptedSource> crossing_disc() {
   for (int frame = 0; frame < 300; ++frame) {
     Frame next =
         frame % 3 == 0 ? frame_of(disc({0.3F + to_float(frame) / 400, 0.5F}, 0.25F)) : source->frames.back();
-    next.time = frame * kFrame;
+    next.time = frame * kInterval;
     source->frames.push_back(next);
   }
   return source;
@@ -139,23 +139,23 @@ TEST_F(Working, TakesOneStepForEachFrameALittleAheadOfTheClock) {
   play();
   const std::vector<State> states = run(2);
   for (int k = 0; k < count_of(states); ++k) {
-    ASSERT_DOUBLE_EQ(states[k].snapshot->time, (k + 1) * kFrame);
+    ASSERT_DOUBLE_EQ(states[k].snapshot->time, (k + 1) * kInterval);
     ASSERT_TRUE(states[k].effort == 1 && !states[k].skipped && !states[k].paused);
   }
   EXPECT_GT(std::ranges::min(leads), 0);
-  EXPECT_NEAR(leads.back(), 0.1 + kFrame - 0.01, 0.002);
+  EXPECT_NEAR(leads.back(), 0.1 + kInterval - 0.01, 0.002);
 
   worker.use_tool({Tool::kAttract, {1, 0.5F}});
   run(0.5);
-  EXPECT_NEAR(leads.back(), 0.03 + kFrame - 0.01, 0.002) << "a tool answers sooner";
+  EXPECT_NEAR(leads.back(), 0.03 + kInterval - 0.01, 0.002) << "a tool answers sooner";
 }
 
 TEST_F(Working, StaysWithTheClockOfASourceThatHasNoFuture) {
   source->abilities.lead = 0;
   play();
   ASSERT_NEAR(count_of(run(2)), 60, 2);
-  EXPECT_LE(std::ranges::max(leads), kFrame);
-  EXPECT_GE(std::ranges::min(leads), -kFrame);
+  EXPECT_LE(std::ranges::max(leads), kInterval);
+  EXPECT_GE(std::ranges::min(leads), -kInterval);
 }
 
 TEST_F(Working, ASeekOrAPauseStartsANewGenerationWithTheSameParticles) {
@@ -176,18 +176,18 @@ TEST_F(Working, ASeekOrAPauseStartsANewGenerationWithTheSameParticles) {
 
 TEST_F(Working, ShedsWorkThenSkipsFramesAndRecovers) {
   play();
-  set_cost(1.6 * kFrame);
+  set_cost(1.6 * kInterval);
   run(1);
   for (const State& state : run(1)) ASSERT_TRUE(state.effort < 1 && !state.skipped);
 
-  set_cost(12 * kFrame);
+  set_cost(12 * kInterval);
   run(2);
   const std::vector<State> overloaded = run(1);
   for (const State& state : overloaded) ASSERT_EQ(state.effort, 0.25F);
   EXPECT_TRUE(std::ranges::any_of(overloaded, &State::skipped));
   EXPECT_GT(leads.back(), -0.2) << "so it stays near the clock";
 
-  set_cost(0.2 * kFrame);
+  set_cost(0.2 * kInterval);
   run(3);
   for (const State& state : run(0.5)) ASSERT_TRUE(state.effort == 1 && !state.skipped);
 }
@@ -218,6 +218,20 @@ TEST_F(Working, FrozenItTakesOnlySingleStepsAndHiddenItTakesNone) {
   play();
   EXPECT_TRUE(run(1).empty());
   EXPECT_EQ(probe.steps, steps + 2);
+}
+
+TEST_F(Working, ToolsAreNotSavedUpWhileFrozen) {
+  run(0.2);
+  worker.set_settings({.params = params, .frozen = true});
+  for (const Tool tool : {Tool::kBlast, Tool::kPlough, Tool::kNone, Tool::kBlast, Tool::kAttract})
+    worker.use_tool({tool});
+  std::vector<Tool> used;
+  probe.before_step = [&](const SolverStep& step) {
+    std::ranges::transform(step.tool_events, std::back_inserter(used), &ToolEvent::tool);
+  };
+  worker.single_step();
+  run(0.2);
+  EXPECT_THAT(used, testing::ElementsAre(Tool::kBlast, Tool::kAttract));
 }
 
 TEST_F(Working, ARequestInterruptsOnlyAStepThatHasTakenLong) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -49,6 +50,9 @@ class Scheduler {
 
   /// It goes to the first step that ends at or after its time. Events must come in order of time.
   void add_tool_event(const ToolEvent& event);
+  void drop_tool_events(const std::function<bool(const ToolEvent&)>& which) {
+    std::erase_if(tool_events_, which);
+  }
   [[nodiscard]] bool has_tool_events() const { return !tool_events_.empty(); }
 
   /// The media time that the steps have reached.

@@ -61,6 +61,10 @@ void Worker::apply(const WorkerSettings& settings) {
 }
 
 void Worker::apply(ToolEvent event) {
+  // Frozen particles feel only the last blast, and the tool as it is held when they next move.
+  if (settings_.frozen)
+    scheduler_.drop_tool_events(
+        [&](const ToolEvent& old) { return (old.tool == Tool::kBlast) == (event.tool == Tool::kBlast); });
   event.time = scheduler_.time();
   scheduler_.add_tool_event(event);
 }

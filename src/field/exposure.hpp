@@ -29,8 +29,8 @@ class Exposure {
   std::optional<Levels> levels_;
   Profile profile_{};
   double time_ = 0;
-  float silhouette_credit_ =
-      0;  ///< Seconds of other pictures for which the footage still counts as a silhouette film.
+  /// Seconds of other pictures for which the footage still counts as a silhouette film.
+  float silhouette_credit_ = 0;
 };
 
 }  // namespace sandreel

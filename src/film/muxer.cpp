@@ -54,8 +54,8 @@ Muxer::Muxer(const std::filesystem::path& path, Draft draft, std::string setting
       file_(path, draft),
       context_(open(file_.working_path(), "+delay_moov+default_base_moof")) {
   context_->flush_packets = 1;
-  context_->max_interleave_delta =
-      3000000;  // microseconds for which a picture waits for sound that has ended
+  // Microseconds for which a picture waits for sound that has ended.
+  context_->max_interleave_delta = 3000000;
   // Each container has only one of these options.
   (void)av_opt_set_int(context_->priv_data, "frag_duration", 1000 * kPieceMilliseconds, 0);
   (void)av_opt_set_int(context_->priv_data, "cluster_time_limit", kPieceMilliseconds, 0);

@@ -22,6 +22,11 @@ constexpr int kMaxAttempts = 5;
 
 using ProgressCallback = std::function<RenderControl(const RenderProgress&)>;
 
+std::unique_ptr<Source> open_for_render(const Video& video, const RenderOptions& options) {
+  return std::make_unique<DecodedSource>(
+      video, analysis_size(video, analysis_rows(options.params, video.aspect)), options.start);
+}
+
 /// OpenGL with nothing on the screen.
 struct HiddenGl {
   Display display{Display::Need::kOnlyOpenGl};
@@ -56,8 +61,8 @@ class Attempt {
  public:
   Attempt(const RenderOptions& options, const Video& video, int number, double size_scale)
       : video_(video),
-        source_(video, analysis_size(video, analysis_rows(options.params, video.aspect)), options.start),
-        run_(source_, make_cpu_solver(options.seed), options.params, options.start),
+        source_(open_for_render(video, options)),
+        run_(*source_, make_cpu_solver(options.seed), options.params, options.start),
         interval_(1 / av_q2d(film_rate(options, video))),
         length_(
             options.duration.value_or(video.still ? kStillSeconds : std::numeric_limits<double>::infinity())),
@@ -81,7 +86,7 @@ class Attempt {
       const std::int64_t bytes = film_ ? film_->close() : 0;
       if (dump_) dump_->finish(ending());
       return {"", progress_.done, bytes, control_ != RenderControl::kContinue,
-              source_.cut_short().value_or("")};
+              source_->take_warning().value_or("")};
     } catch (const std::exception& problem) {
       const std::string kept = film_ ? salvage(*film_) : "";
       if (dump_) dump_->finish(Ending::kEarly);
@@ -110,7 +115,7 @@ class Attempt {
         return control;
       const double time = run_.start() + progress_.done;
       const Snapshot snapshot = run_.at(time);
-      if (source_.ended_by(time)) break;
+      if (source_->ended_by(time)) break;
       if (dump_) dump_->write(snapshot);
       if (film_) film_->write(renderer_->draw(snapshot));
       progress_.done = static_cast<double>(frame + 1) * interval_;
@@ -127,7 +132,7 @@ class Attempt {
   }
 
   const Video& video_;
-  DecodedSource source_;
+  std::unique_ptr<Source> source_;
   OfflineRun run_;
   double interval_;
   double length_;

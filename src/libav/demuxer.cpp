@@ -140,7 +140,9 @@ void Demuxer::close_gap(const AVPacket& packet) {
   // Where the format allows no jumps, a long gap is intended, and a packet's duration may be a guess.
   const bool may_jump = (format_->iformat->flags & AVFMT_TS_DISCONT) != 0;
   const std::int64_t gap = time - clock.expected;
-  if (may_jump ? gap < -kMaxBack || gap > kMaxAhead : time < clock.latest - AV_TIME_BASE) shift_ -= gap;
+  if (may_jump ? gap < -kMaxBack || gap > kMaxAhead
+               : kind == AVMEDIA_TYPE_VIDEO && time < clock.latest - AV_TIME_BASE)
+    shift_ -= gap;
   clock = {packet.dts + shift_, packet.dts + shift_ + packet.duration};
 }
 
@@ -149,7 +151,7 @@ bool Demuxer::read(int stream, AVPacket& packet) {
     av_packet_unref(&packet);
     if (av_read_frame(format_.get(), &packet) < 0) return false;
     av_packet_rescale_ts(&packet, format_->streams[packet.stream_index]->time_base, kMicroseconds);
-    close_gap(packet);
+    if ((format_->iformat->flags & AVFMT_TS_DISCONT) != 0 || packet.stream_index == stream) close_gap(packet);
   } while (packet.stream_index != stream);
   if (packet.pts != AV_NOPTS_VALUE) packet.pts += shift_ - origin();
   if (packet.dts != AV_NOPTS_VALUE) packet.dts += shift_ - origin();

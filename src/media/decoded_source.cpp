@@ -26,7 +26,8 @@ FramePair DecodedSource::frames_at([[maybe_unused]] std::uint32_t epoch, double 
       frames_.push_back(std::move(*frame));
     } else {
       read_all_ = true;
-      cut_short_ = cut_short_warning(video_, reader_.end_time());
+      warning_ = cut_short_warning(video_, reader_.end_time());
+      cut_short_ = warning_.has_value();
     }
     while (frames_.size() > 1 && frames_[1].time <= released_) frames_.pop_front();
   }

@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "media/beat_track.hpp"
 #include "media/frame_reader.hpp"
@@ -21,11 +22,8 @@ class DecodedSource final : public Source {
   float beat(double from, double to) override { return beats_.strength(from, to); }
   void release_before(double time) override { released_ = time; }
 
-  /// Whether there is nothing to show from this time on. A still picture never ends.
-  bool ended_by(double time);
-
-  /// A warning, once the video has ended, if that was well before the file said it would.
-  [[nodiscard]] const std::optional<std::string>& cut_short() const { return cut_short_; }
+  bool ended_by(double time) override;
+  std::optional<std::string> take_warning() override { return std::exchange(warning_, std::nullopt); }
 
  private:
   Video video_;
@@ -35,7 +33,8 @@ class DecodedSource final : public Source {
   std::deque<Frame> frames_;
   double released_;
   bool read_all_ = false;
-  std::optional<std::string> cut_short_;
+  bool cut_short_ = false;
+  std::optional<std::string> warning_;
 };
 
 }  // namespace sandreel

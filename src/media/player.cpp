@@ -16,8 +16,8 @@ namespace sandreel {
 namespace {
 
 constexpr double kKeptSeconds = 0.5;  // of frames behind the clock
-constexpr double kTimeout =
-    0.5;  // wall seconds without a reading of the sound, or without a frame at the end
+// Wall seconds without a reading of the sound, or without a frame at the end.
+constexpr double kTimeout = 0.5;
 constexpr double kAmpleLead = 0.15;  // seconds: decoding has caught up
 constexpr double kRounding = 1e-4;
 
@@ -225,7 +225,8 @@ void Player::check_ready(const PlayerStatus& status) {
     if (status.epoch != state_.epoch) return;
     if (!shown && frames_.empty())
       fail(start > 0 ? "no picture can be read at " + format_time(start) : "no picture in it can be read");
-    frames_.push_front(shown.value_or(Frame{start, nullptr}));
+    const Frame first = shown.value_or(Frame{start, nullptr});
+    if (frames_.empty() || first.time < frames_.front().time) frames_.push_front(first);
   }
   ready_ = true;
   update_rate();

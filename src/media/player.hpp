@@ -26,12 +26,16 @@ class Player final : public LiveSource {
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
   FramePair frames_at(std::uint32_t epoch, double time) override;
   float beat(double from, double to) override { return beats_.strength(from, to); }
+  bool ended_by(double time) override {
+    return time >= std::min(range_.end, info_.duration.value_or(range_.end));
+  }
+  std::optional<std::string> take_warning() override;
 
   [[nodiscard]] Transport transport() const override;
   void control(const ControlEdit& edit) override;
   void seek(double time) override;
   std::optional<std::string> take_failure() override;
-  std::optional<std::string> take_warning() override;
+
   std::vector<double> take_due_frames() override;
 
  private:

@@ -65,6 +65,12 @@ class Source {
   /// The strongest beat of the sound between two times, from 0 to 1.
   virtual float beat(double from, double to) = 0;
 
+  /// Whether it is known that there is nothing to show from this time on. A still picture never ends.
+  virtual bool ended_by(double time) = 0;
+
+  /// A problem that did not stop the source, in one line. Each is returned once.
+  virtual std::optional<std::string> take_warning() = 0;
+
   /// A promise that no earlier time will be asked for in this epoch.
   virtual void release_before(double /*time*/) {}
 };
@@ -83,8 +89,6 @@ class LiveSource : public Source {
 
   /// Why playback has ended early, in one line. Each failure is returned once.
   virtual std::optional<std::string> take_failure() = 0;
-  /// Likewise, for a problem that playback has survived.
-  virtual std::optional<std::string> take_warning() = 0;
 
   /// The times of the frames that have come due since the last call.
   virtual std::vector<double> take_due_frames() = 0;

@@ -47,7 +47,7 @@ void draw_health(const Status::Health& health, const Transport& transport) {
 }  // namespace
 
 void Panel::draw_saving(const UiContext& ui) {
-  if (button("Save", "Save the parameters as a preset of your own", true, fraction_of_line(1))) {
+  if (button("Save", "Save the parameters as a preset of your own", true, button_width(1))) {
     const std::string& current = ui.status.preset.name;
     const bool saved =
         std::ranges::count(ui.status.preset_names, current) > std::ranges::count(preset_names(), current);
@@ -67,7 +67,7 @@ void Panel::draw_saving(const UiContext& ui) {
       !fault && name_ != ui.status.preset.name && std::ranges::count(ui.status.preset_names, name_) > 0;
   ImGui::SameLine();
   if (button(taken ? "Replace###save" : "Save###save", "Write it to your folder of presets", !fault,
-             fraction_of_line(1)) ||
+             button_width(1)) ||
       (entered && !taken && !fault)) {
     ui.send(ViewerAction::kSavePreset, name_);
     ImGui::CloseCurrentPopup();
@@ -80,7 +80,7 @@ void Panel::draw_saving(const UiContext& ui) {
 }
 
 void Panel::draw_head(const UiContext& ui) {
-  const float quarter = fraction_of_line(4);
+  const float quarter = button_width(4);
   draw_presets(ui, 3 * quarter + 2 * ImGui::GetStyle().ItemSpacing.x);
   ImGui::SameLine();
   draw_saving(ui);
@@ -93,7 +93,7 @@ void Panel::draw_head(const UiContext& ui) {
   if (toggle("Freeze", "Stop the particles too (z)", ui.status.frozen, quarter))
     ui.send(PlayAction::kToggleFreeze);
   ImGui::SameLine();
-  if (button("Step", "Let frozen particles move for 1/30 s (n)", true, fraction_of_line(1)))
+  if (button("Step", "Let frozen particles move for 1/30 s (n)", true, button_width(1)))
     ui.send(PlayAction::kSingleStep);
 
   ImGui::Spacing();

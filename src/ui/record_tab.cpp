@@ -14,7 +14,7 @@ namespace {
 void draw_live(const UiContext& ui) {
   coloured_text("Live", kAccent);
   wrapped_text("The particles and the sound, as you play.", ImGuiCol_TextDisabled);
-  const float half = fraction_of_line(2);
+  const float half = button_width(2);
   const bool recording = ui.status.recording.has_value();
   if (toggle(recording ? "Stop###record" : "Record###record", "Record to an MP4 (r)", recording, half))
     ui.send(ViewerAction::kToggleRecording);
@@ -33,7 +33,7 @@ void draw_range(const UiContext& ui) {
   ImGui::TextUnformatted(range.c_str());
   const char* next = controls.mark_a ? "Mark the end here###mark" : "Mark the start here###mark";
   if (button(controls.mark_b ? "Clear the marks###mark" : next, "The marks also loop the playback (l)", true,
-             fraction_of_line(1)))
+             button_width(1)))
     ui.send(ControlAction::kMark);
 }
 
@@ -85,13 +85,12 @@ void draw_export(const UiContext& ui) {
   if (const std::optional<float> fraction = ui.status.exported) {
     ImGui::ProgressBar(*fraction, {-em(5.5F), 0});
     ImGui::SameLine();
-    if (button("Cancel", "Stop, and keep nothing", true, fraction_of_line(1)))
+    if (button("Cancel", "Stop, and keep nothing", true, button_width(1)))
       ui.send(ViewerAction::kCancelExport);
-  } else if (button("Export", "Render the range with the present look (e)", true, fraction_of_line(1))) {
+  } else if (button("Export", "Render the range with the present look (e)", true, button_width(1))) {
     ui.send(ViewerAction::kExport);
   }
-  if (button("Copy as command line", "The render call that makes this film (Ctrl+C)", true,
-             fraction_of_line(1)))
+  if (button("Copy as command line", "The render call that makes this film (Ctrl+C)", true, button_width(1)))
     ui.send(ViewerAction::kCopyCall);
 }
 

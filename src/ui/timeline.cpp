@@ -73,7 +73,7 @@ void draw_right_side(const UiContext& ui) {
   if (button("Open", "Open a video or a preset (o), or drop one on the window", true, em(3.6F)))
     ui.send(GuiAction::kChooseFile);
   ImGui::SameLine();
-  if (button("?", "The keys and the mouse", true, fraction_of_line(1))) ui.send(GuiAction::kToggleHelp);
+  if (button("?", "The keys and the mouse", true, button_width(1))) ui.send(GuiAction::kToggleHelp);
 }
 
 }  // namespace

@@ -116,7 +116,7 @@ bool toggle(const char* name, const char* help, bool on, float width) {
   return pressed;
 }
 
-float fraction_of_line(int buttons) {
+float button_width(int buttons) {
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   return std::floor((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(buttons) - gap);
 }

@@ -40,7 +40,7 @@ bool button(const char* name, const char* help, bool enabled = true, float width
 bool toggle(const char* name, const char* help, bool on, float width = 0);
 
 /// The width of each of so many buttons that fill a line.
-float fraction_of_line(int buttons);
+float button_width(int buttons);
 
 enum class Icon { kPlay, kPause, kReset, kSound, kMuted };
 bool icon_button(const char* id, Icon icon, const std::string& help, ImVec2 size);

@@ -92,12 +92,12 @@ void PlotHistory::tick(double wall, const Transport& transport, const Moment& on
   const double lateness = following ? (transport.time - on_screen.time()) / transport.controls.speed : 0;
   lateness_ = mix(lateness_, to_float(lateness), to_float(std::min(passed / kSmoothingSeconds, 1.0)));
 
-  if (!state.snapshot->metrics) return plot_points_.clear();
-  if (wall < read_at_ + kPlotInterval || std::exchange(made_at_, state.made_at) == state.made_at) return;
-  read_at_ = std::max(read_at_ + kPlotInterval, wall - kPlotInterval);
-  if (count_of(plot_points_) == kMaxPlotPoints) plot_points_.pop_front();
+  if (!state.snapshot->metrics) return points_.clear();
+  if (wall < added_at_ + kPlotInterval || std::exchange(made_at_, state.made_at) == state.made_at) return;
+  added_at_ = std::max(added_at_ + kPlotInterval, wall - kPlotInterval);
+  if (count_of(points_) == kMaxPlotPoints) points_.pop_front();
   const StepStats& stats = state.snapshot->stats;
-  plot_points_.push_back(
+  points_.push_back(
       {*state.snapshot->metrics, stats.times, to_float(stats.count), stats.substeps, lateness_});
 }
 

@@ -65,14 +65,14 @@ class PlotHistory {
   /// Call on every pass of the main loop.
   void tick(double wall, const Transport& transport, const Moment& on_screen);
 
-  [[nodiscard]] const std::deque<PlotPoint>& points() const { return plot_points_; }
+  [[nodiscard]] const std::deque<PlotPoint>& points() const { return points_; }
 
   /// Seconds by which the picture has lately trailed the sound.
   [[nodiscard]] float lateness() const { return lateness_; }
 
  private:
-  std::deque<PlotPoint> plot_points_;
-  double read_at_ = 0;
+  std::deque<PlotPoint> points_;
+  double added_at_ = 0;
   double ticked_at_ = 0;
   double made_at_ = 0;  ///< Of the state that was read last.
   float lateness_ = 0;

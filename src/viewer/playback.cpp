@@ -45,7 +45,7 @@ void Playback::pause() {
   source().control([](PlayControls& controls) { controls.paused = true; });
 }
 
-void Playback::seek(double time) {
+void Playback::seek(double time) const {
   if (source().info().seekable) source().seek(time);
 }
 

@@ -28,7 +28,7 @@ class Playback {
   [[nodiscard]] bool starting() const { return starting_; }
 
   /// Both do nothing to a source that cannot seek. Stepping pauses.
-  void seek(double time);
+  void seek(double time) const;
   void step_frame(bool forwards);
 
   /// Freezing pauses too, and playing unfreezes.

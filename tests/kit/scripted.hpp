@@ -22,6 +22,7 @@ class ScriptedSource final : public LiveSource {
     return pair;
   }
 
+  bool ended_by(double /*time*/) override { return false; }
   float beat(double from, double to) override { return beats(from, to); }
   [[nodiscard]] Transport transport() const override { return now; }
 
