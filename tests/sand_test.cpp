@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 
+#include "dem/stepping.hpp"
 #include "kit/dump.hpp"
 #include "kit/pictures.hpp"
 #include "kit/properties.hpp"
@@ -232,6 +234,47 @@ TEST(Stability, TheStiffestHeapComesToRestUnderAnyLawAtAnyNumberOfSubsteps) {
     // Grains that shiver from one substep to the next get nowhere, but are fast.
     RC_ASSERT(mean_of(heap, [](const Particle& grain) { return glm::length(grain.velocity); }) < 0.02);
   });
+}
+
+TEST(Stability, APileThatCrushesItselfLosesEnergyUntilItRests) {
+  for (const int substeps : {2, 3, 5}) {
+    Params params = with_particles(5000, "dry-sand");
+    for (const auto& [name, value] : {std::pair{"wind", "false"},
+                                      {"boundary", "0"},
+                                      {"damping", "0.5"},
+                                      {"gravity", "2"},
+                                      {"rolling_friction", "0.5"},
+                                      {"stiffness", "300000"},
+                                      {"population", "fixed"}})
+      set_param(params, name, value);
+    params.substeps = substeps;
+    Show show(params);
+    const auto kinetic = [](const Particle& grain) { return glm::dot(grain.velocity, grain.velocity) / 2; };
+    // The springs' energy is not counted, so the peak of each two seconds, which hold a whole bounce, is
+    // compared.
+    double last_peak = std::numeric_limits<double>::infinity();
+    for (int round = 0; round < 7; ++round) {
+      double peak = 0;
+      for (int frame = 0; frame < 60; frame += 2)
+        peak = std::max(peak, mean_of(show.play(plain(true), 2), [&](const Particle& grain) {
+                          return 2 * grain.position.y + kinetic(grain);
+                        }));
+      EXPECT_LT(peak, last_peak * 1.02) << substeps << " substeps, round " << round;
+      last_peak = peak;
+    }
+    // With 2, grains are crushed so closely that some neighbours are missed, and they go on trembling.
+    EXPECT_LT(mean_of(show.view({}), kinetic), substeps == 2 ? 2e-3 : 2e-4) << substeps;
+  }
+}
+
+TEST(Stability, ALimitThatComesOfSheddingNamesTheMachine) {
+  const Params params = load_preset("sand");
+  EXPECT_THAT(advise(plan_step(params, 0.003F, 1.F / 30, 1, 0.25F).stable.limits.at(0)),
+              testing::HasSubstr("this machine"));
+  Params few = params;
+  few.substeps = 5;
+  EXPECT_THAT(advise(plan_step(few, 0.003F, 1.F / 30, 1, 1).stable.limits.at(0)),
+              testing::HasSubstr("raise substeps"));
 }
 
 TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {

@@ -18,14 +18,14 @@ namespace sandreel::HWY_NAMESPACE {
 /// The friction springs of one block during one step. A contact that is not stored again has ended.
 class BlockMemory {
  public:
-  struct Message {
+  struct Entry {
     IntVec partner;  ///< kNoPartner for a grain that does not touch.
     FloatVec shear;
     FloatVec roll;
   };
 
   /// Enough even if no two grains have a contact at the same offset.
-  using Entries = std::array<Message, std::size_t{kMaxContacts + 1} * kMaxLanes>;
+  using Entries = std::array<Entry, std::size_t{kMaxContacts + 1} * kMaxLanes>;
 
   HWY_INLINE BlockMemory(ContactMemory& memory, unsigned first, Entries& entries)
       : partners_(&memory.partner.page_of(first)[0][first % kMaxLanes]),
@@ -43,9 +43,9 @@ class BlockMemory {
   }
 
   HWY_INLINE void commit() const {
-    write(kInts, &Message::partner, partners_);
-    write(kFloats, &Message::shear, shears_);
-    if (rolls_ != nullptr) write(kFloats, &Message::roll, rolls_);
+    write(kInts, &Entry::partner, partners_);
+    write(kFloats, &Entry::shear, shears_);
+    if (rolls_ != nullptr) write(kFloats, &Entry::roll, rolls_);
   }
 
  private:
@@ -60,11 +60,11 @@ class BlockMemory {
 
   /// Each contact of a grain shifts the earlier ones along by a slot. The slots stay in registers.
   template <typename Tag, typename Value>
-  HWY_INLINE void write(Tag tag, hn::Vec<Tag> Message::*member, Value* page) const {
+  HWY_INLINE void write(Tag tag, hn::Vec<Tag> Entry::*member, Value* page) const {
     std::array<hn::Vec<Tag>, kMaxContacts> slots;
 #pragma GCC unroll 8
     for (auto& slot : slots) slot = hn::Zero(tag);
-    for (const Message& entry : std::span(entries_).first(count_)) {
+    for (const Entry& entry : std::span(entries_).first(count_)) {
       const auto apart = hn::RebindMask(tag, entry.partner == broadcast_int(kNoPartner));
       for (int slot = kMaxContacts - 1; slot > 0; --slot) {
         slots[slot] = hn::IfThenElse(apart, slots[slot], slots[slot - 1]);

@@ -38,21 +38,26 @@ struct Block {
   int first;
   FloatVec x, y, vx, vy, radius, spin;
   FloatVec force_x, force_y;
-  FloatVec torque;  ///< Over the radius.
+  FloatVec torque;   ///< Over the radius.
+  FloatVec crushed;  ///< 1 for a grain that has more than kMaxContacts.
 };
 
 constexpr float kTinySquare = 1e-20F;  // keeps two grains in one spot from dividing by 0
 
-HWY_INLINE void limit_crushed_forces(FloatVec contacts, Block& block) {
-  if (!any(contacts > broadcast(kMaxContacts))) return;
+/// A crushed grain is given more inertia, which keeps the step stable. Its weight stays the same: if that
+/// grew too, sinking heavy and rising light would drive a pile for ever.
+HWY_INLINE void limit_crushed_forces(FloatVec contacts, float gravity, Block& block) {
+  const Mask crushed = contacts > broadcast(kMaxContacts);
+  if (!any(crushed)) return;
   const FloatVec scale = broadcast(kMaxContacts) / hn::Max(contacts, broadcast(kMaxContacts));
+  block.crushed = hn::IfThenElseZero(crushed, broadcast(1));
   block.force_x *= scale;
-  block.force_y *= scale;
+  block.force_y = hn::MulAdd(block.force_y, scale, (broadcast(1) - scale) * broadcast(gravity));
   block.torque *= scale;
 }
 
 /// The linear law with no friction or cohesion, in as few instructions as it can take.
-HWY_INLINE void add_plain_pairs(const Columns& grains, const ContactLaw& law,
+HWY_INLINE void add_plain_pairs(const Columns& grains, const ContactLaw& law, float gravity,
                                 std::span<const std::int32_t> others, Block& block) {
   const FloatVec half_stiffness = broadcast(law.stiffness / 2);
   const FloatVec quarter_dashpot = broadcast(law.dashpot / 4);
@@ -74,7 +79,7 @@ HWY_INLINE void add_plain_pairs(const Columns& grains, const ContactLaw& law,
     block.force_y = hn::MulAdd(per_length, dy, block.force_y);
     contacts -= hn::BitCast(kInts, hn::VecFromMask(kFloats, touching));
   }
-  limit_crushed_forces(hn::ConvertTo(kFloats, contacts), block);
+  limit_crushed_forces(hn::ConvertTo(kFloats, contacts), gravity, block);
 }
 
 /// A ContactLaw, broadcast to all lanes once for many contacts.
@@ -161,6 +166,15 @@ HWY_INLINE FloatVec resist(const LawVectors& law, FloatVec speed, FloatVec limit
   return clamp(hn::MulAdd(speed, law.shear_dashpot, spring), hn::Neg(limit), limit);
 }
 
+/// A crushed grain cannot remember all its springs, and one that only its partner remembers adds energy,
+/// until a pile erupts. So it has no friction, and no spin. Its partners tell that by the spin's being a
+/// negative zero.
+constexpr float kCrushedSpin = -0.F;
+
+HWY_INLINE Mask was_crushed(FloatVec spin) {
+  return hn::RebindMask(kFloats, hn::BitCast(kInts, spin) == hn::BitCast(kInts, broadcast(kCrushedSpin)));
+}
+
 struct Partner {
   IntVec id;
   FloatVec spin;
@@ -174,8 +188,10 @@ HWY_INLINE void add_friction(const LawVectors& law, const ContactGeometry& geome
   const FloatVec both_spins = block.spin + partner.spin;
   const FloatVec passing = hn::MulSub(geometry.vy, geometry.normal_x, geometry.vx * geometry.normal_y);
   const FloatVec slip = hn::NegMulAdd(arm, both_spins, passing);
+  const FloatVec load =
+      hn::IfThenZeroElse(hn::Or(was_crushed(block.spin), was_crushed(partner.spin)), normal_force.load);
   FloatVec shear = memory.shear(partner.id);
-  const FloatVec drag = normal_force.scale * resist(law, slip, law.friction * normal_force.load, shear);
+  const FloatVec drag = normal_force.scale * resist(law, slip, law.friction * load, shear);
   block.force_x = hn::MulAdd(drag, geometry.normal_y, block.force_x);
   block.force_y = hn::NegMulAdd(drag, geometry.normal_x, block.force_y);
   block.torque = hn::MulAdd(arm, drag, block.torque);
@@ -184,16 +200,15 @@ HWY_INLINE void add_friction(const LawVectors& law, const ContactGeometry& geome
   if (law.rolling) {
     const FloatVec rolling = hn::MulSub(geometry.fraction, both_spins, partner.spin);
     roll = memory.roll(partner.id);
-    const FloatVec brake =
-        normal_force.scale * resist(law, rolling, law.rolling_friction * normal_force.load, roll);
+    const FloatVec brake = normal_force.scale * resist(law, rolling, law.rolling_friction * load, roll);
     block.torque = hn::NegMulAdd(geometry.fraction, brake, block.torque);
   }
   memory.remember(normal_force.touching, partner.id, shear, roll);
 }
 
 /// `memory` is null unless there is friction.
-HWY_INLINE void add_pairs(const Columns& grains, const LawVectors& law, std::span<const std::int32_t> others,
-                          BlockMemory* memory, Block& block) {
+HWY_INLINE void add_pairs(const Columns& grains, const LawVectors& law, float gravity,
+                          std::span<const std::int32_t> others, BlockMemory* memory, Block& block) {
   FloatVec contacts = broadcast(0);
   for (const std::ptrdiff_t other : others) {
     const ContactGeometry geometry = geometry_of(grains, other, block);
@@ -203,7 +218,7 @@ HWY_INLINE void add_pairs(const Columns& grains, const LawVectors& law, std::spa
     add_friction(law, geometry, normal_force, {load(grains.contact_id + other), load(grains.spin + other)},
                  *memory, block);
   }
-  limit_crushed_forces(contacts, block);
+  limit_crushed_forces(contacts, gravity, block);
 }
 
 HWY_INLINE void add_walls(const LawVectors& law, glm::vec2 box, BlockMemory* memory, Block& block) {

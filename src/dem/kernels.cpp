@@ -27,6 +27,7 @@ constexpr float kMinSpeed = 1e-12F;
 struct Loads {
   PatchVectors force;
   PatchArray<float> torque;
+  PatchArray<float> crushed;  ///< Only with friction.
 };
 
 struct Patch {
@@ -42,6 +43,7 @@ HWY_INLINE Block load_block(const Columns& grains, int first, bool rough) {
           load(grains.vy + first),
           load(grains.radius + first),
           rough ? load(grains.spin + first) : broadcast(0),
+          broadcast(0),
           broadcast(0),
           broadcast(0),
           broadcast(0)};
@@ -69,7 +71,7 @@ HWY_NOINLINE void sum_plain_contacts(Columns grains, Patch patch, const std::int
                                      Loads& loads) {
   for (int first = patch.begin; first < patch.end; first += lanes()) {
     Block block = load_block(grains, first, false);
-    add_plain_pairs(grains, forces.pair, take_block(list), block);
+    add_plain_pairs(grains, forces.pair, forces.gravity, take_block(list), block);
     block.force_x += plain_walls(forces.wall, forces.box.x, block.x, block.vx, block.radius);
     block.force_y += plain_walls(forces.wall, forces.box.y, block.y, block.vy, block.radius);
     store_block(block, patch, loads);
@@ -82,6 +84,7 @@ HWY_NOINLINE void sum_contacts(Particles& grains, Patch patch, const std::int32_
   const Columns columns(grains);
   const LawVectors pair = broadcast_law(forces.pair, dt);
   const LawVectors wall = broadcast_law(forces.wall, dt);
+
   const Cutoff touching{forces.pair.range()};
   std::array<std::int32_t, kMaxOffsets> near;
   BlockMemory::Entries entries;
@@ -90,11 +93,12 @@ HWY_NOINLINE void sum_contacts(Particles& grains, Patch patch, const std::int32_
     Block block = load_block(columns, first, kRough);
     if constexpr (kRough) {
       BlockMemory memory(grains.friction->contacts, first, entries);
-      add_pairs(columns, pair, {near.data(), count}, &memory, block);
+      add_pairs(columns, pair, forces.gravity, {near.data(), count}, &memory, block);
       add_walls(wall, forces.box, &memory, block);
       memory.commit();
+      hn::Store(block.crushed, kFloats, &loads.crushed[first - patch.begin]);
     } else {
-      add_pairs(columns, pair, {near.data(), count}, nullptr, block);
+      add_pairs(columns, pair, forces.gravity, {near.data(), count}, nullptr, block);
       add_walls(wall, forces.box, nullptr, block);
     }
     store_block(block, patch, loads);
@@ -146,8 +150,9 @@ HWY_NOINLINE float integrate(const Particles& grains, Patch patch, const Loads& 
     const FloatVec spin =
         hn::MulAdd(load(&loads.torque[k]), broadcast(2 * dt), load(now.spin + first)) * kept;
     const Mask turning = hn::And(exists, hn::Abs(spin) > broadcast(kMinSpeed));
-    hn::Store(hn::IfThenElseZero(turning, clamp(spin, hn::Neg(top_speed), top_speed)), kFloats,
-              out[4] + first);
+    const FloatVec free_spin = hn::IfThenElseZero(turning, clamp(spin, hn::Neg(top_speed), top_speed));
+    hn::Store(hn::IfThenElse(load(&loads.crushed[k]) > broadcast(0), broadcast(kCrushedSpin), free_spin),
+              kFloats, out[4] + first);
   }
   return std::min(std::sqrt(hn::GetLane(hn::MaxOfLanes(kFloats, fastest))), forces.top_speed);
 }

@@ -102,7 +102,11 @@ void MotionEstimate::observe(const Grid& density, const Target& from, const Targ
 float MotionEstimate::need() const { return std::pow(speed_ / kModerateSpeed, 0.25F); }
 
 Stepping plan_step(const Physics& physics, float radius, float seconds, float need, float effort) {
-  if (physics.stepping == SteppingRule::kFixed) return divide_step(physics, radius, seconds, effort);
+  const auto blame = [effort](Stepping stepping) {
+    for (Limit& limit : stepping.stable.limits) limit.remedy = effort < 1 ? "" : limit.remedy;
+    return stepping;
+  };
+  if (physics.stepping == SteppingRule::kFixed) return blame(divide_step(physics, radius, seconds, effort));
   const auto bounded = [&](float fraction) {
     const float wanted =
         std::max(std::round(fraction * to_float(physics.substeps)), to_float(physics.least_substeps));
@@ -117,7 +121,7 @@ Stepping plan_step(const Physics& physics, float radius, float seconds, float ne
   // Calm sand is meant to be softer, so the limits that are reported are those of moderate motion.
   stepping.stable.limits =
       divide_step(physics, radius, seconds, std::min(bounded(1), 1.F) * effort).stable.limits;
-  return stepping;
+  return blame(stepping);
 }
 
 }  // namespace sandreel

@@ -11,7 +11,7 @@ namespace sandreel {
 /// A value that the solver had to use in place of the user's, to stay stable.
 struct Limit {
   std::string_view name;    ///< Of the parameter.
-  std::string_view remedy;  ///< The parameter to raise.
+  std::string_view remedy;  ///< The parameter to raise; empty if the cause is work that was shed.
   float value;
 };
 
@@ -24,6 +24,8 @@ inline std::string describe(const Limit& limit) {
 }
 
 inline std::string advise(const Limit& limit) {
+  if (limit.remedy.empty())
+    return describe(limit) + " while this machine cannot keep up; fewer particles would help";
   return fmt::format("{} to stay stable; raise {} to lift the limit", describe(limit), limit.remedy);
 }
 

@@ -9,6 +9,10 @@ namespace sandreel::test {
 
 using glm::dvec2;
 
+namespace {
+bool was_crushed(double spin) { return spin == 0 && std::signbit(spin); }
+}  // namespace
+
 void PlainDem::add(const ContactLaw& law, const Body& self, const Body& other, dvec2 normal, double dt,
                    Sum& sum) {
   const double radii = self.radius + other.radius;
@@ -28,7 +32,7 @@ void PlainDem::add(const ContactLaw& law, const Body& self, const Body& other, d
   sum.force += normal * scale * load;
 
   const auto resist = [&](double speed, double coefficient, double& spring) {
-    const double limit = coefficient * load;
+    const double limit = was_crushed(self.spin) || was_crushed(other.spin) ? 0 : coefficient * load;
     spring = std::clamp(spring + 2.0 / 7 * law.stiffness * speed * dt, -limit, limit);
     return scale * std::clamp(spring + law.dashpot / 2 * speed, -limit, limit);
   };
@@ -58,7 +62,6 @@ PlainDem::Motion PlainDem::step(const Particles& grains, int grain, const Forces
   }
   const double relief = std::min(1.0, double{kMaxContacts} / std::max(sum.contacts, 1));
   sum.force *= relief;
-  sum.rim *= relief;
 
   for (int wall = 0; wall < 4; ++wall) {
     Body nearest{self.at, dvec2(0), 0, 0, -1 - wall};
@@ -67,10 +70,11 @@ PlainDem::Motion PlainDem::step(const Particles& grains, int grain, const Forces
     normal[wall / 2] = wall % 2 == 0 ? 1 : -1;
     add(forces.wall, self, nearest, normal, dt, sum);
   }
-  sum.force.y -= forces.gravity;
+  sum.force.y -= relief * forces.gravity;
   if (grains.coupling[grain] == 1) sum.force += drive;
   const double kept = 1 / (1 + grains.coupling[grain] * forces.damping * dt);
-  return {(self.velocity + sum.force * dt) * kept, (self.spin + sum.rim * dt) * kept, sum.contacts};
+  return {(self.velocity + sum.force * dt) * kept, relief < 1 ? 0 : (self.spin + sum.rim * dt) * kept,
+          sum.contacts};
 }
 
 }  // namespace sandreel::test
