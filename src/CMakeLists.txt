@@ -13,14 +13,15 @@ function(sandreel_module name)
 endfunction()
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/presets/*.toml ${PROJECT_SOURCE_DIR}/assets/*.mp4)
+  ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/presets/*.toml ${PROJECT_SOURCE_DIR}/assets/*.mp4
+  ${PROJECT_SOURCE_DIR}/assets/desktop/*.bmp)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(
   OUTPUT embedded_files.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp
           -P ${CMAKE_CURRENT_SOURCE_DIR}/support/embed.cmake
   DEPENDS ${embedded_paths} support/embed.cmake
-  COMMENT "Embedding shaders, presets and the demo"
+  COMMENT "Embedding shaders, presets, the icon and the demo"
   VERBATIM)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
   PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION TRUE)
@@ -30,6 +31,8 @@ set_source_files_properties(
   boids/steering.cpp dem/kernels.cpp draw/rasteriser.cpp field/signed_distance.cpp field/stencils.cpp
   particles/field_sampling.cpp particles/neighbours.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
+# Xlib has its own Display and Window.
+set_source_files_properties(platform/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
 
 # These link without libmpv, FFmpeg or SDL, and a test holds them to that.
 sandreel_module(support PUBLIC fmt::fmt glm::glm Threads::Threads PRIVATE TBB::tbb)
@@ -46,7 +49,7 @@ sandreel_module(solver PUBLIC boids dem population)
 sandreel_module(engine PUBLIC solver source)
 sandreel_module(draw PUBLIC snapshot glad PRIVATE PkgConfig::highway)
 
-sandreel_module(platform PUBLIC support SDL2::SDL2 PRIVATE glad ${CMAKE_DL_LIBS})
+sandreel_module(platform PUBLIC support SDL2::SDL2 PRIVATE glad $<TARGET_NAME_IF_EXISTS:X11::X11> ${CMAKE_DL_LIBS})
 sandreel_module(libav PUBLIC platform PkgConfig::ffmpeg)
 sandreel_module(media PUBLIC libav source PRIVATE PkgConfig::mpv)
 sandreel_module(store PUBLIC params platform PRIVATE libav tomlplusplus::tomlplusplus ZLIB::ZLIB)

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <thread>
 
 #include "kit/properties.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 using testing::ElementsAre;
 
-TEST(Channel, DeliversEveryItemInOrderAndHoldsTheSenderBack) {
+TEST(Channel, DeliversEveryItemInOrderAndTellsItsLoad) {
   check_property(20, [] {
     const int capacity = pick(1, 8);
     std::vector<int> sent(pick(0, 300));
@@ -24,7 +25,7 @@ TEST(Channel, DeliversEveryItemInOrderAndHoldsTheSenderBack) {
     });
     double highest_load = 0;
     for (const int item : sent) {
-      channel.wait_until_not_full();
+      while (channel.load() >= 1) std::this_thread::yield();
       highest_load = std::max(highest_load, channel.load());
       channel.push(item, 1.0 / capacity);
     }
@@ -43,7 +44,7 @@ TEST(Channel, DropsTheOldestWhenFullAndTakesNothingOnceClosed) {
   }
   channel.close();
   channel.push(7);
-  channel.wait_until_not_full();
+
   EXPECT_THAT(channel.pop_all(), ElementsAre(3, 4, 5, 6));
   EXPECT_TRUE(channel.wait(1000));
 }

@@ -67,13 +67,20 @@ TEST_F(Faults, AStormOfInputLeavesItPlaying) {
 }
 
 TEST_F(Faults, ItQuitsCleanlyAtAnyMoment) {
-  for (const double delay : {0.1, 0.2, 0.3, 0.5, 0.8}) {
-    start({clip.path, "--record", "out.mp4", "--force"});
+  for (const double delay : {0.0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8}) {
+    SCOPED_TRACE(delay);
+    std::filesystem::remove(folder / "out.mp4");
+    start({clip.path, "--record", "out.mp4"});
+    ASSERT_TRUE(eventually([&] { return viewer->catches(SIGTERM); }));
     sleep_seconds(delay);
-    viewer->signal(SIGTERM);
-    EXPECT_THAT(viewer->wait().status, testing::AnyOf(0, 1, 128 + SIGTERM)) << delay << viewer->err();
-    if (!std::filesystem::exists(folder / "out.mp4")) continue;
-    EXPECT_NE(probe(folder / "out.mp4", "v:0", "nb_read_packets"), "");
+    const Outcome outcome = quit_in_time(SIGTERM);
+    if (std::filesystem::exists(folder / "out.mp4")) {
+      EXPECT_EQ(outcome.status, 0) << outcome.err;
+      EXPECT_GT(std::stoi(probe(folder / "out.mp4", "v:0", "nb_read_packets")), 0);
+    } else {
+      EXPECT_EQ(outcome.status, 1);
+      EXPECT_THAT(outcome.err, testing::ContainsRegex("play had not begun|stopped while it was being read"));
+    }
   }
   for (const Words& last : {Words{"key", "Right", "Left", "Right", "q"}, Words{"key", "e", "r", "s", "q"},
                             Words{"key", "o", "sleep", "0.4", "type", "clip.mp4\r"}}) {
@@ -89,7 +96,7 @@ TEST_F(Faults, ItQuitsCleanlyAtAnyMoment) {
 TEST_F(Faults, ThePicturePlaysOnWhenTheSoundServerDies) {
   start({clip.path, "--exit-at-end", "--duration", "5"}, {"ALSA_CONFIG_PATH=/dev/null"});
   ASSERT_TRUE(shows_time(clip, 1.2));
-  sound.crash();
+  sound.signal(SIGKILL);
   EXPECT_TRUE(shows_time(clip, 3.5, 0.5));
   expect_clean_exit();
   EXPECT_NEAR(statistic("seconds"), 5, 1.5);

@@ -115,10 +115,11 @@ TEST_F(Render, StoppingASecondTryForTheTargetSizeKeepsTheFirst) {
   options.output = folder / "out.gif";
   options.duration = 1;
   options.target_bytes = 20000;
-  const RenderResult result = run_render(options, open_input(options), [](const RenderProgress& progress) {
-    return progress.attempt > 1 ? RenderControl::kFinishNow : RenderControl::kContinue;
-  });
-  EXPECT_THAT(result.warning, HasSubstr("over the target"));
+  int attempt = 1;
+  const RenderResult result = run_render(
+      options, open_input(options), [&](const RenderProgress& progress) { attempt = progress.attempt; },
+      [&] { return attempt > 1 ? RenderControl::kFinishNow : RenderControl::kContinue; });
+  EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("over the target")));
   EXPECT_THAT(folder.names(), ElementsAre("clip.mp4", "out.gif"));
   EXPECT_EQ(frames_in(result.name, {16, 12}).size(), 30U);
 }

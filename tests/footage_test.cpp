@@ -142,7 +142,7 @@ TEST(Beat, EachOnsetShakesTheSandAndNothingElseDoes) {
   Params params = with_particles(2000);
   params.beat = 1;
   Show show(params);
-  BeatTrack track(open_video(ByteSource::open(clip.path)).sound());
+  BeatTrack track(open_video(open_media(clip.path)).sound());
   show.source().beats = [&](double from, double to) { return track.strength(from, to); };
   const Shape shape = disc({0.6F, 0.5F}, 0.3F);
   EXPECT_GT(fraction_in(show.play(shape, 42), shape), 0.98);

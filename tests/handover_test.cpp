@@ -30,10 +30,10 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   Recordings recordings(options, false, messages);
   recordings.record_to(folder / "live.mp4", false);
   Exporter exporter(messages);
-  BackgroundDump dump(folder / "dump");
-  Opener opener;
+  BackgroundDump dump(folder / "dump", {});
+  Opener opener(messages);
   Playback playback(options.params, 1);
-  exporter.start(options, open_video(ByteSource::open(clip.path)));
+  exporter.start(options, open_video(open_media(clip.path)));
   opener.open(clip.path);
 
   using enum ControlAction;

@@ -92,7 +92,7 @@ TEST_F(Render, EveryKindOfPictureGivesTheSameParticles) {
 }
 
 TEST_F(Render, AnInterlacedPictureHasNoCombs) {
-  const Video video = open_video(ByteSource::open(convert(
+  const Video video = open_video(open_media(convert(
       "fields.mkv", {"-vf", "scale=480:360,select='not(mod(n,10))',tinterlace=interleave_top,setfield=tff",
                      "-flags", "+ildct", "-fps_mode", "vfr"})));
   const Frame frame = FrameReader(video, {480, 360}, 0).next().value();
@@ -151,7 +151,7 @@ TEST_F(Render, AnOldStreamIsDecodedWithItsWorkaroundFromAnyStart) {
   std::string bytes = read_file(clip.path);
   bytes.replace(bytes.find("x264 - core ") + 12, 3, "142");
   write_file(folder / "old.mp4", bytes);
-  EXPECT_EQ(open_video(ByteSource::open(folder / "old.mp4")).x264_build, 142);
+  EXPECT_EQ(open_video(open_media(folder / "old.mp4")).x264_build, 142);
 }
 
 TEST_F(Render, WhatIsPastALimitIsRefusedBeforeTheMemoryIsTaken) {

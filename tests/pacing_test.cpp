@@ -1,7 +1,11 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "engine/governor.hpp"
 #include "engine/playhead.hpp"
+#include "kit/properties.hpp"
 #include "media/clock.hpp"
 #include "support/numeric.hpp"
 
@@ -36,6 +40,34 @@ TEST(Governor, ShedsWhatDoesNotFitAndRecovers) {
   EXPECT_EQ(run(1.5, 60, 0), 0.5);
   EXPECT_EQ(run(20, 60, -1), 0.25);
   EXPECT_EQ(run(0.6, 60, 0.1), 1);
+}
+
+TEST(Governor, SettlesOnWhatFitsHoweverTheCostDependsOnTheEffort) {
+  check_property(200, [] {
+    const double fixed = pick(0, 60) / 100.0;  // the part of the cost that cannot be shed
+    const double power = pick(70, 130) / 100.0;
+    const double full_load = pick(30, 300) / 100.0;
+    const auto load_at = [&](double effort) {
+      return full_load * (fixed + (1 - fixed) * std::pow(effort, power));
+    };
+    Governor governor;
+    double slack = 0.1;
+    double effort = 0;
+    int late = 0;
+    constexpr int kSteps = 600;
+    for (int step = -60; step < kSteps; ++step) {
+      const double cost = kFrame * load_at(governor.effort()) * (0.9 + 0.2 * hash_unit(step + 60, 3));
+      slack = std::clamp(slack + kFrame - cost, -0.04, 0.1);
+      governor.observe(cost, kFrame, slack);
+      if (step < 0) continue;
+      effort += governor.effort() / kSteps;
+      late += slack < 0 ? 1 : 0;
+    }
+    if (load_at(0.25) < 0.85) RC_ASSERT(late < kSteps / 20);
+    for (const double level : {1.0, 0.75, 0.5}) {
+      if (load_at(level) < 0.75) RC_ASSERT(effort > 0.98 * level);
+    }
+  });
 }
 
 std::vector<State> states(int first, int count, std::uint64_t generation = 1) {

@@ -1,5 +1,7 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "app/flag_values.hpp"
 #include "kit/process.hpp"
 #include "kit/properties.hpp"
 #include "params/preset.hpp"
@@ -93,6 +95,62 @@ TEST(Text, TimesAreReadInBothForms) {
   EXPECT_EQ(format_time(3602.9), "1:00:02");
 }
 
+TEST(Text, AmountsSizesAndTimesAreReadAsPeopleTypeThem) {
+  for (const char* text : {"100k", "100K", "0.1M", "0.1m", "100,000", "1e5", " 100 k "})
+    EXPECT_EQ(parse_count(text, 2e6), 1e5) << text;
+  EXPECT_EQ(parse_count("1,500,000", 2e6), 1.5e6);
+  EXPECT_EQ(parse_count("1.1k", 2e6), 1100);
+  EXPECT_EQ(parse_count("12.000", 200), 12);
+  EXPECT_THAT([] { parse_count("100.000", 2e6); }, fails_with("ambiguous", "100000"));
+  for (const char* wrong : {"k", "1kk", "10,00", "0,500", ",100", "1,0000", "1.000.000"})
+    EXPECT_THROW(parse_count(wrong, 2e6), UsageError) << wrong;
+
+  for (const auto& [text, size] : {std::pair{"1080p", Size{1920, 1080}},
+                                   {"480P", {854, 480}},
+                                   {"4K", {3840, 2160}},
+                                   {"64×48", {64, 48}},
+                                   {"64 X 48", {64, 48}}})
+    EXPECT_EQ(parse_size(text), size) << text;
+  for (const auto& [text, seconds] : {std::pair{"5s", 5.0},
+                                      {"1m30s", 90},
+                                      {"1M30", 90},
+                                      {"1h 2min 3.5s", 3723.5},
+                                      {"250ms", 0.25},
+                                      {"1.5m", 90}})
+    EXPECT_EQ(parse_time(text), seconds) << text;
+  for (const char* wrong : {"s", "5s1m", "1m1m", "1h30", "-5s", "5 days"})
+    EXPECT_THROW(parse_time(wrong), UsageError) << wrong;
+  for (const auto& [text, bytes] :
+       {std::pair{"10MiB", 10485760.0}, {"10 mb", 1e7}, {"10", 1e7}, {"500KiB", 512000}, {"500,000B", 5e5}})
+    EXPECT_EQ(parse_bytes(text), bytes) << text;
+  EXPECT_THAT([] { parse_bytes("500000"); }, fails_with("500000", "a bare number means MB"));
+}
+
+TEST(Text, AnyCountIsReadBackWithOrWithoutItsThousandsMarks) {
+  check_property(200, [] {
+    const int count = pick(1000, 2000000);
+    std::string marked = std::to_string(count);
+    for (auto at = std::ssize(marked) - 3; at > 0; at -= 3) marked.insert(at, 1, ',');
+    RC_ASSERT(parse_count(marked, 2e6) == count);
+    RC_ASSERT(parse_count(fmt::format("{}.{:03}k", count / 1000, count % 1000), 2e6) == count);
+    std::ranges::replace(marked, ',', '.');
+    RC_ASSERT_THROWS_AS(parse_count(marked, 2e6), UsageError);
+  });
+}
+
+TEST(ParamsCommand, NamesAndValuesAreReadInAnyCaseAndEitherSpelling) {
+  const Outcome plain = run_sandreel({"params", "--preset", "colour", "--set", "colouring=speed", "--set",
+                                      "wind=false", "--set", "wind_speed=3", "--particles", "1500000"});
+  const Outcome typed = run_sandreel({"Params", "--Preset", "Color", "--SET", "Coloring=SPEED", "--set",
+                                      "WIND=Off", "--set", "wind-speed=3", "--particles", "1.5M"});
+  EXPECT_EQ(typed.status, 0) << typed.err;
+  EXPECT_EQ(typed.out, plain.out);
+  EXPECT_EQ(parse_preset("Version = 1\nAuto_Threshold = true\nThreshold = 0.3\nColoring = 'Speed'", "file"),
+            parse_preset("auto_threshold = true\nthreshold = 0.3\ncolouring = 'speed'", "file"));
+  EXPECT_THAT(run_sandreel({"params", "--set", "banana=1"}).err,
+              AllOf(HasSubstr("lists them"), testing::Not(HasSubstr("nearest"))));
+}
+
 TEST(ParamsCommand, AppliesThePresetAndThenTheSettings) {
   const Outcome outcome =
       run_sandreel({"params", "--set", "damping=12.5", "--preset", "classic", "--set", "substeps=7"});
@@ -124,6 +182,7 @@ TEST(CommandLine, AWrongCallGivesOneLineAndStatus2) {
       {{"bench", "--nx", "20000", "--ny", "20000"}, "at most"},
       {{"params", "--preset", "snad"}, "sand, boids"},
       {{"--particles", "9000000"}, "from 100 to 2000000"},
+      {{"--particles", "100.000"}, "ambiguous"},
       {{"--size", "big"}, "960x720"},
       {{"--start", "1,5"}, "decimal comma"},
       {{"--renderer", "vulkan"}, "auto, gl or cpu"},

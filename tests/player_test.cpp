@@ -19,7 +19,7 @@ constexpr PlayControls kPlaying{.paused = false};
 
 class Playing : public testing::Test {
  protected:
-  static Video open(const std::string& path) { return open_video(ByteSource::open(path)); }
+  static Video open(const std::string& path) { return open_video(open_media(path)); }
 
   static void control(Player& player, PlayControls wanted) {
     player.control([&](PlayControls& controls) { controls = wanted; });
@@ -166,6 +166,82 @@ TEST_F(Playing, ASeekIntoALongHeldFrameShowsItAndSkipsNoSound) {
   player.seek(4.8);
   EXPECT_NEAR(time_at_beep(player, speaker), 5.5, 0.09);
   EXPECT_EQ(player.frames_at(1, 5.5).shown.value().time, 4);
+}
+
+TEST_F(Playing, ASeekShowsWhatAReadFromTheStartGivesInEveryContainer) {
+  const Clip clip(folder / "clip.mp4", 8);
+  std::uint64_t draws = 0;
+  for (const std::string& path : containers_of(clip, folder)) {
+    SCOPED_TRACE(path);
+    const Video video = open(path);
+    std::deque<Frame> frames;
+    FrameReader reader(video, kSize, 0);
+    while (std::optional<Frame> frame = reader.next()) frames.push_back(*frame);
+    Player player(video, kSize, {}, {});
+    for (int seek = 0; seek < 6; ++seek) {
+      if (seek > 0) player.seek(frames.front().time + 8 * hash_unit(++draws, 1));
+      const Transport now = player.transport();
+      std::optional<Frame> shown;
+      ASSERT_TRUE(eventually([&] {
+        return (shown = player.frames_at(player.transport().epoch, now.time + kSameTime).shown).has_value();
+      }));
+      const Frame expected = pair_at(frames, now.time + kSameTime).shown.value_or(frames.front());
+      ASSERT_NEAR(shown.value().time, expected.time, 1e-4) << now.time;
+      ASSERT_TRUE(shown.value().picture->pixels == expected.picture->pixels) << now.time;
+      const bool needs_recovery = path.ends_with("refresh.mkv");
+      EXPECT_TRUE(needs_recovery || player.transport().epoch == now.epoch) << "libmpv found it at once";
+    }
+    EXPECT_EQ(player.take_warning(), std::nullopt);
+    EXPECT_EQ(player.take_failure(), std::nullopt);
+  }
+}
+
+TEST_F(Playing, JoinsAndGapsInTheSoundLeaveThePictureSteadyAndInStep) {
+  const Clip clip(folder / "clip.mp4", 3);
+  ffmpeg({"-i", clip.path, "-c:v", "copy", "-af", "aselect='gte(t,2)'", folder / "late.mp4"});
+  ffmpeg({"-i", clip.path, "-c:v", "copy", "-af", "aselect='not(between(t,1,2))'", "-c:a", "aac",
+          folder / "gap.mkv"});
+  for (const std::string& path :
+       {folder / "late.mp4", folder / "gap.mkv", joined(clip, folder / "joined.vob", 1, "0"),
+        joined(clip, folder / "jump.ts", 1, "5000")}) {
+    SCOPED_TRACE(path);
+    const Process speaker = SoundServer::record();
+    Player player(open(path), kSize, {}, kPlaying);
+    ASSERT_TRUE(reaches(player, 0.3));
+    const double offset = wall_time() - player.transport().time;
+    for (const double time : {0.9, 1.3, 1.8, 2.2}) {
+      ASSERT_TRUE(reaches(player, time));
+      const Transport now = player.transport();
+      EXPECT_NEAR(wall_time() - now.time, offset, 0.09) << time;
+      EXPECT_NEAR(
+          clip.time_of(bright_part(*player.frames_at(now.epoch, now.time).shown.value().picture).centre.x),
+          now.time, 0.09);
+    }
+    EXPECT_NEAR(time_at_beep(player, speaker), 2.5, 0.09);
+    ASSERT_TRUE(eventually([&] { return player.transport().ended; }));
+    EXPECT_NEAR(player.transport().time, 3, 0.15);
+    EXPECT_EQ(player.take_warning(), std::nullopt);
+  }
+}
+
+TEST_F(Playing, DamageIsNamedWithOrWithoutSound) {
+  Clip clip(folder / "clip.mp4", 4);
+  ffmpeg({"-i", clip.path, "-an", "-c", "copy", folder / "silent.mp4"});
+  for (const char* name : {"clip.mp4", "silent.mp4"}) {
+    clip.path = folder / name;
+    Player player(open(holed(clip, folder / "holed.mp4")), kSize, {}, {.paused = false, .speed = 2});
+    ASSERT_TRUE(eventually([&] { return player.transport().ended; }));
+    EXPECT_THAT(player.take_warning().value_or(""), testing::HasSubstr("holed.mp4 is damaged from 0:01"))
+        << name;
+  }
+}
+
+TEST_F(Playing, AStillKeepsItsShape) {
+  output_of(
+      {"convert", "-size", "320x240", "xc:none", "-draw", "circle 100,120 100,60", folder / "logo.png"});
+  Player player(open(folder / "logo.png"), kSize, {}, kPlaying);
+  ASSERT_TRUE(reaches(player, 0.2));
+  EXPECT_NEAR(bright_part(*player.frames_at(0, 0.2).shown.value().shape).centre.x, 100 / 240.0, 0.01);
 }
 
 TEST_F(Playing, TheSoundBeforeALatePictureIsPlayed) {

@@ -138,7 +138,7 @@ TEST(Recorder, AFileThatIsMovedMeanwhileIsFinishedWhereItWent) {
 TEST(Recorder, AFirstCueThatIsALittleOffLeavesNoLastingError) {
   const Folder folder;
   const Clip clip(folder / "clip.mp4", 2);
-  const auto sound = std::make_shared<const SoundSource>(SoundSource{ByteSource::open(clip.path), 1});
+  const auto sound = std::make_shared<const SoundSource>(SoundSource{open_media(clip.path), 1});
   for (const double off : {-0.018, 0.018}) {
     Recorder recorder({.path = folder / "out.mp4", .size = {64, 48}}, true);
     for (int frame = 0; frame < 30; ++frame) {
@@ -147,6 +147,14 @@ TEST(Recorder, AFirstCueThatIsALittleOffLeavesNoLastingError) {
     }
     EXPECT_THAT(beeps_in(recorder.wait().name), testing::ElementsAre(testing::DoubleNear(0.8, 0.003))) << off;
   }
+}
+
+TEST(Recorder, CountsTheFramesThatRepeatWhileThePictureShouldMove) {
+  const Folder folder;
+  Recorder recorder({.path = folder / "out.mp4", .size = {64, 48}}, false);
+  for (const int frame : {0, 1, 5, 6, 20, 30})
+    recorder.add(100 + (frame + 0.2 * std::min(frame, 1)) / 30, ColourPicture({64, 48}), {}, frame < 20);
+  EXPECT_EQ(recorder.wait().repeated, 3);
 }
 
 TEST(Recorder, DropsAndCountsWhatTheEncoderCannotTakeAndKeepsTheTime) {

@@ -39,8 +39,10 @@ TEST_F(Settings, AFileOfVersion1OpensWholeAndKeepsWhatIsNotKnown) {
   RecentFiles one(messages);
   RecentFiles other(messages);
   one.add("/films/c.mp4");
+  one.finish();
   other.add("/films/b.mkv");
   other.add("/films/\xFF.mp4");
+  other.finish();
   EXPECT_THAT(stored(), ElementsAre("/films/b.mkv", "/films/c.mp4", "/films/東方 it's.mp4"));
   EXPECT_THAT(read_file(file), HasSubstr("later = 3"));
   EXPECT_TRUE(messages.visible().empty());

@@ -123,7 +123,8 @@ TEST_F(Viewing, TheLookaheadHoldsFromTheStartAndAfterASeek) {
 TEST_F(Viewing, WhenItCannotKeepUpTheSoundGoesOnAndItSaysSo) {
   const Clip clip(folder / "clip.mp4", 4);
   const Process speaker = SoundServer::record();
-  start({clip.path, "--exit-at-end", "--particles", "150000", "--set", "substeps=100", "--set", "invert=true",
+  // That is 900 million grain-steps a second, many times what any one core can do.
+  start({clip.path, "--exit-at-end", "--particles", "150000", "--set", "substeps=200", "--set", "invert=true",
          "--threads", "1"});
   expect_clean_exit();
   EXPECT_THAT(viewer->err(), HasSubstr("keep up"));
@@ -131,7 +132,7 @@ TEST_F(Viewing, WhenItCannotKeepUpTheSoundGoesOnAndItSaysSo) {
   ASSERT_EQ(beeps.size(), 4U);
   EXPECT_NEAR(beeps.back() - beeps.front(), 3, 0.1);
   EXPECT_GT(statistic("late_frames"), 0);
-  EXPECT_LT(statistic("mean_substeps"), 100);
+  EXPECT_LT(statistic("mean_substeps"), 200);
 }
 
 TEST_F(Viewing, AnEnormousStepDoesNotHoldUpQuitting) {
@@ -139,8 +140,8 @@ TEST_F(Viewing, AnEnormousStepDoesNotHoldUpQuitting) {
   start({clip.path, "--particles", "2000000", "--set", "substeps=200", "--set", "invert=true"});
   ASSERT_TRUE(eventually(timeline_shows));
   sleep_seconds(1);
-  quit();
-  EXPECT_EQ(statistic("frames"), 0);
+  EXPECT_EQ(quit_in_time().status, 0);
+  EXPECT_THAT(read_file(folder / "stats"), HasSubstr("frames"));
 }
 
 TEST_F(Viewing, WithNoSoundDeviceItPlaysSilentlyAndSaysSo) {

@@ -1,4 +1,5 @@
 # What `cmake --install` and CPack's .deb hold. Shaders, presets and the demo are inside the program.
+# So is the window's icon, sandreel.bmp: the SVG at 64x64, with its transparency.
 include(GNUInstallDirs)
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/sandreel.1.in sandreel.1 @ONLY)

@@ -4,7 +4,7 @@
 #include "dem/dem.hpp"
 #include "dem/kernels.hpp"
 #include "platform/output_file.hpp"
-#include "platform/system.hpp"
+#include "platform/quitting.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/wall_clock.hpp"
@@ -38,7 +38,7 @@ void bench(const BenchOptions& options) {
 
   const double began = wall_time();
   for (int step = 0; step < options.steps; ++step) {
-    if (interrupted()) throw Error(fmt::format("stopped early, after {} steps", step));
+    if (quit_requested()) throw Error(fmt::format("stopped early, after {} steps", step));
     dem.step(forces, Stir::kStep);
   }
   const double seconds = wall_time() - began;

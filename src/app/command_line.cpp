@@ -46,7 +46,7 @@ void add_param_flags(CLI::App& app, ParamFlags& flags) {
   const std::string presets =
       fmt::format("{}, a saved preset, a TOML file or a film that sandreel made; the first is the default",
                   fmt::join(preset_names(), ", "));
-  add_value(app, "--preset", "NAME|FILE", flags.preset, as_is, presets.c_str());
+  add_value(app, "--preset", "NAME|FILE", flags.preset, preset_meant_by, presets.c_str());
   app.add_option("--set", flags.settings, "Set a parameter; 'sandreel params' lists them")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
@@ -60,9 +60,14 @@ void add_threads_flag(CLI::App& app, std::optional<int>& threads) {
 void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
   add_value(app, "VIDEO", "FILE", options.video, as_is, "The video; without one, the built-in demo");
   add_param_flags(app, flags);
-  add_value(app, "--start", "TIME", options.start, parse_time, "Where to begin, as 83.5 or 1:23.5");
+  add_value(app, "--start", "TIME", options.start, parse_time, "Where to begin, as 83.5, 1:23.5 or 1m30s");
   add_value(app, "--duration", "TIME", options.duration, parse_duration, "How long to play or render");
-  add_value(app, "--size", "WxH", options.size, parse_size, "The size of the window or of the output");
+  add_value(app, "--video-track", "N", options.tracks.picture, integer_from(1, 1000),
+            "Which of the file's pictures to use, from 1");
+  add_value(app, "--sound-track", "N", options.tracks.sound, integer_from(1, 1000),
+            "Which of its sound tracks, from 1");
+  add_value(app, "--size", "WxH", options.size, parse_size,
+            "The size of the window or of the output; or 1080p, or 4k");
   add_value(app, "--dump", "FILE|-", options.dump, as_is,
             "Write the particles of each frame as a LAMMPS dump; a .gz is compressed");
   add_value(app, "--renderer", "auto|gl|cpu", options.renderer, parse_renderer, "What draws the particles");
@@ -146,6 +151,7 @@ std::optional<Options> parse_play(std::span<const char* const> words) {
   PlayOptions options;
   ParamFlags flags;
   CLI::App app("Plays a video as a live simulation of sand, with its sound.", "sandreel");
+  app.option_defaults()->ignore_case();
   app.set_version_flag("--version", "sandreel " SANDREEL_VERSION);
   app.footer(
       "Commands, each with its own --help:\n"
@@ -167,6 +173,7 @@ std::optional<Options> parse_render(std::span<const char* const> words) {
   RenderOptions options;
   ParamFlags flags;
   CLI::App app("Simulates every frame of a video and writes a file. It needs no display.", "sandreel render");
+  app.option_defaults()->ignore_case();
   add_render_flags(app, options);
   add_shared_flags(app, options, flags);
   if (!parse(app, words)) return std::nullopt;
@@ -182,6 +189,7 @@ std::optional<Options> parse_render(std::span<const char* const> words) {
 std::optional<Options> parse_params(std::span<const char* const> words) {
   ParamFlags flags;
   CLI::App app("Prints every parameter, as a commented preset file.", "sandreel params");
+  app.option_defaults()->ignore_case();
   add_param_flags(app, flags);
   if (!parse(app, words)) return std::nullopt;
   return with_settings(open_preset(flags.preset), flags);
@@ -190,6 +198,7 @@ std::optional<Options> parse_params(std::span<const char* const> words) {
 std::optional<Options> parse_bench(std::span<const char* const> words) {
   BenchOptions options;
   CLI::App app("Times the solver on a box of stirred grains.", "sandreel bench");
+  app.option_defaults()->ignore_case();
   add_bench_flags(app, options);
   if (!parse(app, words)) return std::nullopt;
   if (options.scene.columns * options.scene.rows > kMaxBenchGrains)
@@ -202,7 +211,9 @@ std::optional<Options> parse_bench(std::span<const char* const> words) {
 std::optional<Options> parse_options(int argc, const char* const* argv) {
   const std::span words(argv, static_cast<std::size_t>(argc));
   // Only the first word can be a command, so that a file may have any name after it, or after "--".
-  const std::string_view command = argc > 1 ? argv[1] : "";
+  std::error_code ignored;
+  const std::string first = argc > 1 ? argv[1] : "";
+  const std::string command = std::filesystem::exists(first, ignored) ? first : lower_case(first);
   if (command == "render") return parse_render(words.subspan(1));
   if (command == "params") return parse_params(words.subspan(1));
   if (command == "bench") return parse_bench(words.subspan(1));

@@ -24,7 +24,7 @@ using Options = std::variant<PlayOptions, RenderOptions, BenchOptions, Params>;
 std::optional<Options> parse_options(int argc, const char* const* argv);
 
 /// `sandreel render`: simulates every frame, and writes a video, a dump or both.
-void render(const RenderOptions& options);
+void render(RenderOptions options);
 
 /// `sandreel bench`: times the solver on the stir scene, and prints the result.
 void bench(const BenchOptions& options);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "support/error.hpp"
+#include "support/numeric.hpp"
 #include "support/text.hpp"
 
 namespace sandreel {
@@ -15,27 +16,36 @@ constexpr int kSmallestSide = 16;
 constexpr int kLargestSide = 8192;
 constexpr int kFastestRate = 240;
 
-}  // namespace
-
-double parse_within(std::string_view text, double min, double max) {
-  const double value = parse_number(text);
+double within(double value, std::string_view text, double min, double max) {
   if (value < min || value > max)
     throw UsageError(fmt::format("must be from {} to {}, not {}", min, max, text));
   return value;
 }
 
+}  // namespace
+
+double parse_within(std::string_view text, double min, double max) {
+  return within(parse_number(text), text, min, max);
+}
+
 std::int64_t parse_integer(std::string_view text, double min, double max) {
-  const double value = parse_within(text, min, max);
+  const double value = within(parse_count(text, max), text, min, max);
   if (value != std::round(value)) throw UsageError(fmt::format("must be a whole number, not {}", text));
   return std::llround(value);
 }
 
 Size parse_size(std::string_view text) {
-  const std::size_t cross = text.find_first_of("xX");
-  if (cross == std::string_view::npos)
-    throw UsageError(fmt::format("'{}' is not a size such as 960x720", text));
+  const std::string typed = lower_case(trim(text));
   const auto side = integer_from(kSmallestSide, kLargestSide);
-  return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
+  for (const std::string_view cross : {"x", "×", "*"}) {
+    const std::size_t at = typed.find(cross);
+    if (at != std::string::npos) return {side(typed.substr(0, at)), side(typed.substr(at + cross.size()))};
+  }
+  const std::string rows = typed == "4k" ? "2160p" : typed == "8k" ? "4320p" : typed;
+  if (!rows.ends_with('p'))
+    throw UsageError(fmt::format("'{}' is not a size such as 960x720, 1080p or 4k", text));
+  const int height = integer_from(kSmallestSide, kLargestSide * 9 / 16)(rows.substr(0, rows.size() - 1));
+  return {2 * round_to_int(height * 8.0 / 9), height};
 }
 
 double parse_duration(std::string_view text) {
@@ -52,35 +62,34 @@ double parse_rate(std::string_view text) {
 }
 
 double parse_bytes(std::string_view text) {
-  std::string_view number = trim(text);
-  const auto take_suffix = [&](std::string_view letters) {
-    const bool found = !number.empty() && letters.find(number.back()) != std::string_view::npos;
-    if (found) number.remove_suffix(1);
+  std::string number = lower_case(trim(text));
+  const auto take_suffix = [&](char letter) {
+    const bool found = number.ends_with(letter);
+    if (found) number.pop_back();
     return found;
   };
-  double unit = take_suffix("Bb") ? 1 : 1e6;
-  if (take_suffix("kK")) {
-    unit = 1e3;
-  } else if (take_suffix("mM")) {
-    unit = 1e6;
-  } else if (take_suffix("gG")) {
-    unit = 1e9;
-  }
-  const double bytes = parse_number(number) * unit;
-  if (bytes < 2e4 || bytes > 1e11) throw UsageError(fmt::format("must be from 20kB to 100GB, not {}", text));
+  const bool in_bytes = take_suffix('b');
+  const double thousand = take_suffix('i') ? 1024 : 1000;
+  const int power = take_suffix('k') ? 1 : take_suffix('m') ? 2 : take_suffix('g') ? 3 : 0;
+  const bool bare = power == 0 && !in_bytes;
+  const double bytes =
+      (power == 0 ? parse_amount(number) : parse_number(number)) * std::pow(thousand, bare ? 2 : power);
+  if (bytes < 2e4 || bytes > 1e11)
+    throw UsageError(
+        fmt::format("must be from 20kB to 100GB, not {}{}", text, bare ? "; a bare number means MB" : ""));
   return bytes;
 }
 
 RendererChoice parse_renderer(std::string_view text) {
-  if (text == "auto") return RendererChoice::kAuto;
-  if (text == "gl") return RendererChoice::kGl;
-  if (text == "cpu") return RendererChoice::kCpu;
+  if (plain_word(text) == "auto") return RendererChoice::kAuto;
+  if (plain_word(text) == "gl") return RendererChoice::kGl;
+  if (plain_word(text) == "cpu") return RendererChoice::kCpu;
   throw UsageError(fmt::format("must be auto, gl or cpu, not '{}'", text));
 }
 
 ContactModel parse_law(std::string_view text) {
-  if (text == "linear") return ContactModel::kLinear;
-  if (text == "hertz") return ContactModel::kHertz;
+  if (plain_word(text) == "linear") return ContactModel::kLinear;
+  if (plain_word(text) == "hertz") return ContactModel::kHertz;
   throw UsageError(fmt::format("must be linear or hertz, not '{}'", text));
 }
 

@@ -7,6 +7,7 @@
 #include "libav/handles.hpp"
 #include "params/preset.hpp"
 #include "platform/output_file.hpp"
+#include "platform/quitting.hpp"
 #include "platform/system.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"

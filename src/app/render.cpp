@@ -8,6 +8,7 @@
 #include "app/commands.hpp"
 #include "film/options.hpp"
 #include "film/render.hpp"
+#include "platform/quitting.hpp"
 #include "platform/system.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
@@ -74,19 +75,21 @@ void Progress::clear() {
 
 }  // namespace
 
-void render(const RenderOptions& options) {
+void render(RenderOptions options) {
   const Video video = open_input(options);
-  check_outputs(options, options.output);
+  options.replaceable = check_outputs(options, options.output);
   const ThreadLimit threads(options.threads.value_or(available_cores()));
   Progress progress;
   Messages messages;
-  const RenderResult result = run_render(options, video, [&](const RenderProgress& now) {
-    for (const Limit& limit : now.limits) messages.warn_once(limit.name, advise(limit));
-    progress.update(now);
-    return interrupted() ? RenderControl::kFinishNow : RenderControl::kContinue;
-  });
+  const RenderResult result = run_render(
+      options, video,
+      [&](const RenderProgress& now) {
+        for (const Limit& limit : now.limits) messages.warn_once(limit.name, advise(limit));
+        progress.update(now);
+      },
+      [] { return quit_requested() ? RenderControl::kFinishNow : RenderControl::kContinue; });
   progress.clear();
-  if (!result.warning.empty()) print_message("warning: " + result.warning);
+  for (const std::string& warning : result.warnings) print_message("warning: " + warning);
   if (result.stopped) {
     throw Error(fmt::format("stopped early, after {:.1f} s of the video{}", result.seconds,
                             result.name.empty() ? "" : ", which are in " + result.name));

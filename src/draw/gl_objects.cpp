@@ -42,7 +42,7 @@ GlProgram::GlProgram(const char* shader_name) : name_(glCreateProgram()) {
 void GlCanvas::resize(Size size) {
   glBindTexture(GL_TEXTURE_2D, texture_.name());
   if (size == size_) return;
-  size_ = size;
+  size_ = {};
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, size.width, size.height, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
@@ -50,6 +50,7 @@ void GlCanvas::resize(Size size) {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   if (!complete)
     throw Error(fmt::format("the graphics driver cannot hold a picture of {}x{}", size.width, size.height));
+  size_ = size;
 }
 
 void GlCanvas::upload(const ColourPicture& picture) {

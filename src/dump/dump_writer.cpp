@@ -8,6 +8,9 @@
 #include <cmath>
 #include <cstring>
 
+#include "platform/quitting.hpp"
+#include "support/error.hpp"
+#include "support/messages.hpp"
 #include "support/text.hpp"
 
 namespace sandreel {
@@ -59,7 +62,8 @@ char* put_fixed(char* out, float value) {
 
 }  // namespace
 
-DumpWriter::DumpWriter(const std::filesystem::path& path) : file_(path) {
+DumpWriter::DumpWriter(const std::filesystem::path& path, const FileSet& replaceable)
+    : file_(path, replaceable) {
   if (extension_of(path) == ".gz") gzip_.emplace();
 }
 
@@ -102,14 +106,15 @@ void DumpWriter::write(const Snapshot& snapshot, float progress) {
   put({text_.data(), out}, true);
 }
 
-BackgroundDump::BackgroundDump(const std::filesystem::path& path)
-    : writer_(path), thread_(std::async(std::launch::async, &BackgroundDump::run, this)) {}
+BackgroundDump::BackgroundDump(const std::filesystem::path& path, const FileSet& replaceable)
+    : writer_(path, replaceable), thread_(std::async(std::launch::async, &BackgroundDump::run, this)) {}
 
 void BackgroundDump::add(std::shared_ptr<const Snapshot> snapshot, float progress) {
-  queue_.wait_until_not_full();
   if (queue_.closed()) thread_.get();
-  const double weight = snapshot->stats.count / kMaxQueuedParticles;
-  queue_.push({std::move(snapshot), progress}, weight);
+  const bool full = queue_.load() >= 1;
+  if (!full) last_ = {std::move(snapshot), progress};
+  repeated_ += full ? 1 : 0;
+  queue_.push(last_, full ? 0 : last_.first->stats.count / kMaxQueuedParticles);
 }
 
 void BackgroundDump::finish() {
@@ -121,11 +126,18 @@ void BackgroundDump::finish() {
     throw;
   }
   writer_.finish();
+  if (repeated_ > 0)
+    print_message(fmt::format(
+        "warning: {} snapshots in the dump repeat the one before, as it could not be written in time",
+        repeated_));
 }
 
 void BackgroundDump::run() {
   try {
-    while (const auto item = queue_.pop()) writer_.write(*item->first, item->second);
+    while (const std::optional<Item> item = queue_.pop()) {
+      if (quit_overdue()) throw Error("there was no time to write the end of the dump before quitting");
+      writer_.write(*item->first, item->second);
+    }
   } catch (const std::exception&) {
     queue_.close();
     throw;

@@ -20,7 +20,7 @@ constexpr std::string_view kDumpMark = "\n0 1\n-0.01 0.01\nITEM: ATOMS id type x
 /// compressed one.
 class DumpWriter {
  public:
-  explicit DumpWriter(const std::filesystem::path& path);
+  explicit DumpWriter(const std::filesystem::path& path, const FileSet& replaceable = {});
 
   /// Appends the particles as they are `progress` of the way through the snapshot's step.
   void write(const Snapshot& snapshot, float progress = 1);
@@ -42,20 +42,32 @@ class DumpWriter {
 /// Writes a dump on a thread of its own, so that the window does not wait for the disk.
 class BackgroundDump {
  public:
-  explicit BackgroundDump(const std::filesystem::path& path);
+  BackgroundDump(const std::filesystem::path& path, const FileSet& replaceable);
   BackgroundDump(const BackgroundDump&) = delete;
   BackgroundDump& operator=(const BackgroundDump&) = delete;
   ~BackgroundDump() { queue_.close(); }
 
-  /// Waits if too much is queued already. Both rethrow a failure to write.
+  /// While too much is queued already, the last snapshot is written again in place of this one. Rethrows a
+  /// failure to write.
   void add(std::shared_ptr<const Snapshot> snapshot, float progress);
+
+  /// No more will be added. `done` then says when all has been written.
+  void close() { queue_.close(); }
+  [[nodiscard]] bool done() const { return ready(thread_); }
+
+  /// Waits for that, and rethrows a failure to write.
   void finish();
 
  private:
+  using Item = std::pair<std::shared_ptr<const Snapshot>, float>;
+
   void run();
 
   DumpWriter writer_;
-  Channel<std::pair<std::shared_ptr<const Snapshot>, float>> queue_;
+
+  Item last_;
+  long repeated_ = 0;
+  Channel<Item> queue_;
   std::shared_future<void> thread_;  ///< Last, since destroying it waits for the thread.
 };
 

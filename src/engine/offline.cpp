@@ -1,17 +1,23 @@
 #include "engine/offline.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <utility>
 
 namespace sandreel {
 
-OfflineRun::OfflineRun(Source& source, std::unique_ptr<Solver> solver, const Params& params, double start)
-    : scheduler_(params), engine_(std::move(solver)), start_(start), forming_steps_(forming_steps(params)) {
+OfflineRun::OfflineRun(Source& source, std::unique_ptr<Solver> solver, const Params& params, double start,
+                       std::function<bool()> interrupted)
+    : scheduler_(params),
+      engine_(std::move(solver), std::move(interrupted)),
+      start_(start),
+      forming_steps_(forming_steps(params)) {
+  constexpr double kMaxSnap = 0.1;  // seconds
   scheduler_.set_source(source, Handover::kRestart);
   scheduler_.jump_to(start);
   const auto [shown, next] = scheduler_.frames();
   const bool on_a_frame = shown && shown->time > start - kSameTime;
-  if (!on_a_frame && next && next->time < start + source.info().frame_interval)
+  if (!on_a_frame && next && next->time < start + std::min(source.info().frame_interval, kMaxSnap))
     scheduler_.jump_to(start_ = next->time);
 }
 

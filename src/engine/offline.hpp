@@ -9,8 +9,10 @@ namespace sandreel {
 /// Runs the engine through a source as fast as it can, with no clock.
 class OfflineRun {
  public:
-  /// The source must have its frames whenever it is asked.
-  OfflineRun(Source& source, std::unique_ptr<Solver> solver, const Params& params, double start);
+  /// The source must have its frames whenever it is asked. `interrupted` is as for Engine.
+  OfflineRun(
+      Source& source, std::unique_ptr<Solver> solver, const Params& params, double start,
+      std::function<bool()> interrupted = [] { return false; });
 
   /// The requested start, moved on to the next frame if that is near. Output frames then show the video's
   /// frames, and not fades between them.

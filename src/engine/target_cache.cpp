@@ -18,10 +18,13 @@ std::shared_ptr<const Target> TargetCache::target_for(const Frame& frame, const 
     entry = {
         frame.picture, frame.picture ? exposure_.observe(*frame.picture, frame.time) : std::nullopt, {}, {}};
   }
-  const Rule rule = rule_for(physics, entry.levels);
+  const bool by_shape = frame.shape && physics.rendition == Rendition::kSilhouette;
+  entry.has_tones = entry.levels && !by_shape;
+  const Rule rule = rule_for(physics, by_shape ? std::nullopt : entry.levels);
   if (!entry.target || entry.rule != rule || entry.target->cover.size() != grid) {
     const auto make = [&](auto by) {
-      return frame.picture ? make_target(*frame.picture, by, grid) : empty_target(grid);
+      return frame.picture ? make_target(by_shape ? *frame.shape : *frame.picture, by, grid)
+                           : empty_target(grid);
     };
     entry.rule = rule;
     entry.target = std::make_shared<const Target>(std::visit(make, rule));

@@ -18,7 +18,7 @@ class TargetCache {
   std::shared_ptr<const Target> target_for(const Frame& frame, const Physics& physics, Size grid);
 
   /// Whether the last frame was ordinary footage rather than a silhouette.
-  [[nodiscard]] bool saw_tones() const { return entries_[0].levels.has_value(); }
+  [[nodiscard]] bool saw_tones() const { return entries_[0].has_tones; }
 
  private:
   using Rule = std::variant<ThresholdRule, ToneRule>;
@@ -28,6 +28,7 @@ class TargetCache {
     std::optional<Levels> levels;
     Rule rule;
     std::shared_ptr<const Target> target;
+    bool has_tones = false;
   };
 
   static Rule rule_for(const Physics& physics, const std::optional<Levels>& found);

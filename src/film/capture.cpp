@@ -88,12 +88,13 @@ std::unique_ptr<Recorder> Recordings::begin(const Recording& recording, const Dr
                                             Size size) const {
   const Video& video = shown.video;
   const std::filesystem::path path =
-      recording.requested ? requested_path_ : default_name(video.bytes.name(), ".mp4");
+      recording.requested ? requested_path_ : default_name(video.file.name(), ".mp4");
   const FilmSpec spec{
       .path = path,
       .size = {std::max(size.width, 2), std::max(size.height, 2)},
       .rate = options_.fps ? as_fraction(*options_.fps) : live_rate(video, smooth_, film_format(path)),
       .quality = options_.quality,
+      .replaceable = options_.replaceable,
       .settings = film_settings(shown.params, options_.seed)};
   // A recording that a key began always gets a sound track, since a video with sound may be opened during it.
   return std::make_unique<Recorder>(spec, video.sound_stream >= 0 || !recording.requested);
@@ -106,28 +107,30 @@ void Recordings::record(Recording& recording, const DrawnPicture& shown) {
   const std::optional<SoundSource> sound = shown.video.sound();
   if (!sound) {
     sound_.reset();
-  } else if (!sound_ || sound_->bytes != sound->bytes) {
+  } else if (!sound_ || sound_->file.bytes != sound->file.bytes) {
     sound_ = std::make_shared<const SoundSource>(*sound);
   }
   const Transport& transport = shown.transport;
   const PlayControls& controls = transport.controls;
   // Using the picture's own time cancels the display's delay, unless the picture is from before a seek.
-
   const double time =
       std::abs(shown.time - transport.time) < kInStep * controls.speed ? shown.time : transport.time;
   const float gain = controls.muted ? 0 : std::pow(to_float(controls.volume) / kMaxVolume, 3.F);
   recording.recorder->add(
       shown.wall, std::move(picture),
-      {transport.running ? sound_ : nullptr, time - controls.sound_delay, controls.speed, gain});
+      {transport.running ? sound_ : nullptr, time - controls.sound_delay, controls.speed, gain},
+      transport.running);
 }
 
 void Recordings::announce(const Recorder::Report& report) {
   if (!report.failure.empty()) return messages_.error(report.failure);
-  const std::string dropped =
-      report.dropped == 0
-          ? ""
-          : fmt::format("; {} frames were dropped, as the encoder could not keep up", report.dropped);
-  messages_.info(fmt::format("recorded {:.1f} s to {}{}", report.seconds, report.name, dropped));
+  std::string text = fmt::format("recorded {:.1f} s to {}", report.seconds, report.name);
+  if (report.dropped > 0)
+    text += fmt::format("; {} frames were dropped, as the encoder could not keep up", report.dropped);
+  if (report.repeated > 0)
+    text +=
+        fmt::format("; {} frames repeat the one before, as no picture was drawn in time", report.repeated);
+  messages_.info(text);
 }
 
 void Recordings::update() {
@@ -139,6 +142,12 @@ void Recordings::update() {
     if (recording.requested && !report->failure.empty()) requested_failure_ = kUnfinished;
     return true;
   });
+}
+
+bool Recordings::drain() {
+  stop();
+  update();
+  return ending_.empty();
 }
 
 void Recordings::finish() {
@@ -159,7 +168,8 @@ void Screenshots::add(const DrawnPicture& shown) {
 
 void Screenshots::save(const DrawnPicture& shown, bool whole_window) {
   if (saving_.size() >= kMaxPendingPictures) return messages_.echo("Still saving the last pictures");
-  auto file = std::make_unique<OutputFile>(default_name(shown.video.bytes.name(), ".png"), Draft::kUsable);
+  auto file =
+      std::make_unique<OutputFile>(default_name(shown.video.file.name(), ".png"), FileSet(), Draft::kUsable);
   saving_.push_back(
       std::async(std::launch::async, [file = std::move(file), picture = shown.read_pixels(whole_window),
                                       settings = film_settings(shown.params, seed_)] {

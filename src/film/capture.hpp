@@ -49,6 +49,8 @@ class Recordings {
 
   /// Reports the files that have been finished.
   void update();
+  /// Stops recording. Returns whether all files are finished, so that `finish` would not wait.
+  bool drain();
   /// Waits for all files. Throws Error if that of `record_to` has failed.
   void finish();
 

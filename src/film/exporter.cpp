@@ -4,7 +4,6 @@
 
 #include <filesystem>
 
-#include "film/names.hpp"
 #include "platform/output_file.hpp"
 #include "platform/system.hpp"
 #include "support/channel.hpp"
@@ -20,11 +19,10 @@ namespace fs = std::filesystem;
 
 /// Numbered pictures get a new folder of their own.
 fs::path in_own_folder(const fs::path& path) {
-  const fs::path folder = free_name(fs::path(path).replace_extension());
-  std::error_code problem;
-  fs::create_directory(folder, problem);
-  if (problem) throw Error(fmt::format("cannot write {}: {}", folder.string(), problem.message()));
-  return folder / "frame.png";
+  const fs::path wanted = fs::path(path).replace_extension();
+  const std::optional<fs::path> folder = take_free_name(wanted, make_folder);
+  if (!folder) throw write_error(wanted);
+  return *folder / "frame.png";
 }
 
 void remove_pictures(const fs::path& path) {
@@ -51,10 +49,9 @@ RenderResult Exporter::render(RenderOptions options, const Video& video) {
   RenderResult result;
   lower_thread_priority();
   run_in_background([&] {
-    result = run_render(options, video, [this](const RenderProgress& now) {
-      fraction_ = to_float(now.done / now.total);
-      return control_.load();
-    });
+    result = run_render(
+        options, video, [this](const RenderProgress& now) { fraction_ = to_float(now.done / now.total); },
+        [this] { return control_.load(); });
   });
   if (numbered && result.name.empty()) remove_pictures(output);
   return result;
@@ -76,7 +73,7 @@ void Exporter::update() {
   try {
     const RenderResult result = job_.get();
     if (result.name.empty()) return messages_.echo("The export was cancelled");
-    if (!result.warning.empty()) messages_.error(result.warning);
+    for (const std::string& warning : result.warnings) messages_.error("warning: " + warning);
     messages_.info(fmt::format("exported {}{:.1f} s to {} ({})", result.stopped ? "the first " : "",
                                result.seconds, result.name, format_bytes(static_cast<double>(result.bytes))));
   } catch (const std::exception& problem) {

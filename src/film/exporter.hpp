@@ -22,7 +22,8 @@ class Exporter {
   /// Stops the render, and discards its output.
   void cancel() { stop(RenderControl::kDiscard); }
 
-  /// Ends the film where it is, and waits for that.
+  /// Ends the film where it is; `finish` waits for that too.
+  void stop_soon() { stop(RenderControl::kFinishNow); }
   void finish();
 
   /// Reports a render that has ended.

@@ -20,7 +20,9 @@ struct FilmSpec {
   AVRational rate{30, 1};
   int quality = kDefaultQuality;     ///< From 1 to 100.
   std::optional<double> bit_rate{};  ///< Of the picture; it overrides the quality.
-  bool live = false;  ///< Encodes quickly, buffers no frames, and writes under the final name from the start.
+  bool live = false;                 ///< Encodes quickly, and buffers no frames.
+  Draft draft = Draft::kPart;
+  FileSet replaceable{};
   std::string settings{};
 
   /// The colours that will occur, for a GIF's palette. Without them, each frame gets a palette of its own.

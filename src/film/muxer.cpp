@@ -12,7 +12,9 @@ extern "C" {
 #include <span>
 #include <utility>
 
-#include "libav/demuxer.hpp"
+#include "film/film_writer.hpp"
+#include "libav/container.hpp"
+#include "platform/quitting.hpp"
 #include "store/embedded_look.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
@@ -25,10 +27,9 @@ namespace {
 constexpr std::array kContainers{"mp4", "matroska", "webm", "gif"};  // in the order of FilmFormat
 constexpr int kPieceMilliseconds = 500;
 
-AVStream& new_stream(AVFormatContext& context) {
-  AVStream* stream = avformat_new_stream(&context, nullptr);
-  if (stream == nullptr) throw std::bad_alloc();
-  return *stream;
+ByteSink sink_for(OutputFile& file) {
+  const ByteSink::Seek seek = [&file](std::int64_t offset, int whence) { return file.seek(offset, whence); };
+  return ByteSink([&file](std::string_view bytes) { file.write(bytes); }, file.seekable() ? seek : nullptr);
 }
 
 }  // namespace
@@ -42,17 +43,13 @@ AvCodec new_encoder(AVCodecID codec, const char* preferred) {
   return context;
 }
 
-void Muxer::free_context(AVFormatContext* context) {
-  avio_closep(&context->pb);
-  avformat_free_context(context);
-}
-
-Muxer::Muxer(const std::filesystem::path& path, Draft draft, std::string settings)
-    : failure_(fmt::format("cannot write {}", path.string())),
-      settings_(std::move(settings)),
-      format_(film_format(path)),
-      file_(path, draft),
-      context_(open(file_.working_path(), "+delay_moov+default_base_moof")) {
+Muxer::Muxer(const FilmSpec& spec)
+    : failure_(fmt::format("cannot write {}", spec.path.string())),
+      settings_(spec.settings),
+      format_(film_format(spec.path)),
+      file_(spec.path, spec.replaceable, spec.draft),
+      sink_(sink_for(file_)),
+      context_(open(file_, sink_, "+delay_moov+default_base_moof")) {
   context_->flush_packets = 1;
   // Microseconds for which a picture waits for sound that has ended.
   context_->max_interleave_delta = 3000000;
@@ -61,13 +58,14 @@ Muxer::Muxer(const std::filesystem::path& path, Draft draft, std::string setting
   (void)av_opt_set_int(context_->priv_data, "cluster_time_limit", kPieceMilliseconds, 0);
 }
 
-Muxer::Context Muxer::open(const std::filesystem::path& path, const char* mp4_flags) const {
-  const std::string url = "file:" + path.string();  // so that a colon in the name is not taken for a protocol
+AvMuxer Muxer::open(const OutputFile& file, const ByteSink& sink, const char* mp4_flags) const {
+  // FFmpeg reads the file back by this name, in which a colon must not be taken for a protocol.
+  const std::string url = "file:" + file.working_path().string();
   const char* container = kContainers.at(static_cast<std::size_t>(format_));
   AVFormatContext* opened = nullptr;
   av_check(avformat_alloc_output_context2(&opened, nullptr, container, url.c_str()), failure_);
-  Context context(opened);
-  av_check(avio_open(&context->pb, url.c_str(), AVIO_FLAG_WRITE), failure_);
+  AvMuxer context(opened);
+  context->pb = sink.io();
   av_check(av_dict_set(&context->metadata, "comment", settings_.c_str(), 0), failure_);
   (void)av_opt_set(context->priv_data, "movflags", mp4_flags, 0);
   return context;
@@ -76,7 +74,7 @@ Muxer::Context Muxer::open(const std::filesystem::path& path, const char* mp4_fl
 void Muxer::check(int result) {
   if (result >= 0) result = context_->pb->error;
   failed_ = failed_ || result < 0;
-  av_check(result, failure_);
+  sink_.check(result, failure_);
 }
 
 int Muxer::add_stream(AVCodecContext& encoder) {
@@ -98,6 +96,7 @@ int Muxer::add_stream(const AVCodecParameters& parameters) {
 }
 
 void Muxer::begin() {
+  assert(first_times_.empty());
   check(avformat_write_header(context_.get(), nullptr));
   first_times_.assign(context_->nb_streams, AV_NOPTS_VALUE);
   header_bytes_ = avio_tell(context_->pb);
@@ -134,34 +133,33 @@ std::int64_t Muxer::close() {
     avio_flush(context_->pb);
     check(0);
   }
-  const int closing = avio_closep(&context_->pb);
+
   if (failed_) {
     file_.cut_to(valid_bytes_);
     return *(closed_bytes_ = valid_bytes_ > header_bytes_ ? valid_bytes_ : 0);
   }
-  closed_bytes_ = valid_bytes_;
-  av_check(closing, failure_);  // a network disk may report a failure only now
-  if (file_.is_stream()) return valid_bytes_;
-  std::error_code problem;
-  if (!std::filesystem::exists(file_.working_path(), problem)) {
-    closed_bytes_ = 0;
-    throw file_error(file_.working_path(), "was moved or deleted while it was being written");
-  }
+  closed_bytes_ = 0;
+  file_.check();
+  if (!file_.seekable()) return *(closed_bytes_ = valid_bytes_);
   try {
-    if (format_ == FilmFormat::kMp4) defragment();
+    if (format_ == FilmFormat::kMp4) file_.rewrite([this](OutputFile& plain) { defragment(plain); });
   } catch (const Error& refusal) {
     print_message(fmt::format("warning: {}; it is whole, but left in fragments, which some editors refuse",
                               refusal.what()));
   }
-  const auto bytes = static_cast<std::int64_t>(std::filesystem::file_size(file_.working_path(), problem));
-  return *(closed_bytes_ = problem ? valid_bytes_ : bytes);
+  return *(closed_bytes_ = file_.seek(0, SEEK_END));
 }
 
-void Muxer::defragment() const {
-  const Demuxer fragments(ByteSource::open(file_.working_path()));
+void Muxer::defragment(OutputFile& plain) const {
+  const Container fragments({ByteSource::open(file_.working_path())});
   if (fragments.format().nb_streams != context_->nb_streams) throw Error(failure_);
-  OutputFile plain(file_.working_path());
-  const Context out = open(plain.working_path(), "+faststart");
+  const ByteSink sink = sink_for(plain);
+  const AvMuxer out = open(plain, sink, "+faststart");
+  out->interrupt_callback.callback = [](void* /*opaque*/) { return quit_overdue() ? 1 : 0; };
+  const auto check_step = [&](int result) {
+    if (quit_overdue()) throw file_error(path(), "there was no time to rewrite it before quitting");
+    sink.check(result, failure_);
+  };
   for (const AVStream* written : std::span(context_->streams, context_->nb_streams)) {
     AVStream& stream = new_stream(*out);
     // Not the encoder's parameters: H.264 is stored in another form than it was encoded in.
@@ -170,7 +168,7 @@ void Muxer::defragment() const {
     stream.time_base = written->time_base;
     stream.avg_frame_rate = written->avg_frame_rate;
   }
-  av_check(avformat_write_header(out.get(), nullptr), failure_);
+  check_step(avformat_write_header(out.get(), nullptr));
 
   // FFmpeg's versions differ in how they read a fragmented file's edit list, so times are put back as
   // they were written.
@@ -182,11 +180,9 @@ void Muxer::defragment() const {
     if (shifts.at(stream) == AV_NOPTS_VALUE) shifts[stream] = first_times_[stream] - packet->dts;
     packet->dts += shifts[stream];
     packet->pts += shifts[stream];
-    av_check(av_interleaved_write_frame(out.get(), packet.get()), failure_);
+    check_step(av_interleaved_write_frame(out.get(), packet.get()));
   }
-  av_check(av_write_trailer(out.get()), failure_);
-  av_check(avio_closep(&out->pb), failure_);
-  plain.commit();
+  check_step(av_write_trailer(out.get()));
 }
 
 }  // namespace sandreel

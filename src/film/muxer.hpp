@@ -5,17 +5,20 @@
 #include <vector>
 
 #include "film/format.hpp"
+#include "libav/byte_sink.hpp"
 #include "libav/handles.hpp"
 #include "platform/output_file.hpp"
 
 namespace sandreel {
 
+struct FilmSpec;
+
 /// A media file that is being written. At any moment, what is on the disk plays up to the last half second.
 /// For that an MP4 is written in fragments, and rewritten in the plain form at the end.
 class Muxer {
  public:
-  /// Throws Error if the place cannot be written. `settings` are stored in the file.
-  Muxer(const std::filesystem::path& path, Draft draft, std::string settings);
+  /// Throws Error if the place cannot be written. Nothing is written before `begin`.
+  explicit Muxer(const FilmSpec& spec);
 
   [[nodiscard]] FilmFormat format() const { return format_; }
 
@@ -43,18 +46,16 @@ class Muxer {
   [[nodiscard]] const std::filesystem::path& path() const { return file_.path(); }
 
  private:
-  static void free_context(AVFormatContext* context);
-  using Context = Owned<AVFormatContext, free_context>;
-
-  [[nodiscard]] Context open(const std::filesystem::path& path, const char* mp4_flags) const;
+  [[nodiscard]] AvMuxer open(const OutputFile& file, const ByteSink& sink, const char* mp4_flags) const;
   void check(int result);
-  void defragment() const;
+  void defragment(OutputFile& plain) const;
 
   std::string failure_;
   std::string settings_;
   FilmFormat format_;
   OutputFile file_;
-  Context context_;
+  ByteSink sink_;
+  AvMuxer context_;
   AvPacket packet_ = new_packet();
   std::vector<std::int64_t> first_times_;  ///< Of decoding, for each stream.
   std::int64_t header_bytes_ = 0;

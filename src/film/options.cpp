@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <future>
 #include <vector>
 
 #include "dump/dump_writer.hpp"
 #include "dump/gzip.hpp"
-#include "film/names.hpp"
 #include "platform/output_file.hpp"
+#include "platform/quitting.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
+#include "support/messages.hpp"
 #include "support/text.hpp"
 
 namespace sandreel {
@@ -38,35 +40,54 @@ void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
 
 }  // namespace
 
+std::string still_opening(const std::filesystem::path& path) {
+  return fmt::format("{}: waiting for it to open, as it is large or slow to read", path.string());
+}
+
 Video open_input(const RunOptions& options) {
-  Video video = open_video(options.video ? ByteSource::open(*options.video)
-                                         : ByteSource::in_memory("demo", embedded("assets/demo.mp4")));
+  std::future<Video> opening = std::async(std::launch::async, [&] {
+    MediaFile file = options.video ? open_media(*options.video)
+                                   : MediaFile{ByteSource::in_memory("demo", embedded("assets/demo.mp4"))};
+    file.cancelled = quit_requested;
+    return open_video(file, options.tracks);
+  });
+  if (opening.wait_for(std::chrono::duration<double>(kLongestSilence)) == std::future_status::timeout)
+    print_message(still_opening(options.video.value_or("demo")));
+  Video video = opening.get();
   if (video.duration && options.start >= *video.duration) {
-    throw Error(fmt::format("{}: --start {} is past its end, at {}", video.bytes.name(),
+    throw Error(fmt::format("{}: --start {} is past its end, at {}", video.file.name(),
                             format_time(options.start), format_time(*video.duration)));
   }
   return video;
 }
 
-void check_outputs(const RunOptions& options, const std::optional<std::filesystem::path>& film,
-                   const std::optional<std::filesystem::path>& stats) {
+FileSet check_outputs(const RunOptions& options, const std::optional<std::filesystem::path>& film,
+                      const std::optional<std::filesystem::path>& stats) {
+  FileSet inputs;
+  if (options.video) {
+    for (const std::filesystem::path& path : files_named(*options.video)) inputs.add(path);
+  }
   std::vector<Output> outputs;
   if (options.dump) outputs.push_back({*options.dump, kDumpMark});
   if (stats) outputs.push_back({*stats, kStatsMark});
   if (film) add_film(*film, outputs);
+  FileSet replaceable;
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     for (auto earlier = outputs.begin(); earlier != output && !earlier->numbered; ++earlier) {
       if (same_file(earlier->path, output->path))
         throw UsageError(fmt::format("{}: is named for two outputs", output->path.string()));
     }
     if (output->path == "-") continue;
-    if (options.video && same_file(*options.video, output->path)) {
+    if (inputs.holds(output->path)) {
       throw file_error(output->path, "is the input, and will not be replaced");
     }
+    if (is_stream(output->path)) continue;
+    replaceable.add(output->path);  // before the look at its content, so that any later change counts
     if (!options.force && holds_other_content(*output)) {
       throw file_error(output->path, "exists already; add --force to replace it");
     }
   }
+  return replaceable;
 }
 
 }  // namespace sandreel

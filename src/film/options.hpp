@@ -9,6 +9,7 @@
 #include "film/format.hpp"
 #include "media/video.hpp"
 #include "params/params.hpp"
+#include "platform/file_names.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
@@ -22,6 +23,7 @@ constexpr std::string_view kStatsMark = R"(, "shed_states": )";
 /// The options that playing and rendering have in common.
 struct RunOptions {
   std::optional<std::filesystem::path> video;  ///< Without one, the built-in demo.
+  Tracks tracks;
   Params params;
   double start = 0;
   std::optional<double> duration;
@@ -31,6 +33,7 @@ struct RunOptions {
   std::uint64_t seed = 1;
   std::optional<std::filesystem::path> dump;
   bool force = false;
+  FileSet replaceable;  ///< From `check_outputs`.
   std::optional<double> fps;
   int quality = kDefaultQuality;
 };
@@ -41,12 +44,17 @@ struct RenderOptions : RunOptions {
   std::optional<double> target_bytes;
 };
 
+/// What to tell the user when opening takes long.
+std::string still_opening(const std::filesystem::path& path);
+
 /// Opens the video that the options name, and checks that --start lies within it.
 Video open_input(const RunOptions& options);
 
 /// Throws if the dump, the film or the statistics would replace the input, each other, or, without --force, a
-/// file of the user's. An earlier dump or statistics file may be replaced by a new one.
-void check_outputs(const RunOptions& options, const std::optional<std::filesystem::path>& film,
-                   const std::optional<std::filesystem::path>& stats = {});
+/// file of the user's. An earlier dump or statistics file may be replaced by a new one. Returns the files
+/// that the outputs may replace.
+[[nodiscard]] FileSet check_outputs(const RunOptions& options,
+                                    const std::optional<std::filesystem::path>& film,
+                                    const std::optional<std::filesystem::path>& stats = {});
 
 }  // namespace sandreel

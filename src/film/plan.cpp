@@ -36,6 +36,7 @@ Size scaled(Size size, double area) {
 
 AVRational film_rate(const RenderOptions& options, const Video& video) {
   if (options.fps) return as_fraction(*options.fps);
+  if (video.rate.interval() > 1) return {30, 1};  // a time-lapse or a slide show
   AVRational rate{video.rate.frames, video.rate.seconds};
   const bool gif = options.output && film_format(*options.output) == FilmFormat::kGif;
   while (gif && av_q2d(rate) > kFastestGif) rate = av_div_q(rate, {2, 1});
@@ -54,6 +55,8 @@ FilmSpec plan_film(const RenderOptions& options, const Video& video, double star
                 .size = even(options.size.value_or(film_size(video.aspect, default_short_side(format)))),
                 .rate = film_rate(options, video),
                 .quality = options.quality,
+                .draft = options.target_bytes ? Draft::kHeld : Draft::kPart,
+                .replaceable = options.replaceable,
                 .settings = film_settings(options.params, options.seed),
                 .colours = gamut_of(options.params)};
   const std::optional<SoundSource> sound = video.sound();
@@ -62,7 +65,7 @@ FilmSpec plan_film(const RenderOptions& options, const Video& video, double star
     spec.size = scaled(spec.size, size_scale);  // a GIF has no bit rate to set
   } else if (options.target_bytes) {
     if (!std::isfinite(length))
-      throw file_error(video.bytes.name(), "does not say how long it is, so a target size needs a duration");
+      throw file_error(video.file.name(), "does not say how long it is, so a target size needs a duration");
     const double rate = av_q2d(spec.rate);
     const double total =
         8 * ((*options.target_bytes * kTargetMargin - kFixedBytes) / length - kBytesPerPacket * (rate + 50));
@@ -76,7 +79,8 @@ FilmSpec plan_film(const RenderOptions& options, const Video& video, double star
     if (!options.size) spec.size = scaled(spec.size, picture / pixels / kMinBitsPerPixel);
     spec.bit_rate = size_scale * std::min(picture, kMaxBitsPerPixel * pixels);
   }
-  if (sound) spec.sound = [=](Muxer& muxer) { return original_sound(muxer, *sound, start, sound_rate); };
+  if (sound)
+    spec.sound = [=](Muxer& muxer) { return original_sound(muxer, *sound, start, length, sound_rate); };
   return spec;
 }
 

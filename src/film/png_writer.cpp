@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <utility>
 
 #include "store/embedded_look.hpp"
 #include "support/error.hpp"
+#include "support/messages.hpp"
 
 namespace sandreel {
 namespace {
@@ -32,7 +32,7 @@ std::string PngEncoder::encode(const ColourPicture& picture) {
 }
 
 PngSequence::PngSequence(const FilmSpec& spec)
-    : names_(spec.path), replaceable_(names_.existing()), encoder_(spec.size, spec.settings) {
+    : names_(spec.path), replaceable_(spec.replaceable), encoder_(spec.size, spec.settings) {
   const OutputFile trial(names_.name(1));
 }
 
@@ -42,12 +42,19 @@ void PngSequence::write(const ColourPicture& picture) {
 }
 
 void PngSequence::repeat(bool /*cheaply*/) {
-  const std::filesystem::path path = names_.name(count_ + 1);
-  if (free_name(path) != path && !std::ranges::binary_search(replaceable_, path))
-    throw file_error(path, "has appeared since the start, and is left as it is");
-  write_whole(path, last_);
+  write_whole(names_.name(count_ + 1), last_, replaceable_);
   ++count_;
   bytes_ += std::ssize(last_);
+}
+
+void PngSequence::commit(Ending /*ending*/) {
+  const std::vector<std::filesystem::path> old = names_.existing(count_ + 1);
+  if (old.empty()) return;
+  print_message(
+      old.size() == 1
+          ? fmt::format("warning: {} is from before, and not part of this film", old.front().string())
+          : fmt::format("warning: the {} pictures {} ... {} are from before, and not part of this film",
+                        old.size(), old.front().string(), old.back().filename().string()));
 }
 
 std::string PngSequence::name() const {

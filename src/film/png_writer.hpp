@@ -1,11 +1,10 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "film/film_writer.hpp"
-#include "film/names.hpp"
 #include "film/picture_converter.hpp"
+#include "platform/file_names.hpp"
 
 namespace sandreel {
 
@@ -30,12 +29,12 @@ class PngSequence final : public FilmWriter {
   void write(const ColourPicture& picture) override;
   void repeat(bool cheaply) override;
   std::int64_t close() override { return bytes_; }
-  void commit(Ending /*ending*/) override {}
+  void commit(Ending ending) override;
   [[nodiscard]] std::string name() const override;
 
  private:
   NumberedNames names_;
-  std::vector<std::filesystem::path> replaceable_;  ///< Those that were there from the start, sorted.
+  FileSet replaceable_;
   PngEncoder encoder_;
   std::string last_;
   long count_ = 0;

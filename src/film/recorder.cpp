@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "platform/quitting.hpp"
+
 namespace sandreel {
 namespace {
 constexpr double kLongestQueue = 0.4;     // seconds
@@ -13,6 +15,7 @@ constexpr double kLongestGap = 1;  // seconds: a longer gap, as when the program
 
 Recorder::Recorder(FilmSpec spec, bool with_sound) : interval_(1 / av_q2d(spec.rate)) {
   spec.live = true;
+  spec.draft = Draft::kUsable;
   if (with_sound) {
     spec.sound = [this](Muxer& muxer) {
       auto sound = std::make_unique<LiveSound>(muxer);
@@ -32,7 +35,7 @@ bool Recorder::wants(double wall) const {
   return next_frame_ == 0 || (wall > taken_at_ + 0.7 * interval_ && wall > began_ + seconds() - interval_);
 }
 
-void Recorder::add(double wall, ColourPicture picture, const SoundPosition& sound) {
+void Recorder::add(double wall, ColourPicture picture, const SoundPosition& sound, bool moving) {
   if (next_frame_ == 0) {
     began_ = wall;
   } else if (wall > taken_at_ + kLongestGap + interval_) {
@@ -40,6 +43,7 @@ void Recorder::add(double wall, ColourPicture picture, const SoundPosition& soun
   }
   taken_at_ = wall;
   const long frame = std::max(next_frame_, static_cast<long>((wall - began_) / interval_));
+  if (std::exchange(was_moving_, moving) && moving) repeated_ += frame - next_frame_;
   next_frame_ = frame + 1;
 
   if (queue_.load() > 1) {
@@ -52,10 +56,13 @@ void Recorder::add(double wall, ColourPicture picture, const SoundPosition& soun
 }
 
 void Recorder::encode(const QueuedPicture& queued, bool behind) {
-  for (; written_ < queued.frame; ++written_) film_->repeat(behind);
+  for (; written_ < queued.frame; ++written_) film_->repeat(behind || quit_overdue());
   if (sound_ != nullptr) sound_->follow(queued.sound);
   if (queued.picture.pixels.empty()) {
     film_->repeat(true);
+  } else if (quit_overdue() && written_ > 0) {
+    film_->repeat(true);
+    ++dropped_;
   } else {
     film_->write(queued.picture);
   }
@@ -78,6 +85,7 @@ Recorder::Report Recorder::run() {
   report.name = film_->name();
   report.seconds = static_cast<double>(written_) * interval_;
   report.dropped = dropped_;
+  report.repeated = repeated_;
   film_.reset();
   return report;
 }

@@ -19,10 +19,12 @@ class Recorder {
     std::string name;  ///< The film's.
     double seconds = 0;
     long dropped = 0;
+    long repeated = 0;    ///< Frames for which no picture came in time.
     std::string failure;  ///< Empty if all went well.
   };
 
-  /// Throws Error at once if the place cannot be written. The spec's `live` and `sound` are set here.
+  /// Throws Error at once if the place cannot be written. The spec's `live`, `draft` and `sound` are set
+  /// here.
   Recorder(FilmSpec spec, bool with_sound);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -32,7 +34,8 @@ class Recorder {
   [[nodiscard]] bool wants(double wall) const;
   [[nodiscard]] bool overdue(double wall) const { return wall > taken_at_ + 1.6 * interval_; }
 
-  void add(double wall, ColourPicture picture, const SoundPosition& sound);
+  /// A picture that is not `moving` may be repeated without loss.
+  void add(double wall, ColourPicture picture, const SoundPosition& sound, bool moving = true);
 
   [[nodiscard]] double seconds() const { return static_cast<double>(next_frame_) * interval_; }
   [[nodiscard]] long dropped() const { return dropped_; }
@@ -62,7 +65,9 @@ class Recorder {
   double began_ = 0;
   double taken_at_ = 0;
   long next_frame_ = 0;
+  bool was_moving_ = false;
   std::atomic<long> dropped_ = 0;
+  std::atomic<long> repeated_ = 0;
 
   Channel<QueuedPicture> queue_;
   std::shared_future<Report> report_;  ///< Last, since destroying it waits for the thread.

@@ -20,8 +20,6 @@ namespace {
 
 constexpr int kMaxAttempts = 5;
 
-using ProgressCallback = std::function<RenderControl(const RenderProgress&)>;
-
 std::unique_ptr<Source> open_for_render(const Video& video, const RenderOptions& options) {
   return std::make_unique<DecodedSource>(
       video, analysis_size(video, analysis_rows(options.params, video.aspect)), options.start);
@@ -59,20 +57,23 @@ class OffscreenRenderer {
 /// One run through the video.
 class Attempt {
  public:
-  Attempt(const RenderOptions& options, const Video& video, int number, double size_scale)
-      : video_(video),
-        source_(open_for_render(video, options)),
-        run_(*source_, make_cpu_solver(options.seed), options.params, options.start),
+  Attempt(const RenderOptions& options, const Video& video, int number, double size_scale,
+          const ControlQuery& control)
+      : ask_control_(control),
+        video_(for_reader(video, [this] { return abandoned(); })),
+        source_(open_for_render(video_, options)),
+        run_(*source_, make_cpu_solver(options.seed), options.params, options.start,
+             [this] { return ask_control_() != RenderControl::kContinue; }),
         interval_(1 / av_q2d(film_rate(options, video))),
         length_(
             options.duration.value_or(video.still ? kStillSeconds : std::numeric_limits<double>::infinity())),
         progress_{0, std::min(length_, video.duration ? *video.duration - run_.start() : length_), number} {
     if (options.output) {
-      const FilmSpec spec = plan_film(options, video, run_.start(), progress_.total, size_scale);
+      const FilmSpec spec = plan_film(options, video_, run_.start(), progress_.total, size_scale);
       film_ = open_film(spec);
       renderer_.emplace(options, video.aspect, spec.size);
     }
-    if (options.dump && number == 1) dump_.emplace(*options.dump);
+    if (options.dump && number == 1) dump_.emplace(*options.dump, options.replaceable);
   }
 
   /// Leaves the film closed, but not committed.
@@ -85,8 +86,10 @@ class Attempt {
       if (progress_.done == 0) throw empty_render_error();
       const std::int64_t bytes = film_ ? film_->close() : 0;
       if (dump_) dump_->finish(ending());
-      return {"", progress_.done, bytes, control_ != RenderControl::kContinue,
-              source_->take_warning().value_or("")};
+      RenderResult result{"", progress_.done, bytes, control_ != RenderControl::kContinue};
+      while (std::optional<std::string> warning = source_->take_warning())
+        result.warnings.push_back(std::move(*warning));
+      return result;
     } catch (const std::exception& problem) {
       const std::string kept = film_ ? salvage(*film_) : "";
       if (dump_) dump_->finish(Ending::kEarly);
@@ -94,8 +97,6 @@ class Attempt {
       throw Error(problem.what() + kept);
     }
   }
-
-  [[nodiscard]] RenderControl control() const { return control_; }
 
   [[nodiscard]] Ending ending() const {
     return control_ == RenderControl::kContinue ? Ending::kComplete : Ending::kEarly;
@@ -109,29 +110,36 @@ class Attempt {
   }
 
  private:
+  /// Getting to the first frame may take long. After that, what is read is needed to finish the files.
+  [[nodiscard]] bool abandoned() const { return !writing_ && ask_control_() != RenderControl::kContinue; }
+
   RenderControl write_frames(const ProgressCallback& on_progress) {
+    writing_ = true;
     for (long frame = 0; frame == 0 || progress_.done < length_ - kSameTime; ++frame) {
-      if (const RenderControl control = on_progress(progress_); control != RenderControl::kContinue)
-        return control;
+      on_progress(progress_);
       const double time = run_.start() + progress_.done;
       const Snapshot snapshot = run_.at(time);
+      if (const RenderControl control = ask_control_(); control != RenderControl::kContinue)
+        return control;  // which may have cut the step short
       if (source_->ended_by(time)) break;
       if (dump_) dump_->write(snapshot);
       if (film_) film_->write(renderer_->draw(snapshot));
       progress_.done = static_cast<double>(frame + 1) * interval_;
       progress_.limits = snapshot.stats.limits;
     }
-    (void)on_progress(progress_);
+    on_progress(progress_);
     return RenderControl::kContinue;
   }
 
   [[nodiscard]] Error empty_render_error() const {
     if (control_ != RenderControl::kContinue) return Error{"stopped before the first frame"};
-    return file_error(video_.bytes.name(),
+    return file_error(video_.file.name(),
                       fmt::format("has no picture from {} on", format_time(run_.start())));
   }
 
-  const Video& video_;
+  const ControlQuery& ask_control_;
+  bool writing_ = false;
+  Video video_;
   std::unique_ptr<Source> source_;
   OfflineRun run_;
   double interval_;
@@ -143,20 +151,36 @@ class Attempt {
   std::optional<DumpWriter> dump_;
 };
 
+/// Null if it was told to stop before it could begin.
+std::unique_ptr<Attempt> start_attempt(const RenderOptions& options, const Video& video, int number,
+                                       double size_scale, const ControlQuery& control) {
+  try {
+    return std::make_unique<Attempt>(options, video, number, size_scale, control);
+  } catch (const Error&) {
+    if (control() == RenderControl::kContinue) throw;
+    return nullptr;
+  }
+}
+
 }  // namespace
 
-RenderResult run_render(const RenderOptions& options, const Video& video,
-                        const ProgressCallback& on_progress) {
+RenderResult run_render(const RenderOptions& options, const Video& video, const ProgressCallback& on_progress,
+                        const ControlQuery& control) {
   double size_scale = 1;
   std::unique_ptr<Attempt> too_large;  // it is complete, so it is kept if the next attempt is stopped
   RenderResult result;
   for (int number = 1;; ++number) {
-    auto attempt = std::make_unique<Attempt>(options, video, number, size_scale);
-    const RenderResult before = std::exchange(result, attempt->make(on_progress));
-    if (attempt->control() == RenderControl::kDiscard) return result;
+    std::unique_ptr<Attempt> attempt = start_attempt(options, video, number, size_scale, control);
+    const RenderResult before = std::exchange(
+        result, attempt ? attempt->make(on_progress) : RenderResult{.name = "", .stopped = true});
+    if (result.stopped && (control() == RenderControl::kDiscard || (!attempt && !too_large)))
+      return {.name = "", .stopped = true};
     if (result.stopped && too_large)
-      return {too_large->keep(Ending::kEarly), before.seconds, before.bytes, true,
-              "it is over the target size"};
+      return {too_large->keep(Ending::kEarly),
+              before.seconds,
+              before.bytes,
+              true,
+              {"it is over the target size"}};
     const double excess =
         options.target_bytes ? static_cast<double>(result.bytes) / *options.target_bytes : 0;
     if (excess > 1 && !result.stopped && number < kMaxAttempts) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "film/options.hpp"
 #include "media/video.hpp"
@@ -25,12 +26,17 @@ struct RenderResult {
   double seconds = 0;
   std::int64_t bytes = 0;
   bool stopped = false;
-  std::string warning{};
+  std::vector<std::string> warnings{};
 };
+
+using ProgressCallback = std::function<void(const RenderProgress&)>;
+
+/// It is asked often, from any thread. Once it has said to stop, it keeps to that.
+using ControlQuery = std::function<RenderControl()>;
 
 /// Simulates every frame and writes the options' files. `on_progress` is called before each frame. After a
 /// failure to write, it keeps the frames that are complete, and throws an Error that says where.
-RenderResult run_render(const RenderOptions& options, const Video& video,
-                        const std::function<RenderControl(const RenderProgress&)>& on_progress);
+RenderResult run_render(const RenderOptions& options, const Video& video, const ProgressCallback& on_progress,
+                        const ControlQuery& control);
 
 }  // namespace sandreel

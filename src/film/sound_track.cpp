@@ -13,11 +13,9 @@ class CopiedSound final : public SoundTrack {
  public:
   CopiedSound(Muxer& muxer, const SoundSource& source, double start)
       : muxer_(muxer),
-        demuxer_(source.bytes),
-        source_stream_(source.stream),
-        stream_(muxer.add_stream(*demuxer_.format().streams[source.stream]->codecpar)),
+        demuxer_(source.file, source.stream, start),
+        stream_(muxer.add_stream(demuxer_.parameters())),
         start_(std::llround(start * 1e6)) {
-    demuxer_.seek(source.stream, start);
     // A decoder needs a packet before the first to start cleanly. MP4 can hide that before its start;
     // Matroska would delay the picture instead.
     const int warm_up = muxer.format() == FilmFormat::kMp4 ? 2 : 0;
@@ -35,7 +33,7 @@ class CopiedSound final : public SoundTrack {
  private:
   void next() {
     do {
-      waiting_ = demuxer_.read(source_stream_, *packet_);
+      waiting_ = demuxer_.read(*packet_);
     } while (waiting_ && packet_->pts == AV_NOPTS_VALUE);
     if (waiting_) packet_->pts -= start_;
   }
@@ -43,7 +41,7 @@ class CopiedSound final : public SoundTrack {
   Muxer& muxer_;
   Demuxer demuxer_;
   AvPacket packet_ = new_packet();
-  int source_stream_;
+
   int stream_;
   std::int64_t start_;
   std::int64_t latest_ = AV_NOPTS_VALUE;
@@ -76,6 +74,18 @@ bool plays_everywhere(const AVCodecParameters& sound, FilmFormat format) {
   if (sound.codec_id == AV_CODEC_ID_AAC) return format != FilmFormat::kWebm;
   return format != FilmFormat::kMp4 &&
          (sound.codec_id == AV_CODEC_ID_OPUS || sound.codec_id == AV_CODEC_ID_VORBIS);
+}
+
+/// Copied packets would bring their damage along, and many players skip a gap, which puts the rest out of
+/// step.
+bool is_flawless(const SoundSource& source, double start, double length) {
+  constexpr double kMaxLateness = 0.1;
+  Decoder decoder(source.file, source.stream, start, {.threads = 1});
+  const AvFrame frame = new_frame();
+  const auto seconds = [&] { return static_cast<double>(frame->pts) * 1e-6; };
+  if (!decoder.next(*frame) || seconds() > start + kMaxLateness) return false;
+  while (decoder.flawless() && seconds() < start + length && decoder.next(*frame)) continue;
+  return decoder.flawless();
 }
 
 }  // namespace
@@ -126,11 +136,11 @@ void SoundEncoder::encode(std::span<const Sample> samples) {
 }
 
 std::unique_ptr<SoundTrack> original_sound(Muxer& muxer, const SoundSource& source, double start,
-                                           std::optional<int> max_bit_rate) {
-  const Demuxer demuxer(source.bytes);
-  const AVCodecParameters& sound = *demuxer.format().streams[source.stream]->codecpar;
+                                           double length, std::optional<int> max_bit_rate) {
+  const Demuxer demuxer(source.file, source.stream, 0);
+  const AVCodecParameters& sound = demuxer.parameters();
   const bool small_enough = !max_bit_rate || (sound.bit_rate > 0 && sound.bit_rate <= *max_bit_rate);
-  if (small_enough && plays_everywhere(sound, muxer.format()))
+  if (small_enough && plays_everywhere(sound, muxer.format()) && is_flawless(source, start, length))
     return std::make_unique<CopiedSound>(muxer, source, start);
   return std::make_unique<ConvertedSound>(muxer, source, start, max_bit_rate.value_or(kSoundBitRate));
 }

@@ -46,9 +46,9 @@ class SoundTrack {
   virtual void finish() {}
 };
 
-/// The source's sound from the time `start`. It is copied if every player of the format takes it as it is
-/// and it keeps within `max_bit_rate`, and converted otherwise.
+/// The source's sound for `length` seconds from `start`. It is copied if it has no gap or damage, every
+/// player of the format takes it as it is and it keeps within `max_bit_rate`, and converted otherwise.
 std::unique_ptr<SoundTrack> original_sound(Muxer& muxer, const SoundSource& source, double start,
-                                           std::optional<int> max_bit_rate);
+                                           double length, std::optional<int> max_bit_rate);
 
 }  // namespace sandreel

@@ -94,13 +94,11 @@ AvCodec encoder_for(const FilmSpec& spec, FilmFormat format) {
 }  // namespace
 
 VideoWriter::VideoWriter(const FilmSpec& spec)
-    : muxer_(spec.path, spec.live ? Draft::kUsable : Draft::kPart, spec.settings),
-      converter_(spec.size, filters_for(spec)),
-      encoder_(encoder_for(spec, muxer_.format())) {
+    : muxer_(spec), converter_(spec.size, filters_for(spec)), encoder_(encoder_for(spec, muxer_.format())) {
   stream_ = muxer_.add_stream(*encoder_);
   assert(spec.size.width % 2 == 0 && spec.size.height % 2 == 0);
   if (spec.sound && carries_sound(muxer_.format())) sound_ = spec.sound(muxer_);
-  muxer_.begin();
+
   if (muxer_.format() == FilmFormat::kGif && !spec.colours.empty()) converter_.convert(swatch(spec));
 }
 
@@ -109,6 +107,7 @@ void VideoWriter::write(const ColourPicture& picture) { advance(converter_.conve
 void VideoWriter::repeat(bool cheaply) { advance(cheaply ? nullptr : &converter_.last()); }
 
 void VideoWriter::advance(AVFrame* frame) {
+  if (frames_ == 0) muxer_.begin();  // not sooner, as the window must not wait for the reader of a pipe
   if (frame != nullptr) {
     frame->pts = frames_;
     muxer_.encode(stream_, *encoder_, frame);

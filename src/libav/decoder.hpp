@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libav/demuxer.hpp"
+#include "support/picture.hpp"
 
 namespace sandreel {
 
@@ -10,12 +11,15 @@ struct DecoderSettings {
   /// Old builds of x264 wrote streams that decode only with a workaround. Only a stream's first frame names
   /// the build, so a decoder that starts later must be told.
   int x264_build = -1;
+
+  Size drawing_size{1024, 1024};  ///< An SVG is drawn to fit it.
 };
 
-/// Decodes one stream of a file, frame by frame. Damaged packets are skipped.
+/// Decodes one stream of a file, frame by frame. Damaged packets are skipped, and the gaps that they leave go
+/// to the file's DamageLog.
 class Decoder {
  public:
-  Decoder(const ByteSource& source, int stream, double start_seconds, DecoderSettings settings);
+  Decoder(const MediaFile& file, int stream, double start_seconds, DecoderSettings settings);
 
   /// The frame's `pts` is in microseconds from the start of the file. False at the end.
   bool next(AVFrame& frame);
@@ -23,12 +27,23 @@ class Decoder {
   /// As far as a decoder with one thread has found out; negative if it has not.
   [[nodiscard]] int x264_build() const;
 
+  [[nodiscard]] std::optional<Demuxer::Entry> entry() const { return demuxer_.entry(); }
+
+  /// Whether, so far, every packet has decoded and each frame has followed the last without a gap.
+  [[nodiscard]] bool flawless() const { return flawless_; }
+
  private:
+  void note_frame(const AVFrame& frame);
+
+  std::shared_ptr<DamageLog> damage_;
   Demuxer demuxer_;
-  int stream_;
   AvCodec codec_;
   AvPacket packet_ = new_packet();
   bool draining_ = false;
+  std::optional<std::int64_t> expected_;  ///< The next frame's time.
+  bool failed_ = false;                   ///< Whether the next gap is due to damage.
+  std::int64_t failed_at_ = 0;
+  bool flawless_ = true;
 };
 
 }  // namespace sandreel

@@ -1,161 +1,179 @@
 #include "libav/demuxer.hpp"
 
-extern "C" {
-#include <libavutil/intreadwrite.h>
-#include <libavutil/opt.h>
-}
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <cmath>
-#include <new>
 #include <span>
-#include <vector>
+#include <string_view>
+#include <utility>
 
+#include "libav/timeline.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
 
 namespace sandreel {
 namespace {
 
-constexpr int kBufferBytes = 1 << 16;
-constexpr std::array<std::string_view, 6> kListFormats{"concat", "hls", "dash", "imf", "sdp", "vobsub"};
+// Microseconds.
+constexpr std::int64_t kSecond = AV_TIME_BASE;
+constexpr std::int64_t kMaxReordering = kSecond;
+constexpr std::int64_t kMinGap = 150000;
 
-int read_bytes(void* cursor, std::uint8_t* into, int size) {
-  const std::int64_t count =
-      static_cast<ByteCursor*>(cursor)->read({reinterpret_cast<char*>(into), static_cast<std::size_t>(size)});
-  return count == 0 ? AVERROR_EOF : static_cast<int>(count);
-}
-
-std::int64_t seek_bytes(void* opaque, std::int64_t offset, int whence) {
-  ByteCursor& cursor = *static_cast<ByteCursor*>(opaque);
-  switch (whence & ~AVSEEK_FORCE) {
-    case AVSEEK_SIZE: return cursor.source.size();
-    case SEEK_CUR: return cursor.offset += offset;
-    case SEEK_END: return cursor.offset = cursor.source.size() + offset;
-    default: return cursor.offset = offset;
-  }
-}
-
-std::string_view why_not_media(const ByteSource& source) {
-  std::string opening(512, '\0');
-  (void)source.read(0, opening);
-  std::ranges::transform(opening, opening.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (opening.find("<html") != std::string::npos || opening.find("<!doctype html") != std::string::npos) {
-    return "is a web page, not a video";
-  }
-  return "is not a video, or not of a kind that FFmpeg knows";
-}
-
-void check_size(const ByteSource& source, double width, double height) {
-  if (width * height <= kMaxPixels) return;
-  throw file_error(source.name(),
-                   fmt::format("its picture, {:.0f}x{:.0f}, is over the limit of {} million pixels", width,
-                               height, kMaxPixels / 1000000));
-}
-
-/// A small PNG can hold a huge picture, and FFmpeg tells its size only by decoding it.
-void check_png_size(const ByteSource& source) {
-  std::string header(24, '\0');
-  (void)source.read(0, header);
-  if (header.starts_with("\x89PNG")) check_size(source, AV_RB32(&header[16]), AV_RB32(&header[20]));
+bool is_key(const AVPacket& packet) {
+  return (packet.flags & AV_PKT_FLAG_KEY) != 0 && time_of(packet) != AV_NOPTS_VALUE;
 }
 
 }  // namespace
 
-void Demuxer::free_io(AVIOContext* io) {
-  av_freep(&io->buffer);
-  avio_context_free(&io);
+Demuxer::Demuxer(MediaFile file, int stream, double seconds) : file_(std::move(file)), stream_(stream) {
+  open();
+  if (seconds <= 0) return;
+  const std::int64_t time = std::llround(seconds * 1e6);
+  parameters().codec_type == AVMEDIA_TYPE_VIDEO ? seek_picture(time) : seek_sound(time);
 }
 
-Demuxer::Demuxer(const ByteSource& source) : cursor_{source} {
-  auto* buffer = static_cast<unsigned char*>(av_malloc(kBufferBytes));
-  io_.reset(avio_alloc_context(buffer, kBufferBytes, 0, &cursor_, read_bytes, nullptr, seek_bytes));
-  if (buffer == nullptr || !io_) throw std::bad_alloc();
-
-  const AVInputFormat* kind = nullptr;
-  if (av_probe_input_buffer(io_.get(), &kind, "", nullptr, 0, 0) < 0)
-    throw file_error(source.name(), why_not_media(source));
-  if (std::ranges::count(kListFormats, kind->name) > 0)
-    throw file_error(source.name(), "is a playlist, not a video");
-
-  AVFormatContext* context = avformat_alloc_context();
-  if (context == nullptr) throw std::bad_alloc();
-  context->pb = io_.get();
-  av_opt_set(context, "protocol_whitelist", "none", 0);
-  if (const int result = avformat_open_input(&context, "", kind, nullptr); result < 0) {
-    if (std::string_view(kind->name).starts_with("mov")) {
-      throw file_error(source.name(), "has no index (moov atom): the file is incomplete or damaged");
-    }
-    throw file_error(source.name(), fmt::format("is damaged ({})", av_error_text(result)));
+void Demuxer::open() {
+  container_ = std::make_unique<Container>(file_);
+  at_start_ = true;
+  const AVFormatContext& format = container_->format();
+  if (stream_ >= static_cast<int>(format.nb_streams))
+    throw file_error(file_.name(), "has changed since it was opened");
+  if (!std::string_view(format.iformat->name).starts_with("mov")) return;
+  // Its index lets the other streams be left unread.
+  for (AVStream* other : std::span(format.streams, format.nb_streams)) {
+    if (other->index != stream_) other->discard = AVDISCARD_ALL;
   }
-  format_.reset(context);
-  read_stream_info();
 }
 
-void Demuxer::read_stream_info() {
-  const auto check_sizes = [this] {
-    for (const AVStream* stream : std::span(format_->streams, format_->nb_streams)) {
-      if ((stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0)
-        check_size(cursor_.source, stream->codecpar->width, stream->codecpar->height);
-    }
+bool Demuxer::go_near(std::int64_t time) {
+  progress_ = {};
+  if (time > 0 && file_.timeline && !file_.timeline->marks.empty()) {
+    bisect(time);
+    return true;
+  }
+  if (time > 0 && !file_.timeline) {
+    at_start_ = false;  // even a seek that fails may move
+    if (container_->seek_time(stream_, container_->origin() + time)) return true;
+  }
+  if (!at_start_) open();
+  return false;
+}
+
+/// Goes to a place in an MPEG stream a little before the picture of that time.
+void Demuxer::bisect(std::int64_t time) {
+  constexpr std::int64_t kCloseBytes = 2 << 20;
+  const std::vector<Timeline::Mark>& marks = file_.timeline->marks;
+  const auto later = std::ranges::upper_bound(marks, container_->origin() + time, {}, &Timeline::Mark::time);
+  std::int64_t low = later == marks.begin() ? 0 : later[-1].position;
+  std::int64_t high = later == marks.end() ? low : later->position;
+  const auto go_to = [this](std::int64_t position) {
+    container_->seek_bytes(position);
+    progress_ = {.position = position};
+    at_start_ = false;
   };
-  check_sizes();
-  check_png_size(cursor_.source);
-  // Finding out the rest decodes pictures, whose true size may be another.
-  std::vector<AVDictionary*> limits(format_->nb_streams);
-  for (AVDictionary*& limit : limits) av_dict_set_int(&limit, "max_pixels", kMaxPixels, 0);
-  const int result = avformat_find_stream_info(format_.get(), limits.data());
-  for (AVDictionary*& limit : limits) av_dict_free(&limit);
-  av_check(result, cursor_.source.name());
-  check_sizes();
+  for (const AvPacket packet = new_packet(); high - low > kCloseBytes;) {
+    const std::int64_t middle = (low + high) / 2;
+    go_to(middle);
+    bool found = false;
+    while (!found && read_any(*packet))
+      found = packet->stream_index == file_.timeline->stream && packet->dts != AV_NOPTS_VALUE;
+    (found && packet->dts <= time ? low : high) = middle;
+  }
+  go_to(low);
 }
 
-std::int64_t Demuxer::origin() const {
-  return format_->start_time == AV_NOPTS_VALUE ? 0 : format_->start_time;
+/// Reads on past `time`, without decoding.
+std::optional<Demuxer::Entry> Demuxer::find_entry(std::int64_t time) {
+  std::optional<Entry> found;
+  for (const AvPacket packet = new_packet(); read(*packet);) {
+    const std::int64_t shown = time_of(*packet);
+    if (shown == AV_NOPTS_VALUE) continue;
+    if (shown <= time && is_key(*packet)) found = {shown, shown};
+    if (shown <= time && found) found->shown = std::max(found->shown, shown);
+    if ((packet->dts != AV_NOPTS_VALUE ? packet->dts : shown - kMaxReordering) > time) break;
+  }
+  return found;
 }
 
-void Demuxer::seek(int stream, double seconds) {
-  // A format without an index seeks to any frame, and decoding starts at the key frame after it.
-  const bool indexed = avformat_index_get_entries_count(format_->streams[stream]) > 0 &&
-                       (format_->iformat->flags & AVFMT_TS_DISCONT) == 0;
-  const double early = seconds - (indexed ? 0.2 : 12);
-  if (early <= 0) return;
-  const std::int64_t target =
-      av_rescale_q(origin() + std::llround(early * 1e6), kMicroseconds, format_->streams[stream]->time_base);
-  (void)av_seek_frame(format_.get(), stream, target, AVSEEK_FLAG_BACKWARD);
+/// No format promises to land on the key frame before a time, so this looks, and goes further back until it
+/// finds one.
+void Demuxer::seek_picture(std::int64_t time) {
+  std::int64_t from = time;
+  for (std::int64_t back = kSecond;; from = time - back, back *= 4) {
+    const bool moved = go_near(from);
+    entry_ = find_entry(time);
+    if (entry_ || !moved) break;
+  }
+  go_near(entry_ ? from : 0);
+  if (!entry_) return;
+  for (AvPacket packet = new_packet(); read(*packet);) {
+    if (!is_key(*packet) || time_of(*packet) < entry_->key) continue;
+    waiting_ = std::move(packet);
+    return;
+  }
 }
 
-/// Joined and broadcast streams start their clock again, or skip ahead. One shift for all streams keeps them
-/// in step.
-void Demuxer::close_gap(const AVPacket& packet) {
-  constexpr std::int64_t kMaxBack = 700000;  // microseconds
-  constexpr std::int64_t kMaxAhead = 30000000;
-  const AVMediaType kind = format_->streams[packet.stream_index]->codecpar->codec_type;
-  if (packet.dts == AV_NOPTS_VALUE || (kind != AVMEDIA_TYPE_VIDEO && kind != AVMEDIA_TYPE_AUDIO)) return;
-  const std::int64_t time = packet.dts + shift_;
-  StreamClock& clock = clocks_.try_emplace(packet.stream_index, StreamClock{time, time}).first->second;
-  // Where the format allows no jumps, a long gap is intended, and a packet's duration may be a guess.
-  const bool may_jump = (format_->iformat->flags & AVFMT_TS_DISCONT) != 0;
-  const std::int64_t gap = time - clock.expected;
-  if (may_jump ? gap < -kMaxBack || gap > kMaxAhead
-               : kind == AVMEDIA_TYPE_VIDEO && time < clock.latest - AV_TIME_BASE)
-    shift_ -= gap;
-  clock = {packet.dts + shift_, packet.dts + shift_ + packet.duration};
+void Demuxer::seek_sound(std::int64_t time) {
+  // A decoder needs a moment to settle. Without an index, sound may be stored well before or after its
+  // picture.
+  const bool indexed = avformat_index_get_entries_count(container_->format().streams[stream_]) > 0;
+  go_near(time - (file_.timeline ? 3 * kSecond : indexed ? kSecond / 5 : 12 * kSecond));
 }
 
-bool Demuxer::read(int stream, AVPacket& packet) {
-  do {
-    av_packet_unref(&packet);
-    if (av_read_frame(format_.get(), &packet) < 0) return false;
-    av_packet_rescale_ts(&packet, format_->streams[packet.stream_index]->time_base, kMicroseconds);
-    if ((format_->iformat->flags & AVFMT_TS_DISCONT) != 0 || packet.stream_index == stream) close_gap(packet);
-  } while (packet.stream_index != stream);
-  if (packet.pts != AV_NOPTS_VALUE) packet.pts += shift_ - origin();
-  if (packet.dts != AV_NOPTS_VALUE) packet.dts += shift_ - origin();
+void Demuxer::put_on_clock(AVPacket& packet) {
+  progress_.position = packet.pos >= 0 ? packet.pos : progress_.position;
+  const Timeline* timeline = file_.timeline.get();
+  if (timeline != nullptr && !timeline->packet_times.empty()) {
+    packet.pts = timeline->packet_times[std::min(progress_.packets++, timeline->packet_times.size() - 1)];
+    packet.dts = AV_NOPTS_VALUE;
+    return;
+  }
+  const std::int64_t timestamp = packet.dts != AV_NOPTS_VALUE ? packet.dts : packet.pts;
+  if (timestamp == AV_NOPTS_VALUE) return;
+  const std::int64_t origin = container_->origin();
+  if (timeline != nullptr) {
+    progress_.shift = timeline->shift_for(packet.stream_index, progress_.position, timestamp);
+  } else if (packet.dts != AV_NOPTS_VALUE && progress_.expected &&
+             timestamp + progress_.shift - origin < *progress_.expected - 2 * kSecond) {
+    progress_.shift = *progress_.expected + origin - timestamp;  // as in a chained Ogg file
+  }
+  if (packet.pts != AV_NOPTS_VALUE) packet.pts += progress_.shift - origin;
+  if (packet.dts != AV_NOPTS_VALUE) packet.dts += progress_.shift - origin;
+}
+
+bool Demuxer::read_any(AVPacket& packet) {
+  constexpr int kSuspectPackets = 8;  // which covers a decoding time that lags because pictures are reordered
+  at_start_ = false;
+  for (bool wanted = false; !wanted;) {
+    if (!container_->read(packet)) return false;
+    if (container_->saw_damage()) progress_.suspect_packets = kSuspectPackets;
+    wanted =
+        packet.stream_index == stream_ || (file_.timeline && packet.stream_index == file_.timeline->stream);
+  }
+  put_on_clock(packet);
   return true;
+}
+
+/// A gap alone may be intended, and a corrupt packet alone is usual where streams were joined.
+void Demuxer::note_gap(const AVPacket& packet) {
+  if (packet.dts == AV_NOPTS_VALUE) return;
+  const std::int64_t expected = progress_.expected.value_or(packet.dts);
+  if (progress_.suspect_packets > 0 && packet.dts > expected + kMinGap)
+    file_.damage->add(static_cast<double>(expected) * 1e-6, static_cast<double>(packet.dts) * 1e-6);
+  progress_.suspect_packets = std::max(progress_.suspect_packets - 1, 0);
+  progress_.expected = packet.dts + packet.duration;
+}
+
+bool Demuxer::read(AVPacket& packet) {
+  if (const AvPacket first = std::move(waiting_)) {
+    av_packet_unref(&packet);
+    av_packet_move_ref(&packet, first.get());
+    return true;
+  }
+  while (read_any(packet)) {
+    if (packet.stream_index != stream_) continue;
+    note_gap(packet);
+    return true;
+  }
+  return false;
 }
 
 }  // namespace sandreel

@@ -1,52 +1,68 @@
 #pragma once
 
-#include <map>
+#include <cstdint>
+#include <memory>
+#include <optional>
 
-#include "libav/handles.hpp"
-#include "platform/byte_source.hpp"
+#include "libav/container.hpp"
 
 namespace sandreel {
 
-/// The most pixels that a picture may have. 8K has 33 million.
-constexpr std::int64_t kMaxPixels = 150000000;
-
-/// Reads the packets of a media file. It opens nothing else, whatever the file refers to.
+/// Reads the packets of one stream, with times in microseconds from the start of the film, on one clock for
+/// all streams. They are the same after a seek as in a read from the start. Any call may throw Error.
 class Demuxer {
  public:
-  /// Throws Error, naming the file and what it is instead, if it is not a media file.
-  explicit Demuxer(const ByteSource& source);
-  Demuxer(const Demuxer&) = delete;
-  Demuxer& operator=(const Demuxer&) = delete;
-  ~Demuxer() = default;
+  /// Starts a little before `seconds`: for pictures, at the last key frame that is shown by then.
+  Demuxer(MediaFile file, int stream, double seconds);
 
-  [[nodiscard]] AVFormatContext& format() const { return *format_; }
+  [[nodiscard]] const AVCodecParameters& parameters() const {
+    return *container_->format().streams[stream_]->codecpar;
+  }
 
-  /// The timestamp, in microseconds, from which the file's time counts.
-  [[nodiscard]] std::int64_t origin() const;
+  /// False at the end.
+  bool read(AVPacket& packet);
 
-  /// Goes to a key frame at or before `seconds`, or stays at the start if the file cannot do that.
-  /// It must come before any reading.
-  void seek(int stream, double seconds);
-
-  /// Reads the next packet of a stream, with times in microseconds from the origin. False at the end.
-  bool read(int stream, AVPacket& packet);
+  /// For pictures: the times of the key frame that it starts at, and of the picture that is shown at
+  /// `seconds`. Nothing if it starts where the file does.
+  struct Entry {
+    std::int64_t key;
+    std::int64_t shown;
+  };
+  [[nodiscard]] std::optional<Entry> entry() const { return entry_; }
 
  private:
-  /// The decoding time of a stream's latest packet, and that expected of its next.
-  struct StreamClock {
-    std::int64_t latest;
-    std::int64_t expected;
+  void open();
+  /// Returns false if it went to the start of the file.
+  bool go_near(std::int64_t time);
+  void bisect(std::int64_t time);
+  std::optional<Entry> find_entry(std::int64_t time);
+  void seek_picture(std::int64_t time);
+  void seek_sound(std::int64_t time);
+  bool read_any(AVPacket& packet);
+  void put_on_clock(AVPacket& packet);
+  void note_gap(const AVPacket& packet);
+
+  /// What a seek forgets.
+  struct Progress {
+    std::size_t packets = 0;
+    std::int64_t position = 0;  ///< The last that a packet has had.
+    std::int64_t shift = 0;
+    std::optional<std::int64_t> expected{};  ///< The next packet's decoding time.
+    int suspect_packets = 0;                 ///< So many more lie close behind damage.
   };
 
-  static void free_io(AVIOContext* io);
-  void read_stream_info();
-  void close_gap(const AVPacket& packet);
-
-  ByteCursor cursor_;
-  Owned<AVIOContext, free_io> io_;
-  Owned<AVFormatContext, avformat_close_input> format_;
-  std::map<int, StreamClock> clocks_;
-  std::int64_t shift_ = 0;
+  MediaFile file_;
+  int stream_;
+  std::unique_ptr<Container> container_;
+  bool at_start_ = true;
+  Progress progress_;
+  AvPacket waiting_;  ///< Read by a seek, and not yet returned.
+  std::optional<Entry> entry_;
 };
+
+/// When a packet is shown or, if that is not known, decoded; or AV_NOPTS_VALUE.
+inline std::int64_t time_of(const AVPacket& packet) {
+  return packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts;
+}
 
 }  // namespace sandreel

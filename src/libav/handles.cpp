@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cstring>
 #include <new>
 
 #include "support/error.hpp"
@@ -20,6 +21,20 @@ Handle* allocated(Handle* handle) {
 
 AvFrame new_frame() { return AvFrame(allocated(av_frame_alloc())); }
 AvPacket new_packet() { return AvPacket(allocated(av_packet_alloc())); }
+
+AVStream& new_stream(AVFormatContext& muxer) { return *allocated(avformat_new_stream(&muxer, nullptr)); }
+
+AvIo new_io(void* opaque, int (*read)(void*, std::uint8_t*, int)) {
+  constexpr int kBufferBytes = 1 << 16;
+  auto* buffer = static_cast<unsigned char*>(allocated(av_malloc(kBufferBytes)));
+  return AvIo(allocated(
+      avio_alloc_context(buffer, kBufferBytes, read == nullptr ? 1 : 0, opaque, read, nullptr, nullptr)));
+}
+
+void free_io(AVIOContext* io) {
+  av_freep(&io->buffer);
+  avio_context_free(&io);
+}
 
 std::int64_t duration_of(const AVFrame& frame) {
 #if LIBAVUTIL_VERSION_MAJOR >= 58
@@ -50,6 +65,16 @@ const std::int32_t* display_matrix_of(const AVStream& stream) {
   const std::uint8_t* bytes = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
 #endif
   return reinterpret_cast<const std::int32_t*>(bytes);
+}
+
+std::array<int, 4> cropping_of([[maybe_unused]] const AVStream& stream) {
+  std::array<int, 4> sides{};
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100)
+  const AVPacketSideData* found = av_packet_side_data_get(
+      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_FRAME_CROPPING);
+  if (found != nullptr && found->size >= sizeof sides) std::memcpy(sides.data(), found->data, sizeof sides);
+#endif
+  return sides;
 }
 
 std::string av_error_text(int code) {

@@ -6,6 +6,7 @@ extern "C" {
 #include <libavformat/avformat.h>
 }
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,11 @@ using AvFrame = Owned<AVFrame, av_frame_free>;
 using AvPacket = Owned<AVPacket, av_packet_free>;
 using AvCodec = Owned<AVCodecContext, avcodec_free_context>;
 
+using AvMuxer = Owned<AVFormatContext, avformat_free_context>;
+
+void free_io(AVIOContext* io);
+using AvIo = Owned<AVIOContext, free_io>;
+
 /// The time base of the decoded frames that this program passes around.
 constexpr AVRational kMicroseconds{1, 1000000};
 
@@ -25,6 +31,10 @@ inline AVRational as_fraction(double rate) { return av_d2q(rate, 100000); }
 
 AvFrame new_frame();
 AvPacket new_packet();
+AVStream& new_stream(AVFormatContext& muxer);
+
+/// For reading through `read`; or, without that, for writing. The caller sets the other functions.
+AvIo new_io(void* opaque, int (*read)(void*, std::uint8_t*, int) = nullptr);
 
 /// In the frame's time base; 0 if it is not known.
 std::int64_t duration_of(const AVFrame& frame);
@@ -34,6 +44,10 @@ const char* first_field_of(const AVFrame& frame);
 
 /// The 3x3 matrix by which a stream's pictures are to be turned for display, or null.
 const std::int32_t* display_matrix_of(const AVStream& stream);
+
+/// The pixels that a container says to cut from a stream's pictures: top, bottom, left and right. FFmpeg
+/// reports them from version 7.1 on.
+std::array<int, 4> cropping_of(const AVStream& stream);
 
 /// FFmpeg's text for one of its error codes.
 std::string av_error_text(int code);

@@ -3,16 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
-#include <iterator>
 
 namespace sandreel {
 namespace {
 
-std::string filters_for(double speed) {
+std::string filters_for(double speed, int channels) {
   // first_pts=0 cuts off what lies before the start, and async fills gaps with silence.
   std::string filters = fmt::format(
-      "aresample={}:async=1:first_pts=0,aformat=sample_fmts=flt:channel_layouts=stereo", kSampleRate);
+      "aresample={}:async=1:min_hard_comp=0.02:first_pts=0,aformat=sample_fmts=flt:channel_layouts={}c",
+      kSampleRate, channels);
   if (speed < 0.5) {  // the minimum of one atempo filter
     filters += ",atempo=0.5";
     speed *= 2;
@@ -22,16 +23,14 @@ std::string filters_for(double speed) {
 }
 
 /// A damaged file may decode to levels that are enormous or not finite, which an encoder refuses.
-Sample sanitised(Sample sample) {
-  const auto sanitise = [](float level) { return std::abs(level) < 16 ? level : 0; };
-  return {sanitise(sample.left), sanitise(sample.right)};
-}
+float sanitised(float level) { return std::abs(level) < 16 ? level : 0; }
 
 }  // namespace
 
-SoundReader::SoundReader(const SoundSource& source, double start, double speed)
-    : decoder_(source.bytes, source.stream, start, {.threads = 1}),
-      filters_(filters_for(speed)),
+SoundReader::SoundReader(const SoundSource& source, double start, double speed, int channels)
+    : decoder_(source.file, source.stream, start, {.threads = 1}),
+      filters_(filters_for(speed, channels)),
+      channels_(channels),
       speed_(speed),
       start_(std::llround(start * 1e6)) {}
 
@@ -49,14 +48,23 @@ bool SoundReader::feed() {
   return true;
 }
 
-bool SoundReader::read(std::vector<Sample>& samples) {
+std::span<const float> SoundReader::next() {
   while (!filters_.pull(*frame_)) {
-    if (!feed()) return false;
+    if (!feed()) return {};
   }
-  const auto* first = reinterpret_cast<const Sample*>(frame_->data[0]);
-  std::transform(first, first + frame_->nb_samples, std::back_inserter(samples), sanitised);
+  av_check(av_frame_make_writable(frame_.get()), "cannot convert the sound");
+  const std::span levels(reinterpret_cast<float*>(frame_->data[0]),
+                         static_cast<std::size_t>(frame_->nb_samples) * channels_);
+  std::ranges::transform(levels, levels.begin(), sanitised);
   samples_ += frame_->nb_samples;
-  return true;
+  return levels;
+}
+
+bool SoundReader::read(std::vector<Sample>& samples) {
+  assert(channels_ == 2);
+  const std::span<const float> levels = next();
+  for (std::size_t k = 0; k < levels.size(); k += 2) samples.push_back({levels[k], levels[k + 1]});
+  return !levels.empty();
 }
 
 }  // namespace sandreel

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "libav/decoder.hpp"
@@ -10,7 +11,7 @@ namespace sandreel {
 
 /// The sound of a file.
 struct SoundSource {
-  ByteSource bytes;
+  MediaFile file;
   int stream = 0;
 };
 
@@ -22,13 +23,17 @@ struct Sample {
 
 constexpr int kSampleRate = 48000;
 
-/// Decodes any sound to stereo at kSampleRate. Gaps in it, and samples that are out of range, become silence.
+/// Decodes any sound to kSampleRate. Gaps in it, and samples that are out of range, become silence.
 class SoundReader {
  public:
-  /// The first sample is that of the time `start`. Another `speed` keeps the pitch.
-  SoundReader(const SoundSource& source, double start, double speed = 1);
+  /// The first sample is that of the time `start`. Another `speed` keeps the pitch. The `channels` are in
+  /// FFmpeg's usual order for their number.
+  SoundReader(const SoundSource& source, double start, double speed = 1, int channels = 2);
 
-  /// Appends the next samples, and returns false if there are no more.
+  /// The next levels, with the channels interleaved, until the next call. Empty at the end.
+  std::span<const float> next();
+
+  /// For stereo: appends the next samples, and returns false if there are no more.
   bool read(std::vector<Sample>& samples);
 
  private:
@@ -38,6 +43,7 @@ class SoundReader {
   Decoder decoder_;
   FilterGraph filters_;
   AvFrame frame_ = new_frame();
+  int channels_;
   double speed_;
   std::int64_t start_;       ///< Microseconds, like the next.
   std::int64_t origin_ = 0;  ///< From which the filters count.

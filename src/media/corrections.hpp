@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "libav/handles.hpp"
@@ -11,13 +12,16 @@ namespace sandreel {
 struct Corrections {
   enum class Curve { kStandard, kPq, kHlg };
 
-  int quarter_turns = 0;  ///< Clockwise, after any mirroring; and then so many degrees more.
+  std::array<int, 4> cropping{};  ///< Pixels: top, bottom, left and right.
+  int quarter_turns = 0;          ///< Clockwise, after any mirroring; and then so many degrees more.
   double degrees = 0;
   bool mirrored = false;
   bool transparent = false;
+  bool has_shape = false;  ///< Much of it is transparent, so the rest is its silhouette. See RawPicture.
   const char* first_field = nullptr;  ///< Null unless it is interlaced.
   const char* matrix = "auto";
   Curve curve = Curve::kStandard;
+  const char* primaries = nullptr;  ///< Null unless its gamut is wide.
 };
 
 /// `first` is the stream's first picture, which has some metadata that the container lacks.

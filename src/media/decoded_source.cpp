@@ -16,7 +16,7 @@ DecodedSource::DecodedSource(const Video& video, Size size, double start)
       released_(start) {
   info_.seekable = false;  // it reads on from `start`
   frames_at(0, start);
-  if (frames_.empty()) throw file_error(video.bytes.name(), "is damaged: no picture in it can be read");
+  if (frames_.empty()) throw file_error(video.file.name(), "is damaged: no picture in it can be read");
 }
 
 FramePair DecodedSource::frames_at([[maybe_unused]] std::uint32_t epoch, double time) {
@@ -32,6 +32,11 @@ FramePair DecodedSource::frames_at([[maybe_unused]] std::uint32_t epoch, double 
     while (frames_.size() > 1 && frames_[1].time <= released_) frames_.pop_front();
   }
   return pair_at(frames_, time);
+}
+
+std::optional<std::string> DecodedSource::take_warning() {
+  if (warning_) return std::exchange(warning_, std::nullopt);
+  return video_.file.damage->take_warning(video_.file.name(), released_);
 }
 
 bool DecodedSource::ended_by(double time) {

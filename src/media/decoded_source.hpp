@@ -23,7 +23,7 @@ class DecodedSource final : public Source {
   void release_before(double time) override { released_ = time; }
 
   bool ended_by(double time) override;
-  std::optional<std::string> take_warning() override { return std::exchange(warning_, std::nullopt); }
+  std::optional<std::string> take_warning() override;
 
  private:
   Video video_;

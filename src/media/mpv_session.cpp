@@ -7,8 +7,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <new>
 #include <utility>
+#include <vector>
 
+#include "libav/container.hpp"
 #include "support/error.hpp"
 #include "support/owned.hpp"
 
@@ -18,22 +22,29 @@ namespace {
 using Option = std::pair<const char*, const char*>;
 
 constexpr std::array kOptions{
-    // Nothing but the one file is read, and no setting of the user's own mpv applies.
+    // Nothing but our stream is read, and no setting of the user's own mpv applies.
     Option{"config", "no"}, Option{"load-scripts", "no"}, Option{"ytdl", "no"}, Option{"osc", "no"},
     Option{"load-stats-overlay", "no"}, Option{"load-osd-console", "no"}, Option{"load-auto-profiles", "no"},
     Option{"load-console", "no"}, Option{"load-select", "no"}, Option{"load-positioning", "no"},
     Option{"load-commands", "no"}, Option{"load-context-menu", "no"}, Option{"access-references", "no"},
     Option{"autoload-files", "no"}, Option{"load-unsafe-playlists", "no"}, Option{"resume-playback", "no"},
-    Option{"demuxer", "lavf"},
+    Option{"clipboard-backends", ""},
+    // The stream says all that there is to know of itself, and cannot be read twice.
+    Option{"demuxer", "lavf"}, Option{"demuxer-lavf-format", "nut"}, Option{"demuxer-lavf-probe-info", "no"},
+    Option{"rebase-start-time", "no"}, Option{"demuxer-max-bytes", "400MiB"},
+    Option{"demuxer-max-back-bytes", "0"}, Option{"demuxer-readahead-secs", "0.3"},
+    Option{"gapless-audio", "yes"},
     // Frames come as the filters made them. Rotating one in the software renderer aborts the process.
     Option{"vo", "libmpv"}, Option{"video-rotate", "no"}, Option{"keepaspect", "no"}, Option{"sid", "no"},
     Option{"osd-level", "0"}, Option{"sws-allow-zimg", "no"}, Option{"sws-fast", "yes"},
-    Option{"framedrop", "no"}, Option{"hr-seek", "yes"}, Option{"hr-seek-framedrop", "no"},
-    Option{"video-timing-offset", "0"},
+    Option{"framedrop", "no"}, Option{"video-timing-offset", "0"},
     // Player handles the end of the file.
     Option{"keep-open", "yes"}, Option{"keep-open-pause", "no"}, Option{"image-display-duration", "inf"},
     Option{"pause", "yes"}, Option{"cache", "no"}, Option{"audio-fallback-to-null", "yes"},
-    Option{"audio-client-name", "sandreel"}};
+
+    // What the volume mixer shows.
+    Option{"audio-client-name", "sandreel"}, Option{"title", "sandreel"},
+    Option{"force-media-title", "sandreel"}};
 
 void check(int result, std::string_view what) {
   if (result < 0) throw Error(fmt::format("libmpv cannot {}: {}", what, mpv_error_string(result)));
@@ -44,18 +55,22 @@ std::string filter_option(const std::string& filters) {
   return fmt::format("lavfi=graph=%{}%{}", filters.size(), filters);
 }
 
-int open_stream(void* bytes, char* /*uri*/, mpv_stream_cb_info* stream) {
-  stream->cookie = new ByteCursor{*static_cast<const ByteSource*>(bytes)};
-  stream->read_fn = [](void* cursor, char* into, std::uint64_t size) {
-    return std::max<std::int64_t>(static_cast<ByteCursor*>(cursor)->read({into, size}), -1);
-  };
-  stream->seek_fn = [](void* cursor, std::int64_t offset) {
-    return static_cast<ByteCursor*>(cursor)->offset = offset;
-  };
-  stream->size_fn = [](void* cursor) { return static_cast<ByteCursor*>(cursor)->source.size(); };
-  stream->close_fn = [](void* cursor) { delete static_cast<ByteCursor*>(cursor); };
-  return 0;
+mpv_node text_node(const char* text) {
+  return {.u = {.string = const_cast<char*>(text)}, .format = MPV_FORMAT_STRING};  // mpv only reads it
 }
+
+/// Keeps what a map node points to.
+template <std::size_t Count>
+struct NodeMap {
+  std::array<const char*, Count> keys;
+  std::array<mpv_node, Count> values;
+  mpv_node_list list{};
+
+  mpv_node node() {
+    list = {Count, values.data(), const_cast<char**>(keys.data())};
+    return {.u = {.list = &list}, .format = MPV_FORMAT_NODE_MAP};
+  }
+};
 
 }  // namespace
 
@@ -64,9 +79,35 @@ struct MpvSession::Handles {
   Owned<mpv_render_context, mpv_render_context_free> renderer;  // must be freed first
 };
 
-MpvSession::MpvSession(const Video& video, Size size, double start, const std::string& filters,
-                       FrameHandler on_frame)
-    : bytes_(video.bytes), handles_(std::make_unique<Handles>()) {
+struct MpvSession::Stream {
+  MpvSession& session;
+  Reader reader;
+};
+
+int MpvSession::open_stream(std::string_view address, mpv_stream_cb_info& info) {
+  const std::scoped_lock lock(stream_lock_);
+  if (address != address_ || !reader_) return MPV_ERROR_LOADING_FAILED;  // a later one has taken its place
+  info.cookie = new (std::nothrow) Stream{*this, std::exchange(reader_, nullptr)};
+  info.read_fn = [](void* cookie, char* into, std::uint64_t size) -> std::int64_t {
+    Stream& stream = *static_cast<Stream*>(cookie);
+    try {
+      return static_cast<std::int64_t>(stream.reader({into, size}));
+    } catch (const std::exception&) {
+      stream.session.fail();
+      return -1;
+    }
+  };
+  info.close_fn = [](void* cookie) { delete static_cast<Stream*>(cookie); };
+  return info.cookie == nullptr ? MPV_ERROR_NOMEM : 0;
+}
+
+void MpvSession::fail() {
+  const std::scoped_lock lock(stream_lock_);
+  failure_ = std::current_exception();
+}
+
+MpvSession::MpvSession(Size size, int x264_build, FrameHandler on_frame)
+    : handles_(std::make_unique<Handles>()) {
   mpv_handle* core = handles_->core.get();
   if (core == nullptr) throw Error("libmpv cannot start");
   const auto set_option = [&](const char* name, const std::string& value) {
@@ -74,16 +115,14 @@ MpvSession::MpvSession(const Video& video, Size size, double start, const std::s
     if (result != MPV_ERROR_OPTION_NOT_FOUND) check(result, fmt::format("set {}", name));  // versions differ
   };
   for (const auto& [name, value] : kOptions) set_option(name, value);
-  set_option("demuxer-lavf-format", video.container.substr(0, video.container.find(',')));
-  set_option("vid", std::to_string(video.picture_track));
-  set_option("aid", video.sound_stream < 0 ? "no" : std::to_string(video.sound_track));
-  set_option("vd-lavc-o",
-             fmt::format("max_pixels={}{}", kMaxPixels,
-                         video.x264_build < 0 ? "" : fmt::format(",x264_build={}", video.x264_build)));
-  set_option("vf", filter_option(filters));
-  if (start > 0) set_option("start", fmt::format("{:.6f}", start));
+  set_option("vd-lavc-o", fmt::format("max_pixels={}{}", kMaxPixels,
+                                      x264_build < 0 ? "" : fmt::format(",x264_build={}", x264_build)));
   check(mpv_initialize(core), "start");
-  check(mpv_stream_cb_add_ro(core, "sandreel", &bytes_, open_stream), "read the file");
+  check(mpv_request_log_messages(core, "warn"), "start");
+  const auto open = [](void* session, char* address, mpv_stream_cb_info* info) {
+    return static_cast<MpvSession*>(session)->open_stream(address, *info);
+  };
+  check(mpv_stream_cb_add_ro(core, "sandreel", this, open), "read the file");
 
   std::string api = MPV_RENDER_API_TYPE_SW;
   std::array<mpv_render_param, 2> setup{{{MPV_RENDER_PARAM_API_TYPE, api.data()}, {}}};
@@ -93,9 +132,13 @@ MpvSession::MpvSession(const Video& video, Size size, double start, const std::s
   mpv_render_context_set_update_callback(
       renderer, [](void* session) { static_cast<MpvSession*>(session)->announce_update(); }, this);
 
-  std::array<const char*, 3> load{"loadfile", "sandreel://video", nullptr};
-  check(mpv_command(core, load.data()), "load the file");
-  renderer_ = std::thread([this, size, handler = std::move(on_frame)] { render_frames(size, handler); });
+  renderer_ = std::thread([this, size, handler = std::move(on_frame)] {
+    try {
+      render_frames(size, handler);
+    } catch (const std::exception&) {
+      fail();
+    }
+  });
 }
 
 MpvSession::~MpvSession() {
@@ -139,11 +182,23 @@ void MpvSession::render_frames(Size size, const FrameHandler& on_frame) {
   }
 }
 
-void MpvSession::seek(double time, const std::string& filters) {
-  const std::string commands = fmt::format("no-osd raw vf set \"{}\"; no-osd seek {:.6f} absolute+exact",
-                                           filter_option(filters), time);
-  (void)mpv_command_string(handles_->core.get(), commands.c_str());
+void MpvSession::load(Reader reader, const std::string& filters) {
+  {
+    const std::scoped_lock lock(stream_lock_);
+    address_ = fmt::format("sandreel://{}", ++loads_);
+    std::swap(reader_, reader);
+  }
+  // By name, as versions differ in the order of the arguments.
+  const std::string chain = filter_option(filters);
+  NodeMap<1> options{{"vf"}, {text_node(chain.c_str())}};
+  NodeMap<3> arguments{{"name", "url", "options"},
+                       {text_node("loadfile"), text_node(address_.c_str()), options.node()}};
+  mpv_node command = arguments.node();
+  check(mpv_command_node(handles_->core.get(), &command, nullptr), "load the file");
+  entry_ = std::llround(number("playlist/0/id").value_or(0));
 }
+
+bool MpvSession::loaded() const { return text("path") == address_; }
 
 void MpvSession::set(const char* property, const std::string& value) {
   (void)mpv_set_property_string(handles_->core.get(), property, value.c_str());
@@ -160,15 +215,24 @@ std::string MpvSession::text(const char* property) const {
   return value ? value.get() : "";
 }
 
-std::optional<std::string> MpvSession::wait(double seconds) {
+MpvSession::Events MpvSession::wait(double seconds) {
+  Events events;
   for (;; seconds = 0) {
     const mpv_event& event = *mpv_wait_event(handles_->core.get(), seconds);
-    if (event.event_id == MPV_EVENT_NONE) return std::nullopt;
-    if (event.event_id == MPV_EVENT_END_FILE) {
-      const int cause = static_cast<const mpv_event_end_file*>(event.data)->error;
-      return cause < 0 ? mpv_error_string(cause) : "it holds nothing to play";
+
+    if (event.event_id == MPV_EVENT_NONE) break;
+    if (event.event_id == MPV_EVENT_LOG_MESSAGE) {
+      const auto& message = *static_cast<const mpv_event_log_message*>(event.data);
+      events.decoding_failed = events.decoding_failed || std::string_view(message.prefix) == "vd";
+    } else if (event.event_id == MPV_EVENT_END_FILE) {
+      const auto& end = *static_cast<const mpv_event_end_file*>(event.data);
+      if (end.playlist_entry_id == entry_)
+        events.closed = end.error < 0 ? mpv_error_string(end.error) : "it holds nothing to play";
     }
   }
+  const std::scoped_lock lock(stream_lock_);
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  return events;
 }
 
 void MpvSession::wake() { mpv_wakeup(handles_->core.get()); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <mutex>
@@ -11,6 +12,7 @@
 #include "media/beat_track.hpp"
 #include "media/clock.hpp"
 #include "media/mpv_session.hpp"
+#include "media/play_stream.hpp"
 #include "media/video.hpp"
 #include "source/source.hpp"
 #include "source/transport.hpp"
@@ -22,6 +24,9 @@ namespace sandreel {
 class Player final : public LiveSource {
  public:
   Player(const Video& video, Size size, PlayRange range, PlayControls controls);
+  Player(const Player&) = delete;
+  Player& operator=(const Player&) = delete;
+  ~Player() override { closing_ = true; }
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
   FramePair frames_at(std::uint32_t epoch, double time) override;
@@ -41,28 +46,44 @@ class Player final : public LiveSource {
  private:
   /// What the control thread read from libmpv in one round.
   struct PlayerStatus {
-    std::uint32_t epoch;
+    std::int64_t epoch;
     std::optional<double> sound_time;
     double wall;
     bool finished;
   };
 
+  /// What is known of an epoch's PlayStream.
+  struct StreamStatus {
+    bool open = false;
+    std::optional<double> key_time{};
+    std::optional<double> picture_end{};
+    std::optional<std::string> warning{};  ///< For when it has been played to the end.
+    std::optional<std::string> failure{};  ///< Likewise.
+  };
+
+  static constexpr std::int64_t kNoEpoch = -1;
+
+  MpvSession::Reader reader_for(std::uint32_t epoch, Carriage carriage, double start, double sound_delay);
+  void note_stream(std::uint32_t epoch, const PlayStream& stream, const Video& video);
   void receive(const RawPicture& stamped);
   void control_loop(const std::stop_token& stop);
+  void control_once();
   void send_requests();
   void send_controls(const PlayControls& wanted);
   void check_ready(const PlayerStatus& status);
-  [[nodiscard]] std::optional<Frame> decode_shown(double time) const;
-  void check_length(const PlayerStatus& status);
+
   void apply_status(const PlayerStatus& status);
 
   // These need the lock to be held.
   void begin_epoch(double time);
   void fail(const std::string& cause);
+  void recover_or_fail(const std::string& cause);
+  [[nodiscard]] std::string why_waiting() const;
   void collect_due(double time);
   [[nodiscard]] bool at_end(double time, bool finished) const;
   void update_rate();
 
+  std::atomic<bool> closing_ = false;
   const Video video_;
   const SourceInfo info_;
   const Size size_;
@@ -74,6 +95,7 @@ class Player final : public LiveSource {
   MediaClock clock_;
   double epoch_start_ = 0;
   double epoch_wall_ = 0;
+  double unfinished_at_ = 0;  ///< When libmpv last had more to play.
   double sound_read_at_ = 0;  ///< When the sound last gave a reading.
   bool ready_ = false;        ///< Whether libmpv has arrived at the start of this epoch.
   std::deque<Frame> frames_;
@@ -81,13 +103,17 @@ class Player final : public LiveSource {
   std::vector<double> due_;
   std::optional<std::string> failure_;
   std::optional<std::string> warning_;
-  std::optional<std::string> closed_because_;  ///< Why libmpv has closed the file, if it has.
+  StreamStatus stream_;
+  Carriage carriage_;
+  bool told_of_wait_ = false;  ///< In this epoch.
+  bool told_of_length_ = false;
+  double decoding_failed_at_ = -1;  ///< The time of the newest frame when libmpv last could not decode one.
+  std::atomic<std::uint32_t> wanted_epoch_ = 0;  ///< Readers of any other stop.
 
   // Only for the control thread: mostly what libmpv was last told.
   PlayControls sent_;
-  std::uint32_t sent_epoch_ = 0;
+  std::int64_t sent_epoch_ = kNoEpoch;
   bool sent_dropping_ = false;
-  bool length_checked_ = false;
 
   MpvSession session_;
   std::jthread control_thread_;

@@ -20,10 +20,13 @@ Frame make_frame(double time, const RawPicture& raw) {
   assert(raw.size.width % 2 == 0 && raw.size.height % 2 == 0);
   const auto row = [&](int y) { return reinterpret_cast<const std::uint32_t*>(raw.bytes + y * raw.stride); };
   const auto [width, height] = raw.size;
-  auto grey = std::make_shared<GreyPicture>(raw.size);
-  for (int y = 0; y < height; ++y)
-    std::transform(row(y), row(y) + width, grey->row(y),
-                   [](std::uint32_t pixel) { return brightness_of(pixel); });
+  const auto grey_from = [&](int top) {
+    auto grey = std::make_shared<GreyPicture>(raw.size);
+    for (int y = 0; y < raw.size.height; ++y)
+      std::transform(row(top + y), row(top + y) + raw.size.width, grey->row(y),
+                     [](std::uint32_t pixel) { return brightness_of(pixel); });
+    return grey;
+  };
   auto colour = std::make_shared<ColourPicture>(Size{width / 2, height / 2});
   for (int y = 0; y < height / 2; ++y) {
     const std::uint32_t* above = row(2 * y);
@@ -32,7 +35,7 @@ Frame make_frame(double time, const RawPicture& raw) {
     for (std::ptrdiff_t x = 0; x < width / 2; ++x)
       out[x] = mean(mean(above[2 * x], above[2 * x + 1]), mean(below[2 * x], below[2 * x + 1])) | 0xFF000000U;
   }
-  return {time, std::move(grey), std::move(colour)};
+  return {time, grey_from(0), std::move(colour), raw.has_shape ? grey_from(height) : nullptr};
 }
 
 }  // namespace sandreel

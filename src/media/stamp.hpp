@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "media/video.hpp"
+#include "media/play_stream.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
@@ -21,9 +21,9 @@ struct Stamp {
   std::uint8_t epoch;
 };
 
-/// The filters for playing from `start`: those of `picture_filters`, the stamp, and the lead. Each seek needs
-/// new ones.
-std::string live_filters(const Video& video, Size size, double start, std::uint8_t epoch);
+/// The filters for a PlayStream from `start`: those of `picture_filters`, the stamp, and the lead. Each seek
+/// needs new ones.
+std::string live_filters(const Video& video, Size size, Carriage carriage, double start, std::uint8_t epoch);
 
 /// `row` is a row of the stamp, in a RawPicture.
 Stamp read_stamp(const std::uint8_t* row);

@@ -7,8 +7,13 @@ extern "C" {
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "libav/decoder.hpp"
+#include "libav/timeline.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 
@@ -17,23 +22,36 @@ namespace {
 
 constexpr float kWidestAspect = 16;
 
-int find_picture_stream(const AVFormatContext& format) {
-  int best = -1;
-  for (int index = 0; index < static_cast<int>(format.nb_streams); ++index) {
-    const AVStream& stream = *format.streams[index];
-    if (stream.codecpar->codec_type != AVMEDIA_TYPE_VIDEO) continue;
-    if ((stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0) continue;
-    if (best < 0 || stream.codecpar->width > format.streams[best]->codecpar->width) best = index;
-  }
-  return best;
+bool is_track(const AVStream& stream, AVMediaType kind) {
+  return stream.codecpar->codec_type == kind && (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) == 0;
 }
 
-/// Counts from 1, among the streams of the same kind.
-int track_number(const AVFormatContext& format, int stream) {
-  const AVMediaType kind = format.streams[stream]->codecpar->codec_type;
-  return static_cast<int>(
-      std::count_if(format.streams, format.streams + stream + 1,
-                    [&](const AVStream* other) { return other->codecpar->codec_type == kind; }));
+/// A broadcast may list tracks that it never sends.
+bool is_playable(const AVStream& stream) {
+  const AVCodecParameters& coded = *stream.codecpar;
+  return avcodec_find_decoder(coded.codec_id) != nullptr &&
+         (coded.width > 0 || coded.ch_layout.nb_channels > 0);
+}
+
+/// The stream of a numbered track, or the one that mpv would play. Negative if there is none.
+int pick_stream(const std::string& file, const AVFormatContext& format, AVMediaType kind,
+                std::optional<int> number) {
+  std::vector<const AVStream*> tracks;
+  std::ranges::copy_if(std::span(format.streams, format.nb_streams), std::back_inserter(tracks),
+                       [&](const AVStream* stream) { return is_track(*stream, kind); });
+  const char* word = kind == AVMEDIA_TYPE_VIDEO ? "video" : "sound";
+  if (number > count_of(tracks))
+    throw file_error(file, fmt::format("has no {} track {}; it has {}", word, *number, tracks.size()));
+  if (tracks.empty()) return -1;
+  const AVStream& chosen =
+      number ? *tracks.at(*number - 1) : *std::ranges::max(tracks, {}, [](const AVStream* stream) {
+        return std::pair(is_playable(*stream), (stream->disposition & AV_DISPOSITION_DEFAULT) != 0);
+      });
+  if (kind == AVMEDIA_TYPE_VIDEO || is_playable(chosen)) return chosen.index;
+  if (number)
+    throw file_error(file,
+                     fmt::format("its sound track {} is empty, or not supported by this FFmpeg", *number));
+  return -1;
 }
 
 /// The sound may well outlast the picture, so the stream's own length counts where it is known.
@@ -55,70 +73,138 @@ bool is_tiled([[maybe_unused]] const AVFormatContext& format) {
 #endif
 }
 
-/// The best stream of sound that can be decoded, or a negative number.
-int find_sound_stream(AVFormatContext& format, int picture_stream) {
-  const AVCodec* decoder = nullptr;
-  return av_find_best_stream(&format, AVMEDIA_TYPE_AUDIO, -1, picture_stream, &decoder, 0);
-}
-
 /// Reads to where the sound really ends. Returns `after` if that is no later.
 double end_of_sound(const Video& video, double after) {
   if (video.sound_stream < 0) return after;
-  Demuxer demuxer(video.bytes);
-  demuxer.seek(video.sound_stream, after);
-  for (const AvPacket packet = new_packet(); demuxer.read(video.sound_stream, *packet);)
+  Demuxer demuxer(video.file, video.sound_stream, after);
+  for (const AvPacket packet = new_packet(); demuxer.read(*packet);)
     after = std::max(after, static_cast<double>(packet->pts) * 1e-6);
   return after;
 }
 
-}  // namespace
+bool ends_early(const Video& video, double end) {
+  return end < video.picture_duration.value_or(video.duration.value_or(0)) - 0.5;
+}
 
-Video open_video(const ByteSource& bytes) {
-  const Demuxer demuxer(bytes);
-  AVFormatContext& format = demuxer.format();
-  Video video;
-  video.bytes = bytes;
-  video.container = format.iformat->name;
-  if (is_tiled(format))
-    throw file_error(bytes.name(), "is a picture in tiles, which cannot be read; convert it to a PNG");
-  video.picture_stream = find_picture_stream(format);
-  if (video.picture_stream < 0) throw file_error(bytes.name(), "has no video");
-  video.sound_stream = find_sound_stream(format, video.picture_stream);
-  video.picture_track = track_number(format, video.picture_stream);
-  if (video.sound_stream >= 0) video.sound_track = track_number(format, video.sound_stream);
+Error no_picture_error(const MediaFile& file) {
+  std::string opening(32, '\0');
+  (void)file.bytes.read(0, opening);
+  if (opening.find("WEBPVP8X") == 8 && (opening[20] & 2) != 0)
+    return unsupported_picture(file.name(), "animated WebP");
+  return file_error(file.name(), "is damaged: no picture in it can be read");
+}
 
+void read_geometry(AVFormatContext& format, AVFrame& first, Video& video) {
   AVStream* stream = format.streams[video.picture_stream];
-  const AvFrame first = new_frame();
-  Decoder decoder(bytes, video.picture_stream, 0, {.threads = 1});
-  if (!decoder.next(*first)) throw file_error(bytes.name(), "is damaged: no picture in it can be read");
-  video.x264_build = decoder.x264_build();
-  video.stored_size = {first->width, first->height};
-  video.corrections = corrections_for(*stream, *first);
-  const AVRational pixel = av_guess_sample_aspect_ratio(&format, stream, first.get());
-  const double stored_aspect = (pixel.num > 0 ? av_q2d(pixel) : 1) * first->width / first->height;
+  video.corrections = corrections_for(*stream, first);
+  const auto [top, bottom, left, right] = video.corrections.cropping;
+  video.stored_size = {first.width - left - right, first.height - top - bottom};
+  const AVRational pixel = av_guess_sample_aspect_ratio(&format, stream, &first);
+  const double stored_aspect =
+      (pixel.num > 0 ? av_q2d(pixel) : 1) * video.stored_size.width / video.stored_size.height;
   video.aspect = to_float(video.corrections.quarter_turns % 2 == 0 ? stored_aspect : 1 / stored_aspect);
   if (std::max(video.aspect, 1 / video.aspect) > kWidestAspect) {
-    throw file_error(bytes.name(),
+    throw file_error(video.file.name(),
                      fmt::format("its picture is more than {} times as long as it is wide", kWidestAspect));
   }
+}
 
-  const bool brief = video.sound_stream < 0 && format.duration < AV_TIME_BASE;
-  video.still = video.container.ends_with("_pipe") || (brief && !decoder.next(*first));
-  const AVRational rate = av_guess_frame_rate(&format, stream, nullptr);
-  if (!video.still && rate.num > 0 && rate.den > 0 && av_q2d(rate) <= 240) video.rate = {rate.num, rate.den};
-  // Matroska gives the time of its end where others give a length.
-  const std::int64_t origin = video.container.starts_with("matroska") ? demuxer.origin() : 0;
-  if (!video.still && format.duration > std::max<std::int64_t>(origin, 0)) {
-    video.duration = static_cast<double>(format.duration - origin) / AV_TIME_BASE;
+/// `decoder` has given the first picture.
+bool is_still(const AVFormatContext& format, const Video& video, Decoder& decoder, const AVFrame& first) {
+  const std::string_view container = format.iformat->name;
+  if (video.file.sequence || video.sound_stream >= 0) return false;
+  if (container.ends_with("_pipe")) return true;
+  const AvFrame next = new_frame();
+  const auto has_another = [&] {
+    return decoder.next(*next) && next->width == first.width && next->height == first.height;
+  };
+  // A photograph may be followed by its gain map, a depth map, or the other eye's view.
+  if (container == "mjpeg") {
+    constexpr int kMaxViews = 2;
+    int pictures = 1;
+    while (pictures <= kMaxViews && has_another()) ++pictures;
+    return pictures <= kMaxViews;
   }
-  video.picture_duration = picture_duration(*stream, origin);
+  return (format.duration < AV_TIME_BASE || container == "gif" || container == "apng") &&
+         !decoder.next(*next);
+}
+
+bool has_timed_packets(const Video& video) {
+  constexpr int kSampled = 30;
+  Demuxer demuxer(video.file, video.picture_stream, 0);
+  const AvPacket packet = new_packet();
+  for (int count = 0; count < kSampled && demuxer.read(*packet); ++count) {
+    if (packet->pts == AV_NOPTS_VALUE) return false;
+  }
+  return true;
+}
+
+void read_timing(const Container& container, Video& video) {
+  AVFormatContext& format = container.format();
+  AVStream* stream = format.streams[video.picture_stream];
+  if (video.file.sequence) {
+    video.rate = {PictureSequence::kRate, 1};
+    video.duration = video.picture_duration = count_of(video.file.sequence->paths) * video.rate.interval();
+    return;
+  }
+  const AVRational rate = av_guess_frame_rate(&format, stream, nullptr);
+  if (rate.num > 0 && rate.den > 0 && av_q2d(rate) <= 240) video.rate = {rate.num, rate.den};
+  if (std::optional<Timeline> timeline = scan_timeline(video.file, video.picture_stream)) {
+    const double end =
+        static_cast<double>(timeline->end - (timeline->packet_times.empty() ? container.origin() : 0)) * 1e-6;
+    video.file.timeline = std::make_shared<const Timeline>(std::move(*timeline));
+    if (end > 0) video.picture_duration = end;
+    if (end > 0) video.duration = end_of_sound(video, end);
+  } else {
+    // Matroska gives the time of its end where others give a length.
+    const std::int64_t origin =
+        std::string_view(format.iformat->name).starts_with("matroska") ? container.origin() : 0;
+    if (format.duration > std::max<std::int64_t>(origin, 0))
+      video.duration = static_cast<double>(format.duration - origin) / AV_TIME_BASE;
+    video.picture_duration = picture_duration(*stream, origin);
+  }
+  video.timed_packets = has_timed_packets(video);
+}
+
+}  // namespace
+
+Video open_video(const MediaFile& file, Tracks tracks) {
+  const Container container(file);
+  AVFormatContext& format = container.format();
+  Video video;
+  video.file = file;
+  video.tracks = tracks;
+  if (is_tiled(format))
+    throw file_error(file.name(), "is a picture in tiles, which is not supported; convert it to a PNG");
+  video.picture_stream = pick_stream(file.name(), format, AVMEDIA_TYPE_VIDEO, tracks.picture);
+  if (video.picture_stream < 0) throw file_error(file.name(), "has no video");
+  video.sound_stream = pick_stream(file.name(), format, AVMEDIA_TYPE_AUDIO, tracks.sound);
+  if (video.sound_stream >= 0)
+    video.sound_channels = format.streams[video.sound_stream]->codecpar->ch_layout.nb_channels;
+
+  const AvFrame first = new_frame();
+  Decoder decoder(file, video.picture_stream, 0, {.threads = 1});
+  if (!decoder.next(*first)) throw no_picture_error(file);
+  video.x264_build = decoder.x264_build();
+  video.codec = format.streams[video.picture_stream]->codecpar->codec_id;
+  video.colour_matrix = first->colorspace;
+  video.colour_range = first->color_range;
+  read_geometry(format, *first, video);
+  video.still = is_still(format, video, decoder, *first);
+  if (!video.still) read_timing(container, video);
+  return for_reader(std::move(video), MediaFile{}.cancelled);
+}
+
+Video for_reader(Video video, std::function<bool()> cancelled) {
+  video.file.damage = std::make_shared<DamageLog>();
+  video.file.cancelled = std::move(cancelled);
   return video;
 }
 
 SourceInfo describe(const Video& video, double lead) {
   const std::string rate =
       video.still ? "a still picture" : fmt::format("{:.4g} frames a second", 1 / video.rate.interval());
-  return {.name = std::filesystem::path(video.bytes.name()).filename().string(),
+  return {.name = std::filesystem::path(video.file.name()).filename().string(),
           .description = fmt::format("{}×{}, {}, {} sound", video.stored_size.width, video.stored_size.height,
                                      rate, video.sound_stream < 0 ? "no" : "with"),
           .aspect = video.aspect,
@@ -128,15 +214,11 @@ SourceInfo describe(const Video& video, double lead) {
           .lead = lead};
 }
 
-bool ends_early(const Video& video, double end) {
-  return end < video.picture_duration.value_or(video.duration.value_or(0)) - 0.5;
-}
-
 std::optional<std::string> cut_short_warning(const Video& video, double picture_end) {
   if (!ends_early(video, picture_end)) return std::nullopt;
   // Where only the whole file has a length, that may be the sound's.
   if (!video.picture_duration && !ends_early(video, end_of_sound(video, picture_end))) return std::nullopt;
-  return fmt::format("{} is cut short: its picture ends after {:.1f} s of {:.1f} s", video.bytes.name(),
+  return fmt::format("{} is cut short: its picture ends after {:.1f} s of {:.1f} s", video.file.name(),
                      picture_end, video.picture_duration.value_or(video.duration.value_or(0)));
 }
 

@@ -17,37 +17,47 @@ struct FrameRate {
   [[nodiscard]] double interval() const { return static_cast<double>(seconds) / frames; }
 };
 
+/// Each counts from 1, among the tracks of its kind. Without a number, it is the default one, or else the
+/// first.
+struct Tracks {
+  std::optional<int> picture{};
+  std::optional<int> sound{};
+};
+
 /// A file that has been opened and found to hold a picture.
 struct Video {
-  ByteSource bytes;
-  std::string container;  ///< FFmpeg's name for it.
+  MediaFile file;
+  Tracks tracks;  ///< As they were asked for.
   int picture_stream = 0;
   int sound_stream = -1;  ///< Negative if it has none.
-  int picture_track = 1;  ///< The same two streams, as libmpv numbers them.
-  int sound_track = 1;
+  int sound_channels = 2;
   float aspect = 1;  ///< As displayed: after its rotation, and with the shape of its pixels.
   FrameRate rate;
   std::optional<double> duration;  ///< Seconds, if the file says.
   std::optional<double> picture_duration;
   bool still = false;  ///< A single picture.
-  Size stored_size;    ///< In pixels, before any rotation.
+  Size stored_size;    ///< In pixels, after any cropping and before any rotation.
   Corrections corrections;
   int x264_build = -1;  ///< See DecoderSettings.
+  AVCodecID codec = AV_CODEC_ID_NONE;
+  bool timed_packets = true;  ///< Whether each packet says when its picture is shown.
+  AVColorSpace colour_matrix = AVCOL_SPC_UNSPECIFIED;  ///< Some codecs leave these two to the container.
+  AVColorRange colour_range = AVCOL_RANGE_UNSPECIFIED;
 
   [[nodiscard]] std::optional<SoundSource> sound() const {
     if (sound_stream < 0) return std::nullopt;
-    return SoundSource{bytes, sound_stream};
+    return SoundSource{file, sound_stream};
   }
 };
 
 /// Throws Error, with one line that names the file and the cause.
-Video open_video(const ByteSource& bytes);
+Video open_video(const MediaFile& file, Tracks tracks = {});
+
+/// A copy for a reader of its own, with an empty DamageLog.
+Video for_reader(Video video, std::function<bool()> cancelled);
 
 /// For a source whose frames come `lead` seconds ahead.
 SourceInfo describe(const Video& video, double lead);
-
-/// Whether `end` is well before the time at which the file says that its picture ends.
-bool ends_early(const Video& video, double end);
 
 /// What to tell the user, if a picture that ends at this time shows the file to be incomplete.
 std::optional<std::string> cut_short_warning(const Video& video, double picture_end);

@@ -30,17 +30,18 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 double parse_value(const ParamSpec& spec, std::string_view text) {
   const auto refusal = [&] { return UsageError(fmt::format("must be {}, not '{}'", spec.range(), text)); };
+  const std::string word = plain_word(text);
   if (spec.kind() == ParamKind::kBool) {
-    if (text == "true" || text == "on" || text == "yes" || text == "1") return 1;
-    if (text == "false" || text == "off" || text == "no" || text == "0") return 0;
+    if (word == "true" || word == "on" || word == "yes" || word == "1") return 1;
+    if (word == "false" || word == "off" || word == "no" || word == "0") return 0;
     throw refusal();
   }
   if (spec.kind() == ParamKind::kChoice) {
-    const auto choice = std::ranges::find(spec.choices, text);
+    const auto choice = std::ranges::find(spec.choices, word, plain_word);
     if (choice == spec.choices.end()) throw refusal();
     return static_cast<double>(choice - spec.choices.begin());
   }
-  const double value = parse_number(text);
+  const double value = spec.kind() == ParamKind::kInteger ? parse_count(text, spec.max) : parse_amount(text);
   if (value < spec.min || value > spec.max) throw refusal();
   if (spec.kind() == ParamKind::kInteger && value != std::round(value)) throw refusal();
   return value;
@@ -91,9 +92,12 @@ std::string ParamSpec::range() const {
 }
 
 const ParamSpec& find_param(std::string_view name) {
+  const std::string word = plain_word(name);
   const ParamSpec& nearest = *std::ranges::min_element(
-      param_table(), {}, [&](const ParamSpec& spec) { return edit_distance(name, spec.name); });
-  if (name == nearest.name) return nearest;
+      param_table(), {}, [&](const ParamSpec& spec) { return edit_distance(word, spec.name); });
+  if (word == nearest.name) return nearest;
+  if (edit_distance(word, nearest.name) > (word.size() + 1) / 3)
+    throw UsageError(fmt::format("there is no parameter '{}'; 'sandreel params' lists them", name));
   throw UsageError(fmt::format("there is no parameter '{}'; the nearest is '{}'", name, nearest.name));
 }
 
@@ -101,7 +105,7 @@ void set_param(Params& params, std::string_view name, std::string_view text) {
   const ParamSpec& spec = find_param(name);
   try {
     spec.set(params, parse_value(spec, trim(text)));
-    if (name == "threshold") params.auto_threshold = false;
+    if (std::string_view(spec.name) == "threshold") params.auto_threshold = false;
   } catch (const UsageError& problem) {
     throw UsageError(fmt::format("{}: {}", name, problem.what()));
   }

@@ -55,7 +55,7 @@ toml::table parse_toml(std::string_view text, std::string_view origin) {
     const bool comma = problem.description().find("saw ','") != std::string_view::npos;
     throw Error(
         fmt::format("{}:{}: {}", origin, problem.source().begin.line,
-                    comma ? "a number has a comma: use a point, not a decimal comma, and no thousands mark"
+                    comma ? "a number has a comma: use a point, not a decimal comma, and _ between thousands"
                           : problem.description()));
   }
 }
@@ -91,8 +91,14 @@ Params load_preset(const std::string& name_or_path) {
 Params parse_preset(std::string_view text, std::string_view origin) {
   const toml::table table = parse_toml(text, origin);
   if (table.empty()) throw file_error(origin, "holds no settings");
-  if (const toml::node* version = table.get("version");
-      version != nullptr && version->value<int>() != kFormatVersion) {
+  const auto entry = [&](std::string_view name) {
+    for (const auto& [key, node] : table) {
+      if (plain_word(key.str()) == name) return &node;
+    }
+    return static_cast<const toml::node*>(nullptr);
+  };
+  const toml::node* version = entry("version");
+  if (version != nullptr && version->value<int>() != kFormatVersion) {
     throw Error(fmt::format("{}:{}: version must be the number {}: this sandreel reads no other", origin,
                             version->source().begin.line, kFormatVersion));
   }
@@ -105,10 +111,9 @@ Params parse_preset(std::string_view text, std::string_view origin) {
     }
   };
   for (const auto& [key, node] : table) {
-    if (key != "version") apply(key.str(), node);
+    if (&node != version) apply(key.str(), node);
   }
-  if (const toml::node* node = table.get("auto_threshold"))
-    apply("auto_threshold", *node);  // after threshold
+  if (const toml::node* node = entry("auto_threshold")) apply("auto_threshold", *node);  // after threshold
   return params;
 }
 

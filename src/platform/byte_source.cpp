@@ -12,15 +12,6 @@
 
 namespace sandreel {
 
-struct ByteSource::Descriptor {
-  int number;
-
-  explicit Descriptor(int opened) : number(opened) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { close(number); }
-};
-
 ByteSource ByteSource::open(const std::filesystem::path& path) {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const int number = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -49,7 +40,8 @@ std::int64_t ByteSource::read(std::int64_t offset, std::span<char> into) const {
   if (offset < 0) return -EINVAL;
   if (offset >= size_) return 0;
   if (!file_) return static_cast<std::int64_t>(bytes_.copy(into.data(), into.size(), offset));
-  const ssize_t count = pread(file_->number, into.data(), into.size(), offset);
+  const ssize_t count = pread(file_->number(), into.data(), into.size(), offset);
+  if (count == 0 && !into.empty()) return -ENODATA;
   return count < 0 ? -errno : count;
 }
 

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "platform/descriptor.hpp"
+
 namespace sandreel {
 
 /// The bytes of an open file, or of a built-in one. FFmpeg and libmpv read through this and never see
@@ -20,7 +22,8 @@ class ByteSource {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::int64_t size() const { return size_; }
 
-  /// Returns the number of bytes read: 0 at the end, and minus errno on failure.
+  /// Returns the number of bytes read: 0 at the end, and minus errno on failure. That is ENODATA if the file
+  /// has shrunk.
   [[nodiscard]] std::int64_t read(std::int64_t offset, std::span<char> into) const;
 
   /// Whether both are copies of one opening of a file.
@@ -29,24 +32,10 @@ class ByteSource {
   }
 
  private:
-  struct Descriptor;
-
   std::string name_;
   std::int64_t size_ = 0;
   std::shared_ptr<const Descriptor> file_;
   std::string_view bytes_;
-};
-
-/// A place in a ByteSource, for libraries that read it as a stream.
-struct ByteCursor {
-  ByteSource source;
-  std::int64_t offset = 0;
-
-  std::int64_t read(std::span<char> into) {
-    const std::int64_t count = source.read(offset, into);
-    if (count > 0) offset += count;
-    return count;
-  }
 };
 
 }  // namespace sandreel

@@ -2,22 +2,21 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cassert>
 #include <cerrno>
-#include <filesystem>
+#include <string>
 #include <utility>
 
 #include "support/error.hpp"
 #include "support/messages.hpp"
-#include "support/text.hpp"
 
 namespace sandreel {
+namespace {
 
 namespace fs = std::filesystem;
-
-namespace {
 
 fs::path part_name(const fs::path& path) {
   constexpr std::size_t kLongestStem = 200;  // bytes: a name may have 255
@@ -26,99 +25,132 @@ fs::path part_name(const fs::path& path) {
          fmt::format("{}.{}.part", name.size() > kLongestStem ? "sandreel" : name, getpid());
 }
 
-/// Without this, a power cut could leave an empty file in place of the old one.
-bool flush_to_disk(const fs::path& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return true;  // the renaming will say what is wrong
-  const bool flushed = fsync(file) == 0 || errno == EINVAL;
-  const int cause = errno;
-  (void)close(file);
-  errno = cause;
-  return flushed;
-}
-
 }  // namespace
 
-void OutputFile::close(std::FILE* file) {
-  if (file != stdout) (void)std::fclose(file);
-}
-
-void OutputFile::fail() const {
-  throw Error(fmt::format("cannot write {}: {}", path_ == "-" ? "to standard output" : path_.string(),
-                          system_error_text(errno)));
-}
-
-OutputFile::OutputFile(fs::path path, Draft draft)
-    : path_(std::move(path)), working_path_(path_), draft_(draft) {
-  if (path_ == "-") {
-    file_.reset(stdout);
+OutputFile::OutputFile(fs::path path, FileSet replaceable, Draft draft)
+    : path_(std::move(path)), replaceable_(std::move(replaceable)), draft_(draft) {
+  if (is_stream(path_)) {
+    stream_.emplace(path_);
+    if (draft == Draft::kHeld) create(part_name(fs::temp_directory_path() / "sandreel"), 0600);
     return;
   }
-  std::error_code ignored;
-  stream_ = fs::exists(path_, ignored) && !fs::is_regular_file(path_, ignored);
-  if (!stream_) {
-    const fs::path resolved = fs::weakly_canonical(path_, ignored);  // a link stays a link
-    final_path_ = resolved.empty() ? path_ : resolved;
-    replaces_ = fs::exists(final_path_, ignored);
-    working_path_ = free_name(draft == Draft::kUsable ? final_path_ : part_name(final_path_));
-  }
-  file_.reset(std::fopen(working_path_.c_str(), stream_ ? "wbe" : "wbxe"));
-  if (!file_) fail();
-  (void)std::setvbuf(file_.get(), nullptr, _IONBF, 0);
+  final_path_ = follow_links(path_).path;
+  struct stat old {};
+  const bool replacing = replaceable_.holds(final_path_) && stat(final_path_.c_str(), &old) == 0;
+  create(draft == Draft::kUsable ? final_path_ : part_name(final_path_), replacing ? 0600 : 0666);
+  if (!replacing) return;
+  // Only root can give a file away, and some file systems have no modes.
+  [[maybe_unused]] const int owned = fchown(file_.number(), old.st_uid, old.st_gid);
+  (void)fchmod(file_.number(), old.st_mode & 0777U);
+}
+
+void OutputFile::create(const fs::path& wanted, unsigned mode) {
+  const std::optional<fs::path> taken = take_free_name(wanted, [&](const fs::path& name) {
+    file_ = Descriptor(open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    return static_cast<bool>(file_);
+  });
+  if (!taken) throw write_error(stream_ ? wanted : path_);
+  working_path_ = *taken;
 }
 
 OutputFile::~OutputFile() {
-  if (!final_path_.empty()) (void)std::remove(working_path_.c_str());
+  if (!kept_ && in_place()) (void)unlink(working_path_.c_str());
+}
+
+bool OutputFile::in_place() const {
+  struct stat own {};
+  struct stat named {};
+  return file_ && fstat(file_.number(), &own) == 0 && lstat(working_path_.c_str(), &named) == 0 &&
+         own.st_dev == named.st_dev && own.st_ino == named.st_ino;
 }
 
 void OutputFile::write(std::string_view bytes) {
-  assert(stream_ || !final_path_.empty());
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
-  if (std::fflush(file_.get()) != 0) fail();
+  assert(!kept_);
+  if (stream_ && !file_) return stream_->write(bytes);
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
+    if (count < 0) throw write_error(path_);
+    bytes.remove_prefix(count);
+  }
+}
+
+std::int64_t OutputFile::seek(std::int64_t offset, int whence) {
+  assert(seekable());
+  return lseek(file_.number(), offset, whence);
 }
 
 void OutputFile::cut_to(std::int64_t size) {
-  std::error_code ignored;
-  if (!stream_) fs::resize_file(working_path_, size, ignored);
+  [[maybe_unused]] const bool cut = file_ && ftruncate(file_.number(), size) == 0;  // else a torn end stays
+}
+
+void OutputFile::rewrite(const std::function<void(OutputFile&)>& fill) {
+  assert(seekable());
+  FileSet own;
+  own.add(working_path_);
+  OutputFile next(working_path_, own);
+  fill(next);
+  next.commit_exactly();
+  file_ = std::move(next.file_);
+}
+
+void OutputFile::check() const {
+  if (!file_) return;
+  // A network disk may report a failure only when a descriptor is closed.
+  if (close(fcntl(file_.number(), F_DUPFD_CLOEXEC, 0)) != 0) throw write_error(path_);
+  if (!in_place()) throw file_error(working_path_, "was moved or deleted while it was being written");
+}
+
+bool OutputFile::take_own_name(Ending ending) const {
+  if (working_path_ == final_path_) return true;
+  if (ending == Ending::kEarly) return take_name(working_path_, final_path_);
+  // Without this, a power cut could leave an empty file in place of the old one.
+  if (replaceable_.holds(final_path_) && fsync(file_.number()) != 0 && errno != EINVAL) return false;
+  return take_name(working_path_, final_path_, replaceable_);
+}
+
+void OutputFile::send_held() {
+  assert(stream_);
+  std::string chunk(1U << 16U, '\0');
+  for (std::int64_t sent = 0; file_ && stream_;) {
+    const ssize_t count = pread(file_.number(), chunk.data(), chunk.size(), sent);
+    if (count < 0) throw write_error(path_);
+    if (count == 0) break;
+    stream_->write({chunk.data(), static_cast<std::size_t>(count)});
+    sent += count;
+  }
 }
 
 void OutputFile::commit(Ending ending) {
-  if (final_path_.empty()) return;
-  const fs::path wanted = std::exchange(final_path_, {});  // whatever happens now, the work is kept
-  const bool replacing = replaces_ && ending == Ending::kComplete;
-  fs::path chosen = wanted;
-  if (!replacing) chosen = draft_ == Draft::kUsable ? working_path_ : free_name(wanted);
-  if ((replacing && !flush_to_disk(working_path_)) ||
-      std::rename(working_path_.c_str(), chosen.c_str()) != 0) {
-    throw Error(fmt::format("cannot write {}: {}; the work is kept in {}", path_.string(),
-                            system_error_text(errno), working_path_.string()));
+  if (stream_) return send_held();
+  if (std::exchange(kept_, true)) return;  // whatever happens now, the work is kept
+  check();
+  if (take_own_name(ending)) return;
+  std::optional<fs::path> chosen;
+  if (errno == EEXIST && draft_ == Draft::kUsable) {
+    chosen = working_path_;
+  } else if (errno == EEXIST) {
+    chosen =
+        take_free_name(final_path_, [&](const fs::path& name) { return take_name(working_path_, name); });
   }
-  if (chosen == wanted) return;
-  print_message(fmt::format("{} was left as it is; the new file is {}", path_.string(), chosen.string()));
-  path_ = chosen;
+  if (!chosen)
+    throw Error(fmt::format("{}; the work is kept in {}", write_error(path_).what(), working_path_.string()));
+  print_message(fmt::format("{} was left as it is; the new file is {}", path_.string(), chosen->string()));
+  path_ = *chosen;
 }
 
-fs::path free_name(const fs::path& wanted) {
-  fs::path chosen = wanted;
-  std::error_code ignored;
-  for (int number = 2; fs::exists(fs::symlink_status(chosen, ignored)); ++number) {
-    chosen.replace_filename(
-        fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
-  }
-  return chosen;
+void OutputFile::commit_exactly() {
+  if (stream_) return send_held();
+  check();
+  kept_ = take_own_name(Ending::kComplete);
+  if (kept_) return;
+  if (errno == EEXIST) throw file_error(path_, "has appeared or changed meanwhile, and is left as it is");
+  throw write_error(path_);
 }
 
-void write_whole(const fs::path& path, std::string_view bytes) {
-  OutputFile file(path);
+void write_whole(const fs::path& path, std::string_view bytes, FileSet replaceable) {
+  OutputFile file(path, std::move(replaceable));
   file.write(bytes);
-  file.commit();
-}
-
-bool same_file(const fs::path& first, const fs::path& second) {
-  std::error_code problem;
-  if (fs::equivalent(first, second, problem)) return true;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(first, problem), problem);
-  return !problem && resolved == fs::weakly_canonical(fs::absolute(second, problem), problem);
+  file.commit_exactly();
 }
 
 }  // namespace sandreel

@@ -5,8 +5,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <csignal>
 #include <cstdlib>
 #include <ctime>
 
@@ -19,19 +17,6 @@ std::optional<fs::path> folder_in(const char* variable) {
   const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets one by now
   if (value == nullptr || !fs::path(value).is_absolute()) return std::nullopt;
   return value;
-}
-
-constexpr std::time_t kEchoSeconds = 1;
-
-std::atomic<std::time_t> asked_at = 0;
-
-/// One action may send a signal twice, as closing a terminal does.
-void on_signal(int number) {
-  const std::time_t now = std::time(nullptr);
-  std::time_t first = 0;
-  if (asked_at.compare_exchange_strong(first, now) || now <= first + kEchoSeconds) return;
-  (void)std::signal(number, SIG_DFL);
-  (void)std::raise(number);
 }
 
 // NOLINTNEXTLINE(cert-dcl50-cpp): ALSA's handler is variadic
@@ -75,16 +60,6 @@ void lower_thread_priority() {
   (void)setpriority(PRIO_PROCESS, 0, 15);
 #endif
 }
-
-void catch_interrupts() {
-  (void)std::signal(SIGINT, on_signal);
-  (void)std::signal(SIGTERM, on_signal);
-  if (std::signal(SIGHUP, on_signal) == SIG_IGN) (void)std::signal(SIGHUP, SIG_IGN);  // as under nohup
-  (void)std::signal(SIGPIPE, SIG_IGN);
-  (void)std::signal(SIGXFSZ, SIG_IGN);
-}
-
-bool interrupted() { return asked_at != 0; }
 
 void silence_sound_libraries() {
   setenv("PIPEWIRE_DEBUG", "0", 0);   // NOLINT(concurrency-mt-unsafe)

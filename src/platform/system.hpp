@@ -22,12 +22,6 @@ bool stderr_is_terminal();
 /// Applies to the calling thread, and to the threads that it starts afterwards.
 void lower_thread_priority();
 
-/// From now on Ctrl-C, SIGTERM or SIGHUP only asks the program to finish its files and stop; another, two
-/// seconds later, ends it. A closed pipe, or a limit on file size, becomes a write error.
-void catch_interrupts();
-
-bool interrupted();
-
 /// libmpv tries one sound system after another, and some of their libraries print pages of errors when
 /// they find nothing. This silences them. Call it before any thread is started.
 void silence_sound_libraries();

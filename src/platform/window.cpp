@@ -10,8 +10,11 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "platform/x11.hpp"
+#include "support/embedded.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
+#include "support/numeric.hpp"
 
 namespace sandreel {
 namespace {
@@ -45,6 +48,7 @@ void GLAD_API_PTR on_gl_message(GLenum /*source*/, GLenum type, GLuint /*id*/, G
 
 Display::Display(Need need) {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  SDL_SetHint(SDL_HINT_APP_NAME, "sandreel");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
@@ -71,10 +75,11 @@ void Display::keep_awake(bool on) { on ? SDL_DisableScreenSaver() : SDL_EnableSc
 
 float Display::scale() {
   constexpr float kUsualDpi = 96;
+  if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11") return 1;
+  if (const std::optional<float> chosen = x11_font_dpi())
+    return std::round(4 * std::clamp(*chosen / kUsualDpi, 0.5F, 4.F)) / 4;
   float dpi = 0;
-  if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" ||
-      SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0)
-    return 1;
+  if (SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0) return 1;
   // Some screens claim to be a few centimetres wide.
   const float max = std::max(static_cast<float>(usable_size().height) / 700, 1.F);
   return std::floor(4 * std::clamp(dpi / kUsualDpi, 1.F, max)) / 4;
@@ -103,6 +108,10 @@ Window::Window(const Display& /*display*/, const std::string& title, Size size, 
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     glDebugMessageCallback(on_gl_message, nullptr);
   }
+  const std::string_view bitmap = embedded("assets/desktop/sandreel.bmp");
+  const Owned<SDL_Surface, SDL_FreeSurface> icon(
+      SDL_LoadBMP_RW(SDL_RWFromConstMem(bitmap.data(), count_of(bitmap)), 1));
+  SDL_SetWindowIcon(window_.get(), icon.get());
   SDL_SetWindowMinimumSize(window_.get(), 16, 16);
   software_gl_ = is_software(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
   synchronised_ = SDL_GL_SetSwapInterval(software_gl_ ? 0 : 1) == 0 && !software_gl_;

@@ -22,6 +22,7 @@ struct Frame {
   double time = 0;
   std::shared_ptr<const GreyPicture> picture;     ///< Null before a late picture starts: nothing is drawn.
   std::shared_ptr<const ColourPicture> colour{};  ///< The same picture, at half the width and height.
+  std::shared_ptr<const GreyPicture> shape{};     ///< Its opacity, if that is its silhouette.
 };
 
 /// The frame that is on show at some time, and the one after it. Either may be missing.

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "libav/demuxer.hpp"
+#include "libav/container.hpp"
 #include "params/preset.hpp"
 #include "support/error.hpp"
 
@@ -55,8 +55,8 @@ std::string from_gif(std::string_view ending) {
 }
 
 std::string from_tags(const ByteSource& file) {
-  const Demuxer demuxer(file);
-  const AVDictionaryEntry* tag = av_dict_get(demuxer.format().metadata, "comment", nullptr, 0);
+  const Container container({file});
+  const AVDictionaryEntry* tag = av_dict_get(container.format().metadata, "comment", nullptr, 0);
   return tag == nullptr ? "" : tag->value;
 }
 

@@ -9,6 +9,7 @@
 #include "platform/system.hpp"
 #include "store/embedded_look.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace sandreel {
 namespace {
@@ -47,6 +48,17 @@ std::optional<fs::path> preset_file(const std::string& name_or_path) {
   return name_or_path;
 }
 
+std::string preset_meant_by(const std::string& name_or_path) {
+  const std::optional<fs::path> file = preset_file(name_or_path);
+  std::error_code ignored;
+  if (!file || (fs::exists(*file, ignored) && !fs::is_directory(*file, ignored))) return name_or_path;
+  for (const std::vector<std::string>& names : {preset_names(), saved_preset_names()}) {
+    const auto found = std::ranges::find(names, plain_word(name_or_path), plain_word);
+    if (found != names.end()) return *found;
+  }
+  return name_or_path;
+}
+
 Params open_preset(const std::string& name_or_path) {
   const std::optional<fs::path> file = preset_file(name_or_path);
   if (!file) return load_preset(name_or_path);
@@ -58,14 +70,14 @@ Params open_preset(const std::string& name_or_path) {
   return load_preset(file->string());
 }
 
-fs::path save_preset(const std::string& name, const Params& params) {
+fs::path save_preset(const std::string& name, const Params& params, bool replace) {
   if (const std::optional<std::string> fault = check_preset_name(name)) throw Error(*fault);
   const std::optional<fs::path> path = saved_preset_path(name);
   if (!path) throw Error("there is no home folder to save a preset in");
   std::error_code problem;
   fs::create_directories(path->parent_path(), problem);
   if (problem) throw Error(fmt::format("cannot write {}: {}", path->string(), problem.message()));
-  write_whole(*path, format_preset(params));
+  write_whole(*path, format_preset(params), replace ? FileSet::anything() : FileSet());
   return *path;
 }
 

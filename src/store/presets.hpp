@@ -15,13 +15,18 @@ std::optional<std::filesystem::path> saved_preset_path(const std::string& name);
 /// Those in the user's folder, sorted.
 std::vector<std::string> saved_preset_names();
 
+/// The name of the preset that is spelt like this but for letter case and the like, if no file or preset has
+/// this very name. Otherwise the text as it is.
+std::string preset_meant_by(const std::string& name_or_path);
+
 /// The file that a name or a path stands for; nothing for a built-in preset.
 std::optional<std::filesystem::path> preset_file(const std::string& name_or_path);
 
 /// Loads a built-in preset, a saved one, a TOML file, or the settings of a film. Throws Error.
 Params open_preset(const std::string& name_or_path);
 
-/// Writes a preset into the user's folder, and returns the file. Throws Error.
-std::filesystem::path save_preset(const std::string& name, const Params& params);
+/// Writes a preset into the user's folder, and returns the file. Throws Error, also if there is one of that
+/// name and `replace` is not set.
+std::filesystem::path save_preset(const std::string& name, const Params& params, bool replace);
 
 }  // namespace sandreel

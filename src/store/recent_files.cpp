@@ -7,9 +7,11 @@
 #include <fstream>
 #include <optional>
 #include <sstream>
+#include <utility>
 
 #include "platform/output_file.hpp"
 #include "platform/system.hpp"
+#include "support/channel.hpp"
 #include "support/error.hpp"
 
 namespace sandreel {
@@ -43,7 +45,7 @@ bool well_formed(const toml::table& table) {
 }
 
 /// Nothing if the file is not to be written: it is of a later format, or cannot be read or set aside.
-std::optional<Settings> read_settings(Messages& messages) {
+std::optional<Settings> read_settings(std::string& notice) {
   const std::optional<fs::path> folder = config_folder();
   if (!folder) return std::nullopt;
   const Settings fresh{*folder / "settings.toml", toml::table{{"version", kFormatVersion}}};
@@ -59,10 +61,10 @@ std::optional<Settings> read_settings(Messages& messages) {
   const std::optional<toml::table> table = parse(text.str());
   if (table && (*table)["version"].value<int>() > kFormatVersion) return std::nullopt;
   if (table && well_formed(*table)) return Settings{fresh.file, *table};
-  const fs::path aside = free_name(*folder / "settings-damaged.toml");
-  fs::rename(fresh.file, aside, problem);
-  if (problem) return std::nullopt;
-  messages.error(fmt::format("{} is damaged, and was set aside as {}", fresh.file.string(), aside.string()));
+  const std::optional<fs::path> aside = take_free_name(
+      *folder / "settings-damaged.toml", [&](const fs::path& name) { return take_name(fresh.file, name); });
+  if (!aside) return std::nullopt;
+  notice = fmt::format("{} is damaged, and was set aside as {}", fresh.file.string(), aside->string());
   return fresh;
 }
 
@@ -86,32 +88,59 @@ bool storable(const fs::path& path) {
   return parse(text_of(table)) == table;
 }
 
+void put_first(const fs::path& path, std::vector<fs::path>& paths) {
+  std::erase(paths, path);
+  paths.insert(paths.begin(), path);
+  if (paths.size() > kMaxPaths) paths.resize(kMaxPaths);
+}
+
 }  // namespace
 
 RecentFiles::RecentFiles(Messages& messages) : messages_(messages) {
-  if (const std::optional<Settings> settings = read_settings(messages)) paths_ = paths_in(settings->table);
+  std::string notice;
+  if (const std::optional<Settings> settings = read_settings(notice)) paths_ = paths_in(settings->table);
+  if (!notice.empty()) messages.error(notice);
 }
 
 void RecentFiles::add(const fs::path& path) {
   std::error_code problem;
   const fs::path whole = fs::absolute(path, problem).lexically_normal();
   if (problem || !storable(whole)) return;
-  std::optional<Settings> settings = read_settings(messages_);  // another window may have added to it
-  if (settings && settings->table.contains("recent")) paths_ = paths_in(settings->table);
-  std::erase(paths_, whole);
-  paths_.insert(paths_.begin(), whole);
-  if (paths_.size() > kMaxPaths) paths_.resize(kMaxPaths);
-  if (!settings) return;
+  finish();
+  put_first(whole, paths_);
+  saving_ = std::async(std::launch::async, &RecentFiles::save, paths_);
+}
+
+RecentFiles::Saved RecentFiles::save(std::vector<fs::path> paths) {
+  const fs::path newest = paths.front();
+  Saved saved{std::move(paths), ""};
+  std::optional<Settings> settings = read_settings(saved.notice);  // another window may have added to it
+  if (!settings) return saved;
+  if (settings->table.contains("recent")) saved.paths = paths_in(settings->table);
+  put_first(newest, saved.paths);
 
   toml::array recent;
-  for (const fs::path& each : paths_) recent.push_back(each.string());
+  for (const fs::path& each : saved.paths) recent.push_back(each.string());
   settings->table.insert_or_assign("recent", recent);
-  fs::create_directories(settings->file.parent_path(), problem);
+  std::error_code ignored;
+  fs::create_directories(settings->file.parent_path(), ignored);
   try {
-    write_whole(settings->file, text_of(settings->table));
+    write_whole(settings->file, text_of(settings->table), FileSet::anything());
   } catch (const Error&) {
-    return;  // an unwritable home folder should not cause a message for every video
+    return saved;  // an unwritable home folder should not cause a message for every video
   }
+  return saved;
+}
+
+void RecentFiles::update() {
+  if (ready(saving_)) finish();
+}
+
+void RecentFiles::finish() {
+  if (!saving_.valid()) return;
+  Saved saved = saving_.get();
+  paths_ = std::move(saved.paths);
+  if (!saved.notice.empty()) messages_.error(saved.notice);
 }
 
 }  // namespace sandreel

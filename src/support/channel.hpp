@@ -50,11 +50,6 @@ class Channel {
     return seconds > 0 ? changed_.wait_for(lock, std::chrono::duration<double>(seconds), woken) : woken();
   }
 
-  void wait_until_not_full() {
-    std::unique_lock lock(lock_);
-    changed_.wait(lock, [this] { return closed_ || load_ < 1; });
-  }
-
   void drop_oldest_while_full() {
     const std::scoped_lock lock(lock_);
     while (load_ >= 1) take_front();
@@ -88,7 +83,6 @@ class Channel {
     Entry entry = std::move(entries_.front());
     entries_.pop_front();
     load_ = entries_.empty() ? 0 : load_ - entry.weight;  // so that rounding errors do not add up
-    changed_.notify_all();
     return std::move(entry.item);
   }
 

@@ -9,6 +9,9 @@
 
 namespace sandreel {
 
+/// Seconds for which the program may wait for anything before it says what for.
+constexpr double kLongestSilence = 2;
+
 /// Writes "sandreel: TEXT" as one line of standard error.
 void print_message(std::string_view text);
 

@@ -54,7 +54,8 @@ using Action = std::variant<ControlAction, PlayAction, GuiAction, ViewerAction>;
 /// Something that the user asked for, by a key or a control.
 struct Command {
   Action action;
-  double value = 0;    ///< An amount; or, for a picture or a recording, 1 to include the whole window.
+  /// An amount; or 1 for a picture or a recording of the whole window, and for a preset that may be replaced.
+  double value = 0;
   std::string text{};  ///< A path, a name or a message.
 };
 

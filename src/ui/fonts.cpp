@@ -4,16 +4,26 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
-#include <fstream>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "support/owned.hpp"
 #include "ui/backends.hpp"
 
+// The rasteriser that ImGui uses: its own copy, or the system's where a packager has taken that out.
+#define STBTT_STATIC
+#define STB_TRUETYPE_IMPLEMENTATION
+#if __has_include(<imstb_truetype.h>)
+#include <imstb_truetype.h>
+#else
+#include <stb/stb_truetype.h>
+#endif
+
 namespace sandreel {
 namespace {
 
+constexpr std::size_t kMinFontBytes = 256;
 constexpr std::size_t kMaxCharacters = 8000;  // keeps the atlas within any driver's largest texture
 
 std::string text_of(const FcPattern* font, const char* property) {
@@ -22,35 +32,37 @@ std::string text_of(const FcPattern* font, const char* property) {
                                                                        : "";
 }
 
-/// ImGui stops the program at a file that it cannot read.
-bool usable(const FcPattern* font) {
-  FcBool outline = FcFalse;
+/// A font's file, in memory that ImGui can take over.
+struct FontData {
+  Owned<void, ImGui::MemFree> bytes;
+  std::size_t size = 0;
+  int index = 0;  ///< In a collection.
+};
+
+/// ImGui stops the program at a font that its rasteriser cannot load, so this asks the rasteriser first.
+std::optional<FontData> load(const FcPattern* font) {
   FcBool colour = FcFalse;
-  FcBool variable = FcFalse;
-  int index = 0;
-  FcPatternGetBool(font, FC_OUTLINE, 0, &outline);
   FcPatternGetBool(font, FC_COLOR, 0, &colour);
-  FcPatternGetBool(font, FC_VARIABLE, 0, &variable);
-  FcPatternGetInteger(font, FC_INDEX, 0, &index);
-  const std::string format = text_of(font, FC_FONTFORMAT);
-  const bool fixed_cff = format == "CFF" && variable == FcFalse && index <= 0xFFFF;
-  std::string tag(4, ' ');
-  std::ifstream(text_of(font, FC_FILE), std::ios::binary).read(tag.data(), std::ssize(tag));
-  return outline != FcFalse && colour == FcFalse && (format == "TrueType" || fixed_cff) &&
-         (tag == std::string("\0\1\0\0", 4) || tag == "OTTO" || tag == "ttcf" || tag == "true");
+  if (colour != FcFalse) return std::nullopt;
+  FontData data;
+  FcPatternGetInteger(font, FC_INDEX, 0, &data.index);
+  data.index &= 0xFFFF;  // the upper half picks a variable font's style
+  data.bytes.reset(ImFileLoadToMemory(text_of(font, FC_FILE).c_str(), "rb", &data.size));
+  const auto* bytes = static_cast<const unsigned char*>(data.bytes.get());
+  const int offset = data.size < kMinFontBytes ? -1 : stbtt_GetFontOffsetForIndex(bytes, data.index);
+  stbtt_fontinfo info{};
+  if (offset < 0 || stbtt_InitFont(&info, bytes, offset) == 0) return std::nullopt;
+  return data;
 }
 
-/// Removes the characters that the font has from `wanted`, and returns them as ImGui's ranges.
-std::vector<ImWchar> take_characters(const FcPattern* font, std::set<ImWchar>& wanted) {
+/// Those of the characters that the font has, as ImGui's ranges.
+std::vector<ImWchar> ranges_in(const FcPattern* font, const std::set<ImWchar>& wanted) {
   std::vector<ImWchar> ranges;
   FcCharSet* held = nullptr;
   if (FcPatternGetCharSet(font, FC_CHARSET, 0, &held) != FcResultMatch) return ranges;
   for (const ImWchar character : wanted) {
     if (FcCharSetHasChar(held, character) != FcFalse) ranges.insert(ranges.end(), 2, character);
   }
-  if (ranges.empty() || !usable(font)) return {};
-  for (const ImWchar character : ranges) wanted.erase(character);
-  ranges.push_back(0);
   return ranges;
 }
 
@@ -100,15 +112,16 @@ bool Fonts::update(float density) {
   const float size = IMGUI_VERSION_NUM < 19200 ? size_ * density : size_;
   std::set<ImWchar> wanted = characters_;
   for (const FcPattern* font : system_->fonts()) {
-    std::vector<ImWchar> ranges = take_characters(font, wanted);
-    if (ranges.empty()) continue;
-    int index = 0;
-    FcPatternGetInteger(font, FC_INDEX, 0, &index);
+    std::vector<ImWchar> ranges = ranges_in(font, wanted);
+    std::optional<FontData> data = ranges.empty() ? std::nullopt : load(font);
+    if (!data) continue;
+    for (const ImWchar character : ranges) wanted.erase(character);
+    ranges.push_back(0);
     ImFontConfig config;
-    config.FontNo = static_cast<unsigned short>(index);  // the upper half picks a variable font's style
+    config.FontNo = static_cast<unsigned short>(data->index);
     config.MergeMode = !ranges_.empty();
-    atlas.AddFontFromFileTTF(text_of(font, FC_FILE).c_str(), size, &config,
-                             ranges_.emplace_back(std::move(ranges)).data());
+    atlas.AddFontFromMemoryTTF(data->bytes.release(), static_cast<int>(data->size), size, &config,
+                               ranges_.emplace_back(std::move(ranges)).data());
   }
   if (ranges_.empty()) {
     ImFontConfig config;

@@ -1,6 +1,5 @@
 #include "ui/gui.hpp"
 
-#include <SDL_keyboard.h>
 #include <imgui.h>
 #include <imgui_internal.h>
 
@@ -87,7 +86,6 @@ Gui::Gui(SDL_Window* window, float scale, bool visible, bool software_gl)
   apply_theme(scale);
   ImGui_ImplSDL2_InitForOpenGL(window, SDL_GL_GetCurrentContext());
   ImGui_ImplOpenGL3_Init("#version 330 core");
-  SDL_StartTextInput();
 }
 
 Gui::~Gui() {
@@ -175,6 +173,8 @@ Size Gui::room(Size window, bool fullscreen) const {
   if (!visible_ || overlaid(window, fullscreen)) return window;
   return {window.width - margins_.width, window.height - margins_.height};
 }
+
+bool Gui::typing() { return ImGui::GetIO().WantTextInput; }
 
 bool Gui::in_use() { return ImGui::IsAnyItemActive(); }
 

@@ -39,6 +39,9 @@ class Gui {
   /// Whether a control is being dragged or typed in.
   [[nodiscard]] static bool in_use();
 
+  /// Whether a text field has the keyboard.
+  [[nodiscard]] static bool typing();
+
   /// Whether the next picture will differ from the last, even if nothing else changes.
   [[nodiscard]] bool animating() const;
 

@@ -39,7 +39,7 @@ void draw_health(const Status::Health& health, const Transport& transport) {
                      health.skipping ? "substeps and frames" : "substeps"));
   }
   for (const Limit& limit : health.limits)
-    warn((health.shedding ? "Meanwhile " + describe(limit) : advise(limit)) + ".");
+    warn((health.shedding && limit.remedy.empty() ? "Meanwhile " + describe(limit) : advise(limit)) + ".");
   if (transport.frames_late) warn("The video cannot be decoded in time, so the picture lags.");
   if (transport.no_sound_device) warn("No sound device: playing silently.");
 }
@@ -63,13 +63,13 @@ void Panel::draw_saving(const UiContext& ui) {
   const bool entered = text_field("##name", name_, "a name for this look");
   const std::optional<std::string> fault = check_preset_name(name_);
   // Enter never replaces another preset than the one that is being worked on.
-  const bool taken =
-      !fault && name_ != ui.status.preset.name && std::ranges::count(ui.status.preset_names, name_) > 0;
+  const bool listed = std::ranges::count(ui.status.preset_names, name_) > 0;
+  const bool taken = !fault && name_ != ui.status.preset.name && listed;
   ImGui::SameLine();
   if (button(taken ? "Replace###save" : "Save###save", "Write it to your folder of presets", !fault,
              button_width(1)) ||
       (entered && !taken && !fault)) {
-    ui.send(ViewerAction::kSavePreset, name_);
+    ui.commands.push_back({ViewerAction::kSavePreset, listed ? 1.0 : 0.0, name_});
     ImGui::CloseCurrentPopup();
   } else {
     refused_ = entered;

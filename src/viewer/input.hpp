@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <future>
 #include <memory>
@@ -8,6 +9,7 @@
 #include "media/video.hpp"
 #include "params/params.hpp"
 #include "source/source.hpp"
+#include "support/messages.hpp"
 
 namespace sandreel {
 
@@ -18,24 +20,37 @@ struct Input {
   Video video;
   std::optional<std::filesystem::path> path;  ///< The built-in demo has none.
   PlayRange range;
+  Size size{};  ///< Of its frames.
 };
 
 /// The source starts paused. `physics` decides how finely its frames are read.
 Input open_for_play(const Video& video, const std::optional<std::filesystem::path>& path, PlayRange range,
                     const Physics& physics);
 
+/// The size at which frames are read for these physics.
+Size frame_size(const Video& video, const Physics& physics);
+
 /// Opens files in the background, while the current one plays on.
 class Opener {
  public:
-  /// It replaces any earlier request.
-  void open(const std::filesystem::path& path) { wanted_ = path; }
+  explicit Opener(Messages& messages) : messages_(messages) {}
+  Opener(const Opener&) = delete;
+  Opener& operator=(const Opener&) = delete;
+  ~Opener() { cancelled_ = true; }
+
+  /// It cancels any earlier request.
+  void open(const std::filesystem::path& path);
 
   /// Call it often. It returns the input once that has a frame to show, and throws Error for one that cannot
   /// be played.
   std::optional<Input> poll(const Physics& physics);
 
  private:
+  Messages& messages_;
   std::optional<std::filesystem::path> wanted_;
+  std::filesystem::path path_;  ///< Of the one that is being opened.
+  double tell_at_ = 0;          ///< The wall time at which to say that it is slow.
+  std::atomic<bool> cancelled_ = false;
   std::future<Input> opening_;
   std::optional<Input> opened_;
 };

@@ -22,7 +22,21 @@ void Painter::paint(const Moment& moment, const Look& look, const Layout& layout
 }
 
 ColourPicture Painter::read_pixels(bool whole_window) {
-  return whole_window ? read_framebuffer({{0, 0}, window_.size_in_pixels()}) : renderer_->last_picture();
+  return whole_window ? last_window_ = read_framebuffer({{0, 0}, window_.size_in_pixels()})
+                      : renderer_->last_picture();
+}
+
+ColourPicture Painter::paint_unseen(const Moment& moment, const Look& look, const Layout& layout,
+                                    bool whole_window) {
+  ColourPicture picture(layout.framing.size);
+  unseen_renderer_->draw({*moment.state.snapshot, moment.progress, look, layout.framing}, picture);
+  const auto [width, height] = picture.size;
+  const glm::ivec2 at = layout.corner;
+  if (!whole_window || std::min(at.x, at.y) < 0 || at.x + width > last_window_.size.width ||
+      at.y + height > last_window_.size.height)
+    return picture;
+  for (int y = 0; y < height; ++y) std::copy_n(picture.row(y), width, last_window_.row(at.y + y) + at.x);
+  return last_window_;
 }
 
 DisplayTiming Painter::timing(double wall, bool shedding) const {

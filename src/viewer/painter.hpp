@@ -26,6 +26,9 @@ class Painter {
   /// The particles as they were last painted, or all that is in the window now.
   ColourPicture read_pixels(bool whole_window);
 
+  /// The same for another moment, without OpenGL, so on any thread. The controls are as they were last read.
+  ColourPicture paint_unseen(const Moment& moment, const Look& look, const Layout& layout, bool whole_window);
+
   /// A picture took this many wall seconds to draw and present.
   void observe_cost(double seconds) { cost_ += 0.05 * (std::min(seconds, 0.1) - cost_); }
 
@@ -36,6 +39,8 @@ class Painter {
  private:
   const Window& window_;
   std::unique_ptr<Renderer> renderer_;
+  std::unique_ptr<Renderer> unseen_renderer_ = make_cpu_renderer();
+  ColourPicture last_window_;
   GlCanvas reference_;
   double core_fraction_ = available_cores() > 2 ? 0.7 : 0.3;  ///< That drawing may take.
   double cost_ = 0.008;

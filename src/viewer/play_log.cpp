@@ -17,8 +17,8 @@ constexpr double kSmoothingSeconds = 0.3;  // each picture is first early and th
 }  // namespace
 
 PlayLog::PlayLog(const PlayOptions& options) {
-  if (options.stats) stats_.emplace(*options.stats);
-  if (options.dump) dump_.emplace(*options.dump);
+  if (options.stats) stats_.emplace(*options.stats, options.replaceable);
+  if (options.dump) dump_.emplace(*options.dump, options.replaceable);
 }
 
 void PlayLog::tick(double wall, bool running) {
@@ -64,6 +64,11 @@ Status::Health PlayLog::health() const {
     health.limits = snapshot->stats.limits;
   }
   return health;
+}
+
+bool PlayLog::drain() {
+  if (dump_) dump_->close();
+  return !dump_ || dump_->done();
 }
 
 void PlayLog::finish(std::string_view renderer) {

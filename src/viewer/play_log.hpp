@@ -34,6 +34,8 @@ class PlayLog {
   [[nodiscard]] bool shedding() const { return wall_ < shed_at_ + 1; }
   [[nodiscard]] Status::Health health() const;
 
+  /// No more frames will come due. Returns whether the dump is written, so that `finish` would not wait.
+  bool drain();
   void finish(std::string_view renderer);
 
  private:

@@ -22,6 +22,21 @@ void Playback::open(Input input) {
   starting_ = true;
 }
 
+/// Starting libmpv again costs a break in the sound, so frames get finer only for a real gain.
+void Playback::refine(const Physics& physics) {
+  constexpr double kMinGain = 1.1;
+  if (starting_ || frame_size(input_.video, physics).height < kMinGain * input_.size.height) return;
+  const Transport now = source().transport();
+  if (now.ended) return;
+  Input finer = open_for_play(input_.video, input_.path, input_.range, physics);
+  if (finer.source->info().seekable) finer.source->seek(now.time);
+  finer.source->control([&](PlayControls& controls) { controls = now.controls; });
+  pause();
+  input_ = std::move(finer);
+  worker_.set_source(input_.source, Handover::kKeepParticles);
+  playhead_.clear();
+}
+
 Transport Playback::transport() const {
   Transport transport = source().transport();
   transport.controls.paused = transport.controls.paused && !starting_;

@@ -18,6 +18,9 @@ class Playback {
   /// Replaces the input, and starts the particles again. Nothing else may be called before there is one.
   void open(Input input);
 
+  /// Reads the input again with finer frames, if these physics need them. The particles carry on.
+  void refine(const Physics& physics);
+
   [[nodiscard]] const Input& input() const { return input_; }
   [[nodiscard]] LiveSource& source() const { return *input_.source; }
 

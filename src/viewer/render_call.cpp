@@ -66,7 +66,8 @@ RenderOptions export_options(const UiSettings& settings, const Playback& playbac
   options.params = settings.params;
   options.seed = seed;
   options.video = playback.input().path;
-  options.output = default_name(video.bytes.name(), film.extension);
+  options.tracks = video.tracks;
+  options.output = default_name(video.file.name(), film.extension);
   const FilmFormat format = film_format(*options.output);
 
   const PlayRange range = export_range(playback);
@@ -98,6 +99,8 @@ std::string render_call(const RenderOptions& options) {
   if (options.output) add("-o", options.output->filename().string());
   std::ranges::copy(shortest_look(options.params), std::back_inserter(words));
   if (options.seed != RenderOptions{}.seed) add("--seed", options.seed);
+  if (options.tracks.picture) add("--video-track", *options.tracks.picture);
+  if (options.tracks.sound) add("--sound-track", *options.tracks.sound);
   if (options.start > 0) add("--start", options.start);
   if (options.duration) add("--duration", *options.duration);
   if (options.size) add("--size", fmt::format("{}x{}", options.size->width, options.size->height));

@@ -4,12 +4,14 @@
 #include <utility>
 
 #include "store/presets.hpp"
+#include "support/channel.hpp"
 #include "support/error.hpp"
 
 namespace sandreel {
 namespace {
 
 constexpr double kWatchInterval = 0.2;  // seconds
+constexpr double kListInterval = 1;
 constexpr std::size_t kMaxSteps = 1000;
 
 std::string shown_name(const std::filesystem::path& name_or_path) { return name_or_path.filename().string(); }
@@ -19,7 +21,7 @@ std::string shown_name(const std::filesystem::path& name_or_path) { return name_
 Tuning::Tuning(const PlayOptions& options, Params& params, Messages& messages)
     : params_(params), messages_(messages) {
   apply({params, {shown_name(options.preset), options.preset_params}, preset_file(options.preset)});
-  list_presets();
+  list_presets(saved_preset_names());
 }
 
 void Tuning::pick(const std::string& name) { load(name, saved_preset_path(name).value_or(name).string()); }
@@ -33,12 +35,26 @@ void Tuning::load(const std::string& name, const std::string& source) {
   messages_.echo("Preset " + name);
 }
 
-void Tuning::save(const std::string& name) {
-  const std::filesystem::path file = save_preset(name, params_);
+void Tuning::save(const std::string& name, bool replace) {
+  finish();
   commit_changes();
-  apply({params_, {name, params_}, file});
-  list_presets();
-  messages_.info("saved the preset to " + file.string());
+  saving_ = std::async(std::launch::async, [name, replace, params = params_] {
+    return Entry{params, {name, params}, save_preset(name, params, replace)};
+  });
+}
+
+void Tuning::finish() {
+  if (!saving_.valid()) return;
+  try {
+    const Entry saved = saving_.get();
+    commit_changes();
+    apply({params_, saved.preset, saved.file});
+    if (std::ranges::count(names_, saved.preset.name) == 0) names_.push_back(saved.preset.name);
+
+    messages_.info("saved the preset to " + saved.file.value_or("").string());
+  } catch (const Error& problem) {
+    messages_.error(problem.what());
+  }
 }
 
 void Tuning::commit_changes() {
@@ -77,9 +93,14 @@ Tuning::FileStamp Tuning::stamp() const {
 }
 
 void Tuning::watch(double wall) {
-  if (wall < watched_at_ + kWatchInterval) return;
+  if (ready(listing_)) list_presets(listing_.get());
+  if (ready(saving_) && !listing_.valid()) finish();  // a listing from before it would lack the new name
+  if (wall < watched_at_ + kWatchInterval || saving_.valid()) return;
   watched_at_ = wall;
-  list_presets();
+  if (!listing_.valid() && wall > listed_at_ + kListInterval) {
+    listed_at_ = wall;
+    listing_ = std::async(std::launch::async, saved_preset_names);
+  }
   // A file that has changed since the last look may be half written.
   const FileStamp now = stamp();
   if (std::exchange(last_seen_, now) != now || !now || !current_.file || std::exchange(loaded_, now) == now)
@@ -95,9 +116,9 @@ void Tuning::watch(double wall) {
   }
 }
 
-void Tuning::list_presets() {
+void Tuning::list_presets(const std::vector<std::string>& saved) {
   names_ = preset_names();
-  std::ranges::copy(saved_preset_names(), std::back_inserter(names_));
+  std::ranges::copy(saved, std::back_inserter(names_));
 }
 
 void Tuning::describe(Status& status) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,7 +21,10 @@ class Tuning {
   /// These throw Error, and then change nothing. `pick` takes a built-in or a saved preset.
   void pick(const std::string& name);
   void open(const std::filesystem::path& path);
-  void save(const std::string& name);
+
+  /// Writes the preset in the background; `finish` waits for that.
+  void save(const std::string& name, bool replace);
+  void finish();
 
   void undo() { step(undo_, redo_, "Nothing to undo"); }
   void redo() { step(redo_, undo_, "Nothing to redo"); }
@@ -47,7 +51,7 @@ class Tuning {
   void step(std::vector<Entry>& from, std::vector<Entry>& to, const char* when_empty);
   void advance_to(const Entry& entry);
   void apply(const Entry& entry);
-  void list_presets();
+  void list_presets(const std::vector<std::string>& saved);
   [[nodiscard]] FileStamp stamp() const;
 
   Params& params_;
@@ -59,6 +63,9 @@ class Tuning {
   FileStamp loaded_;
   FileStamp last_seen_;
   double watched_at_ = 0;
+  double listed_at_ = 0;
+  std::future<std::vector<std::string>> listing_;
+  std::future<Entry> saving_;
 };
 
 }  // namespace sandreel

@@ -8,6 +8,8 @@
 
 #include "film/capture.hpp"
 #include "film/exporter.hpp"
+#include "platform/events.hpp"
+#include "platform/quitting.hpp"
 #include "platform/system.hpp"
 #include "platform/window.hpp"
 #include "store/recent_files.hpp"
@@ -17,11 +19,13 @@
 #include "support/text.hpp"
 #include "support/wall_clock.hpp"
 #include "ui/gui.hpp"
+#include "ui/keys.hpp"
 #include "viewer/painter.hpp"
 #include "viewer/play_log.hpp"
 #include "viewer/playback.hpp"
 #include "viewer/pointer.hpp"
 #include "viewer/render_call.hpp"
+#include "viewer/stand_in.hpp"
 #include "viewer/transport_control.hpp"
 #include "viewer/tuning.hpp"
 
@@ -76,15 +80,18 @@ class Viewer {
   void run() {
     // Whatever fails, each of the other files is still finished.
     std::exception_ptr failure;
+    std::string failure_text;
     const auto attempt = [&](const std::function<void()>& part) {
       try {
         part();
-      } catch (const std::exception&) {
-        if (!failure) failure = std::current_exception();
+      } catch (const std::exception& problem) {
+        if (failure) return;
+        failure = std::current_exception();
+        failure_text = problem.what();
       }
     };
     attempt([this] {
-      while (!quit_ && !interrupted()) {
+      while (!ended_ && !quit_requested()) {
         handle_events();
         poll();
         update();
@@ -92,14 +99,33 @@ class Viewer {
       log_due_frames();
     });
     playback_.pause();
+    exporter_.stop_soon();
+    attempt([this] { drain(); });
     exporter_.finish();
     screenshots_.finish();
+    tuning_.finish();
+    recent_.finish();
     if (!failure || log_.ever_shown()) attempt([this] { log_.finish(painter_.name()); });
     attempt([this] { recordings_.finish(); });
+    exit_soon(failure_text);
     if (failure) std::rethrow_exception(failure);
   }
 
  private:
+  /// The reader of a pipe may take any time, so the user can still ask to quit.
+  void drain() {
+    const auto finished = [this] {
+      const bool dumped = log_.drain();
+      return recordings_.drain() && dumped;
+    };
+    while (!finished()) {
+      const SDL_Event event = events_.next(5).value_or(SDL_Event{});
+      const std::optional<Command> command = command_for(event, false);
+      if (event.type == SDL_QUIT || (command && command->action == Action{ViewerAction::kQuit}))
+        request_quit();
+    }
+  }
+
   /// Nothing is drawn for a window that cannot be seen, unless a file is waiting for the pictures.
   [[nodiscard]] bool hidden() const {
     return window_.minimised() && !recordings_.recording() && !options_.dump;
@@ -114,12 +140,13 @@ class Viewer {
   }
 
   void handle_events() {
-    SDL_Event event;
-    for (int got = SDL_WaitEventTimeout(&event, event_timeout_ms()); got != 0; got = SDL_PollEvent(&event)) {
+    events_.set_typing(Gui::typing());
+    for (auto next = events_.next(event_timeout_ms()); next; next = events_.next(0)) {
+      const SDL_Event& event = *next;
       input_at_ = wall_time();
       if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) pointer_.track_modifiers(event.key);
       if (event.type == SDL_QUIT) {
-        quit_ = true;
+        request_quit();
       } else if (event.type == SDL_DROPFILE) {
         commands_.push_back({ViewerAction::kOpen, 0, Owned<char, SDL_free>(event.drop.file).get()});
       } else if (event.type == SDL_DROPTEXT) {
@@ -167,7 +194,7 @@ class Viewer {
       case ViewerAction::kLeaveFullscreen: return window_.set_fullscreen(false);
       case ViewerAction::kResetCamera: return pointer_.reset_camera();
       case ViewerAction::kLoadPreset: return tuning_.pick(command.text);
-      case ViewerAction::kSavePreset: return tuning_.save(command.text);
+      case ViewerAction::kSavePreset: return tuning_.save(command.text, command.value != 0);
       case ViewerAction::kUndo: return tuning_.undo();
       case ViewerAction::kRedo: return tuning_.redo();
       case ViewerAction::kCopyCall: return copy_call();
@@ -179,7 +206,7 @@ class Viewer {
         return exporter_.start(export_options(settings_, playback_, options_.seed), playback_.input().video);
       case ViewerAction::kCancelExport: return exporter_.cancel();
       case ViewerAction::kShowError: return messages_.error(command.text);
-      case ViewerAction::kQuit: quit_ = true; return;
+      case ViewerAction::kQuit: return request_quit();
     }
   }
 
@@ -215,8 +242,12 @@ class Viewer {
       if (options_.exit_at_end || !log_.ever_shown()) throw Error(*failure);
       messages_.error(*failure);
     }
-    if (!Gui::in_use()) tuning_.commit_changes();
+    if (!Gui::in_use()) {
+      tuning_.commit_changes();
+      playback_.refine(settings_.params);
+    }
     tuning_.watch(now);
+    recent_.update();
     exporter_.update();
     screenshots_.update();
     recordings_.update();
@@ -229,13 +260,14 @@ class Viewer {
     const DisplayTiming timing = painter_.timing(now, log_.shedding());
     const Moment moment = playback_.advance(timing);
     const Transport transport = playback_.transport();
-    quit_ = quit_ || (transport.ended && options_.exit_at_end);
+    ended_ = transport.ended && options_.exit_at_end;
     Display::keep_awake(!transport.controls.paused && !window_.minimised());
     log_.tick(now, transport.running);
     log_due_frames();
     plot_history_.tick(now, transport, log_.on_screen());
     report_problems(transport, moment);
     if (hidden()) return playback_.shown(now);
+    if (ended_ || quit_requested()) return;  // a swap may take a second
 
     // While states keep coming, the controls are redrawn with them and need no pictures of their own.
     const double since = now - drawn_at_;
@@ -262,23 +294,64 @@ class Viewer {
     painter_.paint(moment, settings_.params, layout_);
     gui_.draw({status(), settings_, commands_}, points, density, recordings_.records_controls());
     if (moment.state.snapshot) {
-      const DrawnPicture shown{drawn_at_,
-                               moment.time(),
-                               playback_.input().video,
-                               playback_.transport(),
-                               playback_.starting(),
-                               settings_.params,
-                               [this](bool whole) { return painter_.read_pixels(whole); }};
+      const DrawnPicture shown =
+          describe_picture(moment, drawn_at_, [this](bool whole) { return painter_.read_pixels(whole); });
       screenshots_.add(shown);
       recordings_.add(shown);
     }
-    window_.present();
-    log_due_frames();  // they came due while the picture before this one was on the screen
+    present(moment);
+  }
+
+  [[nodiscard]] DrawnPicture describe_picture(const Moment& moment, double wall,
+                                              std::function<ColourPicture(bool)> read_pixels) const {
+    return {wall,
+            moment.time(),
+            playback_.input().video,
+            playback_.transport(),
+            playback_.starting(),
+            settings_.params,
+            std::move(read_pixels)};
+  }
+
+  /// A compositor may make a covered window wait a second for each swap, which files cannot.
+  void present(const Moment& moment) {
+    constexpr double kSlowSwap = 0.04;  // seconds
+    const double began = wall_time();
+    stood_in_ = false;
+    if (recordings_.recording() || options_.dump) {
+      unseen_timing_ = painter_.timing(began, log_.shedding());
+      stand_in_.cover([this] { window_.present(); }, covered_ ? 0 : kSlowSwap);
+    } else {
+      window_.present();
+    }
     const double now = wall_time();
-    painter_.observe_cost(now - drawn_at_);
+    covered_ = now > began + 5 * kSlowSwap;
+    if (!covered_) painter_.observe_cost(now - drawn_at_);
+    if (!stood_in_) note_shown(moment, now);
+  }
+
+  void note_shown(const Moment& moment, double wall) {
+    log_due_frames();  // they came due while the picture before this one was on the screen
     if (!moment.state.snapshot) return;
-    log_.shown(moment, now);
-    playback_.shown(now);
+    log_.shown(moment, wall);
+    playback_.shown(wall);
+  }
+
+  /// The part of `update` that files need. It runs on the stand-in's thread, so it leaves SDL and OpenGL
+  /// alone.
+  void play_unseen() {
+    stood_in_ = true;
+    const double now = unseen_timing_.wall = wall_time();
+    const Moment moment = playback_.advance(unseen_timing_);
+    const Transport transport = playback_.transport();
+    const bool over = quit_requested() || (transport.ended && options_.exit_at_end);
+    log_.tick(now, transport.running);
+    if (moment.state.snapshot && !over &&
+        (recordings_.needs_picture(now) || !moment.same_as(log_.on_screen())))
+      recordings_.add(describe_picture(moment, now, [&](bool whole) {
+        return painter_.paint_unseen(moment, settings_.params, layout_, whole);
+      }));
+    note_shown(moment, now);
   }
 
   void log_due_frames() {
@@ -346,6 +419,7 @@ class Viewer {
   Painter painter_;
 
   Gui gui_;
+  Events events_;
   Layout layout_;
   Pointer pointer_;
 
@@ -354,21 +428,25 @@ class Viewer {
   Screenshots screenshots_;
   Recordings recordings_;
   Exporter exporter_{messages_};
-  Opener opener_;
+  Opener opener_{messages_};
   Playback playback_;
 
   std::vector<Command> commands_;
   double input_at_ = 0;
   double drawn_at_ = 0;
   bool hinted_at_tones_ = false;
-  bool quit_ = false;
+  bool ended_ = false;     ///< With --exit-at-end.
+  bool stood_in_ = false;  ///< During the last swap.
+  bool covered_ = false;   ///< Whether the last swap was slow.
+  DisplayTiming unseen_timing_{};
+  StandIn stand_in_{[this] { play_unseen(); }};
 };
 
 }  // namespace
 
-void play(const PlayOptions& options) {
+void play(PlayOptions options) {
   const Video video = open_input(options);
-  check_outputs(options, options.record, options.stats);
+  options.replaceable = check_outputs(options, options.record, options.stats);
   Viewer(options, video).run();
 }
 

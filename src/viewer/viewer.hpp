@@ -24,6 +24,6 @@ struct PlayOptions : RunOptions {
 };
 
 /// Plays the video in a window until the user quits.
-void play(const PlayOptions& options);
+void play(PlayOptions options);
 
 }  // namespace sandreel

@@ -20,6 +20,14 @@ void set_variable(const char* name, const std::string& value) {
 
 }  // namespace
 
+std::string font_config(const std::string& family, const std::string& folder) {
+  return fmt::format(R"(<fontconfig>
+      <dir>/usr/share/fonts/truetype/dejavu</dir><dir>{0}</dir><cachedir>{0}/font-cache</cachedir>
+      <match><edit name="family" mode="prepend" binding="strong"><string>{1}</string></edit></match>
+      </fontconfig>)",
+                     folder, family);
+}
+
 SoundServer::SoundServer() {
   const std::string socket = home_ / "pulse.sock";
   set_variable("XDG_RUNTIME_DIR", home_ / "");  // which hides the user's own PipeWire too
@@ -42,6 +50,9 @@ Screen::Screen() {
   set_variable("SDL_VIDEODRIVER", "x11");
   const std::string ready = home_ / "ready";
   set_variable("XDG_CONFIG_HOME", home_ / "config");
+  // Tests click on fixed places, so the controls must not be laid out in whatever font the system prefers.
+  write_file(home_ / "fonts.conf", font_config("DejaVu Sans", home_ / ""));
+  set_variable("FONTCONFIG_FILE", home_ / "fonts.conf");
   // Windows have no frame and lie at the upper left, so that a place in one is the same on the screen.
   write_file(home_ / "rc.xml", R"(<openbox_config xmlns="http://openbox.org/3.4/rc"><applications>
       <application class="*"><decor>no</decor><position force="yes"><x>0</x><y>0</y></position></application>

@@ -8,6 +8,9 @@
 
 namespace sandreel::test {
 
+/// For Fontconfig: only DejaVu and the fonts in `folder`, with `family` as the desktop's.
+std::string font_config(const std::string& family, const std::string& folder);
+
 /// A private PulseAudio server with a null sink. This process and its children play to it.
 class SoundServer {
  public:
@@ -19,7 +22,7 @@ class SoundServer {
                     "--latency-msec=10"});
   }
 
-  void crash() const { server_.value().signal(SIGKILL); }
+  void signal(int number) const { server_.value().signal(number); }
 
  private:
   Folder home_;

@@ -47,6 +47,69 @@ Words kinds_of(const Clip& clip, const Folder& folder) {
   return paths;
 }
 
+Words containers_of(const Clip& clip, const Folder& folder) {
+  const Words h264{"-c:v", "libx264", "-preset", "veryfast", "-g", "100", "-sc_threshold", "0"};
+  const Words hevc{"-c:v",      "libx265",      "-preset",
+                   "ultrafast", "-x265-params", "log-level=none:keyint=50:scenecut=0"};
+  const Words mpeg{"-bf", "2", "-g", "45", "-q:v", "3"};
+  const std::vector<std::pair<std::string, Words>> kinds{
+      {"a.mp4", h264},
+      {"a.mkv", h264},
+      {"a.flv", h264},
+      {"a.ts", h264},
+      {"a.avi", h264},
+      {"a.h264", h264},
+      {"fragments.mp4", h264 + Words{"-movflags", "frag_keyframe+empty_moov"}},
+      {"no-index.mkv", h264 + Words{"-live", "1"}},
+      {"open.ts", h264 + Words{"-x264-params", "open-gop=1:keyint=40"}},
+      {"refresh.mkv", h264 + Words{"-x264-params", "intra-refresh=1:keyint=30"}},
+      {"wrapping.m2ts", h264 + Words{"-output_ts_offset", "95440"}},
+      {"hevc.mov", hevc},
+      {"hevc.ts", hevc},
+      {"a.hevc", hevc},
+      {"a.webm", {"-deadline", "realtime", "-cpu-used", "8", "-g", "100"}},
+      {"a.vob", mpeg},
+      {"a.mpg", mpeg},
+      {"a.m2v", mpeg},
+      {"mpeg4.avi", mpeg},
+      {"a.nut", mpeg},
+      {"a.wmv", {}},
+      {"a.ogv", {}},
+      {"a.gif", {}},
+      {"a.apng", {}},
+      {"a.y4m", {}},
+      {"a.mjpeg", {}},
+      {"prores.mov", {"-c:v", "prores"}},
+      {"frame%03d.png", {}}};
+  Words paths;
+  for (const auto& [name, arguments] : kinds)
+    ffmpeg(Words{"-i", clip.path} + arguments + Words{paths.emplace_back(folder / name)});
+  ffmpeg({"-ss", "1.5", "-i", folder / "a.mp4", "-c", "copy", paths.emplace_back(folder / "trimmed.mp4")});
+  paths.push_back(joined(clip, folder / "joined.ts", clip.seconds / 2, "0"));
+  paths.push_back(joined(clip, folder / "jump.ts", clip.seconds / 2, "5000"));
+  paths.push_back(joined(clip, folder / "joined.vob", clip.seconds / 2, "0"));
+  return paths;
+}
+
+std::string joined(const Clip& clip, const std::string& path, double cut, const std::string& offset) {
+  const Words codec = path.ends_with(".ts") ? Words{"-c:v", "libx264", "-preset", "veryfast"}
+                                            : Words{"-bf", "2", "-q:v", "3"};
+  ffmpeg(Words{"-i", clip.path, "-t", std::to_string(cut)} + codec + Words{path});
+  const std::string first = read_file(path);
+  ffmpeg(Words{"-ss", std::to_string(cut), "-i", clip.path, "-output_ts_offset", offset} + codec +
+         Words{path});
+  write_file(path, first + read_file(path));
+  return path;
+}
+
+std::string holed(const Clip& clip, const std::string& path) {
+  ffmpeg({"-i", clip.path, "-c", "copy", "-cluster_time_limit", "300", path});
+  std::string bytes = read_file(path);
+  bytes.replace(bytes.size() / 3, bytes.size() / 3, bytes.size() / 3, '\0');
+  write_file(path, bytes);
+  return path;
+}
+
 std::string probe(const std::string& path, const std::string& stream, const std::string& entry) {
   const std::string lines =
       output_of({"ffprobe", "-v", "error", "-count_packets", "-select_streams", stream, "-show_entries",

@@ -30,6 +30,16 @@ struct Clip {
 /// Writes the clip in many kinds of file that all show the same, and returns their paths.
 Words kinds_of(const Clip& clip, const Folder& folder);
 
+/// Writes the clip in every container, with key frames far apart and pictures out of order where the codec
+/// allows, and returns the paths.
+Words containers_of(const Clip& clip, const Folder& folder);
+
+/// The clip as two MPEG streams, one after the other. The clock of the second starts at `offset` seconds.
+std::string joined(const Clip& clip, const std::string& path, double cut, const std::string& offset);
+
+/// A copy of the clip, in the container that the path names, with zeros in place of its middle third.
+std::string holed(const Clip& clip, const std::string& path);
+
 /// One value that ffprobe gives for a stream such as "v:0"; empty if there is no such stream.
 std::string probe(const std::string& path, const std::string& stream, const std::string& entry);
 

@@ -69,6 +69,11 @@ void Process::signal(int number) const {
   if (id_ != 0) kill(id_, number);
 }
 
+bool Process::catches(int number) const {
+  const std::string status = read_file("/proc/" + std::to_string(id_) + "/status");
+  return (std::stoull(status.substr(status.find("SigCgt:") + 7), nullptr, 16) >> (number - 1) & 1U) != 0;
+}
+
 double Process::cpu_seconds() const {
   clockid_t clock = 0;
   timespec time{};

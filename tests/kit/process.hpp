@@ -42,6 +42,8 @@ class Process {
   ~Process();
 
   void signal(int number) const;
+  /// Whether it has installed a handler for that signal yet.
+  [[nodiscard]] bool catches(int number) const;
   [[nodiscard]] double cpu_seconds() const;
   [[nodiscard]] std::string out() const;
   [[nodiscard]] std::string err() const;

@@ -1,6 +1,7 @@
 #include "kit/viewing.hpp"
 
 #include "support/numeric.hpp"
+#include "support/wall_clock.hpp"
 
 namespace sandreel::test {
 
@@ -86,6 +87,14 @@ void Viewing::expect_clean_exit() {
 void Viewing::quit() {
   press("q");
   expect_clean_exit();
+}
+
+Outcome Viewing::quit_in_time(int signal) {
+  signal == 0 ? press("q") : viewer->signal(signal);
+  const double asked = wall_time();
+  Outcome outcome = viewer->wait();
+  EXPECT_LT(wall_time() - asked, 2) << outcome.err;
+  return outcome;
 }
 
 double Viewing::statistic(const std::string& name) const {

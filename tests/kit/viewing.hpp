@@ -20,8 +20,8 @@ constexpr glm::ivec2 kDampingSlider{940, 228};
 constexpr glm::ivec2 kSubstepsSlider{940, 262};
 constexpr glm::ivec2 kDampingValue{1050, 213};
 constexpr glm::ivec2 kDampingReset{1082, 213};  // with or without a scroll bar
-constexpr glm::ivec2 kCompareChoice{1000, 161};
-constexpr glm::ivec2 kContoursSwitch{823, 221};
+constexpr glm::ivec2 kCompareChoice{1000, 176};
+constexpr glm::ivec2 kContoursSwitch{823, 237};
 constexpr glm::ivec2 kCancelButton{1063, 512};
 constexpr glm::ivec2 kPlayButton{24, 620};
 constexpr glm::ivec2 kMiddleOfTrack{438, 620};
@@ -62,6 +62,9 @@ class Viewing : public testing::Test {
 
   void expect_clean_exit();
   void quit();
+
+  /// Presses q, or sends a signal, and expects it to end within the two seconds that it promises.
+  Outcome quit_in_time(int signal = 0);
   [[nodiscard]] double statistic(const std::string& name) const;
 
   Screen screen;

@@ -1,0 +1,209 @@
+#include "libav/container.hpp"
+
+extern "C" {
+#include <libavutil/intreadwrite.h>
+#include <libavutil/opt.h>
+}
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <new>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr std::array<std::string_view, 6> kListFormats{"concat", "hls", "dash", "imf", "sdp", "vobsub"};
+constexpr std::int64_t kMaxBytesBetweenPackets = 256;  // in Matroska
+
+std::string opening_of(const ByteSource& source) {
+  std::string opening(512, '\0');
+  (void)source.read(0, opening);
+  return opening;
+}
+
+std::string_view why_not_media(const ByteSource& source) {
+  const std::string opening = lower_case(opening_of(source));
+  if (opening.find("<html") != std::string::npos || opening.find("<!doctype html") != std::string::npos) {
+    return "is a web page, not a video";
+  }
+  return "is not a video, or not of a kind that FFmpeg knows";
+}
+
+/// FFmpeg knows these only by their names: most SVG files, and a phone's JPEG with a film or other data after
+/// it.
+const AVInputFormat* likely_format(const ByteSource& source) {
+  if (opening_of(source).starts_with("\xFF\xD8\xFF")) return av_find_input_format("jpeg_pipe");
+  return extension_of(source.name()) == ".svg" ? av_find_input_format("svg_pipe") : nullptr;
+}
+
+/// FFmpeg's reader of MP4 takes these for its own, but only later versions find their pictures.
+bool is_heif(const ByteSource& source) {
+  const std::string brand = opening_of(source).substr(4, 8);
+  return brand.starts_with("ftyphei") || brand == "ftypmif1" || brand == "ftypavif";
+}
+
+void check_size(const ByteSource& source, double width, double height) {
+  if (width * height <= kMaxPixels) return;
+  throw file_error(source.name(),
+                   fmt::format("its picture, {:.0f}x{:.0f}, is over the limit of {} million pixels", width,
+                               height, kMaxPixels / 1000000));
+}
+
+/// A small PNG can hold a huge picture, and FFmpeg tells its size only by decoding it.
+void check_png_size(const ByteSource& source) {
+  const std::string header = opening_of(source);
+  if (header.starts_with("\x89PNG")) check_size(source, AV_RB32(&header[16]), AV_RB32(&header[20]));
+}
+
+}  // namespace
+
+int Container::read_bytes(void* container, std::uint8_t* into, int size) {
+  Container& self = *static_cast<Container*>(container);
+  const std::int64_t count = self.file_.cancelled()
+                                 ? -ECANCELED
+                                 : self.file_.bytes.read(self.offset_, {reinterpret_cast<char*>(into),
+                                                                        static_cast<std::size_t>(size)});
+  if (count > 0) self.offset_ += count;
+  if (count < 0 && self.offset_ >= 0) self.read_failure_ = static_cast<int>(-count);
+  return count == 0 ? AVERROR_EOF : static_cast<int>(count);
+}
+
+std::int64_t Container::move_in_bytes(void* container, std::int64_t offset, int whence) {
+  Container& self = *static_cast<Container*>(container);
+  switch (whence & ~AVSEEK_FORCE) {
+    case AVSEEK_SIZE: return self.file_.bytes.size();
+    case SEEK_CUR: return self.offset_ += offset;
+    case SEEK_END: return self.offset_ = self.file_.bytes.size() + offset;
+    default: return self.offset_ = offset;
+  }
+}
+
+/// Most of FFmpeg's readers take a failure to read for the end of the file.
+void Container::check_reading() const {
+  if (read_failure_ == ECANCELED || file_.cancelled())
+    throw file_error(file_.name(), "stopped while it was being read");
+  if (read_failure_ == ENODATA) throw file_error(file_.name(), "has become shorter since it was opened");
+  if (read_failure_ != 0)
+    throw file_error(file_.name(), "cannot be read: " + system_error_text(read_failure_));
+}
+
+Container::Container(MediaFile file) : file_(std::move(file)), io_(new_io(this, read_bytes)) {
+  io_->seek = move_in_bytes;
+  io_->seekable = AVIO_SEEKABLE_NORMAL;
+  const ByteSource& source = file_.bytes;
+  const AVInputFormat* kind = nullptr;
+  if (av_probe_input_buffer(io_.get(), &kind, "", nullptr, 0, 0) < 0) kind = likely_format(source);
+  check_reading();
+  if (kind == nullptr) throw file_error(source.name(), why_not_media(source));
+  if (std::ranges::count(kListFormats, kind->name) > 0)
+    throw file_error(source.name(), "is a playlist, not a video");
+
+  AVFormatContext* context = avformat_alloc_context();
+  if (context == nullptr) throw std::bad_alloc();
+  context->pb = io_.get();
+  av_opt_set(context, "protocol_whitelist", "none", 0);
+  if (const int result = avformat_open_input(&context, "", kind, nullptr); result < 0) {
+    check_reading();
+    if (is_heif(source)) throw unsupported_picture(source.name(), "HEIF");
+    if (std::string_view(kind->name).starts_with("mov")) {
+      throw file_error(source.name(), "has no index (moov atom): the file is incomplete or damaged");
+    }
+    throw file_error(source.name(), fmt::format("is damaged ({})", av_error_text(result)));
+  }
+  format_.reset(context);
+  read_stream_info();
+}
+
+void Container::read_stream_info() {
+  const auto check_sizes = [this] {
+    for (const AVStream* stream : std::span(format_->streams, format_->nb_streams)) {
+      if ((stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0)
+        check_size(file_.bytes, stream->codecpar->width, stream->codecpar->height);
+    }
+  };
+  check_sizes();
+  check_png_size(file_.bytes);
+  // Finding out the rest decodes pictures, whose true size may be another.
+  std::vector<AVDictionary*> limits(format_->nb_streams);
+  for (AVDictionary*& limit : limits) av_dict_set_int(&limit, "max_pixels", kMaxPixels, 0);
+  const int result = avformat_find_stream_info(format_.get(), limits.data());
+  for (AVDictionary*& limit : limits) av_dict_free(&limit);
+  check_reading();
+  av_check(result, file_.name());
+  check_sizes();
+}
+
+std::int64_t Container::origin() const {
+  return format_->start_time == AV_NOPTS_VALUE || file_.sequence ? 0 : format_->start_time;
+}
+
+bool Container::seek_time(int stream, std::int64_t time) {
+  packet_end_ = -1;
+  if (file_.sequence) {
+    next_picture_ = std::min(av_rescale_rnd(time, PictureSequence::kRate, AV_TIME_BASE, AV_ROUND_DOWN),
+                             std::ssize(file_.sequence->paths) - 1);
+    return true;
+  }
+  const std::int64_t target = av_rescale_q(time, kMicroseconds, format_->streams[stream]->time_base);
+  return av_seek_frame(format_.get(), stream, target, AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
+void Container::seek_bytes(std::int64_t position) {
+  av_check(av_seek_frame(format_.get(), -1, position, AVSEEK_FLAG_BYTE), file_.name());
+}
+
+bool Container::read_picture(AVPacket& packet) {
+  if (next_picture_ >= std::ssize(file_.sequence->paths)) return false;
+  const ByteSource picture = ByteSource::open(file_.sequence->paths[next_picture_]);
+  av_check(av_new_packet(&packet, static_cast<int>(std::min<std::int64_t>(picture.size(), INT_MAX))),
+           picture.name());
+  const std::int64_t count =
+      picture.read(0, {reinterpret_cast<char*>(packet.data), static_cast<std::size_t>(packet.size)});
+  av_shrink_packet(&packet, av_check(static_cast<int>(count), picture.name()));
+  packet.flags = AV_PKT_FLAG_KEY;
+  packet.pts = packet.dts = next_picture_++;
+  packet.duration = 1;
+  av_packet_rescale_ts(&packet, {1, PictureSequence::kRate}, kMicroseconds);
+  return true;
+}
+
+bool Container::read(AVPacket& packet) {
+  av_packet_unref(&packet);
+  if (file_.cancelled()) check_reading();
+  if (file_.sequence) return read_picture(packet);
+  saw_damage_ = false;
+  constexpr int kMaxFailuresInPlace = 100;
+  for (int failures = 0;;) {
+    const std::int64_t position = avio_tell(io_.get());
+    const int result = av_read_frame(format_.get(), &packet);
+    if (result >= 0 && read_failure_ == 0) break;
+    check_reading();
+    if (result == AVERROR(ENOMEM)) throw std::bad_alloc();
+    if (result == AVERROR_EOF || (avio_tell(io_.get()) <= position && ++failures == kMaxFailuresInPlace))
+      return false;
+    saw_damage_ = true;
+  }
+  // Matroska's reader looks for the next cluster without a word to its caller.
+  const bool skipped = packet_end_ >= 0 && packet.pos > packet_end_ + kMaxBytesBetweenPackets &&
+                       std::string_view(format_->iformat->name).starts_with("matroska");
+  saw_damage_ = saw_damage_ || skipped || (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
+  packet_end_ = std::max(packet_end_, packet.pos) + packet.size;
+  av_packet_rescale_ts(&packet, format_->streams[packet.stream_index]->time_base, kMicroseconds);
+  return true;
+}
+
+Error unsupported_picture(const std::string& file, std::string_view format) {
+  return file_error(
+      file, fmt::format("{} is not supported by this FFmpeg; convert it to a PNG or a video", format));
+}
+
+}  // namespace sandreel

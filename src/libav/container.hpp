@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+
+#include "libav/handles.hpp"
+#include "libav/media_file.hpp"
+#include "support/error.hpp"
+
+namespace sandreel {
+
+/// The most pixels that a picture may have. 8K has 33 million.
+constexpr std::int64_t kMaxPixels = 150000000;
+
+/// A media file that FFmpeg has open, with its packets as they are stored. It opens nothing else, whatever
+/// the file refers to.
+class Container {
+ public:
+  /// Throws Error, naming the file and what it is instead, if it is not a media file.
+  explicit Container(MediaFile file);
+  Container(const Container&) = delete;
+  Container& operator=(const Container&) = delete;
+  ~Container() = default;
+
+  [[nodiscard]] AVFormatContext& format() const { return *format_; }
+
+  /// The timestamp, in microseconds, from which the file's time counts.
+  [[nodiscard]] std::int64_t origin() const;
+
+  /// The next packet of any stream, with times in microseconds. False at the end. It passes over what cannot
+  /// be parsed, and throws Error if the file cannot be read.
+  bool read(AVPacket& packet);
+
+  /// Whether the last packet was marked as corrupt, or came after bytes that were passed over.
+  [[nodiscard]] bool saw_damage() const { return saw_damage_; }
+
+  /// Goes to a key frame near that timestamp, which is most often before it. False if the format cannot.
+  bool seek_time(int stream, std::int64_t time);
+  void seek_bytes(std::int64_t position);
+
+ private:
+  static int read_bytes(void* container, std::uint8_t* into, int size);
+  static std::int64_t move_in_bytes(void* container, std::int64_t offset, int whence);
+  void read_stream_info();
+  void check_reading() const;
+  bool read_picture(AVPacket& packet);
+
+  MediaFile file_;
+  std::int64_t offset_ = 0;
+  int read_failure_ = 0;  ///< An errno value.
+  AvIo io_;
+  Owned<AVFormatContext, avformat_close_input> format_;
+  std::int64_t next_picture_ = 0;  ///< Of a sequence.
+  std::int64_t packet_end_ = -1;   ///< In the file.
+  bool saw_damage_ = false;
+};
+
+Error unsupported_picture(const std::string& file, std::string_view format);
+
+}  // namespace sandreel

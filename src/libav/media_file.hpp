@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/byte_source.hpp"
+
+namespace sandreel {
+
+struct Timeline;
+
+/// The stretches of a file that could not be decoded, in seconds. Any thread may use it.
+class DamageLog {
+ public:
+  void add(double from, double to);
+
+  /// Names those that begin before `time` and have not been named yet.
+  std::optional<std::string> take_warning(const std::string& file, double time);
+
+ private:
+  struct Stretch {
+    double from;
+    double to;
+    bool named = false;
+  };
+
+  std::mutex lock_;
+  std::vector<Stretch> stretches_;
+};
+
+/// Numbered pictures that are the frames of one film.
+struct PictureSequence {
+  static constexpr int kRate = 30;
+
+  std::string pattern;
+  std::vector<std::filesystem::path> paths;
+};
+
+/// All that a reader needs to know of a file. Copies are cheap.
+struct MediaFile {
+  ByteSource bytes;  ///< Of a sequence, the first picture.
+  std::shared_ptr<const PictureSequence> sequence{};
+  std::shared_ptr<const Timeline> timeline{};  ///< If its own times cannot be relied on.
+  std::shared_ptr<DamageLog> damage = std::make_shared<DamageLog>();
+  std::function<bool()> cancelled = [] { return false; };  ///< Once this is true, reading throws Error.
+
+  [[nodiscard]] const std::string& name() const { return sequence ? sequence->pattern : bytes.name(); }
+};
+
+/// The path itself; or, if nothing has that name and it is a pattern such as "f%03d.png", the files that
+/// match.
+std::vector<std::filesystem::path> files_named(const std::filesystem::path& path);
+
+/// Opens those. Throws Error if that cannot be done.
+MediaFile open_media(const std::filesystem::path& path);
+
+}  // namespace sandreel

@@ -1,0 +1,16 @@
+#pragma once
+// What SDL does not tell of an X11 desktop. Each gives nothing on any other.
+#include <SDL_events.h>
+
+#include <optional>
+
+namespace sandreel {
+
+/// The resource Xft.dpi, which is where desktops keep the scale that the user has chosen.
+std::optional<float> x11_font_dpi();
+
+/// For an SDL_SYSWMEVENT that is a key press: the ASCII character that the layout gives it, with no input
+/// method.
+std::optional<char> x11_typed_character(const SDL_SysWMEvent& event);
+
+}  // namespace sandreel
