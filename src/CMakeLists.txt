@@ -46,6 +46,11 @@ sandreel_module(dem PUBLIC particles PRIVATE PkgConfig::highway)
 sandreel_module(boids PUBLIC particles PRIVATE PkgConfig::highway)
 sandreel_module(population PUBLIC particles)
 sandreel_module(solver PUBLIC boids dem population)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+  # It takes the move of Particles, with an empty std::optional in it, for a read of that one's value.
+  target_compile_options(particles PRIVATE -Wno-maybe-uninitialized)
+  target_compile_options(solver PRIVATE -Wno-maybe-uninitialized)
+endif()
 sandreel_module(engine PUBLIC solver source)
 sandreel_module(draw PUBLIC snapshot glad PRIVATE PkgConfig::highway)
 

@@ -15,6 +15,10 @@
 #define STBTT_STATIC
 #define STB_TRUETYPE_IMPLEMENTATION
 #if __has_include(<imstb_truetype.h>)
+// Without this, it would declare the packer's types anew.
+#define STBRP_STATIC
+#define STB_RECT_PACK_IMPLEMENTATION
+#include <imstb_rectpack.h>
 #include <imstb_truetype.h>
 #else
 #include <stb/stb_truetype.h>
