@@ -108,7 +108,7 @@ TEST(Contacts, AreThoseThatTryingEveryPairFinds) {
       }
     }
     std::multiset<std::pair<int, int>> found;
-    for (const Contact& contact : find_contacts(particles, aspect))
+    for (const Contact& contact : find_contacts(particles))
       found.insert(std::minmax(contact.first, contact.second));
     RC_ASSERT(found == expected);
   });

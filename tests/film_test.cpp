@@ -95,9 +95,10 @@ TEST_F(Render, AnotherShapeIsFittedOrFilled) {
 
 TEST_F(Render, QualityAndTargetSizeSetTheSizeOfTheFile) {
   const auto bytes = [&](const std::string& name, const Words& arguments) {
-    const Outcome outcome = run_sandreel(Words{"render", "--start", "5", "--duration", "2", "--particles",
-                                               "3000", "--size", "320x240", "--force", "-o", folder / name} +
-                                         arguments);
+    const Outcome outcome =
+        run_sandreel(Words{"render", "--start", "5", "--duration", "2", "--particles", "3000", "--preset",
+                           "sand", "--size", "320x240", "--force", "-o", folder / name} +
+                     arguments);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return static_cast<double>(std::filesystem::file_size(folder / name));
   };

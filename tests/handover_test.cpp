@@ -59,7 +59,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
     playback.shown(timing.wall);
     playback.source().take_due_frames();
     options.params.damping = to_float(300 + states);
-    playback.configure(options.params, {.contours = states % 2 == 0, .metrics = true}, false);
+    playback.configure(options.params, {.contours = states % 2 == 0, .metrics = true}, {}, false);
     playback.use_tool({Tool::kPlough, {0.1F, 0.9F}});
     if (!moment.state.snapshot) return false;
     recordings.add({timing.wall, moment.time(), playback.input().video, playback.transport(),

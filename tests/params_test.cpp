@@ -44,8 +44,9 @@ TEST(Presets, AFileOfVersion1OpensWhole) {
 }
 
 TEST(Presets, TheBuiltInOnesAreAsDocumented) {
-  EXPECT_EQ(preset_names(), (Words{"sand", "boids", "boids-classic", "classic", "colour", "dry-sand", "fine",
-                                   "ink", "marbles", "snow", "sparks", "stipple", "strata", "wet-sand"}));
+  EXPECT_EQ(preset_names(), (Words{"pour", "boids", "boids-classic", "classic", "colour", "dry-sand", "fine",
+                                   "ink", "marbles", "pour-marbles", "pour-snow", "pour-wet", "sand", "snow",
+                                   "sparks", "stipple", "strata", "wet-sand"}));
   EXPECT_EQ(load_preset("sand"), Params{});
   EXPECT_EQ(Params{}.particles, 30000);
   EXPECT_FALSE(load_preset("classic").wind);
@@ -180,7 +181,7 @@ TEST(CommandLine, AWrongCallGivesOneLineAndStatus2) {
       {{"bench", "--law", "hooke"}, "linear or hertz"},
       {{"bench", "--steps", "0"}, "--steps"},
       {{"bench", "--nx", "20000", "--ny", "20000"}, "at most"},
-      {{"params", "--preset", "snad"}, "sand, boids"},
+      {{"params", "--preset", "snad"}, "boids, boids-classic"},
       {{"--particles", "9000000"}, "from 100 to 2000000"},
       {{"--particles", "100.000"}, "ambiguous"},
       {{"--size", "big"}, "960x720"},

@@ -3,6 +3,7 @@
 
 #include "dump/dump_writer.hpp"
 #include "kit/rendering.hpp"
+#include "params/preset.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -102,6 +103,35 @@ TEST_F(Render, CtrlCFinishesAPlayableFileBesideTheOldOne) {
   EXPECT_EQ(read_file(out), "complete");
   EXPECT_EQ(probe(folder / "out-2.mp4", "v:0", "nb_read_packets"),
             std::to_string(parse_dump(outcome.out).size()));
+}
+
+TEST_F(Render, ACallWithNoPresetPoursUnlessAScriptReadsIt) {
+  const auto population = [](const Words& arguments) {
+    return parse_preset(run_sandreel(Words{"params"} + arguments).out, "params").population;
+  };
+  EXPECT_EQ(population({}), PopulationRule::kFollow);
+  ASSERT_EQ(run_sandreel({"render", clip.path, "--duration", "0.1", "-o", out}).status, 0);
+  EXPECT_EQ(population({"--preset", out}), PopulationRule::kPour);
+  ASSERT_EQ(
+      run_sandreel({"render", clip.path, "--duration", "0.1", "-o", out, "--force", "--dump", "-"}).status,
+      0);
+  EXPECT_EQ(population({"--preset", out}), PopulationRule::kFollow);
+}
+
+TEST_F(Render, PouredSandCrossesTheWholeOfAVerticalFilmAndTheDumpNamesItsLayers) {
+  const Outcome outcome = render(
+      clip.path, {"--preset", "pour", "--set", "hold=0.4", "--size", "180x320", "--dump", "-", "-o", out});
+  const Readback last = parse_dump(outcome.out).back();
+  for (const Layer layer : {Layer::kHeld, Layer::kPoured, Layer::kFalling})
+    EXPECT_GT(std::ranges::count(last.particles, layer, &Particle::layer), 10);
+  const std::vector<GreyPicture> frames = frames_in(out, {180, 320});
+  const auto brightest_in = [&](int row) {
+    int brightest = 0;
+    for (const GreyPicture& frame : frames)
+      brightest = std::max<int>(brightest, *std::max_element(frame.row(row), frame.row(row) + 180));
+    return brightest;
+  };
+  for (const int row : {1, 60, 260, 318}) EXPECT_GT(brightest_in(row), 45) << row;
 }
 
 TEST_F(Render, TheDemoIsBuiltIn) {

@@ -98,7 +98,8 @@ TEST(Sand, ASeedGivesOneResultOnAnyNumberOfThreads) {
 
 TEST(Sand, EveryPresetDrawsAShapeAndRestsWithinItsLimits) {
   for (const std::string& name : preset_names()) {
-    if (name == "classic" || name.starts_with("boids")) continue;  // these have tests of their own
+    if (name == "classic" || name.starts_with("pour") || name.starts_with("boids"))
+      continue;  // these have tests of their own
     Params params = load_preset(name);
     params.invert = false;
     params.tone_floor = 0;
@@ -298,8 +299,10 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
       const std::array shapes{plain(pick(0, 1) == 1), disc({0, 0.5F}, to_float(pick(1, 60)) / 100), specks};
       const Shape& shape = shapes.at(pick(0, 2));
       for (const Particle& grain : show.play(shape, pick(1, 5)).particles) {
-        RC_ASSERT(grain.position == glm::clamp(grain.position, {0, 0}, {kAspect, 1}));
-        RC_ASSERT(glm::length(grain.velocity) < 25.1F);
+        const float margin = grain.layer == Layer::kHeld ? 0 : 5;
+        RC_ASSERT(grain.position ==
+                  glm::clamp(grain.position, {-margin, -margin}, {kAspect + margin, 1 + margin}));
+        RC_ASSERT(glm::length(grain.velocity) < (grain.layer == Layer::kHeld ? 25.1F : 36));
         RC_ASSERT(grain.radius > 0 && grain.radius < 0.2F);
       }
     }

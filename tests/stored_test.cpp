@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <fstream>
 #include <sstream>
 
 #include "kit/process.hpp"
@@ -70,6 +71,17 @@ TEST(StoredLooks, ThoseOfTheFirstReleaseOpenWhole) {
     }
     EXPECT_EQ(values, 67);
   }
+}
+
+TEST_F(Settings, APresetThatWasSavedUnderANameNowBuiltInStillOpens) {
+  const std::filesystem::path path = saved_preset_path("pour").value_or("");
+  std::filesystem::create_directories(path.parent_path());
+  std::ofstream(path) << "version = 1\nparticles = 1234\n";
+  EXPECT_EQ(open_preset("pour").particles, 1234);
+  EXPECT_EQ(saved_preset_names(), Words{"pour"});
+  RenderOptions options;
+  options.params = load_preset("pour");
+  EXPECT_THAT(render_call(options), testing::Not(testing::HasSubstr("--preset pour ")));
 }
 
 TEST_F(Settings, AFileOfALaterVersionIsLeftAlone) {

@@ -154,12 +154,29 @@ TEST_F(Viewing, WithNoSoundDeviceItPlaysSilentlyAndSaysSo) {
 
 TEST_F(Viewing, WithNoFileItPlaysTheDemoUntilCtrlC) {
   const Process speaker = SoundServer::record();
-  start({});
+  start_with_no_preset({});
   EXPECT_TRUE(eventually([&] { return !onsets(speaker.out()).empty(); }));
   EXPECT_TRUE(eventually([] { return bright_part(Screen::photograph(0, 440, {800, 110})).fraction > 0.1F; }));
   viewer->signal(SIGINT);
   expect_clean_exit();
   EXPECT_GT(statistic("frames"), 0);
+}
+
+TEST_F(Viewing, AKeyLetsTheSandFallToTheBottomOfTheWindowAndTakesHoldAgain) {
+  const Clip clip(folder / "clip.mp4", 20);
+  // The picture is 500x375, in the middle of the window.
+  start_with_no_preset({clip.path, "--size", "500x640", "--no-panel", "--set", "dune_height=0.3"});
+  const auto sand_in = [](int top, int bottom) {
+    return bright_part(Screen::photograph(0, top, {1110, bottom - top})).fraction;
+  };
+  ASSERT_TRUE(eventually([&] { return sand_in(320, 400) > 0.04F; }));
+  press("space");
+  press("g");
+  EXPECT_TRUE(eventually([&] { return sand_in(0, 560) == 0; }));
+  EXPECT_THAT(copied_call(), testing::HasSubstr("--preset pour --set hold=0 "));
+  press("g");
+  EXPECT_TRUE(eventually([&] { return sand_in(320, 400) > 0.04F; }));
+  quit();
 }
 
 TEST_F(Viewing, FramesAreSteppedAndTheMarkedRangeLoops) {
@@ -227,7 +244,7 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
 TEST_F(Viewing, AVideoOrAPresetThatIsDroppedOnItIsOpened) {
   const Clip clip(folder / "東方 it's 100% 12:30.MP4", 4);
   write_file(folder / "cold.toml", "particles = 4000\npalette = \"frost\"");
-  start({});
+  start_with_no_preset({});
   ASSERT_TRUE(eventually(timeline_shows));
   drop(folder / "missing.mp4");
   EXPECT_TRUE(says("missing.mp4: No such file"));
@@ -261,7 +278,7 @@ TEST_F(Viewing, AZoomedPictureIsPannedWithCtrlAndDrag) {
 }
 
 TEST_F(Viewing, ValuesAreTypedResetUndoneAndSavedAsAPresetThatIsWatched) {
-  start({});
+  start_with_no_preset({});
   ASSERT_TRUE(eventually(timeline_shows));
   drag(kDampingValue);
   enter("1,5");

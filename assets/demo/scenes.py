@@ -1,4 +1,4 @@
-"""The film: an hourglass and the title, a cat's night, its day (inverted), and its goodbye."""
+"""The film: an hourglass and the title, a cat's night, its day (inverted), its goodbye, and darkness."""
 
 from math import atan2, pi, sin, tau
 
@@ -14,10 +14,14 @@ STARS = ((42, 44, 11), (112, 82, 8), (168, 30, 10), (246, 52, 8), (30, 122, 7), 
 
 
 def title(pen: Context, time: float) -> None:
+    """The name rises out of the dark, and then the hourglass from its foot, so that sand is seen to fill them."""
+    pen.rectangle(0, HEIGHT, WIDTH, -min(max(time - 0.35, 0) * 200, 100))
+    pen.rectangle(0, 200, WIDTH, -20 - max(time - 0.85, 0) * 180)
+    pen.clip()
     with placed(pen, (200, 104), pi * ease(time, 2.9, 3.6), 1.08):
         figures.hourglass(pen, min(0.15 + time / 3.2, 1))
     with placed(pen, (200, 274), scale=1.75):
-        write(pen, "sandreel", time)
+        write(pen, "sandreel", time + 1)
 
 
 def desert(pen: Context, time: float, colour: float) -> None:
@@ -79,7 +83,7 @@ def draw(pen: Context, time: float) -> None:
     ink(pen, 1)
     if time < 4:
         title(pen, time)
-    elif time < 16:
+    elif time < 14.5:
         night_and_day(pen, time - 4)
-    else:
-        goodbye(pen, time - 16)
+    elif time < 18:  # after which all the sand falls, on the last chord
+        goodbye(pen, time - 14.5)

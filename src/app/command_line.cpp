@@ -6,6 +6,7 @@
 
 #include "app/commands.hpp"
 #include "app/flag_values.hpp"
+#include "params/preset.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
@@ -19,7 +20,7 @@ constexpr int kMaxBenchGrains = 20000000;
 
 /// The flags that set parameters. They apply in this order, whatever their order on the command line.
 struct ParamFlags {
-  std::string preset{kDefaultPreset};
+  std::optional<std::string> preset;
   std::vector<std::string> settings;
   std::optional<std::string> particles;
 };
@@ -43,9 +44,10 @@ void add_value(CLI::App& app, const std::string& name, const char* kind, Value& 
 std::string as_is(const std::string& text) { return text; }
 
 void add_param_flags(CLI::App& app, ParamFlags& flags) {
-  const std::string presets =
-      fmt::format("{}, a saved preset, a TOML file or a film that sandreel made; the first is the default",
-                  fmt::join(preset_names(), ", "));
+  const std::string presets = fmt::format(
+      "{}, a saved preset, a TOML file or a film that sandreel made; the first is the default, but {} is for "
+      "params and with --dump",
+      fmt::join(preset_names(), ", "), kBasePreset);
   add_value(app, "--preset", "NAME|FILE", flags.preset, preset_meant_by, presets.c_str());
   app.add_option("--set", flags.settings, "Set a parameter; 'sandreel params' lists them")
       ->type_name("KEY=VALUE")
@@ -121,6 +123,14 @@ void add_bench_flags(CLI::App& app, BenchOptions& options) {
   app.add_flag("--json", options.json, "Print the result as JSON");
 }
 
+std::string default_preset(bool for_scripts) {
+  return std::string(for_scripts ? kBasePreset : kDefaultPreset);
+}
+
+Params starting_params(const ParamFlags& flags, bool for_scripts) {
+  return flags.preset ? open_preset(*flags.preset) : load_preset(default_preset(for_scripts));
+}
+
 Params with_settings(Params params, const ParamFlags& flags) {
   for (const std::string_view setting : flags.settings) {
     const std::size_t equals = setting.find('=');
@@ -163,8 +173,9 @@ std::optional<Options> parse_play(std::span<const char* const> words) {
   add_play_flags(app, options);
   if (!parse(app, words)) return std::nullopt;
   check_film_flags(options, options.record);
-  options.preset = flags.preset;
-  options.preset_params = open_preset(flags.preset);
+  options.preset = flags.preset.value_or(default_preset(options.dump.has_value()));
+  if (flags.preset) options.preset_file = preset_file(*flags.preset);
+  options.preset_params = starting_params(flags, options.dump.has_value());
   options.params = with_settings(options.preset_params, flags);
   return options;
 }
@@ -182,7 +193,7 @@ std::optional<Options> parse_render(std::span<const char* const> words) {
   if (options.target_bytes && (!options.output || film_format(*options.output) == FilmFormat::kPngs))
     throw UsageError("--target-size needs -o with a video file or a GIF");
   check_film_flags(options, options.output);
-  options.params = with_settings(open_preset(flags.preset), flags);
+  options.params = with_settings(starting_params(flags, options.dump.has_value()), flags);
   return options;
 }
 
@@ -192,7 +203,7 @@ std::optional<Options> parse_params(std::span<const char* const> words) {
   app.option_defaults()->ignore_case();
   add_param_flags(app, flags);
   if (!parse(app, words)) return std::nullopt;
-  return with_settings(open_preset(flags.preset), flags);
+  return with_settings(starting_params(flags, true), flags);
 }
 
 std::optional<Options> parse_bench(std::span<const char* const> words) {

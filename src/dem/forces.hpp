@@ -38,6 +38,12 @@ struct ContactLaw {
   }
 };
 
+inline ContactLaw against_a_wall(ContactLaw law) {
+  law.dashpot *= 2;  // the effective mass is twice a pair's
+  law.adhesion = 0;  // or grains would hang from the top of the picture
+  return law;
+}
+
 /// Everything that acts on grains of mass 1 during a substep.
 struct Forces {
   glm::vec2 box{1, 1};  ///< Walls stand at 0 and here.

@@ -82,6 +82,25 @@ StableValues stable_values(const Physics& physics, float dt, float wind_period, 
   return stable;
 }
 
+float longest_substep(Physics physics) {
+  physics.damping = 0;
+  return std::sqrt(stiffest(physics, 1) / physics.stiffness);
+}
+
+Physics loosened(Physics physics) {
+  // What is left of each as the hold comes to 0.
+  constexpr float kDamping = 0.014F;
+  constexpr float kWindGain = 0.055F;
+  constexpr float kBoundary = 0.001F;
+  if (physics.hold == 1) return physics;
+  const float slack = std::pow(1 - physics.hold, 0.75F);  // the first of it would not show otherwise
+  physics.damping *= std::pow(kDamping, slack);
+  physics.wind_response /= std::pow(kWindGain, slack);
+  physics.boundary *= physics.hold > 0 ? std::pow(kBoundary, slack) : 0;
+  physics.wind = physics.wind && physics.hold > 0;
+  return physics;
+}
+
 int count_for(float per_reference, float seconds) {
   const double exact = seconds / kReferenceSeconds * per_reference;
   // A frame that is long only because its timestamp was rounded gets no extra step.

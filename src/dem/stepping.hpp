@@ -22,6 +22,12 @@ struct StableValues {
 /// grains' mean.
 StableValues stable_values(const Physics& physics, float dt, float wind_period, float radius);
 
+/// The longest substep that is stable with this stiffness, without the help of any drag.
+float longest_substep(Physics physics);
+
+/// The wind's grip and the boundary's push, weakened as `hold` says.
+Physics loosened(Physics physics);
+
 /// How a step is divided into substeps, and the values that are stable with them.
 struct Stepping {
   int substeps;

@@ -28,6 +28,12 @@ Framing frame_box(float aspect, Size frame, Camera camera) {
           extent};
 }
 
+Framing box_in_frame(float aspect, const Framing& frame) {
+  const Size fitted = fit(aspect, {round_to_int(frame.extent.x), round_to_int(frame.extent.y)});
+  const glm::vec2 extent(fitted.width, fitted.height);
+  return {frame.size, frame.origin + (frame.extent - extent) / 2.F, extent};
+}
+
 Camera filling(float aspect, Size frame) {
   const Size fitted = fit(aspect, frame);
   return {std::max(to_float(frame.width) / to_float(fitted.width),

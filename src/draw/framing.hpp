@@ -36,6 +36,9 @@ Size fit(float aspect, Size frame);
 /// The camera is kept from looking past the box's edges.
 Framing frame_box(float aspect, Size frame, Camera camera = {});
 
+/// For sand that is poured, which fills the whole frame: where the box lies, given the framing of that frame.
+Framing box_in_frame(float aspect, const Framing& frame);
+
 /// The smallest zoom at which the box covers the whole frame.
 Camera filling(float aspect, Size frame);
 

@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <span>
 
@@ -27,6 +28,15 @@ constexpr float kTrailWidth = 0.3F;
 constexpr float kTrailBrightness = 0.6F;
 constexpr float kLongestTrailPiece = 12;
 constexpr glm::vec2 kToTheLight(-0.58F, -0.81F);
+
+/// Loose sand is in the shade of the picture, and blurs more, so that it does not hide it.
+struct LayerLook {
+  float brightness;
+  float exposure;  ///< Over `shutter`.
+  float fading;    ///< For each radius of a streak.
+};
+constexpr std::array<LayerLook, 4> kLayerLooks{
+    {{1, 1, 0.05F}, {0.8F, 3, 0.08F}, {0.66F, 3, 0.12F}, {0.66F, 3, 0.12F}}};
 
 Light light_of(const Look& look) {
   // It is lit from the upper left, so ink lies thickest opposite.
@@ -59,11 +69,12 @@ class SpriteBuilder {
     const float radius = std::max(true_radius, kSmallestRadius);
     const glm::vec2 velocity = particle.velocity * scale_;
     const float speed = glm::length(velocity);
-    const float length =
-        std::clamp(speed * look_.shutter - kIgnoredStreak * radius, 0.F, kLongestStreak * radius);
+    const LayerLook& layer = kLayerLooks[static_cast<std::size_t>(particle.layer)];
+    const float length = std::clamp(speed * look_.shutter * layer.exposure - kIgnoredStreak * radius, 0.F,
+                                    kLongestStreak * layer.exposure * radius);
     // A streak spreads the grain's light, and so does a disc that was made larger.
-    const float brightness =
-        particle.opacity * true_radius * true_radius / (radius * (radius + 0.05F * length));
+    const float brightness = layer.brightness * particle.opacity * true_radius * true_radius /
+                             (radius * (radius + layer.fading * length));
     return {place(particle.position), velocity / std::max(speed, 1e-6F), length, radius,
             colour_of(index, particle) * brightness};
   }
@@ -136,7 +147,7 @@ void build_sprites(const Scene& scene, SpriteBatch& batch) {
   const Look& look = scene.look;
   const Framing& framing = scene.framing;
   const HostParticles& host = scene.snapshot.handle->read();
-  assert(host.trails.empty() || host.trails.size() == host.particles.size());
+  assert(host.trails.size() <= host.particles.size());
   assert(host.colours.empty() || host.colours.size() == host.particles.size());
   batch.size = framing.size;
   batch.negative = look.dark_on_light;

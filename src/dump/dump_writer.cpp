@@ -38,6 +38,11 @@ constexpr auto kDigits = [] {
   return table;
 }();
 
+char type_of(Layer layer) {
+  if (layer == Layer::kHeld) return '1';
+  return layer == Layer::kPoured ? '2' : '3';
+}
+
 /// A space and a number below 100, in fixed notation. A live dump has a million lines a second to write,
 /// for which general float formatting is too slow.
 template <int Decimals>
@@ -91,7 +96,7 @@ void DumpWriter::write(const Snapshot& snapshot, float progress) {
     const Particle particle = interpolate(stepped, progress);
     out = std::to_chars(out, out + kLongestNumber, particle.id).ptr;
     *out++ = ' ';
-    *out++ = '1';
+    *out++ = type_of(particle.layer);
     out = put_fixed<6>(out, particle.position.x);
     out = put_fixed<6>(out, particle.position.y);
     out = put_fixed<4>(out, particle.velocity.x);

@@ -14,14 +14,17 @@ void Engine::step(const StepInput& input) {
   if (!target_ || input.restart || input.aspect != last_.aspect) {
     solver_->reset(input.aspect);
     targets_ = {};
+    forecast_ = {};
   }
   const Size grid = solver_->prepare(input.params, input.seconds);
   const double began = wall_time();
   const std::shared_ptr<const Target> from = targets_.target_for(input.from, input.params, grid);
   const std::shared_ptr<const Target> to = targets_.target_for(input.to, input.params, grid);
+  const std::vector<Demand> demands = forecast_.demands_for(input, targets_);
   const float picture_seconds = to_float(wall_time() - began);
   stats_ = solver_->step({*from, *to, input.seconds, input.blend_start, input.blend_end, input.tool_events,
-                          input.beat, input.params.trail, input.effort, interrupted_});
+                          input.beat, input.params.trail, input.effort, stage_for(input.aspect, input.shape),
+                          demands, interrupted_});
   stats_.times.picture = picture_seconds;
   target_ = input.blend_end < 0.5F ? from : to;
   last_ = input;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "engine/forecast.hpp"
 #include "engine/scheduler.hpp"
 #include "engine/target_cache.hpp"
 #include "snapshot/snapshot.hpp"
@@ -33,6 +34,7 @@ class Engine {
   std::unique_ptr<Solver> solver_;
   std::function<bool()> interrupted_;
   TargetCache targets_;
+  Forecast forecast_;
   StepInput last_;
   std::shared_ptr<const Target> target_;  ///< That of the frame which the last step ended nearest to.
   StepStats stats_;

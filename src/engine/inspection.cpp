@@ -115,6 +115,7 @@ float match_of(const Snapshot& snapshot, const Target& target, bool toned) {
   const Size size = target.cover.size();
   Grid density(size);
   for (const Particle& particle : snapshot.handle->read().particles) {
+    if (particle.layer != Layer::kHeld) break;
     const float area = particle.radius * particle.radius * particle.opacity;
     splat({&particle.position.x, 1}, {&particle.position.y, 1}, {&area, 1}, {snapshot.aspect, 1}, density);
   }
@@ -196,7 +197,7 @@ void add_views(const Views& views, const ViewInputs& inputs, Snapshot& snapshot)
     if (views.wind) add_wind(fields.drive, inputs.physics, box, snapshot.strokes);
   }
   if (views.force_chains || views.metrics) {
-    const std::vector<Contact> contacts = find_contacts(snapshot.handle->read().particles, snapshot.aspect);
+    const std::vector<Contact> contacts = find_contacts(snapshot.handle->read().particles);
     if (views.force_chains) add_force_chains(contacts, snapshot);
     if (views.metrics)
       snapshot.metrics =

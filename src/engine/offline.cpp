@@ -7,13 +7,14 @@
 namespace sandreel {
 
 OfflineRun::OfflineRun(Source& source, std::unique_ptr<Solver> solver, const Params& params, double start,
-                       std::function<bool()> interrupted)
+                       FrameShape shape, std::function<bool()> interrupted)
     : scheduler_(params),
       engine_(std::move(solver), std::move(interrupted)),
       start_(start),
       forming_steps_(forming_steps(params)) {
   constexpr double kMaxSnap = 0.1;  // seconds
   scheduler_.set_source(source, Handover::kRestart);
+  scheduler_.set_shape(shape);
   scheduler_.jump_to(start);
   const auto [shown, next] = scheduler_.frames();
   const bool on_a_frame = shown && shown->time > start - kSameTime;

@@ -12,7 +12,7 @@ class OfflineRun {
   /// The source must have its frames whenever it is asked. `interrupted` is as for Engine.
   OfflineRun(
       Source& source, std::unique_ptr<Solver> solver, const Params& params, double start,
-      std::function<bool()> interrupted = [] { return false; });
+      FrameShape shape = {}, std::function<bool()> interrupted = [] { return false; });
 
   /// The requested start, moved on to the next frame if that is near. Output frames then show the video's
   /// frames, and not fades between them.

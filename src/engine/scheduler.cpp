@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "field/demand.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -43,6 +44,18 @@ double Scheduler::frame_lookahead() const {
   return std::clamp(params_.lookahead - kReferenceSeconds, 0.0, source_->info().lead);
 }
 
+/// They are picked at fixed times, so that each step picks the same ones.
+std::vector<Frame> Scheduler::coming_frames(const Frame& first, double time) const {
+  const double last = time + kLongestPourLead + kLongestStep + kReferenceSeconds;
+  std::vector<Frame> frames{first};
+  for (double tick = std::ceil(time / kReferenceSeconds); tick * kReferenceSeconds < last + kReferenceSeconds;
+       ++tick) {
+    const std::optional<Frame> frame = frames_at(tick * kReferenceSeconds).shown;
+    if (frame && frame->time > frames.back().time) frames.push_back(*frame);
+  }
+  return frames;
+}
+
 StepInput Scheduler::advance_to(double time, float effort) {
   assert(time >= time_ && effort > 0 && effort <= 1);
   StepInput input;
@@ -50,6 +63,7 @@ StepInput Scheduler::advance_to(double time, float effort) {
   input.end_time = time;
   input.aspect = source_->info().aspect;
   input.restart = std::exchange(restart_, false);
+  input.shape = shape_;
   input.params = params_;
   input.effort = effort;
   const auto later = std::ranges::upper_bound(tool_events_, time, {}, &ToolEvent::time);
@@ -68,9 +82,14 @@ std::optional<StepInput> Scheduler::next_step(float effort, double limit) {
   if (now.next && now.next->time < limit - kSameTime) limit = now.next->time;
   if (std::isinf(limit)) limit = time_ + kReferenceSeconds;
   const double steps = std::ceil((limit - time_) / kLongestStep);
+  const double origin = time_ + frame_lookahead();
+  std::vector<Frame> coming =
+      params_.pours() ? coming_frames(ahead.shown.value_or(Frame{}), origin) : std::vector<Frame>{};
   StepInput input = advance_to(steps > 1 ? time_ + (limit - time_) / steps : limit, effort);
   input.seconds = to_float(std::max(input.end_time - input.start_time, kSameTime));
 
+  input.coming = std::move(coming);
+  input.coming_origin = origin;
   input.from = ahead.shown.value_or(Frame{});
   const Frame next = ahead.next.value_or(input.from);
   const double fade = std::clamp(next.time - input.from.time, kSameTime, kLongestFade);
@@ -95,9 +114,11 @@ std::optional<StepInput> Scheduler::paused_step(float effort) {
 
 int forming_steps(const Physics& physics) {
   constexpr float kResponses = 12;  // of the wind, or of a grain's swelling
+  constexpr int kMostSteps = 45;
+  if (physics.pours()) return kMostSteps;
   return std::clamp(
       round_to_int(kResponses * std::max(physics.wind_response, physics.swell_time / 4) / kReferenceSeconds),
-      10, 45);
+      10, kMostSteps);
 }
 
 }  // namespace sandreel

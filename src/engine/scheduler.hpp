@@ -8,6 +8,7 @@
 
 #include "params/params.hpp"
 #include "population/tool_event.hpp"
+#include "snapshot/stage.hpp"
 #include "source/source.hpp"
 
 namespace sandreel {
@@ -25,6 +26,12 @@ struct StepInput {
   Frame to;
   float blend_start = 1;  ///< How far that fade has come at the start of the step, and at its end.
   float blend_end = 1;
+
+  /// If sand is poured: `from`, and the frames after it as far as they are known and wanted, about 1/30 s
+  /// apart.
+  std::vector<Frame> coming;
+  double coming_origin = 0;  ///< The time among those frames at which the step starts.
+  FrameShape shape;
 
   Params params;
   std::vector<ToolEvent> tool_events;
@@ -47,6 +54,8 @@ class Scheduler {
   /// Applies from the next step.
   void set_params(const Params& params) { params_ = params; }
   [[nodiscard]] const Params& params() const { return params_; }
+
+  void set_shape(FrameShape shape) { shape_ = shape; }
 
   /// It goes to the first step that ends at or after its time. Events must come in order of time.
   void add_tool_event(const ToolEvent& event);
@@ -78,10 +87,12 @@ class Scheduler {
 
  private:
   [[nodiscard]] FramePair frames_at(double time) const;
+  [[nodiscard]] std::vector<Frame> coming_frames(const Frame& first, double time) const;
   StepInput advance_to(double time, float effort);
 
   Source* source_ = nullptr;
   Params params_;
+  FrameShape shape_;
   std::vector<ToolEvent> tool_events_;
   double time_ = 0;
   std::uint32_t epoch_ = 0;

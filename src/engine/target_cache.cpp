@@ -32,4 +32,12 @@ std::shared_ptr<const Target> TargetCache::target_for(const Frame& frame, const 
   return entry.target;
 }
 
+Target TargetCache::rough_target_for(const Frame& frame, const Physics& physics, Size grid) const {
+  if (!frame.picture) return empty_target(grid);
+  const bool by_shape = frame.shape && physics.rendition == Rendition::kSilhouette;
+  const Rule rule = rule_for(physics, by_shape ? std::nullopt : entries_[0].levels);
+  if (const auto* tones = std::get_if<ToneRule>(&rule)) return make_target(*frame.picture, *tones, grid);
+  return make_rough_target(by_shape ? *frame.shape : *frame.picture, std::get<ThresholdRule>(rule), grid);
+}
+
 }  // namespace sandreel

@@ -17,6 +17,9 @@ class TargetCache {
  public:
   std::shared_ptr<const Target> target_for(const Frame& frame, const Physics& physics, Size grid);
 
+  /// For a frame to come, by the levels of the last one.
+  [[nodiscard]] Target rough_target_for(const Frame& frame, const Physics& physics, Size grid) const;
+
   /// Whether the last frame was ordinary footage rather than a silhouette.
   [[nodiscard]] bool saw_tones() const { return entries_[0].has_tones; }
 

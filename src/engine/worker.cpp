@@ -57,6 +57,7 @@ void Worker::apply(const WorkerSettings& settings) {
   dirty_ = dirty_ || settings != settings_;
   settings_ = settings;
   scheduler_.set_params(settings.params);
+  scheduler_.set_shape(settings.shape);
   if (!settings.frozen) single_steps_ = 0;
 }
 

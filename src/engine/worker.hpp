@@ -34,6 +34,7 @@ struct WorkerSettings {
   Views views{};
   bool frozen = false;  ///< The particles stand still, except for single steps.
   bool hidden = false;  ///< The window cannot be seen, so no steps are needed.
+  FrameShape shape{};
 
   bool operator==(const WorkerSettings&) const = default;
 };

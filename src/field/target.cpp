@@ -31,6 +31,18 @@ Target make_target(const GreyPicture& picture, ThresholdRule rule, Size grid) {
   return target;
 }
 
+Target make_rough_target(const GreyPicture& picture, ThresholdRule rule, Size grid) {
+  Target target{resample(binarise(picture, rule), grid), Grid(grid)};
+  for (int y = 0; y < grid.height; ++y) {
+    std::transform(target.cover.row(y), target.cover.row(y) + grid.width, target.distance.row(y),
+                   [](float cover) { return cover > 0.25F ? 1.F : 0.F; });
+  }
+  const Grid cells = signed_distance(target.distance);
+  stencils().combine(cells, 1 / to_float(grid.height), cells, 0, target.distance);
+  target.white_fraction = stencils().sum(target.cover) / to_float(grid.area());
+  return target;
+}
+
 Target make_target(const GreyPicture& picture, ToneRule rule, Size grid) {
   assert(rule.light > rule.dark);
   std::array<float, 256> densities{};

@@ -24,6 +24,9 @@ struct Target {
 
 Target make_target(const GreyPicture& picture, ThresholdRule rule, Size grid);
 
+/// Cheaper, since its distances are found on the grid itself, to within a cell.
+Target make_rough_target(const GreyPicture& picture, ThresholdRule rule, Size grid);
+
 /// How brightness becomes density.
 struct ToneRule {
   float dark = 0;  ///< The brightnesses that count as black and as white.

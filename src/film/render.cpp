@@ -13,6 +13,7 @@
 #include "media/decoded_source.hpp"
 #include "platform/window.hpp"
 #include "support/error.hpp"
+#include "support/numeric.hpp"
 #include "support/text.hpp"
 
 namespace sandreel {
@@ -23,6 +24,10 @@ constexpr int kMaxAttempts = 5;
 std::unique_ptr<Source> open_for_render(const Video& video, const RenderOptions& options) {
   return std::make_unique<DecodedSource>(
       video, analysis_size(video, analysis_rows(options.params, video.aspect)), options.start);
+}
+
+FrameShape shape_of(const RenderOptions& options) {
+  return {options.size ? to_float(options.size->width) / to_float(options.size->height) : 0, options.fill};
 }
 
 /// OpenGL with nothing on the screen.
@@ -36,7 +41,9 @@ class OffscreenRenderer {
  public:
   OffscreenRenderer(const RenderOptions& options, float aspect, Size size)
       : look_(options.params),
-        framing_(frame_box(aspect, size, options.fill ? filling(aspect, size) : Camera{})),
+        framing_(options.params.pours() && !options.fill
+                     ? box_in_frame(aspect, Framing{size})
+                     : frame_box(aspect, size, options.fill ? filling(aspect, size) : Camera{})),
         picture_(size),
         gl_(options.renderer == RendererChoice::kGl ? std::make_unique<HiddenGl>() : nullptr),
         renderer_(make_renderer(options.renderer, false)) {}
@@ -62,7 +69,7 @@ class Attempt {
       : ask_control_(control),
         video_(for_reader(video, [this] { return abandoned(); })),
         source_(open_for_render(video_, options)),
-        run_(*source_, make_cpu_solver(options.seed), options.params, options.start,
+        run_(*source_, make_cpu_solver(options.seed), options.params, options.start, shape_of(options),
              [this] { return ask_control_() != RenderControl::kContinue; }),
         interval_(1 / av_q2d(film_rate(options, video))),
         length_(

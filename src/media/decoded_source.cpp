@@ -7,6 +7,9 @@
 #include "support/error.hpp"
 
 namespace sandreel {
+namespace {
+constexpr double kNearTheEnd = 0.1;  // seconds
+}
 
 DecodedSource::DecodedSource(const Video& video, Size size, double start)
     : video_(video),
@@ -35,7 +38,8 @@ FramePair DecodedSource::frames_at([[maybe_unused]] std::uint32_t epoch, double 
 }
 
 std::optional<std::string> DecodedSource::take_warning() {
-  if (warning_) return std::exchange(warning_, std::nullopt);
+  // Frames are read ahead, so the end may be known to a render that stops short of it.
+  if (warning_ && frames_.back().time < released_ + kNearTheEnd) return std::exchange(warning_, std::nullopt);
   return video_.file.damage->take_warning(video_.file.name(), released_);
 }
 

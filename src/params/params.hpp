@@ -15,7 +15,7 @@ enum class GuideKind { kWind, kCells };
 enum class BoidShape { kDart, kDot };
 enum class ContactModel { kLinear, kHertz };
 enum class SteppingRule { kFixed, kAdaptive };
-enum class PopulationRule { kFollow, kFixed, kConserved };
+enum class PopulationRule { kFollow, kFixed, kConserved, kPour };
 enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass, kDusk, kPlasma };
 enum class Rendition { kSilhouette, kTone };
 enum class Colouring { kPalette, kSpeed, kPressure, kBirthplace, kPicture };
@@ -30,6 +30,7 @@ struct Physics {
   float stiffness = 210000;
   float damping = 700;
   int substeps = 20;
+  float hold = 1;
 
   SteppingRule stepping = SteppingRule::kFixed;
   int least_substeps = 14;
@@ -78,6 +79,11 @@ struct Physics {
   float dust_size = 0.48F;
   float dust_drag = 6;
 
+  float pour_speed = 2.5F;
+  float turbulence = 0.1F;
+  bool floor = true;
+  float dune_height = 0.13F;
+
   bool wind = true;
   float wind_response = 0.0065F;
   float wind_speed = 14;
@@ -92,6 +98,10 @@ struct Physics {
   bool invert = false;
   float beat = 0;
 
+  /// Boids are never poured: their number follows the picture.
+  [[nodiscard]] bool pours() const {
+    return simulation == SimulationKind::kSand && population == PopulationRule::kPour;
+  }
   bool operator==(const Physics&) const = default;
 };
 
@@ -124,6 +134,9 @@ enum class Scope {
   kAll,
   kSand,
   kAdaptiveSand,
+  kPour,
+  kFading,
+  kFadingSand,
   kBoids,
   kWithWind,
   kBoidsInWind,

@@ -9,7 +9,11 @@
 
 namespace sandreel {
 
-constexpr std::string_view kDefaultPreset = "sand";
+/// What a call with no --preset gets, unless it writes what scripts read: `params` and dumps get the base.
+constexpr std::string_view kDefaultPreset = "pour";
+
+/// The preset that has every parameter's default.
+constexpr std::string_view kBasePreset = "sand";
 
 /// The names of the built-in presets, the default first.
 std::vector<std::string> preset_names();
@@ -20,7 +24,7 @@ std::optional<std::string> check_preset_name(const std::string& name);
 /// Loads a built-in preset by name, or else a TOML file. Throws Error, with the file and line.
 Params load_preset(const std::string& name_or_path);
 
-/// Parameters that the text leaves out keep the default preset's values. `origin` is for messages.
+/// Parameters that the text leaves out keep their defaults. `origin` is for messages.
 Params parse_preset(std::string_view text, std::string_view origin);
 
 /// Every parameter, as a preset file with no comments.

@@ -11,7 +11,7 @@ constexpr std::array kGuideNames{"wind", "cells"};
 constexpr std::array kShapeNames{"dart", "dot"};
 constexpr std::array kSteppingNames{"fixed", "adaptive"};
 constexpr std::array kLawNames{"linear", "hertz"};
-constexpr std::array kPopulationNames{"follow", "fixed", "conserved"};
+constexpr std::array kPopulationNames{"follow", "fixed", "conserved", "pour"};
 constexpr std::array kPaletteNames{"dune", "ash", "ember", "shore", "frost", "glass", "dusk", "plasma"};
 constexpr std::array kRenditionNames{"silhouette", "tone"};
 constexpr std::array kColouringNames{"palette", "speed", "pressure", "birthplace", "picture"};
@@ -25,6 +25,7 @@ constexpr ParamGroup kFlight{"Flight", Scope::kBoids};
 constexpr ParamGroup kGuide{"Guide", Scope::kBoids};
 constexpr ParamGroup kForces{"Forces", Scope::kSand};
 constexpr ParamGroup kParticles{"Particles"};
+constexpr ParamGroup kPour{"Pour", Scope::kPour};
 constexpr ParamGroup kWind{"Wind", Scope::kWithWind};
 constexpr ParamGroup kPicture{"Picture"};
 constexpr ParamGroup kLook{"Look"};
@@ -41,6 +42,9 @@ const std::array kTable{
               "Drag of the air, which is also how firmly the wind carries a grain.", 0.5, 3000, kLog},
     ParamSpec{"substeps", &Params::substeps, kPhysics, "per 1/30 s",
               "Time steps of the solver. More of them allow stiffer grains.", 1, 200, kLog},
+    ParamSpec{"hold", &Params::hold, kPhysics, "",
+              "How firmly the picture holds its sand. Less lets it sag and crumble, and at 0 all falls.", 0,
+              1},
 
     ParamSpec{"stepping", &Params::stepping, kTimeSteps, "",
               "Whether substeps are always as many, or more in fast motion and fewer when calm.", 0, 1, false,
@@ -115,23 +119,34 @@ const std::array kTable{
     ParamSpec{"particles", &Params::particles, kParticles, "",
               "Grains in an all-white picture; in every picture, unless the population follows.", 100,
               2000000, kLog},
-    ParamSpec{"least_particles", &Params::least_particles, kParticles, "",
+    ParamSpec{"least_particles", &Params::least_particles, only(kParticles, Scope::kFading), "",
               "Particles in an all-black picture, if the population follows.", 0, 20000},
-    ParamSpec{"population", &Params::population, kParticles, "",
-              "What follows the white area: the number of grains, nothing, or their size.", 0, 2, false,
-              kPopulationNames},
+    ParamSpec{
+        "population", &Params::population, kParticles, "",
+        "What follows the white area: the number of grains, nothing, their size, or sand that is poured.", 0,
+        3, false, kPopulationNames},
     ParamSpec{"packing", &Params::packing, kParticles, "",
               "Fraction of the picture that so many grains cover, which sets their size.", 0.01, 0.85},
     ParamSpec{"size_spread", &Params::size_spread, kParticles, "",
               "How far a grain's radius may differ from the mean, as a fraction of it.", 0, 0.5},
     ParamSpec{"swell_time", &Params::swell_time, kParticles, "s",
               "Time that a new grain takes to reach its size.", 0.01, 1, kLog},
-    ParamSpec{"fade_time", &Params::fade_time, kParticles, "s",
+    ParamSpec{"fade_time", &Params::fade_time, only(kParticles, Scope::kFading), "s",
               "Time for which a surplus grain falls and fades.", 0.01, 3, kLog},
-    ParamSpec{"dust_size", &Params::dust_size, kParticles, "",
+    ParamSpec{"dust_size", &Params::dust_size, only(kParticles, Scope::kFading), "",
               "Fraction of its radius that a surplus grain shrinks to.", 0.1, 1},
-    ParamSpec{"dust_drag", &Params::dust_drag, only(kParticles, Scope::kSand), "1/s",
+    ParamSpec{"dust_drag", &Params::dust_drag, only(kParticles, Scope::kFadingSand), "1/s",
               "Drag of the air on a surplus grain. More lets it drift down.", 0.1, 100, kLog},
+
+    ParamSpec{"pour_speed", &Params::pour_speed, kPour, "heights/s",
+              "Speed at which sand enters the top of the frame.", 0.3, 3.5},
+    ParamSpec{"turbulence", &Params::turbulence, kPour, "heights/s",
+              "Speed of the gusts that blow falling sand sideways.", 0, 2},
+    ParamSpec{"floor", &Params::floor, kPour, "",
+              "Whether falling sand heaps up at the bottom of the frame."},
+    ParamSpec{"dune_height", &Params::dune_height, kPour, "heights",
+              "Dunes higher than this drain away. They may grow higher while the picture is empty.", 0.02,
+              0.4},
 
     ParamSpec{"wind", &Params::wind, kWind, "",
               "Air that carries sand from where there is too much to where there is too little."},
@@ -191,6 +206,9 @@ bool ParamGroup::applies(const Params& params) const {
   switch (scope) {
     case Scope::kSand: return !boids;
     case Scope::kAdaptiveSand: return !boids && params.stepping == SteppingRule::kAdaptive;
+    case Scope::kPour: return params.pours();
+    case Scope::kFading: return !params.pours();
+    case Scope::kFadingSand: return !boids && !params.pours();
     case Scope::kBoids: return boids;
     case Scope::kWithWind: return !in_cells;
     case Scope::kBoidsInWind: return boids && !in_cells;

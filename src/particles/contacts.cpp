@@ -8,23 +8,27 @@
 
 namespace sandreel {
 
-std::vector<Contact> find_contacts(std::span<const Particle> particles, float aspect) {
-  if (particles.empty()) return {};
-  Particles sorted;
-  sorted.resize(count_of(particles));
-  for (int k = 0; k < sorted.size(); ++k) {
-    sorted.x[k] = particles[k].position.x;
-    sorted.y[k] = particles[k].position.y;
-    sorted.radius[k] = particles[k].radius;
-    sorted.tag[k] = k;
+namespace {
+
+void add_contacts_in(Layer layer, std::span<const Particle> particles, std::vector<Contact>& contacts) {
+  glm::vec2 min(0);
+  glm::vec2 max(1);
+  for (const Particle& particle : particles) {
+    if (particle.layer != layer) continue;
+    min = glm::min(min, particle.position);
+    max = glm::max(max, particle.position);
   }
+  Particles sorted;
+  for (int k = 0; k < count_of(particles); ++k) {
+    if (particles[k].layer == layer) sorted.add(particles[k].position - min, {}, particles[k].radius, k);
+  }
+  if (sorted.size() == 0) return;
   Particles spare;
   CellSort cells;
-  cells.sort(sorted, spare, {aspect, 1}, 2 * std::ranges::max(sorted.radius.values()));
+  cells.sort(sorted, spare, max - min, 2 * std::ranges::max(sorted.radius.values()));
   const CellTable table = cells.table();
 
   // Each particle is tried against the later ones: those in its own row, and in the row above.
-  std::vector<Contact> contacts;
   for (int one = 0; one < sorted.size(); ++one) {
     for (const int row : {0, 1}) {
       const std::int32_t* start = &table.start[table.cell_of(one) + row * table.row_cells];
@@ -37,6 +41,13 @@ std::vector<Contact> find_contacts(std::span<const Particle> particles, float as
       }
     }
   }
+}
+
+}  // namespace
+
+std::vector<Contact> find_contacts(std::span<const Particle> particles) {
+  std::vector<Contact> contacts;
+  for (const Layer layer : {Layer::kHeld, Layer::kHeaped}) add_contacts_in(layer, particles, contacts);
   return contacts;
 }
 

@@ -14,7 +14,8 @@ struct Contact {
   float overlap;  ///< Over the sum of their radii.
 };
 
-/// Every pair that touches, once, in a box of height 1. It is for display: the kernels keep no such list.
-std::vector<Contact> find_contacts(std::span<const Particle> particles, float aspect);
+/// Every pair that touches, once. Both are held, or both heaped. It is for display: the kernels keep no such
+/// list.
+std::vector<Contact> find_contacts(std::span<const Particle> particles);
 
 }  // namespace sandreel

@@ -67,6 +67,18 @@ struct Particles {
   void copy(int from, int to);
   void resize(int count);
 
+  /// Removes those for whose index `unwanted` is true, and keeps the others in order.
+  template <typename Predicate>
+  void erase_if(Predicate unwanted) {
+    int kept = 0;
+    for (int k = 0; k < size(); ++k) {
+      if (unwanted(k)) continue;
+      if (kept != k) copy(k, kept);
+      ++kept;
+    }
+    resize(kept);
+  }
+
   /// Takes the size and the columns of `source`, to be filled in by `gather`.
   void match(const Particles& source);
 

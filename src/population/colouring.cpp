@@ -17,10 +17,10 @@ float grain_tone(float chance, glm::vec2 birthplace) {
 
 float stratum_of(glm::vec2 birthplace) { return std::abs(2 * glm::fract(1.5F * birthplace.y) - 1); }
 
-void tone_by_pressure(std::span<Particle> particles, float aspect) {
+void tone_by_pressure(std::span<Particle> particles) {
   constexpr float kMidLoad = 0.06F;  // the sum of a grain's overlaps that gets the middle of the palette
   std::vector<float> loads(particles.size());
-  for (const Contact& contact : find_contacts(particles, aspect)) {
+  for (const Contact& contact : find_contacts(particles)) {
     loads[contact.first] += contact.overlap;
     loads[contact.second] += contact.overlap;
   }
@@ -34,7 +34,7 @@ std::vector<std::uint32_t> colours_from(const ColourPicture& picture, std::span<
   colours.reserve(particles.size());
   for (const Particle& particle : particles) {
     const glm::vec2 fraction(particle.position.x / aspect, 1 - particle.position.y);
-    const glm::ivec2 pixel = glm::min(glm::ivec2(fraction * glm::vec2(size)), size - 1);
+    const glm::ivec2 pixel = glm::clamp(glm::ivec2(fraction * glm::vec2(size)), glm::ivec2(0), size - 1);
     colours.push_back(picture.row(pixel.y)[pixel.x]);
   }
   return colours;

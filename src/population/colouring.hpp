@@ -15,7 +15,7 @@ float grain_tone(float chance, glm::vec2 birthplace);
 float stratum_of(glm::vec2 birthplace);
 
 /// Gives each particle a tone by the load on it.
-void tone_by_pressure(std::span<Particle> particles, float aspect);
+void tone_by_pressure(std::span<Particle> particles);
 
 /// For each particle, the colour that the picture has where it lies.
 std::vector<std::uint32_t> colours_from(const ColourPicture& picture, std::span<const Particle> particles,

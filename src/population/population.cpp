@@ -16,6 +16,7 @@ namespace {
 
 constexpr int kMinPiece = 4096;
 constexpr float kNewbornSwell = 0.3F;
+constexpr float kAdoptedSwell = 0.6F;
 
 // A released grain soon shrinks to dust, and loses its coupling to the air so that it can fall.
 constexpr float kReleaseSeconds = 0.012F;
@@ -30,15 +31,17 @@ float grain_size(float chance) {
   return chance < 0.6F ? -0.67F * (1 - chance / 0.6F) : (chance - 0.6F) / 0.4F;
 }
 
+bool gone(const Life& life) { return life.leaving && life.opacity <= 0; }
+
 }  // namespace
 
 std::span<const int> Population::begin_step(Particles& particles) {
-  assert(particles.size() == count_of(lives_));
+  assert(particles.size() <= count_of(lives_));
   spare_lives_.clear();
   old_tags_.clear();
   for (int k = 0; k < particles.size(); ++k) {
     const Life& life = lives_[particles.tag[k]];
-    if (life.leaving && life.opacity <= 0) continue;
+    if (gone(life)) continue;
     const int kept = count_of(spare_lives_);
     spare_lives_.push_back(life);
     spare_lives_.back().start_position = particles.position(k);
@@ -55,13 +58,35 @@ std::span<const int> Population::begin_step(Particles& particles) {
 
 void Population::spawn(glm::ivec2 cell, Size grid, Particles& particles) {
   assert(cell.x >= 0 && cell.x < grid.width && cell.y >= 0 && cell.y < grid.height);
-  const std::uint64_t id = next_id_++;
+  const std::uint64_t id = next_id_;
   const glm::vec2 within = 0.1F + 0.8F * glm::vec2(random(id, kAcross), random(id, kUp));
   const glm::vec2 position = (glm::vec2(cell) + within) * box_ / glm::vec2(grid.width, grid.height);
   particles.add(position, {}, 0, count_of(lives_));
-  lives_.push_back({id, grain_size(random(id, kSize)), grain_tone(random(id, kTone), position),
-                    stratum_of(position), kNewbornSwell, position});
+  lives_.push_back({create(position), kNewbornSwell});
   ++active_;
+}
+
+Identity Population::create(glm::vec2 birthplace) {
+  const std::uint64_t id = next_id_++;
+  return {id, grain_size(random(id, kSize)), grain_tone(random(id, kTone), birthplace),
+          stratum_of(birthplace), birthplace};
+}
+
+void Population::adopt(const Identity& identity, glm::vec2 position, glm::vec2 velocity,
+                       Particles& particles) {
+  assert(position == glm::clamp(position, glm::vec2(0), box_));
+  particles.add(position, velocity, 0, count_of(lives_));
+  lives_.push_back({identity, kAdoptedSwell});
+  ++active_;
+}
+
+void Population::depart(int tag) {
+  set_leaving(tag, true);
+  lives_[tag].opacity = 0;
+}
+
+void Population::remove_departed(Particles& particles) const {
+  if (particles.size() > active_) particles.erase_if([&](int k) { return gone(lives_[particles.tag[k]]); });
 }
 
 void Population::set_leaving(int tag, bool leaving) {
@@ -103,7 +128,7 @@ void Population::age(float seconds, const Physics& physics, const GrainScale& sc
   });
 }
 
-void Population::kick(Particles& particles, const std::function<Kick(glm::vec2, float)>& kick_at) {
+void Population::kick(Particles& particles, const KickRule& kick_at) {
   const std::uint64_t stream = kStreams * (seed_ + ++kicks_) + kOrder;
   for (int k = 0; k < particles.size(); ++k) {
     Life& life = lives_[particles.tag[k]];

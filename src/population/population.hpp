@@ -39,16 +39,23 @@ struct Kick {
   float seconds = 0;
 };
 
+/// The kick that is due at a position, given a random number from 0 to 1.
+using KickRule = std::function<Kick(glm::vec2, float)>;
+
+/// What a particle keeps in every layer.
+struct Identity {
+  std::uint64_t id = 0;
+  float size = 0;
+  float tone = 0;
+  float stratum = 0;           ///< A tone that depends only on its birthplace.
+  glm::vec2 start_position{};  ///< As in Particle.
+  float start_radius = 0;
+};
+
 /// What the kernels do not need to know of a particle. It is either active, which means that it counts
 /// towards the picture, or leaving.
-struct Life {
-  std::uint64_t id;
-  float size;
-  float tone;
-  float stratum;  ///< A tone that depends only on its birthplace.
-  float swell;    ///< Its radius over its full radius.
-  glm::vec2 start_position;
-  float start_radius = 0;
+struct Life : Identity {
+  float swell = 1;  ///< Its radius over its full radius.
   float opacity = 1;
   bool leaving = false;
   float loose = 0;     ///< Seconds for which it still flies free of the wind, after a kick.
@@ -72,13 +79,24 @@ class Population {
   void spawn(glm::ivec2 cell, Size grid, Particles& particles);
   void set_leaving(int tag, bool leaving);
 
+  /// For a particle that is to be poured.
+  Identity create(glm::vec2 birthplace);
+
+  /// Appends an active particle that comes from another layer.
+  void adopt(const Identity& identity, glm::vec2 position, glm::vec2 velocity, Particles& particles);
+
+  /// For an active particle that has gone to another layer. `remove_departed` takes all such out of the
+  /// arrays.
+  void depart(int tag);
+  void remove_departed(Particles& particles) const;
+
   /// Swells new particles, and shrinks and fades those that are leaving. Those fade faster where `density` is
   /// high.
   void age(float seconds, const Physics& physics, const GrainScale& scale, const Grid& density,
            Particles& particles);
 
-  /// Gives each active particle the kick that is due at its position, given a random number from 0 to 1.
-  void kick(Particles& particles, const std::function<Kick(glm::vec2, float)>& kick_at);
+  /// Gives each active particle its kick.
+  void kick(Particles& particles, const KickRule& kick_at);
   [[nodiscard]] bool ever_kicked() const { return kicks_ > 0; }
 
   /// By tag.

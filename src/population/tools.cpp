@@ -53,7 +53,7 @@ void Tools::begin_step(std::span<const ToolEvent> events, float beat_speed) {
 
 bool Tools::active() const { return held_.tool != Tool::kNone || !furrow_.empty() || attractor_.radius > 0; }
 
-void Tools::move_tool(float seconds, float fraction, Population& population, Particles& particles) {
+void Tools::move_tool(float seconds, float fraction, const Kicker& kick) {
   const glm::vec2 from = std::exchange(position_, glm::mix(position_, held_.position, fraction));
   if (held_.tool != Tool::kPlough) return;
   const float radius = kPloughRadius * held_.size;
@@ -68,28 +68,29 @@ void Tools::move_tool(float seconds, float fraction, Population& population, Par
   if (moved == 0) return;
   const float speed = std::min(moved / seconds, kFastestSpray);
   const float probability = 0.25F * std::min(moved / radius, 1.F);
-  population.kick(particles, [&](glm::vec2 position, float chance) -> Kick {
+  const auto rule = [&](glm::vec2 position, float chance) -> Kick {
     if (chance > probability || glm::distance(position, position_) > 1.3F * radius) return {};
     return {speed * (direction(position_ - from) + direction(position - position_)),
             0.2F + 0.4F * chance / probability};
-  });
+  };
+  kick(rule, KickCause::kTool);
 }
 
-void Tools::blast(const ToolEvent& event, Population& population, Particles& particles) {
+void Tools::blast(const ToolEvent& event, const Kicker& kick) {
   furrow_.push_back({event.position, kCraterRadius * event.size});
-  population.kick(particles, [&](glm::vec2 position, float chance) -> Kick {
+  const auto rule = [&](glm::vec2 position, float chance) -> Kick {
     const float near = 1 - glm::distance(position, event.position) / (kBlastRadius * event.size);
     if (near < 0.3F * chance) return {};
     const float speed = kBlastSpeed * std::sqrt(event.size) * (0.3F + near) * (0.4F + chance);
     return {speed * direction(position - event.position), 0.3F + 0.9F * glm::fract(64 * chance)};
-  });
+  };
+  kick(rule, KickCause::kTool);
 }
 
-void Tools::kick_outline(glm::vec2 box, const Target& target, Population& population,
-                         Particles& particles) const {
+void Tools::kick_outline(glm::vec2 box, const Target& target, const Kicker& kick) const {
   const Grid& distance = target.distance;
   const glm::ivec2 cells(distance.width(), distance.height());
-  population.kick(particles, [&](glm::vec2 position, float chance) -> Kick {
+  const auto rule = [&](glm::vec2 position, float chance) -> Kick {
     const glm::ivec2 cell = glm::min(glm::ivec2(position / box * glm::vec2(cells)), cells - 1);
     const float* here = distance.row(cell.y) + cell.x;
     // Deep inside, and where there is no outline, a few hop up.
@@ -98,27 +99,27 @@ void Tools::kick_outline(glm::vec2 box, const Target& target, Population& popula
     const float strength = glm::fract(64 * chance);
     return {beat_speed_ * (0.15F + strength * strength) * (direction(outward) + glm::vec2(0, 0.5F)),
             0.08F + 0.12F * strength};
-  });
+  };
+  kick(rule, KickCause::kBeat);
 }
 
-void Tools::update(float seconds, float fraction, glm::vec2 box, Target& target, Population& population,
-                   Particles& particles) {
+void Tools::update(float seconds, float fraction, glm::vec2 box, Target& target, const Kicker& kick) {
   assert(seconds > 0 && fraction > 0 && fraction <= 1);
-  if (beat_speed_ > 0) kick_outline(box, target, population, particles);
+  if (beat_speed_ > 0) kick_outline(box, target, kick);
   beat_speed_ = 0;
   for (const ToolEvent& event : std::exchange(events_, {})) {
     if (event.tool == Tool::kBlast) {
-      blast(event, population, particles);
+      blast(event, kick);
       continue;
     }
     if (event.tool != held_.tool) {
-      move_tool(seconds, 1, population, particles);  // finishes the stroke
+      move_tool(seconds, 1, kick);  // finishes the stroke
       position_ = event.position;
     }
     held_ = event;
   }
   if (!active()) return;
-  move_tool(seconds, fraction, population, particles);
+  move_tool(seconds, fraction, kick);
 
   const bool attracting = held_.tool == Tool::kAttract;
   if (attracting) attractor_.centre = position_;

@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,9 @@
 #include "population/tool_event.hpp"
 
 namespace sandreel {
+
+enum class KickCause { kTool, kBeat };
+using Kicker = std::function<void(const KickRule&, KickCause)>;
 
 /// The mouse's tools and the beat. They kick particles, and edit the target that the wind follows. Both
 /// effects wear off, and the picture heals.
@@ -23,8 +27,7 @@ class Tools {
 
   /// Acts for `seconds`, which are the `fraction` of what is left of the step. Within a step, a tool moves in
   /// a straight line to its last event.
-  void update(float seconds, float fraction, glm::vec2 box, Target& target, Population& population,
-              Particles& particles);
+  void update(float seconds, float fraction, glm::vec2 box, Target& target, const Kicker& kick);
 
  private:
   /// A disc that is taken out of the target, or added to it.
@@ -34,9 +37,9 @@ class Tools {
     float age = 0;
   };
 
-  void move_tool(float seconds, float fraction, Population& population, Particles& particles);
-  void blast(const ToolEvent& event, Population& population, Particles& particles);
-  void kick_outline(glm::vec2 box, const Target& target, Population& population, Particles& particles) const;
+  void move_tool(float seconds, float fraction, const Kicker& kick);
+  void blast(const ToolEvent& event, const Kicker& kick);
+  void kick_outline(glm::vec2 box, const Target& target, const Kicker& kick) const;
 
   std::vector<ToolEvent> events_;
   ToolEvent held_;        ///< The latest event that was not a blast.

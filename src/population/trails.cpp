@@ -9,7 +9,7 @@ namespace sandreel {
 
 void Trails::follow(float seconds, float length, const Particles& particles) {
   const int known = count_of(trails_);
-  trails_.resize(length > 0 ? particles.size() : 0);
+  trails_.resize(length > 0 && particles.size() > 0 ? std::ranges::max(particles.tag.values()) + 1 : 0);
   if (trails_.empty()) return;
   const float catching_up = seconds / (seconds + length / to_float(Trail{}.size()));
   for (int k = 0; k < particles.size(); ++k) {
@@ -31,8 +31,7 @@ void Trails::retag(std::span<const int> old_tags) {
 }
 
 std::vector<Trail> Trails::of(const Particles& particles) const {
-  assert(trails_.empty() || count_of(trails_) == particles.size());
-  std::vector<Trail> result(trails_.size());
+  std::vector<Trail> result(trails_.empty() ? 0 : particles.size());
   for (int k = 0; k < count_of(result); ++k) result[k] = trails_[particles.tag[k]];
   return result;
 }

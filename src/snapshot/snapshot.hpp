@@ -16,6 +16,9 @@
 
 namespace sandreel {
 
+/// Every particle is held, unless sand is poured.
+enum class Layer : std::uint8_t { kHeld, kPoured, kFalling, kHeaped };
+
 /// Lengths are in picture heights and times in seconds. The origin is at the lower left, y is up.
 struct Particle {
   std::uint64_t id = 0;  ///< Never used for another particle.
@@ -28,6 +31,8 @@ struct Particle {
   /// Where the step began; for a particle born since, where it was born, with no radius.
   glm::vec2 start_position{};
   float start_radius = 0;
+
+  Layer layer = Layer::kHeld;
 };
 
 /// Points along a particle's path, each further behind it.
@@ -47,9 +52,9 @@ struct Overlay {
 
 /// Particles in host memory.
 struct HostParticles {
-  std::vector<Particle> particles;
-  std::vector<Trail> trails;           ///< One for each particle, or none.
-  std::vector<std::uint32_t> colours;  ///< Likewise; they replace the palette.
+  std::vector<Particle> particles;     ///< The held ones come first.
+  std::vector<Trail> trails;           ///< One for each held particle, or none.
+  std::vector<std::uint32_t> colours;  ///< One for each particle, or none. They replace the palette.
 };
 
 /// The particles as one step left them, wherever the solver keeps them. Later steps do not change them.
@@ -80,13 +85,23 @@ struct StageTimes {
   float solver = 0;
 };
 
+/// The account of a pour, in grains. All that came in is held, in the air, heaped or gone.
+struct PourCounts {
+  std::int64_t came_in = 0;
+  std::int64_t gone = 0;  ///< Out below the frame.
+  int in_air = 0;
+  int heaped = 0;
+  bool heap_awake = false;  ///< If not, it took no substeps.
+};
+
 /// What is known of a step without reading its particles.
 struct StepStats {
   int count = 0;       ///< Of particles, fading ones too.
   float substeps = 0;  ///< For each 1/30 s.
   Limits limits{};
   StageTimes times{};
-  bool tools_active = false;  ///< True while a tool still affects the particles.
+  std::optional<PourCounts> pour{};  ///< While sand is poured, or any that was is still in sight.
+  bool tools_active = false;         ///< True while a tool still affects the particles.
 };
 
 /// The result of one step. It is never changed once it has left the engine.

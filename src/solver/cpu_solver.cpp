@@ -39,7 +39,8 @@ class CpuSolver final : public Solver {
     const double began = wall_time();
     world_.begin_step(step, flocking() ? flock_.edit() : sand_.edit());
     StepStats stats = flocking() ? flock_.step(step, world_) : sand_.step(step, world_);
-    stats.count = arrays().size();
+    if (world_.pour()) stats.pour = world_.pour()->counts();
+    stats.count = count_ = arrays().size() + (stats.pour ? stats.pour->in_air + stats.pour->heaped : 0);
     stats.tools_active = world_.tools_active();
     stats.times = world_.times();
     stats.times.solver = to_float(wall_time() - began) - stats.times.wind - stats.times.population;
@@ -51,7 +52,7 @@ class CpuSolver final : public Solver {
     const Particles& all = arrays();
     const std::span<const Life> lives = world_.population().lives();
     HostParticles copy;
-    copy.particles.reserve(all.size());
+    copy.particles.reserve(count_);
     for (int k = 0; k < all.size(); ++k) {
       const Life& life = lives[all.tag[k]];
       copy.particles.push_back({life.id, all.position(k), all.velocity(k), all.radius[k], life.opacity,
@@ -59,14 +60,16 @@ class CpuSolver final : public Solver {
                                 life.start_position, life.start_radius});
       assert(all.x[k] >= 0 && all.x[k] <= world_.box().x && all.y[k] >= 0 && all.y[k] <= world_.box().y);
     }
+    if (world_.pour()) world_.pour()->read(colouring, copy.particles);
     copy.trails = world_.trails().of(all);
-    if (colouring == Colouring::kPressure) tone_by_pressure(copy.particles, world_.box().x);
+    if (colouring == Colouring::kPressure) tone_by_pressure(copy.particles);
     if (colouring == Colouring::kPicture && picture != nullptr)
       copy.colours = colours_from(*picture, copy.particles, world_.box().x);
     return std::make_shared<HostParticleHandle>(std::move(copy));
   }
 
   [[nodiscard]] bool at_rest() const override {
+    if (world_.pour() && !world_.pour()->at_rest()) return false;
     const Particles& all = arrays();
     double radii_moved = 0;
     for (int k = 0; k < all.size(); ++k) {
@@ -92,6 +95,7 @@ class CpuSolver final : public Solver {
   World world_;
   Sand sand_;
   Flock flock_;
+  int count_ = 0;  ///< Of the particles in all layers.
 };
 
 }  // namespace

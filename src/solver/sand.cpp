@@ -7,12 +7,6 @@ namespace {
 
 constexpr float kTopSpeed = 25;  // heights/s
 
-ContactLaw against_a_wall(ContactLaw law) {
-  law.dashpot *= 2;  // the effective mass is twice a pair's
-  law.adhesion = 0;  // or grains would hang from the top of the picture
-  return law;
-}
-
 }  // namespace
 
 StepStats Sand::step(const SolverStep& step, World& world) {

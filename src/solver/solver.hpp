@@ -5,10 +5,12 @@
 #include <memory>
 #include <span>
 
+#include "field/demand.hpp"
 #include "field/target.hpp"
 #include "params/params.hpp"
 #include "population/tool_event.hpp"
 #include "snapshot/snapshot.hpp"
+#include "snapshot/stage.hpp"
 
 namespace sandreel {
 
@@ -23,6 +25,9 @@ struct SolverStep {
   float beat = 0;    ///< The strength of a beat, from 0 to 1.
   float trail = 0;   ///< The seconds of each particle's path to keep.
   float effort = 1;  ///< The fraction of the substeps and wind updates to do.
+
+  Stage stage{};
+  std::span<const Demand> demands{};  ///< Of the coming frames, if sand is poured.
 
   /// Asked after each substep. If it says so, the rest of the step is left undone.
   std::function<bool()> interrupted = [] { return false; };

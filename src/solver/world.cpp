@@ -14,6 +14,7 @@ namespace {
 
 constexpr float kEasingRate = 12;  // 1/s: how fast the number and the packing of grains may change
 constexpr float kCellsPerGrain = 1.1F;
+constexpr float kPouredBeatShare = 0.25F;  // a poured picture loses what is kicked, so a beat kicks fewer
 
 // Conserved grains never vanish: they keep this fraction of their area. They regain it all in about
 // `swell_time`, since it is about exp(-kGrowthPerSwell).
@@ -33,7 +34,8 @@ Size grid_for(const Physics& physics, float particles, float aspect) {
 }
 
 int active_count(const Physics& physics, float particles, float white_fraction) {
-  if (physics.population != PopulationRule::kFollow) return round_to_int(particles);
+  if (physics.population == PopulationRule::kFixed || physics.population == PopulationRule::kConserved)
+    return round_to_int(particles);
   return round_to_int(mix(std::min(to_float(physics.least_particles), particles), particles, white_fraction));
 }
 
@@ -46,7 +48,8 @@ Size force_grid(float particles, float aspect) {
 }
 
 Size World::prepare(const Physics& physics, float seconds) {
-  physics_ = physics;
+  asked_ = physics;
+  physics_ = held_physics(physics);
   times_ = {};
   // Grains that grew suddenly would fly apart.
   count_ = ease(count_, to_float(physics.particles), seconds);
@@ -67,27 +70,46 @@ void World::begin_step(const SolverStep& step, Particles& particles) {
   assert(step.from.cover.size() == drive_.size() && step.to.cover.size() == drive_.size());
   trails_.retag(population_.begin_step(particles));
   tools_.begin_step(step.tool_events, physics_.beat * step.beat);
+  if (physics_.pours() && !pour_) pour_.emplace(box_, population_.active_count());
+  if (pour_) pour_->begin_step(asked_, scale_, step.stage, step.effort, step.seconds);
+  if (pour_ && !physics_.pours() && pour_->counts().in_air == 0) pour_.reset();
+}
+
+void World::kick(const KickRule& rule, KickCause cause, Particles& particles) {
+  if (pour_ && cause == KickCause::kTool) pour_->kick_heap(rule);
+  if (!physics_.pours() || cause == KickCause::kTool) return population_.kick(particles, rule);
+  population_.kick(
+      particles, [&](glm::vec2 position, float chance) { return rule(position, chance / kPouredBeatShare); });
 }
 
 void World::update(const SolverStep& step, float elapsed, float seconds, Particles& particles) {
   assert(seconds > 0 && elapsed >= seconds);
-  const Stopwatch watch(times_.population);
+  std::optional<Stopwatch> watch(times_.population);
   const float ahead = std::min((elapsed + physics_.lookahead) / step.seconds, 1.F);
   blend(step.from, step.to, mix(step.blend_start, step.blend_end, ahead), target_);
   tools_.update(seconds, seconds / std::max(step.seconds - elapsed + seconds, seconds), box_, target_,
-                population_, particles);
+                [&](const KickRule& rule, KickCause cause) { kick(rule, cause, particles); });
   const bool conserved = physics_.population == PopulationRule::kConserved;
   area_ = std::min(conserved ? std::max(target_.white_fraction, kMinArea) : 1,
                    area_ * std::exp(std::min(seconds / physics_.swell_time, 1.F) * kGrowthPerSwell));
-  balancer_.balance(active_count(physics_, count_, target_.white_fraction), step.to, scale_.shrunk(area_),
-                    population_, particles);
-  population_.age(seconds, physics_, scale_.shrunk(area_), density(), particles);
+  const GrainScale scale = scale_.shrunk(area_);
+  if (pour_ && physics_.pours()) {
+    pour_->supply(count_, step.demands, elapsed - seconds, seconds,
+                  {target_, scale, density_, population_, particles});
+  } else {
+    balancer_.balance(active_count(physics_, count_, target_.white_fraction), step.to, scale, density_,
+                      population_, particles);
+  }
+  population_.age(seconds, physics_, scale, density(), particles);
+  watch.reset();
+  if (pour_) pour_->advance(seconds);
 }
 
 const VectorField& World::solve_wind(const DriveRule& rule) {
   const Stopwatch watch(times_.wind);
+  const Grid& cover = pour_ && physics_.pours() ? pour_->cover_for_wind(target_, density_) : target_.cover;
   const Grid& pressure =
-      physics_.wind ? wind_->pressure(density(), target_.cover, physics_.wind_leak) : wind_->still();
+      physics_.wind ? wind_->pressure(density(), cover, physics_.wind_leak) : wind_->still();
   stencils().drive(pressure, target_.distance, box_ / glm::vec2(pressure.width(), pressure.height()), rule,
                    drive_);
   return drive_;

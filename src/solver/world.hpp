@@ -11,6 +11,7 @@
 #include "population/population.hpp"
 #include "population/tools.hpp"
 #include "population/trails.hpp"
+#include "pour/pour.hpp"
 #include "solver/solver.hpp"
 
 namespace sandreel {
@@ -20,7 +21,7 @@ namespace sandreel {
 class World {
  public:
   World(float aspect, std::uint64_t seed, std::uint64_t first_id)
-      : box_(aspect, 1), population_(box_, seed, first_id), balancer_(box_) {}
+      : box_(aspect, 1), population_(box_, seed, first_id), density_(box_) {}
 
   /// As `Solver::prepare`.
   Size prepare(const Physics& physics, float seconds);
@@ -35,7 +36,7 @@ class World {
   [[nodiscard]] glm::vec2 box() const { return box_; }
   [[nodiscard]] const Physics& physics() const { return physics_; }
   [[nodiscard]] const Target& target() const { return target_; }
-  [[nodiscard]] const Grid& density() const { return balancer_.density(); }
+  [[nodiscard]] const Grid& density() const { return density_.grid(); }
   [[nodiscard]] const VectorField& drive() const { return drive_; }
   [[nodiscard]] bool tools_active() const { return tools_.active(); }
 
@@ -46,21 +47,29 @@ class World {
   [[nodiscard]] const Trails& trails() const { return trails_; }
   [[nodiscard]] const Population& population() const { return population_; }
 
+  /// While sand is poured, or any that was is still in sight.
+  [[nodiscard]] const std::optional<Pour>& pour() const { return pour_; }
+
   [[nodiscard]] float mean_radius() const { return scale_.shrunk(area_).mean_radius; }
 
   /// The side of the square that each particle has to itself in the white of the picture.
   [[nodiscard]] float spacing() const { return std::sqrt(area_ * box_.x / count_); }
 
  private:
+  void kick(const KickRule& rule, KickCause cause, Particles& particles);
+
   glm::vec2 box_;
-  Physics physics_;
+  Physics asked_;
+  Physics physics_;  ///< Of the particles that draw the picture.
   float count_ = 0;  ///< Follows the parameter, at a bounded rate; and so does the packing.
   float packing_ = 0;
   GrainScale scale_;  ///< At full size.
   float area_ = 1;    ///< The fraction of their full area that the grains of a conserved population have.
 
   Population population_;
+  Density density_;
   Balancer balancer_;
+  std::optional<Pour> pour_;
   Trails trails_;
   Tools tools_;
   StageTimes times_;

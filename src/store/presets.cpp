@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "params/preset.hpp"
 #include "platform/output_file.hpp"
@@ -16,13 +17,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool built_in(const std::string& name) { return std::ranges::count(preset_names(), name) > 0; }
+/// No release has let a preset be saved under these names. One may have been under any other.
+bool always_built_in(const std::string& name) {
+  constexpr std::array kNames{"sand",     "boids",   "boids-classic", "classic", "colour",
+                              "dry-sand", "fine",    "ink",           "marbles", "snow",
+                              "sparks",   "stipple", "strata",        "wet-sand"};
+  return std::ranges::count(kNames, name) > 0;
+}
 
 }  // namespace
 
+bool is_built_in(const std::string& name) {
+  const std::optional<fs::path> saved = saved_preset_path(name);
+  std::error_code ignored;
+  return std::ranges::count(preset_names(), name) > 0 && !(saved && fs::exists(*saved, ignored));
+}
+
 std::optional<fs::path> saved_preset_path(const std::string& name) {
   const std::optional<fs::path> folder = config_folder();
-  if (!folder || built_in(name) || name.find('/') != std::string::npos) return std::nullopt;
+  if (!folder || always_built_in(name) || name.find('/') != std::string::npos) return std::nullopt;
   return *folder / "presets" / (name + ".toml");
 }
 
@@ -34,14 +47,15 @@ std::vector<std::string> saved_preset_names() {
   for (fs::directory_iterator entry(sample->parent_path(), ignored); entry != fs::directory_iterator();
        entry.increment(ignored)) {
     const fs::path& path = entry->path();
-    if (path.extension() == ".toml" && !built_in(path.stem().string())) names.push_back(path.stem().string());
+    if (path.extension() == ".toml" && !always_built_in(path.stem().string()))
+      names.push_back(path.stem().string());
   }
   std::ranges::sort(names);
   return names;
 }
 
 std::optional<fs::path> preset_file(const std::string& name_or_path) {
-  if (built_in(name_or_path)) return std::nullopt;
+  if (is_built_in(name_or_path)) return std::nullopt;
   const std::optional<fs::path> saved = saved_preset_path(name_or_path);
   std::error_code ignored;
   if (saved && !fs::is_regular_file(name_or_path, ignored) && fs::exists(*saved, ignored)) return *saved;

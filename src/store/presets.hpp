@@ -9,6 +9,10 @@
 
 namespace sandreel {
 
+/// Whether the name means a built-in preset. One that the user saved before a release took its name still
+/// wins.
+bool is_built_in(const std::string& name);
+
 /// Where a preset of this name is or would be saved; nothing if it cannot be.
 std::optional<std::filesystem::path> saved_preset_path(const std::string& name);
 

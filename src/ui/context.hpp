@@ -37,6 +37,7 @@ enum class ViewerAction {
   kResetCamera,
   kLoadPreset,
   kSavePreset,
+  kToggleHold,
   kUndo,
   kRedo,
   kCopyCall,

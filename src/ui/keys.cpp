@@ -71,6 +71,7 @@ const std::vector<Binding>& bindings() {
        kRepeats},
       {kWatch, "mark A, mark B and loop, clear", {{"l", SDLK_l, kPlain, kMark}}},
       {kWatch, "loop the video", {{"Shift+L", SDLK_l, kShift, kToggleLoop}}},
+      {kTune, "let go of the sand, or take hold again", {{"g", SDLK_g, kPlain, kToggleHold}}},
       {kTune, "freeze the particles", {{"z", SDLK_z, kPlain, kToggleFreeze}}},
       {kTune, "one step of the physics", {{"n", SDLK_n, kPlain, kSingleStep}}, kRepeats},
       {kTune, "undo, redo", {{"Ctrl+Z", SDLK_z, kCtrl, kUndo}, {"Ctrl+Y", SDLK_y, kCtrl, kRedo}}, kRepeats},

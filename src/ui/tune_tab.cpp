@@ -14,9 +14,9 @@
 namespace sandreel {
 namespace {
 
-constexpr std::array<std::string_view, 11> kFirstControls{
-    "simulation", "particles",      "stiffness",    "damping",   "substeps", "separation",
-    "alignment",  "flock_cohesion", "cruise_speed", "turn_rate", "palette"};
+constexpr std::array<std::string_view, 12> kFirstControls{
+    "simulation", "particles", "stiffness",      "damping",      "substeps",  "hold",
+    "separation", "alignment", "flock_cohesion", "cruise_speed", "turn_rate", "palette"};
 constexpr float kResetWidth = 1.5F;  // lines
 
 /// Maps a range to a slider. A logarithmic one that starts at 0 is linear near there.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/numeric.hpp"
+
 namespace sandreel {
 namespace {
 
@@ -11,7 +13,7 @@ glm::ivec2 centred(Size size, Size room) {
 
 }  // namespace
 
-Layout lay_out(float aspect, Size room, float density, Camera camera, const Views& views) {
+Layout lay_out(float aspect, bool poured, Size room, float density, Camera camera, const Views& views) {
   room = {std::max(room.width, 4), std::max(room.height, 4)};
   Layout layout{aspect, density, camera};
   if (views.reference != Reference::kNone && views.beside) {
@@ -27,7 +29,9 @@ Layout lay_out(float aspect, Size room, float density, Camera camera, const View
     const int margin = std::min(room.width, room.height) / 60;
     layout.reference = {{room.width - size.width - margin, room.height - size.height - margin}, size};
   }
-  layout.framing = frame_box(aspect, room, camera);
+  layout.shape = {to_float(room.width) / to_float(room.height)};
+  layout.view = frame_box(poured ? layout.shape.aspect : aspect, room, camera);
+  layout.framing = poured ? box_in_frame(aspect, layout.view) : layout.view;
   layout.corner = centred(layout.framing.size, room);
   return layout;
 }

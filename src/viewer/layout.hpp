@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "draw/framing.hpp"
+#include "snapshot/stage.hpp"
 #include "snapshot/views.hpp"
 
 namespace sandreel {
@@ -17,8 +18,10 @@ struct Layout {
   float aspect = 1;
   float density = 1;  ///< Pixels to a point.
   Camera camera{};
+  FrameShape shape{};  ///< Of the room that the picture has.
   Framing framing{.size = {1, 1}};
-  glm::ivec2 corner{};  ///< Of the part of the box that is seen.
+  Framing view = framing;  ///< Of what the camera moves over: the box, or for poured sand all the room.
+  glm::ivec2 corner{};     ///< Of the part of the box that is seen.
   std::optional<Place> reference{};
 
   /// From the window's points to the framing's pixels.
@@ -26,6 +29,6 @@ struct Layout {
 };
 
 /// Makes the picture as large as `room` allows, which is in pixels.
-Layout lay_out(float aspect, Size room, float density, Camera camera, const Views& views);
+Layout lay_out(float aspect, bool poured, Size room, float density, Camera camera, const Views& views);
 
 }  // namespace sandreel

@@ -15,7 +15,7 @@ void Playback::open(Input input) {
   if (input_.source) pause();  // the worker keeps the old source until its step is done
   input_ = std::move(input);
   worker_.set_source(input_.source, Handover::kRestart);
-  send({settings_.params, settings_.views});
+  send({settings_.params, settings_.views, false, false, settings_.shape});
   playhead_.clear();
   has_states_ = false;
   first_shown_.reset();
@@ -80,9 +80,9 @@ void Playback::freeze(bool on) {
   send(settings);
 }
 
-void Playback::configure(const Params& params, const Views& views, bool hidden) {
+void Playback::configure(const Params& params, const Views& views, FrameShape shape, bool hidden) {
   if (hidden != settings_.hidden) source().control([=](PlayControls& controls) { controls.hidden = hidden; });
-  send({params, views, settings_.frozen, hidden});
+  send({params, views, settings_.frozen, hidden, shape});
 }
 
 void Playback::send(const WorkerSettings& settings) {

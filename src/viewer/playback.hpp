@@ -39,7 +39,7 @@ class Playback {
   [[nodiscard]] bool frozen() const { return settings_.frozen; }
   void single_step() { worker_.single_step(); }
 
-  void configure(const Params& params, const Views& views, bool hidden);
+  void configure(const Params& params, const Views& views, FrameShape shape, bool hidden);
   void use_tool(const ToolEvent& event) { worker_.use_tool(event); }
 
   /// What is to be drawn now. Rethrows a failure of the simulation.

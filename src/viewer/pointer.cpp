@@ -31,8 +31,8 @@ std::optional<ToolEvent> Pointer::handle(const SDL_Event& event, const Layout& l
     case SDL_MOUSEMOTION: {
       const glm::vec2 point(event.motion.x, event.motion.y);
       if (panning_) {
-        const glm::vec2 moved = (point - point_) * layout.density / layout.framing.extent;
-        camera_.centre = within_box(camera_.centre - moved, seen(layout), layout.framing.extent);
+        const glm::vec2 moved = (point - point_) * layout.density / layout.view.extent;
+        camera_.centre = within_box(camera_.centre - moved, seen(layout), layout.view.extent);
       }
       point_ = point;
       if (held_ != Tool::kNone) tool = held_;
@@ -68,8 +68,7 @@ std::optional<Tool> Pointer::press(const SDL_MouseButtonEvent& button, std::vect
 
 /// What lies under the pointer stays there.
 void Pointer::zoom(float notches, const Layout& layout) {
-  const Framing& framing = layout.framing;
-  const glm::vec2 fitted = framing.extent / layout.camera.zoom;
+  const glm::vec2 fitted = layout.view.extent / layout.camera.zoom;
   const glm::vec2 offset = layout.locate(point_) - seen(layout) / 2.F;
   const glm::vec2 pointed =
       within_box(camera_.centre, seen(layout), fitted * camera_.zoom) + offset / (fitted * camera_.zoom);

@@ -11,6 +11,7 @@
 #include "film/names.hpp"
 #include "film/plan.hpp"
 #include "params/preset.hpp"
+#include "store/presets.hpp"
 
 namespace sandreel {
 namespace {
@@ -42,7 +43,9 @@ std::vector<std::string> look_from(const std::string& preset, const Params& want
 
 std::vector<std::string> shortest_look(const Params& wanted) {
   std::vector<std::vector<std::string>> candidates;
-  for (const std::string& preset : preset_names()) candidates.push_back(look_from(preset, wanted));
+  for (const std::string& preset : preset_names()) {
+    if (is_built_in(preset)) candidates.push_back(look_from(preset, wanted));
+  }
   return std::ranges::min(candidates, {}, std::ranges::size);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "params/preset.hpp"
 #include "store/presets.hpp"
 #include "support/channel.hpp"
 #include "support/error.hpp"
@@ -20,11 +21,13 @@ std::string shown_name(const std::filesystem::path& name_or_path) { return name_
 
 Tuning::Tuning(const PlayOptions& options, Params& params, Messages& messages)
     : params_(params), messages_(messages) {
-  apply({params, {shown_name(options.preset), options.preset_params}, preset_file(options.preset)});
+  apply({params, {shown_name(options.preset), options.preset_params}, options.preset_file});
   list_presets(saved_preset_names());
 }
 
-void Tuning::pick(const std::string& name) { load(name, saved_preset_path(name).value_or(name).string()); }
+void Tuning::pick(const std::string& name) {
+  load(name, is_built_in(name) ? name : saved_preset_path(name).value_or(name).string());
+}
 
 void Tuning::open(const std::filesystem::path& path) { load(shown_name(path), path.string()); }
 
@@ -55,6 +58,13 @@ void Tuning::finish() {
   } catch (const Error& problem) {
     messages_.error(problem.what());
   }
+}
+
+void Tuning::toggle_hold() {
+  if (params_.simulation != SimulationKind::kSand) return messages_.echo("Only sand can be let go");
+  if (params_.hold > 0) last_hold_ = params_.hold;
+  params_.hold = params_.hold > 0 ? 0 : last_hold_;
+  messages_.echo(params_.hold > 0 ? "Holding" : "Let go");
 }
 
 void Tuning::commit_changes() {
@@ -118,6 +128,7 @@ void Tuning::watch(double wall) {
 
 void Tuning::list_presets(const std::vector<std::string>& saved) {
   names_ = preset_names();
+  std::erase_if(names_, [&](const std::string& name) { return std::ranges::count(saved, name) > 0; });
   std::ranges::copy(saved, std::back_inserter(names_));
 }
 

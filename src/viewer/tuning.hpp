@@ -26,6 +26,9 @@ class Tuning {
   void save(const std::string& name, bool replace);
   void finish();
 
+  /// Sets `hold` to 0, or back to what it was.
+  void toggle_hold();
+
   void undo() { step(undo_, redo_, "Nothing to undo"); }
   void redo() { step(redo_, undo_, "Nothing to redo"); }
 
@@ -57,6 +60,7 @@ class Tuning {
   Params& params_;
   Messages& messages_;
   Entry current_;
+  float last_hold_ = 1;
   std::vector<Entry> undo_;
   std::vector<Entry> redo_;
   std::vector<std::string> names_;

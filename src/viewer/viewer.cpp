@@ -24,8 +24,8 @@
 #include "viewer/play_log.hpp"
 #include "viewer/playback.hpp"
 #include "viewer/pointer.hpp"
+#include "viewer/presenter.hpp"
 #include "viewer/render_call.hpp"
-#include "viewer/stand_in.hpp"
 #include "viewer/transport_control.hpp"
 #include "viewer/tuning.hpp"
 
@@ -96,7 +96,7 @@ class Viewer {
         poll();
         update();
       }
-      log_due_frames();
+      presenter_.log_due_frames();
     });
     playback_.pause();
     exporter_.stop_soon();
@@ -195,6 +195,7 @@ class Viewer {
       case ViewerAction::kResetCamera: return pointer_.reset_camera();
       case ViewerAction::kLoadPreset: return tuning_.pick(command.text);
       case ViewerAction::kSavePreset: return tuning_.save(command.text, command.value != 0);
+      case ViewerAction::kToggleHold: return tuning_.toggle_hold();
       case ViewerAction::kUndo: return tuning_.undo();
       case ViewerAction::kRedo: return tuning_.redo();
       case ViewerAction::kCopyCall: return copy_call();
@@ -252,7 +253,7 @@ class Viewer {
     screenshots_.update();
     recordings_.update();
     if (messages_.update(now)) input_at_ = now;
-    playback_.configure(settings_.params, settings_.views, hidden());
+    playback_.configure(settings_.params, settings_.views, layout_.shape, hidden());
   }
 
   void update() {
@@ -263,7 +264,7 @@ class Viewer {
     ended_ = transport.ended && options_.exit_at_end;
     Display::keep_awake(!transport.controls.paused && !window_.minimised());
     log_.tick(now, transport.running);
-    log_due_frames();
+    presenter_.log_due_frames();
     plot_history_.tick(now, transport, log_.on_screen());
     report_problems(transport, moment);
     if (hidden()) return playback_.shown(now);
@@ -287,76 +288,21 @@ class Viewer {
     const Size points = window_.size_in_points();
     const float density = to_float(window_.size_in_pixels().width) / to_float(std::max(points.width, 1));
     const Size room = gui_.room(points, window_.fullscreen());
+    const Snapshot* snapshot = moment.state.snapshot.get();
     layout_ =
-        lay_out(moment.state.snapshot ? moment.state.snapshot->aspect : playback_.source().info().aspect,
+        lay_out(snapshot != nullptr ? snapshot->aspect : playback_.source().info().aspect,
+                snapshot != nullptr && snapshot->stats.pour,
                 {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
                 density, pointer_.camera(), settings_.views);
     painter_.paint(moment, settings_.params, layout_);
     gui_.draw({status(), settings_, commands_}, points, density, recordings_.records_controls());
     if (moment.state.snapshot) {
       const DrawnPicture shown =
-          describe_picture(moment, drawn_at_, [this](bool whole) { return painter_.read_pixels(whole); });
+          presenter_.describe(moment, drawn_at_, [this](bool whole) { return painter_.read_pixels(whole); });
       screenshots_.add(shown);
       recordings_.add(shown);
     }
-    present(moment);
-  }
-
-  [[nodiscard]] DrawnPicture describe_picture(const Moment& moment, double wall,
-                                              std::function<ColourPicture(bool)> read_pixels) const {
-    return {wall,
-            moment.time(),
-            playback_.input().video,
-            playback_.transport(),
-            playback_.starting(),
-            settings_.params,
-            std::move(read_pixels)};
-  }
-
-  /// A compositor may make a covered window wait a second for each swap, which files cannot.
-  void present(const Moment& moment) {
-    constexpr double kSlowSwap = 0.04;  // seconds
-    const double began = wall_time();
-    stood_in_ = false;
-    if (recordings_.recording() || options_.dump) {
-      unseen_timing_ = painter_.timing(began, log_.shedding());
-      stand_in_.cover([this] { window_.present(); }, covered_ ? 0 : kSlowSwap);
-    } else {
-      window_.present();
-    }
-    const double now = wall_time();
-    covered_ = now > began + 5 * kSlowSwap;
-    if (!covered_) painter_.observe_cost(now - drawn_at_);
-    if (!stood_in_) note_shown(moment, now);
-  }
-
-  void note_shown(const Moment& moment, double wall) {
-    log_due_frames();  // they came due while the picture before this one was on the screen
-    if (!moment.state.snapshot) return;
-    log_.shown(moment, wall);
-    playback_.shown(wall);
-  }
-
-  /// The part of `update` that files need. It runs on the stand-in's thread, so it leaves SDL and OpenGL
-  /// alone.
-  void play_unseen() {
-    stood_in_ = true;
-    const double now = unseen_timing_.wall = wall_time();
-    const Moment moment = playback_.advance(unseen_timing_);
-    const Transport transport = playback_.transport();
-    const bool over = quit_requested() || (transport.ended && options_.exit_at_end);
-    log_.tick(now, transport.running);
-    if (moment.state.snapshot && !over &&
-        (recordings_.needs_picture(now) || !moment.same_as(log_.on_screen())))
-      recordings_.add(describe_picture(moment, now, [&](bool whole) {
-        return painter_.paint_unseen(moment, settings_.params, layout_, whole);
-      }));
-    note_shown(moment, now);
-  }
-
-  void log_due_frames() {
-    LiveSource& source = playback_.source();
-    for (const double time : source.take_due_frames()) log_.frame_due(time, source.transport().frames_late);
+    presenter_.present(moment, drawn_at_);
   }
 
   void report_problems(const Transport& transport, const Moment& moment) {
@@ -435,11 +381,9 @@ class Viewer {
   double input_at_ = 0;
   double drawn_at_ = 0;
   bool hinted_at_tones_ = false;
-  bool ended_ = false;     ///< With --exit-at-end.
-  bool stood_in_ = false;  ///< During the last swap.
-  bool covered_ = false;   ///< Whether the last swap was slow.
-  DisplayTiming unseen_timing_{};
-  StandIn stand_in_{[this] { play_unseen(); }};
+  bool ended_ = false;  ///< With --exit-at-end.
+  Presenter presenter_{
+      {options_, window_, painter_, playback_, log_, recordings_, settings_.params, layout_}};
 };
 
 }  // namespace

@@ -5,12 +5,13 @@
 #include <string>
 
 #include "film/options.hpp"
-#include "params/preset.hpp"
+#include "params/params.hpp"
 
 namespace sandreel {
 
 struct PlayOptions : RunOptions {
-  std::string preset{kDefaultPreset};  ///< The name or the file that the parameters started from.
+  std::string preset;  ///< The name or the file that the parameters started from.
+  std::optional<std::filesystem::path> preset_file;
   Params preset_params;
   bool fullscreen = false;
   bool no_panel = false;

@@ -31,7 +31,8 @@ std::vector<Readback> parse_dump(const std::string& text) {
       int type = 0;
       in >> grain.id >> type >> grain.position.x >> grain.position.y >> grain.velocity.x >>
           grain.velocity.y >> grain.radius;
-      if (!in || type != 1 || left != 0) throw std::runtime_error("dump: a bad row");
+      if (!in || type < 1 || type > 3 || left != 0) throw std::runtime_error("dump: a bad row");
+      grain.layer = static_cast<Layer>(type - 1);
     }
   }
   return snapshots;

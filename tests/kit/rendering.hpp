@@ -8,12 +8,12 @@
 
 namespace sandreel::test {
 
-/// The real program's `render`, with no display.
+/// The real program's `render`, with no display. The preset is `sand` unless the arguments name another.
 class Render : public testing::Test {
  protected:
   static Words call(const std::string& video, const Words& arguments) {
-    return Words{"env",    "-u",  "DISPLAY",     "-u",   "WAYLAND_DISPLAY", SANDREEL_PROGRAM,
-                 "render", video, "--particles", "4000", "--size",          "160x120"} +
+    return Words{"env", "-u",          "DISPLAY", "-u",     "WAYLAND_DISPLAY", SANDREEL_PROGRAM, "render",
+                 video, "--particles", "4000",    "--size", "160x120",         "--preset",       "sand"} +
            arguments;
   }
   static Outcome render(const std::string& video, const Words& arguments) {

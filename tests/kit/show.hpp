@@ -39,6 +39,20 @@ class Show {
     return view({});
   }
 
+  /// Plays a film whose frames are known ahead, and looks at each.
+  void play_film(const std::function<Shape(int)>& shape_at, int frames,
+                 const std::function<void(int, const Readback&)>& look) {
+    const double start = scheduler_.time();
+    source_.frames.clear();
+    for (int frame = 0; frame <= frames; ++frame)
+      source_.frames.push_back(frame_of(shape_at(frame), start + frame / 30.0));
+    for (int frame = 1; frame <= frames; ++frame) {
+      engine_.step(scheduler_.next_step().value());
+      look(frame, view({}));
+    }
+    shown_ = source_.frames.back();
+  }
+
   /// As when the video is paused.
   Readback hold(const Frame& frame, int steps) {
     source_.frames = {frame};
@@ -51,6 +65,8 @@ class Show {
   }
 
   void set(const Params& params) { scheduler_.set_params(params); }
+  void set_shape(FrameShape shape) { scheduler_.set_shape(shape); }
+  [[nodiscard]] bool at_rest() const { return engine_.at_rest(); }
   void use_tool(const ToolEvent& event) { scheduler_.add_tool_event(event); }
   ScriptedSource& source() { return source_; }
 

@@ -5,7 +5,7 @@
 
 namespace sandreel::test {
 
-void Viewing::start(const Words& arguments, const Words& prefix) {
+void Viewing::start_with_no_preset(const Words& arguments, const Words& prefix) {
   viewer = std::make_unique<Process>(Words{"env", "-C", folder / ""} + prefix +
                                      Words{SANDREEL_PROGRAM, "--particles", "4000", "--size", "1110x640",
                                            "--ui-scale", "1", "--stats", "stats"} +

@@ -31,7 +31,11 @@ constexpr int kHalfASlider = 145;
 class Viewing : public testing::Test {
  protected:
   /// `prefix` holds variables for its environment, or a program to run it with.
-  void start(const Words& arguments, const Words& prefix = {});
+  /// The preset is `sand` unless the arguments name another, since nothing of it falls outside the picture.
+  void start(const Words& arguments, const Words& prefix = {}) {
+    start_with_no_preset(Words{"--preset", "sand"} + arguments, prefix);
+  }
+  void start_with_no_preset(const Words& arguments, const Words& prefix = {});
 
   static void xdotool(const Words& words) { output_of(Words{"xdotool"} + words); }
   static void press(const std::string& key) { xdotool({"key", key}); }

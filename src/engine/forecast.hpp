@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/scheduler.hpp"
+#include "engine/target_cache.hpp"
+#include "field/demand.hpp"
+
+namespace sandreel {
+
+/// Turns the coming frames into demands for sand, and remembers them from step to step.
+class Forecast {
+ public:
+  std::vector<Demand> demands_for(const StepInput& input, const TargetCache& targets);
+
+ private:
+  struct Entry {
+    std::shared_ptr<const GreyPicture> picture;
+    std::shared_ptr<const Target> target;
+    std::shared_ptr<const Target> before;  ///< The target that `amount` starts from.
+    std::shared_ptr<const Grid> amount;
+  };
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace sandreel
