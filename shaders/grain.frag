@@ -1,4 +1,3 @@
-#version 330 core
 // draw/rasteriser.cpp shades a pixel in the same way, and a test holds the two together.
 in vec2 from_head;
 flat in vec2 grain_heading;

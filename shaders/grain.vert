@@ -1,4 +1,3 @@
-#version 330 core
 // One quad for each instance of draw/sprites.hpp's Sprite. Lengths are in pixels, y is down.
 layout(location = 0) in vec2 head;
 layout(location = 1) in vec2 heading;

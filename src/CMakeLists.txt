@@ -28,7 +28,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
 
 # Highway makes each of these include itself.
 set_source_files_properties(
-  boids/steering.cpp dem/kernels.cpp draw/rasteriser.cpp field/signed_distance.cpp field/stencils.cpp
+  boids/steering.cpp dem/kernels.cpp draw/lit_rasteriser.cpp draw/rasteriser.cpp field/signed_distance.cpp field/stencils.cpp
   particles/field_sampling.cpp particles/neighbours.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
 # Xlib has its own Display and Window.
@@ -53,9 +53,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GRE
   target_compile_options(solver PRIVATE -Wno-maybe-uninitialized)
 endif()
 sandreel_module(engine PUBLIC solver source)
-sandreel_module(draw PUBLIC snapshot glad PRIVATE PkgConfig::highway)
+sandreel_module(draw PUBLIC field snapshot glad PRIVATE PkgConfig::highway)
+target_include_directories(draw PUBLIC ${PROJECT_SOURCE_DIR}) # for the shading that C++ shares with GLSL
 
-sandreel_module(platform PUBLIC support SDL2::SDL2 PRIVATE glad $<TARGET_NAME_IF_EXISTS:X11::X11> ${CMAKE_DL_LIBS})
+sandreel_module(platform PUBLIC support SDL2::SDL2 PRIVATE glad PkgConfig::egl $<TARGET_NAME_IF_EXISTS:X11::X11> ${CMAKE_DL_LIBS})
 sandreel_module(libav PUBLIC platform PkgConfig::ffmpeg)
 sandreel_module(media PUBLIC libav source PRIVATE PkgConfig::mpv)
 sandreel_module(store PUBLIC params platform PRIVATE libav tomlplusplus::tomlplusplus ZLIB::ZLIB)

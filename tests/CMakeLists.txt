@@ -25,14 +25,14 @@ endfunction()
 
 # Every object of these modules is linked, so none of them can come to need libmpv, FFmpeg or SDL unnoticed.
 sandreel_tests(core_tests core_kit
-  SOURCES boids_test.cpp channel_test.cpp dem_test.cpp engine_test.cpp field_test.cpp flock_test.cpp pacing_test.cpp
-          pour_test.cpp sand_test.cpp verification_test.cpp worker_test.cpp)
+  SOURCES boids_test.cpp channel_test.cpp dem_test.cpp engine_test.cpp field_test.cpp flock_test.cpp light_test.cpp
+          pacing_test.cpp pour_test.cpp sand_test.cpp verification_test.cpp worker_test.cpp)
 set_target_properties(core_tests PROPERTIES
   LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,draw,engine,solver,pour,population,boids,dem,particles,field,params,support")
 
 sandreel_tests(offline_tests program_kit
-  SOURCES bench_test.cpp film_test.cpp footage_test.cpp formats_test.cpp inputs_test.cpp install_test.cpp
-          outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp stored_test.cpp)
+  SOURCES auto_test.cpp bench_test.cpp film_test.cpp footage_test.cpp formats_test.cpp inputs_test.cpp
+          install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp stored_test.cpp)
 
 # These play in real time, so each has the machine to itself.
 sandreel_tests(live_tests program_kit

@@ -1,6 +1,7 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
+#include <set>
 
 #include "draw/gl_objects.hpp"
 #include "draw/rasteriser.hpp"
@@ -8,6 +9,8 @@
 #include "kit/pictures.hpp"
 #include "kit/properties.hpp"
 #include "kit/readback.hpp"
+#include "params/preset.hpp"
+#include "platform/opengl.hpp"
 #include "platform/window.hpp"
 
 namespace sandreel::test {
@@ -19,21 +22,42 @@ int channel(std::uint32_t pixel, unsigned shift) { return static_cast<int>(pixel
 Readback jumble(int count, float largest) {
   Readback snapshot;
   snapshot.aspect = kAspect;
+  snapshot.stage.max.x = kAspect;
+  snapshot.stats.mean_radius = largest / 2;
   for (int k = 0; k < count; ++k) {
     const auto chance = [&](int stream) { return hash_unit(k, stream); };
     const glm::vec2 at =
         glm::clamp(glm::vec2(1.5F * chance(0), 1.2F * chance(1)) - 0.1F, {0, 0}, {kAspect, 1});
     const glm::vec2 velocity =
         k % 3 == 0 ? 30.F * glm::vec2(chance(2) - 0.5F, chance(3) - 0.5F) : glm::vec2(0);
-    snapshot.particles.push_back(
-        {1, at, velocity, largest * chance(4), 0.4F + 0.6F * chance(5), chance(6), at, 0});
+    snapshot.particles.push_back({static_cast<std::uint64_t>(k), at, velocity, largest * chance(4),
+                                  0.4F + 0.6F * chance(5), chance(6), at, 0, static_cast<Layer>(k % 4),
+                                  chance(7), 6 * chance(8)});
   }
   return snapshot;
 }
 
+/// Within so many levels, on each instruction set.
+void expect_same_pictures(Renderer& gl, const Scene& scene, Size size, int tolerance) {
+  ColourPicture by_gl(size);
+  gl.draw(scene, by_gl);
+  EXPECT_GT(std::set(by_gl.pixels.begin(), by_gl.pixels.end()).size(), 30U);
+  on_each_instruction_set([&] {
+    ColourPicture by_cpu(size);
+    make_cpu_renderer()->draw(scene, by_cpu);
+    int worst = 0;
+    for (std::size_t k = 0; k < by_cpu.pixels.size(); ++k) {
+      for (const unsigned shift : {0, 8, 16}) {
+        worst = std::max(worst, std::abs(channel(by_cpu.pixels[k], shift) - channel(by_gl.pixels[k], shift)));
+      }
+    }
+    EXPECT_LE(worst, tolerance) << size.width;
+  });
+}
+
 TEST(Renderers, OpenGlAndEachInstructionSetDrawTheSamePicture) {
   const Screen screen;
-  const Display display(Display::Need::kScreen);
+  const Display display;
   const Window window(display, "test", {16, 16}, Window::Style::kHidden);
   const std::unique_ptr<Renderer> gl = make_gl_renderer();
   for (const auto& [size, largest] : {std::pair{Size{400, 300}, 0.012F},
@@ -45,23 +69,24 @@ TEST(Renderers, OpenGlAndEachInstructionSetDrawTheSamePicture) {
     look.dark_on_light = size.height == 261;
     Snapshot snapshot = jumble(1500, largest).edited();
     snapshot.boids = size.width < size.height;
-    const Scene scene{snapshot, 0.9F, look, frame_box(kAspect, size)};
-    ColourPicture by_gl(size);
-    gl->draw(scene, by_gl);
-    EXPECT_GT(std::ranges::count_if(by_gl.pixels, [](auto pixel) { return channel(pixel, 16) > 60; }),
-              count_of(by_gl.pixels) / 10);
-    on_each_instruction_set([&] {
-      ColourPicture by_cpu(by_gl.size);
-      make_cpu_renderer()->draw(scene, by_cpu);
-      int worst = 0;
-      for (std::size_t k = 0; k < by_cpu.pixels.size(); ++k) {
-        for (const unsigned shift : {0, 8, 16}) {
-          worst =
-              std::max(worst, std::abs(channel(by_cpu.pixels[k], shift) - channel(by_gl.pixels[k], shift)));
-        }
-      }
-      EXPECT_LE(worst, 4) << by_gl.size.width;
-    });
+    expect_same_pictures(*gl, {snapshot, 0.9F, look, frame_box(kAspect, size)}, size, 4);
+  }
+}
+
+TEST(Renderers, TheyAgreeOnEveryLightAndOpenGlNeedsNoDisplay) {
+  const std::unique_ptr<HeadlessGl> context = HeadlessGl::open(GlKind::kSoftware);
+  ASSERT_NE(context, nullptr);
+  const std::unique_ptr<Renderer> gl = make_gl_renderer();
+  for (const char* name : {"pour", "pour-marbles", "lightbox", "starlings", "embers"}) {
+    SCOPED_TRACE(name);
+    const Params params = load_preset(name);
+    Readback particles = jumble(900, 0.02F);
+    particles.boids = params.simulation == SimulationKind::kBoids;
+    particles.strokes = {{{0.2F, 0.2F}, {1, 0.7F}, 0x40FF80, 3}};
+    particles.trails.assign(50, {{{0.5F, 0.4F}, {0.52F, 0.38F}, {0.55F, 0.37F}}});
+    const Snapshot snapshot = particles.edited();
+    for (const auto& [size, zoom] : {std::pair{Size{301, 250}, 1.F}, {Size{200, 150}, 12.F}})
+      expect_same_pictures(*gl, {snapshot, 0.9F, params, frame_box(kAspect, size, {zoom})}, size, 4);
   }
 }
 
@@ -70,7 +95,7 @@ TEST(Renderers, AnOpenGlErrorStopsABuildWithAssertions) {
   const Screen screen;
   EXPECT_DEATH(
       {
-        const Display display(Display::Need::kScreen);
+        const Display display;
         const Window window(display, "test", {16, 16}, Window::Style::kHidden);
         glBindTexture(GL_TEXTURE_2D, 12345);
       },

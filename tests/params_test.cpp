@@ -44,13 +44,34 @@ TEST(Presets, AFileOfVersion1OpensWhole) {
 }
 
 TEST(Presets, TheBuiltInOnesAreAsDocumented) {
-  EXPECT_EQ(preset_names(), (Words{"pour", "boids", "boids-classic", "classic", "colour", "dry-sand", "fine",
-                                   "ink", "marbles", "pour-marbles", "pour-snow", "pour-wet", "sand", "snow",
-                                   "sparks", "stipple", "strata", "wet-sand"}));
+  EXPECT_EQ(preset_names(),
+            (Words{"pour",         "lightbox",  "boids",    "boids-classic", "classic", "colour",
+                   "dry-sand",     "embers",    "fine",     "ink",           "marbles", "mosaic",
+                   "pour-marbles", "pour-snow", "pour-wet", "sand",          "snow",    "sparks",
+                   "starlings",    "stipple",   "strata",   "wet-sand"}));
   EXPECT_EQ(load_preset("sand"), Params{});
   EXPECT_EQ(Params{}.particles, 30000);
   EXPECT_FALSE(load_preset("classic").wind);
   EXPECT_EQ(load_preset("classic").population, PopulationRule::kFixed);
+}
+
+TEST(Parameters, ColoursAreReadAsPeopleWriteThem) {
+  for (const char* text : {"#ff8800,#0a0B0c", " FF8800 , 0a0b0c ", "#f80 #0a0b0c", "#ff8800,#0a0b0c,"}) {
+    Params params;
+    set_param(params, "Colors", text);
+    EXPECT_EQ(params.colours, (ColourList{0xFF8800, 0x0A0B0C})) << text;
+    EXPECT_EQ(parse_preset(format_preset(params), "text"), params);
+    set_param(params, "colours", "none");
+    EXPECT_EQ(params, Params{});
+  }
+  EXPECT_EQ(parse_preset(R"(colours = ["#112233", "#fff"])", "text").colours,
+            (ColourList{0x112233, 0xFFFFFF}));
+  const auto refusal = [](const char* text) { return [text] { parse_preset(text, "text"); }; };
+  EXPECT_THAT(refusal(R"(colours = "#112233,red")"), testing::ThrowsMessage<Error>(HasSubstr("not 'red'")));
+  EXPECT_THAT(refusal(R"(colours = "#-11223")"), testing::ThrowsMessage<Error>(HasSubstr("#rrggbb")));
+  EXPECT_THAT(refusal(R"(background = "#111,#222")"), testing::ThrowsMessage<Error>(HasSubstr("2 colours")));
+  EXPECT_THAT(refusal("background = #112233"),
+              testing::ThrowsMessage<Error>(HasSubstr("text:1: a colour needs quotes")));
 }
 
 TEST(Parameters, EachSimulationsMainControlsFollowTheChoiceOfIt) {

@@ -110,7 +110,8 @@ TEST(Pour, EveryGrainComesFromAboveAndIsHeldFallingHeapedOrGoneBelowWhateverTheS
       for (const ParamSpec& spec : param_table()) {
         const double fraction =
             *rc::gen::element(0.0, 0.5, 1.0, -1.0, -1.0, -1.0, -1.0);  // -1 keeps the preset's
-        if (fraction >= 0) spec.set(params, spec.min + fraction * (spec.max - spec.min));
+        if (fraction >= 0 && spec.kind() != ParamKind::kColours)
+          spec.set(params, spec.min + fraction * (spec.max - spec.min));
       }
       params.simulation = SimulationKind::kSand;
       params.population = PopulationRule::kPour;

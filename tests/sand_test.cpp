@@ -98,7 +98,8 @@ TEST(Sand, ASeedGivesOneResultOnAnyNumberOfThreads) {
 
 TEST(Sand, EveryPresetDrawsAShapeAndRestsWithinItsLimits) {
   for (const std::string& name : preset_names()) {
-    if (name == "classic" || name.starts_with("pour") || name.starts_with("boids"))
+    if (name == "classic" || name.starts_with("pour") ||
+        load_preset(name).simulation == SimulationKind::kBoids)
       continue;  // these have tests of their own
     Params params = load_preset(name);
     params.invert = false;
@@ -286,7 +287,8 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
       Params params;
       for (const ParamSpec& spec : param_table()) {
         const double fraction = *rc::gen::element(0.0, 0.02, 0.5, 1.0, -1.0);  // -1 keeps the default
-        if (fraction >= 0) spec.set(params, spec.min + fraction * (spec.max - spec.min));
+        if (fraction >= 0 && spec.kind() != ParamKind::kColours)
+          spec.set(params, spec.min + fraction * (spec.max - spec.min));
       }
       params.particles = *rc::gen::element(100, 700, 3000);
       show.set(params);

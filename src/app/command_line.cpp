@@ -45,8 +45,8 @@ std::string as_is(const std::string& text) { return text; }
 
 void add_param_flags(CLI::App& app, ParamFlags& flags) {
   const std::string presets = fmt::format(
-      "{}, a saved preset, a TOML file or a film that sandreel made; the first is the default, but {} is for "
-      "params and with --dump",
+      "auto, {}, a saved preset, a TOML file or a film that sandreel made. The default is auto, which picks "
+      "one of the next two by the footage; for params and with --dump it is {}",
       fmt::join(preset_names(), ", "), kBasePreset);
   add_value(app, "--preset", "NAME|FILE", flags.preset, preset_meant_by, presets.c_str());
   app.add_option("--set", flags.settings, "Set a parameter; 'sandreel params' lists them")
@@ -123,14 +123,6 @@ void add_bench_flags(CLI::App& app, BenchOptions& options) {
   app.add_flag("--json", options.json, "Print the result as JSON");
 }
 
-std::string default_preset(bool for_scripts) {
-  return std::string(for_scripts ? kBasePreset : kDefaultPreset);
-}
-
-Params starting_params(const ParamFlags& flags, bool for_scripts) {
-  return flags.preset ? open_preset(*flags.preset) : load_preset(default_preset(for_scripts));
-}
-
 Params with_settings(Params params, const ParamFlags& flags) {
   for (const std::string_view setting : flags.settings) {
     const std::size_t equals = setting.find('=');
@@ -140,6 +132,27 @@ Params with_settings(Params params, const ParamFlags& flags) {
   }
   if (flags.particles) set_param(params, "particles", *flags.particles);
   return params;
+}
+
+/// A saved preset or a file that has this name is older than the choice, and wins.
+bool is_automatic(const ParamFlags& flags, bool for_scripts) {
+  if (!flags.preset) return !for_scripts;
+  std::error_code ignored;
+  return plain_word(*flags.preset) == kAutoPreset &&
+         !std::filesystem::is_regular_file(preset_file(*flags.preset).value_or(""), ignored);
+}
+
+/// Returns the parameters of the preset alone.
+Params apply_flags(const ParamFlags& flags, bool for_scripts, RunOptions& options) {
+  const auto built_in = [](std::string_view name) { return load_preset(std::string(name)); };
+  Params preset = built_in(kSilhouettePreset);
+  if (is_automatic(flags, for_scripts)) {
+    options.automatic = {with_settings(preset, flags), with_settings(built_in(kTonePreset), flags)};
+  } else {
+    preset = open_preset(flags.preset.value_or(std::string(kBasePreset)));
+  }
+  options.params = with_settings(preset, flags);
+  return preset;
 }
 
 /// `words` begin with the command's name. Returns false if they asked for help or the version.
@@ -173,10 +186,9 @@ std::optional<Options> parse_play(std::span<const char* const> words) {
   add_play_flags(app, options);
   if (!parse(app, words)) return std::nullopt;
   check_film_flags(options, options.record);
-  options.preset = flags.preset.value_or(default_preset(options.dump.has_value()));
-  if (flags.preset) options.preset_file = preset_file(*flags.preset);
-  options.preset_params = starting_params(flags, options.dump.has_value());
-  options.params = with_settings(options.preset_params, flags);
+  options.preset_params = apply_flags(flags, options.dump.has_value(), options);
+  options.preset = flags.preset.value_or(std::string(kBasePreset));
+  if (!options.automatic) options.preset_file = preset_file(options.preset);
   return options;
 }
 
@@ -193,7 +205,7 @@ std::optional<Options> parse_render(std::span<const char* const> words) {
   if (options.target_bytes && (!options.output || film_format(*options.output) == FilmFormat::kPngs))
     throw UsageError("--target-size needs -o with a video file or a GIF");
   check_film_flags(options, options.output);
-  options.params = with_settings(starting_params(flags, options.dump.has_value()), flags);
+  apply_flags(flags, options.dump.has_value(), options);
   return options;
 }
 
@@ -203,7 +215,9 @@ std::optional<Options> parse_params(std::span<const char* const> words) {
   app.option_defaults()->ignore_case();
   add_param_flags(app, flags);
   if (!parse(app, words)) return std::nullopt;
-  return with_settings(starting_params(flags, true), flags);
+  RunOptions options;
+  apply_flags(flags, true, options);
+  return options.params;
 }
 
 std::optional<Options> parse_bench(std::span<const char* const> words) {

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <optional>
 
 #include "draw/gl_objects.hpp"
+#include "draw/lit_rasteriser.hpp"
 #include "draw/rasteriser.hpp"
 #include "draw/renderer.hpp"
 
@@ -12,7 +14,14 @@ class CpuRenderer final : public Renderer {
   [[nodiscard]] std::string_view name() const override { return "cpu"; }
 
   void draw(const Scene& scene, ColourPicture& target) override {
-    build_sprites(scene, batch_);
+    if (scene.look.lighting == Lighting::kFlat) {
+      build_sprites(scene, batch_);
+    } else {
+      if (target.size != scene.framing.size)
+        std::ranges::fill(target.pixels, pack(background_colour(scene.look)));
+      rasterise(lit_.build(scene), target);
+      build_overlays(scene, batch_);
+    }
     rasterise(batch_, target);
   }
 
@@ -28,6 +37,7 @@ class CpuRenderer final : public Renderer {
 
  private:
   SpriteBatch batch_;
+  LitSprites lit_;
   ColourPicture picture_;
   std::optional<GlCanvas> canvas_;  ///< Only a window needs OpenGL.
 };

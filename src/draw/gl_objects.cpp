@@ -14,7 +14,10 @@ GlProgram::GlProgram(const char* shader_name) : name_(glCreateProgram()) {
   std::string log;
   std::array<char, 1024> text{};
   for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
-    const std::string_view source =
+    std::string source;
+    for (const char* shared : {"prelude", "constants", "shading"})
+      source += embedded(fmt::format("shaders/{}.glsl", shared));
+    source +=
         embedded(fmt::format("shaders/{}.{}", shader_name, stage == GL_VERTEX_SHADER ? "vert" : "frag"));
     const char* characters = source.data();
     const auto length = static_cast<GLint>(source.size());
@@ -37,19 +40,36 @@ GlProgram::GlProgram(const char* shader_name) : name_(glCreateProgram()) {
   }
 }
 
+void instance_attribute(GLuint location, GLint count, GLenum type, GLsizei stride, std::size_t offset) {
+  glEnableVertexAttribArray(location);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+  const auto* start = reinterpret_cast<const void*>(offset);
+  if (type == GL_FLOAT) {
+    glVertexAttribPointer(location, count, type, GL_FALSE, stride, start);
+  } else {
+    glVertexAttribIPointer(location, count, type, stride, start);
+  }
+  glVertexAttribDivisor(location, 1);
+}
+
+void allocate_target(const GlFramebuffer& framebuffer, const GlTexture& texture, GLint format, Size size) {
+  glBindTexture(GL_TEXTURE_2D, texture.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer.name());
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.name(), 0);
+  const bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  if (!complete)
+    throw Error(fmt::format("the graphics driver cannot hold a picture of {}x{}", size.width, size.height));
+}
+
 // With an unsized GL_RGBA texture made from GL_BGRA bytes, top row first, Mesa's software OpenGL copies
 // to and from the window with memcpy. Any other format or direction runs a shader, at 15 times the cost.
 void GlCanvas::resize(Size size) {
   glBindTexture(GL_TEXTURE_2D, texture_.name());
   if (size == size_) return;
   size_ = {};
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, size.width, size.height, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
-  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
-  const bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
-  glBindFramebuffer(GL_FRAMEBUFFER, 0);
-  if (!complete)
-    throw Error(fmt::format("the graphics driver cannot hold a picture of {}x{}", size.width, size.height));
+  allocate_target(framebuffer_, texture_, GL_RGBA, size);
   size_ = size;
 }
 

@@ -47,6 +47,12 @@ class GlProgram {
   GLuint name_;
 };
 
+/// Makes part of each `stride` bytes of the bound buffer an attribute of one instance.
+void instance_attribute(GLuint location, GLint count, GLenum type, GLsizei stride, std::size_t offset);
+
+/// Gives the texture its memory, and makes it the framebuffer's picture. Throws Error if it is too large.
+void allocate_target(const GlFramebuffer& framebuffer, const GlTexture& texture, GLint format, Size size);
+
 /// Part of the window, in pixels from its lower left corner.
 struct Region {
   glm::ivec2 corner{};

@@ -1,6 +1,7 @@
 #include <cassert>
 #include <cstddef>
 
+#include "draw/gl_lit.hpp"
 #include "draw/gl_objects.hpp"
 #include "draw/renderer.hpp"
 #include "draw/sprites.hpp"
@@ -17,16 +18,17 @@ class GlRenderer final : public Renderer {
   [[nodiscard]] std::string_view name() const override { return "gl"; }
 
   void draw(const Scene& scene, ColourPicture& target) override {
-    build_sprites(scene, batch_);
+    build(scene);
     target = draw_offscreen(target.size);
   }
 
   void draw_in_window(const Scene& scene, glm::ivec2 corner) override {
-    build_sprites(scene, batch_);
+    build(scene);
     glEnable(GL_SCISSOR_TEST);
     glScissor(corner.x, corner.y, batch_.size.width, batch_.size.height);
-    draw_batch(corner);
+    clear_framebuffer(background_);
     glDisable(GL_SCISSOR_TEST);
+    draw_batch(corner);
   }
 
   ColourPicture last_picture() override { return draw_offscreen(batch_.size); }
@@ -35,28 +37,35 @@ class GlRenderer final : public Renderer {
   ColourPicture draw_offscreen(Size size) {
     assert(size.width >= batch_.size.width && size.height >= batch_.size.height);
     return canvas_.capture(size, [&] {
+      clear_framebuffer(background_);
       draw_batch({(size.width - batch_.size.width) / 2, (size.height - batch_.size.height + 1) / 2});
     });
   }
 
-  void draw_batch(glm::ivec2 corner) const;
+  void build(const Scene& scene) {
+    background_ = background_colour(scene.look);
+    if (scene.look.lighting == Lighting::kFlat) return build_sprites(scene, batch_);
+    lit_sprites_.build(scene);
+    build_overlays(scene, batch_);
+  }
+
+  void draw_batch(glm::ivec2 corner);
 
   GlProgram program_{"grain"};
   GlVertexArray layout_;
   GlBuffer sprites_;
   GlCanvas canvas_;
   SpriteBatch batch_;
+  LitSprites lit_sprites_;
+  GlLit lit_;
+  glm::vec3 background_{};
 };
 
 GlRenderer::GlRenderer() {
   glBindVertexArray(layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
   const auto attribute = [](GLuint location, GLint floats, std::size_t offset) {
-    glEnableVertexAttribArray(location);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-    const auto* start = reinterpret_cast<const void*>(offset);
-    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Sprite), start);
-    glVertexAttribDivisor(location, 1);
+    instance_attribute(location, floats, GL_FLOAT, sizeof(Sprite), offset);
   };
   attribute(0, 2, offsetof(Sprite, head));
   attribute(1, 2, offsetof(Sprite, heading));
@@ -65,8 +74,8 @@ GlRenderer::GlRenderer() {
   attribute(4, 1, offsetof(Sprite, flare));
 }
 
-void GlRenderer::draw_batch(glm::ivec2 corner) const {
-  clear_framebuffer(batch_.visible_background());
+void GlRenderer::draw_batch(glm::ivec2 corner) {
+  if (batch_.over_picture) lit_.draw(lit_sprites_.batch(), corner);
   glViewport(corner.x, corner.y, batch_.size.width, batch_.size.height);
   program_.use();
   glUniform2f(program_.uniform("picture_size"), to_float(batch_.size.width), to_float(batch_.size.height));

@@ -1,9 +1,14 @@
 #include "draw/palettes.hpp"
 
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 
+#include <algorithm>
+#include <cassert>
 #include <cstdint>
+#include <span>
 
+#include "draw/grade.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -79,37 +84,104 @@ constexpr std::array kPalettes{
 };
 
 constexpr std::uint32_t kPaper = 0xF6F1E7;
+constexpr std::uint32_t kLamp = 0xFBEFD2;
+constexpr std::uint32_t kWallLift = 0x151921;
 
 const Colours& colours_of(const Look& look) { return kPalettes.at(static_cast<std::size_t>(look.palette)); }
 
+std::vector<Stop> gradient_of(const Look& look) {
+  if (look.colours.empty()) return {colours_of(look).stops.begin(), colours_of(look).stops.end()};
+  std::vector<Stop> stops;
+  const int last = count_of(look.colours) - 1;
+  for (int k = 0; k <= std::max(last, 1); ++k)
+    stops.push_back({to_float(k) / to_float(std::max(last, 1)), look.colours[std::min(k, last)]});
+  return stops;
+}
+
+glm::vec3 colour_at(std::span<const Stop> stops, float tone) {
+  std::size_t above = 1;
+  while (above + 1 < stops.size() && stops[above].tone < tone) ++above;
+  const Stop& low = stops[above - 1];
+  const Stop& high = stops[above];
+  return glm::mix(unpack(low.colour), unpack(high.colour), (tone - low.tone) / (high.tone - low.tone));
+}
+
+/// The wall in light and in shadow, and each shade over it, likewise.
+std::vector<std::uint32_t> lit_gamut(const Look& look) {
+  const Grade grade(look);
+  const auto shown = [&](glm::vec3 light) { return pack(to_srgb(glm::min(grade.of_light(light), 1.F))); };
+  const glm::vec3 wall = to_linear(unpack(ground_of(look)));
+  const Shades shades = shades_of(look);
+  std::vector<std::uint32_t> colours{0xFFFFFFFFU};
+  for (int shade = 0; shade < kShades; shade += 5) {
+    const glm::vec3 sand = to_linear(shades[shade]);
+    for (int step = 1; step < 32; ++step) {
+      const float root = 0.04F * to_float(step);
+      colours.push_back(shown(wall * (root * root + 0.1F)));
+      colours.push_back(shown(sand * (root * root)));
+      if (root < 0.7F) colours.push_back(shown(glm::mix(wall, 0.5F * sand, root * root)));
+    }
+  }
+  return colours;
+}
+
 }  // namespace
 
+ColourList stops_of(const Look& look) {
+  if (!look.colours.empty()) return look.colours;
+  ColourList stops;
+  for (const float tone : {0.F, 0.25F, 0.5F, 0.75F, 1.F})
+    stops.push_back(pack(colour_at(colours_of(look).stops, tone)) & 0xFFFFFFU);
+  return stops;
+}
+
+std::uint32_t ground_of(const Look& look) {
+  if (!look.background.empty()) return look.background.front();
+  if (look.lighting == Lighting::kLightbox) return kLamp;
+  if (look.dark_on_light) return kPaper;
+  // A shadow needs a wall that is not black.
+  return colours_of(look).background + (look.lighting == Lighting::kSun ? kWallLift : 0);
+}
+
 glm::vec3 background_colour(const Look& look) {
-  return unpack(look.dark_on_light ? kPaper : colours_of(look).background);
+  return Grade(look).of_colour(
+      unpack(look.lighting == Lighting::kLightbox ? colours_of(look).background : ground_of(look)));
 }
 
 Shades shades_of(const Look& look) {
-  const auto& stops = colours_of(look).stops;
+  const std::vector<Stop> stops = gradient_of(look);
   Shades shades{};
   for (int shade = 0; shade < kShades; ++shade) {
     const float tone = mix(0.6F, to_float(shade) / (kShades - 1), look.shade_variety);
-    std::size_t above = 1;
-    while (above + 1 < stops.size() && stops[above].tone < tone) ++above;
-    const Stop& low = stops[above - 1];
-    const Stop& high = stops[above];
-    const float fraction = (tone - low.tone) / (high.tone - low.tone);
-    shades[shade] = glm::mix(unpack(low.colour), unpack(high.colour), fraction);
+    shades[shade] = colour_at(stops, tone);
     // Ink keeps the hue, and the palest tone becomes the deepest.
-    if (look.dark_on_light) shades[shade] *= shades[shade] * mix(0.85F, 0.12F, std::sqrt(tone));
+    if (look.dark_on_light && look.colours.empty())
+      shades[shade] *= shades[shade] * mix(0.85F, 0.12F, std::sqrt(tone));
   }
   return shades;
 }
 
+float tone_of(const Particle& particle, const Look& look, bool boid) {
+  constexpr float kMidSpeed = 0.5F;  // heights/s: it gets the middle of the palette
+  constexpr glm::vec2 kToTheLight(-0.58F, 0.81F);
+  assert(particle.tone >= 0 && particle.tone <= 1);
+  if (look.colouring != Colouring::kSpeed && !(boid && look.colouring == Colouring::kPalette))
+    return particle.tone;
+  const float speed = glm::length(particle.velocity);
+  if (look.colouring == Colouring::kSpeed) return mix(speed / (speed + kMidSpeed), particle.tone, 0.08F);
+  const glm::vec2 heading = speed > 1e-9F ? particle.velocity / speed : glm::vec2(1, 0);
+  return std::clamp(mix(particle.tone, 0.5F + 0.5F * glm::dot(heading, kToTheLight), look.sheen), 0.F, 1.F);
+}
+
 std::vector<std::uint32_t> gamut_of(const Look& look) {
-  if (look.colouring == Colouring::kPicture || look.overlay) return {};
+  if (look.colouring == Colouring::kPicture || look.overlay || look.lighting == Lighting::kLightbox)
+    return {};
+  if (look.lighting != Lighting::kFlat) return lit_gamut(look);
   constexpr int kStrengths = 24;
   const glm::vec3 background = background_colour(look);
-  const Shades shades = shades_of(look);
+  Shades shades = shades_of(look);
+
+  for (glm::vec3& shade : shades) shade = Grade(look).of_colour(shade);
   std::vector<std::uint32_t> colours;
   for (int shade = 0; shade < kShades; shade += 5) {
     for (int step = 0; step <= kStrengths; ++step) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "params/params.hpp"
+#include "snapshot/snapshot.hpp"
 
 namespace sandreel {
 
@@ -14,8 +15,18 @@ namespace sandreel {
 constexpr int kShades = 256;
 using Shades = std::array<glm::vec3, kShades>;
 
+/// Before any light or grade, as are the next two.
 Shades shades_of(const Look& look);
+
+/// The gradient as evenly spaced colours, and the colour of the wall, the paper or the lamp.
+ColourList stops_of(const Look& look);
+std::uint32_t ground_of(const Look& look);
+
+/// What is seen around the picture.
 glm::vec3 background_colour(const Look& look);
+
+/// The particle's place in the palette as it is drawn, which may follow its speed, or a boid's heading.
+float tone_of(const Particle& particle, const Look& look, bool boid);
 
 /// A sample of the colours that pixels take under this look, or none if they depend on the video.
 std::vector<std::uint32_t> gamut_of(const Look& look);

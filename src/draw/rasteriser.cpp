@@ -127,7 +127,7 @@ HWY_EXPORT(draw_band);
 
 void rasterise(const SpriteBatch& batch, ColourPicture& picture) {
   assert(picture.size.width >= batch.size.width && picture.size.height >= batch.size.height);
-  std::ranges::fill(picture.pixels, pack(batch.background));
+  if (!batch.over_picture) std::ranges::fill(picture.pixels, pack(batch.background));
   std::uint32_t* origin = picture.row((picture.size.height - batch.size.height) / 2) +
                           (picture.size.width - batch.size.width) / 2;
   parallel_for(batch.size.height, 128, [&](int top, int bottom) {

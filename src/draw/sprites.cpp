@@ -8,6 +8,7 @@
 #include <cassert>
 #include <span>
 
+#include "draw/grade.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
 
@@ -15,7 +16,6 @@ namespace sandreel {
 namespace {
 
 constexpr int kMinPiece = 32768;
-constexpr float kMidSpeed = 0.5F;        // heights/s: it gets the middle of the palette
 constexpr float kSmallestRadius = 0.7F;  // pixels: a smaller grain is drawn this large, and dimmer
 constexpr float kLongestStreak = 7;      // radii
 constexpr float kIgnoredStreak = 0.4F;   // radii that are left off, so that slow grains are plain discs
@@ -27,7 +27,6 @@ constexpr float kDartBase = 0.7F;
 constexpr float kTrailWidth = 0.3F;
 constexpr float kTrailBrightness = 0.6F;
 constexpr float kLongestTrailPiece = 12;
-constexpr glm::vec2 kToTheLight(-0.58F, -0.81F);
 
 /// Loose sand is in the shade of the picture, and blurs more, so that it does not hide it.
 struct LayerLook {
@@ -53,15 +52,16 @@ glm::vec3 drawn_colour(glm::vec3 colour, const Look& look) {
 /// Turns particles into sprites.
 class SpriteBuilder {
  public:
-  SpriteBuilder(const Look& look, const Framing& framing, float aspect,
+  SpriteBuilder(const Look& look, const Framing& framing, float aspect, bool boids,
                 std::span<const std::uint32_t> colours)
       : look_(look),
         shades_(shades_of(look)),
+        boids_(boids),
         colours_(colours),
         height_(framing.extent.y),
         scale_(framing.extent.x / aspect, -height_),
         origin_(framing.origin + glm::vec2(0, height_)) {
-    for (glm::vec3& shade : shades_) shade = drawn_colour(shade, look);
+    for (glm::vec3& shade : shades_) shade = drawn_colour(grade_.of_colour(shade), look);
   }
 
   [[nodiscard]] Sprite disc(int index, const Particle& particle) const {
@@ -79,13 +79,10 @@ class SpriteBuilder {
             colour_of(index, particle) * brightness};
   }
 
-  [[nodiscard]] Sprite boid(int index, Particle particle) const {
+  [[nodiscard]] Sprite boid(int index, const Particle& particle) const {
     const glm::vec2 velocity = particle.velocity * scale_;
     const float speed = glm::length(velocity);
     const glm::vec2 heading = speed > 1e-6F ? velocity / speed : glm::vec2(1, 0);
-    const float sheen = look_.colouring == Colouring::kPalette ? look_.sheen : 0;
-    particle.tone =
-        std::clamp(mix(particle.tone, 0.5F + 0.5F * glm::dot(heading, kToTheLight), sheen), 0.F, 1.F);
     if (look_.boid_shape == BoidShape::kDot) return disc(index, particle);
 
     const float true_radius = radius_of(particle);
@@ -122,18 +119,14 @@ class SpriteBuilder {
   }
   [[nodiscard]] glm::vec2 place(glm::vec2 position) const { return position * scale_ + origin_; }
   [[nodiscard]] glm::vec3 colour_of(int index, const Particle& particle) const {
-    if (!colours_.empty()) return drawn_colour(unpack(colours_[index]), look_);
-    float tone = particle.tone;
-    assert(tone >= 0 && tone <= 1);
-    if (look_.colouring == Colouring::kSpeed) {
-      const float speed = glm::length(particle.velocity);
-      tone = mix(speed / (speed + kMidSpeed), tone, 0.08F);
-    }
-    return shades_[static_cast<int>(tone * (kShades - 1))];
+    if (!colours_.empty()) return drawn_colour(grade_.of_colour(unpack(colours_[index])), look_);
+    return shades_[static_cast<int>(tone_of(particle, look_, boids_) * (kShades - 1))];
   }
 
-  Look look_;
+  const Look& look_;
+  Grade grade_{look_};
   Shades shades_;
+  bool boids_;
   std::span<const std::uint32_t> colours_;
   float height_;
   glm::vec2 scale_;
@@ -150,10 +143,11 @@ void build_sprites(const Scene& scene, SpriteBatch& batch) {
   assert(host.trails.size() <= host.particles.size());
   assert(host.colours.empty() || host.colours.size() == host.particles.size());
   batch.size = framing.size;
+  batch.over_picture = false;
   batch.negative = look.dark_on_light;
   batch.background = drawn_colour(background_colour(look), look);
   batch.light = light_of(look);
-  const SpriteBuilder builder(look, framing, scene.snapshot.aspect, host.colours);
+  const SpriteBuilder builder(look, framing, scene.snapshot.aspect, scene.snapshot.boids, host.colours);
   batch.sprites.resize(host.particles.size());
   parallel_for(count_of(host.particles), kMinPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) {
@@ -173,6 +167,11 @@ void build_sprites(const Scene& scene, SpriteBatch& batch) {
       return std::max(outside.x, outside.y) > sprite.length + sprite.widest() + 1;
     });
   }
+}
+
+void build_overlays(const Scene& scene, SpriteBatch& batch) {
+  batch = {.size = scene.framing.size, .light = {}, .sprites = {}, .over_picture = true};
+  add_overlays(scene.snapshot, scene.framing, batch);
 }
 
 }  // namespace sandreel

@@ -38,12 +38,14 @@ struct SpriteBatch {
   std::vector<Sprite> sprites;
   bool negative = false;  ///< Every pixel is inverted at the end, so that the darkest wins instead.
 
-  /// The background after any inversion.
-  [[nodiscard]] glm::vec3 visible_background() const { return negative ? 1.F - background : background; }
+  bool over_picture = false;  ///< It has no background, and is drawn over what is there.
 };
 
 /// Replaces the batch's contents, and keeps its memory.
 void build_sprites(const Scene& scene, SpriteBatch& batch);
+
+/// The same with only the overlays, to go over a lit picture.
+void build_overlays(const Scene& scene, SpriteBatch& batch);
 
 /// Part of `build_sprites`: adds the views' strokes, and the flock's overlay of each cell's count and
 /// direction.

@@ -41,6 +41,7 @@ Snapshot Engine::snapshot(const Look& look, const Views& views) const {
   snapshot.boids = physics.simulation == SimulationKind::kBoids;
   snapshot.tones_lost = targets_.saw_tones() && physics.rendition == Rendition::kSilhouette;
   snapshot.stats = stats_;
+  snapshot.stage = stage_for(last_.aspect, stats_.pour ? last_.shape : FrameShape{});
   snapshot.handle = solver_->particles(look.colouring, frame.colour.get());
   if (look.overlay && snapshot.boids) snapshot.overlay = solver_->read_overlay();
   add_views(views, {*solver_, physics, frame, *target_}, snapshot);

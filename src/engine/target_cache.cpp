@@ -7,7 +7,8 @@ namespace sandreel {
 TargetCache::Rule TargetCache::rule_for(const Physics& physics, const std::optional<Levels>& found) {
   const Levels levels = physics.auto_threshold && found ? *found : Levels{physics.threshold};
   if (physics.rendition == Rendition::kTone)
-    return ToneRule{levels.dark, levels.light, physics.tone_floor, physics.invert};
+    return ToneRule{levels.dark,    levels.light,       physics.tone_floor,
+                    physics.invert, physics.tone_curve, physics.local_contrast};
   return ThresholdRule{levels.threshold, physics.invert};
 }
 

@@ -82,6 +82,26 @@ bool is_silhouette(const Histogram& histogram, Classes classes) {
 
 }  // namespace
 
+PictureKind kind_of(const GreyPicture& picture) {
+  constexpr double kMaxScatter = 0.08;  // the variance within the two classes, over all of it
+  Histogram histogram = histogram_of(picture, true);
+  Classes classes = classes_of(histogram);
+  if (classes.light - classes.dark < kMinContrast)
+    classes = classes_of(histogram = histogram_of(picture, false));
+  if (classes.light - classes.dark < kMinContrast) return PictureKind::kBlank;
+  double mean = 0;
+  double squares = 0;
+  double within = 0;
+  for (int level = 0; level < 256; ++level) {
+    const double brightness = level / 255.0;
+    const double off = std::min(std::abs(brightness - classes.dark), std::abs(brightness - classes.light));
+    mean += histogram[level] * brightness;
+    squares += histogram[level] * brightness * brightness;
+    within += histogram[level] * off * off;
+  }
+  return within < kMaxScatter * (squares - mean * mean) ? PictureKind::kTwoTones : PictureKind::kManyTones;
+}
+
 std::optional<Levels> Exposure::observe(const GreyPicture& picture, double time) {
   const float seconds = to_float(std::clamp(std::abs(time - std::exchange(time_, time)), 0.01, 0.2));
   Histogram histogram = histogram_of(picture, false);

@@ -16,6 +16,11 @@ struct Levels {
   bool operator==(const Levels&) const = default;
 };
 
+enum class PictureKind { kBlank, kTwoTones, kManyTones };
+
+/// A silhouette has two tones however far it has faded.
+PictureKind kind_of(const GreyPicture& picture);
+
 /// Finds the levels of footage from its pictures, one after another. They drift slowly within a shot, and
 /// jump at a cut. A silhouette film gets none, even in its fades and its grey scenes.
 class Exposure {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/common.hpp>
 #include <glm/vec2.hpp>
 
 #include <cassert>
@@ -7,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "support/numeric.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
@@ -38,6 +40,17 @@ class Grid {
     const glm::ivec2 cell(position * (glm::vec2(width(), height()) / box));
     assert(cell.x >= 0 && cell.x <= width());
     return row(cell.y)[cell.x];
+  }
+
+  /// Bilinear, at a position in cells from the lower left corner. Beyond the grid it is that of the edge. The
+  /// border must be mirrored.
+  [[nodiscard]] float interpolate(glm::vec2 cells) const {
+    const glm::vec2 at = glm::clamp(cells, glm::vec2(0), glm::vec2(width(), height())) + 0.5F;
+    const glm::ivec2 cell(at);
+    const glm::vec2 fraction = at - glm::vec2(cell);
+    const float* low = row(cell.y - 1) + cell.x - 1;
+    return mix(mix(low[0], low[1], fraction.x), mix(low[stride()], low[stride() + 1], fraction.x),
+               fraction.y);
   }
 
   void fill(float value);

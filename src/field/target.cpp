@@ -3,12 +3,60 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <cmath>
+#include <numeric>
 
+#include "field/pyramid.hpp"
 #include "field/signed_distance.hpp"
 #include "field/stencils.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
+
+namespace {
+
+/// Sets each density off from those around it, the more so the less they differ already. Then applies the
+/// curve.
+void shape_tones(const ToneRule& rule, Grid& cover) {
+  constexpr float kSurround = 0.06F;    // heights
+  constexpr float kAmpleDetail = 0.2F;  // its root mean square
+  constexpr float kMaxGain = 2;
+  constexpr float kLevelling = 0.9F;
+  const Stencils& run = stencils();
+  const int level =
+      std::max(round_to_int(std::log2(kSurround * to_float(cover.height()) / Pyramid::kFirstBlur)), 0);
+  Pyramid pyramid;
+  pyramid.build(cover, level + 1);
+  Grid detail;
+  pyramid.blurred(level, detail);
+  run.combine(cover, 1, detail, -1, detail);
+  double squares = 0;
+  for (int y = 0; y < cover.height(); ++y)
+    squares += std::transform_reduce(detail.row(y), detail.row(y) + cover.width(), detail.row(y), 0.F);
+  const float spread = to_float(std::sqrt(squares / static_cast<double>(cover.size().area()))) + 1e-6F;
+  const float gain = rule.local_contrast * std::clamp(kAmpleDetail / spread - 1, 0.F, kMaxGain);
+
+  // A picture that is mostly dark, or mostly light, is also moved towards the middle.
+  const float mean =
+      (run.sum(cover) / to_float(cover.size().area()) - rule.floor) / std::max(1 - rule.floor, 1e-3F);
+  const float bend = std::pow(std::log(0.5F) / std::log(std::clamp(mean, 0.3F, 0.7F)),
+                              std::min(rule.local_contrast, 1.F) * kLevelling);
+  std::array<float, 1024> curve{};
+  const float last = to_float(curve.size() - 1);
+  for (int k = 0; k < count_of(curve); ++k)
+    curve[k] = std::pow(mix(rule.floor, 1, std::pow(to_float(k) / last, bend)), rule.curve);
+  const float scale = last / std::max(1 - rule.floor, 1e-3F);
+  for (int y = 0; y < cover.height(); ++y) {
+    std::transform(cover.row(y), cover.row(y) + cover.width(), detail.row(y), cover.row(y),
+                   [&](float density, float difference) {
+                     return curve[static_cast<int>(
+                         std::clamp((density + gain * difference - rule.floor) * scale + 0.5F, 0.F, last))];
+                   });
+  }
+  cover.mirror_border();
+}
+
+}  // namespace
 
 Grid binarise(const GreyPicture& picture, ThresholdRule rule) {
   const auto min_white = static_cast<int>(std::ceil(rule.threshold * 255));
@@ -56,6 +104,7 @@ Target make_target(const GreyPicture& picture, ToneRule rule, Size grid) {
     std::transform(grey, grey + fine.width(), fine.row(y), [&](int level) { return densities[level]; });
   }
   Target target{resample(fine, grid), Grid(grid)};
+  if (rule.curve != 1 || rule.local_contrast > 0) shape_tones(rule, target.cover);
   target.distance.fill(-1);
   target.white_fraction = stencils().sum(target.cover) / to_float(grid.area());
   return target;

@@ -33,6 +33,8 @@ struct ToneRule {
   float light = 1;
   float floor = 0;  ///< The density in black.
   bool invert = false;
+  float curve = 1;
+  float local_contrast = 0;
 
   bool operator==(const ToneRule&) const = default;
 };

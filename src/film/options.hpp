@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "draw/renderer.hpp"
+#include "film/auto_preset.hpp"
 #include "film/format.hpp"
 #include "media/video.hpp"
 #include "params/params.hpp"
@@ -25,6 +26,7 @@ struct RunOptions {
   std::optional<std::filesystem::path> video;  ///< Without one, the built-in demo.
   Tracks tracks;
   Params params;
+  std::optional<AutoPreset> automatic;  ///< If so, `params` are to be replaced when the video is known.
   double start = 0;
   std::optional<double> duration;
   std::optional<Size> size;

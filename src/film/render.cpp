@@ -9,9 +9,9 @@
 
 #include "dump/dump_writer.hpp"
 #include "engine/offline.hpp"
+#include "film/offscreen.hpp"
 #include "film/plan.hpp"
 #include "media/decoded_source.hpp"
-#include "platform/window.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
@@ -30,43 +30,13 @@ FrameShape shape_of(const RenderOptions& options) {
   return {options.size ? to_float(options.size->width) / to_float(options.size->height) : 0, options.fill};
 }
 
-/// OpenGL with nothing on the screen.
-struct HiddenGl {
-  Display display{Display::Need::kOnlyOpenGl};
-  Window window{display, "sandreel", {16, 16}, Window::Style::kHidden};
-};
-
-/// Draws snapshots at the size of a film.
-class OffscreenRenderer {
- public:
-  OffscreenRenderer(const RenderOptions& options, float aspect, Size size)
-      : look_(options.params),
-        framing_(options.params.pours() && !options.fill
-                     ? box_in_frame(aspect, Framing{size})
-                     : frame_box(aspect, size, options.fill ? filling(aspect, size) : Camera{})),
-        picture_(size),
-        gl_(options.renderer == RendererChoice::kGl ? std::make_unique<HiddenGl>() : nullptr),
-        renderer_(make_renderer(options.renderer, false)) {}
-
-  const ColourPicture& draw(const Snapshot& snapshot) {
-    renderer_->draw({snapshot, 1, look_, framing_}, picture_);
-    return picture_;
-  }
-
- private:
-  const Look& look_;
-  Framing framing_;
-  ColourPicture picture_;
-  std::unique_ptr<HiddenGl> gl_;
-  std::unique_ptr<Renderer> renderer_;
-};
-
 /// One run through the video.
 class Attempt {
  public:
   Attempt(const RenderOptions& options, const Video& video, int number, double size_scale,
-          const ControlQuery& control)
+          const ControlQuery& control, OffscreenRenderer* renderer)
       : ask_control_(control),
+        renderer_(renderer),
         video_(for_reader(video, [this] { return abandoned(); })),
         source_(open_for_render(video_, options)),
         run_(*source_, make_cpu_solver(options.seed), options.params, options.start, shape_of(options),
@@ -78,7 +48,7 @@ class Attempt {
     if (options.output) {
       const FilmSpec spec = plan_film(options, video_, run_.start(), progress_.total, size_scale);
       film_ = open_film(spec);
-      renderer_.emplace(options, video.aspect, spec.size);
+      size_ = spec.size;
     }
     if (options.dump && number == 1) dump_.emplace(*options.dump, options.replaceable);
   }
@@ -130,7 +100,7 @@ class Attempt {
         return control;  // which may have cut the step short
       if (source_->ended_by(time)) break;
       if (dump_) dump_->write(snapshot);
-      if (film_) film_->write(renderer_->draw(snapshot));
+      if (film_) film_->write(renderer_->draw(snapshot, size_));
       progress_.done = static_cast<double>(frame + 1) * interval_;
       progress_.limits = snapshot.stats.limits;
     }
@@ -145,6 +115,7 @@ class Attempt {
   }
 
   const ControlQuery& ask_control_;
+  OffscreenRenderer* renderer_;  ///< Null if there is no film.
   bool writing_ = false;
   Video video_;
   std::unique_ptr<Source> source_;
@@ -154,15 +125,16 @@ class Attempt {
   RenderProgress progress_;
   RenderControl control_ = RenderControl::kContinue;
   std::unique_ptr<FilmWriter> film_;
-  std::optional<OffscreenRenderer> renderer_;
+  Size size_;
   std::optional<DumpWriter> dump_;
 };
 
 /// Null if it was told to stop before it could begin.
 std::unique_ptr<Attempt> start_attempt(const RenderOptions& options, const Video& video, int number,
-                                       double size_scale, const ControlQuery& control) {
+                                       double size_scale, const ControlQuery& control,
+                                       OffscreenRenderer* renderer) {
   try {
-    return std::make_unique<Attempt>(options, video, number, size_scale, control);
+    return std::make_unique<Attempt>(options, video, number, size_scale, control, renderer);
   } catch (const Error&) {
     if (control() == RenderControl::kContinue) throw;
     return nullptr;
@@ -173,11 +145,13 @@ std::unique_ptr<Attempt> start_attempt(const RenderOptions& options, const Video
 
 RenderResult run_render(const RenderOptions& options, const Video& video, const ProgressCallback& on_progress,
                         const ControlQuery& control) {
+  const auto renderer = options.output ? std::make_unique<OffscreenRenderer>(options) : nullptr;
   double size_scale = 1;
   std::unique_ptr<Attempt> too_large;  // it is complete, so it is kept if the next attempt is stopped
   RenderResult result;
   for (int number = 1;; ++number) {
-    std::unique_ptr<Attempt> attempt = start_attempt(options, video, number, size_scale, control);
+    std::unique_ptr<Attempt> attempt =
+        start_attempt(options, video, number, size_scale, control, renderer.get());
     const RenderResult before = std::exchange(
         result, attempt ? attempt->make(on_progress) : RenderResult{.name = "", .stopped = true});
     if (result.stopped && (control() == RenderControl::kDiscard || (!attempt && !too_large)))

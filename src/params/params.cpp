@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <charconv>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -26,6 +27,32 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     }
   }
   return costs.back();
+}
+
+std::string format_colours(const ColourList& colours) {
+  return colours.empty() ? "none" : fmt::format("#{:06x}", fmt::join(colours, ",#"));
+}
+
+/// The # may be left out, and #rgb stands for #rrggbb.
+ColourList parse_colours(const ParamSpec& spec, std::string_view text) {
+  constexpr std::string_view kSeparators = ", \t";
+  const auto refusal = [&](std::string_view what) {
+    return UsageError(fmt::format("must be {}, not '{}'", spec.range(), what));
+  };
+  ColourList colours;
+  if (plain_word(text) == "none") return colours;
+  for (std::size_t at = 0; (at = text.find_first_not_of(kSeparators, at)) != std::string_view::npos;) {
+    const std::string_view word = text.substr(at, text.find_first_of(kSeparators, at) - at);
+    at += word.size();
+    std::string digits(word.substr(word.starts_with('#') ? 1 : 0));
+    if (digits.size() == 3) digits = {digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]};
+    const char* end = digits.data() + digits.size();
+    if (digits.size() != 6 || std::from_chars(digits.data(), end, colours.emplace_back(), 16).ptr != end)
+      throw refusal(word);
+  }
+  if (static_cast<double>(colours.size()) > spec.max)
+    throw refusal(fmt::format("{} colours", colours.size()));
+  return colours;
 }
 
 double parse_value(const ParamSpec& spec, std::string_view text) {
@@ -52,21 +79,37 @@ double parse_value(const ParamSpec& spec, std::string_view text) {
 ParamKind ParamSpec::kind() const {
   if (std::holds_alternative<float Params::*>(member)) return ParamKind::kFloat;
   if (std::holds_alternative<int Params::*>(member)) return ParamKind::kInteger;
+  if (std::holds_alternative<ColourList Params::*>(member)) return ParamKind::kColours;
   return choices.empty() ? ParamKind::kBool : ParamKind::kChoice;
 }
 
 double ParamSpec::get(const Params& params) const {
-  return std::visit([&](auto field) { return static_cast<double>(params.*field); }, member);
+  assert(kind() != ParamKind::kColours);
+  return std::visit(
+      [&]<typename Value>(Value Params::*field) {
+        if constexpr (std::is_scalar_v<Value>) return static_cast<double>(params.*field);
+        return 0.0;
+      },
+      member);
+}
+
+bool ParamSpec::same(const Params& one, const Params& other) const {
+  return std::visit([&](auto field) { return one.*field == other.*field; }, member);
+}
+
+void ParamSpec::copy(const Params& from, Params& to) const {
+  std::visit([&](auto field) { to.*field = from.*field; }, member);
 }
 
 void ParamSpec::set(Params& params, double value) const {
+  assert(kind() != ParamKind::kColours);
   assert(min <= max && (choices.empty() || max + 1 == static_cast<double>(choices.size())));
   const double legal = std::isnan(value) ? min : std::clamp(value, min, max);
   std::visit(
       [&]<typename Value>(Value Params::*field) {
         if constexpr (std::is_floating_point_v<Value>) {
           params.*field = static_cast<Value>(legal);
-        } else {
+        } else if constexpr (std::is_scalar_v<Value>) {
           params.*field = static_cast<Value>(std::lround(legal));
         }
       },
@@ -74,6 +117,8 @@ void ParamSpec::set(Params& params, double value) const {
 }
 
 std::string ParamSpec::format(const Params& params) const {
+  if (const auto* list = std::get_if<ColourList Params::*>(&member))
+    return fmt::format("\"{}\"", format_colours(params.**list));
   const double value = get(params);
   switch (kind()) {
     case ParamKind::kBool: return value != 0 ? "true" : "false";
@@ -86,6 +131,9 @@ std::string ParamSpec::range() const {
   switch (kind()) {
     case ParamKind::kBool: return "true or false";
     case ParamKind::kChoice: return fmt::format("one of {}", fmt::join(choices, ", "));
+    case ParamKind::kColours:
+      return max == 1 ? "#rrggbb, or none"
+                      : fmt::format("up to {} of #rrggbb with commas between, or none", max);
     case ParamKind::kInteger: return fmt::format("a whole number from {} to {}", min, max);
     default: return fmt::format("from {} to {}", min, max);
   }
@@ -104,6 +152,10 @@ const ParamSpec& find_param(std::string_view name) {
 void set_param(Params& params, std::string_view name, std::string_view text) {
   const ParamSpec& spec = find_param(name);
   try {
+    if (const auto* list = std::get_if<ColourList Params::*>(&spec.member)) {
+      params.** list = parse_colours(spec, trim(text));
+      return;
+    }
     spec.set(params, parse_value(spec, trim(text)));
     if (std::string_view(spec.name) == "threshold") params.auto_threshold = false;
   } catch (const UsageError& problem) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace sandreel {
 
@@ -19,6 +21,12 @@ enum class PopulationRule { kFollow, kFixed, kConserved, kPour };
 enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass, kDusk, kPlasma };
 enum class Rendition { kSilhouette, kTone };
 enum class Colouring { kPalette, kSpeed, kPressure, kBirthplace, kPicture };
+
+enum class Lighting { kFlat, kSun, kGlow, kLightbox };
+enum class GrainShape { kMineral, kBall };
+
+/// Each is 0xRRGGBB, in sRGB.
+using ColourList = std::vector<std::uint32_t>;
 
 // The table in table.cpp gives each parameter's meaning, unit and range. The defaults are the `sand` preset.
 // Lengths are in picture heights and times in seconds.
@@ -82,7 +90,7 @@ struct Physics {
   float pour_speed = 2.5F;
   float turbulence = 0.1F;
   bool floor = true;
-  float dune_height = 0.13F;
+  float dune_height = 0.11F;
 
   bool wind = true;
   float wind_response = 0.0065F;
@@ -95,6 +103,10 @@ struct Physics {
   bool auto_threshold = true;
   float threshold = 0.5F;
   float tone_floor = 0;
+  float tone_curve = 1;
+  float local_contrast = 0;
+  float streaks = 0;
+  float mark_time = 0;
   bool invert = false;
   float beat = 0;
 
@@ -108,6 +120,8 @@ struct Physics {
 /// The parameters that decide only how the particles are drawn.
 struct Look {
   Palette palette = Palette::kDune;
+  ColourList colours;
+  ColourList background;  ///< One at most.
   Colouring colouring = Colouring::kPalette;
   bool dark_on_light = false;
   float shade_variety = 0.8F;
@@ -119,6 +133,17 @@ struct Look {
   float trail = 0;
   bool overlay = false;
 
+  Lighting lighting = Lighting::kFlat;
+  float sun_angle = 130;
+  float sun_height = 35;
+  float warmth = 0.5F;
+  GrainShape grain_shape = GrainShape::kMineral;
+  float glints = 0.5F;
+  float bloom = 0.02F;
+  float exposure = 0;
+  float contrast = 1;
+  float saturation = 1;
+
   bool operator==(const Look&) const = default;
 };
 
@@ -127,7 +152,7 @@ struct Params : Physics, Look {
   bool operator==(const Params&) const = default;
 };
 
-enum class ParamKind { kFloat, kInteger, kBool, kChoice };
+enum class ParamKind { kFloat, kInteger, kBool, kChoice, kColours };
 
 /// What a parameter acts on.
 enum class Scope {
@@ -142,7 +167,9 @@ enum class Scope {
   kBoidsInWind,
   kBoidsInCells,
   kSilhouette,
-  kTone
+  kTone,
+  kSun,
+  kBloom
 };
 
 /// The heading that a parameter stands under, and when it has any effect.
@@ -158,7 +185,8 @@ struct ParamSpec {
   using Member =
       std::variant<float Params::*, int Params::*, bool Params::*, SimulationKind Params::*,
                    GuideKind Params::*, BoidShape Params::*, ContactModel Params::*, SteppingRule Params::*,
-                   PopulationRule Params::*, Palette Params::*, Rendition Params::*, Colouring Params::*>;
+                   PopulationRule Params::*, Palette Params::*, Rendition Params::*, Colouring Params::*,
+                   Lighting Params::*, GrainShape Params::*, ColourList Params::*>;
 
   const char* name;
   Member member;
@@ -166,17 +194,20 @@ struct ParamSpec {
   const char* unit;
   const char* help;
   double min = 0;
-  double max = 1;
+  double max = 1;                          ///< For colours, how many there may be.
   bool logarithmic = false;                ///< How a slider spaces the range.
   std::span<const char* const> choices{};  ///< The names of an enumeration's values.
 
   [[nodiscard]] ParamKind kind() const;
 
-  /// Switches read as 0 or 1, and choices as their index.
+  /// Switches read as 0 or 1, and choices as their index. Neither this nor `set` is for colours.
   [[nodiscard]] double get(const Params& params) const;
 
   /// Stores the nearest legal value.
   void set(Params& params, double value) const;
+
+  [[nodiscard]] bool same(const Params& one, const Params& other) const;
+  void copy(const Params& from, Params& to) const;
 
   /// The value as it is written in a preset file.
   [[nodiscard]] std::string format(const Params& params) const;

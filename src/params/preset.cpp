@@ -26,7 +26,7 @@ std::string read_preset_file(const std::filesystem::path& path) {
   if (!file) {
     const int cause = errno;
     if (cause == ENOENT && path.string().find_first_of("./") == std::string::npos) {
-      throw UsageError(fmt::format("there is no preset '{}'; built in are {}", path.string(),
+      throw UsageError(fmt::format("there is no preset '{}'; built in are auto, {}", path.string(),
                                    fmt::join(preset_names(), ", ")));
     }
     throw file_error(path, system_error_text(cause));
@@ -45,6 +45,12 @@ std::string value_text(const toml::node& node) {
   if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
   if (const auto* integer = node.as_integer()) return fmt::format("{}", integer->get());
   if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
+  if (const auto* list = node.as_array();
+      list != nullptr && list->is_homogeneous<std::string>()) {  // of colours
+    std::vector<std::string> words;
+    for (const toml::node& item : *list) words.push_back(item.value_or(std::string()));
+    return fmt::format("{}", fmt::join(words, ","));
+  }
   throw UsageError("a preset holds only lines of the form name = value, with no sections or lists");
 }
 
@@ -53,6 +59,10 @@ toml::table parse_toml(std::string_view text, std::string_view origin) {
     return toml::parse(text);
   } catch (const toml::parse_error& problem) {
     const bool comma = problem.description().find("saw ','") != std::string_view::npos;
+    const bool colour = problem.description().find("saw '#'") != std::string_view::npos;
+    if (colour)
+      throw Error(fmt::format("{}:{}: a colour needs quotes, since # begins a comment", origin,
+                              problem.source().begin.line));
     throw Error(
         fmt::format("{}:{}: {}", origin, problem.source().begin.line,
                     comma ? "a number has a comma: use a point, not a decimal comma, and _ between thousands"
@@ -69,13 +79,15 @@ std::vector<std::string> preset_names() {
       names.push_back(std::filesystem::path(file.path).stem().string());
   }
   std::ranges::sort(names);
-  std::stable_partition(names.begin(), names.end(),
-                        [](const std::string& name) { return name == kDefaultPreset; });
+  for (const std::string_view first : {kTonePreset, kSilhouettePreset})
+    std::stable_partition(names.begin(), names.end(),
+                          [first](const std::string& name) { return name == first; });
   return names;
 }
 
 std::optional<std::string> check_preset_name(const std::string& name) {
-  if (std::ranges::count(preset_names(), name) > 0) return "A built-in preset has that name.";
+  if (name == kAutoPreset || std::ranges::count(preset_names(), name) > 0)
+    return "A built-in preset has that name.";
   if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos)
     return "A name has no slash, and does not begin with a dot.";
   return std::nullopt;

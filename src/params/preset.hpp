@@ -9,13 +9,16 @@
 
 namespace sandreel {
 
-/// What a call with no --preset gets, unless it writes what scripts read: `params` and dumps get the base.
-constexpr std::string_view kDefaultPreset = "pour";
+/// It stands for one of the next two, by the footage. A call with no --preset gets it, unless that writes
+/// what scripts read: `params` and dumps get the base preset.
+constexpr std::string_view kAutoPreset = "auto";
+constexpr std::string_view kSilhouettePreset = "pour";
+constexpr std::string_view kTonePreset = "lightbox";
 
 /// The preset that has every parameter's default.
 constexpr std::string_view kBasePreset = "sand";
 
-/// The names of the built-in presets, the default first.
+/// The names of the built-in presets, the two that `auto` picks from first.
 std::vector<std::string> preset_names();
 
 /// Returns the reason if the user's preset cannot have this name.

@@ -16,6 +16,9 @@ constexpr std::array kPaletteNames{"dune", "ash", "ember", "shore", "frost", "gl
 constexpr std::array kRenditionNames{"silhouette", "tone"};
 constexpr std::array kColouringNames{"palette", "speed", "pressure", "birthplace", "picture"};
 
+constexpr std::array kLightingNames{"flat", "sun", "glow", "lightbox"};
+constexpr std::array kGrainNames{"mineral", "ball"};
+
 constexpr ParamGroup kChoice{"Simulation"};
 constexpr ParamGroup kPhysics{"Physics", Scope::kSand};
 constexpr ParamGroup kTimeSteps{"Time steps", Scope::kSand};
@@ -29,6 +32,7 @@ constexpr ParamGroup kPour{"Pour", Scope::kPour};
 constexpr ParamGroup kWind{"Wind", Scope::kWithWind};
 constexpr ParamGroup kPicture{"Picture"};
 constexpr ParamGroup kLook{"Look"};
+constexpr ParamGroup kLight{"Light"};
 
 constexpr ParamGroup only(ParamGroup group, Scope scope) { return {group.name, scope}; }
 
@@ -169,6 +173,14 @@ const std::array kTable{
               "Fit the threshold, or the range of tones, to the footage. Silhouette films keep theirs."},
     ParamSpec{"tone_floor", &Params::tone_floor, only(kPicture, Scope::kTone), "",
               "Density in black, over that in white.", 0, 1},
+    ParamSpec{"tone_curve", &Params::tone_curve, only(kPicture, Scope::kTone), "",
+              "Power to which a tone is raised to give its density.", 0.3, 3, kLog},
+    ParamSpec{"local_contrast", &Params::local_contrast, only(kPicture, Scope::kTone), "",
+              "How much a tone is set off from those around it. A dull picture gets most.", 0, 2},
+    ParamSpec{"streaks", &Params::streaks, only(kPicture, Scope::kTone), "",
+              "Depth of the furrows and ridges that motion leaves in the sand.", 0, 1},
+    ParamSpec{"mark_time", &Params::mark_time, only(kPicture, Scope::kTone), "s",
+              "Time for which the mouse's marks last. Above 0, it draws as a finger does.", 0, 30, kLog},
     ParamSpec{"lookahead", &Params::lookahead, kPicture, "s",
               "How far ahead in the video the target is taken, so that the particles arrive on time.", 0,
               0.5},
@@ -178,6 +190,10 @@ const std::array kTable{
 
     ParamSpec{"palette", &Params::palette, kLook, "", "Colours of the grains and the background.", 0, 7,
               false, kPaletteNames},
+    ParamSpec{"colours", &Params::colours, kLook, "",
+              "Your own gradient, from the darkest grains to the palest. It replaces the palette's.", 0, 256},
+    ParamSpec{"background", &Params::background, kLook, "",
+              "Your own colour for the wall, the paper or the lamp.", 0, 1},
     ParamSpec{"colouring", &Params::colouring, kLook, "",
               "What picks a grain's place in the palette; or the picture gives it a colour.", 0, 4, false,
               kColouringNames},
@@ -194,6 +210,28 @@ const std::array kTable{
     ParamSpec{"sheen", &Params::sheen, only(kLook, Scope::kBoids), "",
               "How much a boid's shade follows its heading, as wings catch the light.", 0, 1},
     ParamSpec{"trail", &Params::trail, kLook, "s", "Length of the trail behind a particle.", 0, 0.5},
+
+    ParamSpec{
+        "lighting", &Params::lighting, kLight, "",
+        "Plain discs; sunlight with relief and shadow; particles that shine; or dark sand on lit glass.", 0,
+        3, false, kLightingNames},
+    ParamSpec{"sun_angle", &Params::sun_angle, only(kLight, Scope::kSun), "degrees",
+              "Where the light comes from: 0 is the right, 90 above and 180 the left.", 0, 360},
+    ParamSpec{"sun_height", &Params::sun_height, only(kLight, Scope::kSun), "degrees",
+              "Its angle to the wall. A low sun gives deep relief and long shadows.", 10, 90},
+    ParamSpec{"warmth", &Params::warmth, only(kLight, Scope::kSun), "",
+              "Colour of the sun, from blue through white at 0 to orange. The shade has the opposite.", -1,
+              1},
+    ParamSpec{"grain_shape", &Params::grain_shape, only(kLight, Scope::kSun), "",
+              "Chips with facets, or glossy balls.", 0, 1, false, kGrainNames},
+    ParamSpec{"glints", &Params::glints, only(kLight, Scope::kSun), "",
+              "How many grains can flash in the sun; at 1, one in fifty.", 0, 1},
+    ParamSpec{"bloom", &Params::bloom, only(kLight, Scope::kBloom), "",
+              "How much light spills around what is bright.", 0, 1},
+    ParamSpec{"exposure", &Params::exposure, kLight, "stops", "Each stop doubles the light.", -3, 3},
+    ParamSpec{"contrast", &Params::contrast, kLight, "", "How far light and dark lie from mid grey.", 0.3, 3,
+              kLog},
+    ParamSpec{"saturation", &Params::saturation, kLight, "", "Strength of the colours. 0 is grey.", 0, 2},
 };
 
 }  // namespace
@@ -215,6 +253,8 @@ bool ParamGroup::applies(const Params& params) const {
     case Scope::kBoidsInCells: return in_cells;
     case Scope::kSilhouette: return params.rendition == Rendition::kSilhouette;
     case Scope::kTone: return params.rendition == Rendition::kTone;
+    case Scope::kSun: return params.lighting == Lighting::kSun;
+    case Scope::kBloom: return params.lighting == Lighting::kSun || params.lighting == Lighting::kGlow;
     default: return true;
   }
 }

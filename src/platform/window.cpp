@@ -2,18 +2,15 @@
 
 #include <SDL.h>
 #include <fmt/format.h>
-#include <glad/gl.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdlib>
 #include <string_view>
 
+#include "platform/opengl.hpp"
 #include "platform/x11.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
-#include "support/messages.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -24,29 +21,9 @@ bool has_screen() {
   return driver != "offscreen" && driver != "dummy" && driver != "evdev";
 }
 
-bool is_software(std::string_view renderer) {
-  constexpr std::array kNames{"llvmpipe", "softpipe", "SwiftShader", "Software Ras", "Basic Render"};
-  return std::ranges::any_of(kNames,
-                             [&](const char* name) { return renderer.find(name) != std::string_view::npos; });
-}
-
-// A build with assertions also stops at any OpenGL error.
-#ifdef NDEBUG
-constexpr bool kDebugGl = false;
-#else
-constexpr bool kDebugGl = true;
-#endif
-
-void GLAD_API_PTR on_gl_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
-                                GLsizei /*length*/, const GLchar* text, const void* /*user*/) {
-  if (type != GL_DEBUG_TYPE_ERROR && type != GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR) return;
-  print_message(fmt::format("OpenGL error: {}", text));
-  std::abort();
-}
-
 }  // namespace
 
-Display::Display(Need need) {
+Display::Display() {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_APP_NAME, "sandreel");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
@@ -56,11 +33,9 @@ Display::Display(Need need) {
   if (SDL_getenv("WAYLAND_DISPLAY") == nullptr && SDL_getenv("XDG_RUNTIME_DIR") == nullptr) {
     SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,cocoa,windows,KMSDRM,offscreen");
   }
-  if (SDL_Init(SDL_INIT_VIDEO) == 0 && (need == Need::kOnlyOpenGl || has_screen())) return;
+  if (SDL_Init(SDL_INIT_VIDEO) == 0 && has_screen()) return;
   SDL_Quit();
-  throw Error(need == Need::kScreen
-                  ? "there is no display to play on; 'sandreel render VIDEO -o out.mp4' needs none"
-                  : "OpenGL is not available here; --renderer cpu draws the same picture");
+  throw Error("there is no display to play on; 'sandreel render VIDEO -o out.mp4' needs none");
 }
 
 Display::~Display() { SDL_Quit(); }
@@ -99,21 +74,17 @@ Window::Window(const Display& /*display*/, const std::string& title, Size size, 
   window_.reset(SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width,
                                  size.height, flags));
   if (window_) context_.reset(SDL_GL_CreateContext(window_.get()));
-  if (!context_ ||
-      gladLoadGL(reinterpret_cast<GLADloadfunc>(SDL_GL_GetProcAddress)) < GLAD_MAKE_VERSION(3, 3)) {
+  const std::optional<GlKind> kind = context_ ? load_opengl(SDL_GL_GetProcAddress) : std::nullopt;
+  if (!kind) {
     throw Error(
         fmt::format("OpenGL 3.3 is not available ({}); 'sandreel render' works without it", SDL_GetError()));
-  }
-  if (kDebugGl && GLAD_GL_KHR_debug != 0) {
-    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-    glDebugMessageCallback(on_gl_message, nullptr);
   }
   const std::string_view bitmap = embedded("assets/desktop/sandreel.bmp");
   const Owned<SDL_Surface, SDL_FreeSurface> icon(
       SDL_LoadBMP_RW(SDL_RWFromConstMem(bitmap.data(), count_of(bitmap)), 1));
   SDL_SetWindowIcon(window_.get(), icon.get());
   SDL_SetWindowMinimumSize(window_.get(), 16, 16);
-  software_gl_ = is_software(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+  software_gl_ = kind == GlKind::kSoftware;
   synchronised_ = SDL_GL_SetSwapInterval(software_gl_ ? 0 : 1) == 0 && !software_gl_;
 }
 

@@ -12,10 +12,8 @@ namespace sandreel {
 /// SDL's video system. There is one at a time.
 class Display {
  public:
-  enum class Need { kScreen, kOnlyOpenGl };
-
   /// Throws Error, pointing to `render`, if there is no display.
-  explicit Display(Need need);
+  Display();
   Display(const Display&) = delete;
   Display& operator=(const Display&) = delete;
   ~Display();

@@ -44,8 +44,7 @@ std::span<const int> Population::begin_step(Particles& particles) {
     if (gone(life)) continue;
     const int kept = count_of(spare_lives_);
     spare_lives_.push_back(life);
-    spare_lives_.back().start_position = particles.position(k);
-    spare_lives_.back().start_radius = particles.radius[k];
+    spare_lives_.back().start_at(particles.position(k), particles.radius[k]);
     old_tags_.push_back(particles.tag[k]);
     if (kept != k) particles.copy(k, kept);
     particles.tag[kept] = kept;
@@ -122,6 +121,7 @@ void Population::age(float seconds, const Physics& physics, const GrainScale& sc
       particles.coupling[k] = life.loose > 0 ? std::min(kLooseDrag / physics.damping, 0.9F) : 1;
     }
     particles.radius[k] = scale.mean_radius * scale.relative(life.size) * life.swell;
+    if (particles.friction) life.angle += particles.friction->spin[k] * seconds / particles.radius[k];
   };
   parallel_for(particles.size(), kMinPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) age_one(k);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <numbers>
 #include <span>
 #include <vector>
 
@@ -50,6 +51,16 @@ struct Identity {
   float stratum = 0;           ///< A tone that depends only on its birthplace.
   glm::vec2 start_position{};  ///< As in Particle.
   float start_radius = 0;
+  float angle = 0;
+  float start_angle = 0;
+
+  /// Notes where a step starts.
+  void start_at(glm::vec2 position, float radius) {
+    start_position = position;
+    start_radius = radius;
+    start_angle = angle =
+        std::abs(angle) > 1000 ? std::remainder(angle, 2 * std::numbers::pi_v<float>) : angle;
+  }
 };
 
 /// What the kernels do not need to know of a particle. It is either active, which means that it counts

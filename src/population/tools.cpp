@@ -14,6 +14,7 @@ namespace {
 
 // In heights and seconds.
 constexpr float kPloughRadius = 0.045F;
+constexpr float kFingerRadius = 0.018F;
 constexpr float kFurrowSeconds = 0.9F;
 constexpr float kFastestSpray = 3;
 constexpr float kAttractorRadius = 0.17F;
@@ -46,7 +47,8 @@ void stamp(glm::vec2 centre, float radius, bool fill, glm::vec2 box, Target& tar
 
 }  // namespace
 
-void Tools::begin_step(std::span<const ToolEvent> events, float beat_speed) {
+void Tools::begin_step(std::span<const ToolEvent> events, float beat_speed, Marks* finger) {
+  finger_ = finger;
   events_.assign(events.begin(), events.end());
   beat_speed_ = beat_speed;
 }
@@ -56,8 +58,14 @@ bool Tools::active() const { return held_.tool != Tool::kNone || !furrow_.empty(
 void Tools::move_tool(float seconds, float fraction, const Kicker& kick) {
   const glm::vec2 from = std::exchange(position_, glm::mix(position_, held_.position, fraction));
   if (held_.tool != Tool::kPlough) return;
-  const float radius = kPloughRadius * held_.size;
+  const float radius = (finger_ != nullptr ? kFingerRadius : kPloughRadius) * held_.size;
   const float moved = glm::distance(from, position_);
+  if (finger_ != nullptr) {
+    const int steps = 1 + static_cast<int>(std::min(moved / (0.4F * radius), 256.F));
+    for (int step = 1; step <= steps; ++step)
+      finger_->draw(glm::mix(from, position_, to_float(step) / to_float(steps)), radius);
+    return;
+  }
   if (!furrow_.empty() && glm::distance(furrow_.back().centre, position_) < 0.2F * radius) {
     furrow_.back().age = 0;
   } else {

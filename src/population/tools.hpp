@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "field/marks.hpp"
 #include "field/target.hpp"
 #include "population/population.hpp"
 #include "population/tool_event.hpp"
@@ -20,7 +21,8 @@ using Kicker = std::function<void(const KickRule&, KickCause)>;
 class Tools {
  public:
   /// The next update applies the events in order, and a beat kicks the outline at `beat_speed`.
-  void begin_step(std::span<const ToolEvent> events, float beat_speed);
+  /// With a `finger`, the plough draws by that, and does nothing else.
+  void begin_step(std::span<const ToolEvent> events, float beat_speed, Marks* finger);
 
   /// True while a tool still affects the particles.
   [[nodiscard]] bool active() const;
@@ -45,6 +47,7 @@ class Tools {
   ToolEvent held_;        ///< The latest event that was not a blast.
   glm::vec2 position_{};  ///< Of the tool that is held, on its way to `held_`.
   float beat_speed_ = 0;
+  Marks* finger_ = nullptr;
   std::vector<Disc> furrow_;
   Disc attractor_;
 };

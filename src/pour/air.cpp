@@ -53,6 +53,7 @@ void fly(Air& air, const Physics& physics, const Stage& stage, double clock, flo
     grain.velocity.y =
         std::max((before.y - physics.gravity * seconds) * (grain.poured() ? 1 : kept), -kFastestFlight);
     grain.position += (before + grain.velocity) * (seconds / 2);
+    grain.angle += grain.spin * seconds;
     const float within = std::clamp(grain.position.x, stage.min.x, stage.max.x);
     if (within == grain.position.x) return;
     grain.velocity.x = std::copysign(kSideBounce * grain.velocity.x, within - grain.position.x);

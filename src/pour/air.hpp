@@ -27,6 +27,7 @@ struct AirGrain : Identity {
   float radius = 0;
   float drag = 1;  ///< Over the mean.
   Flight flight = Flight::kAhead;
+  float spin = 0;  ///< Radians a second.
 
   [[nodiscard]] bool poured() const { return flight == Flight::kAhead || flight == Flight::kRefill; }
 };

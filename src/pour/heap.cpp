@@ -15,14 +15,14 @@ namespace {
 
 // A heap bears its own weight, so its grains are stiffer than held ones; and finer grains lie more of them
 // deep.
-constexpr float kStiffnessGain = 3.8F;
+constexpr float kStiffnessGain = 3.2F;
 constexpr float kCoarseRadius = 0.0033F;  // heights: finer grains than this are stiffer still
 constexpr float kStiffeningRate = 3;      // 1/s: a heap that stiffened suddenly would jump
 
 constexpr float kFloorDepth = 3.2F;    // largest radii below the frame, so that grains drain unseen
 constexpr float kDrainedBelow = 1.5F;  // likewise, above the floor
 constexpr float kOtherSize = 0.1F;     // grains that differ by more cannot share a heap
-constexpr float kOverflow = 1.5F;      // over the limit: higher up, sand falls behind the heap
+constexpr float kOverflow = 1.4F;      // over the limit: higher up, sand falls behind the heap
 
 constexpr float kHardestLanding = 0.2F;        // over the speed of sound in the heap
 constexpr float kLongestBacktrack = 1.F / 30;  // seconds
@@ -91,7 +91,7 @@ void Heap::begin_step(const HeapRules& rules, float seconds, Air& air) {
     lives_.swap(spare_lives_);
   }
   for (int k = 0; k < size(); ++k)
-    lives_[dem_.grains().tag[k]].start_position = origin_ + dem_.grains().position(k);
+    lives_[dem_.grains().tag[k]].start_at(origin_ + dem_.grains().position(k), dem_.grains().radius[k]);
 
   const float fineness = std::max(kCoarseRadius / rules.mean_radius, 1.F);
   const float stiffness = kStiffnessGain * fineness * fineness * rules.physics.stiffness;
@@ -163,6 +163,7 @@ void Heap::step(float seconds) {
   for (int k = 0; k < grains.size(); ++k) {
     grains.coupling[k] = grains.y[k] < surface_.top_at(grains.x[k]) ? 1 : air_drag(physics) / drag;
     top = std::max(top, grains.y[k]);
+    if (grains.friction) lives_[grains.tag[k]].angle += grains.friction->spin[k] * seconds / grains.radius[k];
   }
   const glm::vec2 box(width_, top + kHeapTopSpeed * seconds + 2 * largest_radius_);
   const Forces forces{box, law, against_a_wall(law), physics.gravity, drag, kHeapTopSpeed};

@@ -22,7 +22,7 @@ constexpr float kMostSpillDamping = 300;
 
 // Under a picture that is less white than this, dunes hide nothing, and may be so much higher.
 constexpr float kSparsePicture = 0.03F;
-constexpr float kEmptyDuneGain = 2.6F;
+constexpr float kEmptyDuneGain = 3.2F;
 
 }  // namespace
 
@@ -53,8 +53,7 @@ void Pour::begin_step(const Physics& physics, const GrainScale& scale, const Sta
   });
   counts_.gone -= std::ssize(air_);
   for (AirGrain& grain : air_) {
-    grain.start_position = grain.position;
-    grain.start_radius = grain.radius;
+    grain.start_at(grain.position, grain.radius);
     if (physics.pours() && grain.flight != Flight::kSpilled)
       grain.radius = scale.mean_radius * scale.relative(grain.size);
   }
@@ -93,7 +92,8 @@ void Pour::read(Colouring colouring, std::vector<Particle>& particles) const {
   const auto add = [&](const AirGrain& grain, Layer layer) {
     particles.push_back({grain.id, grain.position, grain.velocity, grain.radius, 1,
                          colouring == Colouring::kBirthplace ? grain.stratum : grain.tone,
-                         grain.start_position, grain.start_radius, layer});
+                         grain.start_position, grain.start_radius, layer, grain.stratum, grain.angle,
+                         grain.start_angle});
   };
   for (const AirGrain& grain : air_) add(grain, grain.poured() ? Layer::kPoured : Layer::kFalling);
   for (int k = 0; k < heap_.size(); ++k) add(heap_.grain(k), Layer::kHeaped);

@@ -23,8 +23,7 @@ constexpr float kLuckSeconds = 1.3F;
 
 constexpr float kSpeedScatter = 0.03F;  // over the speed
 constexpr float kSideScatter = 0.008F;
-constexpr double kStrataRate =
-    0.11;  // heights of birthplace for each second, so that the tint changes slowly
+constexpr double kStrataRate = 0.4;  // heights of birthplace for each second, so that the tint changes slowly
 
 /// The grains of a spout's stream that enter in an update, if it is packed.
 float packed_flow(const PourOrder& order, int spouts) {

@@ -9,6 +9,7 @@
 
 #include "field/demand.hpp"
 #include "field/stencils.hpp"
+#include "population/colouring.hpp"
 
 namespace sandreel {
 namespace {
@@ -19,13 +20,15 @@ constexpr std::uint64_t kDragStream = 102;
 constexpr std::uint64_t kGlanceStream = 103;
 constexpr std::uint64_t kAcrossStream = 104;
 constexpr std::uint64_t kUpStream = 105;
+constexpr std::uint64_t kSpinStream = 106;
 
 constexpr float kSurplus = 0.01F;        // of the wanted number, that may stay
 constexpr float kFastestRelease = 0.7F;  // heights/s that a grain keeps of the wind's speed
 constexpr float kDragSpread = 0.5F;
-constexpr float kScatter = 0.16F;    // heights/s
-constexpr float kClodSize = 0.035F;  // heights
-constexpr float kClodCohesion = 30;  // from which sand falls in clods
+constexpr float kScatter = 0.16F;     // heights/s
+constexpr float kFastestTumble = 14;  // rad/s
+constexpr float kClodSize = 0.035F;   // heights
+constexpr float kClodCohesion = 30;   // from which sand falls in clods
 
 // Below this hold the undersides of the picture crumble, at up to this many heights a second.
 constexpr float kCrumblingHold = 0.85F;
@@ -39,6 +42,13 @@ constexpr float kCaughtSpeed = 0.2F;  // the part of it that is kept
 
 constexpr float kGlancing = 0.08F;  // of the poured grains
 constexpr float kThinnest = 0.94F;  // the density to which the wind may thin the sand to fill a hole
+
+/// Sand settles in wavy beds, which the wind later folds.
+float stratum_at(glm::vec2 position, double clock) {
+  const auto drift = to_float(std::fmod(0.03 * clock, 2.0));
+  return stratum_of(
+      {0, 3 * (position.y + drift) + 0.1F * std::sin(4 * position.x + 9 * position.y) + 0.4F * position.x});
+}
 
 std::uint64_t patch_of(glm::vec2 position, float size) {
   const glm::uvec2 patch(position / size);
@@ -61,6 +71,7 @@ void Wall::let_go(int index, Flight flight, const HeldSand& held, Air& air) cons
   const auto chance = [key](std::uint64_t stream) { return 2 * hash_unit(key, stream) - 1; };
   grain.drag = 1 + kDragSpread * chance(kDragStream);
   grain.velocity += kScatter * glm::vec2(0.5F * chance(kAcrossStream), chance(kUpStream) - 0.6F);
+  grain.spin = kFastestTumble * chance(kSpinStream);
   grain.flight = flight;
   air.push_back(grain);
   held.population.depart(tag);
@@ -107,7 +118,7 @@ void Wall::glance(AirGrain& grain, const Target& target) const {
   grain.flight = Flight::kKnocked;
 }
 
-void Wall::catch_from(Air& air, int wanted, float seconds, const HeldSand& held) {
+void Wall::catch_from(Air& air, int wanted, double clock, float seconds, const HeldSand& held) {
   const Grid& shortage = held.density.shortage();
   const auto least_shortage = [&] {
     return held.population.active_count() < wanted ? kSlightShortage : kDeepShortage;
@@ -134,6 +145,7 @@ void Wall::catch_from(Air& air, int wanted, float seconds, const HeldSand& held)
   for (const Candidate& candidate : candidates_) {
     AirGrain& grain = air[candidate.index];
     if (shortage.sample(grain.position, box_) <= least_shortage()) continue;
+    if (grain.poured()) grain.stratum = stratum_at(grain.position, clock);
     held.population.adopt(grain, grain.position, kCaughtSpeed * grain.velocity, held.particles);
     held.density.add(grain.position, grain.size);
     held.density.supply(grain.position, grain.size);
@@ -156,7 +168,7 @@ void Wall::exchange(int wanted, const Physics& physics, double clock, float seco
     }
   }
   held.population.remove_departed(held.particles);
-  if (wanted > 0) catch_from(air, wanted, seconds, held);
+  if (wanted > 0) catch_from(air, wanted, clock, seconds, held);
   held.density.fold_border();
 }
 

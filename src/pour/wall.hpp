@@ -32,7 +32,7 @@ class Wall {
  private:
   void let_go(int index, Flight flight, const HeldSand& held, Air& air) const;
   void shed(double clock, float seconds, const HeldSand& held, Air& air) const;
-  void catch_from(Air& air, int wanted, float seconds, const HeldSand& held);
+  void catch_from(Air& air, int wanted, double clock, float seconds, const HeldSand& held);
   void glance(AirGrain& grain, const Target& target) const;
   [[nodiscard]] bool covers(glm::vec2 position) const;
 

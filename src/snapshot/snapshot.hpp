@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "params/limits.hpp"
+#include "snapshot/stage.hpp"
 #include "snapshot/views.hpp"
 #include "support/numeric.hpp"
 #include "support/picture.hpp"
@@ -33,6 +34,9 @@ struct Particle {
   float start_radius = 0;
 
   Layer layer = Layer::kHeld;
+  float stratum = 0.5F;  ///< From 0 to 1. Grains that came together have much the same.
+  float angle = 0;       ///< Radians, anticlockwise.
+  float start_angle = 0;
 };
 
 /// Points along a particle's path, each further behind it.
@@ -96,7 +100,8 @@ struct PourCounts {
 
 /// What is known of a step without reading its particles.
 struct StepStats {
-  int count = 0;       ///< Of particles, fading ones too.
+  int count = 0;  ///< Of particles, fading ones too.
+  float mean_radius = 0;
   float substeps = 0;  ///< For each 1/30 s.
   Limits limits{};
   StageTimes times{};
@@ -109,6 +114,7 @@ struct Snapshot {
   double start_time = 0;  ///< The media time at which the step began.
   double time = 0;
   float aspect = 1;  ///< The width of the box, whose height is 1.
+  Stage stage;       ///< What is drawn: the box, or for a pour the whole frame.
   bool boids = false;
   bool tones_lost = false;  ///< Ordinary footage is being drawn in black and white.
   StepStats stats;
@@ -126,6 +132,7 @@ struct Snapshot {
 inline Particle interpolate(Particle particle, float progress) {
   particle.position += (particle.start_position - particle.position) * (1 - progress);
   particle.radius = mix(particle.start_radius, particle.radius, progress);
+  particle.angle = mix(particle.start_angle, particle.angle, progress);
   return particle;
 }
 

@@ -41,6 +41,7 @@ class CpuSolver final : public Solver {
     StepStats stats = flocking() ? flock_.step(step, world_) : sand_.step(step, world_);
     if (world_.pour()) stats.pour = world_.pour()->counts();
     stats.count = count_ = arrays().size() + (stats.pour ? stats.pour->in_air + stats.pour->heaped : 0);
+    stats.mean_radius = world_.mean_radius();
     stats.tools_active = world_.tools_active();
     stats.times = world_.times();
     stats.times.solver = to_float(wall_time() - began) - stats.times.wind - stats.times.population;
@@ -57,7 +58,8 @@ class CpuSolver final : public Solver {
       const Life& life = lives[all.tag[k]];
       copy.particles.push_back({life.id, all.position(k), all.velocity(k), all.radius[k], life.opacity,
                                 colouring == Colouring::kBirthplace ? life.stratum : life.tone,
-                                life.start_position, life.start_radius});
+                                life.start_position, life.start_radius, Layer::kHeld, life.stratum,
+                                life.angle, life.start_angle});
       assert(all.x[k] >= 0 && all.x[k] <= world_.box().x && all.y[k] >= 0 && all.y[k] <= world_.box().y);
     }
     if (world_.pour()) world_.pour()->read(colouring, copy.particles);

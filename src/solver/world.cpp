@@ -69,7 +69,14 @@ Size World::prepare(const Physics& physics, float seconds) {
 void World::begin_step(const SolverStep& step, Particles& particles) {
   assert(step.from.cover.size() == drive_.size() && step.to.cover.size() == drive_.size());
   trails_.retag(population_.begin_step(particles));
-  tools_.begin_step(step.tool_events, physics_.beat * step.beat);
+  if (physics_.rendition != Rendition::kTone || (physics_.streaks == 0 && physics_.mark_time == 0)) {
+    marks_.reset();
+  } else {
+    if (!marks_ || marks_->size() != drive_.size()) marks_.emplace(drive_.size(), box_);
+    marks_->age(step.seconds, physics_.streaks, physics_.mark_time);
+  }
+  tools_.begin_step(step.tool_events, physics_.beat * step.beat,
+                    marks_ && physics_.mark_time > 0 ? &*marks_ : nullptr);
   if (physics_.pours() && !pour_) pour_.emplace(box_, population_.active_count());
   if (pour_) pour_->begin_step(asked_, scale_, step.stage, step.effort, step.seconds);
   if (pour_ && !physics_.pours() && pour_->counts().in_air == 0) pour_.reset();
@@ -89,6 +96,8 @@ void World::update(const SolverStep& step, float elapsed, float seconds, Particl
   blend(step.from, step.to, mix(step.blend_start, step.blend_end, ahead), target_);
   tools_.update(seconds, seconds / std::max(step.seconds - elapsed + seconds, seconds), box_, target_,
                 [&](const KickRule& rule, KickCause cause) { kick(rule, cause, particles); });
+  if (marks_) marks_->apply(target_.cover);
+  update_seconds_ = seconds;
   const bool conserved = physics_.population == PopulationRule::kConserved;
   area_ = std::min(conserved ? std::max(target_.white_fraction, kMinArea) : 1,
                    area_ * std::exp(std::min(seconds / physics_.swell_time, 1.F) * kGrowthPerSwell));
@@ -112,6 +121,7 @@ const VectorField& World::solve_wind(const DriveRule& rule) {
       physics_.wind ? wind_->pressure(density(), cover, physics_.wind_leak) : wind_->still();
   stencils().drive(pressure, target_.distance, box_ / glm::vec2(pressure.width(), pressure.height()), rule,
                    drive_);
+  if (marks_ && physics_.streaks > 0) marks_->note_motion(drive_, 1 / rule.damping, update_seconds_);
   return drive_;
 }
 

@@ -72,6 +72,8 @@ class World {
   std::optional<Pour> pour_;
   Trails trails_;
   Tools tools_;
+  std::optional<Marks> marks_;
+  float update_seconds_ = 0;
   StageTimes times_;
   std::optional<Wind> wind_;
   Target target_;

@@ -80,10 +80,11 @@ class Channel {
   };
 
   Item take_front() {
-    Entry entry = std::move(entries_.front());
+    load_ =
+        entries_.size() == 1 ? 0 : load_ - entries_.front().weight;  // so that rounding errors do not add up
+    Item item = std::move(entries_.front().item);
     entries_.pop_front();
-    load_ = entries_.empty() ? 0 : load_ - entry.weight;  // so that rounding errors do not add up
-    return std::move(entry.item);
+    return item;
   }
 
   mutable std::mutex lock_;

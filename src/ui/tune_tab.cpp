@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "draw/palettes.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 #include "ui/tabs.hpp"
@@ -34,8 +35,8 @@ class Scale {
     const double in_slider_space =
         std::lerp(to_slider_space(spec_.min), to_slider_space(spec_.max), static_cast<double>(fraction));
     const double value = spec_.logarithmic ? std::exp(in_slider_space) - offset_ : in_slider_space;
-    if (fraction == 0 || value <= 0) return spec_.min;
-    const double unit = std::pow(10, std::floor(std::log10(value)) - 2);
+    if (fraction == 0 || (value <= 0 && spec_.min >= 0)) return spec_.min;
+    const double unit = spec_.min < 0 ? 0.01 : std::pow(10, std::floor(std::log10(value)) - 2);
     return std::round(value / unit) * unit;
   }
 
@@ -59,11 +60,11 @@ std::string help_of(const ParamSpec& spec) {
 
 void draw_reset(const ParamSpec& spec, const UiContext& ui) {
   const Params& preset = ui.status.preset.params;
-  if (spec.get(ui.settings.params) == spec.get(preset)) return;
+  if (spec.same(ui.settings.params, preset)) return;
   ImGui::SameLine(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - em(kResetWidth) + em(0.2F));
   if (icon_button("reset", Icon::kReset, fmt::format("Back to the preset's {}", spec.format(preset)),
                   {em(kResetWidth - 0.2F), ImGui::GetItemRectSize().y})) {
-    spec.set(ui.settings.params, spec.get(preset));
+    spec.copy(preset, ui.settings.params);
   }
 }
 
@@ -121,6 +122,13 @@ void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
   ImGui::PushID(spec.name);
   if (spec.kind() == ParamKind::kFloat || spec.kind() == ParamKind::kInteger) {
     draw_number(spec, ui);
+  } else if (spec.kind() == ParamKind::kColours) {
+    label(spec.name, spec.help, em(kResetWidth));
+    Params& params = ui.settings.params;
+    edit_colours(params.*std::get<ColourList Params::*>(spec.member),
+                 spec.max == 1 ? ColourList{ground_of(params)} : stops_of(params), round_to_int(spec.max),
+                 em(kResetWidth));
+    draw_reset(spec, ui);
   } else {
     label(with_spaces(spec.name), spec.help, em(kResetWidth));
     int value = round_to_int(spec.get(ui.settings.params));
@@ -129,6 +137,9 @@ void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
     } else if (bool on = value != 0; ImGui::Checkbox("##value", &on)) {
       value = on ? 1 : 0;
     }
+    // The user's own gradient would hide the palette that was picked.
+    if (spec.member == ParamSpec::Member(&Params::palette) && value != spec.get(ui.settings.params))
+      ui.settings.params.colours.clear();
     spec.set(ui.settings.params, value);
     draw_reset(spec, ui);
   }

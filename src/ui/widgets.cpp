@@ -4,6 +4,9 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "draw/palettes.hpp"
+#include "support/numeric.hpp"
+
 namespace sandreel {
 namespace {
 
@@ -29,6 +32,20 @@ void draw_icon(Icon icon, ImVec2 centre, ImU32 ink) {
       }
       canvas.PathArcTo(centre, em(0.38F), -0.9F, 0.9F, 8);
       return canvas.PathStroke(ink, 0, em(0.1F));
+  }
+}
+
+void edit_stops(std::vector<std::uint32_t>& own, const std::vector<std::uint32_t>& shown, int index,
+                int most) {
+  if (button("Add", "Add a colour after this one", count_of(shown) < most)) {
+    own = shown;
+    own.insert(own.begin() + index, shown[index]);
+  }
+  ImGui::SameLine();
+  if (button("Remove", "Take this colour out", shown.size() > 1)) {
+    own = shown;
+    own.erase(own.begin() + index);
+    ImGui::CloseCurrentPopup();
   }
 }
 
@@ -155,6 +172,31 @@ std::optional<float> slider(const char* id, float fraction, ImVec2 size) {
                          ImGui::GetColorU32(kAccent));
   if (ImGui::IsItemActivated() || (active && ImGui::GetIO().MouseDelta.x != 0)) return pointed_fraction();
   return std::nullopt;
+}
+
+void edit_colours(std::vector<std::uint32_t>& own, std::vector<std::uint32_t> shown, int most, float spare) {
+  const int count = count_of(shown);
+  const float width = std::max((ImGui::GetContentRegionAvail().x - spare) / to_float(count), 1.F);
+  for (int k = 0; k < count; ++k) {
+    ImGui::PushID(k);
+    glm::vec3 colour = unpack(shown[k]);
+    if (k > 0) ImGui::SameLine(0, 0);
+    if (ImGui::ColorButton("swatch", {colour.r, colour.g, colour.b, 1},
+                           ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop, {width, 0}))
+      ImGui::OpenPopup("picker");
+    tooltip("Click to change it");
+    if (ImGui::BeginPopup("picker")) {
+      ImGui::SetNextItemWidth(em(13));
+      if (ImGui::ColorPicker3("##colour", &colour.r,
+                              ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_DisplayHex)) {
+        own = shown;
+        own[k] = pack(colour) & 0xFFFFFFU;
+      }
+      if (most > 1) edit_stops(own, shown, k, most);
+      ImGui::EndPopup();
+    }
+    ImGui::PopID();
+  }
 }
 
 bool text_field(const char* id, std::string& text, const char* hint) {

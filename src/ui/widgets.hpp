@@ -3,10 +3,12 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace sandreel {
 
@@ -66,6 +68,10 @@ void pick(const char* name, const char* help, Value& value,
   }
   ImGui::PopID();
 }
+
+/// A swatch for each colour, which opens a picker, in the rest of the line less `spare`. `shown` are those in
+/// effect: the user's `own`, or while there are none, the ones that a change starts from.
+void edit_colours(std::vector<std::uint32_t>& own, std::vector<std::uint32_t> shown, int most, float spare);
 
 /// A field of text. Returns whether Enter was pressed in it.
 bool text_field(const char* id, std::string& text, const char* hint = "");

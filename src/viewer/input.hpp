@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "film/auto_preset.hpp"
 #include "media/video.hpp"
 #include "params/params.hpp"
 #include "source/source.hpp"
@@ -20,7 +21,8 @@ struct Input {
   Video video;
   std::optional<std::filesystem::path> path;  ///< The built-in demo has none.
   PlayRange range;
-  Size size{};  ///< Of its frames.
+  Size size{};                       ///< Of its frames.
+  std::optional<Footage> footage{};  ///< If it was looked at.
 };
 
 /// The source starts paused. `physics` decides how finely its frames are read.
@@ -33,7 +35,8 @@ Size frame_size(const Video& video, const Physics& physics);
 /// Opens files in the background, while the current one plays on.
 class Opener {
  public:
-  explicit Opener(Messages& messages) : messages_(messages) {}
+  /// With `judges`, it also finds what kind of footage each is.
+  Opener(Messages& messages, bool judges) : messages_(messages), judges_(judges) {}
   Opener(const Opener&) = delete;
   Opener& operator=(const Opener&) = delete;
   ~Opener() { cancelled_ = true; }
@@ -47,6 +50,7 @@ class Opener {
 
  private:
   Messages& messages_;
+  bool judges_;
   std::optional<std::filesystem::path> wanted_;
   std::filesystem::path path_;  ///< Of the one that is being opened.
   double tell_at_ = 0;          ///< The wall time at which to say that it is slow.

@@ -32,7 +32,7 @@ std::vector<std::string> look_from(const std::string& preset, const Params& want
   std::vector<std::string> words{"--preset", preset};
   Params reached = load_preset(preset);
   for (const ParamSpec& spec : param_table()) {
-    if (spec.get(reached) == spec.get(wanted)) continue;
+    if (spec.same(reached, wanted)) continue;
     std::string value = spec.format(wanted);
     std::erase(value, '"');
     set_param(reached, spec.name, value);  // which may change another parameter, further down
@@ -68,6 +68,7 @@ RenderOptions export_options(const UiSettings& settings, const Playback& playbac
 
   options.params = settings.params;
   options.seed = seed;
+  options.renderer = RendererChoice::kCpu;  // OpenGL is the window's
   options.video = playback.input().path;
   options.tracks = video.tracks;
   options.output = default_name(video.file.name(), film.extension);

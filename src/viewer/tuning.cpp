@@ -60,6 +60,15 @@ void Tuning::finish() {
   }
 }
 
+void Tuning::follow(const AutoPreset& choices, Footage footage) {
+  const Footage other = footage == Footage::kTones ? Footage::kSilhouettes : Footage::kTones;
+  if (params_ != choices.params_for(other)) return;
+  commit_changes();
+  advance_to(
+      {choices.params_for(footage), {preset_for(footage), load_preset(preset_for(footage))}, std::nullopt});
+  messages_.info(describe_choice(footage));
+}
+
 void Tuning::toggle_hold() {
   if (params_.simulation != SimulationKind::kSand) return messages_.echo("Only sand can be let go");
   if (params_.hold > 0) last_hold_ = params_.hold;

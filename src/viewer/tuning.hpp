@@ -26,6 +26,9 @@ class Tuning {
   void save(const std::string& name, bool replace);
   void finish();
 
+  /// Takes the preset for new footage, unless the user has picked or changed anything since the last choice.
+  void follow(const AutoPreset& choices, Footage footage);
+
   /// Sets `hold` to 0, or back to what it was.
   void toggle_hold();
 

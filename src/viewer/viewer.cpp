@@ -8,6 +8,7 @@
 
 #include "film/capture.hpp"
 #include "film/exporter.hpp"
+#include "params/preset.hpp"
 #include "platform/events.hpp"
 #include "platform/quitting.hpp"
 #include "platform/system.hpp"
@@ -234,6 +235,7 @@ class Viewer {
       if (std::optional<Input> opened = opener_.poll(settings_.params)) {
         PlayControls controls = playback_.transport().controls;
         if (!playback_.input().path) controls.loop = options_.loop;  // the demo always loops
+        if (opened->footage && options_.automatic) tuning_.follow(*options_.automatic, *opened->footage);
         switch_to(std::move(*opened), controls);
       }
     } catch (const Error& problem) {
@@ -326,7 +328,7 @@ class Viewer {
       for (const Limit& limit : snapshot->stats.limits) messages_.warn_once(limit.name, advise(limit));
     }
     if (snapshot->tones_lost && !options_.no_panel && !std::exchange(hinted_at_tones_, true))
-      messages_.hint("For faces and ordinary footage, try the presets stipple and colour.");
+      messages_.hint("For faces and ordinary footage, try the presets lightbox and mosaic.");
   }
 
   [[nodiscard]] Status status() const {
@@ -358,7 +360,7 @@ class Viewer {
   PlayLog log_;
   PlotHistory plot_history_;
 
-  Display display_{Display::Need::kScreen};
+  Display display_;
   float scale_;
   Window window_;
   ThreadLimit threads_;
@@ -374,7 +376,7 @@ class Viewer {
   Screenshots screenshots_;
   Recordings recordings_;
   Exporter exporter_{messages_};
-  Opener opener_{messages_};
+  Opener opener_{messages_, options_.automatic.has_value()};
   Playback playback_;
 
   std::vector<Command> commands_;
@@ -391,6 +393,13 @@ class Viewer {
 void play(PlayOptions options) {
   const Video video = open_input(options);
   options.replaceable = check_outputs(options, options.record, options.stats);
+  if (options.automatic) {
+    const Footage footage = footage_of(video);
+    options.preset = preset_for(footage);
+    options.preset_params = load_preset(options.preset);
+    options.params = options.automatic->params_for(footage);
+    print_message(describe_choice(footage));
+  }
   Viewer(options, video).run();
 }
 

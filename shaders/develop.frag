@@ -1,0 +1,19 @@
+// Puts the sprites' light over the backdrop, or the backdrop through them, and develops it.
+in vec2 place;
+
+uniform sampler2D sprites;
+uniform sampler2D backdrop;
+uniform vec2 backdrop_origin;
+uniform vec2 backdrop_extent;
+uniform bool absorbing;
+
+out vec4 pixel;
+
+void main() {
+  vec2 whole = floor(place);
+  vec4 front = texelFetch(sprites, ivec2(whole), 0);
+  vec3 behind = texture(backdrop, (whole + 0.5 - backdrop_origin) / backdrop_extent).rgb;
+  vec3 light = absorbing ? behind * front.rgb : front.rgb + behind * (1.0 - front.a);
+  develop(light.r, light.g, light.b, dither_at(whole.x, whole.y));
+  pixel = vec4(light, 1.0);
+}

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <glm/vec4.hpp>
+
+#include <vector>
+
+#include "draw/light_map.hpp"
+
+namespace sandreel {
+
+#include "shaders/constants.glsl"
+
+/// One particle in linear light. Lengths are in pixels, y is down. shaders/shading.glsl has the shapes.
+struct LitSprite {
+  glm::vec2 head;
+  float radius;
+
+  /// For a mineral, the two rows that turn an offset into its own frame. For a ball or a streak: its heading,
+  /// length and flare.
+  glm::vec4 form{};
+  glm::vec3 colour{};  ///< Already multiplied by the opacity.
+  float opacity = 0;   ///< With 0 it only adds light.
+  glm::vec3 sun{};
+  glm::vec2 cuts{};
+  int shape = kStreakShape;
+};
+
+/// A lit scene, which both renderers draw: the sprites go over the backdrop in order.
+struct LitBatch {
+  Size size;
+  Backdrop backdrop;
+  std::vector<LitSprite> sprites;
+  bool absorbing =
+      false;  ///< Each sprite's colour is instead the part of the light behind it that it takes away.
+};
+
+/// Lights scenes, and keeps its memory from one to the next.
+class LitSprites {
+ public:
+  const LitBatch& build(const Scene& scene);
+  [[nodiscard]] const LitBatch& batch() const { return batch_; }
+
+ private:
+  /// A sprite to be made: a particle's body, its glint, or a piece of its trail.
+  struct Item {
+    int particle;
+    std::uint16_t depth;
+    std::uint8_t part;
+  };
+
+  void list_by_depth(const Scene& scene, const HostParticles& host);
+
+  LightMap light_;
+  std::vector<Item> items_;
+  std::vector<Item> unsorted_;
+  LitBatch batch_;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,34 @@
+#include "film/auto_preset.hpp"
+
+#include <fmt/format.h>
+
+#include "field/exposure.hpp"
+#include "media/samples.hpp"
+#include "params/preset.hpp"
+
+namespace sandreel {
+
+Footage footage_of(const Video& video) {
+  constexpr int kSamples = 12;
+  if (video.corrections.has_shape) return Footage::kSilhouettes;
+  int two_tones = 0;
+  int many_tones = 0;
+  for (const Frame& frame : sample_frames(video, kSamples)) {
+    const PictureKind kind = kind_of(*frame.picture);
+    two_tones += kind == PictureKind::kTwoTones ? 1 : 0;
+    many_tones += kind == PictureKind::kManyTones ? 1 : 0;
+  }
+  // Titles can be read on a lightbox, but a face is lost in a pour.
+  return 2 * many_tones > two_tones ? Footage::kTones : Footage::kSilhouettes;
+}
+
+std::string preset_for(Footage footage) {
+  return std::string(footage == Footage::kTones ? kTonePreset : kSilhouettePreset);
+}
+
+std::string describe_choice(Footage footage) {
+  return fmt::format("chose the preset {}, as this is {}", preset_for(footage),
+                     footage == Footage::kTones ? "ordinary footage" : "a silhouette");
+}
+
+}  // namespace sandreel

@@ -1,0 +1,74 @@
+#include "media/samples.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "libav/decoder.hpp"
+#include "libav/filter_graph.hpp"
+#include "media/raw_picture.hpp"
+#include "support/error.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr double kPixelsPerSample = 2.5e7;  // that may be decoded to come nearer to its time
+constexpr double kUnknownSpacing = 1;       // seconds, in a video that does not say how long it is
+
+/// Decodes on from a key frame.
+struct Cursor {
+  Cursor(const Video& video, Size size, double start)
+      : decoder(video.file, video.picture_stream, start,
+                {.x264_build = video.x264_build, .drawing_size = size}) {}
+
+  bool advance(double interval) {
+    if (!decoder.next(*frame)) return false;
+    time = frame->pts == AV_NOPTS_VALUE ? time + interval : static_cast<double>(frame->pts) * 1e-6;
+    return true;
+  }
+
+  Decoder decoder;
+  AvFrame frame = new_frame();
+  double time = 0;
+};
+
+void add_samples(const Video& video, int count, std::vector<Frame>& frames) {
+  const Size size = analysis_size(video, 0);
+  FilterGraph filters(picture_filters(video, size));
+  const AvFrame filtered = new_frame();
+  const double interval = video.rate.interval();
+  const double spacing =
+      video.picture_duration.value_or(video.duration.value_or(count * kUnknownSpacing)) / count;
+  const double budget = std::max(kPixelsPerSample / static_cast<double>(video.stored_size.area()), 2.0);
+  auto cursor = std::make_unique<Cursor>(video, size, 0);
+  for (int sample = 0; sample < (video.still ? 1 : count); ++sample) {
+    const double from = video.still ? 0 : (sample + 0.25) * spacing;
+    if (video.timed_packets && video.duration && from > cursor->time + budget * interval / 4) {
+      auto later = std::make_unique<Cursor>(video, size, from + 0.7 * spacing);
+      const std::optional<Demuxer::Entry> entry = later->decoder.entry();
+      if (entry && static_cast<double>(entry->key) * 1e-6 > cursor->time) cursor = std::move(later);
+    }
+    int decoded = 0;
+    do {
+      if (!cursor->advance(interval)) return;
+    } while (cursor->time < from && ++decoded < budget);
+    cursor->frame->pts = sample;
+    filters.push(cursor->frame.get());
+    if (!filters.pull(*filtered)) return;
+    frames.push_back(make_frame(
+        cursor->time, {filtered->data[0], filtered->linesize[0], size, video.corrections.has_shape}));
+  }
+}
+
+}  // namespace
+
+std::vector<Frame> sample_frames(const Video& video, int count) {
+  std::vector<Frame> frames;
+  try {
+    add_samples(for_reader(video, video.file.cancelled), count, frames);
+  } catch (const Error&) {
+    return frames;  // whoever reads that part of the video reports it
+  }
+  return frames;
+}
+
+}  // namespace sandreel
