@@ -1,4 +1,5 @@
-// Puts the sprites' light over the backdrop, or the backdrop through them, and develops it.
+// Puts the sprites' light over the backdrop, or the backdrop through them, and develops it. Their
+// alpha is what they let through, which half floats hold more finely than what they hide.
 in vec2 place;
 
 uniform sampler2D sprites;
@@ -13,7 +14,7 @@ void main() {
   vec2 whole = floor(place);
   vec4 front = texelFetch(sprites, ivec2(whole), 0);
   vec3 behind = texture(backdrop, (whole + 0.5 - backdrop_origin) / backdrop_extent).rgb;
-  vec3 light = absorbing ? behind * front.rgb : front.rgb + behind * (1.0 - front.a);
+  vec3 light = absorbing ? behind * front.rgb : front.rgb + behind * front.a;
   develop(light.r, light.g, light.b, dither_at(whole.x, whole.y));
   pixel = vec4(light, 1.0);
 }

@@ -46,7 +46,7 @@ SHADING Real cover_streak(INOUT(x), INOUT(y), float radius, vec2 heading, float 
 
 // A moving disc covers the middle of its path for longest. The offset is from the axis, and the mean is about 1.
 SHADING Real shade_blur(Real x, Real y, float radius) {
-  return max((x * x + y * y) * (-1.3F / ((radius + 0.5F) * (radius + 0.5F))) + 1.35F, 0.0F);
+  return max((x * x + y * y) * (-1.45F / ((radius + 0.5F) * (radius + 0.5F))) + 1.5F, 0.0F);
 }
 
 // A glossy ball. `sun` points at the sun, and is as long as its part of the light.
@@ -78,6 +78,9 @@ SHADING Real encode(Real light) {
 // From linear light to the display's levels. Above the shoulder it is compressed with its hue kept, and turns
 // white only when very bright. `noise` is from 0 to 1, and dithers.
 SHADING void develop(INOUT(red), INOUT(green), INOUT(blue), Real noise) {
+  red = min(red, 1000.0F);  // which also removes what overflowed a buffer of half floats
+  green = min(green, 1000.0F);
+  blue = min(blue, 1000.0F);
   Real peak = max(max(red, green), max(blue, kShoulder));
   Real excess = peak - kShoulder;
   Real shown = excess * (1.0F - kShoulder) * reciprocal(excess + (1.0F - kShoulder)) + kShoulder;

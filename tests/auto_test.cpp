@@ -22,7 +22,7 @@ class Auto : public Render {
     return folder / name;
   }
 
-  static Footage kind(const std::string& path) {
+  static std::optional<Footage> kind(const std::string& path) {
     RunOptions options;
     options.video = path;
     return footage_of(open_input(options));

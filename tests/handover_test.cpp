@@ -31,7 +31,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   recordings.record_to(folder / "live.mp4", false);
   Exporter exporter(messages);
   BackgroundDump dump(folder / "dump", {});
-  Opener opener(messages);
+  Opener opener(messages, true);
   Playback playback(options.params, 1);
   exporter.start(options, open_video(open_media(clip.path)));
   opener.open(clip.path);

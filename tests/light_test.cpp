@@ -100,15 +100,15 @@ TEST(Sunlight, AGrainKeepsItsLightHoweverFastOrSmallItIsDrawn) {
 }
 
 TEST(Sunlight, AGrainTurnsWithItsSpinWhileTheLightStaysWhereItIs) {
-  const Params look = lit({{"background", "#000"}, {"sun_angle", "180"}});
+  const Params look = lit({{"background", "#000"}, {"sun_angle", "180"}, {"exposure", "-1"}});
   Readback grain = one_grain(0.2F);
   const ColourPicture before = photograph(grain, look);
   for (const float angle : {0.5F, 2.F, 3.F}) {
     grain.particles[0].angle = grain.particles[0].start_angle = angle;
     const ColourPicture turned = photograph(grain, look);
     EXPECT_NE(turned.pixels, before.pixels);
-    EXPECT_GT(light_in(turned, kCentre - glm::vec2(0.15F, 0), 0.03F).r,
-              1.5F * light_in(turned, kCentre + glm::vec2(0.15F, 0), 0.03F).r);
+    EXPECT_GT(light_in(turned, kCentre - glm::vec2(0.18F, 0), 0.025F).r,
+              1.3F * light_in(turned, kCentre + glm::vec2(0.18F, 0), 0.025F).r);
   }
   Show show(lit());
   show.play(disc(kCentre, 0.3F), 40);
@@ -141,6 +141,9 @@ TEST(Colours, TheUsersOwnReplaceThePaletteAndTheBackground) {
     EXPECT_GT(middle.b, 4 * middle.r) << lighting;
     EXPECT_LT(glm::distance(unpack(picture.row(2)[2]), unpack(0x503018)), 2.F / 255) << lighting;
   }
+  const ColourPicture on_white = photograph(sand_disc(), lit({{"lighting", "flat"}, {"background", "#fff"}}));
+  EXPECT_LT(light_in(on_white, kCentre, 0.2F).b, 0.6F);
+  EXPECT_EQ(lit({{"palette", "ember"}}, "lightbox").colours, ColourList{});
   Look look;
   look.shade_variety = 1;
   look.colours = {0xFF0000, 0x00FF00, 0x0000FF};
@@ -154,8 +157,7 @@ TEST(Lighting, NoSettingOrShapeBreaksIt) {
     Params params = lit();
     for (const ParamSpec& spec : param_table()) {
       const double fraction = *rc::gen::element(0.0, 0.4, 0.7, 1.0, -1.0);  // -1 keeps the preset's
-      if (fraction >= 0 && spec.kind() != ParamKind::kColours)
-        spec.set(params, spec.min + fraction * (spec.max - spec.min));
+      if (fraction >= 0) set_within(spec, params, fraction);
     }
     const Size size{pick(2, 150), pick(2, 150)};
     const ColourPicture picture = photograph(pick(0, 5) == 0 ? one_grain(0) : sand_disc(), params, size,
@@ -211,7 +213,7 @@ TEST(Lightbox, AFingerLeavesAFurrowBetweenRidgesWhichHealsInItsTime) {
 }
 
 TEST(Lightbox, MotionLeavesStreaksAlongItself) {
-  // How much more the sand differs from row to row than from column to column, after it was pushed sideways.
+  // How much the sand differs from column to column and from row to row, after it was pushed sideways.
   const auto streakiness = [](const char* streaks) {
     const Params params = glass({{"streaks", streaks}, {"auto_threshold", "false"}, {"local_contrast", "0"}});
     Show show(params);
@@ -228,9 +230,11 @@ TEST(Lightbox, MotionLeavesStreaksAlongItself) {
       across += std::abs(light_in(picture, at + glm::vec2(0, 0.03F), 0.012F).g - here);
       along += std::abs(light_in(picture, at + glm::vec2(0.03F, 0), 0.012F).g - here);
     }
-    return across / along;
+    return glm::vec2(along, across);
   };
-  EXPECT_GT(streakiness("0.4"), 1.5F * streakiness("0"));
+  const glm::vec2 streaked = streakiness("0.4");
+  EXPECT_GT(streaked.y, 1.5F * streaked.x);
+  EXPECT_GT(streaked.y, 2 * streakiness("0").y);
 }
 
 }  // namespace

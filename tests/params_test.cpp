@@ -24,7 +24,7 @@ TEST(Presets, AnyLegalParametersSurviveTheFile) {
     Params params;
     for (const ParamSpec& spec : param_table()) {
       const double fraction = std::clamp(pick(-200, 1200) / 997.0, 0.0, 1.0);
-      spec.set(params, spec.min + (spec.max - spec.min) * fraction);
+      set_within(spec, params, fraction);
     }
     RC_ASSERT(parse_preset(format_preset(params), "file") == params);
   });

@@ -110,8 +110,7 @@ TEST(Pour, EveryGrainComesFromAboveAndIsHeldFallingHeapedOrGoneBelowWhateverTheS
       for (const ParamSpec& spec : param_table()) {
         const double fraction =
             *rc::gen::element(0.0, 0.5, 1.0, -1.0, -1.0, -1.0, -1.0);  // -1 keeps the preset's
-        if (fraction >= 0 && spec.kind() != ParamKind::kColours)
-          spec.set(params, spec.min + fraction * (spec.max - spec.min));
+        if (fraction >= 0) set_within(spec, params, fraction);
       }
       params.simulation = SimulationKind::kSand;
       params.population = PopulationRule::kPour;
@@ -203,14 +202,23 @@ TEST(Heap, ADiscThatGoesDarkStaysAsADuneThatSleeps) {
   EXPECT_GT(
       std::ranges::count_if(ids_of(only(Layer::kHeaped, dune)), [&](auto id) { return held.contains(id); }),
       0.7 * count_of(held));
-  EXPECT_THAT(slope_of(dune), testing::AllOf(testing::Gt(20), testing::Lt(40)));
+  // The flanks, from a fifth of its height to four fifths.
+  const float peak = peak_of(dune);
+  const auto width_at = [&](float height) {
+    std::vector<float> xs;
+    for (const Particle& grain : dune.particles) {
+      if (grain.position.y > height) xs.push_back(grain.position.x);
+    }
+    return std::ranges::max(xs) - std::ranges::min(xs);
+  };
+  EXPECT_NEAR(glm::degrees(std::atan(1.2F * peak / (width_at(0.2F * peak) - width_at(0.8F * peak)))), 30, 8);
   for (const Contact& contact : find_contacts(dune.particles)) ASSERT_LT(contact.overlap, 0.3F);
   EXPECT_FALSE(heap_awake(dune));
   EXPECT_EQ(positions_of(show.play(plain(false), 30)), positions_of(dune));
 
   // It would hide a picture, so it drains when one comes.
   EXPECT_THAT(peak_of(show.play(disc({0.3F, 0.7F}, 0.2F), 120)),
-              testing::AllOf(testing::Gt(0.06), testing::Lt(0.15)));
+              testing::AllOf(testing::Gt(0.04), testing::Lt(0.13)));
 }
 
 TEST(Heap, EachMaterialHasItsOwnSlope) {

@@ -287,8 +287,7 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
       Params params;
       for (const ParamSpec& spec : param_table()) {
         const double fraction = *rc::gen::element(0.0, 0.02, 0.5, 1.0, -1.0);  // -1 keeps the default
-        if (fraction >= 0 && spec.kind() != ParamKind::kColours)
-          spec.set(params, spec.min + fraction * (spec.max - spec.min));
+        if (fraction >= 0) set_within(spec, params, fraction);
       }
       params.particles = *rc::gen::element(100, 700, 3000);
       show.set(params);

@@ -95,8 +95,7 @@ TEST(RenderCall, BringsAnyLookBackThroughAShell) {
     RenderOptions options;
     options.params = load_preset(*rc::gen::elementOf(preset_names()));
     for (const ParamSpec& spec : param_table()) {
-      if (pick(0, 3) == 0)
-        spec.set(options.params, spec.min + pick(0, 1000) / 1000.0 * (spec.max - spec.min));
+      if (pick(0, 3) == 0) set_within(spec, options.params, pick(0, 1000) / 1000.0);
     }
     const std::string call = render_call(options);
     RC_ASSERT(output_of({"sh", "-c", SANDREEL_PROGRAM " params" + call.substr(call.find(" --preset"))}) ==

@@ -74,13 +74,13 @@ TEST_F(Viewing, SlidersChangeThePhysicsAndALimitIsShown) {
   const Clip clip(folder / "clip.mp4", 20);
   start({clip.path, "--loop"});
   ASSERT_TRUE(sand_appears());
-  const auto notice = [] { return bright_part(Screen::photograph(805, 535, {300, 30})).fraction; };
+  const auto notice = [] { return bright_part(Screen::photograph(940, 535, {150, 30})).fraction; };
   press("space");
   drag(kStiffnessSlider, kHalfASlider);
   EXPECT_TRUE(says("stiffness is limited"));
-  EXPECT_TRUE(eventually([&] { return notice() > 0.03F; }));
+  EXPECT_TRUE(eventually([&] { return notice() > 0.012F; }));
   drag(kSubstepsSlider, kHalfASlider);
-  EXPECT_TRUE(eventually([&] { return notice() < 0.01F; }));
+  EXPECT_TRUE(eventually([&] { return notice() < 0.002F; }));
   press("space");
   sleep_seconds(2);
   quit();
@@ -176,6 +176,21 @@ TEST_F(Viewing, AKeyLetsTheSandFallToTheBottomOfTheWindowAndTakesHoldAgain) {
   EXPECT_THAT(copied_call(), testing::HasSubstr("--preset pour --set hold=0 "));
   press("g");
   EXPECT_TRUE(eventually([&] { return sand_in(320, 400) > 0.04F; }));
+  quit();
+}
+
+TEST_F(Viewing, EachNewFileGetsItsOwnPresetAndASwatchPicksAColour) {
+  const Clip clip(folder / "clip.mp4", 20);
+  ffmpeg({"-f", "lavfi", "-i", "mandelbrot=s=320x240", "-frames:v", "1", folder / "tones.png"});
+  start_with_no_preset({clip.path});
+  ASSERT_TRUE(says("chose the preset pour"));
+  ASSERT_TRUE(sand_appears());
+  open(folder / "tones.png");
+  ASSERT_TRUE(says("chose the preset lightbox"));
+  drag(kBackgroundSwatch);
+  drag(kBackgroundSwatch + glm::ivec2(20, 60));
+  drag({400, 620});
+  EXPECT_THAT(copied_call(), testing::ContainsRegex("--preset lightbox .*background=#[0-9a-f]{6}"));
   quit();
 }
 

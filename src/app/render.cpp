@@ -78,11 +78,7 @@ void Progress::clear() {
 void render(RenderOptions options) {
   const Video video = open_input(options);
   options.replaceable = check_outputs(options, options.output);
-  if (options.automatic) {
-    const Footage footage = footage_of(video);
-    options.params = options.automatic->params_for(footage);
-    print_message(describe_choice(footage));
-  }
+  if (options.automatic) choose_preset(options, video);
   const ThreadLimit threads(options.threads.value_or(available_cores()));
   Progress progress;
   Messages messages;

@@ -31,7 +31,7 @@ void GlLit::draw_sprites(const LitBatch& batch) {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
   glViewport(0, 0, width, height);
   const float start = batch.absorbing ? 1 : 0;
-  glClearColor(start, start, start, 0);
+  glClearColor(start, start, start, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   sprite_program_.use();
   glUniform2f(sprite_program_.uniform("picture_size"), to_float(width), to_float(height));
@@ -42,8 +42,9 @@ void GlLit::draw_sprites(const LitBatch& batch) {
                batch.sprites.data(), GL_STREAM_DRAW);
   glEnable(GL_BLEND);
   glBlendEquation(GL_FUNC_ADD);
-  glBlendFunc(batch.absorbing ? GL_ZERO : GL_ONE,
-              batch.absorbing ? GL_ONE_MINUS_SRC_COLOR : GL_ONE_MINUS_SRC_ALPHA);
+  glBlendFuncSeparate(batch.absorbing ? GL_ZERO : GL_ONE,
+                      batch.absorbing ? GL_ONE_MINUS_SRC_COLOR : GL_ONE_MINUS_SRC_ALPHA, GL_ZERO,
+                      GL_ONE_MINUS_SRC_ALPHA);
   glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count_of(batch.sprites));
   glDisable(GL_BLEND);
 }

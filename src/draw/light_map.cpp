@@ -1,16 +1,15 @@
 #include "draw/light_map.hpp"
 
 #include <glm/common.hpp>
-#include <glm/exponential.hpp>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
-#include "draw/grade.hpp"
-#include "draw/palettes.hpp"
 #include "field/stencils.hpp"
 
 namespace sandreel {
@@ -24,7 +23,6 @@ constexpr float kSandDepth = 0.02F;  // how far it stands out from the wall
 constexpr float kLumpBlur = 0.022F;
 constexpr float kLumpHeight = 0.035F;  // by which one stratum may stand out from another
 constexpr float kMostCells = 250000;
-constexpr int kGlowCoarseness = 4;
 
 constexpr float kPackedCover = 0.7F;  // of the area
 constexpr float kSteepness = 2.2F;    // of each octave of the relief
@@ -39,28 +37,13 @@ constexpr float kSkyHidden = 0.55F;  // from what lies beside thick sand
 constexpr float kPlainPicture = 0.012F;
 constexpr float kFallingLight = 0.15F;
 constexpr float kTrickleLight = 0.5F;
-constexpr float kCurtainArea =
-    0.12F;  // square heights of poured sand, which has only as much as falling sand
+constexpr float kCurtainArea = 0.12F;  // square heights: so much poured sand is as dim as falling sand
 constexpr float kHeapLight = 0.42F;
+constexpr float kLoneHeapLight = 0.8F;  // with no picture
 
-constexpr float kBounce = 0.3F;      // the light in the gaps between packed grains, over theirs
-constexpr float kPool = 0.45F;       // how much the light falls off across the stage
-constexpr float kThinCover = 0.12F;  // grains that lie further apart scatter no light among themselves
-constexpr float kVignette = 0.22F;
+constexpr float kBounce = 0.3F;  // the light in the gaps between packed grains, over theirs
 
 float saturate(float value) { return std::clamp(value, 0.F, 1.F); }
-
-template <typename Visit>
-void each_cell(Size size, Visit visit) {
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) visit(x, y);
-  }
-}
-
-void clear(Grid& grid, Size size) {
-  if (grid.size() == size) return grid.fill(0);
-  grid = Grid(size);
-}
 
 }  // namespace
 
@@ -74,11 +57,10 @@ void LightMap::lay_grid(const Scene& scene) {
   const float cell = std::max(
       {2 * scene.snapshot.stats.mean_radius, kFinestCell, std::sqrt(sides.x * sides.y / kMostCells)});
   const auto count = [cell](float side) {
-    return kGlowCoarseness * std::max(round_to_int(side / cell / to_float(kGlowCoarseness)), 1);
+    return kCellBlock * std::max(round_to_int(side / cell / to_float(kCellBlock)), 1);
   };
   size_ = {count(sides.x), count(sides.y)};
   cells_per_height_ = glm::vec2(size_.width, size_.height) / sides;
-  for (Grid& glow : glow_) clear(glow, {size_.width / kGlowCoarseness, size_.height / kGlowCoarseness});
 }
 
 void LightMap::splat_cover(std::span<const Particle> particles, float progress) {
@@ -96,14 +78,14 @@ void LightMap::splat_cover(std::span<const Particle> particles, float progress) 
       columns[2].push_back(scale * stepped.radius * stepped.radius * stepped.opacity);
       columns[3].push_back(columns[2].back() * (stepped.stratum - 0.5F));
     }
-    clear(body->lumps, size_);
+    body->lumps.reset(size_);
     splat(columns[0], columns[1], columns[3], sides, body->lumps);
     body->lumps.fold_border();
-    clear(height_, size_);
+    height_.reset(size_);
     splat(columns[0], columns[1], columns[2], sides, height_);
     height_.fold_border();
     height_.mirror_border();
-    clear(body->cover, size_);
+    body->cover.reset(size_);
     stencils().blur(height_, body->cover);
     body->cover.mirror_border();
   }
@@ -122,7 +104,7 @@ void LightMap::shade(Body& body, float relief) {
   pyramid_.build(body.lumps, count_of(weights));
   pyramid_.blurred(level_for(kLumpBlur), body.lumps);
   stencils().combine(height_, 1, body.lumps, relief * kLumpHeight * cells_per_height_.y, height_);
-  clear(body.sun, size_);
+  body.sun.reset(size_);
   const glm::vec2 slant = glm::vec2(to_the_sun_) / to_the_sun_.z;
   const std::ptrdiff_t up = height_.stride();
   for (int y = 0; y < size_.height; ++y) {
@@ -142,7 +124,7 @@ void LightMap::shade(Body& body, float relief) {
 /// The heap lies in front of the held sand, and that in front of the wall.
 void LightMap::cast_shadows() {
   const glm::vec2 towards = glm::vec2(to_the_sun_) / to_the_sun_.z * kSandDepth * cells_per_height_ + 0.5F;
-  clear(wall_sun_, size_);
+  wall_sun_.reset(size_);
   each_cell(size_, [&](int x, int y) {
     const glm::vec2 caster = glm::vec2(x, y) + towards;
     const float past_heap = (1 - heap_.soft.interpolate(caster)) * (1 - kSkyHidden * heap_.wide.row(y)[x]);
@@ -175,6 +157,8 @@ void LightMap::survey(const Scene& scene, std::span<const Particle> particles) {
   poured_light_ = mix(kTrickleLight, kFallingLight, saturate(poured / kCurtainArea));
 }
 
+float LightMap::heap_light() const { return mix(kLoneHeapLight, kHeapLight, shade_of_picture_); }
+
 Illumination LightMap::at(glm::vec2 position, Layer layer) const {
   const glm::vec2 cells = in_cells(position);
   // Half of the dimming lets the wall show through, or pale sand would turn grey.
@@ -188,83 +172,19 @@ Illumination LightMap::at(glm::vec2 position, Layer layer) const {
     case Layer::kFalling: return lit(wall_sun_.interpolate(cells), kFallingLight);
     default: {
       const float sun = heap_.sun.interpolate(cells);
-      return {(sky_colour_ + sun * sun_colour_) * mix(1, kHeapLight, shade_of_picture_), sun};
+      return {(sky_colour_ + sun * sun_colour_) * heap_light(), sun};
     }
   }
 }
 
-void LightMap::add_glow(glm::vec2 position, glm::vec3 light, float area) {
-  const glm::vec2 at = in_cells(position) / to_float(kGlowCoarseness);
-  if (at.x < 0 || at.y < 0 || at.x >= to_float(glow_[0].width()) || at.y >= to_float(glow_[0].height()))
-    return;
-  const glm::ivec2 cell(at);
-  const float part =
-      area * cells_per_height_.x * cells_per_height_.y / to_float(kGlowCoarseness * kGlowCoarseness);
-  for (int channel = 0; channel < 3; ++channel) glow_[channel].row(cell.y)[cell.x] += part * light[channel];
-}
-
-void LightMap::place(const Scene& scene, Backdrop& backdrop) const {
-  backdrop.size = size_;
-  backdrop.cells.resize(size_.area());
-  backdrop.origin = scene.framing.to_pixels({stage_.min.x, stage_.max.y}, scene.snapshot.aspect);
-  backdrop.extent =
-      scene.framing.to_pixels({stage_.max.x, stage_.min.y}, scene.snapshot.aspect) - backdrop.origin;
-}
-
-void LightMap::paint_wall(const Scene& scene, glm::vec3 sand, Backdrop& backdrop) {
-  place(scene, backdrop);
-  const Look& look = scene.look;
-  const std::array weights{0.5F * look.bloom, 0.3F * look.bloom, 0.2F * look.bloom};
-  clear(half_glow_, {size_.width / 2, size_.height / 2});
-  for (int channel = 0; channel < 3; ++channel) {
-    glow_pyramid_.build(glow_[channel], count_of(weights));
-    glow_pyramid_.sum(weights, glow_[channel]);
-    half_glow_.fill(0);
-    stencils().prolong_add(glow_[channel], half_glow_);
-    half_glow_.mirror_border();
-    clear(bloom_[channel], size_);
-    stencils().prolong_add(half_glow_, bloom_[channel]);
-  }
-  const Grade grade(look);
-  const glm::vec3 wall = to_linear(unpack(ground_of(look)));
-  // Only a pour fills its frame. Any other picture has to match the plain border around it.
-  const glm::vec2 pool = scene.snapshot.stats.pour
-                             ? kPool * glm::vec2(to_the_sun_) / glm::vec2(size_.width, size_.height)
-                             : glm::vec2(0);
-  const glm::vec2 middle = glm::vec2(size_.width, size_.height) / 2.F;
-  each_cell(size_, [&](int x, int y) {
-    glm::vec3 light = wall;
-    if (look.lighting == Lighting::kSun) {
-      const auto here = [=](const Grid& grid) { return grid.row(y)[x]; };
-      const float sky = 1 - kSkyHidden * std::max(here(held_.wide), here(heap_.wide));
-      light *= (kSunShare * here(wall_sun_) + (1 - kSunShare) * sky) *
-               (1 + 2 * glm::dot(pool, glm::vec2(x, y) - middle));
-      const float held = saturate(2.5F * here(held_.cover) - 1.5F);
-      const float heaped = saturate(2.5F * here(heap_.cover) - 1.5F);
-      const glm::vec3 bounced =
-          kBounce * sand *
-          (sky_colour_ + sun_colour_ * mix(here(held_.sun),
-                                           here(heap_.sun) * mix(1, kHeapLight, shade_of_picture_), heaped));
-      light = glm::mix(light, bounced, std::max(held, heaped));
-    }
-    const glm::vec3 glow(bloom_[0].row(y)[x], bloom_[1].row(y)[x], bloom_[2].row(y)[x]);
-    backdrop.cells[(size_.height - 1 - y) * size_.width + x] = grade.of_light(light) + glow;
-  });
-}
-
-void LightMap::paint_lamp(const Scene& scene, glm::vec3 absorption, Backdrop& backdrop) const {
-  place(scene, backdrop);
-  Look look = scene.look;
-  look.contrast = 1;  // which is in the absorption
-  const glm::vec3 lamp = Grade(look).of_light(to_linear(unpack(ground_of(look))));
-  const glm::vec2 sides(size_.width, size_.height);
-  each_cell(size_, [&](int x, int y) {
-    const glm::vec2 off_centre = (2.F * glm::vec2(x, y) + 1.F) / sides - 1.F;
-    const float cover = held_.cover.row(y)[x];
-    const float thickness = cover * cover / (cover + kThinCover);
-    backdrop.cells[(size_.height - 1 - y) * size_.width + x] =
-        lamp * (1.1F - kVignette * glm::dot(off_centre, off_centre)) * glm::exp(-absorption * thickness);
-  });
+glm::vec3 LightMap::behind(int x, int y, glm::vec3 wall, glm::vec3 sand) const {
+  const auto here = [=](const Grid& grid) { return grid.row(y)[x]; };
+  const float sky = 1 - kSkyHidden * std::max(here(held_.wide), here(heap_.wide));
+  const float held = saturate(2.5F * here(held_.cover) - 1.5F);
+  const float heaped = saturate(2.5F * here(heap_.cover) - 1.5F);
+  const float sun = mix(here(held_.sun), here(heap_.sun) * heap_light(), heaped);
+  return glm::mix(wall * (kSunShare * here(wall_sun_) + (1 - kSunShare) * sky),
+                  kBounce * sand * (sky_colour_ + sun * sun_colour_), std::max(held, heaped));
 }
 
 }  // namespace sandreel

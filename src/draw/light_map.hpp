@@ -2,22 +2,12 @@
 
 #include <glm/vec3.hpp>
 
-#include <array>
 #include <span>
-#include <vector>
 
 #include "draw/renderer.hpp"
 #include "field/pyramid.hpp"
 
 namespace sandreel {
-
-/// What lies behind the particles, in linear light, on a coarse grid. Its rows run top to bottom.
-struct Backdrop {
-  Size size;
-  std::vector<glm::vec3> cells;
-  glm::vec2 origin{};  ///< Where the grid lies in the picture, in pixels.
-  glm::vec2 extent{1};
-};
 
 /// The light that reaches a particle.
 struct Illumination {
@@ -26,10 +16,13 @@ struct Illumination {
   float opacity = 1;
 };
 
-/// All the light that varies smoothly: relief, shadow and bloom. It is found from where the particles are,
+/// All the light that varies smoothly: relief and shadow. It is found from where the particles are,
 /// and from nothing else.
 class LightMap {
  public:
+  /// Each side of its grid has a multiple of this many cells.
+  static constexpr int kCellBlock = 4;
+
   /// Finds how thickly they cover the stage, and in sunlight the relief and the shadows of that.
   void survey(const Scene& scene, std::span<const Particle> particles);
 
@@ -39,14 +32,15 @@ class LightMap {
   /// A unit vector: to the right, up, and out of the wall.
   [[nodiscard]] glm::vec3 to_the_sun() const { return to_the_sun_; }
 
-  /// For the bloom: a particle sends out so much `light` over an `area`, in square heights.
-  void add_glow(glm::vec2 position, glm::vec3 light, float area);
+  // For each cell of its grid, the bottom row first.
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] const Grid& cover() const { return held_.cover; }
+  [[nodiscard]] glm::vec2 in_cells(glm::vec2 position) const {
+    return (position - stage_.min) * cells_per_height_;
+  }
 
-  /// The wall, with the shadows on it, the light between packed grains of the colour `sand`, and the bloom.
-  void paint_wall(const Scene& scene, glm::vec3 sand, Backdrop& backdrop);
-
-  /// A lightbox's glass, where sand scatters part of the light away: `absorption` for a full cover.
-  void paint_lamp(const Scene& scene, glm::vec3 absorption, Backdrop& backdrop) const;
+  /// In sunlight: the light from a wall of one colour, or from the gaps between packed grains of the other.
+  [[nodiscard]] glm::vec3 behind(int x, int y, glm::vec3 wall, glm::vec3 sand) const;
 
  private:
   /// Of the held sand, or of the heap.
@@ -62,11 +56,8 @@ class LightMap {
   void splat_cover(std::span<const Particle> particles, float progress);
   void shade(Body& body, float relief);
   void cast_shadows();
-  void place(const Scene& scene, Backdrop& backdrop) const;
+  [[nodiscard]] float heap_light() const;
   [[nodiscard]] int level_for(float blur) const;
-  [[nodiscard]] glm::vec2 in_cells(glm::vec2 position) const {
-    return (position - stage_.min) * cells_per_height_;
-  }
 
   Stage stage_;
   Size size_;
@@ -83,10 +74,6 @@ class LightMap {
   Grid wall_sun_;
   Grid height_;
   Pyramid pyramid_;
-  std::array<Grid, 3> glow_;  ///< Red, green and blue, on a coarser grid.
-  Pyramid glow_pyramid_;
-  Grid half_glow_;
-  std::array<Grid, 3> bloom_;  ///< The same, spread out, on the full grid.
 };
 
 }  // namespace sandreel

@@ -30,7 +30,7 @@ constexpr float kFinestRadius = 0.6F;
 constexpr float kFinestFacets = 1.1F;
 
 constexpr float kSharpBelow = 0.9F;    // radii of blur
-constexpr float kDensestBlur = 0.72F;  // a denser one would be more than opaque along its middle
+constexpr float kDensestBlur = 0.66F;  // a denser one would be more than opaque along its middle
 constexpr float kLongestBlur = 0.06F;  // heights
 constexpr float kHeldBlurGain =
     1.7F;  // packed grains blur into each other, and hide more than each would alone
@@ -211,11 +211,11 @@ class LitBuilder {
 
   /// On the grains behind it. It is worth drawing only under a grain that is large and sharp.
   [[nodiscard]] LitSprite contact_shadow(const Particle& particle, const Illumination& lit) const {
-    const float radius = radius_of(particle);
+    const float radius = std::max(radius_of(particle), kLeastShadowed);
     const float blur = glm::length(particle.velocity * scale_) * look_.shutter;
     LitSprite sprite{place(particle.position) - 0.45F * radius * glm::vec2(sun_),
                      kContactShadowRadii * radius};
-    sprite.opacity = particle.opacity * lit.opacity * std::max(1 - kLeastShadowed / radius, 0.F) *
+    sprite.opacity = particle.opacity * lit.opacity * (1 - kLeastShadowed / radius) *
                      std::max(1 - blur / (2 * radius), 0.F);
     sprite.shape = kHaloShape;
     return sprite;
@@ -303,18 +303,20 @@ const LitBatch& LitSprites::build(const Scene& scene) {
     for (int k = begin; k < end; ++k) batch_.sprites[k] = builder.sprite(items_[k].particle, items_[k].part);
   });
   if (batch_.absorbing) {
-    light_.paint_lamp(scene, kScattered * builder.absorption_of(builder.mean_colour()), batch_.backdrop);
+    painter_.paint_lamp(scene, kScattered * builder.absorption_of(builder.mean_colour()), batch_.backdrop);
     return batch_;
   }
-  const float per_pixel = 1 / (scene.framing.extent.y * scene.framing.extent.y);
+  painter_.begin_bloom();
+  const glm::vec2 sides = (scene.snapshot.stage.max - scene.snapshot.stage.min) * scene.framing.extent.y;
+  const float per_pixel = 1 / (sides.x * sides.y);
   for (const LitSprite& sprite : batch_.sprites) {
     if (scene.look.bloom == 0) break;
     const float length = sprite.shape == kMineralShape ? 0 : sprite.form.z;
     const float width = 2 * sprite.radius + length * (sprite.shape == kMineralShape ? 0 : sprite.form.w);
-    light_.add_glow(scene.framing.to_box(sprite.head, scene.snapshot.aspect), sprite.colour,
-                    per_pixel * width * (kPi / 2 * sprite.radius + length));
+    painter_.add_bloom(scene.framing.to_box(sprite.head, scene.snapshot.aspect), sprite.colour,
+                       per_pixel * width * (kPi / 2 * sprite.radius + length));
   }
-  light_.paint_wall(scene, builder.mean_colour(), batch_.backdrop);
+  painter_.paint_wall(scene, builder.mean_colour(), batch_.backdrop);
   return batch_;
 }
 

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "draw/light_map.hpp"
+#include "draw/backdrop.hpp"
 
 namespace sandreel {
 
@@ -51,6 +51,7 @@ class LitSprites {
   void list_by_depth(const Scene& scene, const HostParticles& host);
 
   LightMap light_;
+  BackdropPainter painter_{light_};
   std::vector<Item> items_;
   std::vector<Item> unsorted_;
   LitBatch batch_;

@@ -143,6 +143,11 @@ std::uint32_t ground_of(const Look& look) {
   return colours_of(look).background + (look.lighting == Lighting::kSun ? kWallLift : 0);
 }
 
+bool darker_than_ground(const Look& look) {
+  if (look.background.empty() && look.colours.empty()) return look.dark_on_light;
+  return brightness_of(pack(shades_of(look)[kShades / 2])) < brightness_of(ground_of(look));
+}
+
 glm::vec3 background_colour(const Look& look) {
   return Grade(look).of_colour(
       unpack(look.lighting == Lighting::kLightbox ? colours_of(look).background : ground_of(look)));
@@ -178,6 +183,7 @@ std::vector<std::uint32_t> gamut_of(const Look& look) {
     return {};
   if (look.lighting != Lighting::kFlat) return lit_gamut(look);
   constexpr int kStrengths = 24;
+  const bool darker = darker_than_ground(look);
   const glm::vec3 background = background_colour(look);
   Shades shades = shades_of(look);
 
@@ -186,8 +192,8 @@ std::vector<std::uint32_t> gamut_of(const Look& look) {
   for (int shade = 0; shade < kShades; shade += 5) {
     for (int step = 0; step <= kStrengths; ++step) {
       const float strength = to_float(step) / kStrengths;
-      colours.push_back(pack(look.dark_on_light ? glm::min(1.F - (1.F - shades[shade]) * strength, background)
-                                                : glm::max(shades[shade] * strength, background)));
+      colours.push_back(pack(darker ? glm::min(1.F - (1.F - shades[shade]) * strength, background)
+                                    : glm::max(shades[shade] * strength, background)));
     }
   }
   return colours;

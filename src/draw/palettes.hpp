@@ -22,6 +22,9 @@ Shades shades_of(const Look& look);
 ColourList stops_of(const Look& look);
 std::uint32_t ground_of(const Look& look);
 
+/// Whether flat particles are drawn darker than their background, and not brighter.
+bool darker_than_ground(const Look& look);
+
 /// What is seen around the picture.
 glm::vec3 background_colour(const Look& look);
 

@@ -37,17 +37,15 @@ struct LayerLook {
 constexpr std::array<LayerLook, 4> kLayerLooks{
     {{1, 1, 0.05F}, {0.8F, 3, 0.08F}, {0.66F, 3, 0.12F}, {0.66F, 3, 0.12F}}};
 
-Light light_of(const Look& look) {
+Light light_of(const Look& look, bool negative) {
   // It is lit from the upper left, so ink lies thickest opposite.
-  const glm::vec2 brightest = glm::vec2(-0.3F, -0.42F) * (look.dark_on_light ? -1.F : 1.F);
+  const glm::vec2 brightest = glm::vec2(-0.3F, -0.42F) * (negative ? -1.F : 1.F);
   const float falloff = 0.4F * look.relief;
   return {1 - falloff * glm::dot(brightest, brightest), 2 * falloff * brightest, falloff};
 }
 
 /// From a visible colour to its value in a batch, which may be a negative.
-glm::vec3 drawn_colour(glm::vec3 colour, const Look& look) {
-  return look.dark_on_light ? 1.F - colour : colour;
-}
+glm::vec3 drawn_colour(glm::vec3 colour, bool negative) { return negative ? 1.F - colour : colour; }
 
 /// Turns particles into sprites.
 class SpriteBuilder {
@@ -61,7 +59,7 @@ class SpriteBuilder {
         height_(framing.extent.y),
         scale_(framing.extent.x / aspect, -height_),
         origin_(framing.origin + glm::vec2(0, height_)) {
-    for (glm::vec3& shade : shades_) shade = drawn_colour(grade_.of_colour(shade), look);
+    for (glm::vec3& shade : shades_) shade = drawn_colour(grade_.of_colour(shade), negative_);
   }
 
   [[nodiscard]] Sprite disc(int index, const Particle& particle) const {
@@ -119,12 +117,13 @@ class SpriteBuilder {
   }
   [[nodiscard]] glm::vec2 place(glm::vec2 position) const { return position * scale_ + origin_; }
   [[nodiscard]] glm::vec3 colour_of(int index, const Particle& particle) const {
-    if (!colours_.empty()) return drawn_colour(grade_.of_colour(unpack(colours_[index])), look_);
+    if (!colours_.empty()) return drawn_colour(grade_.of_colour(unpack(colours_[index])), negative_);
     return shades_[static_cast<int>(tone_of(particle, look_, boids_) * (kShades - 1))];
   }
 
   const Look& look_;
   Grade grade_{look_};
+  bool negative_ = darker_than_ground(look_);
   Shades shades_;
   bool boids_;
   std::span<const std::uint32_t> colours_;
@@ -144,9 +143,9 @@ void build_sprites(const Scene& scene, SpriteBatch& batch) {
   assert(host.colours.empty() || host.colours.size() == host.particles.size());
   batch.size = framing.size;
   batch.over_picture = false;
-  batch.negative = look.dark_on_light;
-  batch.background = drawn_colour(background_colour(look), look);
-  batch.light = light_of(look);
+  batch.negative = darker_than_ground(look);
+  batch.background = drawn_colour(background_colour(look), batch.negative);
+  batch.light = light_of(look, batch.negative);
   const SpriteBuilder builder(look, framing, scene.snapshot.aspect, scene.snapshot.boids, host.colours);
   batch.sprites.resize(host.particles.size());
   parallel_for(count_of(host.particles), kMinPiece, [&](int begin, int end) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "engine/scheduler.hpp"
@@ -22,7 +23,11 @@ class Forecast {
     std::shared_ptr<const Grid> amount;
   };
 
+  /// The parameters that change a target most.
+  using Rule = std::tuple<Rendition, bool, bool, float>;
+
   std::vector<Entry> entries_;
+  Rule rule_;
 };
 
 }  // namespace sandreel

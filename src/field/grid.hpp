@@ -55,6 +55,12 @@ class Grid {
 
   void fill(float value);
 
+  /// All 0, at this size. It keeps its memory if it can.
+  void reset(Size size) {
+    size_ = size;
+    values_.assign(Size{size.width + 2, size.height + 2}.area(), 0);
+  }
+
   /// Repeats the outermost cells in the border: no gradient across the walls.
   void mirror_border();
 
@@ -65,6 +71,13 @@ class Grid {
   Size size_;
   std::vector<float> values_;
 };
+
+template <typename Visit>
+void each_cell(Size size, Visit visit) {
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) visit(x, y);
+  }
+}
 
 /// Each cell of the result is the mean of the area that it covers in `source`.
 Grid resample(const Grid& source, Size size);

@@ -8,12 +8,14 @@
 
 namespace sandreel {
 
-Footage footage_of(const Video& video) {
+std::optional<Footage> footage_of(const Video& video) {
   constexpr int kSamples = 12;
   if (video.corrections.has_shape) return Footage::kSilhouettes;
+  const std::vector<Frame> frames = sample_frames(video, kSamples);
+  if (frames.empty()) return std::nullopt;
   int two_tones = 0;
   int many_tones = 0;
-  for (const Frame& frame : sample_frames(video, kSamples)) {
+  for (const Frame& frame : frames) {
     const PictureKind kind = kind_of(*frame.picture);
     two_tones += kind == PictureKind::kTwoTones ? 1 : 0;
     many_tones += kind == PictureKind::kManyTones ? 1 : 0;

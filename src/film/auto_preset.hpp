@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "media/video.hpp"
@@ -9,8 +10,8 @@ namespace sandreel {
 
 enum class Footage { kSilhouettes, kTones };
 
-/// By frames from all through it, so that no opening, title or fade decides.
-Footage footage_of(const Video& video);
+/// By frames from all through it, so that no opening, title or fade decides. Nothing if none could be read.
+std::optional<Footage> footage_of(const Video& video);
 
 /// What `--preset auto` chooses between, with the user's settings applied to both.
 struct AutoPreset {

@@ -61,6 +61,14 @@ Video open_input(const RunOptions& options) {
   return video;
 }
 
+std::string choose_preset(RunOptions& options, const Video& video) {
+  const std::optional<Footage> found = footage_of(video);
+  if (found && !quit_requested()) print_message(describe_choice(*found));
+  const Footage footage = found.value_or(Footage::kSilhouettes);
+  if (options.automatic) options.params = options.automatic->params_for(footage);
+  return preset_for(footage);
+}
+
 FileSet check_outputs(const RunOptions& options, const std::optional<std::filesystem::path>& film,
                       const std::optional<std::filesystem::path>& stats) {
   FileSet inputs;

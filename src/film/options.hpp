@@ -52,6 +52,10 @@ std::string still_opening(const std::filesystem::path& path);
 /// Opens the video that the options name, and checks that --start lies within it.
 Video open_input(const RunOptions& options);
 
+/// For options that are `automatic`: sets their parameters by the footage, says so, and returns the preset's
+/// name.
+std::string choose_preset(RunOptions& options, const Video& video);
+
 /// Throws if the dump, the film or the statistics would replace the input, each other, or, without --force, a
 /// file of the user's. An earlier dump or statistics file may be replaced by a new one. Returns the files
 /// that the outputs may replace.

@@ -158,6 +158,7 @@ void set_param(Params& params, std::string_view name, std::string_view text) {
     }
     spec.set(params, parse_value(spec, trim(text)));
     if (std::string_view(spec.name) == "threshold") params.auto_threshold = false;
+    if (std::string_view(spec.name) == "palette") params.colours.clear();
   } catch (const UsageError& problem) {
     throw UsageError(fmt::format("{}: {}", name, problem.what()));
   }

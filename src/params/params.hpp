@@ -221,7 +221,8 @@ std::span<const ParamSpec> param_table();
 /// Throws UsageError, naming the nearest parameter, if there is none of this name.
 const ParamSpec& find_param(std::string_view name);
 
-/// Sets a parameter from typed text. Setting `threshold` also turns `auto_threshold` off. Throws UsageError.
+/// Sets a parameter from typed text. Setting `threshold` also turns `auto_threshold` off, and `palette`
+/// clears `colours`. Throws UsageError.
 void set_param(Params& params, std::string_view name, std::string_view text);
 
 }  // namespace sandreel

@@ -125,7 +125,9 @@ Params parse_preset(std::string_view text, std::string_view origin) {
   for (const auto& [key, node] : table) {
     if (&node != version) apply(key.str(), node);
   }
-  if (const toml::node* node = entry("auto_threshold")) apply("auto_threshold", *node);  // after threshold
+  for (const char* name : {"auto_threshold", "colours"}) {  // after threshold and palette
+    if (const toml::node* node = entry(name)) apply(name, *node);
+  }
   return params;
 }
 

@@ -188,8 +188,9 @@ const std::array kTable{
     ParamSpec{"beat", &Params::beat, kPicture, "heights/s",
               "How hard each beat of the sound shakes particles loose.", 0, 5},
 
-    ParamSpec{"palette", &Params::palette, kLook, "", "Colours of the grains and the background.", 0, 7,
-              false, kPaletteNames},
+    ParamSpec{"palette", &Params::palette, kLook, "",
+              "Colours of the grains and the background. Setting it clears colours.", 0, 7, false,
+              kPaletteNames},
     ParamSpec{"colours", &Params::colours, kLook, "",
               "Your own gradient, from the darkest grains to the palest. It replaces the palette's.", 0, 256},
     ParamSpec{"background", &Params::background, kLook, "",

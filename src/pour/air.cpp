@@ -11,6 +11,8 @@ namespace sandreel {
 namespace {
 
 constexpr int kMinFlownPiece = 8192;
+constexpr float kWeightless = 0.5F;  // heights/s²
+constexpr float kAdrift = 0.05F;     // heights/s
 constexpr float kSideBounce = 0.4F;
 constexpr float kFastestFlight = 25;  // heights/s
 
@@ -53,6 +55,11 @@ void fly(Air& air, const Physics& physics, const Stage& stage, double clock, flo
     grain.velocity.y =
         std::max((before.y - physics.gravity * seconds) * (grain.poured() ? 1 : kept), -kFastestFlight);
     grain.position += (before + grain.velocity) * (seconds / 2);
+    if (grain.position.y > stage.max.y + kHeadroom) grain.velocity.y = std::min(grain.velocity.y, 0.F);
+    // Or the air would fill with grains that nothing takes.
+    if (grain.flight == Flight::kKnocked && physics.gravity < kWeightless &&
+        std::abs(grain.velocity.y) < kAdrift)
+      grain.flight = Flight::kLetGo;
     grain.angle += grain.spin * seconds;
     const float within = std::clamp(grain.position.x, stage.min.x, stage.max.x);
     if (within == grain.position.x) return;

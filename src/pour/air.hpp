@@ -11,7 +11,10 @@
 
 namespace sandreel {
 
-/// Why a grain is in the air, which decides where it may stay.
+/// A grain that is thrown this many heights above the stage rises no further.
+constexpr float kHeadroom = 2;
+
+/// Why a grain is in the air. The later in this list, the fewer layers may take it.
 enum class Flight : std::uint8_t {
   kAhead,    ///< Poured for a frame to come.
   kRefill,   ///< Poured for a shortfall that is there already.

@@ -38,7 +38,7 @@ constexpr float kRestingMost = 0.5F;
 
 AirGrain Heap::grain(int index) const {
   const Particles& grains = dem_.grains();
-  return {lives_[grains.tag[index]],
+  return {lying_[grains.tag[index]],
           origin_ + grains.position(index),
           grains.velocity(index),
           grains.radius[index],
@@ -82,16 +82,16 @@ void Heap::move_floor(glm::vec2 origin, float width, Air& air) {
 }
 
 void Heap::begin_step(const HeapRules& rules, float seconds, Air& air) {
-  if (awake_ || count_of(lives_) != size()) {
+  if (awake_ || count_of(lying_) != size()) {
     Particles& grains = dem_.edit();
-    spare_lives_.clear();
+    spare_lying_.clear();
     for (int k = 0; k < grains.size(); ++k) {
-      spare_lives_.push_back(lives_[std::exchange(grains.tag[k], k)]);
+      spare_lying_.push_back(lying_[std::exchange(grains.tag[k], k)]);
     }
-    lives_.swap(spare_lives_);
+    lying_.swap(spare_lying_);
   }
   for (int k = 0; k < size(); ++k)
-    lives_[dem_.grains().tag[k]].start_at(origin_ + dem_.grains().position(k), dem_.grains().radius[k]);
+    lying_[dem_.grains().tag[k]].start_at(origin_ + dem_.grains().position(k), dem_.grains().radius[k]);
 
   const float fineness = std::max(kCoarseRadius / rules.mean_radius, 1.F);
   const float stiffness = kStiffnessGain * fineness * fineness * rules.physics.stiffness;
@@ -120,7 +120,9 @@ void Heap::land(float highest, Air& air) {
   for (int k = 0; k < count_of(air); ++k) {
     const AirGrain& grain = air[k];
     const float y = grain.position.y - origin_.y;
-    if (grain.flight < Flight::kSpilled && y < highest && grain.velocity.y < 0) landing_.push_back({-y, k});
+    // Where the picture is cropped, part of it lies below the floor.
+    const bool passing = grain.flight >= Flight::kSpilled || (grain.poured() && rules_.stage.min.y > 0);
+    if (!passing && y < highest && grain.velocity.y < 0) landing_.push_back({-y, k});
   }
   std::ranges::stable_sort(landing_, std::greater{}, &Candidate::urgency);
   // A harder impact would drive these grains through each other. The rest of its energy is lost.
@@ -141,15 +143,15 @@ void Heap::land(float highest, Air& air) {
     for (; back <= speed * kLongestBacktrack && !fits(); back += grain.radius / 2)
       at -= grain.velocity * (grain.radius / 2 / speed);
     if (back > speed * kLongestBacktrack || grain.radius > (1 + kOtherSize) * largest_radius_) continue;
-    dem_.edit().add(at, grain.velocity * std::min(hardest / speed, 1.F), grain.radius, count_of(lives_));
-    lives_.push_back({grain, at});
+    dem_.edit().add(at, grain.velocity * std::min(hardest / speed, 1.F), grain.radius, count_of(lying_));
+    lying_.push_back({grain, at});
     surface_.add_last(dem_.grains());
     grain.flight = Flight::kEnded;
     wake();
   }
 }
 
-void Heap::step(float seconds) {
+void Heap::step(float seconds, const std::function<bool()>& interrupted) {
   Physics physics = rules_.physics;
   physics.stiffness = stiffness_;
   const int substeps = static_cast<int>(std::ceil(seconds / longest_substep(physics)));
@@ -163,11 +165,13 @@ void Heap::step(float seconds) {
   for (int k = 0; k < grains.size(); ++k) {
     grains.coupling[k] = grains.y[k] < surface_.top_at(grains.x[k]) ? 1 : air_drag(physics) / drag;
     top = std::max(top, grains.y[k]);
-    if (grains.friction) lives_[grains.tag[k]].angle += grains.friction->spin[k] * seconds / grains.radius[k];
+    if (grains.friction) lying_[grains.tag[k]].angle += grains.friction->spin[k] * seconds / grains.radius[k];
   }
-  const glm::vec2 box(width_, top + kHeapTopSpeed * seconds + 2 * largest_radius_);
+  // The sort is quicker in a low box.
+  const float ceiling = std::max(rules_.stage.max.y + kHeadroom - origin_.y, top);
+  const glm::vec2 box(width_, std::min(top + kHeapTopSpeed * seconds + 2 * largest_radius_, ceiling));
   const Forces forces{box, law, against_a_wall(law), physics.gravity, drag, kHeapTopSpeed};
-  for (int substep = 0; substep < substeps; ++substep) dem_.step(forces, dt);
+  for (int substep = 0; substep < substeps && !interrupted(); ++substep) dem_.step(forces, dt);
 }
 
 void Heap::sleep_if_at_rest(float seconds) {
@@ -178,7 +182,7 @@ void Heap::sleep_if_at_rest(float seconds) {
   float total = 0;
   float most = 0;
   for (int k = 0; k < grains.size(); ++k) {
-    const glm::vec2 before = std::exchange(lives_[grains.tag[k]].rest_position, grains.position(k));
+    const glm::vec2 before = std::exchange(lying_[grains.tag[k]].rest_position, grains.position(k));
     const float moved = glm::distance(before, grains.position(k)) / (2 * mean_radius_);
     total += moved;
     most = std::max(most, moved);
@@ -187,7 +191,7 @@ void Heap::sleep_if_at_rest(float seconds) {
   for (int k = 0; k < grains.size() && !awake_; ++k) grains.vx[k] = grains.vy[k] = 0;
 }
 
-void Heap::update(float limit, float seconds, Air& air) {
+void Heap::update(float limit, float seconds, const std::function<bool()>& interrupted, Air& air) {
   if (!rules_.physics.floor) return;
   const float depth = kFloorDepth * largest_radius_;
   drain_.update(surface_, width_, depth + limit, 2 * mean_radius_, seconds);
@@ -200,7 +204,7 @@ void Heap::update(float limit, float seconds, Air& air) {
         air);
   }
   if (awake_) {
-    step(seconds);
+    step(seconds, interrupted);
     sleep_if_at_rest(seconds);
     survey();
   }
@@ -210,7 +214,7 @@ void Heap::update(float limit, float seconds, Air& air) {
 void Heap::kick(const KickRule& kick_at, std::uint64_t stream) {
   Particles& grains = dem_.edit();
   for (int k = 0; k < grains.size(); ++k) {
-    const Kick kick = kick_at(origin_ + grains.position(k), hash_unit(lives_[grains.tag[k]].id, stream));
+    const Kick kick = kick_at(origin_ + grains.position(k), hash_unit(lying_[grains.tag[k]].id, stream));
     if (kick.seconds == 0) continue;
     grains.vx[k] += kick.velocity.x;
     grains.vy[k] += kick.velocity.y;

@@ -30,7 +30,7 @@ class Heap {
 
   /// Takes the falling grains that have reached it, spills those that drain, and moves on by `seconds`. It
   /// drains when it is higher than `limit` above the frame's bottom.
-  void update(float limit, float seconds, Air& air);
+  void update(float limit, float seconds, const std::function<bool()>& interrupted, Air& air);
 
   void kick(const KickRule& kick_at, std::uint64_t stream);
 
@@ -39,7 +39,7 @@ class Heap {
   [[nodiscard]] bool awake() const { return awake_; }
 
  private:
-  struct Life : Identity {
+  struct Lying : Identity {
     glm::vec2 rest_position;  ///< At the last check for rest.
   };
 
@@ -48,7 +48,7 @@ class Heap {
   void spill(const std::function<bool(const AirGrain&)>& which, Air& air);
   void move_floor(glm::vec2 origin, float width, Air& air);
   void land(float highest, Air& air);
-  void step(float seconds);
+  void step(float seconds, const std::function<bool()>& interrupted);
   void survey();
 
   HeapRules rules_;
@@ -59,8 +59,8 @@ class Heap {
   float width_ = 0;
 
   Dem dem_;
-  std::vector<Life> lives_;  ///< By tag.
-  std::vector<Life> spare_lives_;
+  std::vector<Lying> lying_;  ///< By tag.
+  std::vector<Lying> spare_lying_;
   Surface surface_;
   Drain drain_;
   std::vector<Candidate> landing_;

@@ -35,6 +35,7 @@ void Pour::begin_step(const Physics& physics, const GrainScale& scale, const Sta
                       float seconds) {
   // Where the picture is cropped, sand still has to reach all of it.
   stage_ = {{std::min(stage.min.x, 0.F), stage.min.y}, glm::max(stage.max, box_)};
+  seen_height_ = std::min(stage.max.y - stage.min.y, 1.F);
   if (physics.pours()) {
     physics_ = physics;
     const auto dt = to_float(kReferenceSeconds) / to_float(physics.substeps);
@@ -61,8 +62,8 @@ void Pour::begin_step(const Physics& physics, const GrainScale& scale, const Sta
                    air_);
 }
 
-void Pour::supply(float grains, std::span<const Demand> demands, float elapsed, float seconds,
-                  const HeldSand& held) {
+void Pour::exchange(float grains, std::span<const Demand> demands, float elapsed, float seconds,
+                    const HeldSand& held) {
   const float share = std::min(physics_.hold / kFullHold, 1.F);
   float white = stencils().sum(held.target.cover) / to_float(held.target.cover.size().area());
   const float wanted = share * grains * white;
@@ -70,7 +71,7 @@ void Pour::supply(float grains, std::span<const Demand> demands, float elapsed, 
 
   for (const Demand& demand : demands) white = std::max(white, demand.white_fraction);
   emptiness_ = std::max(1 - share * white / kSparsePicture, 0.F);
-  if (to_float(air_.size()) > kMostInAir * grains) return;
+  if (share == 0 || to_float(air_.size()) > kMostInAir * grains) return;
   const PourOrder order{physics_, stage_.max.y, share * grains, elapsed, seconds, clock_};
   spouts_.order_ahead(demands, order);
   if (const float shortfall = wanted - to_float(held.population.active_count());
@@ -81,9 +82,10 @@ void Pour::supply(float grains, std::span<const Demand> demands, float elapsed, 
   counts_.came_in += std::ssize(air_);
 }
 
-void Pour::advance(float seconds) {
+void Pour::advance(float seconds, const std::function<bool()>& interrupted) {
   fly(air_, physics_, stage_, clock_, seconds);
-  heap_.update(physics_.dune_height * mix(1, kEmptyDuneGain, emptiness_), seconds, air_);
+  heap_.update(physics_.dune_height * seen_height_ * mix(1, kEmptyDuneGain, emptiness_), seconds, interrupted,
+               air_);
   std::erase_if(air_, [](const AirGrain& grain) { return grain.flight == Flight::kEnded; });
   clock_ += seconds;
 }

@@ -22,11 +22,11 @@ class Pour {
 
   /// Pours, and trades grains with the held sand, for the `seconds` from when so much of the step has
   /// `elapsed`. A white picture holds `grains`.
-  void supply(float grains, std::span<const Demand> demands, float elapsed, float seconds,
-              const HeldSand& held);
+  void exchange(float grains, std::span<const Demand> demands, float elapsed, float seconds,
+                const HeldSand& held);
 
   /// Moves the air and the heap.
-  void advance(float seconds);
+  void advance(float seconds, const std::function<bool()>& interrupted);
 
   void kick_heap(const KickRule& kick_at) { heap_.kick(kick_at, ++kicks_); }
   const Grid& cover_for_wind(const Target& target, const Density& density) {
@@ -42,6 +42,7 @@ class Pour {
   glm::vec2 box_;
   Physics physics_;
   Stage stage_;
+  float seen_height_ = 1;  ///< Of the picture, which may be cropped.
   double clock_ = 0;
   float emptiness_ = 1;  ///< 1 if the picture holds no sand, now or soon, and 0 if it holds much.
   std::uint64_t kicks_ = 0;

@@ -103,15 +103,15 @@ void World::update(const SolverStep& step, float elapsed, float seconds, Particl
                    area_ * std::exp(std::min(seconds / physics_.swell_time, 1.F) * kGrowthPerSwell));
   const GrainScale scale = scale_.shrunk(area_);
   if (pour_ && physics_.pours()) {
-    pour_->supply(count_, step.demands, elapsed - seconds, seconds,
-                  {target_, scale, density_, population_, particles});
+    pour_->exchange(count_, step.demands, elapsed - seconds, seconds,
+                    {target_, scale, density_, population_, particles});
   } else {
     balancer_.balance(active_count(physics_, count_, target_.white_fraction), step.to, scale, density_,
                       population_, particles);
   }
   population_.age(seconds, physics_, scale, density(), particles);
   watch.reset();
-  if (pour_) pour_->advance(seconds);
+  if (pour_) pour_->advance(seconds, step.interrupted);
 }
 
 const VectorField& World::solve_wind(const DriveRule& rule) {

@@ -15,9 +15,9 @@
 namespace sandreel {
 namespace {
 
-constexpr std::array<std::string_view, 12> kFirstControls{
-    "simulation", "particles", "stiffness",      "damping",      "substeps",  "hold",
-    "separation", "alignment", "flock_cohesion", "cruise_speed", "turn_rate", "palette"};
+constexpr std::array<std::string_view, 14> kFirstControls{
+    "simulation", "particles",      "stiffness",    "damping",   "substeps", "hold",    "separation",
+    "alignment",  "flock_cohesion", "cruise_speed", "turn_rate", "palette",  "colours", "background"};
 constexpr float kResetWidth = 1.5F;  // lines
 
 /// Maps a range to a slider. A logarithmic one that starts at 0 is linear near there.
@@ -137,10 +137,11 @@ void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
     } else if (bool on = value != 0; ImGui::Checkbox("##value", &on)) {
       value = on ? 1 : 0;
     }
-    // The user's own gradient would hide the palette that was picked.
-    if (spec.member == ParamSpec::Member(&Params::palette) && value != spec.get(ui.settings.params))
-      ui.settings.params.colours.clear();
-    spec.set(ui.settings.params, value);
+    if (value != spec.get(ui.settings.params)) {
+      spec.set(ui.settings.params, value);
+      set_param(ui.settings.params, spec.name,
+                spec.choices.empty() ? spec.format(ui.settings.params) : spec.choices[value]);
+    }
     draw_reset(spec, ui);
   }
   ImGui::PopID();

@@ -40,17 +40,17 @@ std::optional<Input> Opener::poll(const Physics& physics) {
     path_ = *std::exchange(wanted_, std::nullopt);
     cancelled_ = false;
     tell_at_ = wall_time() + kLongestSilence;
-    opening_ = std::async(
-        std::launch::async, [this, physics, unwanted = std::exchange(opened_, std::nullopt)]() mutable {
-          unwanted.reset();  // closing takes a moment
-          MediaFile file = open_media(path_);
-          file.cancelled = [this] { return cancelled_.load(); };
-          const Video video = open_video(file);
-          const std::optional<Footage> footage = judges_ ? std::optional(footage_of(video)) : std::nullopt;
-          Input input = open_for_play(video, path_, {}, physics);
-          input.footage = footage;
-          return input;
-        });
+    opening_ = std::async(std::launch::async,
+                          [this, physics, unwanted = std::exchange(opened_, std::nullopt)]() mutable {
+                            unwanted.reset();  // closing takes a moment
+                            MediaFile file = open_media(path_);
+                            file.cancelled = [this] { return cancelled_.load(); };
+                            const Video video = open_video(file);
+                            const std::optional<Footage> footage = judges_ ? footage_of(video) : std::nullopt;
+                            Input input = open_for_play(video, path_, {}, physics);
+                            input.footage = footage;
+                            return input;
+                          });
   }
   if (!opened_) return std::nullopt;
 

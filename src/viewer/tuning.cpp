@@ -33,6 +33,7 @@ void Tuning::open(const std::filesystem::path& path) { load(shown_name(path), pa
 
 void Tuning::load(const std::string& name, const std::string& source) {
   const Params loaded = open_preset(source);
+  picked_ = true;
   commit_changes();
   advance_to({loaded, {name, loaded}, preset_file(source)});
   messages_.echo("Preset " + name);
@@ -62,7 +63,7 @@ void Tuning::finish() {
 
 void Tuning::follow(const AutoPreset& choices, Footage footage) {
   const Footage other = footage == Footage::kTones ? Footage::kSilhouettes : Footage::kTones;
-  if (params_ != choices.params_for(other)) return;
+  if (picked_ || params_ != choices.params_for(other)) return;
   commit_changes();
   advance_to(
       {choices.params_for(footage), {preset_for(footage), load_preset(preset_for(footage))}, std::nullopt});

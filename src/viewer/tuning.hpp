@@ -64,6 +64,7 @@ class Tuning {
   Messages& messages_;
   Entry current_;
   float last_hold_ = 1;
+  bool picked_ = false;  ///< The user has loaded a preset.
   std::vector<Entry> undo_;
   std::vector<Entry> redo_;
   std::vector<std::string> names_;

@@ -394,11 +394,8 @@ void play(PlayOptions options) {
   const Video video = open_input(options);
   options.replaceable = check_outputs(options, options.record, options.stats);
   if (options.automatic) {
-    const Footage footage = footage_of(video);
-    options.preset = preset_for(footage);
+    options.preset = choose_preset(options, video);
     options.preset_params = load_preset(options.preset);
-    options.params = options.automatic->params_for(footage);
-    print_message(describe_choice(footage));
   }
   Viewer(options, video).run();
 }

@@ -18,6 +18,7 @@ constexpr glm::ivec2 kParticlesSlider{940, 160};
 constexpr glm::ivec2 kStiffnessSlider{940, 194};
 constexpr glm::ivec2 kDampingSlider{940, 228};
 constexpr glm::ivec2 kSubstepsSlider{940, 262};
+constexpr glm::ivec2 kBackgroundSwatch{1000, 375};
 constexpr glm::ivec2 kDampingValue{1050, 213};
 constexpr glm::ivec2 kDampingReset{1082, 213};  // with or without a scroll bar
 constexpr glm::ivec2 kCompareChoice{1000, 176};
