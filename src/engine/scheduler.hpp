@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "params/params.hpp"
@@ -46,7 +47,7 @@ enum class Handover { kKeepParticles, kRestart };
 /// they ask it for the next one.
 class Scheduler {
  public:
-  explicit Scheduler(const Params& params) : params_(params) {}
+  explicit Scheduler(Params params) : params_(std::move(params)) {}
 
   /// The source must outlive its use here. `jump_to` says where in it to begin.
   void set_source(Source& source, Handover handover);

@@ -94,7 +94,7 @@ void Spouts::order_refill(float shortfall, const Grid& shortage, const Air& air,
 /// Little sand comes as a few trickles, and much as a curtain: neighbours hand their orders to one of them,
 /// in ever wider groups, while it has the capacity.
 void Spouts::gather(float capacity) {
-  const std::size_t widest = static_cast<std::size_t>(kWidestGathering / aspect_ * to_float(spouts_.size()));
+  const auto widest = static_cast<std::size_t>(kWidestGathering / aspect_ * to_float(spouts_.size()));
   for (std::size_t width = 2; width <= widest; width *= 2) {
     for (std::size_t first = 0; first < spouts_.size(); first += width) {
       const std::span group(&spouts_[first], std::min(width, spouts_.size() - first));
