@@ -6,6 +6,7 @@
 #include "field/grid.hpp"
 #include "field/poisson.hpp"
 #include "field/signed_distance.hpp"
+#include "field/splat.hpp"
 #include "field/target.hpp"
 #include "field/wind.hpp"
 #include "kit/pictures.hpp"

@@ -6,6 +6,7 @@
 #define SANDREEL_CONTACTS_INL
 #endif
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -59,8 +60,9 @@ HWY_INLINE void limit_crushed_forces(FloatVec contacts, float gravity, Block& bl
 /// The linear law with no friction or cohesion, in as few instructions as it can take.
 HWY_INLINE void add_plain_pairs(const Columns& grains, const ContactLaw& law, float gravity,
                                 std::span<const std::int32_t> others, Block& block) {
-  const FloatVec half_stiffness = broadcast(law.stiffness / 2);
-  const FloatVec quarter_dashpot = broadcast(law.dashpot / 4);
+  // The sums are in units of the stiffness, which saves a product for each pair.
+  const float unit = std::max(law.stiffness / 2, kTinySquare);
+  const FloatVec dashpot = broadcast(law.dashpot / (4 * unit));
   IntVec contacts = broadcast_int(0);
   for (const std::int32_t other : others) {
     const FloatVec dx = block.x - load(grains.x + other);
@@ -71,14 +73,15 @@ HWY_INLINE void add_plain_pairs(const Columns& grains, const ContactLaw& law, fl
     const FloatVec overlap = hn::MulSub(block.radius + load(grains.radius + other), inverse, broadcast(2));
     const FloatVec parting =
         hn::MulAdd(block.vx - load(grains.vx + other), dx, (block.vy - load(grains.vy + other)) * dy);
-    const FloatVec push =
-        hn::NegMulAdd(parting * inverse, quarter_dashpot * inverse, half_stiffness * overlap);
+    const FloatVec push = hn::NegMulAdd(parting * dashpot, inverse * inverse, overlap);
     const Mask touching = overlap > broadcast(0);
     const FloatVec per_length = hn::IfThenElseZero(touching, hn::Max(push, broadcast(0)));
     block.force_x = hn::MulAdd(per_length, dx, block.force_x);
     block.force_y = hn::MulAdd(per_length, dy, block.force_y);
     contacts -= hn::BitCast(kInts, hn::VecFromMask(kFloats, touching));
   }
+  block.force_x *= broadcast(unit);
+  block.force_y *= broadcast(unit);
   limit_crushed_forces(hn::ConvertTo(kFloats, contacts), gravity, block);
 }
 

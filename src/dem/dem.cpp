@@ -6,7 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "dem/kernels.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
 
@@ -23,26 +22,35 @@ float largest(std::span<const float> radii) {
 }
 
 /// How far beyond contact to search. A skin saves searches, but adds neighbours to every step.
-float best_skin(float diameter, float move) {
-  constexpr float kSearchCost = 2;  // over what a skin of one diameter adds to a step
+float best_skin(float diameter, float move, const ContactLaw& law) {
+  // Over what a skin of one diameter adds to a step. The richer laws skip a neighbour that does not touch.
+  const float search_cost = law.plain() ? 2 : 8;
   constexpr float kMargin = 1.05F;  // for grains that accelerate
   const float closing = 2 * kMargin * std::max(move, 1e-4F * diameter);
-  return closing > 0 ? closing * std::max(std::floor(std::sqrt(kSearchCost * diameter / closing)) - 1, 0.F)
+  return closing > 0 ? closing * std::max(std::floor(std::sqrt(search_cost * diameter / closing)) - 1, 0.F)
                      : 0;
 }
 
+// In diameters, for overdamped grains.
+constexpr float kDriftSkin = 0.1F;
+constexpr float kMaxShear = 0.15F;
+
 }  // namespace
 
-bool Dem::sort_if_due(const Forces& forces) {
+bool Dem::sort_if_due(const Forces& forces, float dt) {
   const float scale = forces.pair.range();
-  // Until two grains have each crossed half of the skin, no contact can be missed.
-  if (!edited_ && 2 * travelled_ < cutoff_.skin && scale == cutoff_.scale) return false;
+  // Until two grains have each crossed half of the skin, no contact can be missed. But a wind moves
+  // neighbours together, so there the lists outlive the few that stray.
+  const bool lasting =
+      2 * travelled_ < cutoff_.skin || (forces.overdamped(dt) && sheared_ < kMaxShear * 2 * largest_radius_);
+  if (!edited_ && lasting && scale == cutoff_.scale) return false;
   if (edited_) largest_radius_ = largest(grains_.radius.values());
   const float diameter = 2 * largest_radius_ * scale;
-  cutoff_ = {scale, best_skin(diameter, last_move_)};
+  cutoff_ = {scale,
+             forces.overdamped(dt) ? kDriftSkin * diameter : best_skin(diameter, last_move_, forces.pair)};
   cells_.sort(grains_, spare_, forces.box, diameter + cutoff_.skin);
   edited_ = false;
-  travelled_ = 0;
+  travelled_ = sheared_ = 0;
   return true;
 }
 
@@ -51,23 +59,24 @@ void Dem::step(const Forces& forces, float dt) {
   const Roughness roughness = std::max(forces.pair.roughness(), forces.wall.roughness());
   if (roughness != grains_.roughness()) edit().set_roughness(roughness);
   if (grains_.size() == 0) return;
-  const bool sorted = sort_if_due(forces);
+  const bool sorted = sort_if_due(forces, dt);
   grains_.x.pad(kFarAway);
 
   const int patches = patches_of(grains_.size());
   neighbours_.resize(std::max(patches, count_of(neighbours_)));
-  top_speeds_.resize(patches);
+  motions_.resize(patches);
   balanced_for(patches, kMinPatches, [&](int begin, int end) {
     for (int patch = begin; patch < end; ++patch) {
       if (sorted) find_neighbours(grains_, cells_.table(), cutoff_, patch, neighbours_[patch]);
-      top_speeds_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, spare_);
+      motions_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, spare_);
     }
   });
   for (const auto column : {&Particles::x, &Particles::y, &Particles::vx, &Particles::vy}) {
     std::swap(grains_.*column, spare_.*column);
   }
   if (grains_.friction) std::swap(grains_.friction->spin, spare_.friction->spin);
-  last_move_ = std::ranges::max(top_speeds_) * dt;
+  last_move_ = std::ranges::max(motions_, {}, &PatchMotion::top_speed).top_speed * dt;
+  for (const PatchMotion& motion : motions_) sheared_ += motion.shear * dt / to_float(grains_.size());
   assert(std::isfinite(last_move_));
   travelled_ += last_move_;
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "dem/forces.hpp"
+#include "dem/kernels.hpp"
 #include "particles/cell_sort.hpp"
 #include "particles/neighbours.hpp"
 #include "particles/particles.hpp"
@@ -24,18 +25,19 @@ class Dem {
 
  private:
   /// Returns whether it sorted, after which the neighbours must be found again.
-  bool sort_if_due(const Forces& forces);
+  bool sort_if_due(const Forces& forces, float dt);
 
   Particles grains_;
   Particles spare_;
   CellSort cells_;
   Cutoff cutoff_;
   std::vector<NeighbourList> neighbours_;  ///< Of each patch.
-  std::vector<float> top_speeds_;          ///< Likewise.
+  std::vector<PatchMotion> motions_;       ///< Likewise.
   bool edited_ = true;
   float largest_radius_ = 0;
   float last_move_ = 0;  ///< The furthest that a grain moved in the last step.
   float travelled_ = 0;  ///< No grain has moved further since the last sort.
+  float sheared_ = 0;    ///< How far the mean grain has moved past its neighbour since then.
 };
 
 }  // namespace sandreel

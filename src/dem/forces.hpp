@@ -55,6 +55,10 @@ struct Forces {
 
   /// Acceleration by the wind and the boundary, over the whole box. It may be null.
   const VectorField* drive = nullptr;
+
+  /// Whether the drag takes most of a grain's speed within a few steps, so that a contact which is found late
+  /// throws nothing about.
+  [[nodiscard]] bool overdamped(float dt) const { return damping * dt > 0.4F; }
 };
 
 }  // namespace sandreel

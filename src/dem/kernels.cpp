@@ -11,6 +11,8 @@
 #define HWY_TARGET_INCLUDE "dem/kernels.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
 
+#include <hwy/cache_control.h>
+
 #include "dem/contacts_inl.hpp"
 #include "particles/neighbours_inl.hpp"
 #include "particles/simd_inl.hpp"
@@ -33,6 +35,33 @@ struct Loads {
 struct Patch {
   int begin;
   int end;
+};
+
+/// Asks for the memory that later passes will need, while the contacts keep the processor busy.
+class Prefetcher {
+ public:
+  Prefetcher(const Particles& grains, const Particles& next, const Forces& forces)
+      : columns_{grains.coupling.data(), next.x.data(), next.y.data(), next.vx.data(), next.vy.data()} {
+    if (forces.drive == nullptr) return;
+    field_ = forces.drive->row(0);
+    stride_ = forces.drive->stride();
+    scale_ = glm::vec2(forces.drive->size().width, forces.drive->size().height) / forces.box;
+  }
+
+  HWY_INLINE void for_block(const Columns& grains, int first) const {
+    for (const float* column : columns_) hwy::Prefetch(column + first);
+    if (field_ == nullptr) return;
+    const glm::ivec2 cell(glm::vec2(grains.x[first], grains.y[first]) * scale_);
+    const float* above = field_ + (cell.y + 1) * stride_ + std::ptrdiff_t{2} * cell.x;
+    hwy::Prefetch(above);
+    hwy::Prefetch(above + kMaxLanes);
+  }
+
+ private:
+  std::array<const float*, 5> columns_;
+  const float* field_ = nullptr;
+  std::ptrdiff_t stride_ = 0;
+  glm::vec2 scale_{};
 };
 
 HWY_INLINE Block load_block(const Columns& grains, int first, bool rough) {
@@ -68,8 +97,9 @@ HWY_INLINE FloatVec plain_walls(const ContactLaw& law, float side, FloatVec posi
 }
 
 HWY_NOINLINE void sum_plain_contacts(Columns grains, Patch patch, const std::int32_t* list, Forces forces,
-                                     Loads& loads) {
+                                     Prefetcher prefetcher, Loads& loads) {
   for (int first = patch.begin; first < patch.end; first += lanes()) {
+    prefetcher.for_block(grains, first);
     Block block = load_block(grains, first, false);
     add_plain_pairs(grains, forces.pair, forces.gravity, take_block(list), block);
     block.force_x += plain_walls(forces.wall, forces.box.x, block.x, block.vx, block.radius);
@@ -80,7 +110,7 @@ HWY_NOINLINE void sum_plain_contacts(Columns grains, Patch patch, const std::int
 
 template <bool kRough>
 HWY_NOINLINE void sum_contacts(Particles& grains, Patch patch, const std::int32_t* list, Forces forces,
-                               float dt, Loads& loads) {
+                               float dt, Prefetcher prefetcher, Loads& loads) {
   const Columns columns(grains);
   const LawVectors pair = broadcast_law(forces.pair, dt);
   const LawVectors wall = broadcast_law(forces.wall, dt);
@@ -89,6 +119,7 @@ HWY_NOINLINE void sum_contacts(Particles& grains, Patch patch, const std::int32_
   std::array<std::int32_t, kMaxOffsets> near;
   BlockMemory::Entries entries;
   for (int first = patch.begin; first < patch.end; first += lanes()) {
+    prefetcher.for_block(columns, first);
     const std::size_t count = keep_neighbours(grains, touching, first, take_block(list), near.data());
     Block block = load_block(columns, first, kRough);
     if constexpr (kRough) {
@@ -115,16 +146,18 @@ HWY_INLINE void drift(FloatVec position, FloatVec speed, float dt, float side, f
   hn::Store(hn::IfThenElseZero(moving, speed), kFloats, new_speed);
 }
 
-/// Symplectic Euler. Returns the greatest new speed.
-HWY_NOINLINE float integrate(const Particles& grains, Patch patch, const Loads& loads, Forces forces,
-                             float dt, Particles& next) {
+/// Symplectic Euler.
+HWY_NOINLINE PatchMotion integrate(const Particles& grains, Patch patch, const Loads& loads, Forces forces,
+                                   float dt, Particles& next) {
   const Columns now(grains);
   const float* coupling = grains.coupling.data();
   const std::array out{next.x.data(), next.y.data(), next.vx.data(), next.vy.data(),
                        next.friction ? next.friction->spin.data() : nullptr};
   const bool rough = grains.friction.has_value();
+  const bool watch_shear = forces.overdamped(dt);
   const FloatVec top_speed = broadcast(forces.top_speed);
   FloatVec fastest = broadcast(0);
+  FloatVec shear = broadcast(0);
   for (int first = patch.begin; first < patch.end; first += lanes()) {
     const int k = first - patch.begin;
     const FloatVec kept =
@@ -136,6 +169,12 @@ HWY_NOINLINE float integrate(const Particles& grains, Patch patch, const Loads& 
     const Mask exists = hn::RebindMask(kFloats, hn::Iota(kInts, 0) < broadcast_int(patch.end - first));
     const FloatVec squared = hn::IfThenElseZero(exists, hn::MulAdd(vx, vx, vy * vy));
     fastest = hn::Max(fastest, squared);
+    if (watch_shear) {
+      const FloatVec relative = hn::AbsDiff(load(now.vx + first), load(now.vx + first + 1)) +
+                                hn::AbsDiff(load(now.vy + first), load(now.vy + first + 1));
+      const Mask has_next = hn::RebindMask(kFloats, hn::Iota(kInts, 1) < broadcast_int(patch.end - first));
+      shear += hn::IfThenElseZero(has_next, hn::Min(relative, load(now.radius + first) * broadcast(1 / dt)));
+    }
     if (any(squared > top_speed * top_speed)) {
       const FloatVec slowing = top_speed / hn::Max(hn::Sqrt(squared), top_speed);
       vx *= slowing;
@@ -154,23 +193,25 @@ HWY_NOINLINE float integrate(const Particles& grains, Patch patch, const Loads& 
     hn::Store(hn::IfThenElse(load(&loads.crushed[k]) > broadcast(0), broadcast(kCrushedSpin), free_spin),
               kFloats, out[4] + first);
   }
-  return std::min(std::sqrt(hn::GetLane(hn::MaxOfLanes(kFloats, fastest))), forces.top_speed);
+  return {std::min(std::sqrt(hn::GetLane(hn::MaxOfLanes(kFloats, fastest))), forces.top_speed),
+          hn::GetLane(hn::SumOfLanes(kFloats, shear))};
 }
 
 }  // namespace
 
 int lane_count() { return lanes(); }
 
-float step_blocks(Particles& grains, int index, const NeighbourList& neighbours, const Forces& forces,
-                  float dt, Particles& next) {
+PatchMotion step_blocks(Particles& grains, int index, const NeighbourList& neighbours, const Forces& forces,
+                        float dt, Particles& next) {
   const Patch patch{index * kPatchSize, std::min((index + 1) * kPatchSize, grains.size())};
   Loads loads;
+  const Prefetcher prefetcher(grains, next, forces);
   if (forces.pair.plain() && forces.wall.plain()) {
-    sum_plain_contacts(Columns(grains), patch, neighbours.data(), forces, loads);
+    sum_plain_contacts(Columns(grains), patch, neighbours.data(), forces, prefetcher, loads);
   } else if (grains.friction) {
-    sum_contacts<true>(grains, patch, neighbours.data(), forces, dt, loads);
+    sum_contacts<true>(grains, patch, neighbours.data(), forces, dt, prefetcher, loads);
   } else {
-    sum_contacts<false>(grains, patch, neighbours.data(), forces, dt, loads);
+    sum_contacts<false>(grains, patch, neighbours.data(), forces, dt, prefetcher, loads);
   }
   if (forces.drive != nullptr) add_field(*forces.drive, forces.box, grains, index, loads.force);
   return integrate(grains, patch, loads, forces, dt, next);
@@ -187,8 +228,8 @@ HWY_EXPORT(step_blocks);
 
 int kernel_lanes() { return HWY_DYNAMIC_DISPATCH(lane_count)(); }
 
-float step_patch(Particles& grains, int patch, const NeighbourList& neighbours, const Forces& forces,
-                 float dt, Particles& next) {
+PatchMotion step_patch(Particles& grains, int patch, const NeighbourList& neighbours, const Forces& forces,
+                       float dt, Particles& next) {
   assert(next.size() == grains.size() && next.roughness() == grains.roughness());
   assert(grains.roughness() == std::max(forces.pair.roughness(), forces.wall.roughness()));
   return HWY_DYNAMIC_DISPATCH(step_blocks)(grains, patch, neighbours, forces, dt, next);

@@ -10,6 +10,7 @@
 #include <numbers>
 #include <vector>
 
+#include "field/splat.hpp"
 #include "field/stencils.hpp"
 
 namespace sandreel {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "field/grid.hpp"
+#include "field/splat.hpp"
 #include "field/stencils.hpp"
 #include "particles/contacts.hpp"
 
@@ -117,7 +118,7 @@ float match_of(const Snapshot& snapshot, const Target& target, bool toned) {
   for (const Particle& particle : snapshot.handle->read().particles) {
     if (particle.layer != Layer::kHeld) break;
     const float area = particle.radius * particle.radius * particle.opacity;
-    splat({&particle.position.x, 1}, {&particle.position.y, 1}, {&area, 1}, {snapshot.aspect, 1}, density);
+    splat(particle.position, area, {snapshot.aspect, 1}, density);
   }
   density.fold_border();
   const float scale = stencils().sum(target.cover) / std::max(stencils().sum(density), 1e-12F);

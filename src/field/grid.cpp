@@ -27,11 +27,28 @@ struct Footprints {
       }
     }
   }
+
+  void apply(const std::vector<float>& line, float* out) const {
+    if (line.size() == 2 * first.size()) {  // the usual case, in a form that is vectorised
+      for (std::size_t x = 0; x < first.size(); ++x) out[x] = (line[2 * x] + line[2 * x + 1]) / 2;
+      return;
+    }
+    const float* fraction = weights.data();
+    for (const int start : first) {
+      float mean = 0;
+      for (int tap = 0; tap < taps; ++tap) mean += *fraction++ * line[start + tap];
+      *out++ = mean;
+    }
+  }
 };
 
 }  // namespace
 
-void Grid::fill(float value) { std::ranges::fill(values_, value); }
+void Grid::fill(float value) {
+  each_band({width(), count_of(values_) / (width() + 2)}, [=, this](int bottom, int top) {
+    std::fill(values_.begin() + bottom * stride(), values_.begin() + top * stride(), value);
+  });
+}
 
 void Grid::mirror_border() {
   for (int y = 0; y < height(); ++y) {
@@ -53,51 +70,25 @@ void Grid::fold_border() {
   }
 }
 
-Grid resample(const Grid& source, Size size) {
+Grid resample(const Grid& source, Size size, float scale) {
   assert(source.size().area() > 0 && size.area() > 0);
   const Footprints across(source.width(), size.width);
   const Footprints up(source.height(), size.height);
   Grid result(size);
-  std::vector<float> line(source.width());
-  for (int y = 0; y < size.height; ++y) {
-    std::ranges::fill(line, 0.F);
-    for (int tap = 0; tap < up.taps; ++tap) {
-      const float fraction = up.weights[y * up.taps + tap];
-      const float* old = source.row(up.first[y] + tap);
-      for (std::size_t x = 0; x < line.size(); ++x) line[x] += fraction * old[x];
+  each_band(size, [&](int bottom, int top) {
+    std::vector<float> line(source.width());
+    for (int y = bottom; y < top; ++y) {
+      std::ranges::fill(line, 0.F);
+      for (int tap = 0; tap < up.taps; ++tap) {
+        const float fraction = scale * up.weights[y * up.taps + tap];
+        const float* old = source.row(up.first[y] + tap);
+        for (std::size_t x = 0; x < line.size(); ++x) line[x] += fraction * old[x];
+      }
+      across.apply(line, result.row(y));
     }
-    float* out = result.row(y);
-    const float* fraction = across.weights.data();
-    for (int x = 0; x < size.width; ++x) {
-      const float* old = &line[across.first[x]];
-      float mean = 0;
-      for (int tap = 0; tap < across.taps; ++tap) mean += *fraction++ * old[tap];
-      out[x] = mean;
-    }
-  }
+  });
   result.mirror_border();
   return result;
-}
-
-void splat(std::span<const float> x, std::span<const float> y, std::span<const float> amount, glm::vec2 box,
-           Grid& density) {
-  assert(x.size() == amount.size() && y.size() == amount.size());
-  const glm::vec2 scale = glm::vec2(density.width(), density.height()) / box;
-  float* corner = density.row(-1) - 1;
-  const std::ptrdiff_t up = density.stride();
-  for (std::size_t k = 0; k < amount.size(); ++k) {
-    const glm::vec2 at = glm::vec2(x[k], y[k]) * scale + 0.5F;
-    const glm::ivec2 cell(at);
-    assert(cell.x >= 0 && cell.x <= density.width() && cell.y >= 0 && cell.y <= density.height());
-    const glm::vec2 fraction = at - glm::vec2(cell);
-    float* low = corner + cell.y * up + cell.x;
-    const float above = amount[k] * fraction.y;
-    const float below = amount[k] - above;
-    low[0] += below - below * fraction.x;
-    low[1] += below * fraction.x;
-    low[up] += above - above * fraction.x;
-    low[up + 1] += above * fraction.x;
-  }
 }
 
 }  // namespace sandreel

@@ -3,22 +3,44 @@
 #include <glm/common.hpp>
 #include <glm/vec2.hpp>
 
+#include <algorithm>
 #include <cassert>
 #include <cstddef>
-#include <span>
+#include <memory>
 #include <vector>
 
 #include "support/numeric.hpp"
+#include "support/parallel.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
+
+/// Leaves new values unset, so that the threads which will use them can be the first to touch them.
+template <typename Value>
+struct UnsetAllocator : std::allocator<Value> {
+  template <typename Other>
+  void construct(Other* place) {
+    ::new (place) Other;
+  }
+  template <typename Other>
+  void construct(Other* place, const Other& value) {
+    ::new (place) Other(value);
+  }
+};
+
+/// Calls `work(bottom, top)` on bands of a grid's rows, which run on several threads if it is large.
+template <typename Work>
+void each_band(Size size, const Work& work) {
+  constexpr int kMinBandCells = 6000;
+  parallel_for(size.height, 1 + kMinBandCells / std::max(size.width, 1), work);
+}
 
 /// One value for each cell of a grid over the picture, the bottom row first. A border one cell wide
 /// surrounds it, so that stencils need no special case at the walls: x and y may be -1.
 class Grid {
  public:
   Grid() = default;
-  explicit Grid(Size size) : size_(size), values_(Size{size.width + 2, size.height + 2}.area()) {}
+  explicit Grid(Size size) { reset(size); }
 
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] int width() const { return size_.width; }
@@ -58,7 +80,8 @@ class Grid {
   /// All 0, at this size. It keeps its memory if it can.
   void reset(Size size) {
     size_ = size;
-    values_.assign(Size{size.width + 2, size.height + 2}.area(), 0);
+    values_.resize(Size{size.width + 2, size.height + 2}.area());
+    fill(0);
   }
 
   /// Repeats the outermost cells in the border: no gradient across the walls.
@@ -69,7 +92,26 @@ class Grid {
 
  private:
   Size size_;
-  std::vector<float> values_;
+  std::vector<float, UnsetAllocator<float>> values_;
+};
+
+/// As `Grid::sample`, for a loop over many positions. Grids of one size share their cells' numbers.
+class GridSampler {
+ public:
+  GridSampler(const Grid& grid, glm::vec2 box)
+      : values_(grid.row(0)), stride_(grid.stride()), scale_(glm::vec2(grid.width(), grid.height()) / box) {}
+
+  [[nodiscard]] std::ptrdiff_t cell_at(glm::vec2 position) const {
+    const glm::ivec2 cell(position * scale_);
+    assert(cell.x >= 0 && cell.x < stride_ - 1 && cell.y >= 0);
+    return cell.y * stride_ + cell.x;
+  }
+  float operator[](std::ptrdiff_t cell) const { return values_[cell]; }
+
+ private:
+  const float* values_;
+  std::ptrdiff_t stride_;
+  glm::vec2 scale_;
 };
 
 template <typename Visit>
@@ -79,8 +121,8 @@ void each_cell(Size size, Visit visit) {
   }
 }
 
-/// Each cell of the result is the mean of the area that it covers in `source`.
-Grid resample(const Grid& source, Size size);
+/// Each cell of the result is the mean of the area that it covers in `source`, times `scale`.
+Grid resample(const Grid& source, Size size, float scale = 1);
 
 /// A vector at the centre of each cell of a grid over the picture, the bottom row first, with a border
 /// like Grid's. The components lie side by side, so one load fetches two neighbouring cells.
@@ -121,10 +163,5 @@ class VectorField {
   Size size_;
   std::vector<float> values_;
 };
-
-/// Spreads each amount bilinearly over the four cells nearest to its position. Positions lie between (0, 0)
-/// and `box`. What falls in the border is for `Grid::fold_border`.
-void splat(std::span<const float> x, std::span<const float> y, std::span<const float> amount, glm::vec2 box,
-           Grid& density);
 
 }  // namespace sandreel

@@ -39,24 +39,37 @@ void Poisson::set_weight(const Grid& weight, float min) {
 }
 
 const Grid& Poisson::solve(int cycles) {
-  for (int done = 0; done < cycles; ++done) cycle(done == 0);
+  // The first cycle leaves out the finest level, whose detail the others soon find.
+  if (levels_.size() > 1) {
+    stencils().restrict_sum(levels_[0].source, levels_[1].source);
+    cycle(1, true);
+    levels_[0].pressure.fill(0);
+    correct(0);
+  } else {
+    cycle(0, true);
+  }
+  for (int done = 1; done < cycles; ++done) cycle(0, false);
   levels_.front().pressure.mirror_border();
   return levels_.front().pressure;
 }
 
-void Poisson::cycle(bool from_zero) {
+void Poisson::correct(std::size_t depth) {
+  levels_[depth + 1].pressure.mirror_border();
+  stencils().prolong_add(levels_[depth + 1].pressure, levels_[depth].pressure);
+}
+
+void Poisson::cycle(std::size_t top, bool from_zero) {
   const std::size_t coarsest = levels_.size() - 1;
-  for (std::size_t depth = 0; depth <= coarsest; ++depth) {
+  for (std::size_t depth = top; depth <= coarsest; ++depth) {
     Level& level = levels_[depth];
-    if (from_zero || depth > 0) stencils().first_sweep(level.faces, level.source, level.pressure);
+    if (from_zero || depth > top) stencils().first_sweep(level.faces, level.source, level.pressure);
     level.smooth(depth == coarsest ? kCoarsestSweeps : kSweeps - 1);
     if (depth == coarsest) break;
     stencils().residual(level.faces, level.source, level.pressure, level.residual);
     stencils().restrict_sum(level.residual, levels_[depth + 1].source);
   }
-  for (std::size_t depth = coarsest; depth > 0; --depth) {
-    levels_[depth].pressure.mirror_border();
-    stencils().prolong_add(levels_[depth].pressure, levels_[depth - 1].pressure);
+  for (std::size_t depth = coarsest; depth > top; --depth) {
+    correct(depth - 1);
     levels_[depth - 1].smooth(kSweeps);
   }
 }

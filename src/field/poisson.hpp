@@ -33,7 +33,11 @@ class Poisson {
     Grid residual;
   };
 
-  void cycle(bool from_zero);
+  /// Over the levels from `top` down.
+  void cycle(std::size_t top, bool from_zero);
+
+  /// Adds the next coarser level's pressure.
+  void correct(std::size_t depth);
 
   std::vector<Level> levels_;
 };

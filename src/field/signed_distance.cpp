@@ -74,20 +74,20 @@ HWY_INLINE void solve_run(const float* squares, int begin, int end, int first, i
 
 }  // namespace
 
-void column_distances(const Grid& mask, float far, Grid& distance) {
-  distance.fill(far + 1);
-  const auto carry = [&](int from, int to) HWY_ATTR {
+void column_distances(const Grid& mask, float far, int left, int right, Grid& distance) {
+  std::fill(distance.row(0) + left, distance.row(0) + right, far + 1);
+  const auto carry = [&](int from, int to, bool first) HWY_ATTR {
     const float* HWY_RESTRICT colour_from = mask.row(from);
     const float* HWY_RESTRICT colour_to = mask.row(to);
     const float* HWY_RESTRICT known = distance.row(from);
     float* HWY_RESTRICT out = distance.row(to);
-    for (int x = 0, width = mask.width(); x < width; ++x) {
+    for (int x = left; x < right; ++x) {
       const float carried = colour_from[x] == colour_to[x] ? known[x] + 1 : 1;
-      out[x] = HWY_MIN(out[x], carried);
+      out[x] = HWY_MIN(first ? far + 1 : out[x], carried);
     }
   };
-  for (int y = 1; y < mask.height(); ++y) carry(y - 1, y);
-  for (int y = mask.height() - 2; y >= 0; --y) carry(y + 1, y);
+  for (int y = 1; y < mask.height(); ++y) carry(y - 1, y, true);
+  for (int y = mask.height() - 2; y >= 0; --y) carry(y + 1, y, false);
 }
 
 /// Nothing beyond the ends of a run of one colour can be nearer than those ends, so each run is solved
@@ -133,8 +133,10 @@ Grid signed_distance(const Grid& mask) {
   assert(mask.width() <= 2048 && mask.height() <= 2048);
   const float far = to_float(mask.width() + mask.height());
   Grid distance(mask.size());
-  HWY_DYNAMIC_DISPATCH(column_distances)(mask, far, distance);
-  parallel_for(mask.height(), 64, [&](int bottom, int top) {
+  parallel_for(mask.width(), 192, [&](int left, int right) {
+    HWY_DYNAMIC_DISPATCH(column_distances)(mask, far, left, right, distance);
+  });
+  balanced_for(mask.height(), 48, [&](int bottom, int top) {
     HWY_DYNAMIC_DISPATCH(finish_rows)(mask, far, bottom, top, distance);
   });
   return distance;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <numeric>
+#include <vector>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "field/stencils.cpp"
@@ -20,16 +22,47 @@ using Index = std::ptrdiff_t;
 
 constexpr float kJacobiDamping = 0.85F;
 
+constexpr int kGroupRows = 16;
+int groups_in(Size size) { return (size.height + kGroupRows - 1) / kGroupRows; }
+
+/// As `each_band`, in bands that are the same for any number of threads. The end of a vectorised loop may be
+/// rounded otherwise than its middle.
+template <typename Work>
+HWY_INLINE void each_row_group(Size size, Work work) {
+  each_band({size.width * kGroupRows, groups_in(size)}, [&](int begin, int end) HWY_ATTR {
+    for (int group = begin; group < end; ++group)
+      work(group * kGroupRows, std::min((group + 1) * kGroupRows, size.height));
+  });
+}
+
+template <typename Work>
+HWY_INLINE void each_row(Size size, Work work) {
+  each_row_group(size, [&](int bottom, int top) HWY_ATTR {
+    for (int y = bottom; y < top; ++y) work(y);
+  });
+}
+
+/// Calls `work(first, count)` on runs of cells, counted from the first inside the border. Rows are run
+/// together, borders and all: the border has no faces, source or step, so it comes out as 0.
+template <typename Work>
+HWY_INLINE void each_span(const Grid& grid, Work work) {
+  each_row_group(grid.size(), [&](int bottom, int top) HWY_ATTR {
+    work(bottom * grid.stride(), (top - bottom) * grid.stride() - 2);
+  });
+}
+
 /// By column, so that it is vectorised and still adds in a fixed order.
 template <typename Term>
 HWY_INLINE float sum_over(Size size, Term term) {
-  std::vector<float> columns(size.width);
-  for (int y = 0; y < size.height; ++y) {
-    for (std::size_t x = 0; x < columns.size(); ++x) columns[x] += term(x, y);
-  }
-  double total = 0;
-  for (const float column : columns) total += column;
-  return static_cast<float>(total);
+  std::vector<double> totals(groups_in(size));
+  each_row_group(size, [&](int bottom, int top) HWY_ATTR {
+    std::vector<float> columns(size.width);
+    for (int y = bottom; y < top; ++y) {
+      for (std::size_t x = 0; x < columns.size(); ++x) columns[x] += term(x, y);
+    }
+    totals[bottom / kGroupRows] = std::reduce(columns.begin(), columns.end(), 0.0);
+  });
+  return static_cast<float>(std::accumulate(totals.begin(), totals.end(), 0.0));
 }
 
 float sum(const Grid& values) {
@@ -47,8 +80,12 @@ void combine(const Grid& a, float a_weight, const Grid& b, float b_weight, Grid&
   const float* first = a.row(-1) - 1;
   const float* second = b.row(-1) - 1;
   float* out = result.row(-1) - 1;
-  const Index count = a.stride() * (a.height() + 2);
-  for (Index k = 0; k < count; ++k) out[k] = a_weight * first[k] + b_weight * second[k];
+  const Index up = a.stride();
+  each_row_group({a.width(), a.height() + 2}, [=](int bottom, int top) HWY_ATTR {
+    const float a_gain = a_weight;  // which no store can change
+    const float b_gain = b_weight;
+    for (Index k = bottom * up; k < top * up; ++k) out[k] = a_gain * first[k] + b_gain * second[k];
+  });
 }
 
 HWY_INLINE float blur_along(In row, Index x) { return row[x - 1] + 2 * row[x] + row[x + 1]; }
@@ -56,18 +93,18 @@ HWY_INLINE float blur_along(In row, Index x) { return row[x - 1] + 2 * row[x] + 
 void blur(const Grid& source, Grid& result) {
   assert(source.size() == result.size() && &source != &result);
   const Index up = source.stride();
-  for (int y = 0; y < source.height(); ++y) {
+  each_row(source.size(), [&, up](int y) HWY_ATTR {
     In in = source.row(y);
     Out out = result.row(y);
     for (Index x = 0; x < up - 2; ++x) {
       out[x] = (blur_along(in, x - up) + 2 * blur_along(in, x) + blur_along(in, x + up)) / 16;
     }
-  }
+  });
 }
 
 void set_faces(const Grid& weight, float min, Conductances& result) {
   const Index up = weight.stride();
-  for (int y = 0; y < weight.height(); ++y) {
+  each_row(weight.size(), [&, up, min](int y) HWY_ATTR {
     In in = weight.row(y);
     Out west = result.west.row(y);
     Out south = result.south.row(y);
@@ -76,20 +113,20 @@ void set_faces(const Grid& weight, float min, Conductances& result) {
       south[x] = HWY_MIN(HWY_MAX((in[x] + in[x - up]) / 2, min), 1.F);
     }
     west[0] = 0;
-  }
+  });
   std::fill_n(result.south.row(0), weight.width(), 0.F);
 }
 
 void set_step(Conductances& faces) {
   const Index up = faces.step.stride();
-  for (int y = 0; y < faces.step.height(); ++y) {
+  each_row(faces.step.size(), [&, up](int y) HWY_ATTR {
     In west = faces.west.row(y);
     In south = faces.south.row(y);
     Out step = faces.step.row(y);
     for (Index x = 0; x < up - 2; ++x) {
       step[x] = kJacobiDamping / (west[x] + west[x + 1] + south[x] + south[x + up]);
     }
-  }
+  });
 }
 
 HWY_INLINE float inflow(In west, In south, In pressure, Index x, Index up) {
@@ -98,14 +135,13 @@ HWY_INLINE float inflow(In west, In south, In pressure, Index x, Index up) {
          south[x] * (pressure[x - up] - here) + south[x + up] * (pressure[x + up] - here);
 }
 
-// Rows are run together, borders and all: the border has no faces, source or step, so it comes out as 0.
-Index span_of(const Grid& grid) { return grid.stride() * grid.height() - 2; }
-
 void first_sweep(const Conductances& faces, const Grid& source, Grid& result) {
-  In step = faces.step.row(0);
-  In given = source.row(0);
-  Out out = result.row(0);
-  for (Index k = 0, end = span_of(source); k < end; ++k) out[k] = step[k] * given[k];
+  each_span(source, [&](Index first, Index count) HWY_ATTR {
+    In step = faces.step.row(0) + first;
+    In given = source.row(0) + first;
+    Out out = result.row(0) + first;
+    for (Index k = 0; k < count; ++k) out[k] = step[k] * given[k];
+  });
 }
 
 HWY_NOINLINE void sweep_span(In west, In south, In step, In given, In old, Out out, Index up, Index end) {
@@ -114,8 +150,10 @@ HWY_NOINLINE void sweep_span(In west, In south, In step, In given, In old, Out o
 
 void sweep(const Conductances& faces, const Grid& source, const Grid& pressure, Grid& result) {
   assert(&pressure != &result);
-  sweep_span(faces.west.row(0), faces.south.row(0), faces.step.row(0), source.row(0), pressure.row(0),
-             result.row(0), source.stride(), span_of(source));
+  each_span(source, [&](Index first, Index count) HWY_ATTR {
+    sweep_span(faces.west.row(0) + first, faces.south.row(0) + first, faces.step.row(0) + first,
+               source.row(0) + first, pressure.row(0) + first, result.row(0) + first, source.stride(), count);
+  });
 }
 
 HWY_NOINLINE void residual_span(In west, In south, In given, In old, Out out, Index up, Index end) {
@@ -123,23 +161,25 @@ HWY_NOINLINE void residual_span(In west, In south, In given, In old, Out out, In
 }
 
 void residual(const Conductances& faces, const Grid& source, const Grid& pressure, Grid& result) {
-  residual_span(faces.west.row(0), faces.south.row(0), source.row(0), pressure.row(0), result.row(0),
-                source.stride(), span_of(source));
+  each_span(source, [&](Index first, Index count) HWY_ATTR {
+    residual_span(faces.west.row(0) + first, faces.south.row(0) + first, source.row(0) + first,
+                  pressure.row(0) + first, result.row(0) + first, source.stride(), count);
+  });
 }
 
 void restrict_sum(const Grid& fine, Grid& coarse) {
-  for (int y = 0; y < coarse.height(); ++y) {
+  each_row(coarse.size(), [&](int y) HWY_ATTR {
     In low = fine.row(2 * y);
     In high = fine.row(2 * y + 1);
     Out out = coarse.row(y);
     for (Index x = 0, end = coarse.width(); x < end; ++x) {
       out[x] = low[2 * x] + low[2 * x + 1] + high[2 * x] + high[2 * x + 1];
     }
-  }
+  });
 }
 
 void restrict_faces(const Conductances& fine, Conductances& coarse) {
-  for (int y = 0; y < coarse.west.height(); ++y) {
+  each_row(coarse.west.size(), [&](int y) HWY_ATTR {
     In west_low = fine.west.row(2 * y);
     In west_high = fine.west.row(2 * y + 1);
     In south_low = fine.south.row(2 * y);
@@ -148,11 +188,11 @@ void restrict_faces(const Conductances& fine, Conductances& coarse) {
     const Index end = coarse.west.width();
     for (Index x = 0; x < end; ++x) west[x] = (west_low[2 * x] + west_high[2 * x]) / 2;
     for (Index x = 0; x < end; ++x) south[x] = (south_low[2 * x] + south_low[2 * x + 1]) / 2;
-  }
+  });
 }
 
 void prolong_add(const Grid& coarse, Grid& fine) {
-  for (int y = 0; y < fine.height(); ++y) {
+  each_row(fine.size(), [&](int y) HWY_ATTR {
     In near = coarse.row(y / 2);
     In far = coarse.row(y / 2 + (y % 2 == 0 ? -1 : 1));
     Out out = fine.row(y);
@@ -161,7 +201,7 @@ void prolong_add(const Grid& coarse, Grid& fine) {
       out[2 * x] += (middle + 3 * near[x - 1] + far[x - 1]) / 16;
       out[2 * x + 1] += (middle + 3 * near[x + 1] + far[x + 1]) / 16;
     }
-  }
+  });
 }
 
 HWY_NOINLINE void drive_row(In pressure, In distance, Out out, Index up, glm::vec2 cell, DriveRule rule) {
@@ -181,9 +221,9 @@ HWY_NOINLINE void drive_row(In pressure, In distance, Out out, Index up, glm::ve
 void drive(const Grid& pressure, const Grid& distance, glm::vec2 cell, const DriveRule& rule,
            VectorField& result) {
   assert(pressure.size() == result.size() && distance.size() == result.size());
-  for (int y = 0; y < pressure.height(); ++y) {
+  each_row(pressure.size(), [&](int y) HWY_ATTR {
     drive_row(pressure.row(y), distance.row(y), result.row(y), pressure.stride(), cell, rule);
-  }
+  });
   result.reflect_border();
 }
 

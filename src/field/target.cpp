@@ -63,19 +63,21 @@ Grid binarise(const GreyPicture& picture, ThresholdRule rule) {
   const float bright = rule.invert ? 0 : 1;
   const float dark = 1 - bright;
   Grid mask(picture.size);
-  for (int y = 0; y < mask.height(); ++y) {
-    const std::uint8_t* grey = picture.row(mask.height() - 1 - y);
-    std::transform(grey, grey + mask.width(), mask.row(y),
-                   [=](int value) { return value >= min_white ? bright : dark; });
-  }
+  each_band(mask.size(), [&](int bottom, int top) {
+    for (int y = bottom; y < top; ++y) {
+      const std::uint8_t* grey = picture.row(mask.height() - 1 - y);
+      std::transform(grey, grey + mask.width(), mask.row(y),
+                     [=](int value) { return value >= min_white ? bright : dark; });
+    }
+  });
   return mask;
 }
 
 Target make_target(const GreyPicture& picture, ThresholdRule rule, Size grid) {
   const Grid mask = binarise(picture, rule);
-  Target target{resample(mask, grid), resample(signed_distance(mask), grid)};
+  Target target{resample(mask, grid), resample(signed_distance(mask), grid, 1 / to_float(mask.height()))};
   target.white_fraction = stencils().sum(target.cover) / to_float(grid.area());
-  stencils().combine(target.distance, 1 / to_float(mask.height()), target.distance, 0, target.distance);
+
   return target;
 }
 

@@ -14,6 +14,7 @@
 #include "media/decoded_source.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace sandreel {
@@ -90,21 +91,36 @@ class Attempt {
   /// Getting to the first frame may take long. After that, what is read is needed to finish the files.
   [[nodiscard]] bool abandoned() const { return !writing_ && ask_control_() != RenderControl::kContinue; }
 
+  /// Nothing if the video has ended by then.
+  std::optional<Snapshot> simulate(long frame) {
+    const double time = run_.start() + static_cast<double>(frame) * interval_;
+    Snapshot snapshot = run_.at(time);
+    if (ask_control_() == RenderControl::kContinue && source_->ended_by(time)) return std::nullopt;
+    return snapshot;
+  }
+
+  /// Each frame is written while the next one is simulated, so that neither leaves a core idle for long.
   RenderControl write_frames(const ProgressCallback& on_progress) {
     writing_ = true;
-    for (long frame = 0; frame == 0 || progress_.done < length_ - kSameTime; ++frame) {
-      on_progress(progress_);
-      const double time = run_.start() + progress_.done;
-      const Snapshot snapshot = run_.at(time);
+    on_progress(progress_);
+    std::optional<Snapshot> next = simulate(0);
+    for (long frame = 1; next; ++frame) {
       if (const RenderControl control = ask_control_(); control != RenderControl::kContinue)
         return control;  // which may have cut the step short
-      if (source_->ended_by(time)) break;
-      if (dump_) dump_->write(snapshot);
-      if (film_) film_->write(renderer_->draw(snapshot, size_));
-      progress_.done = static_cast<double>(frame + 1) * interval_;
-      progress_.limits = snapshot.stats.limits;
+      const Snapshot snapshot = *std::exchange(next, std::nullopt);
+      const double done = static_cast<double>(frame) * interval_;
+      concurrently(
+          [&] {
+            if (dump_) dump_->write(snapshot);
+            if (film_) film_->write(renderer_->draw(snapshot, size_));
+            progress_.done = done;
+            progress_.limits = snapshot.stats.limits;
+            on_progress(progress_);
+          },
+          [&] {
+            if (done < length_ - kSameTime) next = simulate(frame);
+          });
     }
-    on_progress(progress_);
     return RenderControl::kContinue;
   }
 

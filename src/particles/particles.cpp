@@ -1,5 +1,6 @@
 #include "particles/particles.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <limits>
 
@@ -131,6 +132,26 @@ void Particles::add(glm::vec2 new_position, glm::vec2 new_velocity, float new_ra
 void Particles::copy(int from, int to) {
   each_common_column(*this, [=](auto& column) { column[to] = column[from]; });
   each_extra_group(*this, [=](auto& group) { group.copy(from, to); });
+}
+
+void Particles::erase(std::span<const int> indices) {
+  assert(std::ranges::is_sorted(indices));
+  const int count = size();
+  const auto each_kept_run = [&](auto move) {
+    for (int gaps = 1; gaps <= count_of(indices); ++gaps)
+      move(indices[gaps - 1] + 1, gaps < count_of(indices) ? indices[gaps] : count, gaps);
+  };
+  each_common_column(*this, [&](auto& column) {
+    each_kept_run([values = column.data()](int begin, int end, int gaps) {
+      if (begin < end) std::copy(values + begin, values + end, values + begin - gaps);
+    });
+  });
+  each_extra_group(*this, [&](auto& group) {
+    each_kept_run([&](int begin, int end, int gaps) {
+      for (int k = begin; k < end; ++k) group.copy(k, k - gaps);
+    });
+  });
+  resize(count - count_of(indices));
 }
 
 void Particles::resize(int count) {

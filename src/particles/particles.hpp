@@ -67,17 +67,8 @@ struct Particles {
   void copy(int from, int to);
   void resize(int count);
 
-  /// Removes those for whose index `unwanted` is true, and keeps the others in order.
-  template <typename Predicate>
-  void erase_if(Predicate unwanted) {
-    int kept = 0;
-    for (int k = 0; k < size(); ++k) {
-      if (unwanted(k)) continue;
-      if (kept != k) copy(k, kept);
-      ++kept;
-    }
-    resize(kept);
-  }
+  /// Removes those with these ascending indices, and keeps the others in order.
+  void erase(std::span<const int> indices);
 
   /// Takes the size and the columns of `source`, to be filled in by `gather`.
   void match(const Particles& source);
@@ -85,5 +76,17 @@ struct Particles {
   /// Particle `first + k` becomes the particle `order[k]` of `source`.
   void gather(const Particles& source, std::span<const std::int32_t> order, int first);
 };
+
+/// Calls `visit(index, tag)` for the particles [begin, end). `by_tag` are the arrays that it reads: sorting
+/// has shuffled the tags, so the processor cannot foresee those reads by itself.
+template <typename Visit, typename... Values>
+void each_tagged(const Particles& particles, int begin, int end, Visit visit, const Values*... by_tag) {
+  constexpr int kAhead = 48;
+  const std::int32_t* tags = particles.tag.data();
+  for (int k = begin; k < end; ++k) {
+    if (k + kAhead < end) (__builtin_prefetch(by_tag + tags[k + kAhead]), ...);
+    visit(k, tags[k]);
+  }
+}
 
 }  // namespace sandreel

@@ -7,6 +7,28 @@
 
 namespace sandreel {
 
+namespace {
+
+/// Lists the cells of a row that are short by `threshold` or more, once for each particle that they have room
+/// for.
+void list_room(const Grid& shortages, int y, float threshold, float shift, float cells_each,
+               std::vector<Candidate>& found) {
+  const float dither_depth = 0.7F * std::min(cells_each, 1.F);  // less than one particle adds
+  const float* shortage = shortages.row(y);
+  for (int x = 0, width = shortages.width(); x < width; ++x) {
+    if (shortage[x] < threshold) continue;
+    // A low-discrepancy dither spreads the births evenly among cells that are equally short.
+    const float dither = glm::fract(shift + 0.7548777F * to_float(x) + 0.5698403F * to_float(y));
+    float room = shortage[x];
+    do {
+      found.push_back({room - dither_depth * dither, y * width + x});
+      room -= cells_each;
+    } while (room > kUrgencyThresholds.front() * cells_each);
+  }
+}
+
+}  // namespace
+
 void Balancer::balance(int wanted, const Target& target, const GrainScale& scale, Density& density,
                        Population& population, Particles& particles) {
   assert(wanted >= 0);
@@ -31,8 +53,8 @@ void Balancer::set_leaving(bool leaving, Density& density, Population& populatio
   for (const Candidate& candidate : candidates_) {
     const int tag = particles.tag[candidate.index];
     const Life& life = population.lives()[tag];
-    density.add(life.loose > 0 ? life.anchor : particles.position(candidate.index), life.size,
-                leaving ? -1.F : 1.F);
+    density.add(life.loose > 0 ? population.records()[tag].anchor : particles.position(candidate.index),
+                life.size, leaving ? -1.F : 1.F);
     population.set_leaving(tag, leaving);
   }
 }
@@ -42,11 +64,13 @@ void Balancer::recall(int count, const Target& target, Density& density, Populat
                       const Particles& particles) {
   if (population.active_count() == particles.size()) return;
   const std::span<const Life> lives = population.lives();
-  candidates_.clear();
-  for (int k = 0; k < particles.size(); ++k) {
-    if (lives[particles.tag[k]].leaving)
-      candidates_.push_back({-density.excess(target, particles.position(k)), k});
-  }
+  parallel_collect(particles.size(), kMinScannedPiece, candidates_,
+                   [&](int begin, int end, std::vector<Candidate>& found) {
+                     for (int k = begin; k < end; ++k) {
+                       if (lives[particles.tag[k]].leaving)
+                         found.push_back({-density.excess(target, particles.position(k)), k});
+                     }
+                   });
   keep_most_urgent(count, candidates_);
   set_leaving(false, density, population, particles);
 }
@@ -55,24 +79,12 @@ void Balancer::spawn(int count, const GrainScale& scale, Density& density, Popul
                      Particles& particles) {
   const Size grid = density.shortage().size();
   const float shift = population.random(population.next_id(), Population::kOrder);
-  const float cells_each = scale.cells_each;
-  const float dither_depth = 0.7F * std::min(cells_each, 1.F);  // less than one particle adds
   for (const float threshold : kUrgencyThresholds) {
-    candidates_.clear();
-    for (int y = 0; y < grid.height; ++y) {
-      const float* shortage = density.shortage().row(y);
-      for (int x = 0; x < grid.width; ++x) {
-        if (shortage[x] < threshold) continue;
-        // A low-discrepancy dither spreads the births evenly among cells that are equally short.
-        const float dither = glm::fract(shift + 0.7548777F * to_float(x) + 0.5698403F * to_float(y));
-        // A cell that has room for several is listed once for each.
-        float room = shortage[x];
-        do {
-          candidates_.push_back({room - dither_depth * dither, y * grid.width + x});
-          room -= cells_each;
-        } while (room > kUrgencyThresholds.front() * cells_each);
-      }
-    }
+    parallel_collect(grid.height, 1 + kMinScannedPiece / grid.width, candidates_,
+                     [&](int bottom, int top, std::vector<Candidate>& found) {
+                       for (int y = bottom; y < top; ++y)
+                         list_room(density.shortage(), y, threshold, shift, scale.cells_each, found);
+                     });
     if (count_of(candidates_) >= count) break;
   }
   keep_most_urgent(count, candidates_);

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "population/population.hpp"
 #include "snapshot/snapshot.hpp"
 
 namespace sandreel {
@@ -13,6 +14,21 @@ float grain_tone(float chance, glm::vec2 birthplace);
 
 /// Bands that run up through the palette and down again.
 float stratum_of(glm::vec2 birthplace);
+
+/// Sets all of a snapshot's particle but its layer and its opacity, with the tone that it was born with.
+inline void describe(const Identity& identity, glm::vec2 position, glm::vec2 velocity, float radius,
+                     Colouring colouring, Particle& particle) {
+  particle.id = identity.id;
+  particle.position = position;
+  particle.velocity = velocity;
+  particle.radius = radius;
+  particle.tone = colouring == Colouring::kBirthplace ? identity.stratum : identity.tone;
+  particle.start_position = identity.start_position;
+  particle.start_radius = identity.start_radius;
+  particle.stratum = identity.stratum;
+  particle.angle = identity.angle;
+  particle.start_angle = identity.start_angle;
+}
 
 /// Gives each particle a tone by the load on it.
 void tone_by_pressure(std::span<Particle> particles);

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <functional>
 
+#include "field/splat.hpp"
 #include "field/stencils.hpp"
 #include "support/parallel.hpp"
 
 namespace sandreel {
 namespace {
 
-constexpr int kMinMeasuredPiece = 4096;
 constexpr float kExcessPerHeight = 30;
 
-void splat_one(glm::vec2 position, float amount, glm::vec2 box, Grid& grid) {
-  splat({&position.x, 1}, {&position.y, 1}, {&amount, 1}, box, grid);
+float excess_of(float distance, float shortage) {
+  return kExcessPerHeight * std::max(distance, 0.F) - shortage;
 }
 
 }  // namespace
@@ -30,17 +30,17 @@ void Density::measure(Size grid, const GrainScale& scale, const Population& popu
   if (density_.size() != grid) density_ = shortage_ = spare_grid_ = Grid(grid);
   const std::span<const Life> lives = population.lives();
   amounts_.resize(particles.size());
-  parallel_for(particles.size(), kMinMeasuredPiece, [&](int begin, int end) {
-    for (int k = begin; k < end; ++k) {
-      const Life& life = lives[particles.tag[k]];
-      amounts_[k] = life.leaving || life.loose > 0 ? 0 : scale_.cells(life.size);
-    }
-  });
+  const auto weigh = [=, amounts = amounts_.data()](int k, int tag) {
+    const Life& life = lives[tag];
+    amounts[k] = scale.cells(life.size) * to_float(!life.leaving) * to_float(life.loose == 0);
+  };
+  parallel_for(particles.size(), kMinScannedPiece,
+               [&](int begin, int end) { each_tagged(particles, begin, end, weigh, lives.data()); });
   density_.fill(0);
   splat(particles.x.values(), particles.y.values(), amounts_, box_, density_);
   if (population.ever_kicked()) {
-    for (const Life& life : lives) {
-      if (life.loose > 0) add(life.anchor, life.size);
+    for (int tag = 0; tag < count_of(lives); ++tag) {
+      if (lives[tag].loose > 0) add(population.records()[tag].anchor, lives[tag].size);
     }
   }
   density_.fold_border();
@@ -54,30 +54,34 @@ void Density::measure_shortage(const Target& target) {
 }
 
 void Density::add(glm::vec2 position, float size, float sign) {
-  splat_one(position, sign * scale_.cells(size), box_, density_);
+  splat(position, sign * scale_.cells(size), box_, density_);
 }
 
 void Density::supply(glm::vec2 position, float size) {
-  splat_one(position, -scale_.cells(size), box_, shortage_);
+  splat(position, -scale_.cells(size), box_, shortage_);
 }
 
 float Density::excess(const Target& target, glm::vec2 position) const {
-  return kExcessPerHeight * std::max(target.distance.sample(position, box_), 0.F) -
-         shortage_.sample(position, box_);
+  return excess_of(target.distance.sample(position, box_), shortage_.sample(position, box_));
 }
 
 void Density::pick_surplus(int count, const Target& target, const Population& population,
                            const Particles& particles, std::vector<Candidate>& picked) const {
   const std::span<const Life> lives = population.lives();
   for (const float threshold : kUrgencyThresholds) {
-    picked.clear();
-    for (int k = 0; k < particles.size(); ++k) {
-      const float urgency = excess(target, particles.position(k));
-      if (urgency < threshold) continue;
-      // A random term frays the edge of what is released, which would otherwise be a clean contour.
-      const Life& life = lives[particles.tag[k]];
-      if (!life.leaving) picked.push_back({urgency + hash_unit(life.id, Population::kOrder), k});
-    }
+    parallel_collect(
+        particles.size(), kMinScannedPiece, picked, [&](int begin, int end, std::vector<Candidate>& found) {
+          const GridSampler distance(target.distance, box_);
+          const GridSampler shortage(shortage_, box_);
+          for (int k = begin; k < end; ++k) {
+            const std::ptrdiff_t cell = distance.cell_at(particles.position(k));
+            const float urgency = excess_of(distance[cell], shortage[cell]);
+            if (urgency < threshold || lives[particles.tag[k]].leaving) continue;
+            // A random term frays the edge of what is released, which would otherwise be a clean contour.
+            found.push_back(
+                {urgency + hash_unit(population.records()[particles.tag[k]].id, Population::kOrder), k});
+          }
+        });
     if (count_of(picked) >= count) break;
   }
   keep_most_urgent(count, picked);

@@ -9,6 +9,9 @@
 
 namespace sandreel {
 
+/// The fewest particles or cells that it is worth a thread's while to look through.
+constexpr int kMinScannedPiece = 4096;
+
 /// A particle or a cell, by its index, and how much it needs attention.
 struct Candidate {
   float urgency;

@@ -37,20 +37,22 @@ bool gone(const Life& life) { return life.leaving && life.opacity <= 0; }
 
 std::span<const int> Population::begin_step(Particles& particles) {
   assert(particles.size() <= count_of(lives_));
-  spare_lives_.clear();
-  old_tags_.clear();
-  for (int k = 0; k < particles.size(); ++k) {
-    const Life& life = lives_[particles.tag[k]];
-    if (gone(life)) continue;
-    const int kept = count_of(spare_lives_);
-    spare_lives_.push_back(life);
-    spare_lives_.back().start_at(particles.position(k), particles.radius[k]);
-    old_tags_.push_back(particles.tag[k]);
-    if (kept != k) particles.copy(k, kept);
-    particles.tag[kept] = kept;
-  }
+  remove_departed(particles);
+  spare_lives_.resize(particles.size());
+  spare_records_.resize(particles.size());
+  old_tags_.resize(particles.size());
+  const auto retag = [&](int k, int tag) {
+    old_tags_[k] = tag;
+    particles.tag[k] = k;
+    spare_lives_[k] = lives_[tag];
+    spare_records_[k] = records_[tag];
+    spare_records_[k].start_at(particles.position(k), particles.radius[k]);
+  };
+  parallel_for(particles.size(), kMinPiece, [&](int begin, int end) {
+    each_tagged(particles, begin, end, retag, lives_.data(), records_.data());
+  });
   lives_.swap(spare_lives_);
-  particles.resize(count_of(lives_));
+  records_.swap(spare_records_);
   assert(std::ranges::count(lives_, false, &Life::leaving) == active_);
   return old_tags_;
 }
@@ -60,8 +62,14 @@ void Population::spawn(glm::ivec2 cell, Size grid, Particles& particles) {
   const std::uint64_t id = next_id_;
   const glm::vec2 within = 0.1F + 0.8F * glm::vec2(random(id, kAcross), random(id, kUp));
   const glm::vec2 position = (glm::vec2(cell) + within) * box_ / glm::vec2(grid.width, grid.height);
-  particles.add(position, {}, 0, count_of(lives_));
-  lives_.push_back({create(position), kNewbornSwell});
+  add(create(position), kNewbornSwell, position, {}, particles);
+}
+
+void Population::add(const Identity& identity, float swell, glm::vec2 position, glm::vec2 velocity,
+                     Particles& particles) {
+  particles.add(position, velocity, 0, count_of(lives_));
+  lives_.push_back({identity.size, swell});
+  records_.push_back({identity});
   ++active_;
 }
 
@@ -74,9 +82,7 @@ Identity Population::create(glm::vec2 birthplace) {
 void Population::adopt(const Identity& identity, glm::vec2 position, glm::vec2 velocity,
                        Particles& particles) {
   assert(position == glm::clamp(position, glm::vec2(0), box_));
-  particles.add(position, velocity, 0, count_of(lives_));
-  lives_.push_back({identity, kAdoptedSwell});
-  ++active_;
+  add(identity, kAdoptedSwell, position, velocity, particles);
 }
 
 void Population::depart(int tag) {
@@ -84,8 +90,17 @@ void Population::depart(int tag) {
   lives_[tag].opacity = 0;
 }
 
-void Population::remove_departed(Particles& particles) const {
-  if (particles.size() > active_) particles.erase_if([&](int k) { return gone(lives_[particles.tag[k]]); });
+void Population::remove_departed(Particles& particles) {
+  if (particles.size() == active_) return;
+  parallel_collect(particles.size(), kMinPiece, departed_, [&](int begin, int end, std::vector<int>& found) {
+    each_tagged(
+        particles, begin, end,
+        [&](int k, int tag) {
+          if (gone(lives_[tag])) found.push_back(k);
+        },
+        lives_.data());
+  });
+  particles.erase(departed_);
 }
 
 void Population::set_leaving(int tag, bool leaving) {
@@ -101,8 +116,9 @@ void Population::age(float seconds, const Physics& physics, const GrainScale& sc
   const float swelling = 1 - std::exp(-3 * seconds / physics.swell_time);
   const float releasing = 1 - std::exp(-seconds / kReleaseSeconds);
   const float fading = seconds / physics.fade_time;
-  const auto age_one = [&](int k) {
-    Life& life = lives_[particles.tag[k]];
+  const float loose_coupling = std::min(kLooseDrag / physics.damping, 0.9F);
+  const auto age_one = [=, &particles, &physics, &density, this](int k, int tag) {
+    Life& life = lives_[tag];
     if (life.leaving) {
       // One that is buried in sand fades quickly.
       const float buried = std::min(density.sample(particles.position(k), box_), 1.F);
@@ -118,23 +134,23 @@ void Population::age(float seconds, const Physics& physics, const GrainScale& sc
       life.opacity = mix(life.opacity, 1, swelling);
       life.loose = std::max(life.loose - seconds, 0.F);
       life.swell = life.loose > 0 ? mix(life.swell, kLooseSwell, releasing) : mix(life.swell, 1, swelling);
-      particles.coupling[k] = life.loose > 0 ? std::min(kLooseDrag / physics.damping, 0.9F) : 1;
+      particles.coupling[k] = life.loose > 0 ? loose_coupling : 1;
     }
     particles.radius[k] = scale.mean_radius * scale.relative(life.size) * life.swell;
-    if (particles.friction) life.angle += particles.friction->spin[k] * seconds / particles.radius[k];
+    if (particles.friction)
+      records_[tag].angle += particles.friction->spin[k] * seconds / particles.radius[k];
   };
-  parallel_for(particles.size(), kMinPiece, [&](int begin, int end) {
-    for (int k = begin; k < end; ++k) age_one(k);
-  });
+  parallel_for(particles.size(), kMinPiece,
+               [&](int begin, int end) { each_tagged(particles, begin, end, age_one, lives_.data()); });
 }
 
 void Population::kick(Particles& particles, const KickRule& kick_at) {
   const std::uint64_t stream = kStreams * (seed_ + ++kicks_) + kOrder;
   for (int k = 0; k < particles.size(); ++k) {
     Life& life = lives_[particles.tag[k]];
-    const Kick kick = kick_at(particles.position(k), hash_unit(life.id, stream));
+    const Kick kick = kick_at(particles.position(k), hash_unit(records_[particles.tag[k]].id, stream));
     if (kick.seconds == 0 || life.leaving) continue;
-    if (life.loose == 0) life.anchor = particles.position(k);
+    if (life.loose == 0) records_[particles.tag[k]].anchor = particles.position(k);
     life.loose = kick.seconds;
     particles.vx[k] += kick.velocity.x;
     particles.vy[k] += kick.velocity.y;

@@ -63,13 +63,18 @@ struct Identity {
   }
 };
 
-/// What the kernels do not need to know of a particle. It is either active, which means that it counts
-/// towards the picture, or leaving.
-struct Life : Identity {
+/// What each update needs to know of a particle, beyond what the kernels do. It is either active, which means
+/// that it counts towards the picture, or leaving.
+struct Life {
+  float size = 0;   ///< As in its Identity.
   float swell = 1;  ///< Its radius over its full radius.
   float opacity = 1;
+  float loose = 0;  ///< Seconds for which it still flies free of the wind, after a kick.
   bool leaving = false;
-  float loose = 0;     ///< Seconds for which it still flies free of the wind, after a kick.
+};
+
+/// What is seldom read is kept apart from the lives, so that those stay in the cache.
+struct Record : Identity {
   glm::vec2 anchor{};  ///< Where it was kicked loose. The wind keeps that place free for it.
 };
 
@@ -99,7 +104,7 @@ class Population {
   /// For an active particle that has gone to another layer. `remove_departed` takes all such out of the
   /// arrays.
   void depart(int tag);
-  void remove_departed(Particles& particles) const;
+  void remove_departed(Particles& particles);
 
   /// Swells new particles, and shrinks and fades those that are leaving. Those fade faster where `density` is
   /// high.
@@ -112,6 +117,8 @@ class Population {
 
   /// By tag.
   [[nodiscard]] std::span<const Life> lives() const { return lives_; }
+  [[nodiscard]] std::span<const Record> records() const { return records_; }
+
   [[nodiscard]] int active_count() const { return active_; }
   [[nodiscard]] std::uint64_t next_id() const { return next_id_; }
 
@@ -121,6 +128,9 @@ class Population {
   }
 
  private:
+  void add(const Identity& identity, float swell, glm::vec2 position, glm::vec2 velocity,
+           Particles& particles);
+
   glm::vec2 box_;
   std::uint64_t seed_;
   std::uint64_t next_id_;
@@ -128,6 +138,9 @@ class Population {
   int active_ = 0;
   std::vector<Life> lives_;
   std::vector<Life> spare_lives_;
+  std::vector<Record> records_;
+  std::vector<Record> spare_records_;
+  std::vector<int> departed_;
   std::vector<int> old_tags_;
 };
 

@@ -53,22 +53,23 @@ void Heap::wake() {
 
 void Heap::survey() { surface_.survey(dem_.grains(), {width_, 0}, 2 * (1 + kOtherSize) * largest_radius_); }
 
-void Heap::spill(const std::function<bool(const AirGrain&)>& which, Air& air) {
-  dem_.edit().erase_if([&](int k) {
-    const AirGrain spilled = grain(k);
-    if (!which(spilled)) return false;
-    air.push_back(spilled);
-    return true;
-  });
+void Heap::spill(const std::function<bool(glm::vec2, float)>& which, Air& air) {
+  std::vector<int> spilled;
+  for (int k = 0; k < size(); ++k) {
+    if (!which(dem_.grains().position(k), dem_.grains().radius[k])) continue;
+    air.push_back(grain(k));
+    spilled.push_back(k);
+  }
+  dem_.edit().erase(spilled);
   wake();
 }
 
 /// The grains stay where they are.
 void Heap::move_floor(glm::vec2 origin, float width, Air& air) {
   spill(
-      [&](const AirGrain& grain) {
-        const glm::vec2 at = grain.position - origin;
-        return std::min({at.x, at.y, width - at.x}) < grain.radius / 2;
+      [&](glm::vec2 position, float radius) {
+        const glm::vec2 at = origin_ + position - origin;
+        return std::min({at.x, at.y, width - at.x}) < radius / 2;
       },
       air);
   Particles& grains = dem_.edit();
@@ -100,7 +101,7 @@ void Heap::begin_step(const HeapRules& rules, float seconds, Air& air) {
   const auto differs = [](float now, float then) { return std::abs(now - then) > kOtherSize * then; };
   if (!rules.physics.floor || differs(rules.mean_radius, mean_radius_) ||
       differs(rules.largest_radius, largest_radius_))
-    spill([](const AirGrain&) { return true; }, air);
+    spill([](glm::vec2, float) { return true; }, air);
   if (size() == 0) {
     mean_radius_ = rules.mean_radius;
     largest_radius_ = rules.largest_radius;
@@ -196,12 +197,8 @@ void Heap::update(float limit, float seconds, const std::function<bool()>& inter
   const float depth = kFloorDepth * largest_radius_;
   drain_.update(surface_, width_, depth + limit, 2 * mean_radius_, seconds);
   if (drain_.open() && rules_.physics.gravity > 0) {
-    spill(
-        [&](const AirGrain& grain) {
-          const glm::vec2 at = grain.position - origin_;
-          return at.y < kDrainedBelow * largest_radius_ && drain_.open_at(at.x);
-        },
-        air);
+    spill([&](glm::vec2 at, float) { return at.y < kDrainedBelow * largest_radius_ && drain_.open_at(at.x); },
+          air);
   }
   if (awake_) {
     step(seconds, interrupted);

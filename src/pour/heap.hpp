@@ -45,7 +45,8 @@ class Heap {
 
   void wake();
   void sleep_if_at_rest(float seconds);
-  void spill(const std::function<bool(const AirGrain&)>& which, Air& air);
+  /// `which` takes a grain's position from the origin, and its radius.
+  void spill(const std::function<bool(glm::vec2, float)>& which, Air& air);
   void move_floor(glm::vec2 origin, float width, Air& air);
   void land(float highest, Air& air);
   void step(float seconds, const std::function<bool()>& interrupted);

@@ -8,6 +8,7 @@
 
 #include "dem/stepping.hpp"
 #include "field/stencils.hpp"
+#include "population/colouring.hpp"
 
 namespace sandreel {
 namespace {
@@ -90,15 +91,20 @@ void Pour::advance(float seconds, const std::function<bool()>& interrupted) {
   clock_ += seconds;
 }
 
-void Pour::read(Colouring colouring, std::vector<Particle>& particles) const {
-  const auto add = [&](const AirGrain& grain, Layer layer) {
-    particles.push_back({grain.id, grain.position, grain.velocity, grain.radius, 1,
-                         colouring == Colouring::kBirthplace ? grain.stratum : grain.tone,
-                         grain.start_position, grain.start_radius, layer, grain.stratum, grain.angle,
-                         grain.start_angle});
+void Pour::read(Colouring colouring, std::span<Particle> particles) const {
+  const int in_air = count_of(air_);
+  assert(count_of(particles) == in_air + heap_.size());
+  const auto read = [&](int k, const AirGrain& grain, Layer layer) {
+    describe(grain, grain.position, grain.velocity, grain.radius, colouring, particles[k]);
+    particles[k].layer = layer;
+    particles[k].opacity = 1;
   };
-  for (const AirGrain& grain : air_) add(grain, grain.poured() ? Layer::kPoured : Layer::kFalling);
-  for (int k = 0; k < heap_.size(); ++k) add(heap_.grain(k), Layer::kHeaped);
+  parallel_for(in_air, kMinScannedPiece, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) read(k, air_[k], air_[k].poured() ? Layer::kPoured : Layer::kFalling);
+  });
+  parallel_for(heap_.size(), kMinScannedPiece, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) read(in_air + k, heap_.grain(k), Layer::kHeaped);
+  });
 }
 
 PourCounts Pour::counts() const {

@@ -33,8 +33,8 @@ class Pour {
     return wall_.cover_for_wind(target, density);
   }
 
-  /// Appends the grains that are not held.
-  void read(Colouring colouring, std::vector<Particle>& particles) const;
+  /// Copies the grains that are not held.
+  void read(Colouring colouring, std::span<Particle> particles) const;
   [[nodiscard]] PourCounts counts() const;
   [[nodiscard]] bool at_rest() const;
 

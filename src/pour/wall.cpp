@@ -43,6 +43,11 @@ constexpr float kCaughtSpeed = 0.2F;  // the part of it that is kept
 constexpr float kGlancing = 0.08F;  // of the poured grains
 constexpr float kThinnest = 0.94F;  // the density to which the wind may thin the sand to fill a hole
 
+struct Shed {
+  int index;
+  Flight flight;
+};
+
 /// Sand settles in wavy beds, which the wind later folds.
 float stratum_at(glm::vec2 position, double clock) {
   const auto drift = to_float(std::fmod(0.03 * clock, 2.0));
@@ -61,7 +66,7 @@ bool Wall::covers(glm::vec2 position) const { return position == glm::clamp(posi
 
 void Wall::let_go(int index, Flight flight, const HeldSand& held, Air& air) const {
   const int tag = held.particles.tag[index];
-  AirGrain grain{held.population.lives()[tag], held.particles.position(index),
+  AirGrain grain{held.population.records()[tag], held.particles.position(index),
                  held.particles.velocity(index)};
   grain.radius = held.scale.mean_radius * held.scale.relative(grain.size);
   if (flight != Flight::kKnocked) grain.velocity /= 1 + glm::length(grain.velocity) / kFastestRelease;
@@ -90,18 +95,27 @@ void Wall::shed(double clock, float seconds, const HeldSand& held, Air& air) con
         hash_unit(patch_of({position.x, 0}, kUndersideDepth), static_cast<std::uint64_t>(clock));
     return hash_unit(id, static_cast<std::uint64_t>(clock * 1e4)) < crumbling * 5 * std::pow(weakness, 4.F);
   };
-  for (int k = 0; k < held.particles.size(); ++k) {
-    const Life& life = held.population.lives()[held.particles.tag[k]];
-    if (life.leaving) continue;
-    const glm::vec2 position = held.particles.position(k);
-    const float outside = held.target.distance.sample(position, box_) / reach;
-    if (life.loose > 0 || (crumbling > 0 && crumbles(position, life.id))) {
-      let_go(k, Flight::kKnocked, held, air);
-    } else if (outside > 0.6F &&
-               outside > 0.6F + 0.8F * hash_unit(life.id, kReachStream)) {  // or it shows bands
-      let_go(k, Flight::kLetGo, held, air);
+  const auto find = [&](int begin, int end, std::vector<Shed>& found) {
+    const GridSampler distance(held.target.distance, box_);
+    const std::span<const Life> lives = held.population.lives();
+    const bool kicked = held.population.ever_kicked();
+    for (int k = begin; k < end; ++k) {
+      const glm::vec2 position = held.particles.position(k);
+      const float beyond = distance[distance.cell_at(position)] - 0.6F * reach;
+      const int tag = held.particles.tag[k];
+      const bool loose = kicked && lives[tag].loose > 0;
+      if ((beyond <= 0 && !loose && crumbling == 0) || lives[tag].leaving) continue;
+      const std::uint64_t id = held.population.records()[tag].id;
+      if (loose || (crumbling > 0 && crumbles(position, id))) {
+        found.push_back({k, Flight::kKnocked});
+      } else if (beyond > 0.8F * reach * hash_unit(id, kReachStream)) {  // or it shows bands
+        found.push_back({k, Flight::kLetGo});
+      }
     }
-  }
+  };
+  std::vector<Shed> shed;
+  parallel_collect(held.particles.size(), kMinScannedPiece, shed, find);
+  for (const auto [index, flight] : shed) let_go(index, flight, held, air);
 }
 
 /// Held sand stands out from the wall, so a few poured grains bounce off its upper edges.
@@ -123,24 +137,27 @@ void Wall::catch_from(Air& air, int wanted, double clock, float seconds, const H
   const auto least_shortage = [&] {
     return held.population.active_count() < wanted ? kSlightShortage : kDeepShortage;
   };
-  candidates_.clear();
-  for (int k = 0; k < count_of(air); ++k) {
+  const auto consider = [&](int k, std::vector<Candidate>& found) {
     AirGrain& grain = air[k];
-    if (grain.flight > Flight::kLetGo || !covers(grain.position)) continue;
-    if (held.target.distance.sample(grain.position, box_) > 0) continue;
+    if (grain.flight > Flight::kLetGo || !covers(grain.position)) return;
+    if (held.target.distance.sample(grain.position, box_) > 0) return;
     const float short_by = shortage.sample(grain.position, box_);
     const glm::vec2 move = grain.velocity * seconds;
     if (short_by > least_shortage()) {
       // A refill falls to the bottom of a hole, which so fills as a mould does.
       const glm::vec2 next = grain.position + move;
       if (grain.flight != Flight::kRefill || !covers(next) || shortage.sample(next, box_) < kDeepShortage)
-        candidates_.push_back({short_by, k});
+        found.push_back({short_by, k});
     } else if (grain.poured() && hash_unit(grain.id, kGlanceStream) < kGlancing &&
                covers(grain.position - move) &&
                held.target.distance.sample(grain.position - move, box_) > 0) {
       glance(grain, held.target);
     }
-  }
+  };
+  parallel_collect(count_of(air), kMinScannedPiece, candidates_,
+                   [&](int begin, int end, std::vector<Candidate>& found) {
+                     for (int k = begin; k < end; ++k) consider(k, found);
+                   });
   std::ranges::stable_sort(candidates_, std::greater{}, &Candidate::urgency);
   for (const Candidate& candidate : candidates_) {
     AirGrain& grain = air[candidate.index];

@@ -8,10 +8,30 @@
 #include "solver/sand.hpp"
 #include "solver/solver.hpp"
 #include "solver/world.hpp"
+#include "support/channel.hpp"
+#include "support/parallel.hpp"
 #include "support/wall_clock.hpp"
 
 namespace sandreel {
 namespace {
+
+using SpareCopies = Channel<std::vector<Particle>>;
+
+/// Hands its memory back for a later snapshot, since fresh pages cost more than the copy does.
+class RecycledHandle final : public ParticleHandle {
+ public:
+  RecycledHandle(HostParticles particles, std::shared_ptr<SpareCopies> spares)
+      : particles_(std::move(particles)), spares_(std::move(spares)) {}
+  RecycledHandle(const RecycledHandle&) = delete;
+  RecycledHandle& operator=(const RecycledHandle&) = delete;
+  ~RecycledHandle() override { spares_->push(std::move(particles_.particles)); }
+
+  [[nodiscard]] const HostParticles& read() const override { return particles_; }
+
+ private:
+  HostParticles particles_;
+  std::shared_ptr<SpareCopies> spares_;
+};
 
 /// One set of particles, which moves as sand or as boids, and stays where it is when that changes.
 class CpuSolver final : public Solver {
@@ -51,23 +71,25 @@ class CpuSolver final : public Solver {
   [[nodiscard]] std::shared_ptr<const ParticleHandle> particles(Colouring colouring,
                                                                 const ColourPicture* picture) const override {
     const Particles& all = arrays();
-    const std::span<const Life> lives = world_.population().lives();
+    const Population& population = world_.population();
     HostParticles copy;
-    copy.particles.reserve(count_);
-    for (int k = 0; k < all.size(); ++k) {
-      const Life& life = lives[all.tag[k]];
-      copy.particles.push_back({life.id, all.position(k), all.velocity(k), all.radius[k], life.opacity,
-                                colouring == Colouring::kBirthplace ? life.stratum : life.tone,
-                                life.start_position, life.start_radius, Layer::kHeld, life.stratum,
-                                life.angle, life.start_angle});
-      assert(all.x[k] >= 0 && all.x[k] <= world_.box().x && all.y[k] >= 0 && all.y[k] <= world_.box().y);
-    }
-    if (world_.pour()) world_.pour()->read(colouring, copy.particles);
+    for (std::vector<Particle>& spare : spare_copies_->pop_all()) copy.particles = std::move(spare);
+    copy.particles.resize(count_);
+    const Life* lives = population.lives().data();
+    const Record* records = population.records().data();
+    const auto read = [=, &all, particles = copy.particles.data()](int k, int tag) {
+      describe(records[tag], all.position(k), all.velocity(k), all.radius[k], colouring, particles[k]);
+      particles[k].layer = Layer::kHeld;
+      particles[k].opacity = lives[tag].opacity;
+    };
+    parallel_for(all.size(), kMinScannedPiece,
+                 [&](int begin, int end) { each_tagged(all, begin, end, read, lives, records); });
+    if (world_.pour()) world_.pour()->read(colouring, std::span(copy.particles).subspan(all.size()));
     copy.trails = world_.trails().of(all);
     if (colouring == Colouring::kPressure) tone_by_pressure(copy.particles);
     if (colouring == Colouring::kPicture && picture != nullptr)
       copy.colours = colours_from(*picture, copy.particles, world_.box().x);
-    return std::make_shared<HostParticleHandle>(std::move(copy));
+    return std::make_shared<RecycledHandle>(std::move(copy), spare_copies_);
   }
 
   [[nodiscard]] bool at_rest() const override {
@@ -75,9 +97,11 @@ class CpuSolver final : public Solver {
     const Particles& all = arrays();
     double radii_moved = 0;
     for (int k = 0; k < all.size(); ++k) {
-      const Life& life = world_.population().lives()[all.tag[k]];
-      if (life.opacity < 0.99F || all.radius[k] > 1.001F * life.start_radius) return false;
-      radii_moved += glm::distance(all.position(k), life.start_position) / all.radius[k];
+      const Identity& identity = world_.population().records()[all.tag[k]];
+      if (world_.population().lives()[all.tag[k]].opacity < 0.99F ||
+          all.radius[k] > 1.001F * identity.start_radius)
+        return false;
+      radii_moved += glm::distance(all.position(k), identity.start_position) / all.radius[k];
     }
     return radii_moved <= 0.003 * all.size();
   }
@@ -98,6 +122,7 @@ class CpuSolver final : public Solver {
   Sand sand_;
   Flock flock_;
   int count_ = 0;  ///< Of the particles in all layers.
+  std::shared_ptr<SpareCopies> spare_copies_ = std::make_shared<SpareCopies>();
 };
 
 }  // namespace

@@ -4,23 +4,28 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <cassert>
 #include <cstdint>
+#include <future>
 
 namespace sandreel {
 namespace {
 constexpr auto kParallelism = tbb::global_control::max_allowed_parallelism;
-}
 
-void parallel_for(int count, int min_piece, const std::function<void(int, int)>& work) {
-  assert(count >= 0 && min_piece > 0);
-  const auto threads = static_cast<int>(tbb::global_control::active_value(kParallelism));
-  const int pieces = std::min(threads, count / min_piece);
-  if (pieces <= 1) {
-    if (count > 0) work(0, count);
-    return;
+int allowed_threads() { return static_cast<int>(tbb::global_control::active_value(kParallelism)); }
+}  // namespace
+
+void share_loop(int count, int min_piece, Sharing sharing, const std::function<void(int, int)>& work) {
+  assert(count > 0 && min_piece > 0);
+  const int pieces = count < 2 * min_piece ? 1 : std::min(allowed_threads(), count / min_piece);
+  if (pieces == 1) return work(0, count);
+  if (sharing == Sharing::kBalanced) {
+    // A range is split only while it is longer than its grain.
+    return tbb::parallel_for(tbb::blocked_range(0, count, 2 * min_piece - 1),
+                             [&](const tbb::blocked_range<int>& piece) { work(piece.begin(), piece.end()); });
   }
   const auto cut = [&](int piece) { return static_cast<int>(std::int64_t{count} * piece / pieces); };
   // The static partitioner gives a thread the same piece each time, which keeps it in that core's cache.
@@ -28,11 +33,21 @@ void parallel_for(int count, int min_piece, const std::function<void(int, int)>&
       0, pieces, [&](int piece) { work(cut(piece), cut(piece + 1)); }, tbb::static_partitioner{});
 }
 
-void balanced_for(int count, int min_piece, const std::function<void(int, int)>& work) {
-  if (tbb::global_control::active_value(kParallelism) == 1) return parallel_for(count, min_piece, work);
-  // A range is split only while it is longer than its grain.
-  tbb::parallel_for(tbb::blocked_range(0, count, 2 * min_piece - 1),
-                    [&](const tbb::blocked_range<int>& piece) { work(piece.begin(), piece.end()); });
+void concurrently(const std::function<void()>& here, const std::function<void()>& elsewhere) {
+  if (allowed_threads() == 1) {
+    here();
+    return elsewhere();
+  }
+  // Neither may throw through oneTBB, which would cancel the other's loops half done.
+  std::packaged_task<void()> first(here);
+  std::packaged_task<void()> second(elsewhere);
+  tbb::task_group group;
+  group.run([&] { second(); });
+  // Or a loop that waits for its other pieces might take up `elsewhere`, and hold `here` back.
+  tbb::this_task_arena::isolate([&] { first(); });
+  group.wait();
+  first.get_future().get();
+  second.get_future().get();
 }
 
 void run_in_background(const std::function<void()>& work) {

@@ -9,6 +9,7 @@
 #include "dem/stir.hpp"
 #include "draw/renderer.hpp"
 #include "field/grid.hpp"
+#include "field/splat.hpp"
 #include "field/wind.hpp"
 #include "params/preset.hpp"
 #include "solver/flock.hpp"
