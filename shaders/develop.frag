@@ -15,6 +15,7 @@ void main() {
   vec4 front = texelFetch(sprites, ivec2(whole), 0);
   vec3 behind = texture(backdrop, (whole + 0.5 - backdrop_origin) / backdrop_extent).rgb;
   vec3 light = absorbing ? behind * front.rgb : front.rgb + behind * front.a;
+  compress(light.r, light.g, light.b);
   develop(light.r, light.g, light.b, dither_at(whole.x, whole.y));
   pixel = vec4(light, 1.0);
 }

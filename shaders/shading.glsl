@@ -75,9 +75,8 @@ SHADING Real encode(Real light) {
          reciprocal(s * (s * 237.775F + 13.1907F) + 1.0F);
 }
 
-// From linear light to the display's levels. Above the shoulder it is compressed with its hue kept, and turns
-// white only when very bright. `noise` is from 0 to 1, and dithers.
-SHADING void develop(INOUT(red), INOUT(green), INOUT(blue), Real noise) {
+// Light above the shoulder is compressed with its hue kept, and turns white only when very bright.
+SHADING void compress(INOUT(red), INOUT(green), INOUT(blue)) {
   red = min(red, 1000.0F);  // which also removes what overflowed a buffer of half floats
   green = min(green, 1000.0F);
   blue = min(blue, 1000.0F);
@@ -87,10 +86,17 @@ SHADING void develop(INOUT(red), INOUT(green), INOUT(blue), Real noise) {
   Real lost = (peak - shown) * 0.15F;
   Real white = lost * reciprocal(lost + 1.0F) * shown;
   Real scale = (shown - white) * reciprocal(peak);
+  red = red * scale + white;
+  green = green * scale + white;
+  blue = blue * scale + white;
+}
+
+// From compressed light to the display's levels. `noise` is from 0 to 1, and dithers.
+SHADING void develop(INOUT(red), INOUT(green), INOUT(blue), Real noise) {
   Real dither = (noise - 0.5F) * (0.9F / 255.0F);
-  red = saturate(encode(red * scale + white) + dither);
-  green = saturate(encode(green * scale + white) + dither);
-  blue = saturate(encode(blue * scale + white) + dither);
+  red = saturate(encode(red) + dither);
+  green = saturate(encode(green) + dither);
+  blue = saturate(encode(blue) + dither);
 }
 
 // An even pattern of the pixel's place, which costs a video encoder little, as it never changes.

@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <stdexcept>
 #include <thread>
 
 #include "kit/properties.hpp"
+#include "support/parallel.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -47,6 +49,31 @@ TEST(Channel, DropsTheOldestWhenFullAndTakesNothingOnceClosed) {
 
   EXPECT_THAT(channel.pop_all(), ElementsAre(3, 4, 5, 6));
   EXPECT_TRUE(channel.wait(1000));
+}
+
+TEST(Parallel, CollectsInOrderOnAnyNumberOfThreads) {
+  check_property(30, [] {
+    const ThreadLimit limit(pick(1, 7));
+    std::vector<int> expected(pick(0, 500));
+    std::iota(expected.begin(), expected.end(), 0);
+    std::vector<int> items{-1};
+    parallel_collect(count_of(expected), pick(1, 100), items,
+                     [](int begin, int end, std::vector<int>& found) {
+                       for (int k = begin; k < end; ++k) found.push_back(k);
+                     });
+    RC_ASSERT(items == expected);
+  });
+}
+
+TEST(Parallel, AFailureOfEitherOfTwoTasksIsPassedOn) {
+  for (const int threads : {1, 2}) {
+    const ThreadLimit limit(threads);
+    const auto fail = [] { throw std::out_of_range("failed"); };
+    bool done = false;
+    EXPECT_THROW(concurrently([&] { done = true; }, fail), std::out_of_range);
+    EXPECT_TRUE(done);
+    EXPECT_THROW(concurrently(fail, [] {}), std::out_of_range);
+  }
 }
 
 }  // namespace

@@ -141,5 +141,39 @@ TEST(Dem, ThousandsInOneSpotStayFiniteAndInTheBox) {
   }
 }
 
+TEST(Particles, EraseKeepsTheOthersInOrder) {
+  check_property(30, [] {
+    const int one_in = pick(1, 50);
+    Particles grains;
+    std::vector<int> erased;
+    std::vector<int> kept;
+    for (int k = 0, count = pick(0, 3000); k < count; ++k) {
+      grains.add({k, 0}, {0, -k}, 1, k);
+      (hash_unit(k, count) * to_float(one_in) < 1 ? erased : kept).push_back(k);
+    }
+    grains.erase(erased);
+    RC_ASSERT(grains.size() == count_of(kept));
+    for (int k = 0; k < grains.size(); ++k)
+      RC_ASSERT(grains.tag[k] == kept[k] && grains.x[k] == to_float(kept[k]) && grains.vy[k] == -grains.x[k]);
+  });
+}
+
+TEST(Dem, OverdampedGrainsThatAreBlownTogetherFromAfarStillMeet) {
+  constexpr float kStep = 0.002F;
+  const glm::vec2 box(60, 20);
+  VectorField drive({30, 4});
+  for (int y = -1; y <= 4; ++y) {
+    for (int x = -1; x <= 30; ++x) drive.set(x, y, {x < 15 ? 3000 : -3000, 0});
+  }
+  const ContactLaw law{.stiffness = 100000, .dashpot = 20};
+  const Forces forces{box, law, law, 0, 300, 1e9F, &drive};
+  ASSERT_TRUE(forces.overdamped(kStep));
+  Dem dem;
+  for (int k = 0; k < 20; ++k) dem.edit().add({k % 2 == 0 ? 20 : 40, 1 + k / 2 * 2}, {}, 0.5F, k);
+  for (int step = 0; step < 1000; ++step) dem.step(forces, kStep);
+  for (int k = 0; k < 20; ++k)
+    EXPECT_NEAR(dem.grains().x[k], dem.grains().tag[k] % 2 == 0 ? 29.5 : 30.5, 0.05);
+}
+
 }  // namespace
 }  // namespace sandreel::test

@@ -7,6 +7,7 @@
 #include "field/poisson.hpp"
 #include "field/signed_distance.hpp"
 #include "field/splat.hpp"
+#include "field/stencils.hpp"
 #include "field/target.hpp"
 #include "field/wind.hpp"
 #include "kit/pictures.hpp"
@@ -160,6 +161,61 @@ TEST(Drive, IsDragInCappedWindPlusACappedPushFromOutside) {
     EXPECT_EQ(drive.at(5, 5).x, 0);
     EXPECT_NEAR(drive.at(14, 5).x, -100 * 0.2, 1e-3);
     EXPECT_NEAR(drive.at(30, 5).x, -100 * 0.5, 1e-3);
+  });
+}
+
+Grid noise(Size size, int stream) {
+  Grid grid(size);
+  for_cells(size, [&](int x, int y) { grid.row(y)[x] = hash_unit(y * size.width + x, stream); });
+  return grid;
+}
+
+TEST(Stencils, BlurAMixAsTheyMixAndThenBlur) {
+  on_each_instruction_set([] {
+    check_property(20, [] {
+      const Size size{pick(1, 70), pick(1, 40)};
+      const Grid first = noise(size, 1);
+      const Grid second = noise(size, 2);
+      Grid mixed(size);
+      Grid expected(size);
+      Grid found(size);
+      stencils().combine(first, 2, second, -3, mixed);
+      mixed.mirror_border();
+      stencils().blur(mixed, expected);
+      stencils().blur_mix(first, 2, second, -3, found);
+      for_cells(size,
+                [&](int x, int y) { RC_ASSERT(std::abs(found.row(y)[x] - expected.row(y)[x]) < 1e-5F); });
+    });
+  });
+}
+
+TEST(Splat, OfManyPointsIsThatOfEachAndTheSameOnAnyNumberOfThreads) {
+  check_property(12, [] {
+    const Size size{pick(4, 200), pick(4, 200)};
+    const int count = pick(0, 40000);
+    const int stray_every = pick(1, 3000);
+    std::array<std::vector<float>, 3> columns;
+    Grid each(size);
+    for (int k = 0; k < count; ++k) {
+      const glm::vec2 at(2 * hash_unit(k, 0),
+                         k % stray_every == 0 ? hash_unit(k, 1) : to_float(k) / to_float(count));
+      columns[0].push_back(at.x);
+      columns[1].push_back(at.y);
+      columns[2].push_back(hash_unit(k, 2));
+      splat(at, columns[2].back(), {2, 1}, each);
+    }
+    const auto splat_on = [&](int threads) {
+      const ThreadLimit limit(threads);
+      Grid density(size);
+      splat(columns[0], columns[1], columns[2], {2, 1}, density);
+      return density;
+    };
+    const Grid one = splat_on(1);
+    const Grid several = splat_on(pick(2, 7));
+    for_cells(size, [&](int x, int y) {
+      RC_ASSERT(one.row(y)[x] == several.row(y)[x]);
+      RC_ASSERT(std::abs(one.row(y)[x] - each.row(y)[x]) < 1e-3F * (1 + each.row(y)[x]));
+    });
   });
 }
 

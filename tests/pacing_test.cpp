@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <vector>
 
+#include "engine/count_finder.hpp"
 #include "engine/governor.hpp"
 #include "engine/playhead.hpp"
 #include "kit/properties.hpp"
@@ -115,6 +118,49 @@ TEST(Playhead, AParticlePartwayLiesBetweenItsTwoPlaces) {
   const Particle grain = interpolate({.position = {1, 2}, .radius = 0.4F, .start_position = {0, 4}}, 0.25F);
   EXPECT_EQ(grain.position, glm::vec2(0.25F, 3.5F));
   EXPECT_FLOAT_EQ(grain.radius, 0.1F);
+}
+
+/// The counts that are played in turn on a machine that just keeps up with `capacity` in a full scene.
+/// `fullness_at` gives each second's particles, over the count.
+std::vector<int> counts_on(CountFinder& finder, double capacity,
+                           const std::function<double(int)>& fullness_at) {
+  std::vector<int> counts{finder.count()};
+  for (int step = 0; step < 120 * 30; ++step) {
+    const double fullness = fullness_at(step / 30);
+    const double load =
+        std::pow(finder.count() / capacity, 1.1) * (0.4 + 0.6 * fullness) * (0.9 + 0.2 * hash_unit(step, 1));
+    finder.observe({kFrame, load, load > 1, round_to_int(fullness * finder.count())});
+    if (finder.count() != counts.back()) counts.push_back(finder.count());
+  }
+  return counts;
+}
+
+TEST(CountFinder, SettlesBelowWhatTheMachineCanPlayAndNeverRisesAfterAFall) {
+  check_property(200, [] {
+    const double capacity = pick(15000, 350000);
+    const int film = pick(0, 1000);
+    const int black_opening = pick(0, 20);
+    CountFinder finder(30000);
+    const std::vector<int> counts = counts_on(finder, capacity, [&](int second) {
+      return second < black_opening ? 0 : hash_unit(second / 5, film);
+    });
+    RC_ASSERT(counts.size() <= 6U);
+    RC_ASSERT(std::is_sorted(std::ranges::max_element(counts), counts.end(), std::greater{}));
+    RC_ASSERT(counts.back() < 1.05 * capacity && counts.back() > 0.4 * capacity);
+  });
+}
+
+TEST(CountFinder, KeepsToItsRangeAndLearnsNothingFromABlackPicture) {
+  const auto full = [](int /*second*/) { return 1.0; };
+  CountFinder finder(30000);
+  EXPECT_EQ(counts_on(finder, 1e9, [](int /*second*/) { return 0.0; }).back(), 30000);
+  EXPECT_EQ(counts_on(finder, 1e9, full).back(), 300000);
+  EXPECT_TRUE(finder.can_fall());
+  EXPECT_EQ(counts_on(finder, 100, full).back(), 9000);
+  EXPECT_FALSE(finder.can_fall());
+  EXPECT_EQ(counts_on(finder, 1e9, full).back(), 9000);
+  finder.search_again();
+  EXPECT_GT(counts_on(finder, 1e9, full).back(), 100000);
 }
 
 }  // namespace

@@ -194,6 +194,27 @@ TEST_F(Viewing, EachNewFileGetsItsOwnPresetAndASwatchPicksAColour) {
   quit();
 }
 
+TEST_F(Viewing, OnlyWithNoPresetAndNoCountIsTheCountFoundAndStated) {
+  const Clip clip(folder / "clip.mp4", 30);
+  start_with_no_count({clip.path, "--set", "particles=30000"});
+  ASSERT_TRUE(sand_appears());
+  EXPECT_THAT(copied_call(), testing::EndsWith("--preset pour"));
+  quit();
+
+  // No machine can play so many substeps.
+  start_with_no_count({clip.path, "--set", "substeps=200", "--set", "wind_updates=32", "--threads", "1"});
+  ASSERT_TRUE(sand_appears());
+  EXPECT_THAT(copied_call(), HasSubstr("--set particles="));
+  EXPECT_TRUE(eventually([&] { return copied_call().find("particles=30000") == std::string::npos; }));
+  press("g");
+  press("g");
+  const std::string settled = copied_call();
+  EXPECT_THAT(settled, HasSubstr("--set particles="));
+  sleep_seconds(3);
+  EXPECT_EQ(copied_call(), settled);
+  quit();
+}
+
 TEST_F(Viewing, FramesAreSteppedAndTheMarkedRangeLoops) {
   const Clip clip(folder / "clip.mp4", 4);
   start({clip.path});

@@ -134,6 +134,12 @@ Params with_settings(Params params, const ParamFlags& flags) {
   return params;
 }
 
+bool names_count(const ParamFlags& flags) {
+  Params other;
+  other.particles += 1;
+  return with_settings(other, flags).particles == with_settings({}, flags).particles;
+}
+
 /// A saved preset or a file that has this name is older than the choice, and wins.
 bool is_automatic(const ParamFlags& flags, bool for_scripts) {
   if (!flags.preset) return !for_scripts;
@@ -188,6 +194,7 @@ std::optional<Options> parse_play(std::span<const char* const> words) {
   check_film_flags(options, options.record);
   options.preset_params = apply_flags(flags, options.dump.has_value(), options);
   options.preset = flags.preset.value_or(std::string(kBasePreset));
+  options.automatic_count = options.automatic && !flags.preset && !names_count(flags);
   if (!options.automatic) options.preset_file = preset_file(options.preset);
   return options;
 }

@@ -22,12 +22,11 @@ float largest(std::span<const float> radii) {
 }
 
 /// How far beyond contact to search. A skin saves searches, but adds neighbours to every step.
-float best_skin(float diameter, float move, const ContactLaw& law) {
-  // Over what a skin of one diameter adds to a step. The richer laws skip a neighbour that does not touch.
-  const float search_cost = law.plain() ? 2 : 8;
+float best_skin(float diameter, float move) {
+  constexpr float kSearchCost = 6;  // over what a skin of one diameter adds to a step
   constexpr float kMargin = 1.05F;  // for grains that accelerate
   const float closing = 2 * kMargin * std::max(move, 1e-4F * diameter);
-  return closing > 0 ? closing * std::max(std::floor(std::sqrt(search_cost * diameter / closing)) - 1, 0.F)
+  return closing > 0 ? closing * std::max(std::floor(std::sqrt(kSearchCost * diameter / closing)) - 1, 0.F)
                      : 0;
 }
 
@@ -46,8 +45,7 @@ bool Dem::sort_if_due(const Forces& forces, float dt) {
   if (!edited_ && lasting && scale == cutoff_.scale) return false;
   if (edited_) largest_radius_ = largest(grains_.radius.values());
   const float diameter = 2 * largest_radius_ * scale;
-  cutoff_ = {scale,
-             forces.overdamped(dt) ? kDriftSkin * diameter : best_skin(diameter, last_move_, forces.pair)};
+  cutoff_ = {scale, forces.overdamped(dt) ? kDriftSkin * diameter : best_skin(diameter, last_move_)};
   cells_.sort(grains_, spare_, forces.box, diameter + cutoff_.skin);
   edited_ = false;
   travelled_ = sheared_ = 0;

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
+
+#include <algorithm>
+#include <cmath>
 
 #include "params/params.hpp"
 
@@ -21,7 +26,13 @@ class Grade {
   [[nodiscard]] glm::vec3 of_colour(glm::vec3 colour) const;
 
  private:
-  [[nodiscard]] glm::vec3 graded(glm::vec3 light) const;
+  [[nodiscard]] glm::vec3 graded(glm::vec3 light) const {
+    constexpr float kMidGrey = 0.18F;
+    constexpr glm::vec3 kLuminance(0.2126F, 0.7152F, 0.0722F);
+    const float grey = std::max(glm::dot(light, kLuminance), 1e-6F);
+    const float gain = contrast_ == 1 ? gain_ : gain_ * std::pow(gain_ * grey / kMidGrey, contrast_ - 1);
+    return gain * glm::max(glm::mix(glm::vec3(grey), light, saturation_), 0.F);
+  }
 
   float gain_;
   float contrast_;

@@ -161,6 +161,8 @@ HWY_NOINLINE void develop_row(const float* light, std::ptrdiff_t plane, int y,
     auto red = hn::LoadU(floats, light + x);
     auto green = hn::LoadU(floats, light + plane + x);
     auto blue = hn::LoadU(floats, light + 2 * plane + x);
+    if (!hn::AllTrue(floats, max(max(red, green), blue) <= hn::Set(floats, kShoulder)))
+      compress(red, green, blue);
     develop(red, green, blue, dither_at(hn::Iota(floats, 0) + to_float(x), to_float(y)));
     const auto packed = hn::Set(ints, ~0xFFFFFF) | hn::ShiftLeft<16>(hn::NearestInt(red * 255.F)) |
                         hn::ShiftLeft<8>(hn::NearestInt(green * 255.F)) | hn::NearestInt(blue * 255.F);

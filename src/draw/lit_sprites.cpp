@@ -264,9 +264,9 @@ void LitSprites::list_by_depth(const Scene& scene, const HostParticles& host) {
   const glm::vec2 min = framing.to_box({0, framing.size.height}, scene.snapshot.aspect);
   const glm::vec2 max = framing.to_box({framing.size.width, 0}, scene.snapshot.aspect);
   std::vector<int> starts(4 * kDepths + 1);
-  unsorted_.clear();
+  items_.clear();
   const auto add = [&](int particle, int depth, int part) {
-    unsorted_.push_back({particle, static_cast<std::uint16_t>(depth), static_cast<std::uint8_t>(part)});
+    items_.push_back({particle, depth, static_cast<std::uint8_t>(part)});
     ++starts[depth + 1];
   };
   for (int k = 0; k < count_of(host.particles); ++k) {
@@ -286,8 +286,7 @@ void LitSprites::list_by_depth(const Scene& scene, const HostParticles& host) {
       add(k, first, kFirstTrailPiece + piece);
   }
   std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
-  items_.resize(unsorted_.size());
-  for (const Item& item : unsorted_) items_[starts[item.depth]++] = item;
+  for (Item& item : items_) item.place = starts[item.place]++;
 }
 
 const LitBatch& LitSprites::build(const Scene& scene) {
@@ -300,7 +299,8 @@ const LitBatch& LitSprites::build(const Scene& scene) {
   batch_.absorbing = scene.look.lighting == Lighting::kLightbox;
   batch_.sprites.resize(items_.size());
   parallel_for(count_of(items_), kMinLitPiece, [&](int begin, int end) {
-    for (int k = begin; k < end; ++k) batch_.sprites[k] = builder.sprite(items_[k].particle, items_[k].part);
+    for (int k = begin; k < end; ++k)
+      batch_.sprites[items_[k].place] = builder.sprite(items_[k].particle, items_[k].part);
   });
   if (batch_.absorbing) {
     painter_.paint_lamp(scene, kScattered * builder.absorption_of(builder.mean_colour()), batch_.backdrop);

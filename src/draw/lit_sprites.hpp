@@ -44,7 +44,7 @@ class LitSprites {
   /// A sprite to be made: a particle's body, its glint, or a piece of its trail.
   struct Item {
     int particle;
-    std::uint16_t depth;
+    int place;  ///< First its depth, and then its index in the batch.
     std::uint8_t part;
   };
 
@@ -53,7 +53,7 @@ class LitSprites {
   LightMap light_;
   BackdropPainter painter_{light_};
   std::vector<Item> items_;
-  std::vector<Item> unsorted_;
+
   LitBatch batch_;
 };
 

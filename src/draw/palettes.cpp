@@ -166,18 +166,6 @@ Shades shades_of(const Look& look) {
   return shades;
 }
 
-float tone_of(const Particle& particle, const Look& look, bool boid) {
-  constexpr float kMidSpeed = 0.5F;  // heights/s: it gets the middle of the palette
-  constexpr glm::vec2 kToTheLight(-0.58F, 0.81F);
-  assert(particle.tone >= 0 && particle.tone <= 1);
-  if (look.colouring != Colouring::kSpeed && !(boid && look.colouring == Colouring::kPalette))
-    return particle.tone;
-  const float speed = glm::length(particle.velocity);
-  if (look.colouring == Colouring::kSpeed) return mix(speed / (speed + kMidSpeed), particle.tone, 0.08F);
-  const glm::vec2 heading = speed > 1e-9F ? particle.velocity / speed : glm::vec2(1, 0);
-  return std::clamp(mix(particle.tone, 0.5F + 0.5F * glm::dot(heading, kToTheLight), look.sheen), 0.F, 1.F);
-}
-
 std::vector<std::uint32_t> gamut_of(const Look& look) {
   if (look.colouring == Colouring::kPicture || look.overlay || look.lighting == Lighting::kLightbox)
     return {};

@@ -49,7 +49,7 @@ Snapshot Engine::snapshot(const Look& look, const Views& views) const {
 }
 
 int analysis_rows(const Physics& physics, float aspect) {
-  return 2 * force_grid(to_float(physics.particles), aspect).height;
+  return force_grid(to_float(physics.particles), aspect).height * 3 / 2;
 }
 
 }  // namespace sandreel

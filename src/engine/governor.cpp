@@ -37,4 +37,6 @@ void Governor::observe(double cost, double length, double slack) {
 
 float Governor::effort() const { return kEfforts.at(level_); }
 
+double Governor::savings() const { return 1 / relative_cost(level_); }
+
 }  // namespace sandreel

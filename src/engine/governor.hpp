@@ -13,6 +13,9 @@ class Governor {
   /// The fraction of the substeps and wind updates to do: 1 unless the machine cannot keep up.
   [[nodiscard]] float effort() const;
 
+  /// What a step at the present effort would have cost at full effort, over what it did.
+  [[nodiscard]] double savings() const;
+
  private:
   std::size_t level_ = 0;
   double load_ = 0;  ///< Smoothed cost over length.

@@ -174,6 +174,7 @@ bool Worker::interrupted() {
 void Worker::publish(State state) {
   state.snapshot = std::make_shared<const Snapshot>(engine_.snapshot(settings_.params, settings_.views));
   state.made_at = clock_();
+  if (!state.paused) state.full_cost = (state.made_at - step_began_) * governor_.savings();
   dirty_ = false;
   states_.drop_oldest_while_full();
   states_.push(std::move(state), 1 / kMaxQueuedStates);

@@ -26,6 +26,7 @@ struct State {
   bool frozen = false;       ///< It is shown as its step ended, with no motion.
   double made_at = 0;        ///< Wall time.
   float effort = 1;          ///< Below 1 if work was shed.
+  double full_cost = 0;      ///< The wall seconds that a step in play takes at full effort.
   bool skipped = false;      ///< Frames were left out before it, to catch up.
 };
 

@@ -42,10 +42,11 @@ HWY_INLINE Nearest nearest_column(const float* squares, int x, int first, int la
   for (int k = first; k <= last; k += static_cast<int>(hn::Lanes(kFloats))) {
     const FloatVec column = hn::Iota(kFloats, 0) + broadcast(to_float(k));
     const FloatVec across = column - broadcast(to_float(x));
-    const FloatVec squared = hn::MulAdd(across, across, hn::LoadU(kFloats, squares + k));
-    const auto nearer = hn::And(squared < min, column <= broadcast(to_float(last)));
-    min = hn::IfThenElse(nearer, squared, min);
-    where = hn::IfThenElse(nearer, column, where);
+    const FloatVec squared =
+        hn::Max(hn::MulAdd(across, across, hn::LoadU(kFloats, squares + k)),
+                hn::IfThenElseZero(column > broadcast(to_float(last)), broadcast(kNone)));
+    where = hn::Max(where, hn::IfThenElseZero(squared < min, column));
+    min = hn::Min(min, squared);
   }
   const FloatVec best = hn::MinOfLanes(kFloats, min);
   const float column =

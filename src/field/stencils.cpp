@@ -102,6 +102,28 @@ void blur(const Grid& source, Grid& result) {
   });
 }
 
+HWY_NOINLINE void blur_mix_row(In a, float a_gain, In b, float b_gain, Index down, Index up, Out line,
+                               Index end) {
+  for (Index x = 0; x < end; ++x)
+    line[x] = a_gain * (a[x - down] + 2 * a[x] + a[x + up]) + b_gain * (b[x - down] + 2 * b[x] + b[x + up]);
+  line[-1] = line[0];
+  line[end] = line[end - 1];
+}
+
+void blur_mix(const Grid& a, float a_weight, const Grid& b, float b_weight, Grid& result) {
+  assert(a.size() == result.size() && b.size() == result.size() && &a != &result && &b != &result);
+  each_row_group(a.size(), [&](int bottom, int top) HWY_ATTR {
+    std::vector<float> line(a.stride());
+    for (int y = bottom; y < top; ++y) {
+      blur_mix_row(a.row(y), a_weight / 16, b.row(y), b_weight / 16, y > 0 ? a.stride() : 0,
+                   y + 1 < a.height() ? a.stride() : 0, &line[1], a.width());
+      In in = &line[1];
+      Out out = result.row(y);
+      for (Index x = 0, end = a.width(); x < end; ++x) out[x] = blur_along(in, x);
+    }
+  });
+}
+
 void set_faces(const Grid& weight, float min, Conductances& result) {
   const Index up = weight.stride();
   each_row(weight.size(), [&, up, min](int y) HWY_ATTR {
@@ -230,9 +252,9 @@ void drive(const Grid& pressure, const Grid& distance, glm::vec2 cell, const Dri
 }  // namespace
 
 const Stencils* stencil_table() {
-  static constexpr Stencils kTable{
-      sum,   sum_outside, combine,      blur,           set_faces,   set_step, first_sweep,
-      sweep, residual,    restrict_sum, restrict_faces, prolong_add, drive};
+  static constexpr Stencils kTable{sum,          sum_outside,    combine,     blur,  blur_mix,
+                                   set_faces,    set_step,       first_sweep, sweep, residual,
+                                   restrict_sum, restrict_faces, prolong_add, drive};
   return &kTable;
 }
 

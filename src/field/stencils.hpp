@@ -33,6 +33,9 @@ struct Stencils {
   /// Blurs by 0.7 cell. The source's border must be mirrored.
   void (*blur)(const Grid& source, Grid& result);
 
+  /// `combine` and then `blur`, in one pass. It takes no notice of the borders.
+  void (*blur_mix)(const Grid& a, float a_weight, const Grid& b, float b_weight, Grid& result);
+
   /// Each face gets the mean of its two cells, kept within [min, 1].
   void (*set_faces)(const Grid& weight, float min, Conductances& result);
   void (*set_step)(Conductances& faces);

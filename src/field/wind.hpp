@@ -9,7 +9,7 @@ namespace sandreel {
 /// little: a linearised optimal transport. Minus its gradient is the displacement, in cells.
 class Wind {
  public:
-  explicit Wind(Size grid) : poisson_(grid), mixed_(grid), weight_(grid), still_(grid) {}
+  explicit Wind(Size grid) : poisson_(grid), weight_(grid), still_(grid) {}
 
   /// `density` is 1 where sand is packed, and `cover` is 1 where it is wanted. Empty space conducts the flow
   /// only `leak` times as well as sand, so that a thin stream must cross a gap fast.
@@ -20,7 +20,7 @@ class Wind {
 
  private:
   Poisson poisson_;
-  Grid mixed_;
+
   Grid weight_;
   Grid still_;
 };

@@ -27,7 +27,7 @@ void keep_most_urgent(int count, std::vector<Candidate>& candidates) {
 void Density::measure(Size grid, const GrainScale& scale, const Population& population,
                       const Particles& particles) {
   scale_ = scale;
-  if (density_.size() != grid) density_ = shortage_ = spare_grid_ = Grid(grid);
+  if (density_.size() != grid) density_ = shortage_ = Grid(grid);
   const std::span<const Life> lives = population.lives();
   amounts_.resize(particles.size());
   const auto weigh = [=, amounts = amounts_.data()](int k, int tag) {
@@ -47,9 +47,7 @@ void Density::measure(Size grid, const GrainScale& scale, const Population& popu
 }
 
 void Density::measure_shortage(const Target& target) {
-  stencils().combine(target.cover, 1, density_, -1, spare_grid_);
-  spare_grid_.mirror_border();
-  stencils().blur(spare_grid_, shortage_);
+  stencils().blur_mix(target.cover, 1, density_, -1, shortage_);
   shortage_.mirror_border();
 }
 

@@ -57,7 +57,6 @@ class Density {
   std::vector<float> amounts_;
   Grid density_;
   Grid shortage_;
-  Grid spare_grid_;
 };
 
 /// Only candidates that are clearly urgent are ranked, unless there are too few of them.

@@ -72,15 +72,6 @@ class ParticleHandle {
 };
 
 /// The handle of particles that are in host memory already.
-class HostParticleHandle final : public ParticleHandle {
- public:
-  explicit HostParticleHandle(HostParticles particles) : particles_(std::move(particles)) {}
-  [[nodiscard]] const HostParticles& read() const override { return particles_; }
-
- private:
-  HostParticles particles_;
-};
-
 /// Wall seconds that the stages of one step took.
 struct StageTimes {
   float picture = 0;
@@ -129,11 +120,20 @@ struct Snapshot {
 };
 
 /// The particle part of the way through its step: `progress` runs from 0 to 1.
-inline Particle interpolate(Particle particle, float progress) {
-  particle.position += (particle.start_position - particle.position) * (1 - progress);
-  particle.radius = mix(particle.start_radius, particle.radius, progress);
-  particle.angle = mix(particle.start_angle, particle.angle, progress);
-  return particle;
+inline Particle interpolate(const Particle& stepped, float progress) {
+  // Member by member: to read part of a whole copy would stall the processor.
+  return {stepped.id,
+          stepped.position + (stepped.start_position - stepped.position) * (1 - progress),
+          stepped.velocity,
+          mix(stepped.start_radius, stepped.radius, progress),
+          stepped.opacity,
+          stepped.tone,
+          stepped.start_position,
+          stepped.start_radius,
+          stepped.layer,
+          stepped.stratum,
+          mix(stepped.start_angle, stepped.angle, progress),
+          stepped.start_angle};
 }
 
 }  // namespace sandreel

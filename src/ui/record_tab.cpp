@@ -78,7 +78,9 @@ void draw_film(ExportSettings& film) {
 
 void draw_export(const UiContext& ui) {
   coloured_text("Export", kAccent);
-  wrapped_text("Every frame at full quality, in the background.", ImGuiCol_TextDisabled);
+  wrapped_text(
+      fmt::format("Every frame, with {} particles, in the background.", ui.settings.params.particles),
+      ImGuiCol_TextDisabled);
   draw_range(ui);
   draw_film(ui.settings.film);
   ImGui::Spacing();

@@ -57,7 +57,8 @@ struct Status {
   std::string renderer;
   const std::deque<PlotPoint>* plot_points = nullptr;
 
-  Preset preset;  ///< What the parameters were last loaded from.
+  Preset preset;                 ///< What the parameters were last loaded from.
+  bool automatic_count = false;  ///< `particles` is what this machine was found to play.
   bool can_undo = false;
   bool can_redo = false;
   std::span<const std::string> preset_names;

@@ -88,7 +88,12 @@ void TuneTab::draw_number(const ParamSpec& spec, const UiContext& ui) {
   Params& params = ui.settings.params;
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.3F), 0});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-  label(with_spaces(spec.name), help_of(spec), em(kResetWidth));
+  if (ui.status.automatic_count && spec.name == std::string_view("particles")) {
+    label("particles (auto)",
+          help_of(spec) + "\nAs many as this machine can play, until you change anything.", em(kResetWidth));
+  } else {
+    label(with_spaces(spec.name), help_of(spec), em(kResetWidth));
+  }
   if (typing_ == &spec) {
     draw_entry(spec, ui);
   } else {

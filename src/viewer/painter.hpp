@@ -32,6 +32,8 @@ class Painter {
   /// A picture took this many wall seconds to draw and present.
   void observe_cost(double seconds) { cost_ += 0.05 * (std::min(seconds, 0.1) - cost_); }
 
+  [[nodiscard]] double cost() const { return cost_; }
+
   /// How often to draw. A GPU draws at every refresh of the display. Where drawing takes the simulation's
   /// cores, pictures between the states are drawn only if they are cheap.
   [[nodiscard]] DisplayTiming timing(double wall, bool shedding) const;

@@ -96,6 +96,13 @@ const Moment& Playback::advance(const DisplayTiming& timing) {
   }
   std::vector<State> states = worker_.take_states();
   has_states_ = has_states_ || !states.empty();
+  new_costs_.clear();
+  for (const State& state : states) {
+    const double seconds = state.snapshot->time - state.snapshot->start_time;
+    if (!state.paused && seconds > 0)
+      new_costs_.push_back(
+          {seconds, state.full_cost / seconds, state.effort < 1, state.snapshot->stats.count});
+  }
   playhead_.add(std::move(states));
   return playhead_.advance(source().transport(), timing);
 }

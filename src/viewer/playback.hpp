@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "engine/count_finder.hpp"
 #include "engine/playhead.hpp"
 #include "engine/worker.hpp"
 #include "viewer/input.hpp"
@@ -45,6 +46,9 @@ class Playback {
   /// What is to be drawn now. Rethrows a failure of the simulation.
   const Moment& advance(const DisplayTiming& timing);
 
+  /// Of the steps in play that the last `advance` took in.
+  [[nodiscard]] const std::vector<StepCost>& new_costs() const { return new_costs_; }
+
   /// A picture of that has reached the screen, or none is needed.
   void shown(double wall);
 
@@ -55,6 +59,7 @@ class Playback {
   WorkerSettings settings_;
   Worker worker_;
   Playhead playhead_;
+  std::vector<StepCost> new_costs_;
   bool has_states_ = false;  ///< Of this input. Until it has, the last picture of the previous one stays.
   std::optional<double> first_shown_;
   bool starting_ = true;

@@ -92,7 +92,7 @@ RenderOptions export_options(const UiSettings& settings, const Playback& playbac
   return options;
 }
 
-std::string render_call(const RenderOptions& options) {
+std::string render_call(const RenderOptions& options, bool with_count) {
   std::vector<std::string> words{"sandreel", "render"};
   const auto add = [&](const char* flag, const auto& value) {
     words.insert(words.end(), {flag, fmt::format("{}", value)});
@@ -102,6 +102,9 @@ std::string render_call(const RenderOptions& options) {
     words.push_back(std::filesystem::absolute(*options.video, ignored).lexically_normal().string());
   if (options.output) add("-o", options.output->filename().string());
   std::ranges::copy(shortest_look(options.params), std::back_inserter(words));
+  if (const std::string count = fmt::format("particles={}", options.params.particles);
+      with_count && std::ranges::count(words, count) == 0)
+    add("--set", count);
   if (options.seed != RenderOptions{}.seed) add("--seed", options.seed);
   if (options.tracks.picture) add("--video-track", *options.tracks.picture);
   if (options.tracks.sound) add("--sound-track", *options.tracks.sound);

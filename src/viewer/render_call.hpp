@@ -15,6 +15,7 @@ PlayRange export_range(const Playback& playback);
 RenderOptions export_options(const UiSettings& settings, const Playback& playback, std::uint64_t seed);
 
 /// The shell's command line for a render. It names only built-in presets, so it works on any machine.
-std::string render_call(const RenderOptions& options);
+/// `with_count` states the count even if it is the preset's.
+std::string render_call(const RenderOptions& options, bool with_count = false);
 
 }  // namespace sandreel

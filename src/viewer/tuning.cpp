@@ -7,6 +7,7 @@
 #include "store/presets.hpp"
 #include "support/channel.hpp"
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 
 namespace sandreel {
 namespace {
@@ -23,6 +24,25 @@ Tuning::Tuning(const PlayOptions& options, Params& params, Messages& messages)
     : params_(params), messages_(messages) {
   apply({params, {shown_name(options.preset), options.preset_params}, options.preset_file});
   list_presets(saved_preset_names());
+  if (options.automatic_count) start_counting();
+}
+
+void Tuning::start_counting() {
+  finder_.emplace(params_.particles);
+  counting_ = true;
+  count_to_read_for_ = params_.particles * std::clamp(available_cores() / 2, 1, 4);
+}
+
+void Tuning::observe(const StepCost& step) {
+  if (!counting_ || !finder_ || params_ != current_.params) return;
+  finder_->observe(step);
+  params_.particles = current_.params.particles = current_.preset.params.particles = finder_->count();
+}
+
+Physics Tuning::physics_to_read_for() const {
+  Physics physics = params_;
+  if (has_found_count()) physics.particles = count_to_read_for_;
+  return physics;
 }
 
 void Tuning::pick(const std::string& name) {
@@ -63,10 +83,14 @@ void Tuning::finish() {
 
 void Tuning::follow(const AutoPreset& choices, Footage footage) {
   const Footage other = footage == Footage::kTones ? Footage::kSilhouettes : Footage::kTones;
-  if (picked_ || params_ != choices.params_for(other)) return;
+  Params untouched = choices.params_for(other);
+  if (has_found_count()) untouched.particles = params_.particles;
+  if (finder_) finder_->search_again();
+  if (picked_ || params_ != untouched) return;
   commit_changes();
   advance_to(
       {choices.params_for(footage), {preset_for(footage), load_preset(preset_for(footage))}, std::nullopt});
+  if (finder_) start_counting();
   messages_.info(describe_choice(footage));
 }
 
@@ -92,6 +116,7 @@ void Tuning::advance_to(const Entry& entry) {
 void Tuning::apply(const Entry& entry) {
   const bool other_file = entry.file != current_.file || entry.preset != current_.preset;
   current_ = entry;
+  counting_ = false;
   params_ = current_.params;
   if (other_file) loaded_ = last_seen_ = stamp();
 }
@@ -145,6 +170,7 @@ void Tuning::list_presets(const std::vector<std::string>& saved) {
 void Tuning::describe(Status& status) const {
   status.preset = current_.preset;
   status.preset_names = names_;
+  status.automatic_count = counting_;
   status.can_undo = !undo_.empty();
   status.can_redo = !redo_.empty();
 }

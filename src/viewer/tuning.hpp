@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/count_finder.hpp"
 #include "support/messages.hpp"
 #include "ui/status.hpp"
 #include "viewer/viewer.hpp"
@@ -28,6 +29,17 @@ class Tuning {
 
   /// Takes the preset for new footage, unless the user has picked or changed anything since the last choice.
   void follow(const AutoPreset& choices, Footage footage);
+
+  /// While the count is automatic, this may change it, which is no step to undo. That ends when the user
+  /// changes
+  /// anything.
+  void observe(const StepCost& step);
+
+  [[nodiscard]] bool will_lower_count() const { return counting_ && finder_ && finder_->can_fall(); }
+
+  /// The physics to read frames for. Reading finer ones breaks the sound, so a count that was found asks for
+  /// none.
+  [[nodiscard]] Physics physics_to_read_for() const;
 
   /// Sets `hold` to 0, or back to what it was.
   void toggle_hold();
@@ -53,6 +65,10 @@ class Tuning {
   };
   using FileStamp = std::optional<std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
 
+  void start_counting();
+  [[nodiscard]] bool has_found_count() const {
+    return finder_ && !picked_ && params_.particles == finder_->count();
+  }
   void load(const std::string& name, const std::string& source);
   void step(std::vector<Entry>& from, std::vector<Entry>& to, const char* when_empty);
   void advance_to(const Entry& entry);
@@ -64,7 +80,10 @@ class Tuning {
   Messages& messages_;
   Entry current_;
   float last_hold_ = 1;
-  bool picked_ = false;  ///< The user has loaded a preset.
+  bool picked_ = false;                ///< The user has loaded a preset.
+  std::optional<CountFinder> finder_;  ///< If the user has named no preset and no count.
+  bool counting_ = false;
+  int count_to_read_for_ = 0;
   std::vector<Entry> undo_;
   std::vector<Entry> redo_;
   std::vector<std::string> names_;

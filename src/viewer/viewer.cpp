@@ -74,7 +74,7 @@ class Viewer {
         recordings_(options, window_.synchronised(), messages_),
         playback_(options.params, options.seed) {
     if (options.record) recordings_.record_to(*options.record, options.record_panel);
-    switch_to(open_for_play(video, options.video, play_range(options, video), options.params),
+    switch_to(open_for_play(video, options.video, play_range(options, video), tuning_.physics_to_read_for()),
               {.loop = options.loop || (!options.video && !options.exit_at_end), .muted = options.mute});
   }
 
@@ -213,7 +213,8 @@ class Viewer {
   }
 
   void copy_call() {
-    const std::string call = render_call(export_options(settings_, playback_, options_.seed));
+    const std::string call =
+        render_call(export_options(settings_, playback_, options_.seed), status().automatic_count);
     SDL_SetClipboardText(call.c_str());
     messages_.info("copied: " + call);
   }
@@ -232,7 +233,7 @@ class Viewer {
   void poll() {
     const double now = wall_time();
     try {
-      if (std::optional<Input> opened = opener_.poll(settings_.params)) {
+      if (std::optional<Input> opened = opener_.poll(tuning_.physics_to_read_for())) {
         PlayControls controls = playback_.transport().controls;
         if (!playback_.input().path) controls.loop = options_.loop;  // the demo always loops
         if (opened->footage && options_.automatic) tuning_.follow(*options_.automatic, *opened->footage);
@@ -247,7 +248,7 @@ class Viewer {
     }
     if (!Gui::in_use()) {
       tuning_.commit_changes();
-      playback_.refine(settings_.params);
+      playback_.refine(tuning_.physics_to_read_for());
     }
     tuning_.watch(now);
     recent_.update();
@@ -269,6 +270,7 @@ class Viewer {
     presenter_.log_due_frames();
     plot_history_.tick(now, transport, log_.on_screen());
     report_problems(transport, moment);
+    observe_costs(transport);
     if (hidden()) return playback_.shown(now);
     if (ended_ || quit_requested()) return;  // a swap may take a second
 
@@ -283,6 +285,19 @@ class Viewer {
     const bool wanted_for_a_file =
         moment.state.snapshot && (screenshots_.needs_picture() || recordings_.needs_picture(now));
     if (controls_due || wanted_for_a_file || !moment.same_as(log_.on_screen())) draw(moment);
+  }
+
+  /// Another speed, or an export, will pass, so neither decides the count.
+  void observe_costs(const Transport& transport) {
+    if (transport.controls.speed != 1 || exporter_.progress()) return;
+    // The wait for a display's refresh is no cost.
+    const double picture = window_.synchronised()
+                               ? std::max(painter_.cost() - window_.refresh_interval(), 0.0)
+                               : painter_.cost();
+    for (StepCost step : playback_.new_costs()) {
+      step.load = std::max(step.load, picture / step.seconds);
+      tuning_.observe(step);
+    }
   }
 
   void draw(const Moment& moment) {
@@ -318,7 +333,8 @@ class Viewer {
     const bool far_behind = transport.running && moment.state.snapshot &&
                             moment.state.epoch == transport.epoch &&
                             moment.time() < transport.time - 2 * transport.controls.speed;
-    if (log_.shedding() || (far_behind && !hidden() && !transport.frames_late))
+    if (!tuning_.will_lower_count() &&
+        (log_.shedding() || (far_behind && !hidden() && !transport.frames_late)))
       messages_.warn_once(
           "speed",
           "this machine cannot always keep up, so the simulation sheds work; fewer --particles would help");

@@ -13,6 +13,7 @@ struct PlayOptions : RunOptions {
   std::string preset;  ///< The name or the file that the parameters started from.
   std::optional<std::filesystem::path> preset_file;
   Params preset_params;
+  bool automatic_count = false;
   bool fullscreen = false;
   bool no_panel = false;
   bool loop = false;

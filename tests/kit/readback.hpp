@@ -6,6 +6,15 @@
 
 namespace sandreel::test {
 
+class HostParticleHandle final : public ParticleHandle {
+ public:
+  explicit HostParticleHandle(HostParticles particles) : particles_(std::move(particles)) {}
+  [[nodiscard]] const HostParticles& read() const override { return particles_; }
+
+ private:
+  HostParticles particles_;
+};
+
 /// A snapshot with its particles at hand, to be looked at or edited.
 struct Readback : Snapshot, HostParticles {
   Readback() = default;

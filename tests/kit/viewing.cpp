@@ -5,11 +5,10 @@
 
 namespace sandreel::test {
 
-void Viewing::start_with_no_preset(const Words& arguments, const Words& prefix) {
-  viewer = std::make_unique<Process>(Words{"env", "-C", folder / ""} + prefix +
-                                     Words{SANDREEL_PROGRAM, "--particles", "4000", "--size", "1110x640",
-                                           "--ui-scale", "1", "--stats", "stats"} +
-                                     arguments);
+void Viewing::start_with_no_count(const Words& arguments, const Words& prefix) {
+  viewer = std::make_unique<Process>(
+      Words{"env", "-C", folder / ""} + prefix +
+      Words{SANDREEL_PROGRAM, "--size", "1110x640", "--ui-scale", "1", "--stats", "stats"} + arguments);
 }
 
 void Viewing::drag(glm::ivec2 from, int across) {

@@ -36,7 +36,10 @@ class Viewing : public testing::Test {
   void start(const Words& arguments, const Words& prefix = {}) {
     start_with_no_preset(Words{"--preset", "sand"} + arguments, prefix);
   }
-  void start_with_no_preset(const Words& arguments, const Words& prefix = {});
+  void start_with_no_preset(const Words& arguments, const Words& prefix = {}) {
+    start_with_no_count(Words{"--particles", "4000"} + arguments, prefix);
+  }
+  void start_with_no_count(const Words& arguments, const Words& prefix = {});
 
   static void xdotool(const Words& words) { output_of(Words{"xdotool"} + words); }
   static void press(const std::string& key) { xdotool({"key", key}); }
