@@ -202,7 +202,7 @@ TEST_F(Viewing, OnlyWithNoPresetAndNoCountIsTheCountFoundAndStated) {
   quit();
 
   // No machine can play so many substeps.
-  start_with_no_count({clip.path, "--set", "substeps=200", "--set", "wind_updates=32", "--threads", "1"});
+  start_with_no_count({clip.path, "--set", "substeps=200", "--set", "invert=true", "--threads", "1"});
   ASSERT_TRUE(sand_appears());
   EXPECT_THAT(copied_call(), HasSubstr("--set particles="));
   EXPECT_TRUE(eventually([&] { return copied_call().find("particles=30000") == std::string::npos; }));

@@ -34,7 +34,8 @@ Rows rows_of(Batch batch, float scale) {
   int min = std::numeric_limits<int>::max();
   int max = 0;
   for (int k = 0; k < batch.size; ++k) {
-    const auto row = static_cast<int>(batch.y[k] * scale + 0.5F);
+    const float at = batch.y[k] * scale + 0.5F;
+    const auto row = static_cast<int>(at);
     min = std::min(min, row);
     max = std::max(max, row);
   }
