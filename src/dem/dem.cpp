@@ -1,6 +1,7 @@
 #include "dem/dem.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cassert>
 #include <cmath>
@@ -13,6 +14,10 @@ namespace sandreel {
 namespace {
 
 constexpr int kMinPatches = 4;
+
+// A skin widens the cells, so in a crush more grains would be missed. There is none for so many steps after
+// one.
+constexpr int kStepsAfterCrush = 500;
 
 float largest(std::span<const float> radii) {
   // Positive floats are ordered like their bits, and a maximum of integers is vectorised.
@@ -45,7 +50,8 @@ bool Dem::sort_if_due(const Forces& forces, float dt) {
   if (!edited_ && lasting && scale == cutoff_.scale) return false;
   if (edited_) largest_radius_ = largest(grains_.radius.values());
   const float diameter = 2 * largest_radius_ * scale;
-  cutoff_ = {scale, forces.overdamped(dt) ? kDriftSkin * diameter : best_skin(diameter, last_move_)};
+  const float skin = careful_steps_ > 0 ? 0 : best_skin(diameter, last_move_);
+  cutoff_ = {scale, forces.overdamped(dt) ? kDriftSkin * diameter : skin};
   cells_.sort(grains_, spare_, forces.box, diameter + cutoff_.skin);
   edited_ = false;
   travelled_ = sheared_ = 0;
@@ -63,9 +69,11 @@ void Dem::step(const Forces& forces, float dt) {
   const int patches = patches_of(grains_.size());
   neighbours_.resize(std::max(patches, count_of(neighbours_)));
   motions_.resize(patches);
+  std::atomic<bool> crushed = false;
   balanced_for(patches, kMinPatches, [&](int begin, int end) {
     for (int patch = begin; patch < end; ++patch) {
-      if (sorted) find_neighbours(grains_, cells_.table(), cutoff_, patch, neighbours_[patch]);
+      if (sorted && !find_neighbours(grains_, cells_.table(), cutoff_, patch, neighbours_[patch]))
+        crushed = true;
       motions_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, spare_);
     }
   });
@@ -77,6 +85,8 @@ void Dem::step(const Forces& forces, float dt) {
   for (const PatchMotion& motion : motions_) sheared_ += motion.shear * dt / to_float(grains_.size());
   assert(std::isfinite(last_move_));
   travelled_ += last_move_;
+  careful_steps_ = crushed ? kStepsAfterCrush : std::max(careful_steps_ - 1, 0);
+  if (crushed) cutoff_.skin = 0;
 }
 
 }  // namespace sandreel

@@ -34,6 +34,7 @@ class Dem {
   std::vector<NeighbourList> neighbours_;  ///< Of each patch.
   std::vector<PatchMotion> motions_;       ///< Likewise.
   bool edited_ = true;
+  int careful_steps_ = 0;  ///< Still to be taken with no skin.
   float largest_radius_ = 0;
   float last_move_ = 0;  ///< The furthest that a grain moved in the last step.
   float travelled_ = 0;  ///< No grain has moved further since the last sort.

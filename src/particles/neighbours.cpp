@@ -91,7 +91,9 @@ HWY_INLINE std::array<Run, 3> hulls_of(const CellTable& table, Block block, int 
   return {below.run(), beside.run(), above.run()};
 }
 
-void add_each_window(const CellTable& table, Block block, int row, Candidates& candidates) {
+/// Returns whether every window was whole.
+bool add_each_window(const CellTable& table, Block block, int row, Candidates& candidates) {
+  bool whole = true;
   for (int particle = block.first; particle <= block.last; ++particle) {
     const std::int32_t* start = &table.start[table.cell_of(particle) + row * table.row_cells];
     Run near{start[-kCellsPerReach] - particle, start[kCellsPerReach + 1] - particle};
@@ -99,25 +101,29 @@ void add_each_window(const CellTable& table, Block block, int row, Candidates& c
       const int middle = row == 0 ? 0 : (start[0] + start[1]) / 2 - particle;
       near.begin = std::clamp(middle - kWidestWindow / 2, near.begin, near.end - kWidestWindow);
       near.end = near.begin + kWidestWindow;
+      whole = false;
     }
     candidates.add(near);
   }
+  return whole;
 }
 
-HWY_INLINE void find_candidates(const CellTable& table, Block block, Candidates& candidates) {
+HWY_INLINE bool find_candidates(const CellTable& table, Block block, Candidates& candidates) {
   const int first_cell = table.cell_of(block.first);
   const int last_cell = table.cell_of(block.last);
   const bool compact = last_cell - first_cell < kMaxSmoothCells;
   const std::array<Run, 3> hulls =
       compact ? hulls_of(table, block, first_cell, last_cell) : std::array<Run, 3>{};
+  bool whole = true;
   for (int row = -1; row <= 1; ++row) {
     const Run hull = hulls[row + 1];
     if (compact && hull.end - hull.begin <= kWidestWindow) {
       candidates.add(hull);
     } else {
-      add_each_window(table, block, row, candidates);
+      whole = add_each_window(table, block, row, candidates) && whole;
     }
   }
+  return whole;
 }
 
 /// Writes the index that each offset leads to, once, without the block's own. Returns how many.
@@ -147,19 +153,21 @@ HWY_INLINE std::size_t expand_runs(std::span<const Run> runs, int block, std::in
 
 }  // namespace
 
-void list_patch(const Particles& particles, CellTable table, Cutoff cutoff, int patch, NeighbourList& list) {
+bool list_patch(const Particles& particles, CellTable table, Cutoff cutoff, int patch, NeighbourList& list) {
   const int end = std::min((patch + 1) * kPatchSize, particles.size());
   std::array<std::int32_t, kMaxOffsets + kMaxLanes> others;
   std::size_t used = 0;
+  bool whole = true;
   for (int first = patch * kPatchSize; first < end; first += lanes()) {
     Candidates candidates;
-    find_candidates(table, {first, std::min(first + lanes(), end) - 1}, candidates);
+    whole = find_candidates(table, {first, std::min(first + lanes(), end) - 1}, candidates) && whole;
     const std::size_t count = expand_runs(candidates.in_order(), first, others.data());
     assert(count <= kMaxOffsets);
     if (list.size() <= used + count) list.resize(used + count + 1);
     list[used] = keep_neighbours(particles, cutoff, first, {others.data(), count}, &list[used] + 1);
     used += 1 + list[used];
   }
+  return whole;
 }
 
 void list_all(int particles, int patch, NeighbourList& list) {
@@ -182,11 +190,11 @@ namespace sandreel {
 HWY_EXPORT(list_patch);
 HWY_EXPORT(list_all);
 
-void find_neighbours(const Particles& particles, const CellTable& cells, Cutoff cutoff, int patch,
+bool find_neighbours(const Particles& particles, const CellTable& cells, Cutoff cutoff, int patch,
                      NeighbourList& list) {
   assert(patch >= 0 && patch < patches_of(particles.size()));
   assert(particles.x.data()[-1] == kFarAway && particles.x.data()[particles.size()] == kFarAway);
-  HWY_DYNAMIC_DISPATCH(list_patch)(particles, cells, cutoff, patch, list);
+  return HWY_DYNAMIC_DISPATCH(list_patch)(particles, cells, cutoff, patch, list);
 }
 
 void list_all_pairs(int particles, int patch, NeighbourList& list) {

@@ -35,8 +35,9 @@ inline std::span<const std::int32_t> take_block(const std::int32_t*& list) {
   return others;
 }
 
-/// The particles must be as the sort left them, and its reach must cover every neighbour.
-void find_neighbours(const Particles& particles, const CellTable& cells, Cutoff cutoff, int patch,
+/// The particles must be as the sort left them, and its reach must cover every neighbour. Returns false if
+/// they stand so densely that some may have been missed.
+bool find_neighbours(const Particles& particles, const CellTable& cells, Cutoff cutoff, int patch,
                      NeighbourList& list);
 
 /// With no search: lists every particle as a neighbour of every other.
