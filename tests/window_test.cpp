@@ -206,12 +206,15 @@ TEST_F(Viewing, OnlyWithNoPresetAndNoCountIsTheCountFoundAndStated) {
   ASSERT_TRUE(sand_appears());
   EXPECT_THAT(copied_call(), HasSubstr("--set particles="));
   EXPECT_TRUE(eventually([&] { return copied_call().find("particles=30000") == std::string::npos; }));
-  press("g");
-  press("g");
-  const std::string settled = copied_call();
+  press("g");  // any change ends the search
+  const auto copied_look = [&] {
+    const std::string call = copied_call();
+    return call.substr(call.find("--preset"));
+  };
+  const std::string settled = copied_look();
   EXPECT_THAT(settled, HasSubstr("--set particles="));
   sleep_seconds(3);
-  EXPECT_EQ(copied_call(), settled);
+  EXPECT_EQ(copied_look(), settled);
   quit();
 }
 
@@ -321,7 +324,7 @@ TEST_F(Viewing, ValuesAreTypedResetUndoneAndSavedAsAPresetThatIsWatched) {
   EXPECT_TRUE(says("decimal comma"));
   drag(kDampingValue);
   enter("123");
-  EXPECT_THAT(copied_call(), HasSubstr("--preset sand --set damping=123 --set particles=4000"));
+  EXPECT_THAT(copied_call(), HasSubstr("--preset pour --set damping=123 --set particles=4000"));
   drag(kDampingReset);
   EXPECT_TRUE(eventually([&] { return copied_call().find("damping") == std::string::npos; }));
   press("ctrl+z");

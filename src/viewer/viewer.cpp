@@ -59,12 +59,12 @@ PlayRange play_range(const PlayOptions& options, const Video& video) {
 /// The main thread's loop: takes input, picks the state that is due, and draws it.
 class Viewer {
  public:
-  Viewer(const PlayOptions& options, const Video& video)
+  Viewer(const PlayOptions& options, const Video& video, const Display& display)
       : options_(options),
         settings_{.params = options.params, .record_panel = options.record_panel},
         log_(options),
         scale_(options.ui_scale.value_or(Display::scale())),
-        window_(display_, "sandreel", window_size(options, video.aspect, scale_),
+        window_(display, "sandreel", window_size(options, video.aspect, scale_),
                 options.fullscreen ? Window::Style::kFullscreen : Window::Style::kNormal),
         threads_(options.threads.value_or(available_cores())),
         painter_(window_, options.renderer),
@@ -376,7 +376,6 @@ class Viewer {
   PlayLog log_;
   PlotHistory plot_history_;
 
-  Display display_;
   float scale_;
   Window window_;
   ThreadLimit threads_;
@@ -409,11 +408,12 @@ class Viewer {
 void play(PlayOptions options) {
   const Video video = open_input(options);
   options.replaceable = check_outputs(options, options.record, options.stats);
+  const Display display;  // whose failure is then all that is said
   if (options.automatic) {
     options.preset = choose_preset(options, video);
     options.preset_params = load_preset(options.preset);
   }
-  Viewer(options, video).run();
+  Viewer(options, video, display).run();
 }
 
 }  // namespace sandreel
