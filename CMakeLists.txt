@@ -8,13 +8,17 @@ option(SANDREEL_WERROR "Treat warnings as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# Each module is compiled as one file, which halves the time. Private names must differ within a module.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each module as one file")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_library(sandreel_options INTERFACE)
-target_include_directories(sandreel_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(sandreel_options INTERFACE
+  ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}) # the latter for the text that C++ shares with GLSL
 target_compile_options(sandreel_options INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
   -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2

@@ -12,7 +12,7 @@ function(sandreel_module name)
   target_link_libraries(${name} PUBLIC sandreel_options ${module_PUBLIC} PRIVATE ${module_PRIVATE})
 endfunction()
 
-file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/presets/*.toml ${PROJECT_SOURCE_DIR}/assets/*.mp4
   ${PROJECT_SOURCE_DIR}/assets/desktop/*.bmp)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
@@ -52,11 +52,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GRE
   target_compile_options(particles PRIVATE -Wno-maybe-uninitialized)
   target_compile_options(solver PRIVATE -Wno-maybe-uninitialized)
 endif()
-sandreel_module(engine PUBLIC solver source)
-sandreel_module(draw PUBLIC field snapshot glad PRIVATE PkgConfig::highway)
-target_include_directories(draw PUBLIC ${PROJECT_SOURCE_DIR}) # for the shading that C++ shares with GLSL
+sandreel_module(opengl PUBLIC support glad PRIVATE PkgConfig::egl)
+sandreel_module(gpu PUBLIC opengl solver)
+sandreel_module(engine PUBLIC gpu source)
+sandreel_module(draw PUBLIC field opengl snapshot PRIVATE PkgConfig::highway)
 
-sandreel_module(platform PUBLIC support SDL2::SDL2 PRIVATE glad PkgConfig::egl $<TARGET_NAME_IF_EXISTS:X11::X11> ${CMAKE_DL_LIBS})
+sandreel_module(platform PUBLIC opengl SDL2::SDL2 PRIVATE $<TARGET_NAME_IF_EXISTS:X11::X11> ${CMAKE_DL_LIBS})
 sandreel_module(libav PUBLIC platform PkgConfig::ffmpeg)
 sandreel_module(media PUBLIC libav source PRIVATE PkgConfig::mpv)
 sandreel_module(store PUBLIC params platform PRIVATE libav tomlplusplus::tomlplusplus ZLIB::ZLIB)

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-add_library(core_kit STATIC kit/dump.cpp kit/pictures.cpp kit/plain_dem.cpp)
+add_library(core_kit STATIC kit/dump.cpp kit/either_solver.cpp kit/pictures.cpp kit/plain_dem.cpp)
 target_include_directories(core_kit PUBLIC .)
 target_link_libraries(core_kit PUBLIC draw engine PkgConfig::highway GTest::gmock GTest::gtest_main rapidcheck)
 # The code under test is optimised; the tests themselves should build quickly.
@@ -23,16 +23,28 @@ function(sandreel_tests name kit)
   gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name} ${tests_PROPERTIES})
 endfunction()
 
+# The check program runs these too.
+add_library(law_tests OBJECT boids_test.cpp dem_test.cpp gpu_test.cpp verification_test.cpp)
+target_link_libraries(law_tests PUBLIC core_kit)
+
 # Every object of these modules is linked, so none of them can come to need libmpv, FFmpeg or SDL unnoticed.
-sandreel_tests(core_tests core_kit
-  SOURCES boids_test.cpp channel_test.cpp dem_test.cpp engine_test.cpp field_test.cpp flock_test.cpp light_test.cpp
-          pacing_test.cpp pour_test.cpp sand_test.cpp verification_test.cpp worker_test.cpp)
+sandreel_tests(core_tests "law_tests;core_kit"
+  SOURCES channel_test.cpp engine_test.cpp field_test.cpp flock_test.cpp light_test.cpp
+          pacing_test.cpp pour_test.cpp sand_test.cpp worker_test.cpp)
 set_target_properties(core_tests PROPERTIES
-  LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,draw,engine,solver,pour,population,boids,dem,particles,field,params,support")
+  LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,draw,engine,gpu,opengl,solver,pour,population,boids,dem,particles,field,params,support")
+
+# These run again on the GPU solver. The others count on the CPU's own means, or take too long in software.
+set(gpu_laws "Verification.*:DemKernels.Follow*:Steering.*")
+set(gpu_scenes "Sand.Surplus*:Sand.GrainsThatAreLeaving*:Pour.EveryGrain*:Pour.SandForACut*:Flock.Trails*")
+set(not_on_gpu "Verification.AHeapIs*")
+gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60 TEST_PREFIX OnGpu. TEST_LIST on_gpu
+  TEST_FILTER "${gpu_laws}:${gpu_scenes}-${not_on_gpu}" PROPERTIES LABELS on_gpu ENVIRONMENT SANDREEL_TEST_SOLVER=gpu
+  ENVIRONMENT_MODIFICATION LP_NUM_THREADS=set:0) # llvmpipe is quicker at small dispatches with no threads
 
 sandreel_tests(offline_tests program_kit
-  SOURCES auto_test.cpp bench_test.cpp film_test.cpp footage_test.cpp formats_test.cpp inputs_test.cpp
-          install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp stored_test.cpp)
+  SOURCES auto_test.cpp bench_test.cpp film_test.cpp footage_test.cpp formats_test.cpp gpu_program_test.cpp
+          inputs_test.cpp install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp stored_test.cpp)
 
 # These play in real time, so each has the machine to itself.
 sandreel_tests(live_tests program_kit
@@ -43,3 +55,7 @@ sandreel_tests(live_tests program_kit
 find_package(benchmark REQUIRED)
 add_executable(stage_benchmarks bench/stages.cpp)
 target_link_libraries(stage_benchmarks PRIVATE solver draw benchmark::benchmark_main)
+
+add_executable(gpu_check bench/gpu_check.cpp)
+target_link_libraries(gpu_check PRIVATE law_tests core_kit)
+target_compile_definitions(gpu_check PRIVATE SANDREEL_GPU_CHECKS="${gpu_laws}:GpuKernels.*:GpuSolver.*-${not_on_gpu}")

@@ -36,6 +36,20 @@ TEST(Bench, TheHashFollowsTheStateAndNotTheThreads) {
   }
 }
 
+TEST(Bench, TheGpuSolverEndsWithTheSameEnergyAndRepeats) {
+  for (const std::string law : {"linear", "hertz"}) {
+    const auto result = [&](const std::string& solver) {
+      return bench({"--law", law, "--nx", "48", "--ny", "40", "--steps", "400", "--solver", solver});
+    };
+    const std::string on_gpu = result("gpu");
+    EXPECT_EQ(field(on_gpu, "solver"), R"("gpu")");
+    EXPECT_NEAR(
+        std::stod(field(on_gpu, "kinetic_energy")) / std::stod(field(result("cpu"), "kinetic_energy")), 1,
+        0.03);
+    EXPECT_EQ(field(result("gpu"), "state_hash"), field(on_gpu, "state_hash"));
+  }
+}
+
 TEST(Bench, OneGrainIsASceneAndTheResultIsReadableWithoutJson) {
   const Outcome outcome = run_sandreel({"bench", "--nx", "1", "--ny", "1", "--steps", "10"});
   EXPECT_EQ(outcome.status, 0);

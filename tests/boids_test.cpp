@@ -8,13 +8,14 @@
 #include <cmath>
 
 #include "boids/cell_guide.hpp"
+#include "kit/either_solver.hpp"
 #include "kit/properties.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel::test {
 namespace {
 
-constexpr float kStep = 0.1F;
+constexpr float kFlightStep = 0.1F;
 constexpr FlockRules kLoners{.box = {100, 100}, .perception = 4, .personal_space = 2, .cruise_speed = 1};
 
 struct Boid {
@@ -22,18 +23,28 @@ struct Boid {
   glm::vec2 velocity;
 };
 
-Boids::Guide asking(glm::vec2 velocity) {
-  return [=](const Particles&, int, PatchVectors& asked) {
-    asked.x.fill(velocity.x);
-    asked.y.fill(velocity.y);
-  };
+Particles fly_on_gpu(const Particles& boids, const FlockRules& rules, int steps, glm::vec2 asked) {
+  VectorField guide({1, 1});
+  each_cell({3, 3}, [&](int x, int y) { guide.set(x - 1, y - 1, asked); });
+  GpuBox box(test_device());
+  box.edit() = boids;
+  for (int step = 0; step < steps; ++step) box.fly(rules, guide, kFlightStep);
+  return box.grains();
 }
 
-std::vector<Boid> fly(std::vector<Boid> flock, const FlockRules& rules, int steps,
-                      const Boids::Guide& guide = {}, Boids::Search search = Boids::Search::kSpatialHash) {
+std::vector<Boid> fly(std::vector<Boid> flock, const FlockRules& rules, int steps, glm::vec2 asked = {},
+                      Boids::Search search = Boids::Search::kSpatialHash) {
   Boids boids;
   for (const Boid& boid : flock) boids.edit().add(boid.at, boid.velocity, 0.1F, boids.particles().size());
-  for (int step = 0; step < steps; ++step) boids.step(rules, guide, kStep, search);
+  const auto guide = [asked](const Particles&, int, PatchVectors& velocities) {
+    velocities.x.fill(asked.x);
+    velocities.y.fill(asked.y);
+  };
+  if (on_gpu() && search == Boids::Search::kSpatialHash) {
+    boids.edit() = fly_on_gpu(boids.particles(), rules, steps, asked);
+  } else {
+    for (int step = 0; step < steps; ++step) boids.step(rules, guide, kFlightStep, search);
+  }
   const Particles& flown = boids.particles();
   for (int k = 0; k < flown.size(); ++k) flock[flown.tag[k]] = {flown.position(k), flown.velocity(k)};
   return flock;
@@ -87,12 +98,13 @@ TEST(Steering, CohesionDrawsTogetherThoseThatSeeEachOther) {
 TEST(Steering, ABoidTurnsAtItsRateAndNeverStops) {
   FlockRules rules = kLoners;
   const auto called_back = [&](int steps) {
-    return fly({{{50, 50}, {1, 0}}}, rules, steps, asking({-9, 0.1F}))[0].velocity;
+    return fly({{{50, 50}, {1, 0}}}, rules, steps, {-9, 0.1F})[0].velocity;
   };
   EXPECT_LT(called_back(1).x, -7);
   rules.turn_rate = 2;
   for (int steps = 1; steps <= 6; ++steps) {
-    EXPECT_NEAR(std::atan2(called_back(steps).y, called_back(steps).x), 2 * kStep * to_float(steps), 1e-4);
+    EXPECT_NEAR(std::atan2(called_back(steps).y, called_back(steps).x), 2 * kFlightStep * to_float(steps),
+                1e-4);
     EXPECT_NEAR(glm::length(called_back(steps)), 1, 1e-4);
   }
   EXPECT_LT(called_back(20).x, -9);
@@ -108,7 +120,7 @@ TEST(Steering, ABoidAtRestSetsOffAtItsCruisingSpeed) {
 TEST(Steering, AccelerationAndSpeedAreLimited) {
   FlockRules rules{.box = {100, 100}, .perception = 1};
   const auto speed_after = [&](int steps) {
-    return fly({{{5, 50}, {}}}, rules, steps, asking({20, 0}))[0].velocity.x;
+    return fly({{{5, 50}, {}}}, rules, steps, {20, 0})[0].velocity.x;
   };
   EXPECT_NEAR(speed_after(1), 20, 1e-3);
   rules.steering = 4;
@@ -149,7 +161,7 @@ TEST(Steering, TheHashFindsWhatAllPairsDoAndEveryLimitHoldsOnEachInstructionSet)
                              some(1), 1 + some(5), some(20), some(30), some(1)};
       const std::vector<Boid> before =
           scattered(pick(1, static_cast<int>(box.x * box.y)), {}, box, 3, pick(0, 999));
-      const Boids::Guide guide = asking({some(4) - 2, some(4) - 2});
+      const glm::vec2 guide = {some(4) - 2, some(4) - 2};
       const std::vector<Boid> after = fly(before, rules, 1, guide);
       const std::vector<Boid> by_all_pairs = fly(before, rules, 1, guide, Boids::Search::kAllPairs);
       for (std::size_t k = 0; k < after.size(); ++k) {
@@ -157,8 +169,8 @@ TEST(Steering, TheHashFindsWhatAllPairsDoAndEveryLimitHoldsOnEachInstructionSet)
         const float speed = glm::length(after[k].velocity);
         RC_ASSERT(speed > 0.999F * rules.cruise_speed && speed < 1.001F * rules.top_speed);
         RC_ASSERT(glm::dot(after[k].velocity / speed, glm::normalize(before[k].velocity)) >
-                  std::cos(rules.turn_rate * kStep) - 1e-4F);
-        const glm::vec2 moved = glm::clamp(before[k].at + kStep * after[k].velocity, {0, 0}, box);
+                  std::cos(rules.turn_rate * kFlightStep) - 1e-4F);
+        const glm::vec2 moved = glm::clamp(before[k].at + kFlightStep * after[k].velocity, {0, 0}, box);
         RC_ASSERT(glm::distance(after[k].at, moved) < 1e-4F);
       }
     });

@@ -8,6 +8,7 @@
 #include <set>
 #include <tuple>
 
+#include "kit/either_solver.hpp"
 #include "kit/plain_dem.hpp"
 #include "kit/properties.hpp"
 #include "support/numeric.hpp"
@@ -51,7 +52,7 @@ ContactLaw any_law() {
 
 /// Takes a step, and holds each grain to the plain law. Those that have been crushed, and so have
 /// forgotten some of their springs, are noted by tag.
-void check_step(Dem& dem, PlainDem& plain, const Forces& forces, std::set<int>& forgetful) {
+void check_step(EitherDem& dem, PlainDem& plain, const Forces& forces, std::set<int>& forgetful) {
   constexpr float kStep = 0.002F;
   const Particles before = dem.grains();
   std::map<int, int> index_of;
@@ -80,7 +81,7 @@ TEST(DemKernels, FollowThePlainLawOnEachInstructionSetWhileGrainsComeAndGo) {
       const ContactLaw pair = any_law();
       const Forces forces{box, pair, pick(0, 1) == 0 ? pair : any_law(), 9, 5, 1e9F, &drive};
       std::mt19937 random(pick(0, 1 << 20));
-      Dem dem;
+      EitherDem dem;
       PlainDem plain;
       std::set<int> forgetful;
       scatter(dem.edit(), box, random, static_cast<int>(box.x * box.y) * pick(1, 8) / 5 + 1,

@@ -103,7 +103,7 @@ TEST_F(Desktop, MoreParticlesGetTheFinerFramesThatARenderWould) {
   Params params;
   params.particles = 4000;
   const Video video = open_video(open_media(clip.path));
-  Playback playback(params, 1);
+  Playback playback(make_cpu_solver(1), params);
   playback.open(open_for_play(video, clip.path, {}, params));
   playback.pause();
   playback.seek(3);

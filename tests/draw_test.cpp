@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <set>
 
-#include "draw/gl_objects.hpp"
 #include "draw/rasteriser.hpp"
 #include "kit/desktop.hpp"
 #include "kit/pictures.hpp"
 #include "kit/properties.hpp"
 #include "kit/readback.hpp"
+#include "opengl/context.hpp"
+#include "opengl/objects.hpp"
 #include "params/preset.hpp"
-#include "platform/opengl.hpp"
 #include "platform/window.hpp"
 
 namespace sandreel::test {

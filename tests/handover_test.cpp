@@ -32,7 +32,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   Exporter exporter(messages);
   BackgroundDump dump(folder / "dump", {});
   Opener opener(messages, true);
-  Playback playback(options.params, 1);
+  Playback playback(make_cpu_solver(1), options.params);
   exporter.start(options, open_video(open_media(clip.path)));
   opener.open(clip.path);
 

@@ -164,7 +164,7 @@ TEST_F(Render, WhatIsPastALimitIsRefusedBeforeTheMemoryIsTaken) {
         {render(convert("thin.png", {"-vf", "scale=2000:20,setsar=1", "-frames:v", "1"}), {"-o", out}),
          "16 times"},
         {render(clip.path, {"-o", out, "--size", "99999x100"}), "to 8192"},
-        {render(clip.path, {"-o", out, "--particles", "1e9"}), "to 2000000"},
+        {render(clip.path, {"-o", out, "--particles", "1e9"}), "to 16000000"},
         {render(clip.path, {"-o", out, "--preset", folder / "huge.toml"}), "over 1 MB"}}) {
     EXPECT_NE(outcome.status, 0);
     EXPECT_THAT(outcome.err, HasSubstr(words));

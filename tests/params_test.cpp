@@ -203,7 +203,7 @@ TEST(CommandLine, AWrongCallGivesOneLineAndStatus2) {
       {{"bench", "--steps", "0"}, "--steps"},
       {{"bench", "--nx", "20000", "--ny", "20000"}, "at most"},
       {{"params", "--preset", "snad"}, "boids, boids-classic"},
-      {{"--particles", "9000000"}, "from 100 to 2000000"},
+      {{"--particles", "90000000"}, "from 100 to 16000000"},
       {{"--particles", "100.000"}, "ambiguous"},
       {{"--size", "big"}, "960x720"},
       {{"--start", "1,5"}, "decimal comma"},

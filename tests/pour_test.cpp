@@ -87,20 +87,23 @@ class Ledger {
     }
     known_ = std::move(present);
     const PourCounts counts = now.stats.pour.value_or(PourCounts{});
-    if (counts.came_in != came_in_ || counts.gone != gone_ ||
-        came_in_ != count_in(Layer::kHeld, now) + counts.in_air + counts.heaped + gone_)
+    seen_.push_back({came_in_, gone_, in_air(now), count_in(Layer::kHeaped, now)});
+    const PourCounts seen = seen_[seen_.size() - 1 - (on_gpu() ? gpu::Pool::kLag : 0)];
+    if (counts.came_in != seen.came_in || counts.gone != seen.gone || counts.in_air != seen.in_air ||
+        counts.heaped != seen.heaped)
       return testing::AssertionFailure() << "the counts differ";
     return testing::AssertionSuccess();
   }
 
  private:
   std::map<std::uint64_t, Particle> known_;
+  std::vector<PourCounts> seen_{gpu::Pool::kLag};
   std::int64_t came_in_ = 0;
   std::int64_t gone_ = 0;
 };
 
 TEST(Pour, EveryGrainComesFromAboveAndIsHeldFallingHeapedOrGoneBelowWhateverTheSettings) {
-  check_property(25, [] {
+  check_property(on_gpu() ? 1 : 25, [] {
     const FrameShape shape{*rc::gen::element(0.F, 0.5625F, 2.4F), pick(0, 1) == 1};
     Show show(pour_of(1500));
     show.set_shape(shape);

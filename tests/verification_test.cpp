@@ -1,4 +1,4 @@
-// The solver against closed-form answers. docs/physics.md lists them.
+// Either solver against closed-form answers. docs/physics.md lists them.
 #include <gtest/gtest.h>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
@@ -8,7 +8,7 @@
 #include <numbers>
 #include <vector>
 
-#include "dem/dem.hpp"
+#include "kit/either_solver.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel::test {
@@ -19,8 +19,8 @@ using std::numbers::pi;
 
 constexpr float kRadius = 0.5F;
 
-void run(Dem& dem, const Forces& forces, float seconds, float dt) {
-  for (int step = 0; step < round_to_int(seconds / dt); ++step) dem.step(forces, dt);
+void run(EitherDem& dem, const Forces& forces, float seconds, float dt) {
+  dem.step(forces, dt, round_to_int(seconds / dt));
 }
 
 int index_of(const Particles& grains, int tag) {
@@ -28,8 +28,8 @@ int index_of(const Particles& grains, int tag) {
 }
 
 /// A disc that rests on the floor under `forces`.
-Dem disc_on_floor(const Forces& forces, float speed, float spin) {
-  Dem dem;
+EitherDem disc_on_floor(const Forces& forces, float speed, float spin) {
+  EitherDem dem;
   Particles& grains = dem.edit();
   grains.set_roughness(forces.wall.roughness());
   grains.add({1, kRadius - forces.gravity / forces.wall.stiffness}, {speed, 0}, kRadius, 0);
@@ -52,7 +52,7 @@ struct Impact {
 };
 
 Impact head_on(const ContactLaw& law, float speed, float other_radius, float dt) {
-  Dem dem;
+  EitherDem dem;
   dem.edit().add({0.7F, 1}, {speed / 2, 0}, kRadius, 0);
   dem.edit().add({0.71F + kRadius + other_radius, 1}, {-speed / 2, 0}, other_radius, 1);
   const Particles& grains = dem.grains();
@@ -60,16 +60,17 @@ Impact head_on(const ContactLaw& law, float speed, float other_radius, float dt)
   for (int step = 0; step < 4000; ++step) {
     const float before = grains.vx[0];
     dem.step({.box = {4, 2}, .pair = law}, dt);
-    impact.duration += grains.vx[0] != before ? dt : 0;
+    impact.duration += dem.grains().vx[0] != before ? dt : 0;
     impact.peak_overlap =
         std::max<double>(impact.peak_overlap, kRadius + other_radius - (grains.x[1] - grains.x[0]));
+    if (impact.duration > 0 && grains.x[1] - grains.x[0] > kRadius + other_radius) break;
   }
   impact.restitution = (grains.vx[1] - grains.vx[0]) / speed;
   return impact;
 }
 
 TEST(Verification, FreeFall) {
-  Dem dem;
+  EitherDem dem;
   dem.edit().add({5, 9}, {}, kRadius, 0);
   run(dem, {.box = {10, 10}, .gravity = 10}, 1, 0.001F);
   EXPECT_NEAR(dem.grains().vy[0], -10, 0.001);
@@ -77,7 +78,7 @@ TEST(Verification, FreeFall) {
 }
 
 TEST(Verification, TerminalSpeed) {
-  Dem dem;
+  EitherDem dem;
   dem.edit().add({5, 90}, {}, kRadius, 0);
   for (int step = 1; step <= 3000; ++step) {
     dem.step({.box = {10, 100}, .gravity = 10, .damping = 2}, 0.001F);
@@ -113,7 +114,7 @@ TEST(Verification, PeakOverlapAndDurationOfAHertzImpact) {
 TEST(Verification, ASlidingDiscStartsToRollAtTwoThirdsOfItsSpeed) {
   const Forces forces{
       .box = {20, 2}, .wall = {.stiffness = 1e5F, .dashpot = 200, .friction = 0.25F}, .gravity = 10};
-  Dem dem = disc_on_floor(forces, 3, 0);
+  EitherDem dem = disc_on_floor(forces, 3, 0);
   // It slides for speed / (3 friction gravity), which is 0.4 s.
   run(dem, forces, 0.2F, 2e-4F);
   EXPECT_NEAR(dem.grains().vx[0], 3 - 2.5 * 0.2, 0.005);
@@ -127,7 +128,7 @@ TEST(Verification, ASlidingDiscStartsToRollAtTwoThirdsOfItsSpeed) {
 
 /// Throws a disc at the floor, at a speed of 1 towards it, and returns its speed along it and its spin.
 dvec2 bounce(ContactLaw law, float along) {
-  Dem dem;
+  EitherDem dem;
   dem.edit().add({1, kRadius + 0.001F}, {along, -1}, kRadius, 0);
   run(dem, {.box = {4, 2}, .wall = law}, 0.04F, 1e-5F);
   EXPECT_NEAR(dem.grains().vy[0], 1, 0.002);
@@ -157,7 +158,7 @@ TEST(Verification, RollingFrictionSpinsADiscDownAndThenHoldsIt) {
       .wall = {.stiffness = 1e5F, .dashpot = 200, .friction = 0.8F, .rolling_friction = 0.15F},
       .gravity = 10};
   const double slowing = 2.0 / 3 * 0.15 * 10;
-  Dem dem = disc_on_floor(forces, 2, -2);
+  EitherDem dem = disc_on_floor(forces, 2, -2);
   run(dem, forces, 1, 2e-4F);
   EXPECT_NEAR(dem.grains().vx[0], 2 - slowing, 0.005);
   EXPECT_NEAR(dem.grains().friction->spin[0], slowing - 2, 0.005);
@@ -169,7 +170,7 @@ TEST(Verification, RollingFrictionSpinsADiscDownAndThenHoldsIt) {
 TEST(Verification, StaticFrictionHoldsAStackThroughEveryReordering) {
   const ContactLaw law{.stiffness = 1e5F, .dashpot = 100, .friction = 0.5F, .rolling_friction = 0.8F};
   const VectorField push = halves(1, 1);
-  Dem dem;
+  EitherDem dem;
   dem.edit().add({1, 0.5F}, {}, kRadius, 0);
   dem.edit().add({1, 1.5F}, {}, kRadius, 1);
   for (int step = 0; step < 10000; ++step) {
@@ -194,7 +195,7 @@ TEST(Verification, PullOffForceUnderCohesion) {
         .pair = {.stiffness = 1e4F, .dashpot = 20, .hertz_length = hertz_length, .adhesion = 400},
         .damping = 400};
     const double pull_off = 400 * kRadius / 2;
-    Dem dem;
+    EitherDem dem;
     dem.edit().add({4.48F, 1}, {}, kRadius, 0);
     dem.edit().add({5.52F, 1}, {}, kRadius, 1);
     const auto overlap_under = [&](double fraction) {
@@ -213,8 +214,8 @@ TEST(Verification, PullOffForceUnderCohesion) {
 }
 
 /// Discs of mixed sizes on a lattice, with random velocities.
-Dem lattice(glm::vec2 corner, int columns, int rows, float speed, int seed) {
-  Dem dem;
+EitherDem lattice(glm::vec2 corner, int columns, int rows, float speed, int seed) {
+  EitherDem dem;
   for (int k = 0; k < columns * rows; ++k) {
     const auto chance = [&](int stream) { return hash_unit(k, 4 * seed + stream); };
     const glm::ivec2 place(k % columns, k / columns);
@@ -235,7 +236,7 @@ TEST(Verification, MomentumAndAngularMomentumAreConserved) {
     return total;
   };
   for (const ContactLaw law : {ContactLaw{1e4F, 20}, ContactLaw{3e4F, 30, 0.3F, 0.5F, 0.2F, 200}}) {
-    Dem dem = lattice({18, 18}, 20, 20, 5, 0);
+    EitherDem dem = lattice({18, 18}, 20, 20, 5, 0);
     const Particles start = dem.grains();
     run(dem, {.box = {60, 60}, .pair = law}, 1.5F, 0.001F);
     double exchanged = 0;
@@ -278,9 +279,9 @@ TEST(Verification, EnergyStaysBoundedOverALongUndampedRun) {
   for (const ContactLaw law :
        {ContactLaw{.stiffness = 1e4F}, ContactLaw{.stiffness = 5e4F, .hertz_length = 0.5F}}) {
     const Forces forces{.box = {12, 14}, .pair = law, .wall = law, .gravity = 2};
-    Dem dem = lattice({0.6F, 0.6F}, 10, 10, 5, 0);
+    EitherDem dem = lattice({0.6F, 0.6F}, 10, 10, 5, 0);
     const double at_first = energy(dem.grains(), forces);
-    for (int second = 0; second < 100; ++second) {
+    for (int second = 0; second < (on_gpu() ? 5 : 100); ++second) {
       run(dem, forces, 1, 5e-4F);
       ASSERT_NEAR(energy(dem.grains(), forces) / at_first, 1, 0.01) << second;
     }
@@ -297,7 +298,7 @@ double heap_angle(float friction, float rolling_friction, float adhesion) {
                       .damping = 1};
   dvec2 sums(0);
   for (int seed = 0; seed < 2; ++seed) {
-    Dem dem = lattice({100 - 0.6F * 13, 0.6F}, 14, 40, 1, seed);
+    EitherDem dem = lattice({100 - 0.6F * 13, 0.6F}, 14, 40, 1, seed);
     run(dem, forces, 25, 0.002F);
     for (int k = 0; k < dem.grains().size(); ++k)
       sums += dvec2(std::abs(dem.grains().x[k] - 100), dem.grains().y[k]);

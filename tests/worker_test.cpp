@@ -28,6 +28,8 @@ class RemoteSolver final : public Solver {
   explicit RemoteSolver(Probe& probe) : probe_(probe) {}
 
   void reset(float aspect) override { cpu_->reset(aspect); }
+  void restore(const SolverState& state) override { cpu_->restore(state); }
+  [[nodiscard]] SolverState read_state() const override { return cpu_->read_state(); }
   Size prepare(const Physics& physics, float seconds) override { return cpu_->prepare(physics, seconds); }
   StepStats step(const SolverStep& step) override {
     probe_.before_step(step);

@@ -59,6 +59,11 @@ void add_threads_flag(CLI::App& app, std::optional<int>& threads) {
   add_value(app, "--threads", "N", threads, integer_from(1, 1024), "Threads for the simulation");
 }
 
+void add_solver_flag(CLI::App& app, SolverChoice& solver) {
+  add_value(app, "--solver", "auto|cpu|gpu", solver, parse_solver,
+            "What simulates the particles; auto by default in the window, and otherwise cpu");
+}
+
 void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
   add_value(app, "VIDEO", "FILE", options.video, as_is, "The video; without one, the built-in demo");
   add_param_flags(app, flags);
@@ -73,6 +78,7 @@ void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
   add_value(app, "--dump", "FILE|-", options.dump, as_is,
             "Write the particles of each frame as a LAMMPS dump; a .gz is compressed");
   add_value(app, "--renderer", "auto|gl|cpu", options.renderer, parse_renderer, "What draws the particles");
+  add_solver_flag(app, options.solver);
   add_threads_flag(app, options.threads);
   add_value(
       app, "--seed", "N", options.seed, [](auto& text) { return parse_integer(text, 0, 1e15); },
@@ -120,6 +126,7 @@ void add_bench_flags(CLI::App& app, BenchOptions& options) {
   add_value(app, "--ny", "N", options.scene.rows, integer_from(1, 20000), "Rows; 208 by default");
   add_value(app, "--steps", "N", options.steps, integer_from(1, 1000000000), "Time steps; 2000 by default");
   add_threads_flag(app, options.threads);
+  add_solver_flag(app, options.solver);
   app.add_flag("--json", options.json, "Print the result as JSON");
 }
 
@@ -178,6 +185,7 @@ bool parse(CLI::App& app, std::span<const char* const> words) {
 
 std::optional<Options> parse_play(std::span<const char* const> words) {
   PlayOptions options;
+  options.solver = SolverChoice::kAuto;
   ParamFlags flags;
   CLI::App app("Plays a video as a live simulation of sand, with its sound.", "sandreel");
   app.option_defaults()->ignore_case();

@@ -13,6 +13,7 @@ struct BenchOptions {
   Stir scene;
   int steps = 2000;
   std::optional<int> threads;
+  SolverChoice solver = SolverChoice::kCpu;
   bool json = false;
 };
 

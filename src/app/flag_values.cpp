@@ -87,6 +87,13 @@ RendererChoice parse_renderer(std::string_view text) {
   throw UsageError(fmt::format("must be auto, gl or cpu, not '{}'", text));
 }
 
+SolverChoice parse_solver(std::string_view text) {
+  if (plain_word(text) == "auto") return SolverChoice::kAuto;
+  if (plain_word(text) == "cpu") return SolverChoice::kCpu;
+  if (plain_word(text) == "gpu") return SolverChoice::kGpu;
+  throw UsageError(fmt::format("must be auto, cpu or gpu, not '{}'", text));
+}
+
 ContactModel parse_law(std::string_view text) {
   if (plain_word(text) == "linear") return ContactModel::kLinear;
   if (plain_word(text) == "hertz") return ContactModel::kHertz;

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "film/options.hpp"
+#include "gpu/solver_switch.hpp"
 
 namespace sandreel {
 
@@ -24,6 +25,7 @@ double parse_rate(std::string_view text);
 /// "10" and "10MB" are ten million bytes, and "10MiB" is 10 × 2²⁰.
 double parse_bytes(std::string_view text);
 RendererChoice parse_renderer(std::string_view text);
+SolverChoice parse_solver(std::string_view text);
 ContactModel parse_law(std::string_view text);
 
 }  // namespace sandreel

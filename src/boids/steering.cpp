@@ -16,10 +16,6 @@ namespace sandreel::HWY_NAMESPACE {
 namespace {
 
 constexpr float kTinySquare = 1e-20F;
-constexpr float kTinySpeed = 1e-6F;
-
-// A wall is avoided more strongly than a boid, since it does not move away.
-constexpr float kWallAvoidance = 2;
 
 struct Vec2 {
   FloatVec x, y;

@@ -4,8 +4,11 @@
 
 #include "particles/neighbours.hpp"
 #include "particles/particles.hpp"
+#include "support/glsl.hpp"
 
 namespace sandreel {
+
+#include "shaders/rules/boids.glsl"
 
 /// How boids fly, in any consistent units. docs/boids.md gives the equations.
 struct FlockRules {

@@ -7,13 +7,6 @@
 
 namespace sandreel {
 
-/// The tangential stiffness and damping, as fractions of the normal ones.
-constexpr float kShearStiffness = 2.F / 7;
-constexpr float kShearDashpot = 0.5F;
-
-/// The gap at which a cohesive bridge breaks, over the sum of the two radii.
-constexpr float kBridgeLength = 0.1F;
-
 /// What two bodies do to each other. docs/physics.md gives the equations.
 struct ContactLaw {
   float stiffness = 0;  ///< The linear law pushes with max(0, stiffness overlap - dashpot parting_speed).

@@ -82,6 +82,16 @@ StableValues stable_values(const Physics& physics, float dt, float wind_period, 
   return stable;
 }
 
+Forces Stepping::forces(const Physics& physics, glm::vec2 box) const {
+  constexpr float kTopSpeed = 25;  // heights/s
+  return {box, stable.contact, against_a_wall(stable.contact), physics.gravity, physics.damping, kTopSpeed};
+}
+
+DriveRule Stepping::drive_rule(const Physics& physics) const {
+  return {1 / stable.wind_response, physics.wind_speed, physics.damping, stable.boundary,
+          physics.boundary_reach};
+}
+
 float longest_substep(Physics physics) {
   physics.damping = 0;
   return std::sqrt(stiffest(physics, 1) / physics.stiffness);

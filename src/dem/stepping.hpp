@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dem/forces.hpp"
+#include "field/stencils.hpp"
 #include "field/target.hpp"
 #include "params/limits.hpp"
 #include "params/params.hpp"
@@ -34,6 +35,10 @@ struct Stepping {
   int wind_updates;
   float dt;
   StableValues stable;
+
+  [[nodiscard]] int first_substep(int update) const { return substeps * update / wind_updates; }
+  [[nodiscard]] Forces forces(const Physics& physics, glm::vec2 box) const;
+  [[nodiscard]] DriveRule drive_rule(const Physics& physics) const;
 };
 
 /// The number of substeps in `seconds`, at a given number for each 1/30 s.

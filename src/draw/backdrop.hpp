@@ -15,21 +15,28 @@ struct Backdrop {
   glm::vec2 extent{1};
 };
 
+/// Sets all but its cells.
+void place_backdrop(const Scene& scene, Backdrop& backdrop);
+
+/// Of the levels of the pyramid that spreads the bloom.
+inline std::array<float, 3> bloom_weights(float strength) {
+  return {0.5F * strength, 0.3F * strength, 0.2F * strength};
+}
+
 /// Paints backdrops on the grid of a light map.
 class BackdropPainter {
  public:
   explicit BackdropPainter(const LightMap& light) : light_(light) {}
 
-  /// For the bloom of the next wall: a particle sends out so much `light` from the `fraction` of the stage
-  /// that it covers.
+  /// For the bloom of the next wall: a sprite sends out so much `light` from its footprint.
   void begin_bloom();
-  void add_bloom(glm::vec2 position, glm::vec3 light, float fraction);
+  void add_bloom(glm::vec3 footprint, glm::vec3 light);
 
-  /// The wall, with the shadows on it, the light between packed grains of the colour `sand`, and the bloom.
-  void paint_wall(const Scene& scene, glm::vec3 sand, Backdrop& backdrop);
+  /// The wall, with the shadows on it, the light between packed grains, and the bloom.
+  void paint_wall(const Scene& scene, Backdrop& backdrop);
 
-  /// A lightbox's glass, where sand scatters part of the light away: `absorption` for a full cover.
-  void paint_lamp(const Scene& scene, glm::vec3 absorption, Backdrop& backdrop) const;
+  /// A lightbox's glass.
+  void paint_lamp(const Scene& scene, Backdrop& backdrop) const;
 
  private:
   void spread_bloom(float strength);

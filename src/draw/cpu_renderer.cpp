@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <optional>
 
-#include "draw/gl_objects.hpp"
 #include "draw/lit_rasteriser.hpp"
 #include "draw/rasteriser.hpp"
 #include "draw/renderer.hpp"
+#include "opengl/objects.hpp"
 
 namespace sandreel {
 namespace {

@@ -18,7 +18,7 @@ Grade::Grade(const Look& look)
 
 glm::vec3 Grade::of_colour(glm::vec3 colour) const {
   if (neutral_) return colour;
-  const glm::vec3 light = graded(to_linear(colour));
+  const glm::vec3 light = of_light(to_linear(colour));
   return to_srgb(light / std::max({light.r, light.g, light.b, 1.F}));
 }
 

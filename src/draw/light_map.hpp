@@ -1,50 +1,52 @@
 #pragma once
 
-#include <glm/vec3.hpp>
-
 #include <span>
+#include <vector>
 
-#include "draw/renderer.hpp"
+#include "draw/style.hpp"
 #include "field/pyramid.hpp"
 
 namespace sandreel {
 
-/// The light that reaches a particle.
-struct Illumination {
-  glm::vec3 light;
-  float sun;  ///< Over that on a flat, open wall.
-  float opacity = 1;
+/// Which blurs of the cover make a relief and its shadows, as levels of a pyramid.
+struct Relief {
+  Relief(const Style& style, float strength);
+
+  std::vector<float> weights;  ///< Of each level in the height. The last is the wide blur.
+  int shadow_level;
+  int lump_level;
+  float lump_weight;
 };
 
 /// All the light that varies smoothly: relief and shadow. It is found from where the particles are,
-/// and from nothing else.
+/// and from nothing else. Its grids have the bottom row first.
 class LightMap {
  public:
-  /// Each side of its grid has a multiple of this many cells.
-  static constexpr int kCellBlock = 4;
-
   /// Finds how thickly they cover the stage, and in sunlight the relief and the shadows of that.
-  void survey(const Scene& scene, std::span<const Particle> particles);
+  void survey(const Scene& scene, const Style& scene_style, std::span<const Particle> particles);
 
-  /// Only in sunlight.
-  [[nodiscard]] Illumination at(glm::vec2 position, Layer layer) const;
-
-  /// A unit vector: to the right, up, and out of the wall.
-  [[nodiscard]] glm::vec3 to_the_sun() const { return to_the_sun_; }
-
-  // For each cell of its grid, the bottom row first.
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] const Grid& cover() const { return held_.cover; }
-  [[nodiscard]] glm::vec2 in_cells(glm::vec2 position) const {
-    return (position - stage_.min) * cells_per_height_;
+
+  /// The wall or the gaps at a cell, in sunlight.
+  [[nodiscard]] glm::vec3 behind(int x, int y, glm::vec2 place) const;
+
+  // Of the last survey.
+  Style style{};
+  float held_area = 0;
+  float poured_count = 0;
+
+  [[nodiscard]] float light_at(int map, glm::vec2 cells) const {
+    if (map == kHeldSunMap || map == kHeapSunMap)
+      return (map == kHeldSunMap ? held_ : heap_).sun.interpolate(cells);
+    return (map == kWallSunMap ? wall_sun_ : held_.soft).interpolate(cells);
   }
 
-  /// In sunlight: the light from a wall of one colour, or from the gaps between packed grains of the other.
-  [[nodiscard]] glm::vec3 behind(int x, int y, glm::vec3 wall, glm::vec3 sand) const;
+#include "shaders/rules/light.glsl"
 
  private:
   /// Of the held sand, or of the heap.
-  struct Body {
+  struct Mass {
     Grid cover;  ///< 1 where grains are packed.
     Grid soft;   ///< The same, blurred for a shadow; and more widely.
     Grid wide;
@@ -52,25 +54,13 @@ class LightMap {
     Grid sun;    ///< On its relief.
   };
 
-  void lay_grid(const Scene& scene);
-  void splat_cover(std::span<const Particle> particles, float progress);
-  void shade(Body& body, float relief);
+  void splat_cover(const Scene& scene, std::span<const Particle> particles);
+  void shade(Mass& body, const Relief& relief);
   void cast_shadows();
-  [[nodiscard]] float heap_light() const;
-  [[nodiscard]] int level_for(float blur) const;
 
-  Stage stage_;
   Size size_;
-  glm::vec2 cells_per_height_{};
-  glm::vec3 to_the_sun_{};
-  glm::vec3 sun_colour_{};
-  glm::vec3 sky_colour_{};
-  float shade_of_picture_ = 0;  ///< How much loose sand is dimmed, so that it does not hide the picture.
-
-  float poured_light_ = 1;
-
-  Body held_;
-  Body heap_;
+  Mass held_;
+  Mass heap_;
   Grid wall_sun_;
   Grid height_;
   Pyramid pyramid_;

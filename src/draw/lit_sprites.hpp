@@ -34,6 +34,17 @@ struct LitBatch {
       false;  ///< Each sprite's colour is instead the part of the light behind it that it takes away.
 };
 
+/// The light, and the rules that turn a particle into sprites under it.
+struct LitRules : LightMap {
+  Shades shades{};
+
+  [[nodiscard]] glm::vec3 shade_at(float tone) const { return shades[shade_index(tone)]; }
+
+#include "shaders/rules/placing.glsl"
+
+#include "shaders/rules/lit_sprites.glsl"
+};
+
 /// Lights scenes, and keeps its memory from one to the next.
 class LitSprites {
  public:
@@ -50,8 +61,8 @@ class LitSprites {
 
   void list_by_depth(const Scene& scene, const HostParticles& host);
 
-  LightMap light_;
-  BackdropPainter painter_{light_};
+  LitRules rules_;
+  BackdropPainter painter_{rules_};
   std::vector<Item> items_;
 
   LitBatch batch_;

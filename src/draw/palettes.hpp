@@ -1,11 +1,8 @@
 #pragma once
 
-#include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 
-#include <algorithm>
 #include <array>
-#include <cassert>
 #include <cstdint>
 #include <vector>
 
@@ -17,6 +14,9 @@ namespace sandreel {
 /// The colours of particles, from the darkest tone to the palest.
 constexpr int kShades = 256;
 using Shades = std::array<glm::vec3, kShades>;
+
+/// A tone that was stored in a byte gets that byte's shade, however it is rounded.
+inline int shade_index(float tone) { return static_cast<int>(tone * (kShades - 1) + 0.001F); }
 
 /// Before any light or grade, as are the next two.
 Shades shades_of(const Look& look);
@@ -31,18 +31,8 @@ bool darker_than_ground(const Look& look);
 /// What is seen around the picture.
 glm::vec3 background_colour(const Look& look);
 
-/// The particle's place in the palette as it is drawn, which may follow its speed, or a boid's heading.
-inline float tone_of(const Particle& particle, const Look& look, bool boid) {
-  constexpr float kMidSpeed = 0.5F;  // heights/s: it gets the middle of the palette
-  constexpr glm::vec2 kToTheLight(-0.58F, 0.81F);
-  assert(particle.tone >= 0 && particle.tone <= 1);
-  if (look.colouring != Colouring::kSpeed && !(boid && look.colouring == Colouring::kPalette))
-    return particle.tone;
-  const float speed = glm::length(particle.velocity);
-  if (look.colouring == Colouring::kSpeed) return mix(speed / (speed + kMidSpeed), particle.tone, 0.08F);
-  const glm::vec2 heading = speed > 1e-9F ? particle.velocity / speed : glm::vec2(1, 0);
-  return std::clamp(mix(particle.tone, 0.5F + 0.5F * glm::dot(heading, kToTheLight), look.sheen), 0.F, 1.F);
-}
+/// From a visible colour to its value in a flat batch, which may be a negative.
+inline glm::vec3 drawn_colour(glm::vec3 colour, bool negative) { return negative ? 1.F - colour : colour; }
 
 /// A sample of the colours that pixels take under this look, or none if they depend on the video.
 std::vector<std::uint32_t> gamut_of(const Look& look);

@@ -39,7 +39,7 @@ class Renderer {
 
 std::unique_ptr<Renderer> make_cpu_renderer();
 
-/// It needs a current OpenGL 3.3 context for all its life.
+/// It needs a current OpenGL 3.3 context for all its life, which shares with that of any GPU solver.
 std::unique_ptr<Renderer> make_gl_renderer();
 
 enum class RendererChoice { kAuto, kGl, kCpu };

@@ -41,6 +41,9 @@ struct SpriteBatch {
   bool over_picture = false;  ///< It has no background, and is drawn over what is there.
 };
 
+/// Sets all but the sprites, of which it leaves none.
+void begin_flat_batch(const Scene& scene, SpriteBatch& batch);
+
 /// Replaces the batch's contents, and keeps its memory.
 void build_sprites(const Scene& scene, SpriteBatch& batch);
 

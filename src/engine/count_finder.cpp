@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <utility>
 
 #include "support/numeric.hpp"
 
@@ -26,6 +27,10 @@ constexpr double kMostFall = 0.5;
 constexpr double kFewest = 0.3;  // of the preset's
 constexpr double kMost = 10;
 
+// A pour of so many takes about 2 GB, which nearly every GPU that can play it has.
+constexpr double kMostOnGpu = 3e6;
+constexpr int kChancesOnGpu = 10;
+
 int to_two_digits(double count) {
   const double unit = std::pow(10, std::floor(std::log10(count)) - 1);
   return round_to_int(std::round(count / unit) * unit);
@@ -36,12 +41,18 @@ int to_two_digits(double count) {
 bool CountFinder::can_fall() const { return count_ > to_two_digits(kFewest * preset_count_); }
 
 void CountFinder::search_again() {
-  chances_to_rise_ = kChancesToRise;
+  chances_to_rise_ = solver_ == SolverKind::kGpu ? kChancesOnGpu : kChancesToRise;
   settling_ = kSettlingSeconds;
 }
 
 void CountFinder::observe(const StepCost& step) {
   assert(step.seconds > 0 && step.load >= 0);
+  if (std::exchange(solver_, step.solver) != step.solver) {
+    if (solver_ == SolverKind::kCpu) count_ = std::min(count_, preset_count_);
+    loads_.clear();
+    seconds_ = shed_seconds_ = 0;
+    search_again();
+  }
   settling_ -= step.seconds;
   const double fullness = static_cast<double>(step.particles) / count_;
   if (settling_ > 0 || (fullness < kTooEmpty && !step.shed)) return;
@@ -68,7 +79,8 @@ void CountFinder::judge() {
     if (fitting >= kLeastRise) factor = std::min(fitting, kMostRise);
   }
   if (factor == 1) return;
-  count_ = to_two_digits(std::clamp(factor * count_, kFewest * preset_count_, kMost * preset_count_));
+  count_ = to_two_digits(std::clamp(factor * count_, kFewest * preset_count_,
+                                    solver_ == SolverKind::kGpu ? kMostOnGpu : kMost * preset_count_));
   settling_ = kSettlingSeconds;
 }
 

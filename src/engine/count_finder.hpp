@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "snapshot/snapshot.hpp"
+
 namespace sandreel {
 
 /// What a step that was played cost.
@@ -10,10 +12,12 @@ struct StepCost {
   double load = 0;     ///< The time that it takes at full effort, or its picture does, over those.
   bool shed = false;
   int particles = 0;  ///< That it had, in all layers.
+  SolverKind solver = SolverKind::kCpu;
 };
 
 /// Finds the `particles` that this machine plays without shedding. The count rises only in the first seconds
-/// that have something to show, and never once it has fallen, so it cannot pump.
+/// that have something to show, and never once it has fallen, so it cannot pump. On another solver it
+/// searches anew.
 class CountFinder {
  public:
   /// It starts from a preset's count, and stays within a range around that.
@@ -33,6 +37,7 @@ class CountFinder {
 
   int preset_count_;
   int count_;
+  SolverKind solver_ = SolverKind::kCpu;
   int chances_to_rise_ = kChancesToRise;
   double settling_ = kSettlingSeconds;
 

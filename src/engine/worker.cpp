@@ -120,7 +120,7 @@ double Worker::work_playing(const Transport& transport) {
   if (!input) return kPoll;
   step(*input);
   publish(std::move(state));
-  last_cost_ = clock_() - began;
+  last_cost_ = std::max<double>(clock_() - began, engine_.stats().device_seconds);
   governor_.observe(last_cost_, (input->end_time - input->start_time) / speed,
                     (input->end_time - transport.time) / speed - last_cost_);
   return 0;
@@ -174,7 +174,9 @@ bool Worker::interrupted() {
 void Worker::publish(State state) {
   state.snapshot = std::make_shared<const Snapshot>(engine_.snapshot(settings_.params, settings_.views));
   state.made_at = clock_();
-  if (!state.paused) state.full_cost = (state.made_at - step_began_) * governor_.savings();
+  if (!state.paused)
+    state.full_cost =
+        std::max<double>(state.made_at - step_began_, engine_.stats().device_seconds) * governor_.savings();
   dirty_ = false;
   states_.drop_oldest_while_full();
   states_.push(std::move(state), 1 / kMaxQueuedStates);

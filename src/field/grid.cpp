@@ -70,6 +70,14 @@ void Grid::fold_border() {
   }
 }
 
+CellWindow cells_near(glm::vec2 centre, float reach, glm::vec2 box, Size grid) {
+  const glm::ivec2 cells(grid.width, grid.height);
+  const glm::vec2 side = box / glm::vec2(cells);
+  const glm::ivec2 first = glm::max(glm::ivec2((centre - reach) / side), 0);
+  const glm::ivec2 size = glm::max(glm::min(glm::ivec2((centre + reach) / side), cells - 1) - first + 1, 0);
+  return {first, {size.x, size.y}};
+}
+
 Grid resample(const Grid& source, Size size, float scale) {
   assert(source.size().area() > 0 && size.area() > 0);
   const Footprints across(source.width(), size.width);

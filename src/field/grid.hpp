@@ -121,6 +121,15 @@ void each_cell(Size size, Visit visit) {
   }
 }
 
+/// Some of a grid's cells.
+struct CellWindow {
+  glm::ivec2 first;
+  Size size;
+};
+
+/// Those of a grid over `box` that lie within `reach` of a point along both axes. There may be none.
+CellWindow cells_near(glm::vec2 centre, float reach, glm::vec2 box, Size grid);
+
 /// Each cell of the result is the mean of the area that it covers in `source`, times `scale`.
 Grid resample(const Grid& source, Size size, float scale = 1);
 

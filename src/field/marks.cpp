@@ -6,23 +6,10 @@
 #include <cassert>
 #include <cmath>
 
+#include "field/rules.hpp"
 #include "field/stencils.hpp"
 
 namespace sandreel {
-namespace {
-
-constexpr int kCombTeeth = 6;              // samples of the noise each way along the motion
-constexpr float kToothSpacing = 1.5F;      // cells
-constexpr float kLeastSpeed = 0.06F;       // heights/s: slower sand leaves no streaks
-constexpr float kCombingDistance = 0.03F;  // heights of motion that make a streak anew
-constexpr float kStreakSeconds = 0.8F;
-
-constexpr float kFurrowDepth = 1.7F;  // over 1, so that it stays bare for a while
-constexpr float kRidgeHeight = 0.9F;
-constexpr float kRidgeWidth = 0.8F;  // over the finger's radius
-constexpr float kFingerFadings = 3;  // e-foldings in a mark's time
-
-}  // namespace
 
 Marks::Marks(Size grid, glm::vec2 box)
     : box_(box),
@@ -94,22 +81,13 @@ void Marks::age(float seconds, float depth, float finger_seconds) {
 }
 
 void Marks::draw(glm::vec2 centre, float radius) {
-  const glm::ivec2 cells(finger_.width(), finger_.height());
-  const glm::vec2 cell = box_ / glm::vec2(cells);
-  const float reach = radius * (1 + kRidgeWidth);
-  const glm::ivec2 min = glm::max(glm::ivec2((centre - reach) / cell), 0);
-  const glm::ivec2 max = glm::min(glm::ivec2((centre + reach) / cell), cells - 1);
-  for (int y = min.y; y <= max.y; ++y) {
-    for (int x = min.x; x <= max.x; ++x) {
-      const float outside = glm::distance((glm::vec2(x, y) + 0.5F) * cell, centre) / radius - 1;
-      float& mark = finger_.row(y)[x];
-      if (outside < 0) {
-        mark = -kFurrowDepth;
-      } else if (mark > -kFurrowDepth / 2 && outside < kRidgeWidth) {
-        mark = std::max(mark, kRidgeHeight * (1 - outside / kRidgeWidth));
-      }
-    }
-  }
+  const glm::vec2 side = box_ / glm::vec2(finger_.width(), finger_.height());
+  const CellWindow window = cells_near(centre, radius * (1 + kRidgeWidth), box_, size());
+  each_cell(window.size, [&](int x, int y) {
+    const glm::ivec2 cell = window.first + glm::ivec2(x, y);
+    float& mark = finger_.row(cell.y)[cell.x];
+    mark = after_finger(mark, glm::distance((glm::vec2(cell) + 0.5F) * side, centre) / radius - 1);
+  });
 }
 
 void Marks::apply(Grid& cover) const {

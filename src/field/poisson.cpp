@@ -4,10 +4,11 @@
 #include <cassert>
 #include <utility>
 
+#include "field/rules.hpp"
+
 namespace sandreel {
 namespace {
-constexpr int kCoarsestSide = 4;
-constexpr int kCoarsestSweeps = 24;
+
 constexpr int kSweeps = 2;
 }  // namespace
 

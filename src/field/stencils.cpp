@@ -6,6 +6,8 @@
 #include <numeric>
 #include <vector>
 
+#include "field/rules.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "field/stencils.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
@@ -19,8 +21,6 @@ namespace {
 using In = const float* HWY_RESTRICT;
 using Out = float* HWY_RESTRICT;
 using Index = std::ptrdiff_t;
-
-constexpr float kJacobiDamping = 0.85F;
 
 constexpr int kGroupRows = 16;
 int groups_in(Size size) { return (size.height + kGroupRows - 1) / kGroupRows; }

@@ -3,15 +3,21 @@
 #include <memory>
 
 #include "film/options.hpp"
-#include "platform/opengl.hpp"
+#include "opengl/context.hpp"
 
 namespace sandreel {
 
-/// Draws snapshots for a film, with no display: on a GPU if there is one, unless the options say otherwise.
-class OffscreenRenderer {
+/// What simulates and draws a film with no display. The two share any GPU, so that particles can stay there.
+class Offscreen {
  public:
-  /// Throws Error if OpenGL was asked for, and there is none.
-  explicit OffscreenRenderer(const RenderOptions& options);
+  /// Throws Error if OpenGL was asked for and there is none, or if the particles would not fit in memory.
+  explicit Offscreen(const RenderOptions& options);
+
+  /// Neither it nor its snapshots may outlive this.
+  [[nodiscard]] std::unique_ptr<Solver> make_solver() const;
+
+  /// Prints anything that the solver has to say.
+  void report() const;
 
   /// The picture lasts until the next call.
   const ColourPicture& draw(const Snapshot& snapshot, Size size);
@@ -19,6 +25,8 @@ class OffscreenRenderer {
  private:
   const RenderOptions& options_;
   std::unique_ptr<HeadlessGl> gl_;
+  std::shared_ptr<Device> device_;
+  std::shared_ptr<SolverControl> control_ = std::make_shared<SolverControl>();
   std::unique_ptr<Renderer> renderer_;
   ColourPicture picture_;
 };

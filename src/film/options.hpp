@@ -8,6 +8,7 @@
 #include "draw/renderer.hpp"
 #include "film/auto_preset.hpp"
 #include "film/format.hpp"
+#include "gpu/solver_switch.hpp"
 #include "media/video.hpp"
 #include "params/params.hpp"
 #include "platform/file_names.hpp"
@@ -31,6 +32,7 @@ struct RunOptions {
   std::optional<double> duration;
   std::optional<Size> size;
   RendererChoice renderer = RendererChoice::kAuto;
+  SolverChoice solver = SolverChoice::kCpu;
   std::optional<int> threads;
   std::uint64_t seed = 1;
   std::optional<std::filesystem::path> dump;
@@ -44,6 +46,7 @@ struct RenderOptions : RunOptions {
   std::optional<std::filesystem::path> output;
   bool fill = false;
   std::optional<double> target_bytes;
+  std::shared_ptr<Device> gpu;  ///< For the solver, if a window has one open.
 };
 
 /// What to tell the user when opening takes long.

@@ -35,12 +35,12 @@ FrameShape shape_of(const RenderOptions& options) {
 class Attempt {
  public:
   Attempt(const RenderOptions& options, const Video& video, int number, double size_scale,
-          const ControlQuery& control, OffscreenRenderer* renderer)
+          const ControlQuery& control, Offscreen& offscreen)
       : ask_control_(control),
-        renderer_(renderer),
+        offscreen_(offscreen),
         video_(for_reader(video, [this] { return abandoned(); })),
         source_(open_for_render(video_, options)),
-        run_(*source_, make_cpu_solver(options.seed), options.params, options.start, shape_of(options),
+        run_(*source_, offscreen.make_solver(), options.params, options.start, shape_of(options),
              [this] { return ask_control_() != RenderControl::kContinue; }),
         interval_(1 / av_q2d(film_rate(options, video))),
         length_(
@@ -112,7 +112,8 @@ class Attempt {
       concurrently(
           [&] {
             if (dump_) dump_->write(snapshot);
-            if (film_) film_->write(renderer_->draw(snapshot, size_));
+            if (film_) film_->write(offscreen_.draw(snapshot, size_));
+            offscreen_.report();
             progress_.done = done;
             progress_.limits = snapshot.stats.limits;
             on_progress(progress_);
@@ -131,7 +132,7 @@ class Attempt {
   }
 
   const ControlQuery& ask_control_;
-  OffscreenRenderer* renderer_;  ///< Null if there is no film.
+  Offscreen& offscreen_;
   bool writing_ = false;
   Video video_;
   std::unique_ptr<Source> source_;
@@ -147,10 +148,9 @@ class Attempt {
 
 /// Null if it was told to stop before it could begin.
 std::unique_ptr<Attempt> start_attempt(const RenderOptions& options, const Video& video, int number,
-                                       double size_scale, const ControlQuery& control,
-                                       OffscreenRenderer* renderer) {
+                                       double size_scale, const ControlQuery& control, Offscreen& offscreen) {
   try {
-    return std::make_unique<Attempt>(options, video, number, size_scale, control, renderer);
+    return std::make_unique<Attempt>(options, video, number, size_scale, control, offscreen);
   } catch (const Error&) {
     if (control() == RenderControl::kContinue) throw;
     return nullptr;
@@ -161,13 +161,12 @@ std::unique_ptr<Attempt> start_attempt(const RenderOptions& options, const Video
 
 RenderResult run_render(const RenderOptions& options, const Video& video, const ProgressCallback& on_progress,
                         const ControlQuery& control) {
-  const auto renderer = options.output ? std::make_unique<OffscreenRenderer>(options) : nullptr;
+  Offscreen offscreen(options);
   double size_scale = 1;
   std::unique_ptr<Attempt> too_large;  // it is complete, so it is kept if the next attempt is stopped
   RenderResult result;
   for (int number = 1;; ++number) {
-    std::unique_ptr<Attempt> attempt =
-        start_attempt(options, video, number, size_scale, control, renderer.get());
+    std::unique_ptr<Attempt> attempt = start_attempt(options, video, number, size_scale, control, offscreen);
     const RenderResult before = std::exchange(
         result, attempt ? attempt->make(on_progress) : RenderResult{.name = "", .stopped = true});
     if (result.stopped && (control() == RenderControl::kDiscard || (!attempt && !too_large)))

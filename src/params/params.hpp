@@ -114,6 +114,9 @@ struct Physics {
   [[nodiscard]] bool pours() const {
     return simulation == SimulationKind::kSand && population == PopulationRule::kPour;
   }
+  [[nodiscard]] bool leaves_marks() const {
+    return rendition == Rendition::kTone && (streaks > 0 || mark_time > 0);
+  }
   bool operator==(const Physics&) const = default;
 };
 

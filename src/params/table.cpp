@@ -122,7 +122,7 @@ const std::array kTable{
 
     ParamSpec{"particles", &Params::particles, kParticles, "",
               "Grains in an all-white picture; in every picture, unless the population follows.", 100,
-              2000000, kLog},
+              16000000, kLog},
     ParamSpec{"least_particles", &Params::least_particles, only(kParticles, Scope::kFading), "",
               "Particles in an all-black picture, if the population follows.", 0, 20000},
     ParamSpec{

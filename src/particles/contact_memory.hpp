@@ -6,12 +6,11 @@
 #include <vector>
 
 #include "particles/column.hpp"
+#include "support/glsl.hpp"
 
 namespace sandreel {
 
-/// A dense packing of discs has about six contacts for each. One with more than this is being crushed,
-/// and its contacts share this many contacts' stiffness, so that the time step stays stable.
-constexpr int kMaxContacts = 7;
+#include "shaders/rules/contacts.glsl"
 
 /// Which motions friction resists.
 enum class Roughness { kNone, kSliding, kSlidingAndRolling };

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <string_view>
 
-#include "platform/opengl.hpp"
 #include "platform/x11.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
@@ -20,6 +19,21 @@ bool has_screen() {
   const std::string_view driver = SDL_GetCurrentVideoDriver();
   return driver != "offscreen" && driver != "dummy" && driver != "evdev";
 }
+
+/// SDL makes a context current only with a window, so it has one that is never shown.
+class UnseenContext final : public SharedContext {
+ public:
+  UnseenContext()
+      : window_(SDL_CreateWindow("", 0, 0, 16, 16, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN)),
+        context_(window_ ? SDL_GL_CreateContext(window_.get()) : nullptr) {}
+
+  bool make_current() override { return context_ && SDL_GL_MakeCurrent(window_.get(), context_.get()) == 0; }
+  void release() override { SDL_GL_MakeCurrent(window_.get(), nullptr); }
+
+ private:
+  Owned<SDL_Window, SDL_DestroyWindow> window_;
+  Owned<void, SDL_GL_DeleteContext> context_;
+};
 
 }  // namespace
 
@@ -61,7 +75,6 @@ float Display::scale() {
 }
 
 Window::Window(const Display& /*display*/, const std::string& title, Size size, Style style) {
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
   for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
@@ -73,7 +86,12 @@ Window::Window(const Display& /*display*/, const std::string& title, Size size, 
   if (style == Style::kHidden) flags |= SDL_WINDOW_HIDDEN;
   window_.reset(SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width,
                                  size.height, flags));
-  if (window_) context_.reset(SDL_GL_CreateContext(window_.get()));
+  // Some drivers give no more than is asked for, and only the GPU solver needs 4.3.
+  for (const int major : {4, 3}) {
+    if (!window_ || context_) break;
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, major);
+    context_.reset(SDL_GL_CreateContext(window_.get()));
+  }
   const std::optional<GlKind> kind = context_ ? load_opengl(SDL_GL_GetProcAddress) : std::nullopt;
   if (!kind) {
     throw Error(
@@ -86,6 +104,14 @@ Window::Window(const Display& /*display*/, const std::string& title, Size size, 
   SDL_SetWindowMinimumSize(window_.get(), 16, 16);
   software_gl_ = kind == GlKind::kSoftware;
   synchronised_ = SDL_GL_SetSwapInterval(software_gl_ ? 0 : 1) == 0 && !software_gl_;
+}
+
+std::unique_ptr<SharedContext> Window::share_context() const {
+  if (!has_compute_shaders()) return nullptr;
+  SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
+  auto shared = std::make_unique<UnseenContext>();
+  SDL_GL_MakeCurrent(window_.get(), context_.get());
+  return shared;
 }
 
 Size Window::size_in_pixels() const {

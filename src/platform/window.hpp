@@ -2,8 +2,10 @@
 
 #include <SDL_video.h>
 
+#include <memory>
 #include <string>
 
+#include "opengl/context.hpp"
 #include "support/owned.hpp"
 #include "support/picture.hpp"
 
@@ -28,7 +30,7 @@ class Display {
   static void keep_awake(bool on);
 };
 
-/// A window with a current OpenGL 3.3 core context.
+/// A window with a current OpenGL core context: 4.3, or else 3.3.
 class Window {
  public:
   enum class Style { kNormal, kFullscreen, kHidden };
@@ -43,6 +45,9 @@ class Window {
 
   /// Whether OpenGL runs on the CPU here, as llvmpipe does.
   [[nodiscard]] bool software_gl() const { return software_gl_; }
+
+  /// It must not outlive this, and is destroyed on this thread. Null if there is no OpenGL 4.3.
+  [[nodiscard]] std::unique_ptr<SharedContext> share_context() const;
 
   /// Whether `present` waits for the display's refresh.
   [[nodiscard]] bool synchronised() const { return synchronised_ && !minimised(); }

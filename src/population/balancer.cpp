@@ -13,15 +13,13 @@ namespace {
 /// for.
 void list_room(const Grid& shortages, int y, float threshold, float shift, float cells_each,
                std::vector<Candidate>& found) {
-  const float dither_depth = 0.7F * std::min(cells_each, 1.F);  // less than one particle adds
   const float* shortage = shortages.row(y);
   for (int x = 0, width = shortages.width(); x < width; ++x) {
     if (shortage[x] < threshold) continue;
-    // A low-discrepancy dither spreads the births evenly among cells that are equally short.
-    const float dither = glm::fract(shift + 0.7548777F * to_float(x) + 0.5698403F * to_float(y));
+    const float dither = birth_dither(shift, glm::vec2(x, y), cells_each);
     float room = shortage[x];
     do {
-      found.push_back({room - dither_depth * dither, y * width + x});
+      found.push_back({room - dither, y * width + x});
       room -= cells_each;
     } while (room > kUrgencyThresholds.front() * cells_each);
   }
@@ -78,7 +76,7 @@ void Balancer::recall(int count, const Target& target, Density& density, Populat
 void Balancer::spawn(int count, const GrainScale& scale, Density& density, Population& population,
                      Particles& particles) {
   const Size grid = density.shortage().size();
-  const float shift = population.random(population.next_id(), Population::kOrder);
+  const float shift = population.random(population.next_id(), kOrderStream);
   for (const float threshold : kUrgencyThresholds) {
     parallel_collect(grid.height, 1 + kMinScannedPiece / grid.width, candidates_,
                      [&](int bottom, int top, std::vector<Candidate>& found) {

@@ -2,29 +2,17 @@
 
 #include <glm/common.hpp>
 
-#include <algorithm>
-#include <cmath>
-
 #include "particles/contacts.hpp"
 
 namespace sandreel {
 
-float grain_tone(float chance, glm::vec2 birthplace) {
-  const float strata = std::sin(23 * birthplace.y + 2.2F * std::sin(7 * birthplace.x)) +
-                       0.6F * std::sin(61 * birthplace.y - 17 * birthplace.x);
-  return std::clamp(0.08F + 0.84F * chance + 0.06F * strata, 0.F, 1.F);
-}
-
-float stratum_of(glm::vec2 birthplace) { return std::abs(2 * glm::fract(1.5F * birthplace.y) - 1); }
-
 void tone_by_pressure(std::span<Particle> particles) {
-  constexpr float kMidLoad = 0.06F;  // the sum of a grain's overlaps that gets the middle of the palette
   std::vector<float> loads(particles.size());
   for (const Contact& contact : find_contacts(particles)) {
     loads[contact.first] += contact.overlap;
     loads[contact.second] += contact.overlap;
   }
-  for (std::size_t k = 0; k < loads.size(); ++k) particles[k].tone = loads[k] / (loads[k] + kMidLoad);
+  for (std::size_t k = 0; k < loads.size(); ++k) particles[k].tone = tone_of_load(loads[k]);
 }
 
 std::vector<std::uint32_t> colours_from(const ColourPicture& picture, std::span<const Particle> particles,

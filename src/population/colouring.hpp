@@ -9,12 +9,6 @@
 
 namespace sandreel {
 
-/// A random tone, plus faint strata by birthplace, which the flow later folds into marbling.
-float grain_tone(float chance, glm::vec2 birthplace);
-
-/// Bands that run up through the palette and down again.
-float stratum_of(glm::vec2 birthplace);
-
 /// Sets all of a snapshot's particle but its layer and its opacity, with the tone that it was born with.
 inline void describe(const Identity& identity, glm::vec2 position, glm::vec2 velocity, float radius,
                      Colouring colouring, Particle& particle) {

@@ -8,15 +8,6 @@
 #include "support/parallel.hpp"
 
 namespace sandreel {
-namespace {
-
-constexpr float kExcessPerHeight = 30;
-
-float excess_of(float distance, float shortage) {
-  return kExcessPerHeight * std::max(distance, 0.F) - shortage;
-}
-
-}  // namespace
 
 void keep_most_urgent(int count, std::vector<Candidate>& candidates) {
   if (count >= count_of(candidates)) return;
@@ -77,7 +68,7 @@ void Density::pick_surplus(int count, const Target& target, const Population& po
             if (urgency < threshold || lives[particles.tag[k]].leaving) continue;
             // A random term frays the edge of what is released, which would otherwise be a clean contour.
             found.push_back(
-                {urgency + hash_unit(population.records()[particles.tag[k]].id, Population::kOrder), k});
+                {urgency + hash_unit(population.records()[particles.tag[k]].id, kOrderStream), k});
           }
         });
     if (count_of(picked) >= count) break;

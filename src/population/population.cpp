@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "field/grid.hpp"
-#include "population/colouring.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
 
@@ -15,21 +14,6 @@ namespace sandreel {
 namespace {
 
 constexpr int kMinPiece = 4096;
-constexpr float kNewbornSwell = 0.3F;
-constexpr float kAdoptedSwell = 0.6F;
-
-// A released grain soon shrinks to dust, and loses its coupling to the air so that it can fall.
-constexpr float kReleaseSeconds = 0.012F;
-constexpr float kBurialSeconds = 0.015F;
-
-// One that is kicked loose is smaller, so that it can slip between the others.
-constexpr float kLooseSwell = 0.6F;
-constexpr float kLooseDrag = 2.5F;  // 1/s
-
-/// Most grains are small and a few are large. From -1 to 1, with a mean of 0.
-float grain_size(float chance) {
-  return chance < 0.6F ? -0.67F * (1 - chance / 0.6F) : (chance - 0.6F) / 0.4F;
-}
 
 bool gone(const Life& life) { return life.leaving && life.opacity <= 0; }
 
@@ -60,7 +44,7 @@ std::span<const int> Population::begin_step(Particles& particles) {
 void Population::spawn(glm::ivec2 cell, Size grid, Particles& particles) {
   assert(cell.x >= 0 && cell.x < grid.width && cell.y >= 0 && cell.y < grid.height);
   const std::uint64_t id = next_id_;
-  const glm::vec2 within = 0.1F + 0.8F * glm::vec2(random(id, kAcross), random(id, kUp));
+  const glm::vec2 within = 0.1F + 0.8F * glm::vec2(random(id, kAcrossStream), random(id, kUpStream));
   const glm::vec2 position = (glm::vec2(cell) + within) * box_ / glm::vec2(grid.width, grid.height);
   add(create(position), kNewbornSwell, position, {}, particles);
 }
@@ -75,7 +59,7 @@ void Population::add(const Identity& identity, float swell, glm::vec2 position, 
 
 Identity Population::create(glm::vec2 birthplace) {
   const std::uint64_t id = next_id_++;
-  return {id, grain_size(random(id, kSize)), grain_tone(random(id, kTone), birthplace),
+  return {id, grain_size(random(id, kSizeStream)), grain_tone(random(id, kToneStream), birthplace),
           stratum_of(birthplace), birthplace};
 }
 
@@ -83,6 +67,24 @@ void Population::adopt(const Identity& identity, glm::vec2 position, glm::vec2 v
                        Particles& particles) {
   assert(position == glm::clamp(position, glm::vec2(0), box_));
   add(identity, kAdoptedSwell, position, velocity, particles);
+}
+
+Identity Population::identity_of(const Particle& particle) const {
+  return {particle.id,       grain_size(random(particle.id, kSizeStream)),
+          particle.tone,     particle.stratum,
+          particle.position, particle.radius,
+          particle.angle,    particle.angle};
+}
+
+void Population::restore(const Particle& particle, const GrainScale& scale, Particles& particles) {
+  const Identity identity = identity_of(particle);
+  add(identity, scale.swell_of(particle.radius, identity.size),
+      glm::clamp(particle.position, glm::vec2(0), box_), particle.velocity, particles);
+  particles.radius[particles.size() - 1] = particle.radius;
+  lives_.back().opacity = particle.opacity;
+  if (!is_fading(particle)) return;
+  set_leaving(count_of(lives_) - 1, true);
+  particles.coupling[particles.size() - 1] = 0;
 }
 
 void Population::depart(int tag) {
@@ -116,20 +118,20 @@ void Population::age(float seconds, const Physics& physics, const GrainScale& sc
   const float swelling = 1 - std::exp(-3 * seconds / physics.swell_time);
   const float releasing = 1 - std::exp(-seconds / kReleaseSeconds);
   const float fading = seconds / physics.fade_time;
-  const float loose_coupling = std::min(kLooseDrag / physics.damping, 0.9F);
+  const float loose_coupling = std::min(kLooseDrag / physics.damping, kLoosestCoupling);
   const auto age_one = [=, &particles, &physics, &density, this](int k, int tag) {
     Life& life = lives_[tag];
     if (life.leaving) {
       // One that is buried in sand fades quickly.
       const float buried = std::min(density.sample(particles.position(k), box_), 1.F);
-      // Large grains fall faster and last longer than small ones, so that dust disperses as it falls.
-      const float weight = 1 + 0.9F * life.size;
+      const float weight = dust_weight(life.size);
       const float lost = fading / std::sqrt(weight) + buried * seconds / kBurialSeconds;
-      const float smallest = physics.dust_size * (0.6F + 0.4F * life.opacity);
+      const float smallest = dust_swell(physics.dust_size, life.opacity);
       life.opacity = std::max(life.opacity - lost, 0.F);
       life.swell = mix(life.swell, std::min(life.swell, smallest), releasing);
-      particles.coupling[k] = mix(particles.coupling[k],
-                                  std::min(physics.dust_drag / (weight * physics.damping), 0.9F), releasing);
+      particles.coupling[k] =
+          mix(particles.coupling[k],
+              std::min(physics.dust_drag / (weight * physics.damping), kLoosestCoupling), releasing);
     } else {
       life.opacity = mix(life.opacity, 1, swelling);
       life.loose = std::max(life.loose - seconds, 0.F);
@@ -145,7 +147,7 @@ void Population::age(float seconds, const Physics& physics, const GrainScale& sc
 }
 
 void Population::kick(Particles& particles, const KickRule& kick_at) {
-  const std::uint64_t stream = kStreams * (seed_ + ++kicks_) + kOrder;
+  const std::uint64_t stream = kStreams * (seed_ + ++kicks_) + kOrderStream;
   for (int k = 0; k < particles.size(); ++k) {
     Life& life = lives_[particles.tag[k]];
     const Kick kick = kick_at(particles.position(k), hash_unit(records_[particles.tag[k]].id, stream));

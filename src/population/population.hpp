@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -12,6 +13,8 @@
 #include "field/grid.hpp"
 #include "params/params.hpp"
 #include "particles/particles.hpp"
+#include "population/rules.hpp"
+#include "snapshot/snapshot.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -31,17 +34,17 @@ struct GrainScale {
 
   /// `size` is a grain's place in the distribution of sizes, from -1 to 1.
   [[nodiscard]] float relative(float size) const { return 1 + spread * size; }
+  [[nodiscard]] float swell_of(float radius, float size) const {
+    return std::min(radius / (mean_radius * relative(size)), 1.F);
+  }
   [[nodiscard]] float cells(float size) const { return cells_each * relative(size) * relative(size); }
-};
-
-/// An impulse, and the seconds for which it leaves a particle loose. With 0 seconds, it is no kick.
-struct Kick {
-  glm::vec2 velocity{};
-  float seconds = 0;
 };
 
 /// The kick that is due at a position, given a random number from 0 to 1.
 using KickRule = std::function<Kick(glm::vec2, float)>;
+
+/// One that was taken back and has not yet recovered counts too, and will be taken back again.
+inline bool is_fading(const Particle& particle) { return particle.opacity < 0.99F; }
 
 /// What a particle keeps in every layer.
 struct Identity {
@@ -81,9 +84,6 @@ struct Record : Identity {
 /// The life of each particle: its birth, growth, kicks, and fading. It never moves one.
 class Population {
  public:
-  /// Each purpose has its own stream of random numbers.
-  enum Stream : std::uint64_t { kSize, kTone, kAcross, kUp, kOrder, kStreams };
-
   Population(glm::vec2 box, std::uint64_t seed, std::uint64_t first_id)
       : box_(box), seed_(seed), next_id_(first_id) {}
 
@@ -100,6 +100,10 @@ class Population {
 
   /// Appends an active particle that comes from another layer.
   void adopt(const Identity& identity, glm::vec2 position, glm::vec2 velocity, Particles& particles);
+
+  /// Appends a particle as another solver left it.
+  void restore(const Particle& particle, const GrainScale& scale, Particles& particles);
+  [[nodiscard]] Identity identity_of(const Particle& particle) const;
 
   /// For an active particle that has gone to another layer. `remove_departed` takes all such out of the
   /// arrays.
@@ -123,7 +127,7 @@ class Population {
   [[nodiscard]] std::uint64_t next_id() const { return next_id_; }
 
   /// From 0 to 1. It depends only on the seed and the arguments.
-  [[nodiscard]] float random(std::uint64_t id, Stream stream) const {
+  [[nodiscard]] float random(std::uint64_t id, uint stream) const {
     return hash_unit(id, seed_ * kStreams + stream);
   }
 

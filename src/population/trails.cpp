@@ -11,7 +11,7 @@ void Trails::follow(float seconds, float length, const Particles& particles) {
   const int known = count_of(trails_);
   trails_.resize(length > 0 && particles.size() > 0 ? std::ranges::max(particles.tag.values()) + 1 : 0);
   if (trails_.empty()) return;
-  const float catching_up = seconds / (seconds + length / to_float(Trail{}.size()));
+  const float catching_up = trail_catch_up(seconds, length);
   for (int k = 0; k < particles.size(); ++k) {
     glm::vec2 leader = particles.position(k);
     for (glm::vec2& point : trails_[particles.tag[k]]) {

@@ -8,6 +8,11 @@
 
 namespace sandreel {
 
+/// The part of the way that each point of a trail moves towards the one before it.
+inline float trail_catch_up(float seconds, float length) {
+  return seconds / (seconds + length / to_float(Trail{}.size()));
+}
+
 /// The trail behind each particle, if the look has trails.
 class Trails {
  public:

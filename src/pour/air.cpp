@@ -11,28 +11,22 @@ namespace sandreel {
 namespace {
 
 constexpr int kMinFlownPiece = 8192;
-constexpr float kWeightless = 0.5F;  // heights/s²
-constexpr float kAdrift = 0.05F;     // heights/s
-constexpr float kSideBounce = 0.4F;
-constexpr float kFastestFlight = 25;  // heights/s
 
 /// The sideways speed of the air: two waves that travel across each other.
 class Gusts {
  public:
-  Gusts(float speed, double clock) : phase_(to_float(std::fmod(kRate * clock, 1.0)) * kSamples) {
+  Gusts(float speed, double clock) : phase_(gust_phase(clock)) {
     for (int k = 0; k < kSamples; ++k)
       wave_[k] = speed / 2 * std::sin(2 * std::numbers::pi_v<float> * to_float(k) / kSamples);
   }
 
   [[nodiscard]] float at(glm::vec2 position) const {
-    const glm::vec2 samples = position * to_float(kSamples);
-    return wave(1.9F * samples.y + 1.3F * samples.x + phase_) +
-           wave(3.1F * samples.y - 2.3F * samples.x - 2 * phase_);
+    const glm::vec2 samples = gust_turns(position, phase_) * to_float(kSamples);
+    return wave(samples.x) + wave(samples.y);
   }
 
  private:
   static constexpr int kSamples = 64;
-  static constexpr double kRate = 0.23;  // Hz
 
   [[nodiscard]] float wave(float sample) const {
     return wave_[static_cast<unsigned>(static_cast<int>(sample)) % kSamples];
@@ -43,6 +37,11 @@ class Gusts {
 };
 
 }  // namespace
+
+float gust_phase(double clock) {
+  constexpr double kRate = 0.23;  // Hz
+  return to_float(std::fmod(kRate * clock, 1.0));
+}
 
 void fly(Air& air, const Physics& physics, const Stage& stage, double clock, float seconds) {
   const Gusts gusts(physics.turbulence, clock);

@@ -7,12 +7,10 @@
 
 #include "params/params.hpp"
 #include "population/population.hpp"
+#include "pour/rules.hpp"
 #include "snapshot/stage.hpp"
 
 namespace sandreel {
-
-/// A grain that is thrown this many heights above the stage rises no further.
-constexpr float kHeadroom = 2;
 
 /// Why a grain is in the air. The later in this list, the fewer layers may take it.
 enum class Flight : std::uint8_t {
@@ -40,6 +38,9 @@ using Air = std::vector<AirGrain>;
 
 /// In 1/s. Most of `damping` is the wind's grip on the sand that is held.
 inline float air_drag(const Physics& physics) { return physics.damping / 150; }
+
+/// From 0 to 1.
+float gust_phase(double clock);
 
 /// Moves them by gravity, drag and the gusts at the time `clock`. They bounce off the stage's sides.
 void fly(Air& air, const Physics& physics, const Stage& stage, double clock, float seconds);

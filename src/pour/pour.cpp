@@ -5,53 +5,30 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
-#include "dem/stepping.hpp"
 #include "field/stencils.hpp"
 #include "population/colouring.hpp"
 
 namespace sandreel {
-namespace {
 
-constexpr float kLeastShortfall = 0.004F;  // of the wanted number: less is not refilled
-constexpr float kMostInAir = 2;            // white pictures of sand: without gravity, none would ever leave
-constexpr float kFullHold = 0.15F;         // with less, the picture holds only part of its sand
-
-// So that loose sand soon falls out when the pouring has ended.
-constexpr float kLeastSpillGravity = 4;
-constexpr float kMostSpillDamping = 300;
-
-// Under a picture that is less white than this, dunes hide nothing, and may be so much higher.
-constexpr float kSparsePicture = 0.03F;
-constexpr float kEmptyDuneGain = 3.2F;
-
-}  // namespace
-
-Physics held_physics(Physics physics) {
-  if (physics.pours()) physics.friction = physics.rolling_friction = 0;
-  return physics.simulation == SimulationKind::kSand ? loosened(physics) : physics;
+void Pour::restore(std::span<const Particle> particles, const Population& population) {
+  for (const Particle& particle : particles) {
+    AirGrain grain{population.identity_of(particle), particle.position, particle.velocity, particle.radius};
+    grain.flight = particle.layer == Layer::kPoured ? Flight::kAhead : Flight::kLetGo;
+    (particle.layer == Layer::kHeaped ? to_heap_ : air_).push_back(grain);
+  }
+  counts_.came_in += std::ssize(particles);
 }
 
 void Pour::begin_step(const Physics& physics, const GrainScale& scale, const Stage& stage, float effort,
                       float seconds) {
-  // Where the picture is cropped, sand still has to reach all of it.
-  stage_ = {{std::min(stage.min.x, 0.F), stage.min.y}, glm::max(stage.max, box_)};
-  seen_height_ = std::min(stage.max.y - stage.min.y, 1.F);
-  if (physics.pours()) {
-    physics_ = physics;
-    const auto dt = to_float(kReferenceSeconds) / to_float(physics.substeps);
-    physics_.stiffness =
-        effort * stable_values(held_physics(physics), dt, dt, scale.mean_radius).contact.stiffness;
-  } else {
-    physics_.floor = false;
-    physics_.gravity = std::max(physics_.gravity, kLeastSpillGravity);
-    physics_.damping = std::min(physics_.damping, kMostSpillDamping);
-  }
+  setting_.update(physics, scale, stage, box_, effort);
   // A grain goes only when a whole step has shown it outside the frame.
-  const float bottom = std::min(stage_.min.y, 0.F);
+  const glm::vec2 bottoms = setting_.bottoms();
   counts_.gone += std::ssize(air_);
   std::erase_if(air_, [&](const AirGrain& grain) {
-    return grain.position.y + grain.radius < (grain.flight < Flight::kKnocked ? bottom : stage_.min.y);
+    return grain.position.y + grain.radius < (grain.flight < Flight::kKnocked ? bottoms.x : bottoms.y);
   });
   counts_.gone -= std::ssize(air_);
   for (AirGrain& grain : air_) {
@@ -59,21 +36,20 @@ void Pour::begin_step(const Physics& physics, const GrainScale& scale, const Sta
     if (physics.pours() && grain.flight != Flight::kSpilled)
       grain.radius = scale.mean_radius * scale.relative(grain.size);
   }
-  heap_.begin_step({physics_, stage_, scale.mean_radius, scale.mean_radius * scale.relative(1)}, seconds,
-                   air_);
+  heap_.begin_step(setting_, seconds, air_);
+  heap_.restore(std::exchange(to_heap_, {}), air_);
 }
 
 void Pour::exchange(float grains, std::span<const Demand> demands, float elapsed, float seconds,
                     const HeldSand& held) {
-  const float share = std::min(physics_.hold / kFullHold, 1.F);
-  float white = stencils().sum(held.target.cover) / to_float(held.target.cover.size().area());
+  const float share = setting_.share();
+  const float white = stencils().sum(held.target.cover) / to_float(held.target.cover.size().area());
   const float wanted = share * grains * white;
-  wall_.exchange(round_to_int(wanted), physics_, clock_, seconds, held, air_);
+  wall_.exchange(round_to_int(wanted), setting_.physics, clock_, seconds, held, air_);
 
-  for (const Demand& demand : demands) white = std::max(white, demand.white_fraction);
-  emptiness_ = std::max(1 - share * white / kSparsePicture, 0.F);
+  dune_limit_ = setting_.dune_limit(white, demands);
   if (share == 0 || to_float(air_.size()) > kMostInAir * grains) return;
-  const PourOrder order{physics_, stage_.max.y, share * grains, elapsed, seconds, clock_};
+  const PourOrder order{setting_.physics, setting_.stage.max.y, share * grains, elapsed, seconds, clock_};
   spouts_.order_ahead(demands, order);
   if (const float shortfall = wanted - to_float(held.population.active_count());
       shortfall > std::max(kLeastShortfall * wanted, 1.F))
@@ -84,9 +60,8 @@ void Pour::exchange(float grains, std::span<const Demand> demands, float elapsed
 }
 
 void Pour::advance(float seconds, const std::function<bool()>& interrupted) {
-  fly(air_, physics_, stage_, clock_, seconds);
-  heap_.update(physics_.dune_height * seen_height_ * mix(1, kEmptyDuneGain, emptiness_), seconds, interrupted,
-               air_);
+  fly(air_, setting_.physics, setting_.stage, clock_, seconds);
+  heap_.update(dune_limit_, seconds, interrupted, air_);
   std::erase_if(air_, [](const AirGrain& grain) { return grain.flight == Flight::kEnded; });
   clock_ += seconds;
 }

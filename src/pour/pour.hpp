@@ -16,7 +16,9 @@ class Pour {
   /// It takes over the `held` grains that are there already.
   Pour(glm::vec2 box, int held) : box_(box), wall_(box), spouts_(box.x) { counts_.came_in = held; }
 
-  /// If the physics no longer pour, the floor opens, and the loose sand falls out.
+  /// Takes over the loose grains of another solver.
+  void restore(std::span<const Particle> particles, const Population& population);
+
   void begin_step(const Physics& physics, const GrainScale& scale, const Stage& stage, float effort,
                   float seconds);
 
@@ -40,21 +42,17 @@ class Pour {
 
  private:
   glm::vec2 box_;
-  Physics physics_;
-  Stage stage_;
-  float seen_height_ = 1;  ///< Of the picture, which may be cropped.
+  PourSetting setting_;
   double clock_ = 0;
-  float emptiness_ = 1;  ///< 1 if the picture holds no sand, now or soon, and 0 if it holds much.
+  float dune_limit_ = 0;
   std::uint64_t kicks_ = 0;
   PourCounts counts_;
 
   Wall wall_;
   Spouts spouts_;
   Air air_;
+  Air to_heap_;  ///< From another solver.
   Heap heap_;
 };
-
-/// The physics of the sand that is held. Its friction is left to the heap.
-Physics held_physics(Physics physics);
 
 }  // namespace sandreel

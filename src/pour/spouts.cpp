@@ -7,30 +7,15 @@
 #include <utility>
 
 namespace sandreel {
-namespace {
 
-constexpr float kOversupply = 1.08F;    // some of it misses
-constexpr float kRefillRate = 14;       // 1/s
-constexpr float kDensestRefill = 0.6F;  // over packed sand
-constexpr float kClearShortage = 0.2F;  // less than this is mostly the gaps between grains
-
-// A trickle gathers the sand of spouts up to this many heights apart, until it is as dense as this.
-constexpr float kWidestGathering = 0.25F;
-constexpr float kTrickleDensity = 0.45F;
-constexpr float kTrickleWidth = 0.35F;  // over that of a spout
-constexpr float kMemorySeconds = 0.25F;
-constexpr float kLuckSeconds = 1.3F;
-
-constexpr float kSpeedScatter = 0.03F;  // over the speed
-constexpr float kSideScatter = 0.008F;
-constexpr double kStrataRate = 0.4;  // heights of birthplace for each second, so that the tint changes slowly
-
-/// The grains of a spout's stream that enter in an update, if it is packed.
 float packed_flow(const PourOrder& order, int spouts) {
   return order.grains / to_float(spouts) * order.physics.pour_speed * order.seconds;
 }
 
-}  // namespace
+float poured_stratum(double clock) {
+  constexpr double kRate = 0.4;  // heights of birthplace for each second, so that the tint changes slowly
+  return to_float(std::fmod(kRate * clock, 100.0));
+}
 
 Spouts::Spouts(float aspect) : aspect_(aspect), spouts_(demand_grid(aspect).width) {}
 
@@ -38,33 +23,39 @@ int Spouts::column_of(float x) const {
   return std::clamp(static_cast<int>(x / aspect_ * to_float(spouts_.size())), 0, count_of(spouts_) - 1);
 }
 
-void Spouts::order_ahead(std::span<const Demand> demands, const PourOrder& order) {
+std::vector<float> ordered_ahead(std::span<const Demand> demands, const PourOrder& order, int spouts) {
+  std::vector<float> ordered(spouts);
   for (const Demand& demand : demands) {
     const Grid& amount = *demand.amount;
-    assert(amount.width() == count_of(spouts_));
-    const auto departure = [&](int row) {
+    assert(amount.width() == spouts);
+    const auto leaves_at = [&](int row) {
       const float fall = fall_time(order.top - to_float(row) / to_float(amount.height()), order.physics);
       return demand.due - std::min(fall, kLongestPourLead) - order.elapsed;
     };
     for (int y = 0; y < amount.height(); ++y) {
       // The sand of a row leaves over the length of a frame, or a stream would come in pulses.
-      const float first = departure(y);
+      const float first = leaves_at(y);
       if (first >= order.seconds) break;
       const float last = first + to_float(kReferenceSeconds);
       const float part = (std::min(last, order.seconds) - std::max(first, 0.F)) / (last - first);
       if (part <= 0) continue;
       const float grains = kOversupply * part * order.grains / to_float(amount.size().area());
-      for (int x = 0; x < amount.width(); ++x) spouts_[x].ahead += grains * amount.row(y)[x];
+      for (int x = 0; x < amount.width(); ++x) ordered[x] += grains * amount.row(y)[x];
     }
   }
+  return ordered;
+}
+
+void Spouts::order_ahead(std::span<const Demand> demands, const PourOrder& order) {
+  const std::vector<float> ordered = ordered_ahead(demands, order, count_of(spouts_));
+  for (int column = 0; column < count_of(spouts_); ++column) spouts_[column].ahead = ordered[column];
 }
 
 void Spouts::order_refill(float shortfall, const Grid& shortage, const Air& air, const PourOrder& order) {
   std::vector<float> by_cell(shortage.width());
   for (int y = 0; y < shortage.height(); ++y) {
     const float* row = shortage.row(y);
-    for (int x = 0; x < shortage.width(); ++x)
-      by_cell[x] += std::max(row[x] - kClearShortage, 0.02F * row[x]);
+    for (int x = 0; x < shortage.width(); ++x) by_cell[x] += clear_shortage(row[x]);
   }
   owed_.assign(spouts_.size(), 0);
   for (int column = 0; column < count_of(owed_); ++column) {
@@ -117,17 +108,17 @@ void Spouts::pour(const PourOrder& order, const GrainScale& scale, Population& p
   for (int column = 0; column < count_of(spouts_); ++column) {
     Spout& spout = spouts_[column];
     const auto turn =
-        static_cast<std::uint64_t>(order.clock / kLuckSeconds + population.random(column, Population::kUp));
+        static_cast<std::uint64_t>(order.clock / kLuckSeconds + population.random(column, kUpStream));
     spout.recent = mix(spout.ahead + spout.refill, spout.recent, kept);
     spout.flowing *= kept;
-    spout.claim = spout.recent * (0.2F + hash_unit(turn, column)) * (1 + 4 * spout.flowing);
+    spout.claim = spout_claim(spout.recent, hash_unit(turn, column), spout.flowing);
   }
   const float packed = packed_flow(order, count_of(spouts_));
   gather(kTrickleDensity * packed);
 
   const float spacing = aspect_ / to_float(spouts_.size());
   const float speed = order.physics.pour_speed;
-  const float stratum = to_float(std::fmod(kStrataRate * order.clock, 100.0));
+  const float stratum = poured_stratum(order.clock);
   const auto tick = static_cast<std::uint64_t>(order.clock * 1e4);
   for (int column = 0; column < count_of(spouts_); ++column) {
     Spout& spout = spouts_[column];
@@ -135,19 +126,19 @@ void Spouts::pour(const PourOrder& order, const GrainScale& scale, Population& p
     const float amount = ahead + std::exchange(spout.refill, 0);
     const int count = static_cast<int>(amount + hash_unit(tick, column));
     if (count > 0) spout.flowing = 1;
-    const float width = std::clamp(amount / packed * 1.5F, kTrickleWidth, 1.F);
+    const float width = stream_width(amount / packed);
     for (int k = 0; k < count; ++k) {
       const std::uint64_t id = population.next_id();
-      const float across = population.random(id, Population::kAcross) - 0.5F;
+      const float across = population.random(id, kAcrossStream) - 0.5F;
       const float x = spacing * (to_float(column) + 0.5F + width * across);
       AirGrain grain{population.create({x, stratum})};
       grain.radius = grain.start_radius = scale.mean_radius * scale.relative(grain.size);
       // It crosses the top at some time in this update.
-      const float above = (to_float(k) + population.random(id, Population::kUp)) / to_float(count);
+      const float above = (to_float(k) + population.random(id, kUpStream)) / to_float(count);
       grain.position =
           grain.start_position = {x, order.top + 2 * grain.radius + above * speed * order.seconds};
-      const float chance = population.random(id, Population::kOrder);
-      grain.velocity = speed * glm::vec2(2 * kSideScatter * across, kSpeedScatter * (2 * chance - 1) - 1);
+      const float chance = population.random(id, kOrderStream);
+      grain.velocity = speed * stream_direction(across, chance);
       grain.flight = glm::fract(64 * chance) * amount < ahead ? Flight::kAhead : Flight::kRefill;
       air.push_back(grain);
     }

@@ -18,12 +18,20 @@ struct PourOrder {
   double clock;
 };
 
+/// The grains of a spout's stream that enter in an update, if it is packed.
+float packed_flow(const PourOrder& order, int spouts);
+
+/// For each spout, the grains that have to leave now to be in their place when they are due.
+std::vector<float> ordered_ahead(std::span<const Demand> demands, const PourOrder& order, int spouts);
+
+/// The height of birthplace that tints the sand which is poured at this time.
+float poured_stratum(double clock);
+
 /// A row of spouts above the frame. They decide how much sand is poured, where and when.
 class Spouts {
  public:
   explicit Spouts(float aspect);
 
-  /// Orders the sand that has to leave now to be in its place when it is due.
   void order_ahead(std::span<const Demand> demands, const PourOrder& order);
 
   /// Orders part of a `shortfall` of grains, less what is on its way, over the places that are short.

@@ -6,14 +6,10 @@
 #include <cassert>
 #include <numbers>
 
+#include "pour/rules.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
-namespace {
-constexpr float kLandingOverlap = 0.12F;  // over the sum of the radii
-constexpr int kBridgedCells = 2;
-constexpr float kSettledPacking = 0.76F;
-}  // namespace
 
 int Surface::column_of(float x) const {
   return std::clamp(static_cast<int>(x / cell_), 0, count_of(heights_) - 1);

@@ -16,6 +16,15 @@ struct HeldSand {
   Particles& particles;
 };
 
+/// How the picture holds its sand during one update.
+struct Grip {
+  float reach;      ///< Heights outside the shape.
+  float crumbling;  ///< The mean chance that a grain of an underside falls.
+  float drift;      ///< Of the beds that caught sand settles in.
+};
+
+Grip grip_of(const Physics& physics, double clock, float seconds);
+
 /// The picture as a wall that sand clings to. It lets go of what it does not need, and catches falling grains
 /// where it is short. No grain has a place assigned.
 class Wall {

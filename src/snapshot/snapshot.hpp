@@ -61,17 +61,29 @@ struct HostParticles {
   std::vector<std::uint32_t> colours;  ///< One for each particle, or none. They replace the palette.
 };
 
+class SharedBuffer;
+
+/// Particles in a GPU's memory, as shaders/rules/snapshot.glsl lays them out.
+struct DeviceParticles {
+  std::shared_ptr<SharedBuffer> buffer;
+  int room = 0;  ///< There are at most so many.
+  bool trails = false;
+  bool colours = false;
+};
+
 /// The particles as one step left them, wherever the solver keeps them. Later steps do not change them.
 class ParticleHandle {
  public:
   virtual ~ParticleHandle() = default;
 
-  /// This may copy them from a device and wait for it, so only what needs every particle calls it: drawing, a
-  /// dump, a view or a plot. Any thread may.
+  /// This may copy them from a device and wait for it, so only what needs every particle calls it: the CPU's
+  /// renderer, a dump, a view or a plot. Any thread may.
   [[nodiscard]] virtual const HostParticles& read() const = 0;
+
+  /// Null if they are in host memory.
+  [[nodiscard]] virtual const DeviceParticles* on_device() const { return nullptr; }
 };
 
-/// The handle of particles that are in host memory already.
 /// Wall seconds that the stages of one step took.
 struct StageTimes {
   float picture = 0;
@@ -89,7 +101,12 @@ struct PourCounts {
   bool heap_awake = false;  ///< If not, it took no substeps.
 };
 
-/// What is known of a step without reading its particles.
+enum class SolverKind { kCpu, kGpu };
+enum class SolverChoice { kAuto, kCpu, kGpu };
+
+inline const char* name_of(SolverKind solver) { return solver == SolverKind::kGpu ? "gpu" : "cpu"; }
+
+/// What is known of a step without reading its particles. A GPU's counts and its time are two steps old.
 struct StepStats {
   int count = 0;  ///< Of particles, fading ones too.
   float mean_radius = 0;
@@ -98,6 +115,8 @@ struct StepStats {
   StageTimes times{};
   std::optional<PourCounts> pour{};  ///< While sand is poured, or any that was is still in sight.
   bool tools_active = false;         ///< True while a tool still affects the particles.
+  SolverKind solver = SolverKind::kCpu;
+  float device_seconds = 0;  ///< For which a GPU worked, beside the thread that asked.
 };
 
 /// The result of one step. It is never changed once it has left the engine.

@@ -44,6 +44,17 @@ class CpuSolver final : public Solver {
     flock_ = {};
   }
 
+  void restore(const SolverState& state) override {
+    sand_ = {};
+    flock_ = {};
+    world_ = World(state, seed_, sand_.edit());
+  }
+
+  [[nodiscard]] SolverState read_state() const override {
+    return {world_.sizing(), world_.population().next_id(),
+            particles(Colouring::kPalette, nullptr)->read().particles};
+  }
+
   Size prepare(const Physics& physics, float seconds) override {
     if (physics.simulation != world_.physics().simulation) {
       std::swap(sand_.edit(), flock_.edit());
@@ -61,7 +72,7 @@ class CpuSolver final : public Solver {
     StepStats stats = flocking() ? flock_.step(step, world_) : sand_.step(step, world_);
     if (world_.pour()) stats.pour = world_.pour()->counts();
     stats.count = count_ = arrays().size() + (stats.pour ? stats.pour->in_air + stats.pour->heaped : 0);
-    stats.mean_radius = world_.mean_radius();
+    stats.mean_radius = world_.sizing().scale().mean_radius;
     stats.tools_active = world_.tools_active();
     stats.times = world_.times();
     stats.times.solver = to_float(wall_time() - began) - stats.times.wind - stats.times.population;
@@ -103,14 +114,14 @@ class CpuSolver final : public Solver {
         return false;
       radii_moved += glm::distance(all.position(k), identity.start_position) / all.radius[k];
     }
-    return radii_moved <= 0.003 * all.size();
+    return radii_moved <= kRestingRadii * to_float(all.size());
   }
 
   [[nodiscard]] Fields read_fields() const override { return {world_.target().distance, world_.drive()}; }
 
   [[nodiscard]] Overlay read_overlay() const override {
     assert(flocking());
-    return flock_.overlay(world_);
+    return overlay_of(arrays(), world_.physics(), world_.box(), world_.target().cover, world_.drive());
   }
 
  private:

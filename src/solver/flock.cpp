@@ -22,16 +22,10 @@ constexpr float kHeadingTime = 0.05F;
 // Faster boids would overshoot the target of a cell within their reaction time.
 constexpr float kMaxCellsPerSecond = 20;
 
-constexpr float kCoastingDrag = 8;  // 1/s
 constexpr int kMaxForAllPairs = 10000;
 
 Boids::Guide guide_by_wind(World& world, float dt) {
-  const Physics& physics = world.physics();
-  // A boid overshoots a wind that responds faster than it reacts. This limit is not reported, since the
-  // user's value may be meant for sand.
-  const float response = std::max(physics.wind_response, kMinResponse * std::max(dt, kReaction));
-  const VectorField& wind =
-      world.solve_wind({1 / response, physics.wind_speed, 1, physics.homing, physics.boundary_reach});
+  const VectorField& wind = world.solve_wind(flock_drive_rule(world.physics(), dt));
   return [&wind, box = world.box()](const Particles& boids, int patch, PatchVectors& velocities) {
     add_field(wind, box, boids, patch, velocities);
   };
@@ -52,14 +46,14 @@ Boids::Guide with_coasting(Boids::Guide guide, const Population& population, flo
   };
 }
 
-/// In units of the cruising speed.
-glm::vec2 wind_at(const World& world, glm::vec2 at) {
-  const VectorField& wind = world.drive();
-  const glm::ivec2 cell(at / world.box() * glm::vec2(wind.size().width, wind.size().height));
-  return wind.at(cell.x, cell.y) / std::max(world.physics().cruise_speed, 0.05F);
-}
-
 }  // namespace
+
+DriveRule flock_drive_rule(const Physics& physics, float dt) {
+  // A boid overshoots a wind that responds faster than it reacts. This limit is not reported, since the
+  // user's value may be meant for sand.
+  const float response = std::max(physics.wind_response, kMinResponse * std::max(dt, kReaction));
+  return {1 / response, physics.wind_speed, 1, physics.homing, physics.boundary_reach};
+}
 
 FlockRules flock_rules(const Physics& physics, glm::vec2 box, float spacing, float fullness) {
   return {.box = box,
@@ -86,10 +80,10 @@ StepStats Flock::step(const SolverStep& step, World& world) {
     const bool follows = physics.population == PopulationRule::kFollow;
     const bool hashed = physics.spatial_hash || particles().size() > kMaxForAllPairs;
     Boids::Guide guide = physics.guide == GuideKind::kWind ? guide_by_wind(world, dt) : guide_by_cells(world);
-    boids_.step(
-        flock_rules(physics, world.box(), world.spacing(), follows ? world.target().white_fraction : 1),
-        with_coasting(std::move(guide), world.population(), dt), dt,
-        hashed ? Boids::Search::kSpatialHash : Boids::Search::kAllPairs);
+    boids_.step(flock_rules(physics, world.box(), world.sizing().spacing(),
+                            follows ? world.target().white_fraction : 1),
+                with_coasting(std::move(guide), world.population(), dt), dt,
+                hashed ? Boids::Search::kSpatialHash : Boids::Search::kAllPairs);
     world.trails().follow(dt, step.trail, particles());
     if (step.interrupted()) break;
   }
@@ -112,18 +106,22 @@ Boids::Guide Flock::guide_by_cells(const World& world) {
   };
 }
 
-Overlay Flock::overlay(const World& world) const {
-  const Physics& physics = world.physics();
-
+Overlay overlay_of(const Particles& boids, const Physics& physics, glm::vec2 box, const Grid& cover,
+                   const VectorField& wind) {
+  // In units of the cruising speed.
+  const auto wind_at = [&](glm::vec2 at) {
+    const glm::ivec2 cell(at / box * glm::vec2(wind.size().width, wind.size().height));
+    return wind.at(cell.x, cell.y) / std::max(physics.cruise_speed, 0.05F);
+  };
   CellGuide now;
-  now.count(world.box(), physics.cell_size, particles().x.values(), particles().y.values());
-  if (physics.guide == GuideKind::kCells) now.light(world.target().cover, physics);
+  now.count(box, physics.cell_size, boids.x.values(), boids.y.values());
+  if (physics.guide == GuideKind::kCells) now.light(cover, physics);
   Overlay overlay{now.size(), {}};
   for (int y = 0; y < now.size().height; ++y) {
     for (int x = 0; x < now.size().width; ++x) {
       const glm::vec2 centre = now.centre({x, y});
       const glm::vec2 direction =
-          physics.guide == GuideKind::kCells ? now.direction(centre) : wind_at(world, centre);
+          physics.guide == GuideKind::kCells ? now.direction(centre) : wind_at(centre);
       overlay.cells.push_back(
           {centre, direction / std::max(glm::length(direction), 1.F), now.boids_in({x, y})});
     }

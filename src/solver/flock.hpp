@@ -16,8 +16,6 @@ class Flock {
   /// Fills in only the substeps.
   StepStats step(const SolverStep& step, World& world);
 
-  [[nodiscard]] Overlay overlay(const World& world) const;
-
  private:
   Boids::Guide guide_by_cells(const World& world);
 
@@ -27,5 +25,10 @@ class Flock {
 
 /// For a flock whose boids stand `spacing` apart. `fullness` runs from 0 at its smallest to 1 at its largest.
 FlockRules flock_rules(const Physics& physics, glm::vec2 box, float spacing, float fullness);
+DriveRule flock_drive_rule(const Physics& physics, float dt);
+
+/// Only the guide by cells needs the `cover`, and only the other the `wind`.
+Overlay overlay_of(const Particles& boids, const Physics& physics, glm::vec2 box, const Grid& cover,
+                   const VectorField& wind);
 
 }  // namespace sandreel

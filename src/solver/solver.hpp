@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "field/demand.hpp"
 #include "field/target.hpp"
@@ -11,6 +13,7 @@
 #include "population/tool_event.hpp"
 #include "snapshot/snapshot.hpp"
 #include "snapshot/stage.hpp"
+#include "solver/sizing.hpp"
 
 namespace sandreel {
 
@@ -31,7 +34,35 @@ struct SolverStep {
 
   /// Asked after each substep. If it says so, the rest of the step is left undone.
   std::function<bool()> interrupted = [] { return false; };
+
+  /// The fade from `from` to `to`, so many seconds into the step.
+  [[nodiscard]] float blend_at(float time) const {
+    return mix(blend_start, blend_end, std::min(time / seconds, 1.F));
+  }
+
+  /// Of the step from its start on, the part that an update takes which ends when so much has `elapsed`.
+  [[nodiscard]] float fraction_of_rest(float elapsed, float update) const {
+    return update / std::max(seconds - elapsed + update, update);
+  }
 };
+
+/// What one solver hands to another. The springs of friction, trails and marks start again.
+struct SolverState {
+  Sizing sizing;
+  std::uint64_t next_id = 1;
+  std::vector<Particle> particles;  ///< The held ones first, with the tones that they were born with.
+
+  [[nodiscard]] std::span<const Particle> held() const {
+    return {particles.begin(),
+            std::ranges::find_if(particles, [](const Particle& each) { return each.layer != Layer::kHeld; })};
+  }
+  [[nodiscard]] std::span<const Particle> loose() const {
+    return std::span(particles).subspan(held().size());
+  }
+};
+
+/// Particles are at rest if, on average, a step moves them by less than so many radii.
+constexpr float kRestingRadii = 0.003F;
 
 /// The fields that the particles last felt.
 struct Fields {
@@ -48,6 +79,10 @@ class Solver {
 
   /// Removes every particle, and makes the box `aspect` wide and 1 high. No id is ever used again.
   virtual void reset(float aspect) = 0;
+
+  /// In place of `reset`: carries on where another solver stopped.
+  virtual void restore(const SolverState& state) = 0;
+  [[nodiscard]] virtual SolverState read_state() const = 0;
 
   /// Comes before each step. Returns the grid that the step's targets must be on.
   virtual Size prepare(const Physics& physics, float seconds) = 0;
@@ -66,8 +101,5 @@ class Solver {
 };
 
 std::unique_ptr<Solver> make_cpu_solver(std::uint64_t seed);
-
-/// The grid of the forces for a number of particles. A cell is a little smaller than a grain.
-Size force_grid(float particles, float aspect);
 
 }  // namespace sandreel

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "field/grid.hpp"
+#include "field/marks.hpp"
 #include "field/stencils.hpp"
 #include "field/wind.hpp"
 #include "params/params.hpp"
@@ -21,7 +22,10 @@ namespace sandreel {
 class World {
  public:
   World(float aspect, std::uint64_t seed, std::uint64_t first_id)
-      : box_(aspect, 1), population_(box_, seed, first_id), density_(box_) {}
+      : box_(aspect, 1), sizing_(aspect), population_(box_, seed, first_id), density_(box_) {}
+
+  /// Appends the held particles to `particles`.
+  World(const SolverState& state, std::uint64_t seed, Particles& particles);
 
   /// As `Solver::prepare`.
   Size prepare(const Physics& physics, float seconds);
@@ -50,21 +54,15 @@ class World {
   /// While sand is poured, or any that was is still in sight.
   [[nodiscard]] const std::optional<Pour>& pour() const { return pour_; }
 
-  [[nodiscard]] float mean_radius() const { return scale_.shrunk(area_).mean_radius; }
-
-  /// The side of the square that each particle has to itself in the white of the picture.
-  [[nodiscard]] float spacing() const { return std::sqrt(area_ * box_.x / count_); }
+  [[nodiscard]] const Sizing& sizing() const { return sizing_; }
 
  private:
-  void kick(const KickRule& rule, KickCause cause, Particles& particles);
+  void act(const ToolActions& actions, Particles& particles);
 
   glm::vec2 box_;
   Physics asked_;
   Physics physics_;  ///< Of the particles that draw the picture.
-  float count_ = 0;  ///< Follows the parameter, at a bounded rate; and so does the packing.
-  float packing_ = 0;
-  GrainScale scale_;  ///< At full size.
-  float area_ = 1;    ///< The fraction of their full area that the grains of a conserved population have.
+  Sizing sizing_;
 
   Population population_;
   Density density_;

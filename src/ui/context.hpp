@@ -80,6 +80,7 @@ struct UiSettings {
   Views views{};
   ExportSettings film{};
   bool record_panel = false;
+  SolverChoice solver = SolverChoice::kAuto;
 };
 
 /// What each part of the controls reads and edits, and where it sends commands.

@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "draw/gl_objects.hpp"
+#include "opengl/objects.hpp"
 
 struct ImDrawData;
 

@@ -72,13 +72,14 @@ void draw_info(const Status& status, ImVec2 room) {
   const PlayControls& controls = status.transport.controls;
   const std::string pace =
       controls.paused ? "Paused" : fmt::format("{} states a second", health.states_per_second);
-  draw_label(fmt::format("{}\n{}\n\nPreset {}: {} particles, {:.0f} substeps\n{}, drawn by {}{}\n"
-                         "Picture after sound: {:+} ms\nSpeed {:.3g}×, volume {}, sound delay {:.0f} ms",
-                         status.source.name, status.source.description, status.preset.name, health.particles,
-                         health.substeps, pace, status.renderer, health.shedding ? ", shedding work" : "",
-                         std::lround(1000 * health.lateness), controls.speed, controls.volume,
-                         1000 * controls.sound_delay),
-             kPlain, {em(0.7F), em(0.7F)}, {}, room.x - em(1.4F));
+  draw_label(
+      fmt::format("{}\n{}\n\nPreset {}: {} particles, {:.0f} substeps\n{}, simulated by {}, drawn by {}{}\n"
+                  "Picture after sound: {:+} ms\nSpeed {:.3g}×, volume {}, sound delay {:.0f} ms",
+                  status.source.name, status.source.description, status.preset.name, health.particles,
+                  health.substeps, pace, name_of(health.solver), status.renderer,
+                  health.shedding ? ", shedding work" : "", std::lround(1000 * health.lateness),
+                  controls.speed, controls.volume, 1000 * controls.sound_delay),
+      kPlain, {em(0.7F), em(0.7F)}, {}, room.x - em(1.4F));
 }
 
 bool draw_help() {

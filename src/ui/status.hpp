@@ -42,6 +42,7 @@ struct Status {
     float substeps = 0;
     float lateness = 0;
     Limits limits;
+    SolverKind solver = SolverKind::kCpu;
     bool shedding = false;
     bool skipping = false;
   };

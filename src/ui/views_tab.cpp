@@ -33,6 +33,13 @@ void draw_views_tab(const UiContext& ui) {
   label(fmt::format("zoom {:.3g}×", ui.status.zoom), "The wheel zooms, and Ctrl+drag pans.");
   if (button("Whole picture", "Undo the zoom (Home)", ui.status.zoom > 1))
     ui.send(ViewerAction::kResetCamera);
+  ImGui::Spacing();
+  pick(
+      "solver", "What simulates the particles. They are kept when it changes.", ui.settings.solver,
+      {{SolverChoice::kAuto, "automatic"}, {SolverChoice::kCpu, "the CPU"}, {SolverChoice::kGpu, "the GPU"}});
+  wrapped_text(
+      ui.status.health.solver == SolverKind::kGpu ? "The GPU is simulating." : "The CPU is simulating.",
+      ImGuiCol_TextDisabled);
 }
 
 }  // namespace sandreel

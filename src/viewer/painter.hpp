@@ -4,9 +4,9 @@
 #include <memory>
 #include <string_view>
 
-#include "draw/gl_objects.hpp"
 #include "draw/renderer.hpp"
 #include "engine/playhead.hpp"
+#include "opengl/objects.hpp"
 #include "platform/window.hpp"
 #include "support/parallel.hpp"
 #include "viewer/layout.hpp"

@@ -62,6 +62,7 @@ Status::Health PlayLog::health() const {
     health.particles = snapshot->stats.count;
     health.substeps = snapshot->stats.substeps;
     health.limits = snapshot->stats.limits;
+    health.solver = snapshot->stats.solver;
   }
   return health;
 }
@@ -81,11 +82,12 @@ void PlayLog::write_stats(OutputFile& file, std::string_view renderer) const {
   const auto mean = [&](double total) { return total / static_cast<double>(std::max(states_, 1L)); };
   constexpr std::string_view kFormat =
       R"({{"fps": {:.2f}, "pictures_per_second": {:.2f}, "frames": {}, "late_frames": {}, "shed_states": {}, )"
-      R"("mean_particles": {:.0f}, "mean_substeps": {:.2f}, "seconds": {:.3f}, "renderer": "{}"}})"
+      R"("mean_particles": {:.0f}, "mean_substeps": {:.2f}, "seconds": {:.3f}, "renderer": "{}", "solver": "{}"}})"
       "\n";
   static_assert(kFormat.find(kStatsMark) != std::string_view::npos);
   file.write(fmt::format(kFormat, per_second(states_), per_second(pictures_), frames_, late_frames_,
-                         shed_states_, mean(particles_), mean(substeps_), seconds_, renderer));
+                         shed_states_, mean(particles_), mean(substeps_), seconds_, renderer,
+                         name_of(health().solver)));
   file.commit();
 }
 

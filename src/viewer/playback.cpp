@@ -1,13 +1,15 @@
 #include "viewer/playback.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "opengl/fence.hpp"
 #include "support/wall_clock.hpp"
 
 namespace sandreel {
 
-Playback::Playback(const Params& params, std::uint64_t seed)
-    : settings_{params}, worker_(make_cpu_solver(seed), params, wall_time) {
+Playback::Playback(std::unique_ptr<Solver> solver, const Params& params)
+    : settings_{params}, worker_(std::move(solver), params, wall_time) {
   worker_.start();
 }
 
@@ -16,6 +18,7 @@ void Playback::open(Input input) {
   input_ = std::move(input);
   worker_.set_source(input_.source, Handover::kRestart);
   send({settings_.params, settings_.views, false, false, settings_.shape});
+  unwritten_.clear();
   playhead_.clear();
   has_states_ = false;
   first_shown_.reset();
@@ -34,6 +37,7 @@ void Playback::refine(const Physics& physics) {
   pause();
   input_ = std::move(finer);
   worker_.set_source(input_.source, Handover::kKeepParticles);
+  unwritten_.clear();
   playhead_.clear();
 }
 
@@ -94,14 +98,20 @@ const Moment& Playback::advance(const DisplayTiming& timing) {
     starting_ = false;
     source().control([](PlayControls& controls) { controls.paused = false; });
   }
-  std::vector<State> states = worker_.take_states();
+  std::ranges::move(worker_.take_states(), std::back_inserter(unwritten_));
+  const auto first_unwritten = std::ranges::find_if(unwritten_, [](const State& state) {
+    const DeviceParticles* particles = state.snapshot->handle->on_device();
+    return particles != nullptr && !particles->buffer->written();
+  });
+  std::vector<State> states(unwritten_.begin(), first_unwritten);
+  unwritten_.erase(unwritten_.begin(), first_unwritten);
   has_states_ = has_states_ || !states.empty();
   new_costs_.clear();
   for (const State& state : states) {
     const double seconds = state.snapshot->time - state.snapshot->start_time;
     if (!state.paused && seconds > 0)
-      new_costs_.push_back(
-          {seconds, state.full_cost / seconds, state.effort < 1, state.snapshot->stats.count});
+      new_costs_.push_back({seconds, state.full_cost / seconds, state.effort < 1, state.snapshot->stats.count,
+                            state.snapshot->stats.solver});
   }
   playhead_.add(std::move(states));
   return playhead_.advance(source().transport(), timing);

@@ -14,7 +14,7 @@ namespace sandreel {
 /// the particles have formed it on the screen.
 class Playback {
  public:
-  Playback(const Params& params, std::uint64_t seed);
+  Playback(std::unique_ptr<Solver> solver, const Params& params);
 
   /// Replaces the input, and starts the particles again. Nothing else may be called before there is one.
   void open(Input input);
@@ -58,6 +58,8 @@ class Playback {
   Input input_;
   WorkerSettings settings_;
   Worker worker_;
+  std::vector<State>
+      unwritten_;  ///< States that a GPU is still making. To draw one would hold up the window.
   Playhead playhead_;
   std::vector<StepCost> new_costs_;
   bool has_states_ = false;  ///< Of this input. Until it has, the last picture of the previous one stays.

@@ -61,7 +61,8 @@ PlayRange export_range(const Playback& playback) {
           controls.mark_b.value_or(played.end > *controls.mark_a ? played.end : PlayRange{}.end)};
 }
 
-RenderOptions export_options(const UiSettings& settings, const Playback& playback, std::uint64_t seed) {
+RenderOptions export_options(const UiSettings& settings, const Playback& playback, std::uint64_t seed,
+                             std::shared_ptr<Device> gpu) {
   const ExportSettings& film = settings.film;
   const Video& video = playback.input().video;
   RenderOptions options;
@@ -69,6 +70,8 @@ RenderOptions export_options(const UiSettings& settings, const Playback& playbac
   options.params = settings.params;
   options.seed = seed;
   options.renderer = RendererChoice::kCpu;  // OpenGL is the window's
+  options.solver = gpu ? SolverChoice::kGpu : SolverChoice::kCpu;
+  options.gpu = std::move(gpu);
   options.video = playback.input().path;
   options.tracks = video.tracks;
   options.output = default_name(video.file.name(), film.extension);
@@ -105,6 +108,7 @@ std::string render_call(const RenderOptions& options, bool with_count) {
   if (const std::string count = fmt::format("particles={}", options.params.particles);
       with_count && std::ranges::count(words, count) == 0)
     add("--set", count);
+  if (options.solver == SolverChoice::kGpu) add("--solver", "gpu");
   if (options.seed != RenderOptions{}.seed) add("--seed", options.seed);
   if (options.tracks.picture) add("--video-track", *options.tracks.picture);
   if (options.tracks.sound) add("--sound-track", *options.tracks.sound);

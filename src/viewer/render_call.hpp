@@ -12,7 +12,8 @@ namespace sandreel {
 PlayRange export_range(const Playback& playback);
 
 /// The render that the panel's settings describe.
-RenderOptions export_options(const UiSettings& settings, const Playback& playback, std::uint64_t seed);
+RenderOptions export_options(const UiSettings& settings, const Playback& playback, std::uint64_t seed,
+                             std::shared_ptr<Device> gpu);
 
 /// The shell's command line for a render. It names only built-in presets, so it works on any machine.
 /// `with_count` states the count even if it is the preset's.

@@ -20,8 +20,10 @@ std::string shown_name(const std::filesystem::path& name_or_path) { return name_
 
 }  // namespace
 
-Tuning::Tuning(const PlayOptions& options, Params& params, Messages& messages)
-    : params_(params), messages_(messages) {
+Tuning::Tuning(const PlayOptions& options, bool may_use_gpu, Params& params, Messages& messages)
+    : params_(params),
+      messages_(messages),
+      reading_margin_(may_use_gpu ? 10 : std::clamp(available_cores() / 2, 1, 4)) {
   apply({params, {shown_name(options.preset), options.preset_params}, options.preset_file});
   list_presets(saved_preset_names());
   if (options.automatic_count) start_counting();
@@ -30,7 +32,7 @@ Tuning::Tuning(const PlayOptions& options, Params& params, Messages& messages)
 void Tuning::start_counting() {
   finder_.emplace(params_.particles);
   counting_ = true;
-  count_to_read_for_ = params_.particles * std::clamp(available_cores() / 2, 1, 4);
+  count_to_read_for_ = params_.particles * reading_margin_;
 }
 
 void Tuning::observe(const StepCost& step) {

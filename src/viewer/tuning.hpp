@@ -17,7 +17,8 @@ namespace sandreel {
 /// Tracks the parameters that the panel edits: their preset, its file, and undo and redo.
 class Tuning {
  public:
-  Tuning(const PlayOptions& options, Params& params, Messages& messages);
+  /// `may_use_gpu` says that the count could go far higher.
+  Tuning(const PlayOptions& options, bool may_use_gpu, Params& params, Messages& messages);
 
   /// These throw Error, and then change nothing. `pick` takes a built-in or a saved preset.
   void pick(const std::string& name);
@@ -83,6 +84,7 @@ class Tuning {
   bool picked_ = false;                ///< The user has loaded a preset.
   std::optional<CountFinder> finder_;  ///< If the user has named no preset and no count.
   bool counting_ = false;
+  int reading_margin_;  ///< Frames are read for so many times the preset's count.
   int count_to_read_for_ = 0;
   std::vector<Entry> undo_;
   std::vector<Entry> redo_;

@@ -27,6 +27,7 @@
 #include "viewer/pointer.hpp"
 #include "viewer/presenter.hpp"
 #include "viewer/render_call.hpp"
+#include "viewer/solver_picker.hpp"
 #include "viewer/transport_control.hpp"
 #include "viewer/tuning.hpp"
 
@@ -61,7 +62,7 @@ class Viewer {
  public:
   Viewer(const PlayOptions& options, const Video& video, const Display& display)
       : options_(options),
-        settings_{.params = options.params, .record_panel = options.record_panel},
+        settings_{.params = options.params, .record_panel = options.record_panel, .solver = options.solver},
         log_(options),
         scale_(options.ui_scale.value_or(Display::scale())),
         window_(display, "sandreel", window_size(options, video.aspect, scale_),
@@ -69,10 +70,11 @@ class Viewer {
         threads_(options.threads.value_or(available_cores())),
         painter_(window_, options.renderer),
         gui_(window_.handle(), scale_, !options.no_panel, window_.software_gl()),
-        tuning_(options, settings_.params, messages_),
+        tuning_(options, !window_.software_gl() && options.solver != SolverChoice::kCpu, settings_.params,
+                messages_),
         screenshots_(options.seed, messages_),
         recordings_(options, window_.synchronised(), messages_),
-        playback_(options.params, options.seed) {
+        playback_(make_switching_solver(solver_picker_.control(), options.seed), options.params) {
     if (options.record) recordings_.record_to(*options.record, options.record_panel);
     switch_to(open_for_play(video, options.video, play_range(options, video), tuning_.physics_to_read_for()),
               {.loop = options.loop || (!options.video && !options.exit_at_end), .muted = options.mute});
@@ -204,17 +206,19 @@ class Viewer {
         return screenshots_.request(command.value != 0 || settings_.record_panel);
       case ViewerAction::kToggleRecording:
         return recordings_.toggle(command.value != 0 || settings_.record_panel);
-      case ViewerAction::kExport:
-        return exporter_.start(export_options(settings_, playback_, options_.seed), playback_.input().video);
+      case ViewerAction::kExport: return exporter_.start(options_to_export(), playback_.input().video);
       case ViewerAction::kCancelExport: return exporter_.cancel();
       case ViewerAction::kShowError: return messages_.error(command.text);
       case ViewerAction::kQuit: return request_quit();
     }
   }
 
+  [[nodiscard]] RenderOptions options_to_export() const {
+    return export_options(settings_, playback_, options_.seed, solver_picker_.control()->gpu());
+  }
+
   void copy_call() {
-    const std::string call =
-        render_call(export_options(settings_, playback_, options_.seed), status().automatic_count);
+    const std::string call = render_call(options_to_export(), status().automatic_count);
     SDL_SetClipboardText(call.c_str());
     messages_.info("copied: " + call);
   }
@@ -250,6 +254,7 @@ class Viewer {
       tuning_.commit_changes();
       playback_.refine(tuning_.physics_to_read_for());
     }
+    solver_picker_.update(settings_.solver, window_, messages_);
     tuning_.watch(now);
     recent_.update();
     exporter_.update();
@@ -373,6 +378,7 @@ class Viewer {
   UiSettings settings_;
   Messages messages_;
 
+  SolverPicker solver_picker_;
   PlayLog log_;
   PlotHistory plot_history_;
 

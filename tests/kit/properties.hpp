@@ -8,6 +8,7 @@
 #include <functional>
 #include <string>
 
+#include "kit/either_solver.hpp"
 #include "params/params.hpp"
 #include "support/numeric.hpp"
 
@@ -38,6 +39,7 @@ inline void set_within(const ParamSpec& spec, Params& params, double fraction) {
 
 /// Runs `body` with the kernels held to each instruction set that this processor has.
 inline void on_each_instruction_set(const std::function<void()>& body) {
+  if (on_gpu()) return body();
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/engine.hpp"
+#include "kit/either_solver.hpp"
 #include "kit/pictures.hpp"
 #include "kit/readback.hpp"
 #include "kit/scripted.hpp"
@@ -22,8 +23,9 @@ inline Params with_particles(int particles, const std::string& preset = "sand") 
 /// An engine that is shown one shape after another.
 class Show {
  public:
-  explicit Show(const Params& params, std::uint64_t seed = 1)
-      : scheduler_(params), engine_(make_cpu_solver(seed)) {
+  explicit Show(const Params& params, std::uint64_t seed = 1) : Show(params, make_test_solver(seed)) {}
+  Show(const Params& params, std::unique_ptr<Solver> solver)
+      : scheduler_(params), engine_(std::move(solver)) {
     scheduler_.set_source(source_, Handover::kRestart);
   }
 
@@ -64,6 +66,7 @@ class Show {
     return Readback(engine_.snapshot(scheduler_.params(), views));
   }
 
+  [[nodiscard]] const Engine& engine() const { return engine_; }
   void set(const Params& params) { scheduler_.set_params(params); }
   void set_shape(FrameShape shape) { scheduler_.set_shape(shape); }
   [[nodiscard]] bool at_rest() const { return engine_.at_rest(); }

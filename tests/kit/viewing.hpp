@@ -23,6 +23,7 @@ constexpr glm::ivec2 kDampingValue{1050, 213};
 constexpr glm::ivec2 kDampingReset{1082, 213};  // with or without a scroll bar
 constexpr glm::ivec2 kCompareChoice{1000, 176};
 constexpr glm::ivec2 kContoursSwitch{823, 237};
+constexpr glm::ivec2 kSolverChoice{1000, 528};
 constexpr glm::ivec2 kCancelButton{1063, 512};
 constexpr glm::ivec2 kPlayButton{24, 620};
 constexpr glm::ivec2 kMiddleOfTrack{438, 620};

@@ -1,4 +1,4 @@
-#include "draw/gl_objects.hpp"
+#include "opengl/objects.hpp"
 
 #include <fmt/format.h>
 

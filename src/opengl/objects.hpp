@@ -27,6 +27,7 @@ class GlObject {
 
 using GlBuffer = GlObject<&glGenBuffers, &glDeleteBuffers>;
 using GlFramebuffer = GlObject<&glGenFramebuffers, &glDeleteFramebuffers>;
+using GlQuery = GlObject<&glGenQueries, &glDeleteQueries>;
 using GlTexture = GlObject<&glGenTextures, &glDeleteTextures>;
 using GlVertexArray = GlObject<&glGenVertexArrays, &glDeleteVertexArrays>;
 

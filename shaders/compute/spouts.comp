@@ -1,0 +1,140 @@
+// As pour/spouts.cpp.
+#include "compute/pool.glsl"
+#include "rules/pour.glsl"
+#include "compute/fields.glsl"
+
+struct Spout {
+  float recent;
+  float flowing;
+  int on_the_way;  // refills
+
+  // What it pours in this update.
+  int first;
+  float ahead;
+  float amount;
+};
+
+layout(std430) restrict buffer spout_row_block {
+  ivec4 births;  // from dispatch_for
+  Spout spout_row[];
+};
+ONE(Counts, counts);
+
+uniform int spouts;
+uniform float packed_flow;
+
+#ifdef KERNEL_count_refills
+READ(vec4, motion);
+READ(Body, bodies);
+
+void main() {
+  EACH(slot);
+  if (bodies[slot].state != kRefillState || motion[slot].y < 0.0) return;
+  atomicAdd(spout_row[clamp(int(motion[slot].x / box.x * float(spouts)), 0, spouts - 1)].on_the_way, 1);
+}
+#endif
+
+// One group, with an invocation for each spout.
+#ifdef KERNEL_order
+READ(float, ordered_ahead);
+ONE(Sums, sums);
+
+uniform float most_in_air;
+uniform float luck_turns;
+
+shared vec4 values[kMostSpouts];
+
+// The sum over some spouts, in x and y; in z, the number of the one with the highest z.
+vec3 over(vec3 own, int first, int last) {
+  values[gl_LocalInvocationID.x] = vec4(own, 0.0);
+  barrier();
+  vec2 sum = vec2(0.0);
+  int best = first;
+  for (int k = first; k < last; ++k) {
+    sum += values[k].xy;
+    if (values[k].z > values[best].z) best = k;
+  }
+  barrier();
+  return vec3(sum, float(best));
+}
+
+float refill_of(int here, Counts now, int on_the_way) {
+  float shortfall = float(now.wanted - now.held);
+  float owed = max(float(sums.columns[here]), 0.0);
+  vec3 totals = over(vec3(owed, float(on_the_way), 0.0), 0, spouts);
+  owed = max(owed * shortfall / max(totals.x, 1e-6) - float(on_the_way), 0.0);
+  float share = owed / max(over(vec3(owed, 0.0, 0.0), 0, spouts).x, 1e-6);
+  if (shortfall <= max(kLeastShortfall * float(now.wanted), 1.0)) return 0.0;
+  return min(share * max(shortfall - totals.y, 0.0) * (1.0 - exp(-kRefillRate * seconds)), kDensestRefill * packed_flow);
+}
+
+void main() {
+  int here = item_index();
+  Counts now = counts;
+  Spout spout = spout_row[here];
+  vec2 orders = vec2(ordered_ahead[min(here, spouts - 1)], refill_of(here, now, spout.on_the_way));
+  if (float(now.in_air) > most_in_air) orders = vec2(0.0);
+
+  float kept = exp(-seconds / kMemorySeconds);
+  spout.recent = mix(orders.x + orders.y, spout.recent, kept);
+  spout.flowing *= kept;
+  float claim = spout_claim(spout.recent, hash_unit(uint(luck_turns + random(uint(here), kUpStream)), uint(here)), spout.flowing);
+  for (int width = 2; width <= int(kWidestGathering / box.x * float(spouts)); width *= 2) {
+    int first = here / width * width;
+    vec3 total = over(vec3(orders, claim), first, min(first + width, spouts));
+    if (total.x + total.y <= kTrickleDensity * packed_flow) orders = here == int(total.z) ? total.xy : vec2(0.0);
+  }
+
+  // What the pool has no room for is not poured.
+  spout.ahead = orders.x;
+  spout.amount = orders.x + orders.y;
+  float total = over(vec3(spout.amount, 0.0, 0.0), 0, spouts).x;
+  float room = min(max(float(now.free_slots - spouts), 0.0) / max(total, 1e-6), 1.0);
+  int count = here < spouts ? int(spout.amount * room + 0.999 * hash_unit(tick, uint(here))) : 0;
+  if (count > 0) spout.flowing = 1.0;
+  spout.first = int(over(vec3(float(count), 0.0, 0.0), 0, min(here, spouts)).x);
+  spout.on_the_way = 0;
+  spout_row[here] = spout;
+  if (here != kMostSpouts - 1) return;
+  int born = spout.first + count;
+  births = dispatch_for(born);
+  counts.in_air += born;
+  counts.came_in += uint(born);
+  TAKE_SLOTS(born);
+}
+#endif
+
+#ifdef KERNEL_pour
+READ(int, free_slots);
+WRITE(vec4, motion);
+WRITE(Body, bodies);
+WRITE(Life, lives);
+WRITE(Record, records);
+
+uniform vec4 stage;
+uniform float pour_speed;
+uniform float stratum;
+
+void main() {
+  EACH_OF(birth, births.w);
+  int column = 0;
+  for (int stride = kMostSpouts / 2; stride > 0; stride /= 2) column += spout_row[column + stride].first <= birth ? stride : 0;
+  Spout spout = spout_row[column];
+  int count = (column + 1 < kMostSpouts ? spout_row[column + 1].first : births.w) - spout.first;
+  uint id = counts.next_id - uint(births.w - birth);
+  int slot = free_slots[counts.free_slots + births.w - 1 - birth];
+
+  float across = random(id, kAcrossStream) - 0.5;
+  float x = box.x / float(spouts) * (float(column) + 0.5 + stream_width(spout.amount / packed_flow) * across);
+  float radius = mean_radius * relative_size(id);
+  float above = (float(birth - spout.first) + random(id, kUpStream)) / float(count);
+  float chance = random(id, kOrderStream);
+  Record record = new_record(id, vec2(x, stratum));
+  record.start_position = vec2(x, stage.w + 2.0 * radius + above * pour_speed * seconds);
+  record.start_radius = radius;
+  records[slot] = record;
+  motion[slot] = vec4(record.start_position, pour_speed * stream_direction(across, chance));
+  bodies[slot] = Body(id, fract(64.0 * chance) * spout.amount < spout.ahead ? kAheadState : kRefillState, radius, 1.0);
+  lives[slot] = Life(1.0, 1.0, 0.0, 0.0);
+}
+#endif

@@ -1,0 +1,98 @@
+// The light that varies smoothly. It needs `style`, and for sunlight `light_at(map, cells)`, which interpolates
+// one of these maps, and `held_area` and `poured_count`, of the particles.
+CONST int kHeldSunMap = 0;
+CONST int kHeapSunMap = 1;
+CONST int kWallSunMap = 2;
+CONST int kHeldSoftMap = 3;
+
+CONST float kPackedCover = 0.7F;  // of the area
+CONST float kSandDepth = 0.02F;   // heights that it stands out from the wall
+CONST float kBrightestSlope = 1.9F;
+CONST float kSkyHidden = 0.55F;  // from what lies beside thick sand
+
+// Beside a picture that covers this much of the stage, loose sand has only so much of its light.
+CONST float kPlainPicture = 0.012F;
+CONST float kFallingLight = 0.15F;
+CONST float kTrickleLight = 0.5F;
+CONST float kCurtainArea = 0.12F;  // square heights: so much poured sand is as dim as falling sand
+CONST float kHeapLight = 0.42F;
+CONST float kLoneHeapLight = 0.8F;  // with no picture
+
+CONST float kBounce = 0.3F;  // the light in the gaps between packed grains, over theirs
+
+CONST float kNeutralAbsorption = 0.6F;
+CONST float kScattered = 3.6F;   // of a lightbox's absorption, the part that is blurred
+CONST float kThinCover = 0.12F;  // grains that lie further apart scatter no light among themselves
+CONST float kLampCentre = 1.1F;
+CONST float kVignette = 0.22F;
+
+// The light that reaches a particle.
+struct Illumination {
+  vec3 light;
+  float sun;  // over that on a flat, open wall
+  float opacity;
+};
+
+SHARED vec3 graded_light(vec3 light) PURE { return graded(light, style.gain, style.contrast, style.saturation); }
+
+// The cells that a particle covers, where 1 is packed.
+SHARED float cover_of(float radius, float opacity) PURE {
+  return 3.14159265F / kPackedCover * style.cells_per_height.x * style.cells_per_height.y * radius * radius * opacity;
+}
+
+SHARED vec2 sun_slant() PURE { return vec2(style.sun) / style.sun.z; }
+SHARED float sun_on(vec2 slope) PURE {
+  return clamp((1.0F - dot(slope, sun_slant())) / sqrt(1.0F + dot(slope, slope)), 0.0F, kBrightestSlope);
+}
+
+// From a cell's lower left corner to what shades its centre.
+SHARED vec2 to_the_caster() PURE { return sun_slant() * kSandDepth * style.cells_per_height + 0.5F; }
+SHARED float past_heap(float soft_caster, float wide) PURE { return (1.0F - soft_caster) * (1.0F - kSkyHidden * wide); }
+
+// How much loose sand is dimmed, so that it does not hide the picture.
+SHARED float shade_of_picture() PURE { return min(held_area / kPlainPicture, 1.0F); }
+SHARED float heap_light() PURE { return mix(kLoneHeapLight, kHeapLight, shade_of_picture()); }
+SHARED vec3 daylight(float sun) PURE { return vec3(style.sky_colour) + sun * vec3(style.sun_colour); }
+
+SHARED Illumination sunlight_at(vec2 position, int layer) PURE {
+  vec2 cells = (position - style.stage_min) * style.cells_per_height;
+  if (layer == kHeldLayer || layer == kHeapedLayer) {
+    float sun = layer == kHeldLayer ? light_at(kHeldSunMap, cells) : light_at(kHeapSunMap, cells);
+    Illumination packed_sand = {daylight(sun) * (layer == kHeldLayer ? 1.0F : heap_light()), sun, 1.0F};
+    return packed_sand;
+  }
+  float sun = 1.0F;
+  float dimming = kFallingLight;
+  if (layer == kPouredLayer) {
+    float curtain = poured_count * 3.14159265F * style.mean_radius * style.mean_radius / kCurtainArea;
+    dimming = mix(mix(kTrickleLight, kFallingLight, min(curtain, 1.0F)), 1.25F, light_at(kHeldSoftMap, cells));
+  } else {
+    sun = light_at(kWallSunMap, cells);
+  }
+  // Half of the dimming lets the wall show through, or pale sand would turn grey.
+  float half_dimming = sqrt(mix(1.0F, dimming, shade_of_picture()));
+  Illumination loose_sand = {daylight(sun) * half_dimming, sun, min(half_dimming, 1.0F)};
+  return loose_sand;
+}
+
+// In sunlight: the wall, or the gaps between packed grains. `place` is on the stage, from -1 to 1, and each other
+// pair is of the held sand and of the heap.
+SHARED vec3 wall_light(vec2 place, vec2 cover, vec2 wide, vec2 sun, float wall_sun) PURE {
+  float sky = 1.0F - kSkyHidden * max(wide.x, wide.y);
+  vec2 dense = clamp(2.5F * cover - 1.5F, 0.0F, 1.0F);
+  vec3 wall = vec3(style.ground) * (1.0F + dot(style.pool, place)) * (kSunShare * wall_sun + (1.0F - kSunShare) * sky);
+  vec3 gaps = kBounce * vec3(style.mean_colour) * daylight(mix(sun.x, sun.y * heap_light(), dense.y));
+  return graded_light(mix(wall, gaps, max(dense.x, dense.y)));
+}
+
+// How a lightbox's sand of this colour takes away each channel of the light.
+SHARED vec3 absorption_of(vec3 colour) PURE {
+  vec3 tint = -log(max(colour, 0.02F));
+  return style.contrast * max(kNeutralAbsorption + 0.6F * mix(vec3(tint.y), tint, style.saturation), 0.0F);
+}
+
+// A lightbox's glass, where sand of this `absorption` scatters part of the light away. The contrast is in that.
+SHARED vec3 lamp_light(vec2 place, float cover, vec3 absorption) PURE {
+  return graded(vec3(style.ground), style.gain, 1.0F, style.saturation) * (kLampCentre - kVignette * dot(place, place)) *
+         exp(-kScattered * absorption * (cover * cover / (cover + kThinCover)));
+}

@@ -1,0 +1,17 @@
+// A snapshot on the GPU is an array of uvec4. The first holds the number of particles, that of the poured ones,
+// and the next id's two words. The particles follow from back to front, each as a StoredParticle and then, if
+// there are trails, two more uvec4 that begin with its three points.
+struct StoredParticle {
+  vec2 position;
+  vec2 start_position;
+  vec2 velocity;
+  float radius;
+  float angle;
+  uint id;
+  uint starts;  // half floats: 1024 times its radius at the start, and how far it has turned since
+  uint traits;  // bytes: its tone, stratum and opacity out of 255, and its layer
+  uint colour;
+};
+
+CONST int kStoredSize = 3;  // in uvec4
+CONST int kTrailSize = 2;

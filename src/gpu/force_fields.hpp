@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+
+#include "field/stencils.hpp"
+#include "gpu/pool.hpp"
+#include "opengl/pyramid.hpp"
+#include "population/tools.hpp"
+#include "solver/solver.hpp"
+
+namespace sandreel::gpu {
+
+/// With the border.
+inline std::span<const float> all_values(const VectorField& field) {
+  return {field.row(-1) - 2, field.row(field.size().height + 1) - 2};
+}
+
+/// The grids that move the particles, on the GPU: the target with its marks, the density, and the wind.
+class ForceFields {
+ public:
+  ForceFields(Compute& compute, const Pool& pool, glm::vec2 box)
+      : compute_(compute), pool_(pool), box_(box) {}
+
+  void resize(Size grid);
+  [[nodiscard]] int cells() const { return cells_of(grid_); }
+
+  /// Takes the step's two targets, which may be on a coarser grid.
+  void begin_step(const SolverStep& step, const Physics& physics);
+
+  /// Makes the target so far from the first to the second.
+  void blend(float fraction);
+  void edit_target(const ToolActions& actions);
+
+  void measure_density();
+  void measure_shortage();
+
+  /// Sums the grids, and the shortage under each of so many spouts.
+  void sum(int spouts);
+
+  /// After `sum`. The drive will act for `seconds`.
+  void solve_wind(const Physics& physics, const DriveRule& rule, float seconds);
+
+  [[nodiscard]] Fields read() const;
+
+ private:
+  void age_marks(const Physics& physics, float seconds);
+  void run_in(std::string_view kernel, const CellWindow& window, const Stamp& disc);
+  void run_on(std::string_view kernel, int depth, int cells_depth);
+  void cycle(int top);
+
+  Compute& compute_;
+  const Pool& pool_;
+  glm::vec2 box_;
+  Size grid_;
+  GridLevels levels_{{}, 1};
+  bool marked_ = false;
+};
+
+}  // namespace sandreel::gpu

@@ -1,0 +1,171 @@
+#include "gpu/snapshots.hpp"
+
+#include <glm/packing.hpp>
+
+#include <algorithm>
+#include <mutex>
+
+namespace sandreel::gpu {
+namespace {
+
+#include "shaders/rules/snapshot.glsl"
+
+static_assert(sizeof(StoredParticle) == kStoredSize * sizeof(glm::uvec4));
+
+int stride_of(bool trails) { return kStoredSize + (trails ? kTrailSize : 0); }
+
+struct StoredWithTrail : StoredParticle {
+  Trail trail;
+  glm::vec2 unused;
+};
+
+Layer layer_of(const StoredParticle& stored) { return static_cast<Layer>(stored.traits >> 24U); }
+
+Particle unpacked(const StoredParticle& stored, std::uint64_t next_id) {
+  const glm::vec2 starts = glm::unpackHalf2x16(stored.starts);
+  const glm::vec4 traits = glm::unpackUnorm4x8(stored.traits);
+  return {next_id - (static_cast<uint>(next_id) - stored.id),
+          stored.position,
+          stored.velocity,
+          stored.radius,
+          traits.z,
+          traits.x,
+          stored.start_position,
+          starts.x / 1024,
+          layer_of(stored),
+          traits.y,
+          stored.angle,
+          stored.angle - starts.y};
+}
+
+class DeviceHandle final : public ParticleHandle {
+ public:
+  DeviceHandle(std::shared_ptr<Device> device, DeviceParticles particles)
+      : device_(std::move(device)), particles_(std::move(particles)) {}
+
+  [[nodiscard]] const DeviceParticles* on_device() const override { return &particles_; }
+
+  [[nodiscard]] const HostParticles& read() const override {
+    std::call_once(copying_, [this] {
+      try {
+        particles_.trails ? copy<StoredWithTrail>() : copy<StoredParticle>();
+      } catch (const GpuError&) {
+        copy_ = {};  // the solver's next step fails too, and reports it
+      }
+    });
+    return copy_;
+  }
+
+ private:
+  template <typename Stored>
+  void copy() const {
+    glm::uvec4 head(0);
+    std::vector<Stored> all;
+    device_->call([&] {
+      ++device_->usage().stalls;
+      Fence::here().wait();
+      glBindBuffer(GL_COPY_READ_BUFFER, particles_.buffer->name());
+      glGetBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof(head), &head);
+      all.resize(std::min<std::size_t>(head.x, particles_.room));
+      glGetBufferSubData(GL_COPY_READ_BUFFER, sizeof(head),
+                         static_cast<GLsizeiptr>(all.size() * sizeof(Stored)), all.data());
+    });
+    copy_.particles.reserve(all.size());
+    for (const bool held : {true, false}) {
+      for (const Stored& stored : all) {
+        if ((layer_of(stored) == Layer::kHeld) != held) continue;
+        copy_.particles.push_back(unpacked(stored, joined(head.z, head.w)));
+        if (particles_.colours) copy_.colours.push_back(stored.colour);
+        if constexpr (std::is_same_v<Stored, StoredWithTrail>) {
+          if (held) copy_.trails.push_back(stored.trail);
+        }
+      }
+    }
+  }
+
+  std::shared_ptr<Device> device_;  ///< It must outlive the buffer.
+  DeviceParticles particles_;
+  mutable std::once_flag copying_;
+  mutable HostParticles copy_;
+};
+
+int state_of(const Particle& particle) {
+  switch (particle.layer) {
+    case Layer::kHeld: return is_fading(particle) ? kLeavingState : kActiveState;
+    case Layer::kPoured: return kAheadState;
+    case Layer::kFalling: return kLetGoState;
+    case Layer::kHeaped: break;
+  }
+  return kHeapedState;
+}
+
+}  // namespace
+
+std::size_t Snapshots::bytes_each(bool trails) { return stride_of(trails) * sizeof(glm::uvec4); }
+
+std::shared_ptr<SharedBuffer> Snapshots::free_buffer(std::size_t bytes) {
+  const auto unused = [](const std::shared_ptr<SharedBuffer>& buffer) { return buffer.use_count() == 1; };
+  // One spare is kept, so that a burst of snapshots does not hold memory for ever.
+  int spares = 0;
+  std::erase_if(buffers_, [&](const auto& buffer) {
+    return unused(buffer) && (buffer->bytes() > 2 * bytes || ++spares > 2);
+  });
+  const auto found = std::ranges::find_if(buffers_, unused);
+  return found != buffers_.end() ? *found
+                                 : buffers_.emplace_back(device_->make<SharedBuffer>(device_->usage()));
+}
+
+std::shared_ptr<const ParticleHandle> Snapshots::take(Parts& parts, Colouring colouring,
+                                                      const ColourPicture* picture, bool trails,
+                                                      const NearGrid& near) {
+  constexpr int kSlotsPerDepth = 8;
+  constexpr int kLayers = 4;
+  const int room = parts.pool.room();
+  const std::size_t bytes = sizeof(glm::uvec4) + room * bytes_each(trails);
+  DeviceParticles particles{free_buffer(bytes), room, trails,
+                            colouring == Colouring::kPicture && picture != nullptr};
+  particles.buffer->begin_writing(bytes);
+  parts.compute.borrow("snapshot", particles.buffer->name());
+
+  if (colouring == Colouring::kPressure) {
+    parts.sorter.sort_by_cell(kAllStates, near);
+    parts.sorter.run_sorted("snapshot/find_loads");
+  }
+  if (particles.colours) parts.compute.upload("picture", std::as_bytes(std::span(picture->pixels)));
+  const int depths = room / kSlotsPerDepth + 1;
+  parts.sorter.prepare(kLayers * depths);
+  parts.run("snapshot/bin", {{"depths", depths}});
+  parts.sorter.sort();
+  parts.sorter.run_sorted("snapshot/store",
+                          {{"stride", stride_of(trails)},
+                           {"by_birthplace", colouring == Colouring::kBirthplace},
+                           {"by_load", colouring == Colouring::kPressure},
+                           {"picture_size", particles.colours ? to_vector(picture->size) : glm::ivec2(0)}});
+  parts.compute.run("snapshot/finish", trails ? room : 1);
+  parts.compute.ready_for("snapshot", GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+  particles.buffer->end_writing();
+  return std::make_shared<DeviceHandle>(device_, std::move(particles));
+}
+
+Slots slots_of(const SolverState& state, std::uint64_t seed) {
+  const glm::vec2 box = state.sizing.box();
+  const Population population(box, seed, state.next_id);
+  const GrainScale scale = state.sizing.scale();
+  Slots slots(count_of(state.particles));
+  for (int slot = 0; slot < count_of(state.particles); ++slot) {
+    const Particle& particle = state.particles[slot];
+    const int kind = state_of(particle);
+    const bool flying = kind == kAheadState || kind == kLetGoState;
+    slots.motion[slot] = {particle.position, particle.velocity};
+    slots.bodies[slot] = {static_cast<uint>(particle.id), kind, particle.radius,
+                          kind == kLeavingState ? 0.F : 1.F};
+    slots.lives[slot] = {scale.swell_of(particle.radius, population.identity_of(particle).size),
+                         particle.opacity, 0, flying ? 0 : kNoSpin};
+    slots.records[slot] = {particle.position, particle.position,
+                           particle.radius,   particle.angle,
+                           particle.angle,    glm::packUnorm2x16({particle.tone, particle.stratum})};
+  }
+  return slots;
+}
+
+}  // namespace sandreel::gpu

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "support/error.hpp"
+
+namespace sandreel {
+
+// A build with assertions also stops at any OpenGL error.
+#ifdef NDEBUG
+constexpr bool kDebugGl = false;
+#else
+constexpr bool kDebugGl = true;
+#endif
+
+enum class GlKind { kHardware, kSoftware };
+
+/// A kernel did not compile, memory ran out, or the context was lost.
+struct GpuError : Error {
+  using Error::Error;
+};
+
+/// Loads the functions of the current context. Returns nothing if it is older than OpenGL 3.3.
+std::optional<GlKind> load_opengl(void* (*find)(const char*));
+
+// Of the current context.
+void stop_at_gl_errors();
+bool has_compute_shaders();
+std::string gl_renderer_name();
+
+/// A context that shares its objects with another, and that one thread at a time can use.
+class SharedContext {
+ public:
+  virtual ~SharedContext() = default;
+  virtual bool make_current() = 0;
+  virtual void release() = 0;
+};
+
+/// A current OpenGL core context that needs no display, through EGL: 4.3, or else 3.3. Its thread must have
+/// no other.
+class HeadlessGl {
+ public:
+  /// On a GPU, or else in software if that will do. Null if there is none.
+  static std::unique_ptr<HeadlessGl> open(GlKind least);
+
+  HeadlessGl(const HeadlessGl&) = delete;
+  HeadlessGl& operator=(const HeadlessGl&) = delete;
+  explicit HeadlessGl(void* display);
+  ~HeadlessGl();
+
+  [[nodiscard]] GlKind kind() const { return kind_.value_or(GlKind::kSoftware); }
+
+  /// It must not outlive this. Null if there is no OpenGL 4.3.
+  [[nodiscard]] std::unique_ptr<SharedContext> share() const;
+
+ private:
+  void* display_ = nullptr;
+  void* config_ = nullptr;
+  void* context_ = nullptr;
+  std::optional<GlKind> kind_;  ///< Nothing if the display gave no context.
+};
+
+}  // namespace sandreel
