@@ -104,7 +104,7 @@ TEST_F(Desktop, MoreParticlesGetTheFinerFramesThatARenderWould) {
   params.particles = 4000;
   const Video video = open_video(open_media(clip.path));
   Playback playback(make_cpu_solver(1), params);
-  playback.open(open_for_play(video, clip.path, {}, params));
+  playback.open(open_for_play(video, clip.path, {}, params), params);
   playback.pause();
   playback.seek(3);
   params.particles = 500000;

@@ -48,7 +48,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   ASSERT_TRUE(eventually([&] {
     const DisplayTiming timing{wall_time(), 0, 0.03, true};
     if (std::optional<Input> opened = opener.poll(options.params)) {
-      playback.open(std::move(*opened));
+      playback.open(std::move(*opened), options.params);
       playback.control([](PlayControls& controls) { controls.loop = true; });
       ++videos;
     }

@@ -2,6 +2,7 @@
 
 #include "kit/rendering.hpp"
 #include "media/frame_reader.hpp"
+#include "params/preset.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -158,14 +159,14 @@ TEST_F(Render, WhatIsPastALimitIsRefusedBeforeTheMemoryIsTaken) {
   std::string huge = read_file(convert("small.png", {"-frames:v", "1"}));
   huge.replace(16, 8, std::string("\0\0\xC3\x50\0\0\xC3\x50", 8));  // 50000x50000
   write_file(folder / "huge.png", huge);
-  write_file(folder / "huge.toml", std::string(2000000, '#'));
+  write_file(folder / "huge.toml", std::string(kLargestPresetBytes + 1, '#'));
   for (const auto& [outcome, words] :
        {std::pair{render(folder / "huge.png", {"-o", out}), "50000x50000, is over the limit"},
         {render(convert("thin.png", {"-vf", "scale=2000:20,setsar=1", "-frames:v", "1"}), {"-o", out}),
          "16 times"},
         {render(clip.path, {"-o", out, "--size", "99999x100"}), "to 8192"},
         {render(clip.path, {"-o", out, "--particles", "1e9"}), "to 16000000"},
-        {render(clip.path, {"-o", out, "--preset", folder / "huge.toml"}), "over 1 MB"}}) {
+        {render(clip.path, {"-o", out, "--preset", folder / "huge.toml"}), "over 16 MB"}}) {
     EXPECT_NE(outcome.status, 0);
     EXPECT_THAT(outcome.err, HasSubstr(words));
   }

@@ -103,7 +103,7 @@ TEST(Presets, MistakesAreNamedWithFileAndLine) {
   EXPECT_THAT(reading("substeps = 1.5"), fails_with("my.toml:2:", "whole number"));
   EXPECT_THAT(reading("palette = 'pink'"), fails_with("my.toml:2:", "dune, ash, ember"));
   EXPECT_THAT(reading("[physics]"), fails_with("my.toml:2:", "no sections"));
-  EXPECT_THAT(reading("version = 2\nnovelty = 1"), fails_with("my.toml:2:", "version must be the number 1"));
+  EXPECT_THAT(reading("version = 3\nnovelty = 1"), fails_with("my.toml:2:", "version must be the number 1"));
   EXPECT_THAT(reading(""), fails_with("my.toml:", "no settings"));
 }
 

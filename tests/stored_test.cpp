@@ -73,6 +73,19 @@ TEST(StoredLooks, ThoseOfTheFirstReleaseOpenWhole) {
   }
 }
 
+TEST(StoredLooks, AShowOfVersion2OpensWhole) {
+  const std::string path = SANDREEL_SOURCE "/tests/fixtures/show-2.toml";
+  const std::string opened = format_values(open_preset(path));
+  std::istringstream lines(read_file(path));
+  std::size_t at = 0;
+  for (std::string line; std::getline(lines, line);) {
+    at = opened.find(line + "\n", at);
+    ASSERT_NE(at, std::string::npos) << line;
+    if (at < opened.find("[[cue]]")) at = 0;  // the parameters may come in any order
+  }
+  EXPECT_EQ(open_preset(path).cues.list().size(), 12U);
+}
+
 TEST_F(Settings, APresetThatWasSavedUnderANameNowBuiltInStillOpens) {
   const std::filesystem::path path = saved_preset_path("pour").value_or("");
   std::filesystem::create_directories(path.parent_path());

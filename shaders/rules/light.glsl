@@ -75,12 +75,16 @@ SHARED Illumination sunlight_at(vec2 position, int layer) PURE {
   return loose_sand;
 }
 
+SHARED vec2 packed_part(vec2 cover) PURE { return clamp(2.5F * cover - 1.5F, 0.0F, 1.0F); }
+SHARED float light_on_wall(vec2 wide, float wall_sun) PURE {
+  return kSunShare * wall_sun + (1.0F - kSunShare) * (1.0F - kSkyHidden * max(wide.x, wide.y));
+}
+
 // In sunlight: the wall, or the gaps between packed grains. `place` is on the stage, from -1 to 1, and each other
 // pair is of the held sand and of the heap.
 SHARED vec3 wall_light(vec2 place, vec2 cover, vec2 wide, vec2 sun, float wall_sun) PURE {
-  float sky = 1.0F - kSkyHidden * max(wide.x, wide.y);
-  vec2 dense = clamp(2.5F * cover - 1.5F, 0.0F, 1.0F);
-  vec3 wall = vec3(style.ground) * (1.0F + dot(style.pool, place)) * (kSunShare * wall_sun + (1.0F - kSunShare) * sky);
+  vec2 dense = packed_part(cover);
+  vec3 wall = vec3(style.ground) * (1.0F + dot(style.pool, place)) * light_on_wall(wide, wall_sun);
   vec3 gaps = kBounce * vec3(style.mean_colour) * daylight(mix(sun.x, sun.y * heap_light(), dense.y));
   return graded_light(mix(wall, gaps, max(dense.x, dense.y)));
 }
@@ -91,8 +95,13 @@ SHARED vec3 absorption_of(vec3 colour) PURE {
   return style.contrast * max(kNeutralAbsorption + 0.6F * mix(vec3(tint.y), tint, style.saturation), 0.0F);
 }
 
-// A lightbox's glass, where sand of this `absorption` scatters part of the light away. The contrast is in that.
+// Sand of this `absorption` scatters part of a lightbox's light away. The contrast is in that.
+SHARED vec3 unscattered(float cover, vec3 absorption) PURE {
+  return exp(-kScattered * absorption * (cover * cover / (cover + kThinCover)));
+}
+
+// A lightbox's glass.
 SHARED vec3 lamp_light(vec2 place, float cover, vec3 absorption) PURE {
   return graded(vec3(style.ground), style.gain, 1.0F, style.saturation) * (kLampCentre - kVignette * dot(place, place)) *
-         exp(-kScattered * absorption * (cover * cover / (cover + kThinCover)));
+         unscattered(cover, absorption);
 }

@@ -2,11 +2,13 @@
 #include <CLI/CLI.hpp>
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "app/commands.hpp"
 #include "app/flag_values.hpp"
 #include "params/preset.hpp"
+#include "params/show.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
@@ -18,11 +20,14 @@ namespace {
 
 constexpr int kMaxBenchGrains = 20000000;
 
-/// The flags that set parameters. They apply in this order, whatever their order on the command line.
+/// The flags that are combined once all are known. Those that set parameters apply in this order, whatever
+/// their order on the command line.
 struct ParamFlags {
   std::optional<std::string> preset;
   std::vector<std::string> settings;
   std::optional<std::string> particles;
+  std::optional<std::string> text;
+  std::optional<std::string> font;
 };
 
 /// Adds an option whose text is turned into `value` by `parse`, which may throw UsageError.
@@ -66,6 +71,8 @@ void add_solver_flag(CLI::App& app, SolverChoice& solver) {
 
 void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
   add_value(app, "VIDEO", "FILE", options.video, as_is, "The video; without one, the built-in demo");
+  add_value(app, "--text", "WORDS", flags.text, as_is, "Draw these words, in place of a video");
+  add_value(app, "--font", "NAME", flags.font, as_is, "The font of --text, such as 'DejaVu Serif Bold'");
   add_param_flags(app, flags);
   add_value(app, "--start", "TIME", options.start, parse_time, "Where to begin, as 83.5, 1:23.5 or 1m30s");
   add_value(app, "--duration", "TIME", options.duration, parse_duration, "How long to play or render");
@@ -107,8 +114,9 @@ void add_play_flags(CLI::App& app, PlayOptions& options) {
 
 void add_render_flags(CLI::App& app, RenderOptions& options) {
   add_value(app, "-o,--output", "FILE", options.output, as_is,
-            "The .mp4, .mkv, .webm or .gif to write, or a .png to number");
+            "The .mp4, .mov, .mkv, .webm or .gif to write, or a .png to number");
   app.add_flag("--fill", options.fill, "Crop the picture to fill --size, instead of fitting it inside");
+  app.add_flag("--transparent", options.transparent, "Leave out the background, in a .png, .mov or .webm");
   add_value(app, "--target-size", "SIZE", options.target_bytes, parse_bytes,
             "Keep the file under a size, such as 10MB");
 }
@@ -116,6 +124,16 @@ void add_render_flags(CLI::App& app, RenderOptions& options) {
 void check_film_flags(const RunOptions& options, const std::optional<std::filesystem::path>& film) {
   if (film && film_format(*film) == FilmFormat::kGif && options.fps > kFastestGif)
     throw UsageError(fmt::format("--fps: a GIF plays at most {} frames a second", kFastestGif));
+}
+
+void check_alpha(const RenderOptions& options) {
+  if (!options.transparent) return;
+  if (!options.output) throw UsageError("--transparent needs -o with a .png, .mov or .webm");
+  if (!carries_alpha(film_format(*options.output)))
+    throw UsageError(fmt::format("{}: this format cannot hold transparency; use .png, .mov or .webm",
+                                 options.output->string()));
+  if (options.target_bytes && film_format(*options.output) == FilmFormat::kMov)
+    throw UsageError("--target-size cannot limit ProRes; use .webm, or a lower --quality");
 }
 
 void add_bench_flags(CLI::App& app, BenchOptions& options) {
@@ -131,6 +149,7 @@ void add_bench_flags(CLI::App& app, BenchOptions& options) {
 }
 
 Params with_settings(Params params, const ParamFlags& flags) {
+  const int own_count = params.particles;
   for (const std::string_view setting : flags.settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string_view::npos)
@@ -138,13 +157,18 @@ Params with_settings(Params params, const ParamFlags& flags) {
     set_param(params, trim(setting.substr(0, equals)), setting.substr(equals + 1));
   }
   if (flags.particles) set_param(params, "particles", *flags.particles);
+  // The counts in a show's cues keep their proportions.
+  const int count = std::exchange(params.particles, own_count);
+  scale_count(params, static_cast<double>(count) / own_count);
+  params.particles = count;
   return params;
 }
 
-bool names_count(const ParamFlags& flags) {
+bool names(const ParamFlags& flags, std::string_view name) {
+  const ParamSpec& spec = find_param(name);
   Params other;
-  other.particles += 1;
-  return with_settings(other, flags).particles == with_settings({}, flags).particles;
+  spec.set(other, spec.get(other) + 1);
+  return spec.same(with_settings(other, flags), with_settings({}, flags));
 }
 
 /// A saved preset or a file that has this name is older than the choice, and wins.
@@ -165,6 +189,12 @@ Params apply_flags(const ParamFlags& flags, bool for_scripts, RunOptions& option
     preset = open_preset(flags.preset.value_or(std::string(kBasePreset)));
   }
   options.params = with_settings(preset, flags);
+  if (flags.text && options.video)
+    throw UsageError("--text is in place of a video, so give only one of them");
+  if (flags.font && !flags.text) throw UsageError("--font needs --text");
+  if (flags.text) options.title = {*flags.text, flags.font.value_or("")};
+  const bool stored = !options.automatic && preset_file(flags.preset.value_or(std::string(kBasePreset)));
+  options.pours_stills = (options.automatic || flags.text) && !stored && !names(flags, "opening");
   return preset;
 }
 
@@ -202,7 +232,7 @@ std::optional<Options> parse_play(std::span<const char* const> words) {
   check_film_flags(options, options.record);
   options.preset_params = apply_flags(flags, options.dump.has_value(), options);
   options.preset = flags.preset.value_or(std::string(kBasePreset));
-  options.automatic_count = options.automatic && !flags.preset && !names_count(flags);
+  options.automatic_count = options.automatic && !flags.preset && !names(flags, "particles");
   if (!options.automatic) options.preset_file = preset_file(options.preset);
   return options;
 }
@@ -220,6 +250,7 @@ std::optional<Options> parse_render(std::span<const char* const> words) {
   if (options.target_bytes && (!options.output || film_format(*options.output) == FilmFormat::kPngs))
     throw UsageError("--target-size needs -o with a video file or a GIF");
   check_film_flags(options, options.output);
+  check_alpha(options);
   apply_flags(flags, options.dump.has_value(), options);
   return options;
 }

@@ -79,6 +79,8 @@ void render(RenderOptions options) {
   const Video video = open_input(options);
   options.replaceable = check_outputs(options, options.output);
   if (options.automatic) choose_preset(options, video);
+  if (options.pours_stills && video.still && options.params.opening == Opening::kFormed)
+    options.params.opening = Opening::kPour;
   const ThreadLimit threads(options.threads.value_or(available_cores()));
   Progress progress;
   Messages messages;

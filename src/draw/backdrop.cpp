@@ -65,6 +65,15 @@ void BackdropPainter::paint_wall(const Scene& scene, Backdrop& backdrop) {
   });
 }
 
+void BackdropPainter::paint_clear(const Scene& scene, float light, Backdrop& backdrop) const {
+  const glm::vec3 absorption = light_.absorption_of(light_.style.mean_colour);
+  paint(scene, light_.size(), backdrop, [&](int x, int y, glm::vec2 /*place*/) {
+    if (scene.look.lighting == Lighting::kLightbox)
+      return light * light_.unscattered(light_.cover().row(y)[x], absorption);
+    return glm::vec3(light * (scene.look.lighting == Lighting::kSun ? light_.wall_seen(x, y) : 1));
+  });
+}
+
 void BackdropPainter::paint_lamp(const Scene& scene, Backdrop& backdrop) const {
   const glm::vec3 absorption = light_.absorption_of(light_.style.mean_colour);
   paint(scene, light_.size(), backdrop, [&](int x, int y, glm::vec2 place) {

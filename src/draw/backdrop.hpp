@@ -35,6 +35,9 @@ class BackdropPainter {
   /// The wall, with the shadows on it, the light between packed grains, and the bloom.
   void paint_wall(const Scene& scene, Backdrop& backdrop);
 
+  /// How much of an even `light` behind the sand is left by its shadows, its gaps and its scattering.
+  void paint_clear(const Scene& scene, float light, Backdrop& backdrop) const;
+
   /// A lightbox's glass.
   void paint_lamp(const Scene& scene, Backdrop& backdrop) const;
 

@@ -22,12 +22,6 @@ struct StyleBlock {
 
 }  // namespace
 
-DeviceScene::DeviceScene() {
-  for (const std::string& name : kernel_names()) {
-    if (name.starts_with("scene/") || name.starts_with("pyramid/")) kernels_.get(name);
-  }
-}
-
 void DeviceScene::survey(const Scene& scene, const Style& style, int room) {
   const Size grid = light_grid(scene.snapshot);
   const std::size_t bytes = grid.area() * sizeof(glm::vec4);

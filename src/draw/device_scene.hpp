@@ -11,14 +11,11 @@ namespace sandreel {
 /// the solver's.
 class DeviceScene {
  public:
-  /// Throws GpuError if the driver refuses a kernel.
-  DeviceScene();
-
   /// Where the first sprite lies in the buffer that holds them, after the arguments that draw them.
   static constexpr std::size_t kFirstSprite = 16;
 
   /// Calls `draw` for each part of the sprites, from back to front, with their buffer bound as the array
-  /// buffer and as the indirect one. They are LitSprites, or for a flat look Sprites.
+  /// buffer and as the indirect one. They are LitSprites, or for a flat look Sprites. Throws GpuError.
   void each_part(const Scene& scene, const std::function<void()>& draw);
 
   /// After that, for a lit look: a buffer of the backdrop's cells, with four floats each.

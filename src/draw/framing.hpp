@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 
+#include "params/params.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
@@ -39,7 +40,15 @@ Framing frame_box(float aspect, Size frame, Camera camera = {});
 /// For sand that is poured, which fills the whole frame: where the box lies, given the framing of that frame.
 Framing box_in_frame(float aspect, const Framing& frame);
 
-/// The smallest zoom at which the box covers the whole frame.
-Camera filling(float aspect, Size frame);
+/// As the look's camera sees the box in a frame, which it fits inside or is cropped to `fill`. Poured sand
+/// has all of the frame.
+Framing frame_look(float aspect, Size frame, bool poured, bool fill, const Look& look);
+
+/// The pan at which a framing looks, which the edges may have limited.
+glm::vec2 pan_of(const Framing& framing, float aspect);
+
+/// How many times the particles a crop needs, for them to be as small beside its shorter side as in the whole
+/// picture.
+double crop_gain(float aspect, Size frame);
 
 }  // namespace sandreel

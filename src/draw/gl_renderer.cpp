@@ -1,7 +1,6 @@
 #include <cassert>
 #include <cstddef>
 #include <optional>
-#include <utility>
 
 #include "draw/gl_lit.hpp"
 #include "draw/renderer.hpp"
@@ -20,18 +19,18 @@ class GlRenderer final : public Renderer {
   [[nodiscard]] std::string_view name() const override { return "gl"; }
 
   void draw(const Scene& scene, ColourPicture& target) override {
-    build(scene);
-    target = draw_offscreen(target.size);
+    build_and(scene, [&] { target = draw_offscreen(target.size); });
     on_device_.reset();  // so that the solver can use its buffer again
   }
 
   void draw_in_window(const Scene& scene, glm::ivec2 corner) override {
-    build(scene);
-    glEnable(GL_SCISSOR_TEST);
-    glScissor(corner.x, corner.y, batch_.size.width, batch_.size.height);
-    clear_framebuffer(background_);
-    glDisable(GL_SCISSOR_TEST);
-    draw_batch(corner);
+    build_and(scene, [&] {
+      glEnable(GL_SCISSOR_TEST);
+      glScissor(corner.x, corner.y, batch_.size.width, batch_.size.height);
+      clear_framebuffer(background_);
+      glDisable(GL_SCISSOR_TEST);
+      draw_batch(corner);
+    });
   }
 
   ColourPicture last_picture() override { return draw_offscreen(batch_.size); }
@@ -45,20 +44,30 @@ class GlRenderer final : public Renderer {
     });
   }
 
-  bool can_draw_on_device() {
+  /// If a kernel is refused or memory is short, particles that are on the GPU are read back from then on.
+  template <typename Draw>
+  void build_and(const Scene& scene, Draw draw) {
+    GLint framebuffer = 0;
+    glGetIntegerv(GL_FRAMEBUFFER_BINDING, &framebuffer);
     try {
-      if (!std::exchange(tried_device_, true)) device_ = std::make_unique<DeviceScene>();
+      build(scene);
+      return draw();
     } catch (const GpuError& failure) {
       print_message(std::string("copying the particles to draw them: ") + failure.what());
     }
-    return device_ != nullptr;
+    device_failed_ = true;
+    device_.reset();
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    build(scene);
+    draw();
   }
 
   void build(const Scene& scene) {
     background_ = background_colour(scene.look);
     const bool flat = scene.look.lighting == Lighting::kFlat;
     on_device_.reset();
-    if (scene.snapshot.handle->on_device() != nullptr && can_draw_on_device()) {
+    if (scene.snapshot.handle->on_device() != nullptr && !device_failed_) {
+      if (!device_) device_ = std::make_unique<DeviceScene>();
       on_device_ = {scene.snapshot, scene.progress, scene.look, scene.framing};
 
       if (flat) {
@@ -96,7 +105,7 @@ class GlRenderer final : public Renderer {
   GlLit lit_;
   std::optional<KeptScene> on_device_;  ///< Its sprites are made as they are drawn.
   std::unique_ptr<DeviceScene> device_;
-  bool tried_device_ = false;
+  bool device_failed_ = false;
   glm::vec3 background_{};
 };
 

@@ -10,6 +10,7 @@ namespace sandreel {
 /// Between sRGB and linear light.
 glm::vec3 to_linear(glm::vec3 colour);
 glm::vec3 to_srgb(glm::vec3 light);
+glm::vec3 linear_colour(std::uint32_t colour);
 
 /// Exposure, contrast and saturation.
 class Grade {

@@ -115,6 +115,12 @@ void LightMap::survey(const Scene& scene, const Style& scene_style, std::span<co
   poured_count = to_float(std::ranges::count(particles, Layer::kPoured, &Particle::layer));
 }
 
+float LightMap::wall_seen(int x, int y) const {
+  const glm::vec2 packed = packed_part({held_.cover.row(y)[x], heap_.cover.row(y)[x]});
+  const float lit = light_on_wall({held_.wide.row(y)[x], heap_.wide.row(y)[x]}, wall_sun_.row(y)[x]);
+  return std::pow(lit, 1 / 2.2F) * (1 - std::max(packed.x, packed.y));
+}
+
 glm::vec3 LightMap::behind(int x, int y, glm::vec2 place) const {
   const auto both = [=, this](Grid Mass::*grid) {
     return glm::vec2((held_.*grid).row(y)[x], (heap_.*grid).row(y)[x]);

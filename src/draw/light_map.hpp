@@ -31,6 +31,9 @@ class LightMap {
   /// The wall or the gaps at a cell, in sunlight.
   [[nodiscard]] glm::vec3 behind(int x, int y, glm::vec2 place) const;
 
+  /// The part of the wall that shows at a cell, as it would be mixed in sRGB, which is what editors do.
+  [[nodiscard]] float wall_seen(int x, int y) const;
+
   // Of the last survey.
   Style style{};
   float held_area = 0;

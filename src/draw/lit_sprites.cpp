@@ -14,15 +14,6 @@ constexpr int kDepths = 1024;  // in each layer
 
 enum Part : std::uint8_t { kBody, kFlash, kContactShadow, kFirstTrailPiece };
 
-glm::vec3 linear_colour(std::uint32_t colour) {
-  static const std::array<float, 256> levels = [] {
-    std::array<float, 256> linear{};
-    for (int level = 0; level < 256; ++level) linear[level] = to_linear(glm::vec3(to_float(level) / 255)).r;
-    return linear;
-  }();
-  return {levels[colour >> 16U & 255U], levels[colour >> 8U & 255U], levels[colour & 255U]};
-}
-
 /// The trail is that of the step's end, so it is moved back with the particle.
 LitSprite trail_piece(const LitRules& rules, const HostParticles& host, int index, const Particle& particle,
                       int piece) {
@@ -74,6 +65,13 @@ void LitSprites::list_by_depth(const Scene& scene, const HostParticles& host) {
   }
   std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
   for (Item& item : items_) item.place = starts[item.place]++;
+}
+
+const LitBatch& LitSprites::what_is_hidden(const Scene& scene, float light) {
+  painter_.paint_clear(scene, light, batch_.backdrop);
+  if (batch_.absorbing) return batch_;
+  for (LitSprite& sprite : batch_.sprites) sprite.colour = {};
+  return batch_;
 }
 
 const LitBatch& LitSprites::build(const Scene& scene) {

@@ -49,6 +49,11 @@ struct LitRules : LightMap {
 class LitSprites {
  public:
   const LitBatch& build(const Scene& scene);
+
+  /// Turns the scene that was last built into one that gives no light of its own, in front of an even
+  /// `light`.
+  const LitBatch& what_is_hidden(const Scene& scene, float light);
+
   [[nodiscard]] const LitBatch& batch() const { return batch_; }
 
  private:

@@ -1,4 +1,5 @@
 #include "engine/offline.hpp"
+#include "params/show.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -11,7 +12,7 @@ OfflineRun::OfflineRun(Source& source, std::unique_ptr<Solver> solver, const Par
     : scheduler_(params),
       engine_(std::move(solver), std::move(interrupted)),
       start_(start),
-      forming_steps_(forming_steps(params)) {
+      forming_steps_(forming_steps(params_at(params, start))) {
   constexpr double kMaxSnap = 0.1;  // seconds
   scheduler_.set_source(source, Handover::kRestart);
   scheduler_.set_shape(shape);

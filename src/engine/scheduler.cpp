@@ -6,11 +6,13 @@
 #include <utility>
 
 #include "field/demand.hpp"
+#include "params/show.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
 namespace {
 constexpr double kLongestStep = 1.0 / 23;  // so that a film of 24 frames a second takes one step for each
+constexpr double kLongestSkip = 0.5;       // a longer one, or a seek, ends a stroke that was cued
 constexpr double kLongestFade = 0.1;       // a picture that is shown for longer is held, and then fades
 }  // namespace
 
@@ -19,6 +21,19 @@ void Scheduler::set_source(Source& source, Handover handover) {
   if (handover == Handover::kKeepParticles) return;
   restart_ = true;
   tool_events_.clear();
+  opened_at_.reset();
+  since_opening_ = 0;
+}
+
+void Scheduler::set_params(const Params& show) {
+  if (show.cues != show_.cues || show.pan_y != show_.pan_y) {
+    const auto [least, most] = range_in(show, "pan_y");
+    pans_ = {least, most};
+  }
+  if (cue_holds_tool_ && show.cues != show_.cues && !holds_tool_at(show.cues, tools_cued_until_))
+    release_cued_tool();
+  show_ = show;
+  params_ = params_at(show_, time_);
 }
 
 void Scheduler::add_tool_event(const ToolEvent& event) {
@@ -26,13 +41,32 @@ void Scheduler::add_tool_event(const ToolEvent& event) {
   tool_events_.push_back(event);
 }
 
+void Scheduler::release_cued_tool() {
+  if (std::exchange(cue_holds_tool_, false))
+    tool_events_.insert(tool_events_.begin(), {.time = -kLongestSkip});
+}
+
+void Scheduler::seek_show(double time) {
+  release_cued_tool();
+  tools_cued_until_ = time;
+  if (!opened_at_) return;
+  if (std::min(time, std::abs(time - *opened_at_)) >= kLongestFade) {
+    since_opening_ = std::max(since_opening_, std::abs(time - *opened_at_));
+  } else if (show_.opening != Opening::kFormed && since_opening_ > 0) {
+    restart_ = true;
+    since_opening_ = 0;
+  }
+}
+
 void Scheduler::jump_to(double time, std::uint32_t epoch) {
   // What was due stays due: a jump back must not put off the release of a tool.
   for (ToolEvent& event : tool_events_) {
     if (event.time <= time_) event.time = std::min(event.time, time);
   }
+  if (epoch != epoch_ || std::abs(time - time_) > kLongestSkip || !opened_at_) seek_show(time);
   time_ = time;
   epoch_ = epoch;
+  params_ = params_at(show_, time_);
 }
 
 FramePair Scheduler::frames_at(double time) const {
@@ -64,13 +98,30 @@ StepInput Scheduler::advance_to(double time, float effort) {
   input.aspect = source_->info().aspect;
   input.restart = std::exchange(restart_, false);
   input.shape = shape_;
-  input.params = params_;
+  input.shape.pans = pans_;
+  opened_at_ = opened_at_.value_or(input.start_time);
+  input.params = params_ = params_at(show_, time);
+  input.fills_frame = params_.pours();
+  if (params_.opening != Opening::kFormed) input.since_opening = since_opening_;
+  input.blending = static_cast<const Physics&>(params_) != settled_at(show_, time);
+  static_cast<Physics&>(input.params) = opening_physics(params_, since_opening_);
+  since_opening_ += time - input.start_time;
   input.effort = effort;
   const auto later = std::ranges::upper_bound(tool_events_, time, {}, &ToolEvent::time);
   input.tool_events.assign(tool_events_.begin(), later);
   tool_events_.erase(tool_events_.begin(), later);
+  add_cued_tools(input);
   source_->release_before(time);
   return input;
+}
+
+void Scheduler::add_cued_tools(StepInput& input) {
+  for (const Cue& cue : show_.cues.between(tools_cued_until_, input.end_time)) {
+    if (!cue.tool) continue;
+    input.tool_events.emplace_back(*cue.tool).time = cue.at;
+    if (cue.tool->tool != Tool::kBlast) cue_holds_tool_ = cue.tool->tool != Tool::kNone;
+  }
+  tools_cued_until_ = std::max(tools_cued_until_, input.end_time);
 }
 
 std::optional<StepInput> Scheduler::next_step(float effort, double limit) {
@@ -115,6 +166,7 @@ std::optional<StepInput> Scheduler::paused_step(float effort) {
 int forming_steps(const Physics& physics) {
   constexpr float kResponses = 12;  // of the wind, or of a grain's swelling
   constexpr int kMostSteps = 45;
+  if (physics.opening == Opening::kPour) return 1;
   if (physics.pours()) return kMostSteps;
   return std::clamp(
       round_to_int(kResponses * std::max(physics.wind_response, physics.swell_time / 4) / kReferenceSeconds),

@@ -7,8 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "engine/opening.hpp"
 #include "params/params.hpp"
-#include "population/tool_event.hpp"
+#include "params/tool_event.hpp"
 #include "snapshot/stage.hpp"
 #include "source/source.hpp"
 
@@ -34,7 +35,11 @@ struct StepInput {
   double coming_origin = 0;  ///< The time among those frames at which the step starts.
   FrameShape shape;
 
-  Params params;
+  Params params;  ///< As the cues and the opening have them at its end.
+  double since_opening =
+      kOpeningSeconds;       ///< Seconds of play since an opening began. At 0, no picture is formed yet.
+  bool blending = false;     ///< A cue is easing in.
+  bool fills_frame = false;  ///< It is part of a pour, even if no sand is poured just now.
   std::vector<ToolEvent> tool_events;
   float beat = 0;    ///< From 0 to 1.
   float effort = 1;  ///< The fraction of the substeps and wind updates to do.
@@ -47,13 +52,15 @@ enum class Handover { kKeepParticles, kRestart };
 /// they ask it for the next one.
 class Scheduler {
  public:
-  explicit Scheduler(Params params) : params_(std::move(params)) {}
+  explicit Scheduler(const Params& show) { set_params(show); }
 
   /// The source must outlive its use here. `jump_to` says where in it to begin.
   void set_source(Source& source, Handover handover);
 
   /// Applies from the next step.
-  void set_params(const Params& params) { params_ = params; }
+  void set_params(const Params& show);
+
+  /// As the cues have them at `time()`.
   [[nodiscard]] const Params& params() const { return params_; }
 
   void set_shape(FrameShape shape) { shape_ = shape; }
@@ -68,7 +75,8 @@ class Scheduler {
   /// The media time that the steps have reached.
   [[nodiscard]] double time() const { return time_; }
 
-  /// Goes on from another time, as after a seek. The particles stay where they are.
+  /// Goes on from another time, as after a seek. The particles stay where they are, unless it goes back to
+  /// where an opening began.
   void jump_to(double time, std::uint32_t epoch = 0);
 
   /// The frames around `time()`.
@@ -90,10 +98,19 @@ class Scheduler {
   [[nodiscard]] FramePair frames_at(double time) const;
   [[nodiscard]] std::vector<Frame> coming_frames(const Frame& first, double time) const;
   StepInput advance_to(double time, float effort);
+  void add_cued_tools(StepInput& input);
+  void release_cued_tool();
+  void seek_show(double time);
 
   Source* source_ = nullptr;
+  Params show_;
   Params params_;
   FrameShape shape_;
+  glm::vec2 pans_{};                 ///< The least and the most `pan_y` of the show.
+  std::optional<double> opened_at_;  ///< The time of the source's first step.
+  double since_opening_ = 0;         ///< Seconds of play.
+  double tools_cued_until_ = 0;      ///< Frames may be skipped, but none of their tools.
+  bool cue_holds_tool_ = false;
   std::vector<ToolEvent> tool_events_;
   double time_ = 0;
   std::uint32_t epoch_ = 0;

@@ -172,7 +172,7 @@ bool Worker::interrupted() {
 }
 
 void Worker::publish(State state) {
-  state.snapshot = std::make_shared<const Snapshot>(engine_.snapshot(settings_.params, settings_.views));
+  state.snapshot = std::make_shared<const Snapshot>(engine_.snapshot(scheduler_.params(), settings_.views));
   state.made_at = clock_();
   if (!state.paused)
     state.full_cost =

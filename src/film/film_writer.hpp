@@ -21,6 +21,7 @@ struct FilmSpec {
   int quality = kDefaultQuality;     ///< From 1 to 100.
   std::optional<double> bit_rate{};  ///< Of the picture; it overrides the quality.
   bool live = false;                 ///< Encodes quickly, and buffers no frames.
+  bool transparent = false;
   Draft draft = Draft::kPart;
   FileSet replaceable{};
   std::string settings{};

@@ -24,7 +24,7 @@ extern "C" {
 namespace sandreel {
 namespace {
 
-constexpr std::array kContainers{"mp4", "matroska", "webm", "gif"};  // in the order of FilmFormat
+constexpr std::array kContainers{"mp4", "matroska", "webm", "gif", "", "mov"};  // in the order of FilmFormat
 constexpr int kPieceMilliseconds = 500;
 
 ByteSink sink_for(OutputFile& file) {
@@ -67,7 +67,9 @@ AvMuxer Muxer::open(const OutputFile& file, const ByteSink& sink, const char* mp
   AvMuxer context(opened);
   context->pb = sink.io();
   av_check(av_dict_set(&context->metadata, "comment", settings_.c_str(), 0), failure_);
-  (void)av_opt_set(context->priv_data, "movflags", mp4_flags, 0);
+  // QuickTime's own comment holds only 64 kB.
+  const std::string flags = mp4_flags + std::string(format_ == FilmFormat::kMov ? "+use_metadata_tags" : "");
+  (void)av_opt_set(context->priv_data, "movflags", flags.c_str(), 0);
   return context;
 }
 
@@ -142,7 +144,7 @@ std::int64_t Muxer::close() {
   file_.check();
   if (!file_.seekable()) return *(closed_bytes_ = valid_bytes_);
   try {
-    if (format_ == FilmFormat::kMp4) file_.rewrite([this](OutputFile& plain) { defragment(plain); });
+    if (is_indexed(format_)) file_.rewrite([this](OutputFile& plain) { defragment(plain); });
   } catch (const Error& refusal) {
     print_message(fmt::format("warning: {}; it is whole, but left in fragments, which some editors refuse",
                               refusal.what()));
@@ -165,6 +167,7 @@ void Muxer::defragment(OutputFile& plain) const {
     // Not the encoder's parameters: H.264 is stored in another form than it was encoded in.
     av_check(avcodec_parameters_copy(stream.codecpar, fragments.format().streams[written->index]->codecpar),
              failure_);
+    stream.codecpar->codec_tag = written->codecpar->codec_tag;
     stream.time_base = written->time_base;
     stream.avg_frame_rate = written->avg_frame_rate;
   }

@@ -4,13 +4,17 @@
 
 #include "gpu/check.hpp"
 #include "gpu/gpu_solver.hpp"
+#include "params/show.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
 
 namespace sandreel {
 
-Offscreen::Offscreen(const RenderOptions& options) : options_(options), device_(options.gpu) {
-  const RendererChoice renderer = options.output ? options.renderer : RendererChoice::kCpu;
+Offscreen::Offscreen(const RenderOptions& options, float aspect)
+    : options_(options), show_(options.params), device_(options.gpu) {
+  if (options.fill && options.size) scale_count(show_, crop_gain(aspect, *options.size));
+  const RendererChoice renderer =
+      options.output && !options.transparent ? options.renderer : RendererChoice::kCpu;
   const SolverChoice solver = device_ ? SolverChoice::kCpu : options.solver;
   if (renderer == RendererChoice::kGl || solver == SolverChoice::kGpu) {
     gl_ = HeadlessGl::open(GlKind::kSoftware);
@@ -21,16 +25,21 @@ Offscreen::Offscreen(const RenderOptions& options) : options_(options), device_(
     throw Error("OpenGL is not available here; --renderer cpu draws the same picture");
   if (!device_) device_ = choose_device(solver, gl_.get());
   control_->use(device_);
-  const bool on_gpu = device_ && runs_on_gpu(options.params);
-  if (!on_gpu && options.params.particles > most_particles_in_memory())
-    throw Error(too_many_for_memory(options.params.particles));
+  const int most = heaviest_physics(show_).particles;
+  if (!stays_on_gpu() && most > most_particles_in_memory()) throw Error(too_many_for_memory(most));
+}
+
+bool Offscreen::stays_on_gpu() const {
+  Params least_suited = show_;
+  for (const char* name : {"simulation", "guide"})
+    find_param(name).set(least_suited, range_in(show_, name).second);
+  return device_ && runs_on_gpu(least_suited);
 }
 
 std::unique_ptr<Solver> Offscreen::make_solver() const {
   if (!device_) return make_cpu_solver(options_.seed);
   // A film that was asked of the GPU is not quietly finished by another solver.
-  if (options_.solver == SolverChoice::kGpu && runs_on_gpu(options_.params))
-    return make_gpu_solver(device_, options_.seed);
+  if (options_.solver == SolverChoice::kGpu && stays_on_gpu()) return make_gpu_solver(device_, options_.seed);
   return make_switching_solver(control_, options_.seed);
 }
 
@@ -40,11 +49,13 @@ void Offscreen::report() const {
 
 const ColourPicture& Offscreen::draw(const Snapshot& snapshot, Size size) {
   if (picture_.size != size) picture_ = ColourPicture(size);
-  const float aspect = snapshot.aspect;
-  const Framing framing = snapshot.stats.pour && !options_.fill
-                              ? box_in_frame(aspect, Framing{size})
-                              : frame_box(aspect, size, options_.fill ? filling(aspect, size) : Camera{});
-  const Scene scene{snapshot, 1, options_.params, framing};
+  const Params now = params_at(options_.params, snapshot.time);
+  const Scene scene{snapshot, 1, now,
+                    frame_look(snapshot.aspect, size, snapshot.stats.pour.has_value(), options_.fill, now)};
+  if (options_.transparent) {
+    cutout_.draw(scene, picture_);
+    return picture_;
+  }
   try {
     if (!renderer_) renderer_ = make_renderer(options_.renderer, gl_ && gl_->kind() == GlKind::kHardware);
     renderer_->draw(scene, picture_);

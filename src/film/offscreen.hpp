@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "draw/cutout.hpp"
 #include "film/options.hpp"
 #include "opengl/context.hpp"
 
@@ -11,7 +12,10 @@ namespace sandreel {
 class Offscreen {
  public:
   /// Throws Error if OpenGL was asked for and there is none, or if the particles would not fit in memory.
-  explicit Offscreen(const RenderOptions& options);
+  Offscreen(const RenderOptions& options, float aspect);
+
+  /// What to simulate: a crop has more particles.
+  [[nodiscard]] const Params& show() const { return show_; }
 
   /// Neither it nor its snapshots may outlive this.
   [[nodiscard]] std::unique_ptr<Solver> make_solver() const;
@@ -23,11 +27,15 @@ class Offscreen {
   const ColourPicture& draw(const Snapshot& snapshot, Size size);
 
  private:
+  [[nodiscard]] bool stays_on_gpu() const;
+
   const RenderOptions& options_;
+  Params show_;
   std::unique_ptr<HeadlessGl> gl_;
   std::shared_ptr<Device> device_;
   std::shared_ptr<SolverControl> control_ = std::make_shared<SolverControl>();
   std::unique_ptr<Renderer> renderer_;
+  CutoutRenderer cutout_;
   ColourPicture picture_;
 };
 

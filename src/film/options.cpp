@@ -13,6 +13,7 @@
 #include "support/embedded.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
+#include "support/numeric.hpp"
 #include "support/text.hpp"
 
 namespace sandreel {
@@ -46,6 +47,10 @@ std::string still_opening(const std::filesystem::path& path) {
 
 Video open_input(const RunOptions& options) {
   std::future<Video> opening = std::async(std::launch::async, [&] {
+    if (options.title)
+      return open_title(*options.title, options.size
+                                            ? to_float(options.size->width) / to_float(options.size->height)
+                                            : kTitleAspect);
     MediaFile file = options.video ? open_media(*options.video)
                                    : MediaFile{ByteSource::in_memory("demo", embedded("assets/demo.mp4"))};
     file.cancelled = quit_requested;

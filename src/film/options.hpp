@@ -9,6 +9,7 @@
 #include "film/auto_preset.hpp"
 #include "film/format.hpp"
 #include "gpu/solver_switch.hpp"
+#include "media/title.hpp"
 #include "media/video.hpp"
 #include "params/params.hpp"
 #include "platform/file_names.hpp"
@@ -25,9 +26,11 @@ constexpr std::string_view kStatsMark = R"(, "shed_states": )";
 /// The options that playing and rendering have in common.
 struct RunOptions {
   std::optional<std::filesystem::path> video;  ///< Without one, the built-in demo.
+  std::optional<Title> title;                  ///< In place of a video.
   Tracks tracks;
   Params params;
   std::optional<AutoPreset> automatic;  ///< If so, `params` are to be replaced when the video is known.
+  bool pours_stills = false;            ///< Nothing has named an opening, so a still picture may have one.
   double start = 0;
   std::optional<double> duration;
   std::optional<Size> size;
@@ -45,6 +48,7 @@ struct RunOptions {
 struct RenderOptions : RunOptions {
   std::optional<std::filesystem::path> output;
   bool fill = false;
+  bool transparent = false;
   std::optional<double> target_bytes;
   std::shared_ptr<Device> gpu;  ///< For the solver, if a window has one open.
 };

@@ -9,16 +9,17 @@ extern "C" {
 
 namespace sandreel {
 
-PictureConverter::PictureConverter(Size size, const std::string& filters)
-    : filters_(fmt::format("scale={0}:{1}:force_original_aspect_ratio=decrease:flags=bilinear,format={3},"
+PictureConverter::PictureConverter(Size size, const std::string& filters, bool transparent)
+    : format_(transparent ? AV_PIX_FMT_RGB32 : AV_PIX_FMT_0RGB32),
+      filters_(fmt::format("scale={0}:{1}:force_original_aspect_ratio=decrease:flags=bilinear,format={3},"
                            "pad={0}:{1}:-1:-1,setsar=1,{2}",
-                           size.width, size.height, filters, av_get_pix_fmt_name(AV_PIX_FMT_0RGB32))) {}
+                           size.width, size.height, filters, av_get_pix_fmt_name(format_))) {}
 
 AVFrame* PictureConverter::convert(const ColourPicture& picture) {
   AvFrame frame = new_frame();
   frame->width = picture.size.width;
   frame->height = picture.size.height;
-  frame->format = AV_PIX_FMT_0RGB32;
+  frame->format = format_;
   frame->pts = 1000 * count_++;
   av_check(av_frame_get_buffer(frame.get(), 0), "cannot make a frame to encode");
   for (int y = 0; y < frame->height; ++y) {

@@ -55,10 +55,11 @@ FilmSpec plan_film(const RenderOptions& options, const Video& video, double star
                 .size = even(options.size.value_or(film_size(video.aspect, default_short_side(format)))),
                 .rate = film_rate(options, video),
                 .quality = options.quality,
+                .transparent = options.transparent,
                 .draft = options.target_bytes ? Draft::kHeld : Draft::kPart,
                 .replaceable = options.replaceable,
                 .settings = film_settings(options.params, options.seed),
-                .colours = gamut_of(options.params)};
+                .colours = options.params.cues.empty() ? gamut_of(options.params) : ColourList{}};
   const std::optional<SoundSource> sound = video.sound();
   std::optional<int> sound_rate;
   if (options.target_bytes && format == FilmFormat::kGif) {

@@ -14,11 +14,12 @@ namespace {
 constexpr std::string_view kFailure = "cannot encode a PNG";
 }  // namespace
 
-PngEncoder::PngEncoder(Size size, std::string settings)
-    : converter_(size, "format=rgb24"), settings_(std::move(settings)) {
+PngEncoder::PngEncoder(Size size, std::string settings, bool transparent)
+    : converter_(size, transparent ? "format=rgba" : "format=rgb24", transparent),
+      settings_(std::move(settings)) {
   encoder_->width = size.width;
   encoder_->height = size.height;
-  encoder_->pix_fmt = AV_PIX_FMT_RGB24;
+  encoder_->pix_fmt = transparent ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24;
   encoder_->time_base = kMicroseconds;
   encoder_->compression_level = 2;  // higher levels gain little on grains
   av_check(avcodec_open2(encoder_.get(), nullptr, nullptr), kFailure);
@@ -32,7 +33,9 @@ std::string PngEncoder::encode(const ColourPicture& picture) {
 }
 
 PngSequence::PngSequence(const FilmSpec& spec)
-    : names_(spec.path), replaceable_(spec.replaceable), encoder_(spec.size, spec.settings) {
+    : names_(spec.path),
+      replaceable_(spec.replaceable),
+      encoder_(spec.size, spec.settings, spec.transparent) {
   const OutputFile trial(names_.name(1));
 }
 

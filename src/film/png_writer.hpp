@@ -11,7 +11,7 @@ namespace sandreel {
 /// Turns pictures into the bytes of PNG files, with the settings stored in them.
 class PngEncoder {
  public:
-  PngEncoder(Size size, std::string settings);
+  PngEncoder(Size size, std::string settings, bool transparent = false);
 
   [[nodiscard]] std::string encode(const ColourPicture& picture);
 

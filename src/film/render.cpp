@@ -12,6 +12,7 @@
 #include "film/offscreen.hpp"
 #include "film/plan.hpp"
 #include "media/decoded_source.hpp"
+#include "params/show.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
@@ -22,9 +23,9 @@ namespace {
 
 constexpr int kMaxAttempts = 5;
 
-std::unique_ptr<Source> open_for_render(const Video& video, const RenderOptions& options) {
+std::unique_ptr<Source> open_for_render(const Video& video, const Params& show, double start) {
   return std::make_unique<DecodedSource>(
-      video, analysis_size(video, analysis_rows(options.params, video.aspect)), options.start);
+      video, analysis_size(video, analysis_rows(heaviest_physics(show), video.aspect)), start);
 }
 
 FrameShape shape_of(const RenderOptions& options) {
@@ -39,8 +40,8 @@ class Attempt {
       : ask_control_(control),
         offscreen_(offscreen),
         video_(for_reader(video, [this] { return abandoned(); })),
-        source_(open_for_render(video_, options)),
-        run_(*source_, offscreen.make_solver(), options.params, options.start, shape_of(options),
+        source_(open_for_render(video_, offscreen.show(), options.start)),
+        run_(*source_, offscreen.make_solver(), offscreen.show(), options.start, shape_of(options),
              [this] { return ask_control_() != RenderControl::kContinue; }),
         interval_(1 / av_q2d(film_rate(options, video))),
         length_(
@@ -161,7 +162,7 @@ std::unique_ptr<Attempt> start_attempt(const RenderOptions& options, const Video
 
 RenderResult run_render(const RenderOptions& options, const Video& video, const ProgressCallback& on_progress,
                         const ControlQuery& control) {
-  Offscreen offscreen(options);
+  Offscreen offscreen(options, video.aspect);
   double size_scale = 1;
   std::unique_ptr<Attempt> too_large;  // it is complete, so it is kept if the next attempt is stopped
   RenderResult result;

@@ -18,7 +18,7 @@ class CopiedSound final : public SoundTrack {
         start_(std::llround(start * 1e6)) {
     // A decoder needs a packet before the first to start cleanly. MP4 can hide that before its start;
     // Matroska would delay the picture instead.
-    const int warm_up = muxer.format() == FilmFormat::kMp4 ? 2 : 0;
+    const int warm_up = is_indexed(muxer.format()) ? 2 : 0;
     for (next(); waiting_ && start > 0 && packet_->pts + warm_up * packet_->duration < 0;) next();
   }
 
@@ -72,8 +72,7 @@ class ConvertedSound final : public SoundTrack {
 bool plays_everywhere(const AVCodecParameters& sound, FilmFormat format) {
   if (sound.ch_layout.nb_channels > 2 || sound.extradata_size == 0) return false;
   if (sound.codec_id == AV_CODEC_ID_AAC) return format != FilmFormat::kWebm;
-  return format != FilmFormat::kMp4 &&
-         (sound.codec_id == AV_CODEC_ID_OPUS || sound.codec_id == AV_CODEC_ID_VORBIS);
+  return !is_indexed(format) && (sound.codec_id == AV_CODEC_ID_OPUS || sound.codec_id == AV_CODEC_ID_VORBIS);
 }
 
 /// Copied packets would bring their damage along, and many players skip a gap, which puts the rest out of

@@ -2,6 +2,7 @@
 
 extern "C" {
 #include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
 }
 
 #include <algorithm>
@@ -14,9 +15,19 @@ namespace {
 
 constexpr int kKeyFrameSeconds = 4;
 
+bool is_prores(const FilmSpec& spec) {
+  return spec.transparent && film_format(spec.path) == FilmFormat::kMov;
+}
+
+AVPixelFormat pixel_format(const FilmSpec& spec) {
+  if (is_prores(spec)) return AV_PIX_FMT_YUVA444P10;
+  return spec.transparent ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
+}
+
 std::string filters_for(const FilmSpec& spec) {
   if (film_format(spec.path) != FilmFormat::kGif)
-    return "scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,format=yuv420p";
+    return std::string("scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,format=") +
+           av_get_pix_fmt_name(pixel_format(spec));
   // Grains are noisy enough without dither.
   if (spec.colours.empty())
     return "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=dither=none:new=1";
@@ -68,14 +79,29 @@ AvCodec vp9_encoder(const FilmSpec& spec) {
   return encoder;
 }
 
+AvCodec prores_encoder(const FilmSpec& spec) {
+  AvCodec encoder = new_encoder(AV_CODEC_ID_PRORES, "prores_ks");
+  set(*encoder, "profile", "4444");
+  set(*encoder, "alpha_bits", "8");
+  // A fixed quantiser is many times as quick as a search for one.
+  encoder->flags |= AV_CODEC_FLAG_QSCALE;
+  encoder->global_quality = FF_QP2LAMBDA * (11 - spec.quality / 10);
+  return encoder;
+}
+
+AvCodec moving_encoder(const FilmSpec& spec, FilmFormat format) {
+  if (is_prores(spec)) return prores_encoder(spec);
+  return format == FilmFormat::kWebm ? vp9_encoder(spec) : h264_encoder(spec);
+}
+
 AvCodec encoder_for(const FilmSpec& spec, FilmFormat format) {
   AvCodec encoder;
   if (format == FilmFormat::kGif) {
     encoder = new_encoder(AV_CODEC_ID_GIF);
     encoder->pix_fmt = AV_PIX_FMT_PAL8;
   } else {
-    encoder = format == FilmFormat::kWebm ? vp9_encoder(spec) : h264_encoder(spec);
-    encoder->pix_fmt = AV_PIX_FMT_YUV420P;
+    encoder = moving_encoder(spec, format);
+    encoder->pix_fmt = pixel_format(spec);
     encoder->colorspace = AVCOL_SPC_BT709;
     encoder->color_primaries = AVCOL_PRI_BT709;
     encoder->color_trc = AVCOL_TRC_BT709;
@@ -94,7 +120,9 @@ AvCodec encoder_for(const FilmSpec& spec, FilmFormat format) {
 }  // namespace
 
 VideoWriter::VideoWriter(const FilmSpec& spec)
-    : muxer_(spec), converter_(spec.size, filters_for(spec)), encoder_(encoder_for(spec, muxer_.format())) {
+    : muxer_(spec),
+      converter_(spec.size, filters_for(spec), spec.transparent),
+      encoder_(encoder_for(spec, muxer_.format())) {
   stream_ = muxer_.add_stream(*encoder_);
   assert(spec.size.width % 2 == 0 && spec.size.height % 2 == 0);
   if (spec.sound && carries_sound(muxer_.format())) sound_ = spec.sound(muxer_);

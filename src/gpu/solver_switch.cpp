@@ -46,12 +46,13 @@ class SwitchingSolver final : public Solver {
   [[nodiscard]] SolverState read_state() const override {
     // Ids stay far above any that a lost GPU can have given out.
     constexpr std::uint64_t kIdsSkipped = std::uint64_t{1} << 40U;
-    const SolverState empty{Sizing(aspect_), next_id_ + kIdsSkipped, {}};
+    SolverState empty{Sizing(aspect_), next_id_ + kIdsSkipped, {}};
     try {
-      return lost_ ? empty : solver_->read_state();
+      if (!lost_) return solver_->read_state();
     } catch (const GpuError&) {
       return empty;
     }
+    return empty;
   }
 
   Size prepare(const Physics& physics, float seconds) override {

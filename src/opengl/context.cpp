@@ -51,10 +51,12 @@ std::vector<EGLDeviceEXT> egl_devices(GlKind least) {
   return devices;
 }
 
-EGLContext create_context(EGLDisplay display, EGLConfig config, EGLContext shared, int major) {
-  const std::array<EGLint, 7> wanted{
-      EGL_CONTEXT_MAJOR_VERSION, major,   EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_DEBUG,
-      kDebugGl ? 1 : 0,          EGL_NONE};
+EGLContext create_context(EGLDisplay display, EGLConfig config, EGLContext shared, ContextKind kind) {
+  std::vector<EGLint> wanted{EGL_CONTEXT_MAJOR_VERSION, kind.major,      EGL_CONTEXT_MINOR_VERSION, 3,
+                             EGL_CONTEXT_OPENGL_DEBUG,  kDebugGl ? 1 : 0};
+  if (kind.tells_of_loss)
+    wanted.insert(wanted.end(), {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET});
+  wanted.push_back(EGL_NONE);
   return eglCreateContext(display, config, shared, wanted.data());
 }
 
@@ -101,8 +103,9 @@ HeadlessGl::HeadlessGl(void* display) : display_(display) {
   if (eglInitialize(display_, nullptr, nullptr) == EGL_FALSE || eglBindAPI(EGL_OPENGL_API) == EGL_FALSE ||
       eglChooseConfig(display_, kConfig.data(), &config_, 1, &configs) == EGL_FALSE || configs == 0)
     return;
-  for (const int major : {4, 3}) {
-    if (context_ == EGL_NO_CONTEXT) context_ = create_context(display_, config_, EGL_NO_CONTEXT, major);
+  for (const ContextKind kind : kWantedContexts) {
+    if (context_ == EGL_NO_CONTEXT)
+      context_ = create_context(display_, config_, EGL_NO_CONTEXT, context_kind_ = kind);
   }
   if (context_ != EGL_NO_CONTEXT &&
       eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE)
@@ -127,7 +130,7 @@ std::unique_ptr<HeadlessGl> HeadlessGl::open(GlKind least) {
 
 std::unique_ptr<SharedContext> HeadlessGl::share() const {
   EGLContext context =
-      has_compute_shaders() ? create_context(display_, config_, context_, 4) : EGL_NO_CONTEXT;
+      has_compute_shaders() ? create_context(display_, config_, context_, context_kind_) : EGL_NO_CONTEXT;
   return context != EGL_NO_CONTEXT ? std::make_unique<EglContext>(display_, context) : nullptr;
 }
 

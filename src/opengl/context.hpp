@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,6 +17,15 @@ constexpr bool kDebugGl = true;
 #endif
 
 enum class GlKind { kHardware, kSoftware };
+
+/// Of OpenGL `major`.3.
+struct ContextKind {
+  int major;
+  bool tells_of_loss;  ///< If not, a driver may end the program when the GPU is reset.
+};
+
+/// The best first. Some drivers give no more than is asked for, and only the GPU solver needs 4.3.
+constexpr std::array<ContextKind, 3> kWantedContexts{{{4, true}, {4, false}, {3, false}}};
 
 /// A kernel did not compile, memory ran out, or the context was lost.
 struct GpuError : Error {
@@ -59,6 +69,7 @@ class HeadlessGl {
   void* display_ = nullptr;
   void* config_ = nullptr;
   void* context_ = nullptr;
+  ContextKind context_kind_{};
   std::optional<GlKind> kind_;  ///< Nothing if the display gave no context.
 };
 

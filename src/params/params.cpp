@@ -141,9 +141,12 @@ std::string ParamSpec::range() const {
 
 const ParamSpec& find_param(std::string_view name) {
   const std::string word = plain_word(name);
+  if (const auto found = std::ranges::find(param_table(), word, &ParamSpec::name);
+      found != param_table().end())
+    return *found;
   const ParamSpec& nearest = *std::ranges::min_element(
       param_table(), {}, [&](const ParamSpec& spec) { return edit_distance(word, spec.name); });
-  if (word == nearest.name) return nearest;
+
   if (edit_distance(word, nearest.name) > (word.size() + 1) / 3)
     throw UsageError(fmt::format("there is no parameter '{}'; 'sandreel params' lists them", name));
   throw UsageError(fmt::format("there is no parameter '{}'; the nearest is '{}'", name, nearest.name));

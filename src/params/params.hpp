@@ -7,6 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "params/cues.hpp"
+
 namespace sandreel {
 
 /// `substeps` and `wind_updates` count for each 1/30 s of the video, whatever its frame rate.
@@ -22,11 +24,9 @@ enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass, kDusk, kPlasma
 enum class Rendition { kSilhouette, kTone };
 enum class Colouring { kPalette, kSpeed, kPressure, kBirthplace, kPicture };
 
+enum class Opening { kFormed, kPour, kHeap };
 enum class Lighting { kFlat, kSun, kGlow, kLightbox };
 enum class GrainShape { kMineral, kBall };
-
-/// Each is 0xRRGGBB, in sRGB.
-using ColourList = std::vector<std::uint32_t>;
 
 // The table in table.cpp gives each parameter's meaning, unit and range. The defaults are the `sand` preset.
 // Lengths are in picture heights and times in seconds.
@@ -109,6 +109,7 @@ struct Physics {
   float mark_time = 0;
   bool invert = false;
   float beat = 0;
+  Opening opening = Opening::kFormed;
 
   /// Boids are never poured: their number follows the picture.
   [[nodiscard]] bool pours() const {
@@ -147,11 +148,17 @@ struct Look {
   float contrast = 1;
   float saturation = 1;
 
+  float zoom = 1;
+  float pan_x = 0;
+  float pan_y = 0;
+
   bool operator==(const Look&) const = default;
 };
 
 /// Everything that can be tuned: what a preset holds.
 struct Params : Physics, Look {
+  Cues cues;  ///< How the others change as the video goes on. params/show.hpp applies them.
+
   bool operator==(const Params&) const = default;
 };
 
@@ -189,7 +196,7 @@ struct ParamSpec {
       std::variant<float Params::*, int Params::*, bool Params::*, SimulationKind Params::*,
                    GuideKind Params::*, BoidShape Params::*, ContactModel Params::*, SteppingRule Params::*,
                    PopulationRule Params::*, Palette Params::*, Rendition Params::*, Colouring Params::*,
-                   Lighting Params::*, GrainShape Params::*, ColourList Params::*>;
+                   Lighting Params::*, GrainShape Params::*, Opening Params::*, ColourList Params::*>;
 
   const char* name;
   Member member;

@@ -1,12 +1,13 @@
 #include "params/preset.hpp"
 
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
+#include <map>
 
 #include "support/embedded.hpp"
 #include "support/error.hpp"
@@ -15,8 +16,6 @@
 namespace sandreel {
 namespace {
 
-constexpr int kFormatVersion = 1;
-constexpr std::size_t kLargestFileBytes = 1U << 20U;
 constexpr std::string_view kPresetFolder = "assets/presets/";
 
 std::string read_preset_file(const std::filesystem::path& path) {
@@ -31,48 +30,17 @@ std::string read_preset_file(const std::filesystem::path& path) {
     }
     throw file_error(path, system_error_text(cause));
   }
-  std::string text(kLargestFileBytes + 1, '\0');
-  text.resize(file.read(text.data(), std::ssize(text)).gcount());
-  if (text.size() > kLargestFileBytes) throw file_error(path, "is over 1 MB, too large for a preset");
+  std::string text;
+  for (std::array<char, 65536> block{}; file && text.size() <= kLargestPresetBytes;)
+    text.append(block.data(), file.read(block.data(), block.size()).gcount());
+  if (text.size() > kLargestPresetBytes) throw file_error(path, "is over 16 MB, too large for a preset");
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw file_error(path, "is saved as UTF-16; save it as UTF-8");
   }
   return text;
 }
 
-std::string value_text(const toml::node& node) {
-  if (const auto* text = node.as_string()) return text->get();
-  if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
-  if (const auto* integer = node.as_integer()) return fmt::format("{}", integer->get());
-  if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
-  if (const auto* list = node.as_array();
-      list != nullptr && list->is_homogeneous<std::string>()) {  // of colours
-    std::vector<std::string> words;
-    for (const toml::node& item : *list) words.push_back(item.value_or(std::string()));
-    return fmt::format("{}", fmt::join(words, ","));
-  }
-  throw UsageError("a preset holds only lines of the form name = value, with no sections or lists");
-}
-
-toml::table parse_toml(std::string_view text, std::string_view origin) {
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error& problem) {
-    const bool comma = problem.description().find("saw ','") != std::string_view::npos;
-    const bool colour = problem.description().find("saw '#'") != std::string_view::npos;
-    if (colour)
-      throw Error(fmt::format("{}:{}: a colour needs quotes, since # begins a comment", origin,
-                              problem.source().begin.line));
-    throw Error(
-        fmt::format("{}:{}: {}", origin, problem.source().begin.line,
-                    comma ? "a number has a comma: use a point, not a decimal comma, and _ between thousands"
-                          : problem.description()));
-  }
-}
-
-}  // namespace
-
-std::vector<std::string> preset_names() {
+std::vector<std::string> list_presets() {
   std::vector<std::string> names;
   for (const EmbeddedFile& file : embedded_files()) {
     if (file.path.starts_with(kPresetFolder))
@@ -85,6 +53,23 @@ std::vector<std::string> preset_names() {
   return names;
 }
 
+}  // namespace
+
+const std::vector<std::string>& preset_names() {
+  static const std::vector<std::string> names = list_presets();
+  return names;
+}
+
+const Params& built_in_preset(const std::string& name) {
+  static const std::map<std::string, Params> presets = [] {
+    std::map<std::string, Params> all;
+    for (const std::string& each : preset_names())
+      all[each] = parse_plain_preset(embedded(fmt::format("{}{}.toml", kPresetFolder, each)), each);
+    return all;
+  }();
+  return presets.at(name);
+}
+
 std::optional<std::string> check_preset_name(const std::string& name) {
   if (name == kAutoPreset || std::ranges::count(preset_names(), name) > 0)
     return "A built-in preset has that name.";
@@ -93,64 +78,12 @@ std::optional<std::string> check_preset_name(const std::string& name) {
   return std::nullopt;
 }
 
-Params load_preset(const std::string& name_or_path) {
-  if (std::ranges::count(preset_names(), name_or_path) > 0) {
-    return parse_preset(embedded(fmt::format("{}{}.toml", kPresetFolder, name_or_path)), name_or_path);
-  }
-  return parse_preset(read_preset_file(name_or_path), name_or_path);
-}
-
-Params parse_preset(std::string_view text, std::string_view origin) {
-  const toml::table table = parse_toml(text, origin);
-  if (table.empty()) throw file_error(origin, "holds no settings");
-  const auto entry = [&](std::string_view name) {
-    for (const auto& [key, node] : table) {
-      if (plain_word(key.str()) == name) return &node;
-    }
-    return static_cast<const toml::node*>(nullptr);
-  };
-  const toml::node* version = entry("version");
-  if (version != nullptr && version->value<int>() != kFormatVersion) {
-    throw Error(fmt::format("{}:{}: version must be the number {}: this sandreel reads no other", origin,
-                            version->source().begin.line, kFormatVersion));
-  }
-  Params params;
-  const auto apply = [&](std::string_view name, const toml::node& node) {
-    try {
-      set_param(params, name, value_text(node));
-    } catch (const UsageError& problem) {
-      throw Error(fmt::format("{}:{}: {}", origin, node.source().begin.line, problem.what()));
-    }
-  };
-  for (const auto& [key, node] : table) {
-    if (&node != version) apply(key.str(), node);
-  }
-  for (const char* name : {"auto_threshold", "colours"}) {  // after threshold and palette
-    if (const toml::node* node = entry(name)) apply(name, *node);
-  }
-  return params;
-}
-
-std::string format_values(const Params& params) {
-  std::string text = fmt::format("version = {}\n", kFormatVersion);
-  for (const ParamSpec& spec : param_table())
-    text += fmt::format("{} = {}\n", spec.name, spec.format(params));
-  return text;
-}
-
-std::string format_preset(const Params& params) {
-  std::string text = fmt::format(
-      "# A sandreel preset: use it with --preset FILE. A \"height\" is the height of the picture.\n"
-      "version = {}\n",
-      kFormatVersion);
-  std::string_view group;
-  for (const ParamSpec& spec : param_table()) {
-    if (group != spec.group.name) text += fmt::format("\n## {}\n", group = spec.group.name);
-    const std::string unit = *spec.unit == '\0' ? "" : fmt::format(" {}", spec.unit);
-    text += fmt::format("\n# {}\n# ({}{})\n{} = {}\n", spec.help, spec.range(), unit, spec.name,
-                        spec.format(params));
-  }
-  return text;
+Params load_preset(const std::string& name_or_path, const PresetOpener& open) {
+  if (std::ranges::count(preset_names(), name_or_path) > 0) return built_in_preset(name_or_path);
+  std::error_code ignored;
+  if (name_or_path == kDemoShow && !std::filesystem::is_regular_file(name_or_path, ignored))
+    return parse_preset(embedded("assets/demo-show.toml"), kDemoShow);
+  return parse_preset(read_preset_file(name_or_path), name_or_path, open);
 }
 
 }  // namespace sandreel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,21 +20,36 @@ constexpr std::string_view kTonePreset = "lightbox";
 constexpr std::string_view kBasePreset = "sand";
 
 /// The names of the built-in presets, the two that `auto` picks from first.
-std::vector<std::string> preset_names();
+const std::vector<std::string>& preset_names();
 
 /// Returns the reason if the user's preset cannot have this name.
 std::optional<std::string> check_preset_name(const std::string& name);
 
+/// The show for the built-in demo. It loads as a built-in preset does, unless a file has this name.
+constexpr std::string_view kDemoShow = "demo-show";
+
+/// Matroska can store no longer text.
+constexpr std::size_t kLargestPresetBytes = 16'000'000;
+
+/// For one of `preset_names`.
+const Params& built_in_preset(const std::string& name);
+
+/// Opens a preset that a file names, and that is not built in.
+using PresetOpener = std::function<Params(const std::string&)>;
+
 /// Loads a built-in preset by name, or else a TOML file. Throws Error, with the file and line.
-Params load_preset(const std::string& name_or_path);
+Params load_preset(const std::string& name_or_path, const PresetOpener& open = {});
 
 /// Parameters that the text leaves out keep their defaults. `origin` is for messages.
-Params parse_preset(std::string_view text, std::string_view origin);
+Params parse_preset(std::string_view text, std::string_view origin, const PresetOpener& open = {});
 
-/// Every parameter, as a preset file with no comments.
+/// For one that names no other and has no cues, as the built-in ones are.
+Params parse_plain_preset(std::string_view text, std::string_view origin);
+
+/// Every parameter and cue, as a preset file with no comments.
 std::string format_values(const Params& params);
 
-/// Every parameter, as a commented preset file.
+/// The same, with comments.
 std::string format_preset(const Params& params);
 
 }  // namespace sandreel

@@ -16,6 +16,7 @@ constexpr std::array kPaletteNames{"dune", "ash", "ember", "shore", "frost", "gl
 constexpr std::array kRenditionNames{"silhouette", "tone"};
 constexpr std::array kColouringNames{"palette", "speed", "pressure", "birthplace", "picture"};
 
+constexpr std::array kOpeningNames{"formed", "pour", "heap"};
 constexpr std::array kLightingNames{"flat", "sun", "glow", "lightbox"};
 constexpr std::array kGrainNames{"mineral", "ball"};
 
@@ -33,6 +34,7 @@ constexpr ParamGroup kWind{"Wind", Scope::kWithWind};
 constexpr ParamGroup kPicture{"Picture"};
 constexpr ParamGroup kLook{"Look"};
 constexpr ParamGroup kLight{"Light"};
+constexpr ParamGroup kCamera{"Camera"};
 
 constexpr ParamGroup only(ParamGroup group, Scope scope) { return {group.name, scope}; }
 
@@ -187,6 +189,9 @@ const std::array kTable{
     ParamSpec{"invert", &Params::invert, kPicture, "", "Fill the dark parts of the picture instead."},
     ParamSpec{"beat", &Params::beat, kPicture, "heights/s",
               "How hard each beat of the sound shakes particles loose.", 0, 5},
+    ParamSpec{"opening", &Params::opening, kPicture, "",
+              "Whether the first picture is there at once, is poured in, or rises from a heap.", 0, 2, false,
+              kOpeningNames},
 
     ParamSpec{"palette", &Params::palette, kLook, "",
               "Colours of the grains and the background. Setting it clears colours.", 0, 7, false,
@@ -233,6 +238,11 @@ const std::array kTable{
     ParamSpec{"contrast", &Params::contrast, kLight, "", "How far light and dark lie from mid grey.", 0.3, 3,
               kLog},
     ParamSpec{"saturation", &Params::saturation, kLight, "", "Strength of the colours. 0 is grey.", 0, 2},
+
+    ParamSpec{"zoom", &Params::zoom, kCamera, "", "How much the picture is enlarged.", 1, 64, kLog},
+    ParamSpec{"pan_x", &Params::pan_x, kCamera, "heights",
+              "How far right of the picture's middle the camera looks. It stops at the edge.", -8, 8},
+    ParamSpec{"pan_y", &Params::pan_y, kCamera, "heights", "How far above the middle it looks.", -8, 8},
 };
 
 }  // namespace

@@ -36,6 +36,13 @@ ByteSource ByteSource::in_memory(std::string name, std::string_view bytes) {
   return source;
 }
 
+ByteSource ByteSource::holding(std::string name, std::string bytes) {
+  const auto held = std::make_shared<const std::string>(std::move(bytes));
+  ByteSource source = in_memory(std::move(name), *held);
+  source.held_ = held;
+  return source;
+}
+
 std::int64_t ByteSource::read(std::int64_t offset, std::span<char> into) const {
   if (offset < 0) return -EINVAL;
   if (offset >= size_) return 0;

@@ -18,6 +18,7 @@ class ByteSource {
   /// Throws Error if the file is missing, unreadable, empty or not a plain file.
   static ByteSource open(const std::filesystem::path& path);
   static ByteSource in_memory(std::string name, std::string_view bytes);
+  static ByteSource holding(std::string name, std::string bytes);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::int64_t size() const { return size_; }
@@ -36,6 +37,7 @@ class ByteSource {
   std::int64_t size_ = 0;
   std::shared_ptr<const Descriptor> file_;
   std::string_view bytes_;
+  std::shared_ptr<const std::string> held_;
 };
 
 }  // namespace sandreel

@@ -60,6 +60,7 @@ std::optional<SDL_Event> Events::next(int timeout_ms) {
   }
   for (; SDL_WaitEventTimeout(&event, timeout_ms) != 0; timeout_ms = 0) {
     if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) translate(event.key);
+    if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE) event.type = SDL_QUIT;
     if (event.type == SDL_SYSWMEVENT) {
       typed_ = x11_typed_character(event.syswm);
     } else if (event.type != SDL_TEXTINPUT || !text_replaced_) {

@@ -39,6 +39,7 @@ class UnseenContext final : public SharedContext {
 
 Display::Display() {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");  // Events does that: the GPU solver has a window too
   SDL_SetHint(SDL_HINT_APP_NAME, "sandreel");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
@@ -86,10 +87,12 @@ Window::Window(const Display& /*display*/, const std::string& title, Size size, 
   if (style == Style::kHidden) flags |= SDL_WINDOW_HIDDEN;
   window_.reset(SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width,
                                  size.height, flags));
-  // Some drivers give no more than is asked for, and only the GPU solver needs 4.3.
-  for (const int major : {4, 3}) {
+  for (const auto [major, tells_of_loss] : kWantedContexts) {
     if (!window_ || context_) break;
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, major);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, tells_of_loss
+                                                               ? SDL_GL_CONTEXT_RESET_LOSE_CONTEXT
+                                                               : SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
     context_.reset(SDL_GL_CreateContext(window_.get()));
   }
   const std::optional<GlKind> kind = context_ ? load_opengl(SDL_GL_GetProcAddress) : std::nullopt;

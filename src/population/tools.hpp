@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "field/target.hpp"
+#include "params/tool_event.hpp"
 #include "population/population.hpp"
-#include "population/tool_event.hpp"
 
 namespace sandreel {
 

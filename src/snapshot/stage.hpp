@@ -11,6 +11,7 @@ namespace sandreel {
 struct FrameShape {
   float aspect = 0;   ///< 0 for the picture's own.
   bool fill = false;  ///< The picture is cropped to fill it, and not fitted inside.
+  glm::vec2 pans{};   ///< How far down and up a crop is ever panned, in heights.
 
   bool operator==(const FrameShape&) const = default;
 };
@@ -24,7 +25,7 @@ struct Stage {
   bool operator==(const Stage&) const = default;
 };
 
-/// The picture lies in the middle of the frame.
+/// The picture lies in the middle of the frame. The stage of a crop holds all that the camera may pan to.
 inline Stage stage_for(float aspect, FrameShape frame) {
   constexpr float kSameShape = 0.004F;
   constexpr glm::vec2 kWidestMargin(2, 40);  // heights
@@ -33,7 +34,10 @@ inline Stage stage_for(float aspect, FrameShape frame) {
   const bool as_high = (frame.aspect > aspect) != frame.fill;
   const glm::vec2 size = as_high ? glm::vec2(frame.aspect, 1) : glm::vec2(aspect, aspect / frame.aspect);
   const glm::vec2 margin = glm::min((size - picture) / 2.F, kWidestMargin);
-  return {-margin, picture + margin};
+  if (!frame.fill) return {-margin, picture + margin};
+  const float spare = std::abs(margin.y);
+  const glm::vec2 pans = glm::clamp(frame.pans, -spare, spare);
+  return {{0, pans.x - margin.y}, {aspect, 1 + margin.y + pans.y}};
 }
 
 }  // namespace sandreel

@@ -10,7 +10,7 @@
 #include "field/demand.hpp"
 #include "field/target.hpp"
 #include "params/params.hpp"
-#include "population/tool_event.hpp"
+#include "params/tool_event.hpp"
 #include "snapshot/snapshot.hpp"
 #include "snapshot/stage.hpp"
 #include "solver/sizing.hpp"

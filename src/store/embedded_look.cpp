@@ -17,7 +17,8 @@ using namespace std::string_view_literals;
 /// The start of the settings, which tells them from any other comment.
 constexpr std::string_view kSettingsMark = "# A sandreel preset";
 
-constexpr std::int64_t kSearched = 1 << 16;  // bytes, at the start of a PNG or the end of a GIF
+constexpr std::int64_t kSearched =
+    kLargestPresetBytes * 101 / 100;  // bytes, at the start of a PNG or the end of a GIF
 constexpr std::size_t kGifBlock = 255;
 constexpr std::size_t kPngHeaderBytes = 33;  // the signature and IHDR
 constexpr std::string_view kPngKeyword = "Comment\0"sv;
@@ -28,7 +29,7 @@ std::string big_endian(std::size_t number) {
 }
 
 std::string bytes_at(const ByteSource& file, std::int64_t offset) {
-  std::string bytes(kSearched, '\0');
+  std::string bytes(std::min(kSearched, file.size()), '\0');
   bytes.resize(std::max<std::int64_t>(file.read(std::max<std::int64_t>(offset, 0), bytes), 0));
   return bytes;
 }
@@ -63,7 +64,10 @@ std::string from_tags(const ByteSource& file) {
 }  // namespace
 
 std::string film_settings(const Params& params, std::uint64_t seed) {
-  return fmt::format("{}, as used with --seed {}\n{}", kSettingsMark, seed, format_values(params));
+  std::string text =
+      fmt::format("{}, as used with --seed {}\n{}", kSettingsMark, seed, format_values(params));
+  if (text.size() > kLargestPresetBytes) throw Error("the show is over 16 MB, too large to store in a film");
+  return text;
 }
 
 std::string gif_comment(std::string_view settings) {

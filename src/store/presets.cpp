@@ -73,7 +73,8 @@ std::string preset_meant_by(const std::string& name_or_path) {
   return name_or_path;
 }
 
-Params open_preset(const std::string& name_or_path) {
+Params open_preset(const std::string& name_or_path, int depth) {
+  constexpr int kMostNested = 8;
   const std::optional<fs::path> file = preset_file(name_or_path);
   if (!file) return load_preset(name_or_path);
   std::error_code problem;
@@ -81,7 +82,30 @@ Params open_preset(const std::string& name_or_path) {
     if (const auto settings = stored_settings(ByteSource::open(*file)))
       return parse_preset(*settings, file->string());
   }
-  return load_preset(file->string());
+  return load_preset(file->string(), [&](const std::string& name) {
+    const fs::path beside = file->parent_path() / name;
+    const std::string named = fs::is_regular_file(beside, problem) ? beside.string() : preset_meant_by(name);
+    if (depth == kMostNested || fs::equivalent(preset_file(named).value_or(""), *file, problem))
+      throw Error(fmt::format("the preset '{}' leads back to itself", name));
+    return open_preset(named, depth + 1);
+  });
+}
+
+fs::path new_show_path() {
+  const std::optional<fs::path> folder = config_folder();
+  if (!folder) throw Error("there is no home folder to save a show in");
+  std::error_code problem;
+  fs::create_directories(*folder / "shows", problem);
+  if (problem)
+    throw Error(fmt::format("cannot write {}: {}", (*folder / "shows").string(), problem.message()));
+  return free_name(*folder / "shows" / fmt::format("show-{}.toml", local_time_text()));
+}
+
+void save_show(const fs::path& path, const Params& params, bool replace) {
+  const std::string text = format_preset(params);
+  if (text.size() > kLargestPresetBytes)
+    throw file_error(path, "would be over 16 MB, too large for a preset; delete a take");
+  write_whole(path, text, replace ? FileSet::anything() : FileSet());
 }
 
 fs::path save_preset(const std::string& name, const Params& params, bool replace) {
@@ -91,7 +115,7 @@ fs::path save_preset(const std::string& name, const Params& params, bool replace
   std::error_code problem;
   fs::create_directories(path->parent_path(), problem);
   if (problem) throw Error(fmt::format("cannot write {}: {}", path->string(), problem.message()));
-  write_whole(*path, format_preset(params), replace ? FileSet::anything() : FileSet());
+  save_show(*path, params, replace);
   return *path;
 }
 

@@ -26,8 +26,13 @@ std::string preset_meant_by(const std::string& name_or_path);
 /// The file that a name or a path stands for; nothing for a built-in preset.
 std::optional<std::filesystem::path> preset_file(const std::string& name_or_path);
 
-/// Loads a built-in preset, a saved one, a TOML file, or the settings of a film. Throws Error.
-Params open_preset(const std::string& name_or_path);
+/// Loads a built-in preset, a saved one, a TOML file, or the settings of a film. Throws Error. `depth` counts
+/// the files that have led to it.
+Params open_preset(const std::string& name_or_path, int depth = 0);
+
+/// A free name in the user's folder of shows. Both throw Error.
+std::filesystem::path new_show_path();
+void save_show(const std::filesystem::path& path, const Params& params, bool replace);
 
 /// Writes a preset into the user's folder, and returns the file. Throws Error, also if there is one of that
 /// name and `replace` is not set.

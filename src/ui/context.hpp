@@ -38,6 +38,10 @@ enum class ViewerAction {
   kLoadPreset,
   kSavePreset,
   kToggleHold,
+  kAddCue,
+  kToggleWriting,
+  kShowTitle,
+  kListFonts,
   kUndo,
   kRedo,
   kCopyCall,
@@ -68,6 +72,7 @@ struct ExportSettings {
   const char* extension = ".mp4";
   float aspect = 0;
   bool fill = false;
+  bool transparent = false;
   int short_side = 0;
   int fps = 0;
   int quality = 0;
@@ -76,11 +81,13 @@ struct ExportSettings {
 
 /// All that the controls edit in place.
 struct UiSettings {
-  Params params;
+  Params params;  ///< As they are at the playhead, with all the cues.
   Views views{};
   ExportSettings film{};
   bool record_panel = false;
   SolverChoice solver = SolverChoice::kAuto;
+  std::string title{};
+  std::string font{};
 };
 
 /// What each part of the controls reads and edits, and where it sends commands.

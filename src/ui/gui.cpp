@@ -64,6 +64,7 @@ struct Gui::Parts {
   Fonts fonts;
   InputFeed feed;
   Panel panel;
+  CueMarks marks;
   std::optional<FileDialog> dialog;
   std::optional<LayerCache> cache;
 };
@@ -202,7 +203,7 @@ void Gui::draw_controls(const UiContext& ui, Size window) {
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, opacity_);
     panel ? parts_->panel.draw(ui, {room.x, 0}, {whole.x - room.x, room.y})
           : draw_handle({room.x, room.y / 2});
-    draw_timeline(ui, {0, room.y}, {whole.x, whole.y - room.y});
+    draw_timeline(ui, parts_->marks, {0, room.y}, {whole.x, whole.y - room.y});
     ImGui::PopStyleVar();
   }
   ui.settings.views.metrics = panel && parts_->panel.plotting();
@@ -215,6 +216,7 @@ void Gui::draw_controls(const UiContext& ui, Size window) {
 
 void Gui::draw(const UiContext& ui, Size window, float density, bool with_pointer) {
   need_characters(ui.status, parts_->fonts);
+  parts_->fonts.need(ui.settings.title);
   const float font_density = std::max(std::round(4 * density) / 4, 1.F);
   if (parts_->fonts.update(font_density) && parts_->cache) parts_->cache->forget();
   fade(ui.status);

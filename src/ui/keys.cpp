@@ -82,6 +82,8 @@ const std::vector<Binding>& bindings() {
       {kRecord,
        "record or stop; the whole window",
        {{"r", SDLK_r, kPlain, kToggleRecording}, {"Shift+R", SDLK_r, kShift, kToggleRecording, 1}}},
+      {kRecord, "add a cue here", {{"c", SDLK_c, kPlain, kAddCue}}},
+      {kRecord, "write a take, or stop", {{"w", SDLK_w, kPlain, kToggleWriting}}},
       {kRecord, "export", {{"e", SDLK_e, kPlain, kExport}}},
       {kWindow,
        "open a video or a preset",

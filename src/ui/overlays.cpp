@@ -36,6 +36,7 @@ std::vector<std::pair<std::string, ImU32>> badges_of(const Status& status, const
     const std::string dropped = recording->dropped > 0 ? fmt::format(", {} dropped", recording->dropped) : "";
     badges.emplace_back(fmt::format("● REC {}{}", format_time(recording->seconds), dropped), kAlarm);
   }
+  if (status.writing) badges.emplace_back("● Writing a take", kAlarm);
   if (status.exported) badges.emplace_back(fmt::format("Exporting {:.0f}%", 100 * *status.exported), kAccent);
   if (status.frozen) badges.emplace_back("Frozen", kCool);
   std::vector<const char*> names;

@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "params/preset.hpp"
+#include "params/show.hpp"
 #include "support/numeric.hpp"
+#include "support/text.hpp"
 #include "ui/tabs.hpp"
 #include "ui/widgets.hpp"
 
@@ -15,12 +17,15 @@ namespace sandreel {
 namespace {
 
 constexpr double kHealthInterval = 0.4;  // seconds: figures that change faster cannot be read
-constexpr std::array kTabNames{"Tune", "Plots", "Views", "Record"};
+constexpr std::array kTabNames{"Tune", "Show", "Plots", "Views", "Record"};
 constexpr ImGuiWindowFlags kBehind = ImGuiWindowFlags_NoBringToFrontOnFocus;
 
 void draw_presets(const UiContext& ui, float width) {
   const Preset& current = ui.status.preset;
-  const std::string shown = current.name + (current.params == ui.settings.params ? "" : " (changed)");
+  std::string shown = current.name + (ui.status.changed ? " (changed)" : "");
+  const Cues& cues = ui.settings.params.cues;
+  if (const std::optional<int> mark = mark_at(cues, ui.status.transport.time))
+    shown = fmt::format("cue at {} {}", format_moment(cues.list()[*mark].at), cues.list()[*mark].preset);
   ImGui::SetNextItemWidth(width);
   if (!ImGui::BeginCombo("##preset", shown.c_str(), ImGuiComboFlags_HeightLargest)) return tooltip("Presets");
   for (const std::string& name : ui.status.preset_names) {
@@ -47,7 +52,7 @@ void draw_health(const Status::Health& health, const Transport& transport) {
 }  // namespace
 
 void Panel::draw_saving(const UiContext& ui) {
-  if (button("Save", "Save the parameters as a preset of your own", true, button_width(1))) {
+  if (button("Save", "Save the parameters, with any cues, as a preset of your own", true, button_width(1))) {
     const std::string& current = ui.status.preset.name;
     const bool saved =
         std::ranges::count(ui.status.preset_names, current) > std::ranges::count(preset_names(), current);
@@ -97,20 +102,23 @@ void Panel::draw_head(const UiContext& ui) {
     ui.send(PlayAction::kSingleStep);
 
   ImGui::Spacing();
+  const float tab = button_width(count_of(kTabNames));
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
   ImGui::PushStyleColor(ImGuiCol_Button, 0);
   for (int index = 0; index < count_of(kTabNames); ++index) {
     const bool open = static_cast<int>(tab_) == index;
     if (index > 0) ImGui::SameLine();
     ImGui::PushStyleColor(ImGuiCol_Text,
                           ImGui::GetStyleColorVec4(open ? ImGuiCol_CheckMark : ImGuiCol_TextDisabled));
-    if (ImGui::Button(kTabNames[index], {quarter, 0})) tab_ = static_cast<Tab>(index);
+    if (ImGui::Button(kTabNames[index], {tab, 0})) tab_ = static_cast<Tab>(index);
     ImGui::PopStyleColor();
     const ImVec2 corner = ImGui::GetItemRectMax();
     ImGui::GetWindowDrawList()->AddRectFilled(
-        {corner.x - quarter, corner.y}, {corner.x, corner.y + std::round(em(0.12F))},
+        {corner.x - tab, corner.y}, {corner.x, corner.y + std::round(em(0.12F))},
         ImGui::GetColorU32(open ? ImGuiCol_CheckMark : ImGuiCol_Separator));
   }
   ImGui::PopStyleColor();
+  ImGui::PopStyleVar();
 }
 
 void Panel::draw(const UiContext& ui, ImVec2 place, ImVec2 size) {
@@ -126,6 +134,7 @@ void Panel::draw(const UiContext& ui, ImVec2 place, ImVec2 size) {
              {size.x, std::max(size.y - head - foot_height_, 1.F)}, {}, kBehind);
   switch (tab_) {
     case Tab::kTune: tune_.draw(ui); break;
+    case Tab::kShow: draw_show_tab(ui); break;
     case Tab::kPlots: draw_plots_tab(ui); break;
     case Tab::kViews: draw_views_tab(ui); break;
     case Tab::kRecord: draw_record_tab(ui); break;

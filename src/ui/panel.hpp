@@ -9,7 +9,7 @@
 
 namespace sandreel {
 
-/// The column along the window's right edge: presets, four tabs, and how the run is going.
+/// The column along the window's right edge: presets, the tabs, and how the run is going.
 class Panel {
  public:
   void draw(const UiContext& ui, ImVec2 place, ImVec2 size);
@@ -17,7 +17,7 @@ class Panel {
   [[nodiscard]] bool plotting() const { return tab_ == Tab::kPlots; }
 
  private:
-  enum class Tab { kTune, kPlots, kViews, kRecord };
+  enum class Tab { kTune, kShow, kPlots, kViews, kRecord };
 
   void draw_head(const UiContext& ui);
   void draw_saving(const UiContext& ui);

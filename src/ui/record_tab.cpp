@@ -39,11 +39,21 @@ void draw_range(const UiContext& ui) {
 
 void draw_film(ExportSettings& film) {
   std::string_view extension = film.extension;
-  pick<std::string_view>(
-      "format", "MP4 plays everywhere. GIF and PNG have no sound.", extension,
-      {{".mp4", "MP4"}, {".mkv", "MKV"}, {".webm", "WebM"}, {".gif", "GIF"}, {".png", "numbered PNGs"}});
+  pick<std::string_view>("format", "MP4 plays everywhere. GIF and PNG have no sound.", extension,
+                         {{".mp4", "MP4"},
+                          {".mkv", "MKV"},
+                          {".webm", "WebM"},
+                          {".gif", "GIF"},
+                          {".png", "numbered PNGs"},
+                          {".mov", "MOV"}});
   film.extension = extension.data();
-  pick("shape", "The film's aspect.", film.aspect,
+  const bool can_be_clear = extension == ".png" || extension == ".mov" || extension == ".webm";
+  if (can_be_clear)
+    pick("background", "A transparent MOV is ProRes 4444.", film.transparent,
+         {{false, "as on screen"}, {true, "transparent"}});
+  film.transparent = film.transparent && can_be_clear;
+  if (film.transparent && extension == ".mov") film.megabytes = 0;
+  pick("shape", "The film's aspect. The window shows it.", film.aspect,
        {{0.F, "as the video"},
         {16.F / 9, "wide, 16:9"},
         {1.F, "square"},

@@ -58,12 +58,15 @@ struct Status {
   std::string renderer;
   const std::deque<PlotPoint>* plot_points = nullptr;
 
-  Preset preset;                 ///< What the parameters were last loaded from.
+  Preset preset;  ///< What the parameters were last loaded from.
+  bool changed = false;
+  bool writing = false;          ///< A take.
   bool automatic_count = false;  ///< `particles` is what this machine was found to play.
   bool can_undo = false;
   bool can_redo = false;
   std::span<const std::string> preset_names;
   std::span<const std::filesystem::path> recent_files;
+  std::span<const std::string> font_names;
 
   std::optional<Recording> recording;
   std::optional<float> exported;  ///< The fraction that is done, while an export runs.

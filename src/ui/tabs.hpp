@@ -22,6 +22,7 @@ class TuneTab {
 };
 
 /// The tabs of the panel that keep no state of their own.
+void draw_show_tab(const UiContext& ui);
 void draw_plots_tab(const UiContext& ui);
 void draw_views_tab(const UiContext& ui);
 void draw_record_tab(const UiContext& ui);

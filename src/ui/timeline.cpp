@@ -30,10 +30,11 @@ void draw_marks(const PlayControls& controls, double duration) {
   canvas.AddRectFilled({left, high.y - 2}, {right, high.y}, ink);
 }
 
-void draw_seek_bar(const UiContext& ui, float width) {
+void draw_seek_bar(const UiContext& ui, CueMarks& marks, float width) {
   const std::optional<double> duration = ui.status.source.duration;
   const ImVec2 size(width, ImGui::GetFrameHeight());
   if (!duration || !ui.status.source.seekable) return ImGui::Dummy(size);
+  marks.draw(ui, *duration, size);  // first, so that they get the mouse
   if (const std::optional<float> fraction =
           slider("place", to_float(ui.status.transport.time / *duration), size))
     ui.send(PlayAction::kSeekTo, *fraction * *duration);
@@ -78,7 +79,7 @@ void draw_right_side(const UiContext& ui) {
 
 }  // namespace
 
-void draw_timeline(const UiContext& ui, ImVec2 place, ImVec2 size) {
+void draw_timeline(const UiContext& ui, CueMarks& marks, ImVec2 place, ImVec2 size) {
   const Status& status = ui.status;
   begin_pane("timeline", place, size, {},
              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
@@ -93,7 +94,7 @@ void draw_timeline(const UiContext& ui, ImVec2 place, ImVec2 size) {
   ImGui::TextUnformatted((format_time(status.transport.time) + total).c_str());
   ImGui::SameLine(0, em(0.8F));
   const bool roomy = size.x > em(kMinWidthForAll);
-  draw_seek_bar(ui, ImGui::GetContentRegionAvail().x - (roomy ? em(kRightSideWidth) : 0));
+  draw_seek_bar(ui, marks, ImGui::GetContentRegionAvail().x - (roomy ? em(kRightSideWidth) : 0));
   if (roomy) {
     ImGui::SameLine(0, em(0.8F));
     draw_right_side(ui);

@@ -3,10 +3,11 @@
 #include <imgui.h>
 
 #include "ui/context.hpp"
+#include "ui/cue_marks.hpp"
 
 namespace sandreel {
 
 /// The bar along the window's lower edge: play and pause, the place in the video, speed, loop and sound.
-void draw_timeline(const UiContext& ui, ImVec2 place, ImVec2 size);
+void draw_timeline(const UiContext& ui, CueMarks& marks, ImVec2 place, ImVec2 size);
 
 }  // namespace sandreel

@@ -10,6 +10,8 @@
 namespace sandreel {
 namespace {
 
+constexpr std::size_t kLongestText = 4096;  // as a path is
+
 void draw_icon(Icon icon, ImVec2 centre, ImU32 ink) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const auto at = [&](float x, float y) { return ImVec2(centre.x + em(x), centre.y + em(y)); };
@@ -199,9 +201,14 @@ void edit_colours(std::vector<std::uint32_t>& own, std::vector<std::uint32_t> sh
   }
 }
 
+void text_area(const char* id, std::string& text, ImVec2 size) {
+  text.resize(kLongestText);
+  ImGui::InputTextMultiline(id, text.data(), text.size(), size);
+  text.resize(std::min(text.find('\0'), text.size()));
+}
+
 bool text_field(const char* id, std::string& text, const char* hint) {
-  constexpr std::size_t kLongestPath = 4096;
-  text.resize(kLongestPath);
+  text.resize(kLongestText);
   const bool entered =
       ImGui::InputTextWithHint(id, hint, text.data(), text.size(),
                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);

@@ -73,6 +73,9 @@ void pick(const char* name, const char* help, Value& value,
 /// effect: the user's `own`, or while there are none, the ones that a change starts from.
 void edit_colours(std::vector<std::uint32_t>& own, std::vector<std::uint32_t> shown, int most, float spare);
 
+/// A field of several lines.
+void text_area(const char* id, std::string& text, ImVec2 size);
+
 /// A field of text. Returns whether Enter was pressed in it.
 bool text_field(const char* id, std::string& text, const char* hint = "");
 

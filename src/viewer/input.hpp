@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "film/auto_preset.hpp"
+#include "media/title.hpp"
 #include "media/video.hpp"
 #include "params/params.hpp"
 #include "source/source.hpp"
@@ -23,6 +24,7 @@ struct Input {
   PlayRange range;
   Size size{};                       ///< Of its frames.
   std::optional<Footage> footage{};  ///< If it was looked at.
+  std::optional<Title> title{};
 };
 
 /// The source starts paused. `physics` decides how finely its frames are read.

@@ -13,9 +13,10 @@ glm::ivec2 centred(Size size, Size room) {
 
 }  // namespace
 
-Layout lay_out(float aspect, bool poured, Size room, float density, Camera camera, const Views& views) {
+Layout lay_out(float aspect, bool poured, Size room, float density, const Look& look, FrameShape film,
+               const Views& views) {
   room = {std::max(room.width, 4), std::max(room.height, 4)};
-  Layout layout{aspect, density, camera};
+  Layout layout{.aspect = aspect, .density = density, .zoom = look.zoom};
   if (views.reference != Reference::kNone && views.beside) {
     const Size left{room.width / 2, room.height};
     const Size top{room.width, room.height / 2};
@@ -29,9 +30,9 @@ Layout lay_out(float aspect, bool poured, Size room, float density, Camera camer
     const int margin = std::min(room.width, room.height) / 60;
     layout.reference = {{room.width - size.width - margin, room.height - size.height - margin}, size};
   }
-  layout.shape = {to_float(room.width) / to_float(room.height)};
-  layout.view = frame_box(poured ? layout.shape.aspect : aspect, room, camera);
-  layout.framing = poured ? box_in_frame(aspect, layout.view) : layout.view;
+  const Size frame = film.aspect != 0 ? fit(film.aspect, room) : room;
+  layout.shape = {to_float(frame.width) / to_float(frame.height), film.aspect != 0 && film.fill};
+  layout.framing = frame_look(aspect, frame, poured, layout.shape.fill, look);
   layout.corner = centred(layout.framing.size, room);
   return layout;
 }

@@ -17,18 +17,20 @@ struct Layout {
 
   float aspect = 1;
   float density = 1;  ///< Pixels to a point.
-  Camera camera{};
+
   FrameShape shape{};  ///< Of the room that the picture has.
   Framing framing{.size = {1, 1}};
-  Framing view = framing;  ///< Of what the camera moves over: the box, or for poured sand all the room.
-  glm::ivec2 corner{};     ///< Of the part of the box that is seen.
+  float zoom = 1;       ///< That the framing was made for.
+  glm::ivec2 corner{};  ///< Of the part of the box that is seen.
   std::optional<Place> reference{};
 
   /// From the window's points to the framing's pixels.
   [[nodiscard]] glm::vec2 locate(glm::vec2 point) const { return point * density - glm::vec2(corner); }
 };
 
-/// Makes the picture as large as `room` allows, which is in pixels.
-Layout lay_out(float aspect, bool poured, Size room, float density, Camera camera, const Views& views);
+/// Makes the picture as large as `room` allows, which is in pixels. If the `film` has a shape of its own, so
+/// has the picture.
+Layout lay_out(float aspect, bool poured, Size room, float density, const Look& look, FrameShape film,
+               const Views& views);
 
 }  // namespace sandreel

@@ -13,11 +13,11 @@ Playback::Playback(std::unique_ptr<Solver> solver, const Params& params)
   worker_.start();
 }
 
-void Playback::open(Input input) {
+void Playback::open(Input input, const Params& params) {
   if (input_.source) pause();  // the worker keeps the old source until its step is done
   input_ = std::move(input);
+  send({params, settings_.views, false, false, settings_.shape});
   worker_.set_source(input_.source, Handover::kRestart);
-  send({settings_.params, settings_.views, false, false, settings_.shape});
   unwritten_.clear();
   playhead_.clear();
   has_states_ = false;
@@ -32,6 +32,7 @@ void Playback::refine(const Physics& physics) {
   const Transport now = source().transport();
   if (now.ended) return;
   Input finer = open_for_play(input_.video, input_.path, input_.range, physics);
+  finer.title = input_.title;
   if (finer.source->info().seekable) finer.source->seek(now.time);
   finer.source->control([&](PlayControls& controls) { controls = now.controls; });
   pause();

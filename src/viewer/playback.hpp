@@ -17,7 +17,7 @@ class Playback {
   Playback(std::unique_ptr<Solver> solver, const Params& params);
 
   /// Replaces the input, and starts the particles again. Nothing else may be called before there is one.
-  void open(Input input);
+  void open(Input input, const Params& params);
 
   /// Reads the input again with finer frames, if these physics need them. The particles carry on.
   void refine(const Physics& physics);

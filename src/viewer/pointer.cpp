@@ -14,41 +14,49 @@ namespace {
 constexpr float kZoomPerNotch = 1.25F;
 constexpr float kMaxZoom = 64;
 
-glm::vec2 seen(const Layout& layout) { return {layout.framing.size.width, layout.framing.size.height}; }
+/// To a thousandth, so that it reads well in a file or on a command line.
+void set_pan(glm::vec2 pan, Look& look) {
+  constexpr float kFurthestPan = 8;
+  pan = glm::clamp(glm::round(pan * 1000.F) / 1000.F + 0.F, -kFurthestPan, kFurthestPan);
+  look.pan_x = pan.x;
+  look.pan_y = pan.y;
+}
 
-/// The framing shows no more than the box, so the camera's centre is clamped to match.
-glm::vec2 within_box(glm::vec2 centre, glm::vec2 seen, glm::vec2 extent) {
-  const glm::vec2 half = glm::min(seen / extent, 1.F) / 2.F;
-  return glm::clamp(centre, half, 1.F - half);
+/// From the middle of what is seen to a point of the window, in heights.
+glm::vec2 offset_of(glm::vec2 point, const Layout& layout) {
+  return layout.framing.to_box(layout.locate(point), layout.aspect) - glm::vec2(layout.aspect, 1) / 2.F -
+         pan_of(layout.framing, layout.aspect);
 }
 
 }  // namespace
 
-std::optional<ToolEvent> Pointer::handle(const SDL_Event& event, const Layout& layout,
+std::optional<ToolEvent> Pointer::handle(const SDL_Event& event, const Layout& layout, Look& look,
                                          std::vector<Command>& commands) {
   std::optional<Tool> tool;
   switch (event.type) {
     case SDL_MOUSEMOTION: {
       const glm::vec2 point(event.motion.x, event.motion.y);
-      if (panning_) {
-        const glm::vec2 moved = (point - point_) * layout.density / layout.view.extent;
-        camera_.centre = within_box(camera_.centre - moved, seen(layout), layout.view.extent);
-      }
+      if (panning_) set_pan(pan_ -= offset_of(point, layout) - offset_of(point_, layout), look);
       point_ = point;
       if (held_ != Tool::kNone) tool = held_;
       break;
     }
-    case SDL_MOUSEBUTTONDOWN: tool = press(event.button, commands); break;
+    case SDL_MOUSEBUTTONDOWN:
+      pan_ = pan_of(layout.framing, layout.aspect);
+      tool = press(event.button, commands);
+      break;
     case SDL_MOUSEBUTTONUP:
       if (std::exchange(held_, Tool::kNone) != Tool::kNone) tool = Tool::kNone;
       panning_ = false;
       break;
-    case SDL_MOUSEWHEEL: zoom(event.wheel.preciseY, layout); break;
+    case SDL_MOUSEWHEEL: zoom(event.wheel.preciseY, layout, look); break;
     default: break;
   }
   if (!tool) return std::nullopt;
-  return ToolEvent{*tool, layout.framing.to_box(layout.locate(point_), layout.aspect),
-                   1 / std::sqrt(camera_.zoom)};
+  return ToolEvent{
+      *tool,
+      glm::clamp(layout.framing.to_box(layout.locate(point_), layout.aspect), -kFurthestTool, kFurthestTool),
+      1 / std::sqrt(layout.zoom)};
 }
 
 std::optional<Tool> Pointer::press(const SDL_MouseButtonEvent& button, std::vector<Command>& commands) {
@@ -66,15 +74,13 @@ std::optional<Tool> Pointer::press(const SDL_MouseButtonEvent& button, std::vect
   return std::nullopt;
 }
 
-/// What lies under the pointer stays there.
-void Pointer::zoom(float notches, const Layout& layout) {
-  const glm::vec2 fitted = layout.view.extent / layout.camera.zoom;
-  const glm::vec2 offset = layout.locate(point_) - seen(layout) / 2.F;
-  const glm::vec2 pointed =
-      within_box(camera_.centre, seen(layout), fitted * camera_.zoom) + offset / (fitted * camera_.zoom);
-  camera_.zoom = std::clamp(camera_.zoom * std::pow(kZoomPerNotch, notches), 1.F, kMaxZoom);
-  camera_.centre = pointed - offset / (fitted * camera_.zoom);
-  if (camera_.zoom < 1.01F) reset_camera();
+/// What lies under the pointer stays there. The layout may be from before the last notch.
+void Pointer::zoom(float notches, const Layout& layout, Look& look) const {
+  const glm::vec2 offset = offset_of(point_, layout);
+  look.zoom =
+      std::round(std::clamp(look.zoom * std::pow(kZoomPerNotch, notches), 1.F, kMaxZoom) * 1000) / 1000;
+  set_pan(pan_of(layout.framing, layout.aspect) + offset * (1 - layout.zoom / look.zoom), look);
+  if (look.zoom < 1.01F && !layout.shape.fill) reset_camera(look);
 }
 
 }  // namespace sandreel

@@ -5,11 +5,16 @@
 #include <optional>
 #include <vector>
 
-#include "population/tool_event.hpp"
+#include "params/tool_event.hpp"
 #include "ui/context.hpp"
 #include "viewer/layout.hpp"
 
 namespace sandreel {
+
+inline void reset_camera(Look& look) {
+  look.zoom = 1;
+  look.pan_x = look.pan_y = 0;
+}
 
 /// The mouse on the picture, where it uses the tools and moves the camera.
 class Pointer {
@@ -18,18 +23,15 @@ class Pointer {
   /// waited in the queue.
   void track_modifiers(const SDL_KeyboardEvent& key) { modifiers_ = key.keysym.mod; }
   /// Takes the events that the controls have let through, and returns what one does to the particles.
-  std::optional<ToolEvent> handle(const SDL_Event& event, const Layout& layout,
+  std::optional<ToolEvent> handle(const SDL_Event& event, const Layout& layout, Look& look,
                                   std::vector<Command>& commands);
-
-  [[nodiscard]] Camera camera() const { return camera_; }
-  void reset_camera() { camera_ = {}; }
 
  private:
   std::optional<Tool> press(const SDL_MouseButtonEvent& button, std::vector<Command>& commands);
-  void zoom(float notches, const Layout& layout);
+  void zoom(float notches, const Layout& layout, Look& look) const;
 
   Tool held_ = Tool::kNone;
-  Camera camera_;
+  glm::vec2 pan_{};    ///< While panning.
   glm::vec2 point_{};  ///< In the window.
   Uint16 modifiers_ = 0;
   bool panning_ = false;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "params/show.hpp"
 #include "platform/quitting.hpp"
 #include "support/wall_clock.hpp"
 
@@ -50,7 +51,8 @@ void Presenter::play_unseen() {
   if (moment.state.snapshot && !over &&
       (parts_.recordings.needs_picture(now) || !moment.same_as(parts_.log.on_screen())))
     parts_.recordings.add(describe(moment, now, [&](bool whole) {
-      return parts_.painter.paint_unseen(moment, parts_.params, parts_.layout, whole);
+      return parts_.painter.paint_unseen(moment, params_at(parts_.params, moment.time()), parts_.layout,
+                                         whole);
     }));
   note_shown(moment, now);
 }

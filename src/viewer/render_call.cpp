@@ -61,13 +61,14 @@ PlayRange export_range(const Playback& playback) {
           controls.mark_b.value_or(played.end > *controls.mark_a ? played.end : PlayRange{}.end)};
 }
 
-RenderOptions export_options(const UiSettings& settings, const Playback& playback, std::uint64_t seed,
-                             std::shared_ptr<Device> gpu) {
-  const ExportSettings& film = settings.film;
+RenderOptions export_options(const Params& show, const ExportSettings& film, const Playback& playback,
+                             std::uint64_t seed, std::shared_ptr<Device> gpu) {
   const Video& video = playback.input().video;
   RenderOptions options;
 
-  options.params = settings.params;
+  options.params = show;
+  options.transparent = film.transparent;
+  options.title = playback.input().title;
   options.seed = seed;
   options.renderer = RendererChoice::kCpu;  // OpenGL is the window's
   options.solver = gpu ? SolverChoice::kGpu : SolverChoice::kCpu;
@@ -81,7 +82,7 @@ RenderOptions export_options(const UiSettings& settings, const Playback& playbac
   options.start = to_milliseconds(range.start);
   if (std::isfinite(range.end)) options.duration = to_milliseconds(range.end - range.start);
 
-  if (film.aspect != 0 || film.short_side != 0) {
+  if (film.aspect != 0 || film.short_side != 0 || options.title) {
     options.size = film_size(film.aspect != 0 ? film.aspect : video.aspect,
                              film.short_side != 0 ? film.short_side : default_short_side(format));
   }
@@ -95,7 +96,8 @@ RenderOptions export_options(const UiSettings& settings, const Playback& playbac
   return options;
 }
 
-std::string render_call(const RenderOptions& options, bool with_count) {
+std::string render_call(const RenderOptions& options, bool with_count,
+                        const std::filesystem::path& show_file) {
   std::vector<std::string> words{"sandreel", "render"};
   const auto add = [&](const char* flag, const auto& value) {
     words.insert(words.end(), {flag, fmt::format("{}", value)});
@@ -104,7 +106,14 @@ std::string render_call(const RenderOptions& options, bool with_count) {
   if (options.video)
     words.push_back(std::filesystem::absolute(*options.video, ignored).lexically_normal().string());
   if (options.output) add("-o", options.output->filename().string());
-  std::ranges::copy(shortest_look(options.params), std::back_inserter(words));
+  if (options.title) words.push_back("--text=" + options.title->words);
+  if (options.title && !options.title->font.empty()) add("--font", options.title->font);
+  if (options.params.cues.empty()) {
+    std::ranges::copy(shortest_look(options.params), std::back_inserter(words));
+    if (options.title && options.params.opening == Opening::kFormed) add("--set", "opening=formed");
+  } else {
+    add("--preset", show_file.string());
+  }
   if (const std::string count = fmt::format("particles={}", options.params.particles);
       with_count && std::ranges::count(words, count) == 0)
     add("--set", count);
@@ -116,6 +125,7 @@ std::string render_call(const RenderOptions& options, bool with_count) {
   if (options.duration) add("--duration", *options.duration);
   if (options.size) add("--size", fmt::format("{}x{}", options.size->width, options.size->height));
   if (options.fill) words.emplace_back("--fill");
+  if (options.transparent) words.emplace_back("--transparent");
   if (options.fps) add("--fps", *options.fps);
   if (options.quality != kDefaultQuality) add("--quality", options.quality);
   if (options.target_bytes) add("--target-size", fmt::format("{}MB", *options.target_bytes / 1e6));

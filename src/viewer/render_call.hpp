@@ -12,11 +12,12 @@ namespace sandreel {
 PlayRange export_range(const Playback& playback);
 
 /// The render that the panel's settings describe.
-RenderOptions export_options(const UiSettings& settings, const Playback& playback, std::uint64_t seed,
-                             std::shared_ptr<Device> gpu);
+RenderOptions export_options(const Params& show, const ExportSettings& film, const Playback& playback,
+                             std::uint64_t seed, std::shared_ptr<Device> gpu);
 
 /// The shell's command line for a render. It names only built-in presets, so it works on any machine.
 /// `with_count` states the count even if it is the preset's.
-std::string render_call(const RenderOptions& options, bool with_count = false);
+std::string render_call(const RenderOptions& options, bool with_count = false,
+                        const std::filesystem::path& show_file = {});
 
 }  // namespace sandreel

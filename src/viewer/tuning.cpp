@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "params/preset.hpp"
+#include "params/show.hpp"
 #include "store/presets.hpp"
 #include "support/channel.hpp"
 #include "support/error.hpp"
@@ -42,22 +43,28 @@ void Tuning::observe(const StepCost& step) {
 }
 
 Physics Tuning::physics_to_read_for() const {
-  Physics physics = params_;
+  Physics physics = heaviest_physics(params_);
   if (has_found_count()) physics.particles = count_to_read_for_;
   return physics;
 }
 
-void Tuning::pick(const std::string& name) {
-  load(name, is_built_in(name) ? name : saved_preset_path(name).value_or(name).string());
+void Tuning::pick(const std::string& name, double time) {
+  load(name, is_built_in(name) ? name : saved_preset_path(name).value_or(name).string(), time);
 }
 
-void Tuning::open(const std::filesystem::path& path) { load(shown_name(path), path.string()); }
+void Tuning::open(const std::filesystem::path& path) { load(shown_name(path), path.string(), std::nullopt); }
 
-void Tuning::load(const std::string& name, const std::string& source) {
+void Tuning::load(const std::string& name, const std::string& source, std::optional<double> time) {
   const Params loaded = open_preset(source);
   picked_ = true;
   commit_changes();
-  advance_to({loaded, {name, loaded}, preset_file(source)});
+  Entry entry{loaded, {name, loaded}, preset_file(source)};
+  if (time && loaded.cues.empty()) {
+    entry.params = params_;
+    set_preset_at(entry.params, *time, is_built_in(source) ? name : "", loaded);
+    if (mark_at(params_.cues, *time)) entry = {entry.params, current_.preset, current_.file};
+  }
+  advance_to(entry);
   messages_.echo("Preset " + name);
 }
 
@@ -87,6 +94,7 @@ void Tuning::follow(const AutoPreset& choices, Footage footage) {
   const Footage other = footage == Footage::kTones ? Footage::kSilhouettes : Footage::kTones;
   Params untouched = choices.params_for(other);
   if (has_found_count()) untouched.particles = params_.particles;
+  untouched.opening = params_.opening;
   if (finder_) finder_->search_again();
   if (picked_ || params_ != untouched) return;
   commit_changes();
@@ -96,11 +104,11 @@ void Tuning::follow(const AutoPreset& choices, Footage footage) {
   messages_.info(describe_choice(footage));
 }
 
-void Tuning::toggle_hold() {
-  if (params_.simulation != SimulationKind::kSand) return messages_.echo("Only sand can be let go");
-  if (params_.hold > 0) last_hold_ = params_.hold;
-  params_.hold = params_.hold > 0 ? 0 : last_hold_;
-  messages_.echo(params_.hold > 0 ? "Holding" : "Let go");
+void Tuning::toggle_hold(Params& controls) {
+  if (controls.simulation != SimulationKind::kSand) return messages_.echo("Only sand can be let go");
+  if (controls.hold > 0) last_hold_ = controls.hold;
+  controls.hold = controls.hold > 0 ? 0 : last_hold_;
+  messages_.echo(controls.hold > 0 ? "Holding" : "Let go");
 }
 
 void Tuning::commit_changes() {
@@ -171,6 +179,7 @@ void Tuning::list_presets(const std::vector<std::string>& saved) {
 
 void Tuning::describe(Status& status) const {
   status.preset = current_.preset;
+  status.changed = params_ != current_.preset.params;
   status.preset_names = names_;
   status.automatic_count = counting_;
   status.can_undo = !undo_.empty();

@@ -20,8 +20,10 @@ class Tuning {
   /// `may_use_gpu` says that the count could go far higher.
   Tuning(const PlayOptions& options, bool may_use_gpu, Params& params, Messages& messages);
 
-  /// These throw Error, and then change nothing. `pick` takes a built-in or a saved preset.
-  void pick(const std::string& name);
+  /// These throw Error, and then change nothing. `pick` takes a built-in or a saved preset, for the part of
+  /// the show at
+  /// `time`. A file, or a preset with cues of its own, replaces all.
+  void pick(const std::string& name, double time);
   void open(const std::filesystem::path& path);
 
   /// Writes the preset in the background; `finish` waits for that.
@@ -42,8 +44,8 @@ class Tuning {
   /// none.
   [[nodiscard]] Physics physics_to_read_for() const;
 
-  /// Sets `hold` to 0, or back to what it was.
-  void toggle_hold();
+  /// Sets the controls' `hold` to 0, or back to what it was.
+  void toggle_hold(Params& controls);
 
   void undo() { step(undo_, redo_, "Nothing to undo"); }
   void redo() { step(redo_, undo_, "Nothing to redo"); }
@@ -70,7 +72,7 @@ class Tuning {
   [[nodiscard]] bool has_found_count() const {
     return finder_ && !picked_ && params_.particles == finder_->count();
   }
-  void load(const std::string& name, const std::string& source);
+  void load(const std::string& name, const std::string& source, std::optional<double> time);
   void step(std::vector<Entry>& from, std::vector<Entry>& to, const char* when_empty);
   void advance_to(const Entry& entry);
   void apply(const Entry& entry);

@@ -9,10 +9,12 @@
 #include "film/capture.hpp"
 #include "film/exporter.hpp"
 #include "params/preset.hpp"
+#include "params/show.hpp"
 #include "platform/events.hpp"
 #include "platform/quitting.hpp"
 #include "platform/system.hpp"
 #include "platform/window.hpp"
+#include "store/presets.hpp"
 #include "store/recent_files.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
@@ -21,6 +23,7 @@
 #include "support/wall_clock.hpp"
 #include "ui/gui.hpp"
 #include "ui/keys.hpp"
+#include "viewer/director.hpp"
 #include "viewer/painter.hpp"
 #include "viewer/play_log.hpp"
 #include "viewer/playback.hpp"
@@ -62,7 +65,12 @@ class Viewer {
  public:
   Viewer(const PlayOptions& options, const Video& video, const Display& display)
       : options_(options),
-        settings_{.params = options.params, .record_panel = options.record_panel, .solver = options.solver},
+        show_(options.params),
+        settings_{.params = options.params,
+                  .record_panel = options.record_panel,
+                  .solver = options.solver,
+                  .title = options.title.value_or(Title{}).words,
+                  .font = options.title.value_or(Title{}).font},
         log_(options),
         scale_(options.ui_scale.value_or(Display::scale())),
         window_(display, "sandreel", window_size(options, video.aspect, scale_),
@@ -70,13 +78,15 @@ class Viewer {
         threads_(options.threads.value_or(available_cores())),
         painter_(window_, options.renderer),
         gui_(window_.handle(), scale_, !options.no_panel, window_.software_gl()),
-        tuning_(options, !window_.software_gl() && options.solver != SolverChoice::kCpu, settings_.params,
-                messages_),
+        tuning_(options, !window_.software_gl() && options.solver != SolverChoice::kCpu, show_, messages_),
         screenshots_(options.seed, messages_),
         recordings_(options, window_.synchronised(), messages_),
         playback_(make_switching_solver(solver_picker_.control(), options.seed), options.params) {
     if (options.record) recordings_.record_to(*options.record, options.record_panel);
-    switch_to(open_for_play(video, options.video, play_range(options, video), tuning_.physics_to_read_for()),
+    Input input =
+        open_for_play(video, options.video, play_range(options, video), tuning_.physics_to_read_for());
+    input.title = options.title;
+    switch_to(std::move(input),
               {.loop = options.loop || (!options.video && !options.exit_at_end), .muted = options.mute});
   }
 
@@ -106,6 +116,7 @@ class Viewer {
     attempt([this] { drain(); });
     exporter_.finish();
     screenshots_.finish();
+    director_.finish();
     tuning_.finish();
     recent_.finish();
     if (!failure || log_.ever_shown()) attempt([this] { log_.finish(painter_.name()); });
@@ -155,24 +166,31 @@ class Viewer {
       } else if (event.type == SDL_DROPTEXT) {
         SDL_free(event.drop.file);
       } else if (!gui_.handle(event, commands_)) {
-        if (const std::optional<ToolEvent> used = pointer_.handle(event, layout_, commands_))
+        if (const std::optional<ToolEvent> used =
+                pointer_.handle(event, layout_, settings_.params, commands_)) {
           playback_.use_tool(*used);
+          director_.note(*used);
+        }
       }
       run_commands();  // which may change what the next event means
     }
     run_commands();
   }
 
+  void direct() { director_.update(playback_.transport().time); }
+
   void run_commands() {
     while (!commands_.empty()) {  // one may lead to another
       const Command command = std::move(commands_.front());
       commands_.erase(commands_.begin());
       input_at_ = wall_time();
+      direct();
       try {
         std::visit([&](auto action) { execute(action, command); }, command.action);
       } catch (const Error& problem) {
         messages_.error(problem.what());
       }
+      direct();
     }
   }
 
@@ -195,10 +213,16 @@ class Viewer {
                                                      : opener_.open(command.text);
       case ViewerAction::kToggleFullscreen: return window_.set_fullscreen(!window_.fullscreen());
       case ViewerAction::kLeaveFullscreen: return window_.set_fullscreen(false);
-      case ViewerAction::kResetCamera: return pointer_.reset_camera();
-      case ViewerAction::kLoadPreset: return tuning_.pick(command.text);
+      case ViewerAction::kResetCamera: return reset_camera(settings_.params);
+      case ViewerAction::kLoadPreset:
+        return director_.writing() ? director_.perform(open_preset(command.text))
+                                   : tuning_.pick(command.text, playback_.transport().time);
       case ViewerAction::kSavePreset: return tuning_.save(command.text, command.value != 0);
-      case ViewerAction::kToggleHold: return tuning_.toggle_hold();
+      case ViewerAction::kToggleHold: return tuning_.toggle_hold(settings_.params);
+      case ViewerAction::kAddCue: return director_.add_mark(playback_.transport().time);
+      case ViewerAction::kToggleWriting: return director_.toggle_writing();
+      case ViewerAction::kShowTitle: return show_title();
+      case ViewerAction::kListFonts: font_names_ = font_families(); return;
       case ViewerAction::kUndo: return tuning_.undo();
       case ViewerAction::kRedo: return tuning_.redo();
       case ViewerAction::kCopyCall: return copy_call();
@@ -206,7 +230,7 @@ class Viewer {
         return screenshots_.request(command.value != 0 || settings_.record_panel);
       case ViewerAction::kToggleRecording:
         return recordings_.toggle(command.value != 0 || settings_.record_panel);
-      case ViewerAction::kExport: return exporter_.start(options_to_export(), playback_.input().video);
+      case ViewerAction::kExport: return start_export();
       case ViewerAction::kCancelExport: return exporter_.cancel();
       case ViewerAction::kShowError: return messages_.error(command.text);
       case ViewerAction::kQuit: return request_quit();
@@ -214,17 +238,40 @@ class Viewer {
   }
 
   [[nodiscard]] RenderOptions options_to_export() const {
-    return export_options(settings_, playback_, options_.seed, solver_picker_.control()->gpu());
+    return export_options(show_, settings_.film, playback_, options_.seed, solver_picker_.control()->gpu());
+  }
+
+  [[nodiscard]] float title_aspect() const {
+    if (settings_.film.aspect != 0) return settings_.film.aspect;
+    return playback_.input().title ? playback_.input().video.aspect : kTitleAspect;
+  }
+
+  void show_title() {
+    const Title title{settings_.title, settings_.font};
+    Input input =
+        open_for_play(open_title(title, title_aspect()), std::nullopt, {}, tuning_.physics_to_read_for());
+    input.title = title;
+
+    switch_to(std::move(input), playback_.transport().controls);
+  }
+
+  void start_export() {
+    const RenderOptions options = options_to_export();
+    exporter_.start(options, options.title ? open_input(options) : playback_.input().video);
   }
 
   void copy_call() {
-    const std::string call = render_call(options_to_export(), status().automatic_count);
+    const std::filesystem::path show_file = show_.cues.empty() ? "" : new_show_path();
+    if (!show_file.empty()) save_show(show_file, show_, false);
+    const std::string call = render_call(options_to_export(), status().automatic_count, show_file);
     SDL_SetClipboardText(call.c_str());
     messages_.info("copied: " + call);
   }
 
   void switch_to(Input input, PlayControls controls) {
-    playback_.open(std::move(input));
+    director_.prepare_for(input.video.still &&
+                          (options_.pours_stills || (input.title && input.title != options_.title)));
+    playback_.open(std::move(input), show_);
     controls.paused = controls.hidden = false;
     controls.mark_a = controls.mark_b = std::nullopt;
     playback_.control([&](PlayControls& fresh) { fresh = controls; });
@@ -236,11 +283,13 @@ class Viewer {
   /// Collects the results of background work.
   void poll() {
     const double now = wall_time();
+    direct();
     try {
       if (std::optional<Input> opened = opener_.poll(tuning_.physics_to_read_for())) {
         PlayControls controls = playback_.transport().controls;
         if (!playback_.input().path) controls.loop = options_.loop;  // the demo always loops
         if (opened->footage && options_.automatic) tuning_.follow(*options_.automatic, *opened->footage);
+
         switch_to(std::move(*opened), controls);
       }
     } catch (const Error& problem) {
@@ -251,17 +300,19 @@ class Viewer {
       messages_.error(*failure);
     }
     if (!Gui::in_use()) {
-      tuning_.commit_changes();
+      if (!director_.writing()) tuning_.commit_changes();  // a take is one step to undo
       playback_.refine(tuning_.physics_to_read_for());
     }
     solver_picker_.update(settings_.solver, window_, messages_);
     tuning_.watch(now);
+    director_.save_if_due(now);
+    direct();
     recent_.update();
     exporter_.update();
     screenshots_.update();
     recordings_.update();
     if (messages_.update(now)) input_at_ = now;
-    playback_.configure(settings_.params, settings_.views, layout_.shape, hidden());
+    playback_.configure(show_, settings_.views, layout_.shape, hidden());
   }
 
   void update() {
@@ -311,12 +362,13 @@ class Viewer {
     const float density = to_float(window_.size_in_pixels().width) / to_float(std::max(points.width, 1));
     const Size room = gui_.room(points, window_.fullscreen());
     const Snapshot* snapshot = moment.state.snapshot.get();
+    const Params now = params_at(show_, snapshot != nullptr ? moment.time() : playback_.transport().time);
     layout_ =
         lay_out(snapshot != nullptr ? snapshot->aspect : playback_.source().info().aspect,
                 snapshot != nullptr && snapshot->stats.pour,
                 {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
-                density, pointer_.camera(), settings_.views);
-    painter_.paint(moment, settings_.params, layout_);
+                density, now, {settings_.film.aspect, settings_.film.fill}, settings_.views);
+    painter_.paint(moment, now, layout_);
     gui_.draw({status(), settings_, commands_}, points, density, recordings_.records_controls());
     if (moment.state.snapshot) {
       const DrawnPicture shown =
@@ -362,6 +414,9 @@ class Viewer {
     status.renderer = painter_.name();
     status.plot_points = &plot_history_.points();
     tuning_.describe(status);
+    status.preset.params = settled_at(status.preset.params, status.transport.time);
+    status.writing = director_.writing();
+    status.font_names = font_names_;
     status.recent_files = recent_.paths();
     if (const Recorder* recorder = recordings_.recorder())
       status.recording = {recorder->seconds(), recorder->dropped()};
@@ -369,14 +424,17 @@ class Viewer {
     status.export_range = export_range(playback_);
     status.messages = messages_.visible();
     status.fullscreen = window_.fullscreen();
-    status.zoom = layout_.camera.zoom;
+    status.zoom = layout_.zoom;
     if (layout_.reference) status.reference_corner = glm::vec2(layout_.reference->corner) / layout_.density;
     return status;
   }
 
   const PlayOptions& options_;
+  Params show_;
   UiSettings settings_;
   Messages messages_;
+  Director director_{show_, settings_.params, messages_};
+  std::vector<std::string> font_names_;
 
   SolverPicker solver_picker_;
   PlayLog log_;
@@ -405,8 +463,7 @@ class Viewer {
   double drawn_at_ = 0;
   bool hinted_at_tones_ = false;
   bool ended_ = false;  ///< With --exit-at-end.
-  Presenter presenter_{
-      {options_, window_, painter_, playback_, log_, recordings_, settings_.params, layout_}};
+  Presenter presenter_{{options_, window_, painter_, playback_, log_, recordings_, show_, layout_}};
 };
 
 }  // namespace
@@ -419,6 +476,7 @@ void play(PlayOptions options) {
     options.preset = choose_preset(options, video);
     options.preset_params = load_preset(options.preset);
   }
+
   Viewer(options, video, display).run();
 }
 

@@ -1,5 +1,6 @@
 // Each stage of a step on its own, on one thread. An item is a grain, or for the fields a cell.
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "field/splat.hpp"
 #include "field/wind.hpp"
 #include "params/preset.hpp"
+#include "params/show.hpp"
 #include "solver/flock.hpp"
 #include "solver/solver.hpp"
 #include "support/parallel.hpp"
@@ -158,6 +160,29 @@ void flocking(benchmark::State& state) {
   });
 }
 BENCHMARK(flocking);
+
+/// 10,000 cues that overlap, and each blend a whole preset and the camera.
+std::string long_show() {
+  std::string text;
+  for (int k = 0; k < 10000; ++k)
+    text += fmt::format("[[cue]]\nat = {}\nover = 0.1\npreset = '{}'\nzoom = {}\n", k / 50.0,
+                        k % 2 == 0 ? "pour" : "embers", 1 + k % 3);
+  return text;
+}
+
+void loading_a_show(benchmark::State& state) {
+  const std::string text = long_show();
+  measure(state, 1, [&] { benchmark::DoNotOptimize(parse_preset(text, "")); });
+}
+BENCHMARK(loading_a_show);
+
+void applying_cues(benchmark::State& state) {
+  const Params show = parse_preset(long_show(), "");
+  double time = 0;
+  measure(state, 1,
+          [&] { benchmark::DoNotOptimize(params_at(show, time = std::fmod(time + 1.0 / 30, 200))); });
+}
+BENCHMARK(applying_cues);
 
 void draw(benchmark::State& state, const char* preset) {
   const Swaying swaying(preset);

@@ -56,7 +56,8 @@ Screen::Screen() {
   // Windows have no frame and lie at the upper left, so that a place in one is the same on the screen.
   write_file(home_ / "rc.xml", R"(<openbox_config xmlns="http://openbox.org/3.4/rc"><applications>
       <application class="*"><decor>no</decor><position force="yes"><x>0</x><y>0</y></position></application>
-      </applications><theme><keepBorder>no</keepBorder></theme><mouse/></openbox_config>)");
+      </applications><theme><keepBorder>no</keepBorder></theme><mouse/>
+      <keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard></openbox_config>)");
   manager_.emplace(Words{"env", "HOME=" + home_ / "", "openbox", "--sm-disable", "--config-file",
                          home_ / "rc.xml", "--startup", "touch " + ready});
   if (!eventually([&] { return std::filesystem::exists(ready); })) throw std::runtime_error(manager_->err());

@@ -10,8 +10,9 @@ namespace sandreel::test {
 
 // Places in the window, which fills the screen. The picture is the 800x600 at its upper left.
 constexpr glm::ivec2 kSaveButton{1063, 19};
-constexpr glm::ivec2 kPlotsTab{917, 80};
-constexpr glm::ivec2 kViewsTab{990, 80};
+constexpr glm::ivec2 kShowTab{896, 80};
+constexpr glm::ivec2 kPlotsTab{955, 80};
+constexpr glm::ivec2 kViewsTab{1013, 80};
 constexpr glm::ivec2 kRecordTab{1063, 80};
 constexpr glm::ivec2 kSimulationChoice{1000, 121};
 constexpr glm::ivec2 kParticlesSlider{940, 160};
@@ -24,6 +25,8 @@ constexpr glm::ivec2 kDampingReset{1082, 213};  // with or without a scroll bar
 constexpr glm::ivec2 kCompareChoice{1000, 176};
 constexpr glm::ivec2 kContoursSwitch{823, 237};
 constexpr glm::ivec2 kSolverChoice{1000, 528};
+constexpr glm::ivec2 kTitleField{950, 293};
+constexpr glm::ivec2 kTitleButton{950, 367};
 constexpr glm::ivec2 kCancelButton{1063, 512};
 constexpr glm::ivec2 kPlayButton{24, 620};
 constexpr glm::ivec2 kMiddleOfTrack{438, 620};

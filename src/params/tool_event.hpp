@@ -6,6 +6,9 @@ namespace sandreel {
 
 enum class Tool { kNone, kPlough, kAttract, kBlast };
 
+/// In heights. No tool is used further from the picture.
+constexpr float kFurthestTool = 100;
+
 /// One thing that the user does to the particles. A blast goes off once. Any other tool is held, and follows
 /// its events, until an event names another; kNone releases it.
 struct ToolEvent {

@@ -1,0 +1,279 @@
+#include "params/show.hpp"
+
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+
+#include "params/colours.hpp"
+#include "params/preset.hpp"
+#include "support/numeric.hpp"
+
+namespace sandreel {
+namespace {
+
+using Key = Track::Key;
+
+constexpr double kNegligible = 1e-9;
+
+bool blends(const ParamSpec& spec) {
+  return spec.kind() == ParamKind::kFloat || spec.kind() == ParamKind::kInteger;
+}
+
+double progress_of(const Key& key, double time) {
+  if (key.over == 0) return 1;
+  const double part = std::clamp((time - key.at) / key.over, 0.0, 1.0);
+  return key.linear ? part : part * part * (3 - 2 * part);
+}
+
+/// Where a slider is logarithmic so is the blend, so a zoom is steady.
+double blend_number(const ParamSpec& spec, const Key& key, double from, double time) {
+  const double to = std::get<double>(key.value);
+  const double part = progress_of(key, time);
+  return part < 1 && spec.logarithmic && from > 0 && to > 0 ? from * std::pow(to / from, part)
+                                                            : std::lerp(from, to, part);
+}
+
+std::span<const Key> keys_until(const Track& track, double time) {
+  return {track.keys.begin(), std::ranges::upper_bound(track.keys, time + kCueTolerance, {}, &Key::at)};
+}
+
+/// A cue that comes during a blend starts from where that has got to.
+double number_at(const ParamSpec& spec, std::span<const Key> keys, double uncued, double time) {
+  if (keys.back().from) return blend_number(spec, keys.back(), *keys.back().from, time);
+  if (progress_of(keys.back(), time) == 1) return std::get<double>(keys.back().value);
+  double value = uncued;
+  for (std::size_t k = 0; k < keys.size(); ++k)
+    value = blend_number(spec, keys[k], value, k + 1 < keys.size() ? keys[k + 1].at : time);
+  return value;
+}
+
+void add_key(const ParamSpec& spec, const Cue& cue, ParamValue value, std::vector<Key>& keys) {
+  Key key{cue.at, cue.over, cue.linear, std::move(value), std::nullopt};
+  if (!keys.empty()) {
+    const bool settled = progress_of(keys.back(), cue.at) == 1;
+    if (keys.back().value == key.value && (settled || !blends(spec))) return;
+    key.uncued_part = keys.back().uncued_part * (1 - progress_of(keys.back(), cue.at));
+    if (blends(spec) && key.uncued_part < kNegligible) key.from = number_at(spec, keys, spec.min, cue.at);
+  }
+  keys.push_back(std::move(key));
+}
+
+/// The gradient and the ground each follow from several parameters, so they blend as wholes.
+struct ColourBlend {
+  std::array<std::string_view, 4> causes;
+  ColourList Look::*result;
+  ColourList (*shown)(const Look&);
+};
+
+ColourList gradient_shown(const Look& cued) {
+  constexpr int kStops = 18;
+  Look look = cued;
+  look.shade_variety = 1;
+  const Shades shades = shades_of(look);
+  ColourList stops;
+  for (int stop = 0; stop < kStops; ++stop)
+    stops.push_back(pack(shades[stop * (kShades - 1) / (kStops - 1)]));
+  return stops;
+}
+
+ColourList ground_shown(const Look& look) { return {ground_of(look)}; }
+
+void blend_colours(const Params& show, const ColourBlend& blend, double time, Look& look) {
+  constexpr int kMostAtOnce = 4;
+  struct Stage {
+    Look look;
+    float progress;
+  };
+  // From the latest blend back to a look that had settled.
+  std::vector<Stage> stages;
+  for (double until = time; stages.empty() || stages.back().progress < 1;) {
+    Params then;
+    static_cast<Look&>(then) = show;
+    const Key* last = nullptr;
+    for (const Track& track : show.cues.tracks()) {
+      const ParamSpec& spec = param_table()[track.row];
+      if (std::ranges::count(blend.causes, spec.name) == 0) continue;
+      const std::span<const Key> keys = keys_until(track, until);
+      if (keys.empty()) continue;
+      set_value(spec, keys.back().value, then);
+      if (last == nullptr || keys.back().at > last->at) last = &keys.back();
+    }
+    const bool easing = last != nullptr && count_of(stages) < kMostAtOnce;
+    stages.push_back({then, easing ? to_float(progress_of(*last, until)) : 1});
+    if (easing) until = last->at - 1.5 * kCueTolerance;
+  }
+  if (stages.size() == 1) return;
+  ColourList colours = blend.shown(stages.back().look);
+  for (auto stage = stages.rbegin() + 1; stage != stages.rend(); ++stage) {
+    const ColourList to = blend.shown(stage->look);
+    for (std::size_t k = 0; k < to.size(); ++k)
+      colours[k] = pack(glm::mix(unpack(colours[k]), unpack(to[k]), stage->progress)) & 0xFFFFFFU;
+  }
+  look.*blend.result = std::move(colours);
+}
+
+}  // namespace
+
+int row_of(const ParamSpec& spec) { return static_cast<int>(&spec - param_table().data()); }
+
+ParamValue value_of(const ParamSpec& spec, const Params& params) {
+  if (const auto* list = std::get_if<ColourList Params::*>(&spec.member)) return params.**list;
+  return spec.get(params);
+}
+
+void set_value(const ParamSpec& spec, const ParamValue& value, Params& params) {
+  if (const auto* list = std::get_if<ColourList Params::*>(&spec.member)) {
+    params.** list = std::get<ColourList>(value);
+  } else {
+    spec.set(params, std::get<double>(value));
+  }
+}
+
+bool is_in_cued_preset(const ParamSpec& spec) {
+  return std::string_view(spec.group.name) != "Camera" && std::string_view(spec.name) != "opening";
+}
+
+Cues::Cues(std::vector<Cue> cues) {
+  if (cues.empty()) return;
+  std::ranges::stable_sort(cues, {}, &Cue::at);
+  std::vector<Track> tracks;
+  for (const ParamSpec& spec : param_table()) tracks.push_back({row_of(spec), {}});
+  const auto [colours, threshold] = companion_rows();
+  for (Cue& cue : cues) {
+    assert(cue.at >= 0 && cue.over >= 0);
+    if (cue.values.contains(colours.first)) cue.values.emplace(colours.second, ColourList{});
+    if (cue.values.contains(threshold.first)) cue.values.emplace(threshold.second, 0.0);
+    for (const auto& [row, value] : cue.values) add_key(param_table()[row], cue, value, tracks[row].keys);
+    if (cue.preset.empty()) continue;
+    const Params& preset = built_in_preset(cue.preset);
+    for (const ParamSpec& spec : param_table()) {
+      if (is_in_cued_preset(spec) && !cue.values.contains(row_of(spec)))
+        add_key(spec, cue, value_of(spec, preset), tracks[row_of(spec)].keys);
+    }
+  }
+  std::erase_if(tracks, [](const Track& track) { return track.keys.empty(); });
+  shared_ = std::make_shared<const Shared>(Shared{std::move(cues), std::move(tracks)});
+}
+
+std::span<const Cue> Cues::between(double from, double to) const {
+  return {std::ranges::lower_bound(list(), from, {}, &Cue::at),
+          std::ranges::lower_bound(list(), std::max(from, to), {}, &Cue::at)};
+}
+
+Params settled_at(const Params& show, double time) {
+  Params now = show;
+  for (const Track& track : show.cues.tracks()) {
+    if (const std::span<const Key> keys = keys_until(track, time); !keys.empty())
+      set_value(param_table()[track.row], keys.back().value, now);
+  }
+  return now;
+}
+
+Params params_at(const Params& show, double time) {
+  if (show.cues.empty()) return show;
+  Params now = show;
+  now.cues = {};
+  for (const Track& track : show.cues.tracks()) {
+    const ParamSpec& spec = param_table()[track.row];
+    const std::span<const Key> keys = keys_until(track, time);
+    if (!keys.empty())
+      set_value(spec, blends(spec) ? number_at(spec, keys, spec.get(show), time) : keys.back().value, now);
+  }
+  blend_colours(show, {{"palette", "colours", "dark_on_light"}, &Look::colours, gradient_shown}, time, now);
+  blend_colours(show,
+                {{"palette", "background", "dark_on_light", "lighting"}, &Look::background, ground_shown},
+                time, now);
+  return now;
+}
+
+std::pair<double, double> range_in(const Params& show, std::string_view name) {
+  const ParamSpec& spec = find_param(name);
+  std::pair range(spec.get(show), spec.get(show));
+  const auto track = std::ranges::find(show.cues.tracks(), row_of(spec), &Track::row);
+  if (track == show.cues.tracks().end()) return range;
+  for (const Key& key : track->keys)
+    range = {std::min(range.first, std::get<double>(key.value)),
+             std::max(range.second, std::get<double>(key.value))};
+  return range;
+}
+
+Physics heaviest_physics(const Params& show) {
+  Physics physics = show;
+  physics.particles = round_to_int(range_in(show, "particles").second);
+  return physics;
+}
+
+void scale_count(Params& show, double factor) {
+  if (factor == 1) return;
+  const ParamSpec& spec = find_param("particles");
+  const auto scaled = [&](double count) {
+    return std::clamp(std::round(count * factor), spec.min, spec.max);
+  };
+  spec.set(show, scaled(show.particles));
+  show.cues = show.cues.edited([&](std::vector<Cue>& cues) {
+    for (Cue& cue : cues) {
+      if (!cue.preset.empty()) cue.values.emplace(row_of(spec), spec.get(built_in_preset(cue.preset)));
+      if (const auto count = cue.values.find(row_of(spec)); count != cue.values.end())
+        count->second = scaled(std::get<double>(count->second));
+    }
+  });
+}
+
+std::array<std::pair<int, int>, 2> companion_rows() {
+  const auto row = [](std::string_view name) { return row_of(find_param(name)); };
+  return {{{row("palette"), row("colours")}, {row("threshold"), row("auto_threshold")}}};
+}
+
+void set_preset(Cue& cue, const std::string& name, const Params& preset) {
+  cue.preset = std::ranges::count(preset_names(), name) > 0 ? name : kBasePreset;
+  for (const ParamSpec& spec : param_table()) {
+    if (!is_in_cued_preset(spec)) continue;
+    cue.values.erase(row_of(spec));
+    if (!spec.same(preset, built_in_preset(cue.preset))) cue.values[row_of(spec)] = value_of(spec, preset);
+  }
+  for (const auto& [leader, companion] : companion_rows()) {
+    if (cue.values.contains(leader)) cue.values[companion] = value_of(param_table()[companion], preset);
+  }
+}
+
+bool holds_tool_at(const Cues& cues, double time) {
+  bool held = false;
+  for (const Cue& cue : cues.between(0, time)) {
+    if (cue.tool && cue.tool->tool != Tool::kBlast) held = cue.tool->tool != Tool::kNone;
+  }
+  return held;
+}
+
+std::optional<int> mark_at(const Cues& cues, double time) {
+  for (int index = count_of(cues.between(0, time + kCueTolerance)) - 1; index >= 0; --index) {
+    if (cues.list()[index].take == 0) return index;
+  }
+  return std::nullopt;
+}
+
+void set_at(Params& show, double time, const ParamSpec& spec, const Params& wanted) {
+  const std::span<const Cue> before = show.cues.between(0, time + kCueTolerance);
+  const auto last = std::find_if(before.rbegin(), before.rend(), [&](const Cue& cue) {
+    return cue.take == 0 || cue.values.contains(row_of(spec)) ||
+           (!cue.preset.empty() && is_in_cued_preset(spec));
+  });
+  if (last == before.rend() || std::string_view(spec.name) == "opening") return spec.copy(wanted, show);
+  show.cues = show.cues.edited([&](std::vector<Cue>& cues) {
+    cues[before.rend() - last - 1].values[row_of(spec)] = value_of(spec, wanted);
+  });
+}
+
+void set_preset_at(Params& show, double time, const std::string& name, const Params& preset) {
+  const std::optional<int> mark = mark_at(show.cues, time);
+  if (!mark) {
+    for (const ParamSpec& spec : param_table()) {
+      if (is_in_cued_preset(spec) || !spec.same(preset, {})) spec.copy(preset, show);
+    }
+    return;
+  }
+  show.cues = show.cues.edited([&](std::vector<Cue>& cues) { set_preset(cues[*mark], name, preset); });
+}
+
+}  // namespace sandreel

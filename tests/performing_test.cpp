@@ -1,0 +1,82 @@
+// Cues, takes and titles in the real window.
+#include <csignal>
+#include <filesystem>
+
+#include "kit/viewing.hpp"
+#include "params/show.hpp"
+#include "store/presets.hpp"
+
+namespace sandreel::test {
+namespace {
+
+TEST_F(Viewing, ACueIsAddedChangedDraggedDeletedAndBroughtBack) {
+  const Clip clip(folder / "clip.mp4", 20);
+  start({clip.path});
+  ASSERT_TRUE(sand_appears());
+  press("space");
+  drag(kMiddleOfTrack);
+  ASSERT_TRUE(shows_time(clip, 10, 1));
+  const auto cues = [&] {
+    const std::string call = copied_call();
+    const std::size_t file = call.find("--preset /");
+    return file == std::string::npos ? Cues()
+                                     : open_preset(call.substr(file + 9, call.find(".toml") - file - 4)).cues;
+  };
+  press("c");
+  press("g");
+  const Cues added = cues();
+  ASSERT_EQ(added.list().size(), 1U);
+  EXPECT_NEAR(added.list()[0].at, 10, 1);
+  EXPECT_EQ(added.list()[0].values, (std::map<int, ParamValue>{{row_of(find_param("hold")), 0.0}}));
+  const glm::ivec2 mark = kMiddleOfTrack - glm::ivec2(0, 10);
+  drag(mark, -150);
+  EXPECT_TRUE(eventually([&] { return cues().between(4, 6).size() == 1; }));
+  drag(mark - glm::ivec2(150, 0));
+  sleep_seconds(0.3);
+  drag(mark - glm::ivec2(150, 35));
+  EXPECT_TRUE(eventually([&] { return cues().empty(); }));
+  press("ctrl+z");
+  press("ctrl+z");
+  EXPECT_TRUE(eventually([&] { return cues() == added; }));
+}
+
+TEST_F(Viewing, ATakeOfTheCameraAndAStrokeSurvivesACrash) {
+  const Clip clip(folder / "clip.mp4", 20);
+  start({clip.path});
+  ASSERT_TRUE(sand_appears());
+  press("w");
+  drag({200, 300}, 300);
+  xdotool({"click", "--repeat", "2", "4"});
+  ASSERT_TRUE(says("the take is being saved to"));
+  sleep_seconds(2);
+  viewer->signal(SIGKILL);
+  viewer->wait();
+  const Params show =
+      open_preset(std::filesystem::directory_iterator(screen.config("shows"))->path().string());
+  EXPECT_EQ(show.zoom, 1);
+  EXPECT_NEAR(params_at(show, 20).zoom, 1.5625, 0.01);
+  std::vector<ToolEvent> stroke;
+  for (const Cue& cue : show.cues.list()) {
+    if (cue.tool) stroke.push_back(*cue.tool);
+  }
+  ASSERT_GE(stroke.size(), 3U);
+  EXPECT_NEAR(stroke.front().position.x, 200.0 / 600, 0.01);
+  EXPECT_NEAR(stroke.back().position.x, 500.0 / 600, 0.01);
+  EXPECT_EQ(stroke.back().tool, Tool::kNone);
+}
+
+TEST_F(Viewing, ATitleIsTypedShownAndCopied) {
+  start({});
+  ASSERT_TRUE(eventually(timeline_shows));
+  drag(kShowTab);
+  drag(kTitleField);
+  enter("it's");
+  xdotool({"type", "$me"});
+  drag(kTitleButton);
+  EXPECT_TRUE(eventually([&] { return copied_call().find("'--text=it'\\''s\n$me'") != std::string::npos; }))
+      << copied_call();
+  EXPECT_TRUE(sand_appears());
+}
+
+}  // namespace
+}  // namespace sandreel::test
