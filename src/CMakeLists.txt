@@ -14,7 +14,7 @@ endfunction()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*.mp4
-  ${PROJECT_SOURCE_DIR}/assets/*.toml
+  ${PROJECT_SOURCE_DIR}/assets/*.toml ${PROJECT_SOURCE_DIR}/assets/previews/*.jpg
   ${PROJECT_SOURCE_DIR}/assets/desktop/*.bmp)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(
@@ -58,7 +58,7 @@ sandreel_module(gpu PUBLIC opengl solver)
 sandreel_module(engine PUBLIC gpu source)
 sandreel_module(draw PUBLIC field opengl snapshot PRIVATE PkgConfig::highway)
 
-sandreel_module(platform PUBLIC opengl SDL2::SDL2 PRIVATE $<TARGET_NAME_IF_EXISTS:X11::X11> ${CMAKE_DL_LIBS})
+sandreel_module(platform PUBLIC opengl SDL2::SDL2 PRIVATE PkgConfig::gio $<TARGET_NAME_IF_EXISTS:X11::X11> ${CMAKE_DL_LIBS})
 sandreel_module(libav PUBLIC platform PkgConfig::ffmpeg)
 sandreel_module(media PUBLIC libav source PRIVATE PkgConfig::mpv PkgConfig::pango)
 sandreel_module(store PUBLIC params platform PRIVATE libav tomlplusplus::tomlplusplus ZLIB::ZLIB)

@@ -9,12 +9,15 @@ target_link_libraries(core_kit PUBLIC draw engine PkgConfig::highway GTest::gmoc
 target_compile_options(core_kit PUBLIC -O1)
 
 add_library(slow_swap MODULE kit/slow_swap.cpp)
+add_library(fake_camera MODULE kit/fake_camera.cpp)
+target_compile_options(fake_camera PRIVATE -fno-sanitize=all)
 add_library(program_kit STATIC kit/desktop.cpp kit/media.cpp kit/process.cpp kit/viewing.cpp)
 target_link_libraries(program_kit PUBLIC app core_kit)
 target_compile_definitions(program_kit PUBLIC
   SANDREEL_PROGRAM="$<TARGET_FILE:sandreel>" SANDREEL_SOURCE="${PROJECT_SOURCE_DIR}"
-  SANDREEL_BUILD="${PROJECT_BINARY_DIR}" SANDREEL_SLOW_SWAP="$<TARGET_FILE:slow_swap>")
-add_dependencies(program_kit sandreel slow_swap)
+  SANDREEL_BUILD="${PROJECT_BINARY_DIR}" SANDREEL_SLOW_SWAP="$<TARGET_FILE:slow_swap>"
+  SANDREEL_FAKE_CAMERA="$<TARGET_FILE:fake_camera>")
+add_dependencies(program_kit sandreel fake_camera slow_swap)
 
 function(sandreel_tests name kit)
   cmake_parse_arguments(PARSE_ARGV 2 tests "" "" "SOURCES;PROPERTIES")
@@ -44,12 +47,13 @@ gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60 TEST_PREFIX OnGpu. TEST_LIS
 
 sandreel_tests(offline_tests program_kit
   SOURCES auto_test.cpp bench_test.cpp directing_test.cpp film_test.cpp footage_test.cpp formats_test.cpp
-          gpu_program_test.cpp inputs_test.cpp install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp stored_test.cpp)
+          gpu_program_test.cpp inputs_test.cpp install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp
+          sources_test.cpp stored_test.cpp)
 
 # These play in real time, so each has the machine to itself.
 sandreel_tests(live_tests program_kit
-  SOURCES desktop_test.cpp draw_test.cpp faults_test.cpp gpu_window_test.cpp handover_test.cpp
-          performing_test.cpp player_test.cpp recording_test.cpp waiting_test.cpp window_test.cpp
+  SOURCES desktop_test.cpp draw_test.cpp faults_test.cpp first_minute_test.cpp gpu_window_test.cpp handover_test.cpp
+          performing_test.cpp player_test.cpp recording_test.cpp streaming_test.cpp waiting_test.cpp window_test.cpp
   PROPERTIES RUN_SERIAL TRUE)
 
 find_package(benchmark REQUIRED)

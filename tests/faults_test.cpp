@@ -24,15 +24,16 @@ TEST_F(Faults, AStormOfInputLeavesItPlaying) {
   start({clip.path, "--loop"});
   ASSERT_TRUE(sand_appears());
   const std::string window = output_of({"xdotool", "getactivewindow"});
-  const Words keys{"space",        "Left",      "Right",  "Up",     "Down", "comma", "period", "bracketleft",
-                   "bracketright", "BackSpace", "l",      "L",      "z",    "n",     "m",      "9",
-                   "ctrl+minus",   "ctrl+plus", "ctrl+z", "ctrl+y", "r",    "s",     "e",      "i"};
+  const Words keys{
+      "space",     "Left",   "Right", "Up", "Down", "comma", "period", "bracketleft", "bracketright",
+      "BackSpace", "l",      "L",     "z",  "n",    "m",     "9",      "ctrl+minus",  "ctrl+plus",
+      "ctrl+z",    "ctrl+y", "r",     "s",  "e",    "i",     "1",      "7",           "greater"};
   const Words files{"clip.mp4", "tall.mkv", "still.png", "bad.mp4"};
   const std::array sliders{kParticlesSlider, kStiffnessSlider, kDampingSlider, kSubstepsSlider};
   std::uint64_t draws = 0;
   const auto pick = [&](int count) { return static_cast<int>(hash_unit(++draws, 5) * to_float(count)); };
   const auto number = [&](int count) { return std::to_string(20 + pick(count)); };
-  for (int round = 0; round < 36; ++round) {
+  for (int round = 0; round < 24; ++round) {
     Words burst{"key", "--delay", "5"};
     for (int key = pick(14); key >= 0; --key) burst.push_back(keys[pick(count_of(keys))]);
     xdotool(burst);

@@ -8,7 +8,11 @@
 #include "kit/properties.hpp"
 #include "params/preset.hpp"
 #include "store/presets.hpp"
-#include "store/recent_files.hpp"
+#include "store/user_settings.hpp"
+#include "support/numeric.hpp"
+#include "ui/preset_picker.hpp"
+#include "ui/readable.hpp"
+#include "viewer/previews.hpp"
 #include "viewer/render_call.hpp"
 
 namespace sandreel::test {
@@ -25,8 +29,8 @@ class Settings : public testing::Test {
   }
 
   Words stored() {
-    const RecentFiles recent(messages);
-    return {recent.paths().begin(), recent.paths().end()};
+    const UserSettings recent(messages);
+    return {recent.recent().begin(), recent.recent().end()};
   }
 
   Folder folder;
@@ -37,12 +41,12 @@ class Settings : public testing::Test {
 TEST_F(Settings, AFileOfVersion1OpensWholeAndKeepsWhatIsNotKnown) {
   write_file(file, "later = 3\n" + read_file(SANDREEL_SOURCE "/tests/fixtures/settings-1.toml"));
   EXPECT_THAT(stored(), ElementsAre("/films/東方 it's.mp4", "/films/b.mkv"));
-  RecentFiles one(messages);
-  RecentFiles other(messages);
-  one.add("/films/c.mp4");
+  UserSettings one(messages);
+  UserSettings other(messages);
+  one.add_recent("/films/c.mp4");
   one.finish();
-  other.add("/films/b.mkv");
-  other.add("/films/\xFF.mp4");
+  other.add_recent("/films/b.mkv");
+  other.add_recent("/films/\xFF.mp4");
   other.finish();
   EXPECT_THAT(stored(), ElementsAre("/films/b.mkv", "/films/c.mp4", "/films/東方 it's.mp4"));
   EXPECT_THAT(read_file(file), HasSubstr("later = 3"));
@@ -99,7 +103,7 @@ TEST_F(Settings, APresetThatWasSavedUnderANameNowBuiltInStillOpens) {
 
 TEST_F(Settings, AFileOfALaterVersionIsLeftAlone) {
   write_file(file, "version = 2\nrecent = 5\n");
-  RecentFiles(messages).add("/films/a.mp4");
+  UserSettings(messages).add_recent("/films/a.mp4");
   EXPECT_EQ(read_file(file), "version = 2\nrecent = 5\n");
 }
 
@@ -113,6 +117,60 @@ TEST(RenderCall, BringsAnyLookBackThroughAShell) {
     const std::string call = render_call(options);
     RC_ASSERT(output_of({"sh", "-c", SANDREEL_PROGRAM " params" + call.substr(call.find(" --preset"))}) ==
               format_preset(options.params));
+  });
+}
+
+TEST_F(Settings, TheWindowAndTheVolumeAreAddedToAFileOfVersion1AndOddOnesAreIgnored) {
+  write_file(file, "window = 'large'\nvolume = [1]\n" +
+                       read_file(SANDREEL_SOURCE "/tests/fixtures/settings-1.toml"));
+  UserSettings first(messages);
+  EXPECT_FALSE(first.window() || first.volume());
+  first.remember(Size{800, 600}, 40);
+  first.remember(std::nullopt, 30);
+  const UserSettings second(messages);
+  EXPECT_EQ(second.window(), (Size{800, 600}));
+  EXPECT_EQ(second.volume(), 30);
+  EXPECT_THAT(stored(), testing::SizeIs(2));
+}
+
+TEST_F(Settings, NoUnsavedLookReplacesAnotherAndNothingElseIsDroppedAsOne) {
+  const Params show = load_preset(std::string(kDemoShow));
+  const std::filesystem::path older = keep_unsaved(load_preset("ink"));
+  const std::filesystem::path newer = keep_unsaved(show);
+  EXPECT_THAT(unsaved_looks(), ElementsAre(newer, older));
+  EXPECT_TRUE(open_preset(newer) == show);
+  const std::filesystem::path saved = save_preset("mine", show, false);
+  drop_unsaved(saved);
+  drop_unsaved(newer);
+  EXPECT_TRUE(std::filesystem::exists(saved));
+  EXPECT_THAT(unsaved_looks(), ElementsAre(older));
+}
+
+TEST(Panel, EveryBuiltInPresetIsListedOnceWithItsPicture) {
+  Words listed;
+  for (const ListedPreset& preset : listed_presets()) {
+    listed.emplace_back(preset.name);
+    EXPECT_EQ(preview_of(preset.name).size, (Size{192, 144}));
+  }
+  EXPECT_THAT(listed, testing::UnorderedElementsAreArray(preset_names()));
+  EXPECT_THAT(listed, testing::IsSupersetOf(kNumberedPresets));
+}
+
+TEST(Panel, ValuesReadAsPeopleWriteThemAndCanBeTypedSo) {
+  EXPECT_EQ(readable_value(find_param("particles"), 1234567), "1,234,567");
+  EXPECT_EQ(readable_value(find_param("hold"), 0.6F), "60%");
+  EXPECT_EQ(readable_value(find_param("shutter"), 0.004F), "4 ms");
+  for (const char* typed : {"50", "50 %", " 0.5"})
+    EXPECT_EQ(plain_value(find_param("hold"), 1, typed), "0.5");
+  EXPECT_EQ(plain_value(find_param("fade_time"), 0.5, "2 s"), "2");
+  check_property(200, [] {
+    const ParamSpec& spec = param_table()[pick(0, count_of(param_table()) - 1)];
+    if (spec.kind() != ParamKind::kFloat && spec.kind() != ParamKind::kInteger) return;
+    Params params;
+    spec.set(params, std::lerp(spec.min, spec.max, std::pow(pick(0, 1000) / 1000.0, 3)));
+    const double value = spec.get(params);
+    set_param(params, spec.name, plain_value(spec, spec.max, readable_value(spec, value)));
+    RC_ASSERT(std::abs(spec.get(params) - value) <= 1e-3 * std::abs(value));
   });
 }
 

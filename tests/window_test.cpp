@@ -74,7 +74,7 @@ TEST_F(Viewing, SlidersChangeThePhysicsAndALimitIsShown) {
   const Clip clip(folder / "clip.mp4", 20);
   start({clip.path, "--loop"});
   ASSERT_TRUE(sand_appears());
-  const auto notice = [] { return bright_part(Screen::photograph(940, 535, {150, 30})).fraction; };
+  const auto notice = [] { return bright_part(Screen::photograph(1020, 575, {80, 20})).fraction; };
   press("space");
   drag(kStiffnessSlider, kHalfASlider);
   EXPECT_TRUE(says("stiffness is limited"));
@@ -188,7 +188,7 @@ TEST_F(Viewing, EachNewFileGetsItsOwnPresetAndASwatchPicksAColour) {
   open(folder / "tones.png");
   ASSERT_TRUE(says("chose the preset lightbox"));
   drag(kBackgroundSwatch);
-  drag(kBackgroundSwatch + glm::ivec2(20, 60));
+  drag(kBackgroundSwatch + glm::ivec2(-60, -150));
   drag({400, 620});
   EXPECT_THAT(copied_call(), testing::ContainsRegex("--preset lightbox .*background=#[0-9a-f]{6}"));
   quit();

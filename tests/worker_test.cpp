@@ -267,13 +267,25 @@ TEST_F(Working, TheEngineOutlivesItsSource) {
   worker.set_source(source = crossing_disc(), Handover::kRestart);
   const State restarted = run(0.2).back();
   EXPECT_GT(*ids_in(restarted).begin(), *ids_in(kept).rbegin());
+}
 
-  source = crossing_disc();
-  source->abilities.aspect = 0.5F;
-  worker.set_source(source, Handover::kKeepParticles);
-  const State narrow = run(0.2).back();
-  EXPECT_EQ(narrow.snapshot->aspect, 0.5F);
-  EXPECT_GT(*ids_in(narrow).begin(), *ids_in(restarted).rbegin());
+TEST_F(Working, TheSandFlowsIntoAPictureOfAnyShape) {
+  for (const char* preset : {"sand", "pour", "boids", "classic", "lightbox"}) {
+    worker.set_settings({.params = with_particles(1000, preset), .shape = {1.5F}});
+    worker.set_source(source = crossing_disc(), Handover::kRestart);
+    std::set<std::uint64_t> before = ids_in(run(1).back());
+    for (const float aspect : {1.1F, 4.F, 0.4F, 2.F}) {
+      source = crossing_disc();
+      source->abilities.aspect = aspect;
+      worker.set_source(source, Handover::kKeepParticles);
+      const std::vector<State> states = run(0.5);
+      EXPECT_EQ(states.front().snapshot->aspect, aspect);
+      if (aspect > 0.5F) {
+        EXPECT_LE(*ids_in(states.front()).begin(), *before.rbegin()) << preset << aspect;
+      }
+      before = ids_in(states.back());
+    }
+  }
 }
 
 TEST_F(Working, NothingIsReadBackFromTheSolverUnlessAViewAsks) {

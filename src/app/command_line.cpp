@@ -9,6 +9,7 @@
 #include "app/flag_values.hpp"
 #include "params/preset.hpp"
 #include "params/show.hpp"
+#include "platform/input_names.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
@@ -70,7 +71,6 @@ void add_solver_flag(CLI::App& app, SolverChoice& solver) {
 }
 
 void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
-  add_value(app, "VIDEO", "FILE", options.video, as_is, "The video; without one, the built-in demo");
   add_value(app, "--text", "WORDS", flags.text, as_is, "Draw these words, in place of a video");
   add_value(app, "--font", "NAME", flags.font, as_is, "The font of --text, such as 'DejaVu Serif Bold'");
   add_param_flags(app, flags);
@@ -90,6 +90,10 @@ void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
   add_value(
       app, "--seed", "N", options.seed, [](auto& text) { return parse_integer(text, 0, 1e15); },
       "Picks the grains' sizes, shades and birthplaces");
+  app.add_flag_callback(
+      "--mirror", [&options] { options.mirror = true; }, "Swap left and right, as is done for a camera");
+  app.add_flag_callback(
+      "--no-mirror", [&options] { options.mirror = false; }, "Do not mirror a camera");
   app.add_flag("--force", options.force, "Replace files that exist");
   add_value(app, "--fps", "N", options.fps, parse_rate, "Frames a second in the file that is written");
   add_value(app, "--quality", "1..100", options.quality, integer_from(1, 100),
@@ -97,6 +101,18 @@ void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
 }
 
 void add_play_flags(CLI::App& app, PlayOptions& options) {
+  const auto store = [&options](const std::vector<std::string>& names) {
+    if (std::ranges::count(names, "") > 0) throw UsageError("VIDEO: must not be empty");
+    std::ranges::transform(names, std::back_inserter(options.names), without_file_scheme);
+    options.video = options.names.at(0);
+  };
+  // With extra arguments, CLI11 would split a name that is in square brackets.
+  app.add_option_function<std::vector<std::string>>(
+         "VIDEO", store,
+         "Files, folders, links, a camera, or - for standard input; without one, the built-in demo")
+      ->type_name("")
+      ->expected(0, CLI::detail::expected_max_vector_size - 1)
+      ->allow_extra_args(false);
   app.add_flag("--fullscreen", options.fullscreen, "Start in fullscreen");
   app.add_flag("--no-panel", options.no_panel, "Start with the panel and the timeline hidden");
   app.add_flag("--loop", options.loop, "Start again at the end");
@@ -113,8 +129,11 @@ void add_play_flags(CLI::App& app, PlayOptions& options) {
 }
 
 void add_render_flags(CLI::App& app, RenderOptions& options) {
-  add_value(app, "-o,--output", "FILE", options.output, as_is,
-            "The .mp4, .mov, .mkv, .webm or .gif to write, or a .png to number");
+  add_value(app, "VIDEO", "", options.video, without_file_scheme,
+            "A file, a link, a camera, or - for standard input; without one, the built-in demo");
+  add_value(
+      app, "-o,--output", "FILE", options.output, as_is,
+      "The .mp4, .mov, .mkv, .webm or .gif to write, a .png to number, or - for Matroska on standard output");
   app.add_flag("--fill", options.fill, "Crop the picture to fill --size, instead of fitting it inside");
   app.add_flag("--transparent", options.transparent, "Leave out the background, in a .png, .mov or .webm");
   add_value(app, "--target-size", "SIZE", options.target_bytes, parse_bytes,

@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "engine/inspection.hpp"
+#include "engine/rebox.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
 
@@ -11,8 +12,13 @@ namespace sandreel {
 void Engine::step(const StepInput& input) {
   assert(input.seconds > 0 && input.end_time >= input.start_time);
   assert(input.blend_start >= 0 && input.blend_start <= input.blend_end && input.blend_end <= 1);
-  if (!target_ || input.restart || input.aspect != last_.aspect) {
+  const bool restarts = !target_ || input.restart;
+  if (restarts) {
     solver_->reset(input.aspect);
+  } else if (input.aspect != last_.aspect) {
+    solver_->restore(reboxed(solver_->read_state(), input));
+  }
+  if (restarts || input.new_source || input.aspect != last_.aspect) {
     targets_ = {};
     forecast_ = {};
   }

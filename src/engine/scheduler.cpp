@@ -18,6 +18,7 @@ constexpr double kLongestFade = 0.1;       // a picture that is shown for longer
 
 void Scheduler::set_source(Source& source, Handover handover) {
   source_ = &source;
+  new_source_ = true;
   if (handover == Handover::kKeepParticles) return;
   restart_ = true;
   tool_events_.clear();
@@ -97,6 +98,7 @@ StepInput Scheduler::advance_to(double time, float effort) {
   input.end_time = time;
   input.aspect = source_->info().aspect;
   input.restart = std::exchange(restart_, false);
+  input.new_source = std::exchange(new_source_, false);
   input.shape = shape_;
   input.shape.pans = pans_;
   opened_at_ = opened_at_.value_or(input.start_time);

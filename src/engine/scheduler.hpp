@@ -21,8 +21,10 @@ struct StepInput {
   double end_time = 0;
   float seconds = 0;  ///< For which the particles move.
 
-  float aspect = 1;      ///< If it changes, the particles are removed, since they would not fit the new box.
-  bool restart = false;  ///< Removes the particles in any case.
+  float aspect =
+      1;  ///< If it changes, the particles go into the new box, and stay where they are in the frame.
+  bool restart = false;     ///< Removes the particles.
+  bool new_source = false;  ///< Its levels are found afresh.
 
   Frame from;  ///< The target fades between these two frames, which may be the same.
   Frame to;
@@ -115,6 +117,7 @@ class Scheduler {
   double time_ = 0;
   std::uint32_t epoch_ = 0;
   bool restart_ = false;
+  bool new_source_ = false;
 };
 
 /// The paused steps in which particles form their first picture. A render takes them all.

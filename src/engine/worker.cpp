@@ -96,7 +96,8 @@ double Worker::work_playing(const Transport& transport) {
   const double speed = transport.controls.speed;
   const double ahead = scheduler_.time() - transport.time;
   const bool tool_in_use = engine_.stats().tools_active || scheduler_.has_tool_events();
-  const double max_ahead = std::clamp(source_->info().lead - scheduler_.frame_lookahead() - kLeadMargin, 0.0,
+  const double lead = transport.live ? 0 : source_->info().lead;
+  const double max_ahead = std::clamp(lead - scheduler_.frame_lookahead() - kLeadMargin, 0.0,
                                       (tool_in_use ? kAheadWithTool : kAhead) * speed);
   if (ahead > max_ahead) return std::min((ahead - max_ahead) / speed, 2 * kPoll);
 
@@ -111,7 +112,7 @@ double Worker::work_playing(const Transport& transport) {
   const FramePair frames = scheduler_.frames();
   // The next frame is probably about to come. If it does not, the picture is held.
   if (frames.shown && !frames.next && scheduler_.time() < frames.shown->time + 0.05 && ahead > -0.02 &&
-      !state.skipped)
+      !state.skipped && !transport.live)
     return kPoll;
 
   const double began = clock_();

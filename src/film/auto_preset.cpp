@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "field/exposure.hpp"
+#include "libav/feed.hpp"
 #include "media/samples.hpp"
 #include "params/preset.hpp"
 
@@ -10,6 +11,7 @@ namespace sandreel {
 
 std::optional<Footage> footage_of(const Video& video) {
   constexpr int kSamples = 12;
+  if (video.file.feed && video.file.feed->is_camera()) return Footage::kTones;  // its first frames are dark
   if (video.corrections.has_shape) return Footage::kSilhouettes;
   const std::vector<Frame> frames = sample_frames(video, kSamples);
   if (frames.empty()) return std::nullopt;

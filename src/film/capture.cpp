@@ -11,6 +11,7 @@
 
 #include "film/names.hpp"
 #include "film/png_writer.hpp"
+#include "platform/quitting.hpp"
 #include "store/embedded_look.hpp"
 #include "support/channel.hpp"
 #include "support/error.hpp"
@@ -96,8 +97,9 @@ std::unique_ptr<Recorder> Recordings::begin(const Recording& recording, const Dr
       .quality = options_.quality,
       .replaceable = options_.replaceable,
       .settings = film_settings(shown.params, options_.seed)};
-  // A recording that a key began always gets a sound track, since a video with sound may be opened during it.
-  return std::make_unique<Recorder>(spec, video.sound_stream >= 0 || !recording.requested);
+  // A recording that a key began, or of a list, always gets a sound track, since a video with sound may
+  // follow.
+  return std::make_unique<Recorder>(spec, video.sound_stream >= 0 || !recording.requested || shown.in_list);
 }
 
 void Recordings::record(Recording& recording, const DrawnPicture& shown) {
@@ -108,17 +110,19 @@ void Recordings::record(Recording& recording, const DrawnPicture& shown) {
   if (!sound) {
     sound_.reset();
   } else if (!sound_ || sound_->file.bytes != sound->file.bytes) {
-    sound_ = std::make_shared<const SoundSource>(*sound);
+    auto own = std::make_shared<SoundSource>(*sound);
+    if (own->file.download) own->file.cancelled = quit_requested;
+    sound_ = std::move(own);
   }
   const Transport& transport = shown.transport;
   const PlayControls& controls = transport.controls;
   // Using the picture's own time cancels the display's delay, unless the picture is from before a seek.
   const double time =
       std::abs(shown.time - transport.time) < kInStep * controls.speed ? shown.time : transport.time;
-  const float gain = controls.muted ? 0 : std::pow(to_float(controls.volume) / kMaxVolume, 3.F);
+
   recording.recorder->add(
       shown.wall, std::move(picture),
-      {transport.running ? sound_ : nullptr, time - controls.sound_delay, controls.speed, gain},
+      {transport.running ? sound_ : nullptr, time - controls.sound_delay, controls.speed, controls.gain()},
       transport.running);
 }
 

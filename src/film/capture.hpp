@@ -23,6 +23,7 @@ struct DrawnPicture {
   const Video& video;
   Transport transport;
   bool starting;  ///< Play has not begun yet.
+  bool in_list;
   const Params& params;
   std::function<ColourPicture(bool whole_window)> read_pixels;
 };

@@ -11,7 +11,8 @@ namespace sandreel {
 
 FilmFormat film_format(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
-  if (extension.empty() && path != "-") return FilmFormat::kMp4;
+  if (path == "-") return FilmFormat::kMkv;
+  if (extension.empty()) return FilmFormat::kMp4;
   const auto* found = std::ranges::find(kFilmExtensions, extension);
   if (found == kFilmExtensions.end()) {
     throw UsageError(fmt::format("{}: the output's name must end in one of {}", path.string(),

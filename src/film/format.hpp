@@ -10,7 +10,7 @@ enum class FilmFormat { kMp4, kMkv, kWebm, kGif, kPngs, kMov };
 /// In the order of FilmFormat.
 inline constexpr std::array kFilmExtensions{".mp4", ".mkv", ".webm", ".gif", ".png", ".mov"};
 
-/// By the name's extension; MP4 if it has none. Throws UsageError for an unknown one.
+/// By the name's extension; MP4 if it has none, and Matroska for "-". Throws UsageError for an unknown one.
 FilmFormat film_format(const std::filesystem::path& path);
 
 constexpr bool carries_sound(FilmFormat format) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <utility>
 
+#include "support/error.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -23,7 +25,27 @@ constexpr int kFadeSamples = kSampleRate / 250;  // so that no change clicks
 
 }  // namespace
 
-void LiveSound::follow(const SoundPosition& reading) {
+void LiveSound::write_until(double seconds) {
+  constexpr double kStreamLag = 0.6;  // a live stream's sound comes after its picture
+  if (reading_ && reading_->source && reading_->source->file.feed) lag_ = kStreamLag;
+  stretches_.push_back({std::exchange(reading_, std::nullopt), seconds});
+  write_stretches(seconds - lag_);
+}
+
+void LiveSound::finish() {
+  if (!stretches_.empty()) write_stretches(stretches_.back().until);
+  encoder_.finish();
+}
+
+void LiveSound::write_stretches(double until) {
+  for (; !stretches_.empty() && stretches_.front().until <= until; stretches_.pop_front()) {
+    const Stretch& stretch = stretches_.front();
+    if (stretch.reading) apply(*stretch.reading);
+    write(stretch.until);
+  }
+}
+
+void LiveSound::apply(const SoundPosition& reading) {
   const std::int64_t wanted = std::llround((reading.time - reader_start_) / reading.speed * kSampleRate);
   const double error = std::abs(static_cast<double>(wanted - position_)) / kSampleRate;
   drifting_count_ = error > kSmallError ? drifting_count_ + 1 : 0;
@@ -59,13 +81,21 @@ void LiveSound::restart(const SoundPosition& reading) {
   samples_.clear();
   first_ = position_ = 0;
   reader_start_ = reading.time;
-  if (reading.source) reader_.emplace(*reading.source, reading.time, reading.speed);
+  try {
+    if (reading.source) reader_.emplace(reading.source->without_waiting(), reading.time, reading.speed);
+  } catch (const Error&) {
+    return;  // the player says why it cannot be read, and the recording goes on in silence
+  }
 }
 
 std::vector<Sample> LiveSound::peek(std::int64_t count) {
   const std::int64_t offset = position_ - first_;
   assert(offset >= 0);
-  while (reader_ && std::ssize(samples_) < offset + count && reader_->read(samples_)) continue;
+  try {
+    while (reader_ && std::ssize(samples_) < offset + count && reader_->read(samples_)) continue;
+  } catch (const Error&) {
+    reader_.reset();
+  }
   std::vector<Sample> output(count);
   for (std::int64_t k = 0; k < std::min(count, std::ssize(samples_) - offset); ++k) {
     output[k] = {followed_.gain * samples_[offset + k].left, followed_.gain * samples_[offset + k].right};
@@ -73,8 +103,8 @@ std::vector<Sample> LiveSound::peek(std::int64_t count) {
   return output;
 }
 
-void LiveSound::write_until(double seconds) {
-  const std::int64_t count = std::llround(seconds * kSampleRate) - encoder_.position();
+void LiveSound::write(double until) {
+  const std::int64_t count = std::llround(until * kSampleRate) - encoder_.position();
   if (count <= 0) return;
   std::vector<Sample> output = peek(count);
   for (std::size_t k = 0; k < std::min(fading_.size(), output.size()); ++k) {

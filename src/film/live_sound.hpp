@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -23,17 +24,29 @@ class LiveSound final : public SoundTrack {
   explicit LiveSound(Muxer& muxer) : encoder_(muxer, kSoundBitRate) {}
 
   /// The reading is for the point that the track has been written up to.
-  void follow(const SoundPosition& reading);
+  void follow(const SoundPosition& reading) { reading_ = reading; }
 
   void write_until(double seconds) override;
-  void finish() override { encoder_.finish(); }
+  void finish() override;
 
  private:
+  /// A stretch of the track that is still to be written.
+  struct Stretch {
+    std::optional<SoundPosition> reading;
+    double until;
+  };
+
+  void write_stretches(double until);
+  void apply(const SoundPosition& reading);
+  void write(double until);
   void trim(std::int64_t error);
   void restart(const SoundPosition& reading);
   [[nodiscard]] std::vector<Sample> peek(std::int64_t count);
 
   SoundEncoder encoder_;
+  std::optional<SoundPosition> reading_;
+  std::deque<Stretch> stretches_;
+  double lag_ = 0;  ///< Seconds by which the track is written after the pictures.
   SoundPosition followed_;
   std::optional<SoundReader> reader_;
   double reader_start_ = 0;

@@ -8,6 +8,8 @@
 
 #include "dump/dump_writer.hpp"
 #include "dump/gzip.hpp"
+#include "media/open.hpp"
+#include "platform/input_names.hpp"
 #include "platform/output_file.hpp"
 #include "platform/quitting.hpp"
 #include "support/embedded.hpp"
@@ -42,7 +44,17 @@ void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
 }  // namespace
 
 std::string still_opening(const std::filesystem::path& path) {
+  if (is_link(path)) return path.string() + ": loading";
+  if (is_pipe(path))
+    return fmt::format("{}: waiting for a program to write a video to it",
+                       path == "-" ? kStandardInput : path.string());
   return fmt::format("{}: waiting for it to open, as it is large or slow to read", path.string());
+}
+
+void check_start(const Video& video, double start) {
+  if (!video.duration || start < *video.duration) return;
+  throw file_error(video.file.name(), fmt::format("--start {} is past its end, at {}", format_time(start),
+                                                  format_time(*video.duration)));
 }
 
 Video open_input(const RunOptions& options) {
@@ -51,18 +63,13 @@ Video open_input(const RunOptions& options) {
       return open_title(*options.title, options.size
                                             ? to_float(options.size->width) / to_float(options.size->height)
                                             : kTitleAspect);
-    MediaFile file = options.video ? open_media(*options.video)
-                                   : MediaFile{ByteSource::in_memory("demo", embedded("assets/demo.mp4"))};
-    file.cancelled = quit_requested;
-    return open_video(file, options.tracks);
+    if (options.video) return open_named(*options.video, options.tracks, options.mirror, quit_requested);
+    return open_video({ByteSource::in_memory("demo", embedded("assets/demo.mp4"))}, options.tracks);
   });
   if (opening.wait_for(std::chrono::duration<double>(kLongestSilence)) == std::future_status::timeout)
     print_message(still_opening(options.video.value_or("demo")));
   Video video = opening.get();
-  if (video.duration && options.start >= *video.duration) {
-    throw Error(fmt::format("{}: --start {} is past its end, at {}", video.file.name(),
-                            format_time(options.start), format_time(*video.duration)));
-  }
+  check_start(video, options.start);
   return video;
 }
 
@@ -75,8 +82,12 @@ std::string choose_preset(RunOptions& options, const Video& video) {
 }
 
 FileSet check_outputs(const RunOptions& options, const std::optional<std::filesystem::path>& film,
-                      const std::optional<std::filesystem::path>& stats) {
+                      const std::optional<std::filesystem::path>& stats,
+                      std::span<const std::filesystem::path> more_inputs) {
   FileSet inputs;
+  for (const std::filesystem::path& name : more_inputs) {
+    for (const std::filesystem::path& path : files_named(name)) inputs.add(path);
+  }
   if (options.video) {
     for (const std::filesystem::path& path : files_named(*options.video)) inputs.add(path);
   }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "draw/renderer.hpp"
@@ -28,6 +29,7 @@ struct RunOptions {
   std::optional<std::filesystem::path> video;  ///< Without one, the built-in demo.
   std::optional<Title> title;                  ///< In place of a video.
   Tracks tracks;
+  std::optional<bool> mirror;  ///< By default, only a camera is mirrored.
   Params params;
   std::optional<AutoPreset> automatic;  ///< If so, `params` are to be replaced when the video is known.
   bool pours_stills = false;            ///< Nothing has named an opening, so a still picture may have one.
@@ -56,7 +58,10 @@ struct RenderOptions : RunOptions {
 /// What to tell the user when opening takes long.
 std::string still_opening(const std::filesystem::path& path);
 
-/// Opens the video that the options name, and checks that --start lies within it.
+/// Throws Error unless `start` lies within the video.
+void check_start(const Video& video, double start);
+
+/// Opens the video that the options name, and checks that.
 Video open_input(const RunOptions& options);
 
 /// For options that are `automatic`: sets their parameters by the footage, says so, and returns the preset's
@@ -68,6 +73,7 @@ std::string choose_preset(RunOptions& options, const Video& video);
 /// that the outputs may replace.
 [[nodiscard]] FileSet check_outputs(const RunOptions& options,
                                     const std::optional<std::filesystem::path>& film,
-                                    const std::optional<std::filesystem::path>& stats = {});
+                                    const std::optional<std::filesystem::path>& stats = {},
+                                    std::span<const std::filesystem::path> more_inputs = {});
 
 }  // namespace sandreel

@@ -39,6 +39,7 @@ class Attempt {
           const ControlQuery& control, Offscreen& offscreen)
       : ask_control_(control),
         offscreen_(offscreen),
+        remote_(!video.file.local()),
         video_(for_reader(video, [this] { return abandoned(); })),
         source_(open_for_render(video_, offscreen.show(), options.start)),
         run_(*source_, offscreen.make_solver(), offscreen.show(), options.start, shape_of(options),
@@ -89,8 +90,11 @@ class Attempt {
   }
 
  private:
-  /// Getting to the first frame may take long. After that, what is read is needed to finish the files.
-  [[nodiscard]] bool abandoned() const { return !writing_ && ask_control_() != RenderControl::kContinue; }
+  /// Getting to the first frame may take long. After that, what is read is needed to finish the files, unless
+  /// it may never come.
+  [[nodiscard]] bool abandoned() const {
+    return (!writing_ || remote_) && ask_control_() != RenderControl::kContinue;
+  }
 
   /// Nothing if the video has ended by then.
   std::optional<Snapshot> simulate(long frame) {
@@ -134,6 +138,7 @@ class Attempt {
 
   const ControlQuery& ask_control_;
   Offscreen& offscreen_;
+  bool remote_;
   bool writing_ = false;
   Video video_;
   std::unique_ptr<Source> source_;
@@ -180,7 +185,7 @@ RenderResult run_render(const RenderOptions& options, const Video& video, const 
               {"it is over the target size"}};
     const double excess =
         options.target_bytes ? static_cast<double>(result.bytes) / *options.target_bytes : 0;
-    if (excess > 1 && !result.stopped && number < kMaxAttempts) {
+    if (excess > 1 && !result.stopped && number < kMaxAttempts && !video.file.feed) {
       size_scale *= std::pow(0.97, number) / excess;
       too_large = std::move(attempt);
       continue;

@@ -139,7 +139,9 @@ std::unique_ptr<SoundTrack> original_sound(Muxer& muxer, const SoundSource& sour
   const Demuxer demuxer(source.file, source.stream, 0);
   const AVCodecParameters& sound = demuxer.parameters();
   const bool small_enough = !max_bit_rate || (sound.bit_rate > 0 && sound.bit_rate <= *max_bit_rate);
-  if (small_enough && plays_everywhere(sound, muxer.format()) && is_flawless(source, start, length))
+  // To find out if it is flawless, all of it would have to be fetched first.
+  if (source.file.local() && small_enough && plays_everywhere(sound, muxer.format()) &&
+      is_flawless(source, start, length))
     return std::make_unique<CopiedSound>(muxer, source, start);
   return std::make_unique<ConvertedSound>(muxer, source, start, max_bit_rate.value_or(kSoundBitRate));
 }

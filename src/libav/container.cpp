@@ -1,6 +1,7 @@
 #include "libav/container.hpp"
 
 extern "C" {
+#include <libavdevice/avdevice.h>
 #include <libavutil/intreadwrite.h>
 #include <libavutil/opt.h>
 }
@@ -8,13 +9,17 @@ extern "C" {
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cerrno>
+#include <chrono>
 #include <climits>
 #include <new>
 #include <span>
+#include <thread>
 #include <utility>
 #include <vector>
 
+#include "libav/download.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -24,14 +29,10 @@ namespace {
 constexpr std::array<std::string_view, 6> kListFormats{"concat", "hls", "dash", "imf", "sdp", "vobsub"};
 constexpr std::int64_t kMaxBytesBetweenPackets = 256;  // in Matroska
 
-std::string opening_of(const ByteSource& source) {
-  std::string opening(512, '\0');
-  (void)source.read(0, opening);
-  return opening;
-}
+constexpr std::size_t kOpeningBytes = 512;
 
-std::string_view why_not_media(const ByteSource& source) {
-  const std::string opening = lower_case(opening_of(source));
+std::string_view why_not_media(const std::string& first_bytes) {
+  const std::string opening = lower_case(first_bytes);
   if (opening.find("<html") != std::string::npos || opening.find("<!doctype html") != std::string::npos) {
     return "is a web page, not a video";
   }
@@ -40,14 +41,14 @@ std::string_view why_not_media(const ByteSource& source) {
 
 /// FFmpeg knows these only by their names: most SVG files, and a phone's JPEG with a film or other data after
 /// it.
-const AVInputFormat* likely_format(const ByteSource& source) {
-  if (opening_of(source).starts_with("\xFF\xD8\xFF")) return av_find_input_format("jpeg_pipe");
+const AVInputFormat* likely_format(const ByteSource& source, const std::string& opening) {
+  if (opening.starts_with("\xFF\xD8\xFF")) return av_find_input_format("jpeg_pipe");
   return extension_of(source.name()) == ".svg" ? av_find_input_format("svg_pipe") : nullptr;
 }
 
 /// FFmpeg's reader of MP4 takes these for its own, but only later versions find their pictures.
-bool is_heif(const ByteSource& source) {
-  const std::string brand = opening_of(source).substr(4, 8);
+bool is_heif(const std::string& opening) {
+  const std::string brand = opening.substr(4, 8);
   return brand.starts_with("ftyphei") || brand == "ftypmif1" || brand == "ftypavif";
 }
 
@@ -59,19 +60,32 @@ void check_size(const ByteSource& source, double width, double height) {
 }
 
 /// A small PNG can hold a huge picture, and FFmpeg tells its size only by decoding it.
-void check_png_size(const ByteSource& source) {
-  const std::string header = opening_of(source);
+void check_png_size(const ByteSource& source, const std::string& header) {
   if (header.starts_with("\x89PNG")) check_size(source, AV_RB32(&header[16]), AV_RB32(&header[20]));
 }
 
 }  // namespace
 
+/// As ByteSource::read.
+std::int64_t Container::read_next(std::span<char> into) {
+  if (file_.cancelled()) return -ECANCELED;
+  if (offset_ < 0 || (!stream_ && !file_.download)) return file_.bytes.read(offset_, into);
+  try {
+    if (!fetch_failure_)
+      return static_cast<std::int64_t>(stream_ ? stream_->read(into, file_.cancelled)
+                                               : file_.download->read(offset_, into, file_.cancelled));
+  } catch (const std::exception&) {
+    fetch_failure_ = std::current_exception();
+  }
+  return -EIO;
+}
+
 int Container::read_bytes(void* container, std::uint8_t* into, int size) {
   Container& self = *static_cast<Container*>(container);
-  const std::int64_t count = self.file_.cancelled()
-                                 ? -ECANCELED
-                                 : self.file_.bytes.read(self.offset_, {reinterpret_cast<char*>(into),
-                                                                        static_cast<std::size_t>(size)});
+  const std::int64_t count = self.read_next({reinterpret_cast<char*>(into), static_cast<std::size_t>(size)});
+  if (count > 0 && self.offset_ < std::ssize(self.opening_))
+    std::copy_n(into, std::min(count, std::ssize(self.opening_) - self.offset_),
+                self.opening_.begin() + self.offset_);
   if (count > 0) self.offset_ += count;
   if (count < 0 && self.offset_ >= 0) self.read_failure_ = static_cast<int>(-count);
   return count == 0 ? AVERROR_EOF : static_cast<int>(count);
@@ -80,32 +94,79 @@ int Container::read_bytes(void* container, std::uint8_t* into, int size) {
 std::int64_t Container::move_in_bytes(void* container, std::int64_t offset, int whence) {
   Container& self = *static_cast<Container*>(container);
   switch (whence & ~AVSEEK_FORCE) {
-    case AVSEEK_SIZE: return self.file_.bytes.size();
+    case AVSEEK_SIZE: return self.file_.size();
     case SEEK_CUR: return self.offset_ += offset;
-    case SEEK_END: return self.offset_ = self.file_.bytes.size() + offset;
+    case SEEK_END: return self.offset_ = self.file_.size() + offset;
     default: return self.offset_ = offset;
   }
 }
 
 /// Most of FFmpeg's readers take a failure to read for the end of the file.
 void Container::check_reading() const {
-  if (read_failure_ == ECANCELED || file_.cancelled())
-    throw file_error(file_.name(), "stopped while it was being read");
+  if (read_failure_ == ECANCELED || file_.cancelled()) throw file_error(file_.name(), kStoppedReading);
+  if (fetch_failure_) std::rethrow_exception(fetch_failure_);
   if (read_failure_ == ENODATA) throw file_error(file_.name(), "has become shorter since it was opened");
   if (read_failure_ != 0)
     throw file_error(file_.name(), "cannot be read: " + system_error_text(read_failure_));
 }
 
-Container::Container(MediaFile file) : file_(std::move(file)), io_(new_io(this, read_bytes)) {
+Container::Container(MediaFile file)
+    : file_(std::move(file)), opening_(kOpeningBytes, '\0'), io_(new_io(this, read_bytes)) {
+  assert(!file_.feed);
   io_->seek = move_in_bytes;
   io_->seekable = AVIO_SEEKABLE_NORMAL;
+  open_bytes();
+}
+
+Container::Container(MediaFile file, std::shared_ptr<InputStream> stream)
+    : file_(std::move(file)),
+      stream_(std::move(stream)),
+      opening_(kOpeningBytes, '\0'),
+      io_(stream_ ? new_io(this, read_bytes) : nullptr) {
+  stream_ ? open_bytes() : open_camera();
+}
+
+void Container::open_camera() {
+  avdevice_register_all();
+  const AVInputFormat* kind = av_find_input_format("v4l2");
+  if (kind == nullptr) throw file_error(file_.name(), "this FFmpeg cannot read cameras");
+  AVFormatContext* context = avformat_alloc_context();
+  if (context == nullptr) throw std::bad_alloc();
+  context->flags |= AVFMT_FLAG_NONBLOCK;
+  // The driver takes the nearest. Most cameras give a larger size only slowly, and grains are coarser anyway.
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "video_size", "640x480", 0);
+  av_dict_set(&options, "framerate", "30", 0);
+  const int result = avformat_open_input(&context, file_.name().c_str(), kind, &options);
+  av_dict_free(&options);
+  if (result == AVERROR(EBUSY)) throw file_error(file_.name(), "the camera is in use already");
+  av_check(result, file_.name() + ": the camera does not start");
+  format_.reset(context);
+}
+
+bool Container::read_camera(AVPacket& packet) {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    check_reading();
+    const int result = av_read_frame(format_.get(), &packet);
+    if (result == AVERROR(EAGAIN) || (result >= 0 && packet.size == 0)) continue;
+    av_check(result, file_.name() + ": the camera has stopped");
+    av_packet_rescale_ts(&packet, format_->streams[0]->time_base, kMicroseconds);
+    if (format_->start_time == AV_NOPTS_VALUE) format_->start_time = packet.pts;
+    packet.dts = packet.pts -= format_->start_time;
+    packet.flags |= format_->streams[0]->codecpar->codec_id != AV_CODEC_ID_H264 ? AV_PKT_FLAG_KEY : 0;
+    return true;
+  }
+}
+
+void Container::open_bytes() {
   const ByteSource& source = file_.bytes;
   const AVInputFormat* kind = nullptr;
-  if (av_probe_input_buffer(io_.get(), &kind, "", nullptr, 0, 0) < 0) kind = likely_format(source);
+  if (av_probe_input_buffer(io_.get(), &kind, "", nullptr, 0, 0) < 0) kind = likely_format(source, opening_);
   check_reading();
-  if (kind == nullptr) throw file_error(source.name(), why_not_media(source));
+  if (kind == nullptr)
+    throw NotMedia(file_error(source.name(), offset_ == 0 && stream_ ? "is empty" : why_not_media(opening_)));
   if (std::ranges::count(kListFormats, kind->name) > 0)
-    throw file_error(source.name(), "is a playlist, not a video");
+    throw NotMedia(file_error(source.name(), "is a playlist, not a video"));
 
   AVFormatContext* context = avformat_alloc_context();
   if (context == nullptr) throw std::bad_alloc();
@@ -113,7 +174,7 @@ Container::Container(MediaFile file) : file_(std::move(file)), io_(new_io(this, 
   av_opt_set(context, "protocol_whitelist", "none", 0);
   if (const int result = avformat_open_input(&context, "", kind, nullptr); result < 0) {
     check_reading();
-    if (is_heif(source)) throw unsupported_picture(source.name(), "HEIF");
+    if (is_heif(opening_)) throw unsupported_picture(source.name(), "HEIF");
     if (std::string_view(kind->name).starts_with("mov")) {
       throw file_error(source.name(), "has no index (moov atom): the file is incomplete or damaged");
     }
@@ -131,7 +192,7 @@ void Container::read_stream_info() {
     }
   };
   check_sizes();
-  check_png_size(file_.bytes);
+  check_png_size(file_.bytes, opening_);
   // Finding out the rest decodes pictures, whose true size may be another.
   std::vector<AVDictionary*> limits(format_->nb_streams);
   for (AVDictionary*& limit : limits) av_dict_set_int(&limit, "max_pixels", kMaxPixels, 0);
@@ -180,12 +241,13 @@ bool Container::read(AVPacket& packet) {
   av_packet_unref(&packet);
   if (file_.cancelled()) check_reading();
   if (file_.sequence) return read_picture(packet);
+  if (!io_) return read_camera(packet);
   saw_damage_ = false;
   constexpr int kMaxFailuresInPlace = 100;
   for (int failures = 0;;) {
     const std::int64_t position = avio_tell(io_.get());
     const int result = av_read_frame(format_.get(), &packet);
-    if (result >= 0 && read_failure_ == 0) break;
+    if (result >= 0 && (read_failure_ == 0 || fetch_failure_)) break;  // what came before a cut is shown
     check_reading();
     if (result == AVERROR(ENOMEM)) throw std::bad_alloc();
     if (result == AVERROR_EOF || (avio_tell(io_.get()) <= position && ++failures == kMaxFailuresInPlace))

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
+#include <span>
+#include <string>
 
 #include "libav/handles.hpp"
 #include "libav/media_file.hpp"
@@ -11,12 +14,20 @@ namespace sandreel {
 /// The most pixels that a picture may have. 8K has 33 million.
 constexpr std::int64_t kMaxPixels = 150000000;
 
+/// It is a web page, a playlist, or nothing that FFmpeg knows.
+struct NotMedia : Error {
+  explicit NotMedia(const Error& problem) : Error(problem) {}
+};
+
 /// A media file that FFmpeg has open, with its packets as they are stored. It opens nothing else, whatever
 /// the file refers to.
 class Container {
  public:
   /// Throws Error, naming the file and what it is instead, if it is not a media file.
   explicit Container(MediaFile file);
+
+  /// For a Feed: reads the stream or, without one, the camera that the file names.
+  Container(MediaFile file, std::shared_ptr<InputStream> stream);
   Container(const Container&) = delete;
   Container& operator=(const Container&) = delete;
   ~Container() = default;
@@ -40,11 +51,18 @@ class Container {
  private:
   static int read_bytes(void* container, std::uint8_t* into, int size);
   static std::int64_t move_in_bytes(void* container, std::int64_t offset, int whence);
+  std::int64_t read_next(std::span<char> into);
+  void open_bytes();
+  void open_camera();
+  bool read_camera(AVPacket& packet);
   void read_stream_info();
   void check_reading() const;
   bool read_picture(AVPacket& packet);
 
   MediaFile file_;
+  std::shared_ptr<InputStream> stream_;
+  std::string opening_;  ///< The first bytes.
+  std::exception_ptr fetch_failure_;
   std::int64_t offset_ = 0;
   int read_failure_ = 0;  ///< An errno value.
   AvIo io_;

@@ -18,7 +18,8 @@ namespace {
 constexpr std::int64_t kMinSoundGap = 15000;
 constexpr std::int64_t kMinPictureGap = 100000;
 
-AvCodec open_decoder(const std::string& name, const AVCodecParameters& parameters, DecoderSettings settings) {
+AvCodec open_decoder(const std::string& name, const AVCodecParameters& parameters, DecoderSettings settings,
+                     bool promptly) {
   const char* codec_name = avcodec_get_name(parameters.codec_id);
   const AVCodec* decoder = avcodec_find_decoder(parameters.codec_id);
   if (decoder == nullptr)
@@ -28,6 +29,8 @@ AvCodec open_decoder(const std::string& name, const AVCodecParameters& parameter
   av_check(avcodec_parameters_to_context(codec.get(), &parameters), name);
   codec->pkt_timebase = kMicroseconds;
   codec->thread_count = settings.threads;
+  if (promptly)
+    codec->thread_type = FF_THREAD_SLICE;  // each thread on a frame of its own would hold one back
   (void)av_opt_set_int(codec.get(), "x264_build", settings.x264_build, AV_OPT_SEARCH_CHILDREN);
   if (parameters.codec_id == AV_CODEC_ID_SVG) {
     (void)av_opt_set_int(codec->priv_data, "width", settings.drawing_size.width, 0);
@@ -44,7 +47,7 @@ AvCodec open_decoder(const std::string& name, const AVCodecParameters& parameter
 Decoder::Decoder(const MediaFile& file, int stream, double start_seconds, DecoderSettings settings)
     : damage_(file.damage),
       demuxer_(file, stream, start_seconds),
-      codec_(open_decoder(file.name(), demuxer_.parameters(), settings)) {}
+      codec_(open_decoder(file.name(), demuxer_.parameters(), settings, file.feed != nullptr)) {}
 
 int Decoder::x264_build() const {
   std::int64_t build = -1;
@@ -84,7 +87,9 @@ bool Decoder::next(AVFrame& frame) {
     note_result(result);
     if (result == AVERROR_EOF || (draining_ && result != AVERROR_INVALIDDATA)) return false;
     if (draining_) continue;
-    draining_ = !demuxer_.read(*packet_);
+    const bool read = demuxer_.read(*packet_);
+    if (demuxer_.starved()) return false;
+    draining_ = !read;
     note_result(avcodec_send_packet(codec_.get(), draining_ ? nullptr : packet_.get()));
   }
 }

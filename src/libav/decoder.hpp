@@ -23,6 +23,7 @@ class Decoder {
 
   /// The frame's `pts` is in microseconds from the start of the file. False at the end.
   bool next(AVFrame& frame);
+  [[nodiscard]] bool starved() const { return demuxer_.starved(); }
 
   /// As far as a decoder with one thread has found out; negative if it has not.
   [[nodiscard]] int x264_build() const;

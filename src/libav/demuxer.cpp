@@ -24,6 +24,10 @@ bool is_key(const AVPacket& packet) {
 }  // namespace
 
 Demuxer::Demuxer(MediaFile file, int stream, double seconds) : file_(std::move(file)), stream_(stream) {
+  if (file_.feed) {
+    cursor_ = file_.feed->open(stream, seconds);
+    return;
+  }
   open();
   if (seconds <= 0) return;
   const std::int64_t time = std::llround(seconds * 1e6);
@@ -163,6 +167,11 @@ void Demuxer::note_gap(const AVPacket& packet) {
 }
 
 bool Demuxer::read(AVPacket& packet) {
+  if (file_.feed) {
+    const Feed::Result result = file_.feed->read(cursor_, packet, file_);
+    starved_ = result == Feed::Result::kNotYet;
+    return result == Feed::Result::kPacket;
+  }
   if (const AvPacket first = std::move(waiting_)) {
     av_packet_unref(&packet);
     av_packet_move_ref(&packet, first.get());

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "libav/container.hpp"
+#include "libav/feed.hpp"
 
 namespace sandreel {
 
@@ -16,11 +17,14 @@ class Demuxer {
   Demuxer(MediaFile file, int stream, double seconds);
 
   [[nodiscard]] const AVCodecParameters& parameters() const {
-    return *container_->format().streams[stream_]->codecpar;
+    return file_.feed ? file_.feed->parameters(stream_) : *container_->format().streams[stream_]->codecpar;
   }
 
   /// False at the end.
   bool read(AVPacket& packet);
+
+  /// Whether that was not the end after all: the sound of a feed has not come yet.
+  [[nodiscard]] bool starved() const { return starved_; }
 
   /// For pictures: the times of the key frame that it starts at, and of the picture that is shown at
   /// `seconds`. Nothing if it starts where the file does.
@@ -53,7 +57,9 @@ class Demuxer {
 
   MediaFile file_;
   int stream_;
-  std::unique_ptr<Container> container_;
+  std::unique_ptr<Container> container_;  ///< Or, for a feed, the cursor.
+  Feed::Cursor cursor_{};
+  bool starved_ = false;
   bool at_start_ = true;
   Progress progress_;
   AvPacket waiting_;  ///< Read by a seek, and not yet returned.

@@ -6,7 +6,10 @@
 #include <cassert>
 #include <utility>
 
+#include "libav/download.hpp"
+#include "libav/feed.hpp"
 #include "platform/file_names.hpp"
+#include "platform/input_names.hpp"
 #include "support/text.hpp"
 
 namespace sandreel {
@@ -50,9 +53,36 @@ std::vector<fs::path> files_named(const fs::path& path) {
   return found.empty() ? std::vector{path} : found;
 }
 
-MediaFile open_media(const fs::path& path) {
+std::int64_t MediaFile::size() const { return download ? download->size() : bytes.size(); }
+
+MediaFile open_feed(const std::string& name, std::shared_ptr<InputStream> stream,
+                    const Cancelled& cancelled) {
+  MediaFile file{.bytes = ByteSource::holding(name, ""), .cancelled = cancelled};
+  file.feed = std::make_shared<Feed>(file, std::move(stream));
+  return file;
+}
+
+MediaFile open_link(const std::string& name, const std::string& link, const Cancelled& cancelled) {
+  auto connection = std::make_unique<Connection>(name, link, 0, cancelled);
+  if (!connection->size()) return open_feed(name, std::move(connection), cancelled);
+  if (connection->size() == 0) throw file_error(name, "the file is empty");
+  return {.bytes = ByteSource::holding(name, ""),
+          .download = std::make_shared<Download>(name, link, std::move(connection)),
+          .cancelled = cancelled};
+}
+
+bool opens_at_once(const fs::path& path) { return !is_link(path) && !is_pipe(path) && !is_camera(path); }
+
+MediaFile open_media(const fs::path& path, const Cancelled& cancelled) {
+  if (is_link(path)) return open_link(path.string(), path.string(), cancelled);
+  if (is_pipe(path))
+    return open_feed(path == "-" ? kStandardInput : path.string(), open_pipe(path), cancelled);
+  if (is_camera(path)) return open_feed(path.string(), nullptr, cancelled);
+  std::error_code ignored;
+  if (path.string().find("://") != std::string::npos && !fs::exists(path, ignored))
+    throw file_error(path, "is no file, and only http and https links are opened");
   std::vector<fs::path> paths = files_named(path);
-  MediaFile file{ByteSource::open(paths.front())};
+  MediaFile file{.bytes = ByteSource::open(paths.front()), .cancelled = cancelled};
   if (paths.size() > 1)
     file.sequence = std::make_shared<const PictureSequence>(PictureSequence{path.string(), std::move(paths)});
   return file;

@@ -9,9 +9,12 @@
 #include <vector>
 
 #include "platform/byte_source.hpp"
+#include "platform/input_stream.hpp"
 
 namespace sandreel {
 
+class Download;
+class Feed;
 struct Timeline;
 
 /// The stretches of a file that could not be decoded, in seconds. Any thread may use it.
@@ -41,14 +44,20 @@ struct PictureSequence {
   std::vector<std::filesystem::path> paths;
 };
 
-/// All that a reader needs to know of a file. Copies are cheap.
+/// All that a reader needs to know of a file, a link or a stream. Copies are cheap.
 struct MediaFile {
-  ByteSource bytes;  ///< Of a sequence, the first picture.
+  ByteSource bytes;  ///< Of a sequence, the first picture. Of a download or a feed, only the name.
   std::shared_ptr<const PictureSequence> sequence{};
   std::shared_ptr<const Timeline> timeline{};  ///< If its own times cannot be relied on.
   std::shared_ptr<DamageLog> damage = std::make_shared<DamageLog>();
-  std::function<bool()> cancelled = [] { return false; };  ///< Once this is true, reading throws Error.
+  std::shared_ptr<Download> download{};
+  std::shared_ptr<Feed> feed{};
+  std::string title{};                         ///< What a web page calls it.
+  bool waits = true;                           ///< For a feed's sound that has not come yet.
+  Cancelled cancelled = [] { return false; };  ///< Once this is true, reading throws Error.
 
+  [[nodiscard]] bool local() const { return !download && !feed; }
+  [[nodiscard]] std::int64_t size() const;
   [[nodiscard]] const std::string& name() const { return sequence ? sequence->pattern : bytes.name(); }
 };
 
@@ -56,7 +65,16 @@ struct MediaFile {
 /// match.
 std::vector<std::filesystem::path> files_named(const std::filesystem::path& path);
 
-/// Opens those. Throws Error if that cannot be done.
-MediaFile open_media(const std::filesystem::path& path);
+/// Opens those; or the link, the pipe or the camera that has this name. All three throw Error.
+MediaFile open_media(const std::filesystem::path& path, const Cancelled& cancelled = MediaFile{}.cancelled);
+
+/// `name` is for messages.
+MediaFile open_link(const std::string& name, const std::string& link, const Cancelled& cancelled);
+
+/// Without a `stream`, it is the camera of that name.
+MediaFile open_feed(const std::string& name, std::shared_ptr<InputStream> stream, const Cancelled& cancelled);
+
+/// Whether opening it depends on no server, writer or device.
+bool opens_at_once(const std::filesystem::path& path);
 
 }  // namespace sandreel

@@ -36,7 +36,9 @@ SoundReader::SoundReader(const SoundSource& source, double start, double speed, 
 
 bool SoundReader::feed() {
   if (ended_) return false;
-  ended_ = !decoder_.next(*frame_);
+  const bool decoded = decoder_.next(*frame_);
+  if (!decoded && starved()) return false;
+  ended_ = !decoded;
   if (!ended_ && frame_->pts != AV_NOPTS_VALUE) {
     // The filters start again if the format changes, and must then count from here.
     if (filters_.restarts_for(*frame_))

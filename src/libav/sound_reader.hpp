@@ -13,6 +13,13 @@ namespace sandreel {
 struct SoundSource {
   MediaFile file;
   int stream = 0;
+
+  /// For a reader that has a clock to keep up with.
+  [[nodiscard]] SoundSource without_waiting() const {
+    SoundSource copy = *this;
+    copy.file.waits = false;
+    return copy;
+  }
 };
 
 /// One instant of stereo sound.
@@ -35,6 +42,9 @@ class SoundReader {
 
   /// For stereo: appends the next samples, and returns false if there are no more.
   bool read(std::vector<Sample>& samples);
+
+  /// Whether more may come after all. See Demuxer.
+  [[nodiscard]] bool starved() const { return decoder_.starved(); }
 
  private:
   /// Returns false after the end.

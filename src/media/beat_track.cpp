@@ -19,8 +19,12 @@ constexpr float kSilence = 0.004F;
 
 }  // namespace
 
-float BeatTrack::analyse_hop() {
+bool BeatTrack::read_hop() {
   while (count_of(samples_) < kHopSamples && reader_->read(samples_)) continue;
+  return count_of(samples_) >= kHopSamples || !reader_->starved();
+}
+
+float BeatTrack::analyse_hop() {
   const int count = std::min(count_of(samples_), kHopSamples);
   float energy = 0;
   for (int k = 0; k < count; ++k) {
@@ -52,9 +56,9 @@ float BeatTrack::strength(double from, double to) {
       samples_.clear();
       envelope_ = {};
     }
-    while (time_ < from - kHop / 2) analyse_hop();
+    while (time_ < from - kHop / 2 && read_hop()) analyse_hop();
     float strongest = 0;
-    while (time_ < to - kHop / 2) strongest = std::max(strongest, analyse_hop());
+    while (time_ < to - kHop / 2 && read_hop()) strongest = std::max(strongest, analyse_hop());
     return strongest;
   } catch (const Error&) {
     reader_.reset();

@@ -27,7 +27,10 @@ class BeatTrack {
     double last_beat = -1;
   };
 
-  /// Analyses the next 10 ms, and returns the strength of a beat in them.
+  /// Reads the next 10 ms. False if they have not come yet.
+  bool read_hop();
+
+  /// Analyses them, and returns the strength of a beat in them.
   float analyse_hop();
 
   std::optional<SoundSource> source_;

@@ -1,5 +1,6 @@
 #include "media/decoded_source.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <limits>
 #include <utility>
@@ -8,8 +9,10 @@
 
 namespace sandreel {
 namespace {
-constexpr double kNearTheEnd = 0.1;  // seconds
-}
+// Seconds.
+constexpr double kNearTheEnd = 0.1;
+constexpr double kDecodingLag = 0.1;
+}  // namespace
 
 DecodedSource::DecodedSource(const Video& video, Size size, double start)
     : video_(video),
@@ -35,6 +38,12 @@ FramePair DecodedSource::frames_at([[maybe_unused]] std::uint32_t epoch, double 
     while (frames_.size() > 1 && frames_[1].time <= released_) frames_.pop_front();
   }
   return pair_at(frames_, time);
+}
+
+void DecodedSource::release_before(double time) {
+  released_ = time;
+  // Never past what has been decoded, or the feed would skip to a key frame.
+  if (video_.file.feed) video_.file.feed->release(std::min(time, frames_.back().time) - kDecodingLag);
 }
 
 std::optional<std::string> DecodedSource::take_warning() {

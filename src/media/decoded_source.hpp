@@ -20,7 +20,7 @@ class DecodedSource final : public Source {
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
   FramePair frames_at(std::uint32_t epoch, double time) override;
   float beat(double from, double to) override { return beats_.strength(from, to); }
-  void release_before(double time) override { released_ = time; }
+  void release_before(double time) override;
 
   bool ended_by(double time) override;
   std::optional<std::string> take_warning() override;

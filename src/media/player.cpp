@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include "libav/download.hpp"
 #include "media/stamp.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
@@ -81,6 +82,7 @@ std::optional<std::string> Player::take_failure() {
 }
 
 std::string Player::why_waiting() const {
+  if (video_.file.download) return "it is being fetched";
   if (!stream_.open) return "the file is being searched for it";
   if (stream_.key_time && *stream_.key_time < epoch_start_ - 1)
     return "it must be decoded from the key frame at " + format_time(*stream_.key_time);
@@ -88,6 +90,9 @@ std::string Player::why_waiting() const {
 }
 
 std::optional<std::string> Player::take_warning() {
+  if (const std::shared_ptr<Download>& download = video_.file.download) {
+    if (std::optional<std::string> waiting = download->take_warning()) return waiting;
+  }
   const std::scoped_lock lock(lock_);
   const double wall = wall_time();
   if (!ready_ && !state_.ended && wall > epoch_wall_ + kLongestSilence && !std::exchange(told_of_wait_, true))

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "libav/decoder.hpp"
+#include "libav/download.hpp"
 #include "libav/filter_graph.hpp"
 #include "media/raw_picture.hpp"
 #include "support/error.hpp"
@@ -12,7 +13,8 @@ namespace sandreel {
 namespace {
 
 constexpr double kPixelsPerSample = 2.5e7;  // that may be decoded to come nearer to its time
-constexpr double kUnknownSpacing = 1;       // seconds, in a video that does not say how long it is
+constexpr double kStreamSeconds = 0.4;
+constexpr double kUnknownSpacing = 1;  // seconds, in a video that does not say how long it is
 
 /// Decodes on from a key frame.
 struct Cursor {
@@ -31,13 +33,20 @@ struct Cursor {
   double time = 0;
 };
 
+/// Only the start of what must be waited for.
+double seconds_to_sample(const Video& video, int count) {
+  if (video.file.feed) return kStreamSeconds;
+  const double whole = video.picture_duration.value_or(video.duration.value_or(count * kUnknownSpacing));
+  const bool in_order = video.file.download && !video.file.download->seekable();
+  return in_order ? std::min(whole, count * kUnknownSpacing) : whole;
+}
+
 void add_samples(const Video& video, int count, std::vector<Frame>& frames) {
   const Size size = analysis_size(video, 0);
   FilterGraph filters(picture_filters(video, size));
   const AvFrame filtered = new_frame();
   const double interval = video.rate.interval();
-  const double spacing =
-      video.picture_duration.value_or(video.duration.value_or(count * kUnknownSpacing)) / count;
+  const double spacing = seconds_to_sample(video, count) / count;
   const double budget = std::max(kPixelsPerSample / static_cast<double>(video.stored_size.area()), 2.0);
   auto cursor = std::make_unique<Cursor>(video, size, 0);
   for (int sample = 0; sample < (video.still ? 1 : count); ++sample) {

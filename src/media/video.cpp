@@ -14,6 +14,7 @@ extern "C" {
 
 #include "libav/decoder.hpp"
 #include "libav/timeline.hpp"
+#include "platform/input_names.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 
@@ -86,7 +87,9 @@ bool ends_early(const Video& video, double end) {
   return end < video.picture_duration.value_or(video.duration.value_or(0)) - 0.5;
 }
 
-Error no_picture_error(const MediaFile& file) {
+Error no_picture_error(const MediaFile& file, const AVFormatContext& format) {
+  if (file.feed && std::string_view(format.iformat->name).starts_with("mov"))
+    return file_error(file.name(), "is an MP4 with its index at the end, which cannot be read as a stream");
   std::string opening(32, '\0');
   (void)file.bytes.read(0, opening);
   if (opening.find("WEBPVP8X") == 8 && (opening[20] & 2) != 0)
@@ -113,8 +116,9 @@ void read_geometry(AVFormatContext& format, AVFrame& first, Video& video) {
 bool is_still(const AVFormatContext& format, const Video& video, Decoder& decoder, const AVFrame& first) {
   const std::string_view container = format.iformat->name;
   if (video.file.sequence || video.sound_stream >= 0) return false;
-  if (container.ends_with("_pipe")) return true;
   const AvFrame next = new_frame();
+  if (video.file.feed) return container.ends_with("_pipe") && !decoder.next(*next);
+  if (container.ends_with("_pipe")) return true;
   const auto has_another = [&] {
     return decoder.next(*next) && next->width == first.width && next->height == first.height;
   };
@@ -149,6 +153,7 @@ void read_timing(const Container& container, Video& video) {
   }
   const AVRational rate = av_guess_frame_rate(&format, stream, nullptr);
   if (rate.num > 0 && rate.den > 0 && av_q2d(rate) <= 240) video.rate = {rate.num, rate.den};
+  if (video.file.feed) return;
   if (std::optional<Timeline> timeline = scan_timeline(video.file, video.picture_stream)) {
     const double end =
         static_cast<double>(timeline->end - (timeline->packet_times.empty() ? container.origin() : 0)) * 1e-6;
@@ -169,7 +174,8 @@ void read_timing(const Container& container, Video& video) {
 }  // namespace
 
 Video open_video(const MediaFile& file, Tracks tracks) {
-  const Container container(file);
+  std::optional<Container> own;
+  const Container& container = file.feed ? file.feed->container() : own.emplace(file);
   AVFormatContext& format = container.format();
   Video video;
   video.file = file;
@@ -184,7 +190,7 @@ Video open_video(const MediaFile& file, Tracks tracks) {
 
   const AvFrame first = new_frame();
   Decoder decoder(file, video.picture_stream, 0, {.threads = 1});
-  if (!decoder.next(*first)) throw no_picture_error(file);
+  if (!decoder.next(*first)) throw no_picture_error(file, format);
   video.x264_build = decoder.x264_build();
   video.codec = format.streams[video.picture_stream]->codecpar->codec_id;
   video.colour_matrix = first->colorspace;
@@ -192,6 +198,7 @@ Video open_video(const MediaFile& file, Tracks tracks) {
   read_geometry(format, *first, video);
   video.still = is_still(format, video, decoder, *first);
   if (!video.still) read_timing(container, video);
+  if (file.feed) file.feed->start(video.picture_stream, video.sound_stream);
   return for_reader(std::move(video), MediaFile{}.cancelled);
 }
 
@@ -201,16 +208,25 @@ Video for_reader(Video video, std::function<bool()> cancelled) {
   return video;
 }
 
+std::string short_name(const std::string& name) {
+  const std::string last =
+      std::filesystem::path(is_link(name) ? name.substr(0, name.find_first_of("?#")) : name)
+          .filename()
+          .string();
+  return last.empty() ? name : last;
+}
+
 SourceInfo describe(const Video& video, double lead) {
   const std::string rate =
       video.still ? "a still picture" : fmt::format("{:.4g} frames a second", 1 / video.rate.interval());
-  return {.name = std::filesystem::path(video.file.name()).filename().string(),
+  return {.name = video.file.title.empty() ? short_name(video.file.name()) : video.file.title,
           .description = fmt::format("{}×{}, {}, {} sound", video.stored_size.width, video.stored_size.height,
                                      rate, video.sound_stream < 0 ? "no" : "with"),
           .aspect = video.aspect,
           .frame_interval = video.rate.interval(),
           .duration = video.duration,
-          .seekable = !video.still,
+          .seekable = !video.still && !video.file.feed,
+          .stream = video.file.feed != nullptr,
           .lead = lead};
 }
 

@@ -56,6 +56,9 @@ Video open_video(const MediaFile& file, Tracks tracks = {});
 /// A copy for a reader of its own, with an empty DamageLog.
 Video for_reader(Video video, std::function<bool()> cancelled);
 
+/// The last part of a path or a link.
+std::string short_name(const std::string& name);
+
 /// For a source whose frames come `lead` seconds ahead.
 SourceInfo describe(const Video& video, double lead);
 

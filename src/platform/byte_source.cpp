@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "platform/input_stream.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -14,16 +15,17 @@ namespace sandreel {
 
 ByteSource ByteSource::open(const std::filesystem::path& path) {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-  const int number = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const int number = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                 : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (number < 0) throw file_error(path, system_error_text(errno));
   ByteSource source;
   source.file_ = std::make_shared<const Descriptor>(number);
   struct stat status {};
   if (fstat(number, &status) != 0) throw file_error(path, system_error_text(errno));
   if (S_ISDIR(status.st_mode)) throw file_error(path, "is a folder, not a video");
-  if (!S_ISREG(status.st_mode)) throw file_error(path, "is a pipe or a device, not a video file");
+  if (!S_ISREG(status.st_mode)) throw file_error(path, "is a device, but no camera");
   if (status.st_size == 0) throw file_error(path, "the file is empty");
-  source.name_ = path.string();
+  source.name_ = path == "-" ? kStandardInput : path.string();
   source.size_ = status.st_size;
   return source;
 }

@@ -34,6 +34,11 @@ void install(const char* setter, Handler* handler) {
 
 std::optional<fs::path> home_folder() { return folder_in("HOME"); }
 
+std::string with_home(const std::string& path) {
+  const std::optional<fs::path> home = home_folder();
+  return home && (path == "~" || path.starts_with("~/")) ? home->string() + path.substr(1) : path;
+}
+
 std::optional<fs::path> config_folder() {
   if (const std::optional<fs::path> folder = folder_in("XDG_CONFIG_HOME")) return *folder / "sandreel";
   if (const std::optional<fs::path> home = home_folder()) return *home / ".config" / "sandreel";
@@ -51,6 +56,10 @@ std::string local_time_text() {
   std::tm parts{};
   localtime_r(&now, &parts);
   return fmt::format("{:%Y%m%d-%H%M%S}", parts);
+}
+
+const char* own_certificates() {
+  return std::getenv("SSL_CERT_FILE");  // NOLINT(concurrency-mt-unsafe): nothing sets one by now
 }
 
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }

@@ -8,6 +8,9 @@ namespace sandreel {
 
 std::optional<std::filesystem::path> home_folder();
 
+/// With the home folder in place of a leading "~".
+std::string with_home(const std::string& path);
+
 /// $XDG_CONFIG_HOME/sandreel, or ~/.config/sandreel. It need not exist. Nothing if the user has no home.
 std::optional<std::filesystem::path> config_folder();
 
@@ -16,6 +19,9 @@ std::filesystem::path default_output_folder();
 
 /// As "20240131-235959".
 std::string local_time_text();
+
+/// The file of certificates that the user trusts in place of the system's, from $SSL_CERT_FILE; or null.
+const char* own_certificates();
 
 bool stderr_is_terminal();
 

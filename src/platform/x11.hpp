@@ -3,6 +3,7 @@
 #include <SDL_events.h>
 
 #include <optional>
+#include <string>
 
 namespace sandreel {
 
@@ -12,5 +13,11 @@ std::optional<float> x11_font_dpi();
 /// For an SDL_SYSWMEVENT that is a key press: the ASCII character that the layout gives it, with no input
 /// method.
 std::optional<char> x11_typed_character(const SDL_SysWMEvent& event);
+
+/// The name by which the XDG portal knows the window.
+std::string x11_portal_name(SDL_Window* window);
+
+/// What was just dropped on the window. SDL keeps only the files of it, and says nothing of a link.
+std::string x11_dropped_text(SDL_Window* window);
 
 }  // namespace sandreel

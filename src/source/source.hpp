@@ -49,7 +49,8 @@ struct SourceInfo {
   double frame_interval = 1.0 / 30;
   std::optional<double> duration{};  ///< If it has an end, and knows it.
   bool seekable = false;
-  double lead = 0;  ///< How long before its time a frame is available. It is 0 if the future is unknown.
+  bool stream = false;  ///< It can be read only once, and at its own speed.
+  double lead = 0;  ///< How long before its time a frame is available. For a stream, the most that it can be.
 };
 
 /// Timed frames and beats: all that the engine knows of a video.

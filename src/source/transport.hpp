@@ -23,6 +23,11 @@ struct PlayControls {
   std::optional<double> mark_a{};
   std::optional<double> mark_b{};
 
+  [[nodiscard]] float gain() const {
+    const float fraction = static_cast<float>(volume) / kMaxVolume;
+    return muted ? 0 : fraction * fraction * fraction;
+  }
+
   bool operator==(const PlayControls&) const = default;
 };
 
@@ -35,6 +40,7 @@ struct Transport {
   std::uint32_t epoch = 0;  ///< Counts the seeks and loops. Times in different epochs are unrelated.
   bool running = false;     ///< Whether time is passing.
   bool ended = false;
+  bool live = false;         ///< Each frame is due as it arrives, so none is known ahead.
   bool frames_late = false;  ///< Decoding cannot keep up with the sound.
   bool no_sound_device = false;
 };

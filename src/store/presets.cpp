@@ -17,6 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kUnsavedFolder = "unsaved";
+
+fs::path new_dated_path(const char* folder_name, const char* stem) {
+  const std::optional<fs::path> config = config_folder();
+  if (!config) throw Error("there is no home folder to save a show in");
+  const fs::path folder = *config / folder_name;
+  std::error_code problem;
+  fs::create_directories(folder, problem);
+  if (problem) throw Error(fmt::format("cannot write {}: {}", folder.string(), problem.message()));
+  return free_name(folder / fmt::format("{}-{}.toml", stem, local_time_text()));
+}
+
 /// No release has let a preset be saved under these names. One may have been under any other.
 bool always_built_in(const std::string& name) {
   constexpr std::array kNames{"sand",     "boids",   "boids-classic", "classic", "colour",
@@ -91,14 +103,37 @@ Params open_preset(const std::string& name_or_path, int depth) {
   });
 }
 
-fs::path new_show_path() {
+fs::path new_show_path() { return new_dated_path("shows", "show"); }
+
+std::vector<fs::path> unsaved_looks() {
+  std::vector<fs::path> paths;
   const std::optional<fs::path> folder = config_folder();
-  if (!folder) throw Error("there is no home folder to save a show in");
+  if (!folder) return paths;
+  std::error_code ignored;
+  for (fs::directory_iterator entry(*folder / kUnsavedFolder, ignored); entry != fs::directory_iterator();
+       entry.increment(ignored)) {
+    if (entry->path().extension() == ".toml") paths.push_back(entry->path());
+  }
+  std::ranges::sort(paths, std::ranges::greater(), &fs::path::stem);
+  return paths;
+}
+
+fs::path keep_unsaved(const Params& params) {
+  fs::path path = new_dated_path(kUnsavedFolder, "unsaved");
+  save_show(path, params, false);
+  return path;
+}
+
+void drop_unsaved(const fs::path& path) {
+  std::error_code ignored;
+  if (std::ranges::count(unsaved_looks(), path) > 0) fs::remove(path, ignored);
+}
+
+fs::path preset_folder() {
+  const fs::path folder = saved_preset_path("any").value_or("").parent_path();
   std::error_code problem;
-  fs::create_directories(*folder / "shows", problem);
-  if (problem)
-    throw Error(fmt::format("cannot write {}: {}", (*folder / "shows").string(), problem.message()));
-  return free_name(*folder / "shows" / fmt::format("show-{}.toml", local_time_text()));
+  fs::create_directories(folder, problem);
+  return problem ? "" : folder;
 }
 
 void save_show(const fs::path& path, const Params& params, bool replace) {

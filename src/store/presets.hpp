@@ -34,6 +34,18 @@ Params open_preset(const std::string& name_or_path, int depth = 0);
 std::filesystem::path new_show_path();
 void save_show(const std::filesystem::path& path, const Params& params, bool replace);
 
+/// The looks and shows that were unsaved when a window closed, the newest first.
+std::vector<std::filesystem::path> unsaved_looks();
+
+/// Adds to those, and returns the file. Throws Error.
+std::filesystem::path keep_unsaved(const Params& params);
+
+/// Removes the file, if it is one of those.
+void drop_unsaved(const std::filesystem::path& path);
+
+/// The user's folder of presets, which is made if need be. Empty if that cannot be done.
+std::filesystem::path preset_folder();
+
 /// Writes a preset into the user's folder, and returns the file. Throws Error, also if there is one of that
 /// name and `replace` is not set.
 std::filesystem::path save_preset(const std::string& name, const Params& params, bool replace);

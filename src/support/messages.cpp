@@ -39,7 +39,7 @@ void Messages::error(const std::string& text) {
 }
 
 void Messages::warn_once(std::string_view topic, std::string_view text) {
-  if (warned_.emplace(topic).second) print_message(text);
+  if (warned_.emplace(topic).second) error(std::string(text));
 }
 
 void Messages::add(Message::Kind kind, const std::string& text, double seconds) {

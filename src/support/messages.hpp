@@ -34,7 +34,7 @@ class Messages {
   /// In the window, and on standard error.
   void info(const std::string& text);
   void error(const std::string& text);
-  /// For a lasting condition: on standard error, the first time that its topic comes up.
+  /// For a lasting condition: as an error, the first time that its topic comes up.
   void warn_once(std::string_view topic, std::string_view text);
 
   /// Drops those that have expired. Returns whether `visible` has changed since the last call.

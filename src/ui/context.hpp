@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <variant>
 #include <vector>
@@ -27,16 +28,20 @@ enum class ControlAction {
 enum class PlayAction { kSeekBy, kSeekTo, kStepFrame, kToggleFreeze, kSingleStep };
 
 /// Shows or hides part of the controls.
-enum class GuiAction { kTogglePanel, kToggleHelp, kToggleInfo, kChooseFile, kEscape };
+enum class GuiAction { kTogglePanel, kToggleHelp, kToggleInfo, kTypePath, kAskPresetName, kEscape };
+
+/// Chooses what plays, or a file to read or write.
+enum class FileAction { kOpen, kPaste, kSkip, kCancelLoading, kChooseFiles, kChooseFolder, kChooseSaveFile };
 
 /// For the rest of the viewer.
 enum class ViewerAction {
-  kOpen,
   kToggleFullscreen,
   kLeaveFullscreen,
   kResetCamera,
   kLoadPreset,
   kSavePreset,
+  kRestoreUnsaved,
+  kDiscardUnsaved,
   kToggleHold,
   kAddCue,
   kToggleWriting,
@@ -54,14 +59,15 @@ enum class ViewerAction {
 };
 
 /// Each kind has one handler, so the compiler checks that its switch is complete.
-using Action = std::variant<ControlAction, PlayAction, GuiAction, ViewerAction>;
+using Action = std::variant<ControlAction, PlayAction, GuiAction, FileAction, ViewerAction>;
 
 /// Something that the user asked for, by a key or a control.
 struct Command {
   Action action;
   /// An amount; or 1 for a picture or a recording of the whole window, and for a preset that may be replaced.
   double value = 0;
-  std::string text{};  ///< A path, a name or a message.
+  std::string text{};  ///< A name or a message.
+  std::vector<std::filesystem::path> paths{};
 };
 
 constexpr double kSlowestSpeed = 0.25;
@@ -97,6 +103,9 @@ struct UiContext {
   std::vector<Command>& commands;
 
   void send(Action action, double value = 0) const { commands.push_back({action, value}); }
+  void open(const std::filesystem::path& name) const {
+    commands.push_back({FileAction::kOpen, 0, "", {name}});
+  }
   void send(Action action, std::string text) const { commands.push_back({action, 0, std::move(text)}); }
 };
 

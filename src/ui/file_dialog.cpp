@@ -7,6 +7,7 @@
 
 #include "platform/system.hpp"
 #include "support/numeric.hpp"
+#include "support/text.hpp"
 #include "ui/widgets.hpp"
 
 namespace sandreel {
@@ -28,16 +29,37 @@ bool row(int id, const std::string& name, ImU32 colour, bool selected, Fonts& fo
   return clicked;
 }
 
-std::string with_home(const std::string& path) {
-  const std::optional<fs::path> home = home_folder();
-  return home && (path == "~" || path.starts_with("~/")) ? home->string() + path.substr(1) : path;
-}
-
 bool contains_ignoring_case(std::string_view name, std::string_view part) {
   const auto alike = [](unsigned char one, unsigned char other) {
     return std::tolower(one) == std::tolower(other);
   };
   return std::search(name.begin(), name.end(), part.begin(), part.end(), alike) != name.end();
+}
+
+fs::path draw_cameras(std::span<const CameraDevice> cameras, Fonts& fonts) {
+  fs::path picked;
+  if (!cameras.empty()) coloured_text("Cameras", kAccent);
+  for (int k = 0; k < count_of(cameras); ++k) {
+    if (row(-1 - k, cameras[k].name, ImGui::GetColorU32(ImGuiCol_Text), false, fonts))
+      picked = cameras[k].path;
+    tooltip(cameras[k].path.string());
+  }
+  return picked;
+}
+
+fs::path draw_recent(const UiContext& ui, Fonts& fonts) {
+  const std::span<const fs::path> recent = ui.status.recent_files;
+  if (recent.empty()) return {};
+  fs::path picked;
+  coloured_text("Recent", kAccent);
+  for (std::size_t k = 0; k < std::min(recent.size(), kRecentShown); ++k) {
+    if (row(static_cast<int>(k), recent[k].filename().string(), ImGui::GetColorU32(ImGuiCol_Text), false,
+            fonts))
+      picked = recent[k];
+    fonts.need(recent[k].string());
+    tooltip(recent[k].string());
+  }
+  return picked;
 }
 
 bool pressed(ImGuiKey key) {
@@ -49,7 +71,7 @@ bool pressed(ImGuiKey key) {
 
 }  // namespace
 
-FileDialog::FileDialog(std::span<const fs::path> recent_files) {
+FileDialog::FileDialog(std::span<const fs::path> recent_files) : cameras_(list_cameras()) {
   std::error_code ignored;
   const bool recent = !recent_files.empty() && fs::exists(recent_files.front(), ignored);
   enter(recent ? recent_files.front().parent_path() : fs::current_path(ignored));
@@ -65,6 +87,12 @@ void FileDialog::enter(const fs::path& folder) {
 }
 
 void FileDialog::list() {
+  if (is_link(trim(typed_))) {
+    entries_.clear();
+    selected_ = -1;
+    problem_ = std::string("Press Enter to play this link.");
+    return;
+  }
   const fs::path typed = base_ / with_home(typed_);
   const std::string part = typed.filename().string();
   folder_ = typed.parent_path();
@@ -101,26 +129,30 @@ fs::path FileDialog::draw_field() {
     scroll_ = true;
   }
   if (!entered) return {};
+  if (is_link(trim(typed_))) return trim(typed_);
   focus_ = true;
   const fs::path picked = selected_ >= 0 ? folder_ / entries_[selected_].name : base_ / with_home(typed_);
   std::error_code ignored;
   return fs::exists(picked, ignored) ? picked : fs::path();
 }
 
-fs::path FileDialog::draw_recent(const UiContext& ui, Fonts& fonts) {
-  const std::span<const fs::path> recent = ui.status.recent_files;
-  if (recent.empty()) return {};
-  fs::path picked;
-  coloured_text("Recent", kAccent);
-  for (std::size_t k = 0; k < std::min(recent.size(), kRecentShown); ++k) {
-    if (row(static_cast<int>(k), recent[k].filename().string(), ImGui::GetColorU32(ImGuiCol_Text), false,
-            fonts))
-      picked = recent[k];
-    fonts.need(recent[k].string());
-    tooltip(recent[k].string());
+void OpenMenu::draw(const UiContext& ui, Fonts& fonts) {
+  if (button("Open", "Files, a folder, a link or a camera. Or drop them on the window", true, em(3.6F))) {
+    cameras_ = list_cameras();
+    ImGui::OpenPopup("open");
   }
-  ImGui::Separator();
-  return picked;
+  ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x, ImGui::GetWindowPos().y}, ImGuiCond_Always, {1, 1});
+  ImGui::SetNextWindowSize({em(18), 0});
+  if (!ImGui::BeginPopup("open")) return;
+  if (ImGui::MenuItem("Files…", "o")) ui.send(FileAction::kChooseFiles);
+  if (ImGui::MenuItem("A folder…")) ui.send(FileAction::kChooseFolder);
+  if (ImGui::MenuItem("A link…", "Shift+O")) ui.send(GuiAction::kTypePath);
+  if (ImGui::MenuItem("What was copied", "Ctrl+V")) ui.send(FileAction::kPaste);
+  if (cameras_.empty()) ImGui::MenuItem("No camera was found", nullptr, false, false);
+  for (const fs::path& picked : {draw_cameras(cameras_, fonts), draw_recent(ui, fonts)}) {
+    if (!picked.empty()) ui.open(picked);
+  }
+  ImGui::EndPopup();
 }
 
 fs::path FileDialog::draw_entries(Fonts& fonts) {
@@ -151,21 +183,27 @@ bool FileDialog::draw(const UiContext& ui, Fonts& fonts) {
   begin_pane("open", {std::round(window.x / 2), std::round(window.y / 2)},
              {std::min(em(38), window.x), std::min(em(34), window.y)}, {0.5F, 0.5F});
   fs::path picked = draw_recent(ui, fonts);
-  coloured_text("Open a video, a picture or a preset", kAccent);
+  if (fs::path camera = draw_cameras(cameras_, fonts); !camera.empty()) picked = std::move(camera);
+  coloured_text("Pick a video, a picture or a preset, or type a link", kAccent);
   if (fs::path entered = draw_field(); !entered.empty()) picked = std::move(entered);
   fonts.need(typed_);
   if (fs::path clicked = draw_entries(fonts); !clicked.empty()) picked = std::move(clicked);
-  const bool cancelled = ImGui::Button("Cancel");
+  bool done = ImGui::Button("Cancel");
+  ImGui::SameLine();
+  if (button("Play this folder", "Each of its videos in turn", !entries_.empty())) {
+    ui.open(folder_);
+    done = true;
+  }
   ImGui::End();
   ImGui::PopStyleColor();
 
-  if (picked.empty()) return !cancelled;
+  if (picked.empty()) return !done;
   std::error_code ignored;
   const bool folder = fs::is_directory(picked, ignored);
   if (folder) {
     enter(picked);
   } else {
-    ui.send(ViewerAction::kOpen, picked.string());
+    ui.open(picked);
   }
   return folder;
 }

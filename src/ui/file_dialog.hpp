@@ -4,18 +4,28 @@
 #include <string>
 #include <vector>
 
+#include "platform/input_names.hpp"
 #include "ui/context.hpp"
 #include "ui/fonts.hpp"
 
 namespace sandreel {
 
-/// Picks a file inside the window, so that it needs no desktop toolkit and the video plays on.
+/// The Open button, and its list of all that can be opened.
+class OpenMenu {
+ public:
+  void draw(const UiContext& ui, Fonts& fonts);
+
+ private:
+  std::vector<CameraDevice> cameras_;
+};
+
+/// Takes a link, a camera or a file inside the window. It stands in for a desktop that has no dialog.
 class FileDialog {
  public:
   /// Starts in the folder of the newest recent file, or else the working one.
   explicit FileDialog(std::span<const std::filesystem::path> recent_files);
 
-  /// Sends ViewerAction::kOpen for the file that is picked. Returns false once it is done.
+  /// Sends FileAction::kOpen for what is picked. Returns false once it is done.
   bool draw(const UiContext& ui, Fonts& fonts);
 
  private:
@@ -31,10 +41,11 @@ class FileDialog {
   void list();
 
   /// Each returns the path that was picked, if any.
-  static std::filesystem::path draw_recent(const UiContext& ui, Fonts& fonts);
+
   std::filesystem::path draw_field();
   std::filesystem::path draw_entries(Fonts& fonts);
 
+  std::vector<CameraDevice> cameras_;
   std::filesystem::path base_;  ///< What a relative path starts from.
   std::filesystem::path folder_;
   std::vector<Entry> entries_;

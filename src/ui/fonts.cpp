@@ -91,7 +91,7 @@ Fonts::Fonts(float size) : system_(std::make_unique<System>()), size_(size) {
     system_->sorted.reset(FcFontSort(system_->config.get(), pattern.get(), FcFalse, nullptr, &result));
   }
   for (ImWchar character = ' '; character <= '~'; ++character) characters_.insert(character);
-  need("×²●");
+  need("×²●°…");
 }
 
 Fonts::~Fonts() = default;

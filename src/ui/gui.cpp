@@ -30,6 +30,7 @@ constexpr float kTimelineHeight = 40;
 
 constexpr double kLingerSeconds = 2.5;
 constexpr double kFadeSeconds = 0.3;
+constexpr double kOfferSeconds = 30;  // after which an unsaved look is only in the list of presets
 
 bool popup_open() { return !ImGui::GetCurrentContext()->OpenPopupStack.empty(); }
 
@@ -52,6 +53,7 @@ void draw_handle(ImVec2 at) {
 void need_characters(const Status& status, Fonts& fonts) {
   fonts.need(status.source.name);
   fonts.need(status.preset.name);
+  fonts.need(status.loading.value_or(""));
   for (const std::string& name : status.preset_names) fonts.need(name);
   for (const Message& message : status.messages) fonts.need(message.text);
 }
@@ -59,12 +61,14 @@ void need_characters(const Status& status, Fonts& fonts) {
 }  // namespace
 
 struct Gui::Parts {
-  explicit Parts(float scale) : fonts(std::round(kFontSize * scale)) {}
+  Parts(float scale, PreviewSource previews)
+      : fonts(std::round(kFontSize * scale)), panel(std::move(previews)) {}
 
   Fonts fonts;
   InputFeed feed;
   Panel panel;
   CueMarks marks;
+  OpenMenu open_menu;
   std::optional<FileDialog> dialog;
   std::optional<LayerCache> cache;
 };
@@ -73,8 +77,8 @@ Size Gui::margins(float scale) {
   return {round_to_int(kPanelWidth * scale), round_to_int(kTimelineHeight * scale)};
 }
 
-Gui::Gui(SDL_Window* window, float scale, bool visible, bool software_gl)
-    : parts_(std::make_unique<Parts>(scale)),
+Gui::Gui(SDL_Window* window, float scale, bool visible, bool software_gl, PreviewSource previews)
+    : parts_(std::make_unique<Parts>(scale, std::move(previews))),
       margins_(margins(scale)),
       visible_(visible),
       active_at_(wall_time()) {
@@ -143,12 +147,14 @@ void Gui::execute(GuiAction action, const UiContext& ui) {
       break;
     case GuiAction::kToggleHelp: help_shown_ = !help_shown_; break;
     case GuiAction::kToggleInfo: info_shown_ = !info_shown_; break;
-    case GuiAction::kChooseFile:
+    case GuiAction::kAskPresetName: parts_->panel.ask_for_name(); break;
+    case GuiAction::kTypePath:
       parts_->dialog.emplace(ui.status.recent_files);
       parts_->feed.wait_for_focus();
       break;
     case GuiAction::kEscape:
-      if (!help_shown_ && !parts_->dialog && !popup_open()) ui.send(ViewerAction::kLeaveFullscreen);
+      if (!help_shown_ && !parts_->dialog && !popup_open() && !parts_->panel.close_presets())
+        ui.send(ui.status.loading ? Action{FileAction::kCancelLoading} : ViewerAction::kLeaveFullscreen);
       if (popup_open()) ImGui::ClosePopupToLevel(0, true);
       help_shown_ = false;
       parts_->dialog.reset();
@@ -203,11 +209,14 @@ void Gui::draw_controls(const UiContext& ui, Size window) {
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, opacity_);
     panel ? parts_->panel.draw(ui, {room.x, 0}, {whole.x - room.x, room.y})
           : draw_handle({room.x, room.y / 2});
-    draw_timeline(ui, parts_->marks, {0, room.y}, {whole.x, whole.y - room.y});
+    draw_timeline(ui, parts_->marks, [&] { parts_->open_menu.draw(ui, parts_->fonts); }, {0, room.y},
+                  {whole.x, whole.y - room.y});
     ImGui::PopStyleVar();
   }
   ui.settings.views.metrics = panel && parts_->panel.plotting();
-  draw_messages(ui.status, ui.settings.views, room);
+  draw_badges(ui.status, ui.settings.views, room, visible_);
+  offering_ = offering_ && ImGui::GetTime() < kOfferSeconds;
+  if (visible_) draw_notices(ui, room, offering_);
   if (info_shown_) draw_info(ui.status, room);
   if (help_shown_) help_shown_ = draw_help();
   if (parts_->dialog && !parts_->dialog->draw(ui, parts_->fonts)) parts_->dialog.reset();

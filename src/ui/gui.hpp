@@ -8,6 +8,7 @@
 
 #include "support/picture.hpp"
 #include "ui/context.hpp"
+#include "ui/preset_picker.hpp"
 
 namespace sandreel {
 
@@ -18,7 +19,7 @@ class Gui {
   /// What the panel adds to the width of a window, and the timeline to its height.
   static Size margins(float scale);
 
-  Gui(SDL_Window* window, float scale, bool visible, bool software_gl);
+  Gui(SDL_Window* window, float scale, bool visible, bool software_gl, PreviewSource previews);
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;
   ~Gui();
@@ -59,6 +60,7 @@ class Gui {
   bool panel_revealed_ = false;
   bool help_shown_ = false;
   bool info_shown_ = false;
+  bool offering_ = true;    ///< An unsaved look, if there is one.
   bool repeating_ = false;  ///< Whether the last key press came from holding the key.
   bool key_consumed_ = false;
   double active_at_;  ///< The wall time at which the controls were last used.

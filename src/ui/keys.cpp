@@ -1,4 +1,6 @@
 #include "ui/keys.hpp"
+#include "support/numeric.hpp"
+#include "ui/preset_picker.hpp"
 
 #include <fmt/format.h>
 
@@ -17,6 +19,7 @@ struct Key {
   Chord chord = Chord::kPlain;
   Action action = ViewerAction::kQuit;
   double value = 0;
+  const char* text = "";
 };
 
 struct Binding {
@@ -26,10 +29,20 @@ struct Binding {
   bool repeats = false;
 };
 
+std::vector<Key> preset_keys() {
+  static_assert(kNumberedPresets.size() == 8, "9 and 0 are the volume");
+  std::vector<Key> keys;
+  for (const char* preset : kNumberedPresets)
+    keys.push_back({keys.empty() ? "1 to 8" : nullptr, '1' + count_of(keys), Chord::kTyped,
+                    ViewerAction::kLoadPreset, 0, preset});
+  return keys;
+}
+
 const std::vector<Binding>& bindings() {
   using enum ControlAction;
   using enum PlayAction;
   using enum GuiAction;
+  using enum FileAction;
   using enum ViewerAction;
   using enum Chord;
   constexpr bool kRepeats = true;
@@ -52,6 +65,9 @@ const std::vector<Binding>& bindings() {
        {{",", ',', kTyped, kStepFrame, -1}, {".", '.', kTyped, kStepFrame, 1}},
        kRepeats},
       {kWatch,
+       "the previous or the next file",
+       {{"<", '<', kTyped, kSkip, -1}, {">", '>', kTyped, kSkip, 1}}},
+      {kWatch,
        "slower, faster",
        {{"[", '[', kTyped, kScaleSpeed, 1 / 1.1}, {"]", ']', kTyped, kScaleSpeed, 1.1}},
        kRepeats},
@@ -71,6 +87,7 @@ const std::vector<Binding>& bindings() {
        kRepeats},
       {kWatch, "mark A, mark B and loop, clear", {{"l", SDLK_l, kPlain, kMark}}},
       {kWatch, "loop the video", {{"Shift+L", SDLK_l, kShift, kToggleLoop}}},
+      {kTune, "pick a preset", preset_keys()},
       {kTune, "let go of the sand, or take hold again", {{"g", SDLK_g, kPlain, kToggleHold}}},
       {kTune, "freeze the particles", {{"z", SDLK_z, kPlain, kToggleFreeze}}},
       {kTune, "one step of the physics", {{"n", SDLK_n, kPlain, kSingleStep}}, kRepeats},
@@ -86,10 +103,12 @@ const std::vector<Binding>& bindings() {
       {kRecord, "write a take, or stop", {{"w", SDLK_w, kPlain, kToggleWriting}}},
       {kRecord, "export", {{"e", SDLK_e, kPlain, kExport}}},
       {kWindow,
-       "open a video or a preset",
-       {{"o", SDLK_o, kPlain, kChooseFile}, {"Ctrl+O", SDLK_o, kCtrl, kChooseFile}}},
+       "open videos or a preset",
+       {{"o", SDLK_o, kPlain, kChooseFiles}, {"Ctrl+O", SDLK_o, kCtrl, kChooseFiles}}},
+      {kWindow, "type a link or a path; pick a camera", {{"Shift+O", SDLK_o, kShift, kTypePath}}},
+      {kWindow, "play a link or a path that was copied", {{"Ctrl+V", SDLK_v, kCtrl, kPaste}}},
       {kWindow, "fullscreen", {{"f", SDLK_f, kPlain, kToggleFullscreen}}},
-      {kWindow, "close a list, or leave fullscreen", {{"Esc", SDLK_ESCAPE, kPlain, kEscape}}},
+      {kWindow, "close, stop loading, leave fullscreen", {{"Esc", SDLK_ESCAPE, kPlain, kEscape}}},
       {kWindow, "hide or show the controls", {{"Tab", SDLK_TAB, kPlain, kTogglePanel}}},
       {kWindow, "see the whole picture again", {{"Home", SDLK_HOME, kPlain, kResetCamera}}},
       {kWindow, "details of the video and the playback", {{"i", SDLK_i, kPlain, kToggleInfo}}},
@@ -121,7 +140,8 @@ bool matches(const Key& key, const SDL_Event& event) {
 std::optional<Command> command_for(const SDL_Event& event, bool repeated) {
   for (const Binding& binding : bindings()) {
     for (const Key& key : binding.keys) {
-      if (matches(key, event) && (binding.repeats || !repeated)) return Command{key.action, key.value};
+      if (matches(key, event) && (binding.repeats || !repeated))
+        return Command{key.action, key.value, key.text};
     }
   }
   return std::nullopt;

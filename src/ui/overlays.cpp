@@ -30,7 +30,7 @@ float draw_label(const std::string& text, ImU32 colour, ImVec2 place, ImVec2 piv
   return size.y + em(0.3F);
 }
 
-std::vector<std::pair<std::string, ImU32>> badges_of(const Status& status, const Views& views) {
+std::vector<std::pair<std::string, ImU32>> badges_of(const Status& status) {
   std::vector<std::pair<std::string, ImU32>> badges;
   if (const std::optional<Status::Recording>& recording = status.recording) {
     const std::string dropped = recording->dropped > 0 ? fmt::format(", {} dropped", recording->dropped) : "";
@@ -39,6 +39,31 @@ std::vector<std::pair<std::string, ImU32>> badges_of(const Status& status, const
   if (status.writing) badges.emplace_back("● Writing a take", kAlarm);
   if (status.exported) badges.emplace_back(fmt::format("Exporting {:.0f}%", 100 * *status.exported), kAccent);
   if (status.frozen) badges.emplace_back("Frozen", kCool);
+  return badges;
+}
+
+/// A notice with buttons, above `bottom`, which it moves up. Returns the index of the one that is pressed.
+std::optional<int> draw_question(const std::string& text, std::initializer_list<const char*> answers,
+                                 float& bottom, float max_width) {
+  ImGui::SetNextWindowSizeConstraints({}, {max_width, FLT_MAX});
+  begin_pane(
+      *answers.begin(), {std::round(em(0.7F)), std::round(bottom)}, {}, {0, 1},
+      ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoScrollbar);
+  ImGui::AlignTextToFramePadding();
+  ImGui::PushTextWrapPos(std::max(max_width - em(5.5F) * to_float(answers.size()), em(6)));
+  ImGui::TextUnformatted(text.c_str());
+  ImGui::PopTextWrapPos();
+  std::optional<int> pressed_one;
+  for (const char* const& answer : answers) {
+    ImGui::SameLine();
+    if (ImGui::Button(answer)) pressed_one = static_cast<int>(&answer - answers.begin());
+  }
+  bottom -= ImGui::GetWindowHeight() + em(0.3F);
+  ImGui::End();
+  return pressed_one;
+}
+
+std::vector<const char*> names_of(const Views& views) {
   std::vector<const char*> names;
   for (const auto& [on, name] : {std::pair{views.contours, "SDF contours"},
                                  {views.wind, "wind"},
@@ -46,13 +71,28 @@ std::vector<std::pair<std::string, ImU32>> badges_of(const Status& status, const
                                  {views.force_chains, "force chains"}}) {
     if (on) names.push_back(name);
   }
-  if (!names.empty()) badges.emplace_back(fmt::format("View: {}", fmt::join(names, ", ")), kCool);
-  return badges;
+  return names;
 }
 
 }  // namespace
 
-void draw_messages(const Status& status, const Views& views, ImVec2 room) {
+std::vector<std::string> lasting_warnings(const Status::Health& health, const Transport& transport) {
+  std::vector<std::string> warnings;
+  if (health.shedding || health.skipping) {
+    warnings.push_back(
+        fmt::format("This machine cannot keep up, so it is shedding {}. Fewer particles would help.",
+                    health.skipping ? "substeps and frames" : "substeps"));
+  }
+  for (const Limit& limit : health.limits)
+    warnings.push_back(
+        (health.shedding && limit.remedy.empty() ? "Meanwhile " + describe(limit) : advise(limit)) + ".");
+  if (transport.frames_late)
+    warnings.emplace_back("The video cannot be decoded in time, so the picture lags.");
+  if (transport.no_sound_device) warnings.emplace_back("No sound device: playing silently.");
+  return warnings;
+}
+
+void draw_badges(const Status& status, const Views& views, ImVec2 room, bool controls) {
   const float margin = em(0.7F);
   const float width = std::min(room.x - 2 * margin, em(40));
   if (const std::optional<glm::vec2> corner = status.reference_corner) {
@@ -60,12 +100,39 @@ void draw_messages(const Status& status, const Views& views, ImVec2 room) {
                {corner->x + em(0.3F), corner->y + em(0.3F)}, {}, width);
   }
   float top = margin;
-  for (const auto& [text, colour] : badges_of(status, views))
+  if (const std::vector<const char*> names = names_of(views); !names.empty())
+    top += draw_label(fmt::format("View: {}", fmt::join(names, ", ")), kCool, {room.x - margin, top}, {1, 0},
+                      width);
+  if (!controls) return;
+  for (const auto& [text, colour] : badges_of(status))
     top += draw_label(text, colour, {room.x - margin, top}, {1, 0}, width);
+}
+
+void draw_notices(const UiContext& ui, ImVec2 room, bool& offering) {
+  const Status& status = ui.status;
+  const float margin = em(0.7F);
+  const float width = std::min(room.x - 2 * margin, em(40));
   float bottom = room.y - margin;
+  const auto say = [&](const std::string& text, ImU32 colour) {
+    bottom -= draw_label(text, colour, {margin, bottom}, {0, 1}, width);
+  };
+  if (offering && !status.unsaved_looks.empty()) {
+    const std::optional<int> answer =
+        draw_question("A look from last time was not saved.", {"Restore", "Discard", "Later"}, bottom, width);
+    if (answer && *answer < 2)
+      ui.send(answer == 0 ? ViewerAction::kRestoreUnsaved : ViewerAction::kDiscardUnsaved,
+              status.unsaved_looks.front().string());
+    offering = !answer;
+  }
+  if (status.loading && draw_question("Loading " + *status.loading + "…", {"Cancel"}, bottom, width))
+    ui.send(FileAction::kCancelLoading);
+  if (status.blank && !status.loading) say("Drop a video here, paste a link, or press o.", kPlain);
+  // What a slider runs into is said while it is held.
+  if (ImGui::IsAnyItemActive() && !status.health.shedding) {
+    for (const Limit& limit : status.health.limits) say(advise(limit), kWarning);
+  }
   for (const Message& message : status.messages)
-    bottom -= draw_label(message.text, message.kind == Message::Kind::kError ? kWarning : kPlain,
-                         {margin, bottom}, {0, 1}, width);
+    say(message.text, message.kind == Message::Kind::kError ? kWarning : kPlain);
 }
 
 void draw_info(const Status& status, ImVec2 room) {

@@ -1,6 +1,7 @@
 #include "ui/panel.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +11,8 @@
 #include "params/show.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
+#include "ui/overlays.hpp"
+#include "ui/readable.hpp"
 #include "ui/tabs.hpp"
 #include "ui/widgets.hpp"
 
@@ -20,39 +23,47 @@ constexpr double kHealthInterval = 0.4;  // seconds: figures that change faster 
 constexpr std::array kTabNames{"Tune", "Show", "Plots", "Views", "Record"};
 constexpr ImGuiWindowFlags kBehind = ImGuiWindowFlags_NoBringToFrontOnFocus;
 
-void draw_presets(const UiContext& ui, float width) {
-  const Preset& current = ui.status.preset;
-  std::string shown = current.name + (ui.status.changed ? " (changed)" : "");
-  const Cues& cues = ui.settings.params.cues;
-  if (const std::optional<int> mark = mark_at(cues, ui.status.transport.time))
-    shown = fmt::format("cue at {} {}", format_moment(cues.list()[*mark].at), cues.list()[*mark].preset);
-  ImGui::SetNextItemWidth(width);
-  if (!ImGui::BeginCombo("##preset", shown.c_str(), ImGuiComboFlags_HeightLargest)) return tooltip("Presets");
-  for (const std::string& name : ui.status.preset_names) {
-    if (ImGui::Selectable(name.c_str(), name == current.name)) ui.send(ViewerAction::kLoadPreset, name);
-  }
-  ImGui::EndCombo();
-}
-
+/// One line, so that nothing moves when a warning comes.
 void draw_health(const Status::Health& health, const Transport& transport) {
-  const std::string rate = transport.running ? fmt::format(", {} states/s", health.states_per_second) : "";
-  wrapped_text(fmt::format("{} particles, {:.0f} substeps{}", health.particles, health.substeps, rate),
-               ImGuiCol_TextDisabled);
-  const auto warn = [](const std::string& text) { coloured_text(text, kWarning); };
-  if (health.shedding || health.skipping) {
-    warn(fmt::format("This machine cannot keep up, so it is shedding {}. Fewer particles would help.",
-                     health.skipping ? "substeps and frames" : "substeps"));
-  }
-  for (const Limit& limit : health.limits)
-    warn((health.shedding && limit.remedy.empty() ? "Meanwhile " + describe(limit) : advise(limit)) + ".");
-  if (transport.frames_late) warn("The video cannot be decoded in time, so the picture lags.");
-  if (transport.no_sound_device) warn("No sound device: playing silently.");
+  const std::vector<std::string> warnings = lasting_warnings(health, transport);
+  const std::string count = with_thousands(health.particles) + " particles";
+  const std::string rate = transport.running ? fmt::format(", {} steps/s", health.states_per_second) : "";
+  ImGui::TextDisabled("%s", (count + (warnings.empty() ? rate : "")).c_str());
+  tooltip(fmt::format("{}, {:.0f} substeps a frame{}", count, health.substeps, rate));
+  if (warnings.empty()) return;
+  const std::string text = fmt::format("● {} warning{}", warnings.size(), warnings.size() > 1 ? "s" : "");
+  ImGui::SameLine(ImGui::GetWindowWidth() - ImGui::GetStyle().WindowPadding.x -
+                  ImGui::CalcTextSize(text.c_str()).x);
+  ImGui::TextColored(ImColor(kWarning), "%s", text.c_str());
+  tooltip(fmt::format("{}", fmt::join(warnings, "\n\n")));
 }
 
 }  // namespace
 
+void Panel::draw_preset_button(const UiContext& ui, float width) {
+  std::string shown = ui.status.preset.name + (ui.status.changed ? " (changed)" : "");
+  const Cues& cues = ui.settings.params.cues;
+  if (const std::optional<int> mark = mark_at(cues, ui.status.transport.time))
+    shown = fmt::format("cue at {} {}", format_moment(cues.list()[*mark].at), cues.list()[*mark].preset);
+  if (button("##presets", picking_ ? "Back to the tab (Esc)" : "All the presets, with their pictures", true,
+             width))
+    picking_ = !picking_;
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  const char* more = picking_ ? "Close" : "All presets";
+  const float right = high.x - padding.x - ImGui::CalcTextSize(more).x;
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddText({right, low.y + padding.y}, ImGui::GetColorU32(ImGuiCol_CheckMark), more);
+  canvas.PushClipRect(low, {right - padding.x, high.y}, true);
+  canvas.AddText({low.x + padding.x, low.y + padding.y}, ImGui::GetColorU32(ImGuiCol_Text), shown.c_str());
+  canvas.PopClipRect();
+}
+
 void Panel::draw_saving(const UiContext& ui) {
-  if (button("Save", "Save the parameters, with any cues, as a preset of your own", true, button_width(1))) {
+  if (button("Save", "Save the parameters, with any cues, as a preset of your own", true, button_width(1)))
+    ui.send(FileAction::kChooseSaveFile);
+  if (std::exchange(asking_, false)) {
     const std::string& current = ui.status.preset.name;
     const bool saved =
         std::ranges::count(ui.status.preset_names, current) > std::ranges::count(preset_names(), current);
@@ -86,7 +97,7 @@ void Panel::draw_saving(const UiContext& ui) {
 
 void Panel::draw_head(const UiContext& ui) {
   const float quarter = button_width(4);
-  draw_presets(ui, 3 * quarter + 2 * ImGui::GetStyle().ItemSpacing.x);
+  draw_preset_button(ui, 3 * quarter + 2 * ImGui::GetStyle().ItemSpacing.x);
   ImGui::SameLine();
   draw_saving(ui);
 
@@ -106,11 +117,14 @@ void Panel::draw_head(const UiContext& ui) {
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
   ImGui::PushStyleColor(ImGuiCol_Button, 0);
   for (int index = 0; index < count_of(kTabNames); ++index) {
-    const bool open = static_cast<int>(tab_) == index;
+    const bool open = static_cast<int>(tab_) == index && !picking_;
     if (index > 0) ImGui::SameLine();
     ImGui::PushStyleColor(ImGuiCol_Text,
                           ImGui::GetStyleColorVec4(open ? ImGuiCol_CheckMark : ImGuiCol_TextDisabled));
-    if (ImGui::Button(kTabNames[index], {tab, 0})) tab_ = static_cast<Tab>(index);
+    if (ImGui::Button(kTabNames[index], {tab, 0})) {
+      tab_ = static_cast<Tab>(index);
+      picking_ = false;
+    }
     ImGui::PopStyleColor();
     const ImVec2 corner = ImGui::GetItemRectMax();
     ImGui::GetWindowDrawList()->AddRectFilled(
@@ -119,6 +133,16 @@ void Panel::draw_head(const UiContext& ui) {
   }
   ImGui::PopStyleColor();
   ImGui::PopStyleVar();
+}
+
+void Panel::draw_tab(const UiContext& ui) {
+  switch (tab_) {
+    case Tab::kTune: return tune_.draw(ui, presets_);
+    case Tab::kShow: return draw_show_tab(ui);
+    case Tab::kPlots: return draw_plots_tab(ui);
+    case Tab::kViews: return draw_views_tab(ui);
+    case Tab::kRecord: return draw_record_tab(ui);
+  }
 }
 
 void Panel::draw(const UiContext& ui, ImVec2 place, ImVec2 size) {
@@ -130,25 +154,21 @@ void Panel::draw(const UiContext& ui, ImVec2 place, ImVec2 size) {
   draw_head(ui);
   ImGui::End();
 
-  begin_pane(kTabNames[static_cast<int>(tab_)], {place.x, place.y + head},
-             {size.x, std::max(size.y - head - foot_height_, 1.F)}, {}, kBehind);
-  switch (tab_) {
-    case Tab::kTune: tune_.draw(ui); break;
-    case Tab::kShow: draw_show_tab(ui); break;
-    case Tab::kPlots: draw_plots_tab(ui); break;
-    case Tab::kViews: draw_views_tab(ui); break;
-    case Tab::kRecord: draw_record_tab(ui); break;
-  }
+  const float foot = std::round(em() + 2 * style.WindowPadding.y);
+  begin_pane(picking_ ? "presets" : kTabNames[static_cast<int>(tab_)], {place.x, place.y + head},
+             {size.x, std::max(size.y - head - foot, 1.F)}, {}, kBehind);
+  picking_ ? presets_.draw_all(ui) : draw_tab(ui);
   ImGui::End();
 
   if (ImGui::GetTime() >= health_due_ || !ui.status.transport.running) {
     health_ = ui.status.health;
     health_due_ = ImGui::GetTime() + kHealthInterval;
   }
-  // A window of its own: a notice is never scrolled away, and never moves a slider.
-  begin_pane("foot", {place.x, place.y + size.y}, {size.x, 0}, {0, 1}, kBehind);
+
+  begin_pane("foot", {place.x, place.y + size.y}, {size.x, foot}, {0, 1},
+             kBehind | ImGuiWindowFlags_NoScrollbar);
   draw_health(health_, ui.status.transport);
-  foot_height_ = ImGui::GetWindowHeight();
+
   ImGui::End();
 }
 

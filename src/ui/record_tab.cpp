@@ -5,6 +5,7 @@
 
 #include "support/numeric.hpp"
 #include "support/text.hpp"
+#include "ui/readable.hpp"
 #include "ui/tabs.hpp"
 #include "ui/widgets.hpp"
 
@@ -88,9 +89,12 @@ void draw_film(ExportSettings& film) {
 
 void draw_export(const UiContext& ui) {
   coloured_text("Export", kAccent);
-  wrapped_text(
-      fmt::format("Every frame, with {} particles, in the background.", ui.settings.params.particles),
-      ImGuiCol_TextDisabled);
+  if (ui.status.source.stream && !ui.status.exported)
+    return wrapped_text("A stream or a camera cannot be read a second time. Record it as it plays.",
+                        ImGuiCol_TextDisabled);
+  wrapped_text(fmt::format("Every frame, with {} particles, in the background.",
+                           with_thousands(ui.settings.params.particles)),
+               ImGuiCol_TextDisabled);
   draw_range(ui);
   draw_film(ui.settings.film);
   ImGui::Spacing();

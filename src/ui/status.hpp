@@ -52,6 +52,10 @@ struct Status {
   };
 
   SourceInfo source;
+  std::optional<std::string> loading;  ///< The name of what is being opened, once that has taken a while.
+  bool blank = false;                  ///< Nothing has been opened yet.
+  int list_index = 0;                  ///< From 0.
+  int list_size = 0;
   Transport transport;
   bool frozen = false;
   Health health;
@@ -66,6 +70,7 @@ struct Status {
   bool can_redo = false;
   std::span<const std::string> preset_names;
   std::span<const std::filesystem::path> recent_files;
+  std::span<const std::filesystem::path> unsaved_looks;  ///< The newest first.
   std::span<const std::string> font_names;
 
   std::optional<Recording> recording;

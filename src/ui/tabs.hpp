@@ -3,13 +3,14 @@
 #include <string>
 
 #include "ui/context.hpp"
+#include "ui/preset_picker.hpp"
 
 namespace sandreel {
 
 /// A control for each parameter of the present mode, made from the parameter table.
 class TuneTab {
  public:
-  void draw(const UiContext& ui);
+  void draw(const UiContext& ui, PresetPicker& presets);
 
  private:
   void draw_control(const ParamSpec& spec, const UiContext& ui);

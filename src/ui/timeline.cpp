@@ -55,7 +55,28 @@ void draw_speed(const UiContext& ui) {
   ImGui::EndCombo();
 }
 
-void draw_right_side(const UiContext& ui) {
+void draw_list_place(const UiContext& ui) {
+  const float height = ImGui::GetFrameHeight();
+  if (icon_button("previous", Icon::kPrevious, "The previous file (<)", {height, height}))
+    ui.send(FileAction::kSkip, -1);
+  ImGui::SameLine(0, 0);
+  ImGui::AlignTextToFramePadding();
+  ImGui::Text("%d of %d", ui.status.list_index + 1, ui.status.list_size);
+  tooltip(ui.status.source.name);
+  ImGui::SameLine(0, 0);
+  if (icon_button("next", Icon::kNext, "The next file (>)", {height, height})) ui.send(FileAction::kSkip, 1);
+  ImGui::SameLine();
+}
+
+std::string time_text(const Status& status) {
+  if (status.blank) return "";
+  const std::string time = format_time(status.transport.time);
+  if (status.source.stream)
+    return time + (status.transport.ended ? ", ended" : status.transport.live ? ", live" : ", a stream");
+  return status.source.duration ? time + " / " + format_time(*status.source.duration) : time;
+}
+
+void draw_right_side(const UiContext& ui, const std::function<void()>& draw_open) {
   const PlayControls& controls = ui.status.transport.controls;
   const float height = ImGui::GetFrameHeight();
   if (icon_button("mute", controls.muted ? Icon::kMuted : Icon::kSound, "Mute (m)", {height, height}))
@@ -66,20 +87,24 @@ void draw_right_side(const UiContext& ui) {
     ui.send(ControlAction::kSetVolume, *fraction * kMaxVolume);
   tooltip(fmt::format("Volume {} (9 and 0)", controls.volume));
   ImGui::SameLine(0, em(0.8F));
-  draw_speed(ui);
+  const bool stream = ui.status.source.stream;
+  stream ? ImGui::Dummy({em(3.6F), height}) : draw_speed(ui);
   ImGui::SameLine();
-  if (toggle("Loop", "Start again at the end (Shift+L)", controls.loop, em(3.6F)))
+  if (stream && ui.status.list_size < 2) {
+    ImGui::Dummy({em(3.6F), height});
+  } else if (toggle("Loop", "Start again at the end (Shift+L)", controls.loop, em(3.6F))) {
     ui.send(ControlAction::kToggleLoop);
+  }
   ImGui::SameLine();
-  if (button("Open", "Open a video or a preset (o), or drop one on the window", true, em(3.6F)))
-    ui.send(GuiAction::kChooseFile);
+  draw_open();
   ImGui::SameLine();
   if (button("?", "The keys and the mouse", true, button_width(1))) ui.send(GuiAction::kToggleHelp);
 }
 
 }  // namespace
 
-void draw_timeline(const UiContext& ui, CueMarks& marks, ImVec2 place, ImVec2 size) {
+void draw_timeline(const UiContext& ui, CueMarks& marks, const std::function<void()>& draw_open, ImVec2 place,
+                   ImVec2 size) {
   const Status& status = ui.status;
   begin_pane("timeline", place, size, {},
              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
@@ -89,15 +114,15 @@ void draw_timeline(const UiContext& ui, CueMarks& marks, ImVec2 place, ImVec2 si
                   "Pause or play (Space)", {height, height}))
     ui.send(ControlAction::kTogglePause);
   ImGui::SameLine();
-  const std::string total = status.source.duration ? " / " + format_time(*status.source.duration) : "";
+  if (status.list_size > 1) draw_list_place(ui);
   ImGui::AlignTextToFramePadding();
-  ImGui::TextUnformatted((format_time(status.transport.time) + total).c_str());
+  ImGui::TextUnformatted(time_text(status).c_str());
   ImGui::SameLine(0, em(0.8F));
   const bool roomy = size.x > em(kMinWidthForAll);
   draw_seek_bar(ui, marks, ImGui::GetContentRegionAvail().x - (roomy ? em(kRightSideWidth) : 0));
   if (roomy) {
     ImGui::SameLine(0, em(0.8F));
-    draw_right_side(ui);
+    draw_right_side(ui, draw_open);
   }
   ImGui::End();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <imgui.h>
+#include <functional>
 
 #include "ui/context.hpp"
 #include "ui/cue_marks.hpp"
@@ -8,6 +9,7 @@
 namespace sandreel {
 
 /// The bar along the window's lower edge: play and pause, the place in the video, speed, loop and sound.
-void draw_timeline(const UiContext& ui, CueMarks& marks, ImVec2 place, ImVec2 size);
+void draw_timeline(const UiContext& ui, CueMarks& marks, const std::function<void()>& draw_open, ImVec2 place,
+                   ImVec2 size);
 
 }  // namespace sandreel

@@ -7,17 +7,20 @@
 #include <utility>
 
 #include "draw/palettes.hpp"
+#include "params/colours.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
+#include "ui/readable.hpp"
 #include "ui/tabs.hpp"
 #include "ui/widgets.hpp"
 
 namespace sandreel {
 namespace {
 
-constexpr std::array<std::string_view, 14> kFirstControls{
-    "simulation", "particles",      "stiffness",    "damping",   "substeps", "hold",    "separation",
-    "alignment",  "flock_cohesion", "cruise_speed", "turn_rate", "palette",  "colours", "background"};
+constexpr std::array<std::string_view, 15> kFirstControls{
+    "palette",   "particles",  "hold",       "stiffness",      "damping",
+    "substeps",  "separation", "alignment",  "flock_cohesion", "cruise_speed",
+    "turn_rate", "invert",     "simulation", "colours",        "background"};
 constexpr float kResetWidth = 1.5F;  // lines
 
 /// Maps a range to a slider. A logarithmic one that starts at 0 is linear near there.
@@ -58,6 +61,41 @@ std::string help_of(const ParamSpec& spec) {
   return fmt::format("{}\n{}: {} {}", spec.help, spec.name, spec.range(), spec.unit);
 }
 
+/// The ground, and on it the grains' colours from the darkest to the palest.
+void draw_swatch(const Look& look, ImVec2 low, ImVec2 high) {
+  const auto ink = [](glm::vec3 colour) { return ImGui::GetColorU32({colour.r, colour.g, colour.b, 1}); };
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRectFilled(low, high, ink(unpack(ground_of(look))));
+  const Shades shades = shades_of(look);
+  const float margin = std::round(em(0.2F));
+  constexpr int kPatches = 5;
+  const float width = (high.x - low.x - 2 * margin) / kPatches;
+  for (int k = 0; k < kPatches; ++k) {
+    canvas.AddRectFilled({low.x + margin + width * to_float(k), low.y + margin},
+                         {low.x + margin + width * to_float(k + 1), high.y - margin},
+                         ink(shades[k * (kShades - 1) / (kPatches - 1)]));
+  }
+}
+
+void draw_palettes(const ParamSpec& spec, Params& params) {
+  const float width =
+      std::max((ImGui::GetContentRegionAvail().x + em(0.2F)) / to_float(spec.choices.size()) - em(0.2F), 1.F);
+  for (const char* name : spec.choices) {
+    Params chosen = params;
+    set_param(chosen, spec.name, name);
+    if (name != spec.choices.front()) ImGui::SameLine(0, em(0.2F));
+    const bool clicked = ImGui::InvisibleButton(name, {width, std::round(em(1.7F))});
+    draw_swatch(chosen, ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    const bool current = chosen.palette == params.palette && params.colours.empty();
+    ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                        ImGui::GetColorU32(current ? ImGuiCol_CheckMark : ImGuiCol_Border), 0,
+                                        0, current ? em(0.13F) : 1);
+    tooltip(fmt::format("The palette {}", name));
+    if (clicked) params = chosen;
+  }
+  ImGui::Spacing();
+}
+
 void draw_reset(const ParamSpec& spec, const UiContext& ui) {
   const Params& preset = ui.status.preset.params;
   if (spec.same(ui.settings.params, preset)) return;
@@ -76,9 +114,10 @@ void TuneTab::draw_entry(const ParamSpec& spec, const UiContext& ui) {
   const bool entered = text_field("##typed", typed_);
   if (!entered && !ImGui::IsItemDeactivated()) return;
   typing_ = nullptr;
-  if (typed_ == spec.format(ui.settings.params)) return;
+  const double shown = spec.get(ui.settings.params);
+  if (typed_ == readable_value(spec, shown)) return;
   try {
-    set_param(ui.settings.params, spec.name, typed_);
+    set_param(ui.settings.params, spec.name, plain_value(spec, shown, typed_));
   } catch (const UsageError& problem) {
     ui.send(ViewerAction::kShowError, problem.what());
   }
@@ -97,15 +136,13 @@ void TuneTab::draw_number(const ParamSpec& spec, const UiContext& ui) {
   if (typing_ == &spec) {
     draw_entry(spec, ui);
   } else {
-    const double value = spec.get(params);
-    const std::string number = value < 1000 ? fmt::format("{:.4g}", value) : fmt::format("{:.0f}", value);
+    const std::string shown = readable_value(spec, spec.get(params));
     ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {1, 0});
     ImGui::PushStyleColor(ImGuiCol_Button, 0);
     ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
-    if (ImGui::Button(fmt::format("{}{}{}###value", number, *spec.unit == '\0' ? "" : " ", spec.unit).c_str(),
-                      {-em(kResetWidth), 0})) {
+    if (ImGui::Button((shown + "###value").c_str(), {-em(kResetWidth), 0})) {
       typing_ = &spec;
-      typed_ = spec.format(params);
+      typed_ = shown;
       focus_ = true;
     }
     ImGui::PopStyleColor(2);
@@ -127,6 +164,8 @@ void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
   ImGui::PushID(spec.name);
   if (spec.kind() == ParamKind::kFloat || spec.kind() == ParamKind::kInteger) {
     draw_number(spec, ui);
+  } else if (spec.name == std::string_view("palette")) {
+    draw_palettes(spec, ui.settings.params);
   } else if (spec.kind() == ParamKind::kColours) {
     label(spec.name, spec.help, em(kResetWidth));
     Params& params = ui.settings.params;
@@ -152,7 +191,8 @@ void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
   ImGui::PopID();
 }
 
-void TuneTab::draw(const UiContext& ui) {
+void TuneTab::draw(const UiContext& ui, PresetPicker& presets) {
+  presets.draw_numbered(ui);
   const Params shown = ui.settings.params;
   for (const std::string_view name : kFirstControls) {
     const ParamSpec& spec = *std::ranges::find(param_table(), name, &ParamSpec::name);

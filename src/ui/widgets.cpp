@@ -20,6 +20,12 @@ void draw_icon(Icon icon, ImVec2 centre, ImU32 ink) {
     case Icon::kPause:
       canvas.AddRectFilled(at(-0.35F, -0.4F), at(-0.1F, 0.4F), ink);
       return canvas.AddRectFilled(at(0.1F, -0.4F), at(0.35F, 0.4F), ink);
+    case Icon::kPrevious:
+      canvas.AddRectFilled(at(-0.38F, -0.3F), at(-0.25F, 0.3F), ink);
+      return canvas.AddTriangleFilled(at(-0.25F, 0), at(0.3F, -0.32F), at(0.3F, 0.32F), ink);
+    case Icon::kNext:
+      canvas.AddRectFilled(at(0.25F, -0.3F), at(0.38F, 0.3F), ink);
+      return canvas.AddTriangleFilled(at(-0.3F, -0.32F), at(0.25F, 0), at(-0.3F, 0.32F), ink);
     case Icon::kReset:
       canvas.PathArcTo(centre, em(0.32F), -2.2F, 2.8F, 12);
       canvas.PathStroke(ink, 0, em(0.1F));

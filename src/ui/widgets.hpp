@@ -44,7 +44,7 @@ bool toggle(const char* name, const char* help, bool on, float width = 0);
 /// The width of each of so many buttons that fill a line.
 float button_width(int buttons);
 
-enum class Icon { kPlay, kPause, kReset, kSound, kMuted };
+enum class Icon { kPlay, kPause, kPrevious, kNext, kReset, kSound, kMuted };
 bool icon_button(const char* id, Icon icon, const std::string& help, ImVec2 size);
 
 /// A thin slider that is filled up to `fraction`. Returns the fraction that the user has just moved it to.

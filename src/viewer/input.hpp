@@ -3,6 +3,7 @@
 #include <atomic>
 #include <filesystem>
 #include <future>
+#include <list>
 #include <memory>
 #include <optional>
 
@@ -20,45 +21,69 @@ namespace sandreel {
 struct Input {
   std::shared_ptr<LiveSource> source;
   Video video;
-  std::optional<std::filesystem::path> path;  ///< The built-in demo has none.
+  std::optional<std::filesystem::path> path;  ///< Or a link. The built-in demo has none.
   PlayRange range;
   Size size{};                       ///< Of its frames.
   std::optional<Footage> footage{};  ///< If it was looked at.
   std::optional<Title> title{};
+  std::optional<bool> mirror{};  ///< As it was asked for.
+  bool in_list = false;          ///< It is one of several.
+  bool blank = false;            ///< It stands in until the first input has been opened, and never plays.
+};
+
+/// How an input is to be played.
+struct InputChoices {
+  Tracks tracks{};
+  std::optional<bool> mirror{};
+  double start = 0;
+  std::optional<double> duration{};
+  bool ends_stills = false;  ///< Without a duration, a still picture is otherwise held for good.
+  bool in_list = false;
 };
 
 /// The source starts paused. `physics` decides how finely its frames are read.
-Input open_for_play(const Video& video, const std::optional<std::filesystem::path>& path, PlayRange range,
-                    const Physics& physics);
+Input open_for_play(const Video& video, const std::optional<std::filesystem::path>& path,
+                    const InputChoices& choices, const Physics& physics);
+
+/// A source of frames of another size.
+std::shared_ptr<LiveSource> make_source(const Video& video, Size size, PlayRange range);
 
 /// The size at which frames are read for these physics.
 Size frame_size(const Video& video, const Physics& physics);
 
-/// Opens files in the background, while the current one plays on.
+/// For a window that has nothing to play yet.
+Video blank_video();
+
+/// Opens inputs in the background, while the current one plays on.
 class Opener {
  public:
   /// With `judges`, it also finds what kind of footage each is.
   Opener(Messages& messages, bool judges) : messages_(messages), judges_(judges) {}
   Opener(const Opener&) = delete;
   Opener& operator=(const Opener&) = delete;
-  ~Opener() { cancelled_ = true; }
+  ~Opener() { cancel(); }
 
   /// It cancels any earlier request.
-  void open(const std::filesystem::path& path);
+  void open(const std::filesystem::path& name, const InputChoices& choices, const Physics& physics);
+  void cancel();
 
   /// Call it often. It returns the input once that has a frame to show, and throws Error for one that cannot
   /// be played.
-  std::optional<Input> poll(const Physics& physics);
+  std::optional<Input> poll();
+
+  /// The name of what is being opened, once that is slow enough to be worth showing.
+  [[nodiscard]] std::optional<std::string> loading() const;
 
  private:
   Messages& messages_;
   bool judges_;
-  std::optional<std::filesystem::path> wanted_;
-  std::filesystem::path path_;  ///< Of the one that is being opened.
-  double tell_at_ = 0;          ///< The wall time at which to say that it is slow.
-  std::atomic<bool> cancelled_ = false;
+  std::filesystem::path name_;
+  double began_ = 0;  ///< Wall time.
+  bool told_ = false;
+  std::shared_ptr<std::atomic<bool>> cancelled_ = std::make_shared<std::atomic<bool>>();
   std::future<Input> opening_;
   std::optional<Input> opened_;
+  std::list<std::future<void>> closing_;  ///< What was cancelled, which takes a moment to end.
 };
 
 }  // namespace sandreel

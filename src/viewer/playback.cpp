@@ -14,10 +14,11 @@ Playback::Playback(std::unique_ptr<Solver> solver, const Params& params)
 }
 
 void Playback::open(Input input, const Params& params) {
+  const bool flows = input_.source && !input_.blank && params.opening == Opening::kFormed;
   if (input_.source) pause();  // the worker keeps the old source until its step is done
   input_ = std::move(input);
   send({params, settings_.views, false, false, settings_.shape});
-  worker_.set_source(input_.source, Handover::kRestart);
+  worker_.set_source(input_.source, flows ? Handover::kKeepParticles : Handover::kRestart);
   unwritten_.clear();
   playhead_.clear();
   has_states_ = false;
@@ -28,11 +29,13 @@ void Playback::open(Input input, const Params& params) {
 /// Starting libmpv again costs a break in the sound, so frames get finer only for a real gain.
 void Playback::refine(const Physics& physics) {
   constexpr double kMinGain = 1.1;
-  if (starting_ || frame_size(input_.video, physics).height < kMinGain * input_.size.height) return;
+  const Size size = frame_size(input_.video, physics);
+  if (starting_ || source().info().stream || size.height < kMinGain * input_.size.height) return;
   const Transport now = source().transport();
   if (now.ended) return;
-  Input finer = open_for_play(input_.video, input_.path, input_.range, physics);
-  finer.title = input_.title;
+  Input finer = input_;
+  finer.size = size;
+  finer.source = make_source(finer.video, size, finer.range);
   if (finer.source->info().seekable) finer.source->seek(now.time);
   finer.source->control([&](PlayControls& controls) { controls = now.controls; });
   pause();
@@ -45,6 +48,7 @@ void Playback::refine(const Physics& physics) {
 Transport Playback::transport() const {
   Transport transport = source().transport();
   transport.controls.paused = transport.controls.paused && !starting_;
+  transport.controls.loop = loops_;
   return transport;
 }
 
@@ -52,8 +56,11 @@ void Playback::control(const ControlEdit& edit) {
   bool playing = false;
   source().control([&](PlayControls& controls) {
     controls.paused = controls.paused && !starting_;
+    controls.loop = loops_;
     edit(controls);
-    playing = !controls.paused;
+    loops_ = controls.loop;
+    controls.loop = loops_ && !input_.in_list;
+    playing = !controls.paused || input_.blank;
     starting_ = starting_ && playing;
     controls.paused = !playing || starting_;
   });
@@ -61,7 +68,7 @@ void Playback::control(const ControlEdit& edit) {
 }
 
 void Playback::pause() {
-  starting_ = false;
+  starting_ = input_.blank;
   source().control([](PlayControls& controls) { controls.paused = true; });
 }
 
@@ -95,7 +102,7 @@ void Playback::send(const WorkerSettings& settings) {
 }
 
 const Moment& Playback::advance(const DisplayTiming& timing) {
-  if (starting_ && first_shown_ && timing.wall > *first_shown_ + kLiveFormingSeconds) {
+  if (starting_ && !input_.blank && first_shown_ && timing.wall > *first_shown_ + kLiveFormingSeconds) {
     starting_ = false;
     source().control([](PlayControls& controls) { controls.paused = false; });
   }

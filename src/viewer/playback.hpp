@@ -16,7 +16,8 @@ class Playback {
  public:
   Playback(std::unique_ptr<Solver> solver, const Params& params);
 
-  /// Replaces the input, and starts the particles again. Nothing else may be called before there is one.
+  /// Replaces the input. The particles flow into it, unless it is to have an opening. Nothing else may be
+  /// called before there is one.
   void open(Input input, const Params& params);
 
   /// Reads the input again with finer frames, if these physics need them. The particles carry on.
@@ -65,6 +66,7 @@ class Playback {
   bool has_states_ = false;  ///< Of this input. Until it has, the last picture of the previous one stays.
   std::optional<double> first_shown_;
   bool starting_ = true;
+  bool loops_ = false;  ///< In a list, it is not the source that loops.
 };
 
 }  // namespace sandreel

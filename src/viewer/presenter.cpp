@@ -11,9 +11,14 @@ namespace sandreel {
 DrawnPicture Presenter::describe(const Moment& moment, double wall,
                                  std::function<ColourPicture(bool)> read_pixels) const {
   const Playback& playback = parts_.playback;
-  return {
-      wall,          moment.time(),         playback.input().video, playback.transport(), playback.starting(),
-      parts_.params, std::move(read_pixels)};
+  return {wall,
+          moment.time(),
+          playback.input().video,
+          playback.transport(),
+          playback.starting(),
+          playback.input().in_list,
+          parts_.params,
+          std::move(read_pixels)};
 }
 
 void Presenter::present(const Moment& moment, double drawn_at) {
@@ -46,7 +51,8 @@ void Presenter::play_unseen() {
   const double now = unseen_timing_.wall = wall_time();
   const Moment moment = parts_.playback.advance(unseen_timing_);
   const Transport transport = parts_.playback.transport();
-  const bool over = quit_requested() || (transport.ended && parts_.options.exit_at_end);
+  const bool over =
+      quit_requested() || (transport.ended && parts_.options.exit_at_end && !parts_.playback.input().in_list);
   parts_.log.tick(now, transport.running);
   if (moment.state.snapshot && !over &&
       (parts_.recordings.needs_picture(now) || !moment.same_as(parts_.log.on_screen())))

@@ -1,5 +1,6 @@
 #include "viewer/render_call.hpp"
 
+#include <SDL_clipboard.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -11,7 +12,9 @@
 #include "film/names.hpp"
 #include "film/plan.hpp"
 #include "params/preset.hpp"
+#include "platform/input_names.hpp"
 #include "store/presets.hpp"
+#include "support/error.hpp"
 
 namespace sandreel {
 namespace {
@@ -75,6 +78,7 @@ RenderOptions export_options(const Params& show, const ExportSettings& film, con
   options.gpu = std::move(gpu);
   options.video = playback.input().path;
   options.tracks = video.tracks;
+  options.mirror = playback.input().mirror;
   options.output = default_name(video.file.name(), film.extension);
   const FilmFormat format = film_format(*options.output);
 
@@ -103,8 +107,10 @@ std::string render_call(const RenderOptions& options, bool with_count,
     words.insert(words.end(), {flag, fmt::format("{}", value)});
   };
   std::error_code ignored;
-  if (options.video)
-    words.push_back(std::filesystem::absolute(*options.video, ignored).lexically_normal().string());
+  if (const std::optional<std::filesystem::path>& name = options.video)
+    words.push_back(is_link(*name) || *name == "-"
+                        ? *name
+                        : std::filesystem::absolute(*name, ignored).lexically_normal());
   if (options.output) add("-o", options.output->filename().string());
   if (options.title) words.push_back("--text=" + options.title->words);
   if (options.title && !options.title->font.empty()) add("--font", options.title->font);
@@ -121,6 +127,7 @@ std::string render_call(const RenderOptions& options, bool with_count,
   if (options.seed != RenderOptions{}.seed) add("--seed", options.seed);
   if (options.tracks.picture) add("--video-track", *options.tracks.picture);
   if (options.tracks.sound) add("--sound-track", *options.tracks.sound);
+  if (options.mirror) words.emplace_back(*options.mirror ? "--mirror" : "--no-mirror");
   if (options.start > 0) add("--start", options.start);
   if (options.duration) add("--duration", *options.duration);
   if (options.size) add("--size", fmt::format("{}x{}", options.size->width, options.size->height));
@@ -131,6 +138,21 @@ std::string render_call(const RenderOptions& options, bool with_count,
   if (options.target_bytes) add("--target-size", fmt::format("{}MB", *options.target_bytes / 1e6));
   std::ranges::transform(words, words.begin(), for_shell);
   return fmt::format("{}", fmt::join(words, " "));
+}
+
+void copy_call(const RenderOptions& options, bool with_count, Messages& messages) {
+  const std::filesystem::path show_file = options.params.cues.empty() ? "" : new_show_path();
+  if (!show_file.empty()) save_show(show_file, options.params, false);
+  const std::string call = render_call(options, with_count, show_file);
+  SDL_SetClipboardText(call.c_str());
+  messages.info("copied: " + call);
+}
+
+void start_export(const RenderOptions& options, const Input& input, Exporter& exporter) {
+  if (input.blank) throw Error("there is nothing to export yet");
+  if (input.video.file.feed)
+    throw Error("a stream or a camera cannot be read again for an export; r records it");
+  exporter.start(options, options.title ? open_input(options) : input.video);
 }
 
 }  // namespace sandreel

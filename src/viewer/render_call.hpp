@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "film/exporter.hpp"
 #include "film/options.hpp"
 #include "ui/context.hpp"
 #include "viewer/playback.hpp"
@@ -19,5 +20,9 @@ RenderOptions export_options(const Params& show, const ExportSettings& film, con
 /// `with_count` states the count even if it is the preset's.
 std::string render_call(const RenderOptions& options, bool with_count = false,
                         const std::filesystem::path& show_file = {});
+
+/// Puts that on the clipboard; a show is saved for it. Both throw Error.
+void copy_call(const RenderOptions& options, bool with_count, Messages& messages);
+void start_export(const RenderOptions& options, const Input& input, Exporter& exporter);
 
 }  // namespace sandreel

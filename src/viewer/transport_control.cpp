@@ -14,6 +14,7 @@ namespace {
 
 constexpr double kMaxSoundDelay = 10;  // seconds
 constexpr double kShortestLoop = 0.1;
+constexpr const char* kOnlyAsItComes = "A stream or a camera plays only as it comes";
 
 std::string mark(double time, PlayControls& controls) {
   if (controls.mark_b) {
@@ -76,6 +77,10 @@ std::string change(ControlAction action, double value, double time, PlayControls
 }  // namespace
 
 void control_transport(ControlAction action, double value, Playback& playback, Messages& messages) {
+  const bool stream = playback.source().info().stream;
+  if (stream && (action == ControlAction::kScaleSpeed || action == ControlAction::kSetSpeed ||
+                 action == ControlAction::kMark))
+    return messages.echo(kOnlyAsItComes);
   const double time = playback.transport().time;
   std::string echo;
   playback.control([&](PlayControls& controls) { echo = change(action, value, time, controls); });
@@ -83,6 +88,9 @@ void control_transport(ControlAction action, double value, Playback& playback, M
 }
 
 void control_transport(PlayAction action, double value, Playback& playback, Messages& messages) {
+  if (playback.source().info().stream && action != PlayAction::kToggleFreeze &&
+      action != PlayAction::kSingleStep)
+    return messages.echo(kOnlyAsItComes);
   switch (action) {
     case PlayAction::kSeekTo: seek(value, playback); break;
     case PlayAction::kSeekBy:

@@ -5,10 +5,12 @@
 
 #include "params/preset.hpp"
 #include "params/show.hpp"
+#include "platform/file_names.hpp"
 #include "store/presets.hpp"
 #include "support/channel.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace sandreel {
 namespace {
@@ -24,6 +26,7 @@ std::string shown_name(const std::filesystem::path& name_or_path) { return name_
 Tuning::Tuning(const PlayOptions& options, bool may_use_gpu, Params& params, Messages& messages)
     : params_(params),
       messages_(messages),
+      given_(params),
       reading_margin_(may_use_gpu ? 10 : std::clamp(available_cores() / 2, 1, 4)) {
   apply({params, {shown_name(options.preset), options.preset_params}, options.preset_file});
   list_presets(saved_preset_names());
@@ -39,7 +42,8 @@ void Tuning::start_counting() {
 void Tuning::observe(const StepCost& step) {
   if (!counting_ || !finder_ || params_ != current_.params) return;
   finder_->observe(step);
-  params_.particles = current_.params.particles = current_.preset.params.particles = finder_->count();
+  params_.particles = given_.particles = current_.params.particles = current_.preset.params.particles =
+      finder_->count();
 }
 
 Physics Tuning::physics_to_read_for() const {
@@ -76,13 +80,46 @@ void Tuning::save(const std::string& name, bool replace) {
   });
 }
 
+void Tuning::save_as(const std::filesystem::path& path) {
+  finish();
+  commit_changes();
+  saving_ = std::async(std::launch::async, [path, params = params_] {
+    // The dialog has asked about replacing the name that it gave, and no other.
+    const bool as_given = extension_of(path) == ".toml";
+    const std::filesystem::path file = as_given ? path.string() : path.string() + ".toml";
+    const bool listed = same_file(file.parent_path(), preset_folder());
+    const std::string name = listed ? file.stem().string() : shown_name(file);
+    if (listed) return Entry{params, {name, params}, save_preset(name, params, as_given)};
+    save_show(file, params, as_given);
+    return Entry{params, {name, params}, file};
+  });
+}
+
+void Tuning::keep_changes() {
+  if (params_ == given_ || params_ == current_.preset.params) return;
+  try {
+    print_message("the unsaved look is kept in " + keep_unsaved(params_).string());
+    if (current_.file) drop_unsaved(*current_.file);
+  } catch (const Error& problem) {
+    messages_.error(fmt::format("the unsaved look is lost: {}", problem.what()));
+  }
+}
+
+void Tuning::discard_unsaved(const std::filesystem::path& path) {
+  drop_unsaved(path);
+  unsaved_ = unsaved_looks();
+}
+
 void Tuning::finish() {
   if (!saving_.valid()) return;
   try {
     const Entry saved = saving_.get();
     commit_changes();
+    if (current_.file && current_.file != saved.file) discard_unsaved(*current_.file);
     apply({params_, saved.preset, saved.file});
-    if (std::ranges::count(names_, saved.preset.name) == 0) names_.push_back(saved.preset.name);
+    if (saved.file == saved_preset_path(saved.preset.name) &&
+        std::ranges::count(names_, saved.preset.name) == 0)
+      names_.push_back(saved.preset.name);
 
     messages_.info("saved the preset to " + saved.file.value_or("").string());
   } catch (const Error& problem) {
@@ -100,6 +137,7 @@ void Tuning::follow(const AutoPreset& choices, Footage footage) {
   commit_changes();
   advance_to(
       {choices.params_for(footage), {preset_for(footage), load_preset(preset_for(footage))}, std::nullopt});
+  given_ = params_;
   if (finder_) start_counting();
   messages_.info(describe_choice(footage));
 }
@@ -181,6 +219,7 @@ void Tuning::describe(Status& status) const {
   status.preset = current_.preset;
   status.changed = params_ != current_.preset.params;
   status.preset_names = names_;
+  status.unsaved_looks = unsaved_;
   status.automatic_count = counting_;
   status.can_undo = !undo_.empty();
   status.can_redo = !redo_.empty();

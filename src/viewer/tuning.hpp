@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/count_finder.hpp"
+#include "store/presets.hpp"
 #include "support/messages.hpp"
 #include "ui/status.hpp"
 #include "viewer/viewer.hpp"
@@ -28,7 +29,12 @@ class Tuning {
 
   /// Writes the preset in the background; `finish` waits for that.
   void save(const std::string& name, bool replace);
+  void save_as(const std::filesystem::path& path);
   void finish();
+
+  /// For quitting: if the user has changed the look and not saved it, it is kept to be offered the next time.
+  void keep_changes();
+  void discard_unsaved(const std::filesystem::path& path);
 
   /// Takes the preset for new footage, unless the user has picked or changed anything since the last choice.
   void follow(const AutoPreset& choices, Footage footage);
@@ -82,6 +88,8 @@ class Tuning {
   Params& params_;
   Messages& messages_;
   Entry current_;
+  Params given_;  ///< By the command line, or by the choice of `auto`.
+  std::vector<std::filesystem::path> unsaved_ = unsaved_looks();
   float last_hold_ = 1;
   bool picked_ = false;                ///< The user has loaded a preset.
   std::optional<CountFinder> finder_;  ///< If the user has named no preset and no count.

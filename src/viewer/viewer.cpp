@@ -1,6 +1,5 @@
 #include "viewer/viewer.hpp"
 
-#include <SDL_clipboard.h>
 #include <SDL_events.h>
 
 #include <algorithm>
@@ -11,11 +10,12 @@
 #include "params/preset.hpp"
 #include "params/show.hpp"
 #include "platform/events.hpp"
+#include "platform/input_names.hpp"
 #include "platform/quitting.hpp"
 #include "platform/system.hpp"
 #include "platform/window.hpp"
 #include "store/presets.hpp"
-#include "store/recent_files.hpp"
+#include "store/user_settings.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
 #include "support/parallel.hpp"
@@ -23,14 +23,19 @@
 #include "support/wall_clock.hpp"
 #include "ui/gui.hpp"
 #include "ui/keys.hpp"
+#include "viewer/choosing.hpp"
 #include "viewer/director.hpp"
 #include "viewer/painter.hpp"
 #include "viewer/play_log.hpp"
 #include "viewer/playback.hpp"
+#include "viewer/playlist.hpp"
 #include "viewer/pointer.hpp"
 #include "viewer/presenter.hpp"
+#include "viewer/previews.hpp"
+#include "viewer/problems.hpp"
 #include "viewer/render_call.hpp"
 #include "viewer/solver_picker.hpp"
+#include "viewer/start.hpp"
 #include "viewer/transport_control.hpp"
 #include "viewer/tuning.hpp"
 
@@ -40,30 +45,10 @@ namespace {
 constexpr double kRedrawAfterInput = 0.2;  // seconds for which the controls are redrawn after an event
 constexpr double kIdleRedraw = 0.5;
 
-Size window_size(const PlayOptions& options, float aspect, float scale) {
-  if (options.size) return *options.size;
-  const Size margins = options.no_panel ? Size{} : Gui::margins(scale);
-  const Size screen = Display::usable_size();
-  const Size picture =
-      fit(aspect, {std::clamp(screen.width - margins.width - 10, 160, round_to_int(1280 * scale)),
-                   std::clamp(screen.height - margins.height - 40, 120, round_to_int(720 * scale))});
-  const int for_panel = options.no_panel ? 0 : std::min(round_to_int(600 * scale), screen.height - 40);
-  return {std::max(picture.width, margins.width) + margins.width,
-          std::max(picture.height + margins.height, for_panel)};
-}
-
-PlayRange play_range(const PlayOptions& options, const Video& video) {
-  PlayRange range{.start = video.still ? 0 : options.start};
-  if (options.duration || (video.still && options.exit_at_end)) {
-    range.end = range.start + options.duration.value_or(kStillSeconds);
-  }
-  return range;
-}
-
 /// The main thread's loop: takes input, picks the state that is due, and draws it.
 class Viewer {
  public:
-  Viewer(const PlayOptions& options, const Video& video, const Display& display)
+  Viewer(const PlayOptions& options, const Start& start, const Display& display)
       : options_(options),
         show_(options.params),
         settings_{.params = options.params,
@@ -73,21 +58,24 @@ class Viewer {
                   .font = options.title.value_or(Title{}).font},
         log_(options),
         scale_(options.ui_scale.value_or(Display::scale())),
-        window_(display, "sandreel", window_size(options, video.aspect, scale_),
+        window_(display, "sandreel",
+                starting_size(options, remembered_, start.video ? start.video->aspect : kTitleAspect, scale_),
                 options.fullscreen ? Window::Style::kFullscreen : Window::Style::kNormal),
         threads_(options.threads.value_or(available_cores())),
         painter_(window_, options.renderer),
-        gui_(window_.handle(), scale_, !options.no_panel, window_.software_gl()),
+        gui_(window_.handle(), scale_, !options.no_panel, window_.software_gl(), preview_of),
         tuning_(options, !window_.software_gl() && options.solver != SolverChoice::kCpu, show_, messages_),
         screenshots_(options.seed, messages_),
         recordings_(options, window_.synchronised(), messages_),
         playback_(make_switching_solver(solver_picker_.control(), options.seed), options.params) {
     if (options.record) recordings_.record_to(*options.record, options.record_panel);
-    Input input =
-        open_for_play(video, options.video, play_range(options, video), tuning_.physics_to_read_for());
+    const Physics physics = tuning_.physics_to_read_for();
+    Input input = start.video ? open_for_play(*start.video, options.video, start.list.choices, physics)
+                              : open_for_play(blank_video(), std::nullopt, {}, physics);
     input.title = options.title;
-    switch_to(std::move(input),
-              {.loop = options.loop || (!options.video && !options.exit_at_end), .muted = options.mute});
+    input.blank = !start.video;
+    start.video ? playlist_.set_current(start.list) : playlist_.open(start.list, physics);
+    switch_to(std::move(input), starting_controls(options, remembered_));
   }
 
   void run() {
@@ -112,13 +100,15 @@ class Viewer {
       presenter_.log_due_frames();
     });
     playback_.pause();
+    playlist_.cancel();
     exporter_.stop_soon();
     attempt([this] { drain(); });
     exporter_.finish();
     screenshots_.finish();
-    director_.finish();
+    director_.prepare_for(false);
     tuning_.finish();
-    recent_.finish();
+    tuning_.keep_changes();
+    remembered_.remember(resized_, new_volume_);
     if (!failure || log_.ever_shown()) attempt([this] { log_.finish(painter_.name()); });
     attempt([this] { recordings_.finish(); });
     exit_soon(failure_text);
@@ -161,11 +151,7 @@ class Viewer {
       if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) pointer_.track_modifiers(event.key);
       if (event.type == SDL_QUIT) {
         request_quit();
-      } else if (event.type == SDL_DROPFILE) {
-        commands_.push_back({ViewerAction::kOpen, 0, Owned<char, SDL_free>(event.drop.file).get()});
-      } else if (event.type == SDL_DROPTEXT) {
-        SDL_free(event.drop.file);
-      } else if (!gui_.handle(event, commands_)) {
+      } else if (!choosing_.handle(event) && !gui_.handle(event, commands_)) {
         if (const std::optional<ToolEvent> used =
                 pointer_.handle(event, layout_, settings_.params, commands_)) {
           playback_.use_tool(*used);
@@ -196,6 +182,8 @@ class Viewer {
 
   void execute(ControlAction action, const Command& command) {
     control_transport(action, command.value, playback_, messages_);
+    if (action == ControlAction::kSetVolume || action == ControlAction::kChangeVolume)
+      new_volume_ = playback_.transport().controls.volume;
   }
 
   void execute(PlayAction action, const Command& command) {
@@ -206,11 +194,37 @@ class Viewer {
     gui_.execute(action, {status(), settings_, commands_});
   }
 
+  void execute(FileAction action, const Command& command) {
+    switch (action) {
+      case FileAction::kOpen: return open(command.paths);
+      case FileAction::kPaste: return choosing_.paste();
+      case FileAction::kSkip:
+        if (playlist_.skip(round_to_int(command.value), playback_.transport().controls.loop,
+                           tuning_.physics_to_read_for()))
+          return;
+        return messages_.echo(command.value > 0 ? "There is no next file" : "There is no previous file");
+      case FileAction::kCancelLoading: playlist_.cancel(); return messages_.info("the loading was cancelled");
+      case FileAction::kChooseFiles: return choosing_.ask(DesktopDialog::Kind::kOpen, status());
+      case FileAction::kChooseFolder: return choosing_.ask(DesktopDialog::Kind::kOpenFolder, status());
+      case FileAction::kChooseSaveFile: return choosing_.ask(DesktopDialog::Kind::kSave, status());
+    }
+  }
+
+  void open(const std::vector<std::filesystem::path>& names) {
+    std::vector<std::filesystem::path> videos;
+    for (const std::filesystem::path& name : names)
+      extension_of(name) == ".toml" && !is_link(name) ? tuning_.open(name) : videos.push_back(name);
+    if (videos.empty()) return;
+    playlist_.open(
+        list_of(videos, {.mirror = options_.mirror == false ? options_.mirror : std::nullopt}, messages_),
+        tuning_.physics_to_read_for());
+    first_is_due_ = false;
+  }
+
   void execute(ViewerAction action, const Command& command) {
     switch (action) {
-      case ViewerAction::kOpen:
-        return extension_of(command.text) == ".toml" ? tuning_.open(command.text)
-                                                     : opener_.open(command.text);
+      case ViewerAction::kRestoreUnsaved: return tuning_.open(command.text);
+      case ViewerAction::kDiscardUnsaved: return tuning_.discard_unsaved(command.text);
       case ViewerAction::kToggleFullscreen: return window_.set_fullscreen(!window_.fullscreen());
       case ViewerAction::kLeaveFullscreen: return window_.set_fullscreen(false);
       case ViewerAction::kResetCamera: return reset_camera(settings_.params);
@@ -225,12 +239,13 @@ class Viewer {
       case ViewerAction::kListFonts: font_names_ = font_families(); return;
       case ViewerAction::kUndo: return tuning_.undo();
       case ViewerAction::kRedo: return tuning_.redo();
-      case ViewerAction::kCopyCall: return copy_call();
+      case ViewerAction::kCopyCall:
+        return copy_call(options_to_export(), status().automatic_count, messages_);
       case ViewerAction::kScreenshot:
         return screenshots_.request(command.value != 0 || settings_.record_panel);
       case ViewerAction::kToggleRecording:
         return recordings_.toggle(command.value != 0 || settings_.record_panel);
-      case ViewerAction::kExport: return start_export();
+      case ViewerAction::kExport: return start_export(options_to_export(), playback_.input(), exporter_);
       case ViewerAction::kCancelExport: return exporter_.cancel();
       case ViewerAction::kShowError: return messages_.error(command.text);
       case ViewerAction::kQuit: return request_quit();
@@ -251,54 +266,58 @@ class Viewer {
     Input input =
         open_for_play(open_title(title, title_aspect()), std::nullopt, {}, tuning_.physics_to_read_for());
     input.title = title;
-
+    playlist_.set_current({});
     switch_to(std::move(input), playback_.transport().controls);
   }
 
-  void start_export() {
-    const RenderOptions options = options_to_export();
-    exporter_.start(options, options.title ? open_input(options) : playback_.input().video);
-  }
-
-  void copy_call() {
-    const std::filesystem::path show_file = show_.cues.empty() ? "" : new_show_path();
-    if (!show_file.empty()) save_show(show_file, show_, false);
-    const std::string call = render_call(options_to_export(), status().automatic_count, show_file);
-    SDL_SetClipboardText(call.c_str());
-    messages_.info("copied: " + call);
-  }
-
   void switch_to(Input input, PlayControls controls) {
-    director_.prepare_for(input.video.still &&
+    director_.prepare_for(input.video.still && !input.in_list && !input.blank &&
                           (options_.pours_stills || (input.title && input.title != options_.title)));
     playback_.open(std::move(input), show_);
     controls.paused = controls.hidden = false;
     controls.mark_a = controls.mark_b = std::nullopt;
     playback_.control([&](PlayControls& fresh) { fresh = controls; });
     pointer_ = {};
-    window_.set_title(playback_.source().info().name + " - sandreel");
-    if (const std::optional<std::filesystem::path>& path = playback_.input().path) recent_.add(*path);
+    const Input& now = playback_.input();
+    window_.set_title(now.blank ? "sandreel" : playback_.source().info().name + " - sandreel");
+    if (now.path && now.video.file.local() && now.path != "-" && !now.in_list)
+      remembered_.add_recent(*now.path);
+  }
+
+  /// Throws Error if what the command line named cannot be played at all.
+  void poll_inputs() {
+    if (const std::optional<std::string> failure = playback_.source().take_failure()) {
+      if (!playlist_.several() && (options_.exit_at_end || !log_.ever_shown())) throw Error(*failure);
+      messages_.error(*failure);
+    }
+    const Transport transport = playback_.transport();
+    try {
+      if (std::optional<Input> opened = playlist_.poll(transport, tuning_.physics_to_read_for())) {
+        PlayControls controls = transport.controls;
+        if (!playback_.input().path && !playback_.input().blank)
+          controls.loop = options_.loop;  // the demo always loops
+        if (opened->footage && options_.automatic) tuning_.follow(*options_.automatic, *opened->footage);
+        switch_to(std::move(*opened), controls);
+        return;
+      }
+    } catch (const Error& problem) {
+      if (playback_.input().blank && first_is_due_) throw;
+      messages_.error(problem.what());
+    }
+    if (!options_.exit_at_end || !playlist_.idle()) return;
+    if (playback_.input().blank) throw Error("nothing was played");
+    ended_ = transport.ended;
   }
 
   /// Collects the results of background work.
   void poll() {
     const double now = wall_time();
     direct();
-    try {
-      if (std::optional<Input> opened = opener_.poll(tuning_.physics_to_read_for())) {
-        PlayControls controls = playback_.transport().controls;
-        if (!playback_.input().path) controls.loop = options_.loop;  // the demo always loops
-        if (opened->footage && options_.automatic) tuning_.follow(*options_.automatic, *opened->footage);
-
-        switch_to(std::move(*opened), controls);
-      }
-    } catch (const Error& problem) {
-      messages_.error(problem.what());
-    }
-    if (const std::optional<std::string> failure = playback_.source().take_failure()) {
-      if (options_.exit_at_end || !log_.ever_shown()) throw Error(*failure);
-      messages_.error(*failure);
-    }
+    poll_inputs();
+    if (const std::optional<std::filesystem::path> file = choosing_.poll()) tuning_.save_as(*file);
+    if (const Size size = window_.size_in_points();
+        !window_.fullscreen() && std::exchange(size_, size).value_or(size) != size)
+      resized_ = size;
     if (!Gui::in_use()) {
       if (!director_.writing()) tuning_.commit_changes();  // a take is one step to undo
       playback_.refine(tuning_.physics_to_read_for());
@@ -307,7 +326,7 @@ class Viewer {
     tuning_.watch(now);
     director_.save_if_due(now);
     direct();
-    recent_.update();
+    remembered_.update();
     exporter_.update();
     screenshots_.update();
     recordings_.update();
@@ -320,12 +339,13 @@ class Viewer {
     const DisplayTiming timing = painter_.timing(now, log_.shedding());
     const Moment moment = playback_.advance(timing);
     const Transport transport = playback_.transport();
-    ended_ = transport.ended && options_.exit_at_end;
+
     Display::keep_awake(!transport.controls.paused && !window_.minimised());
     log_.tick(now, transport.running);
     presenter_.log_due_frames();
     plot_history_.tick(now, transport, log_.on_screen());
-    report_problems(transport, moment);
+    problems_.report(playback_.source(), transport, moment,
+                     {log_.shedding(), hidden(), tuning_.will_lower_count()});
     observe_costs(transport);
     if (hidden()) return playback_.shown(now);
     if (ended_ || quit_requested()) return;  // a swap may take a second
@@ -333,8 +353,8 @@ class Viewer {
     // While states keep coming, the controls are redrawn with them and need no pictures of their own.
     const double since = now - drawn_at_;
     const bool recent_input = now < input_at_ + kRedrawAfterInput || gui_.animating();
-    const bool ticking =
-        !playback_.frozen() || exporter_.progress() || drawn_at_ < input_at_ + 2 * kIdleRedraw;
+    const bool ticking = !playback_.frozen() || exporter_.progress() || !playlist_.idle() ||
+                         drawn_at_ < input_at_ + 2 * kIdleRedraw;
     const bool controls_due =
         recent_input ? since > (transport.running ? 0.05 : std::min(timing.picture_interval, 0.03))
                      : ticking && since > kIdleRedraw;
@@ -379,31 +399,6 @@ class Viewer {
     presenter_.present(moment, drawn_at_);
   }
 
-  void report_problems(const Transport& transport, const Moment& moment) {
-    if (const std::optional<std::string> warning = playback_.source().take_warning())
-      messages_.error("warning: " + *warning);
-    if (transport.no_sound_device)
-      messages_.warn_once("sound", "no sound device was found; playing silently");
-    if (transport.frames_late)
-      messages_.warn_once(
-          "decoding", "the video cannot be decoded in time, so the picture lags; a smaller copy would help");
-    const bool far_behind = transport.running && moment.state.snapshot &&
-                            moment.state.epoch == transport.epoch &&
-                            moment.time() < transport.time - 2 * transport.controls.speed;
-    if (!tuning_.will_lower_count() &&
-        (log_.shedding() || (far_behind && !hidden() && !transport.frames_late)))
-      messages_.warn_once(
-          "speed",
-          "this machine cannot always keep up, so the simulation sheds work; fewer --particles would help");
-    const Snapshot* snapshot = moment.state.snapshot.get();
-    if (snapshot == nullptr) return;
-    if (moment.state.effort == 1) {
-      for (const Limit& limit : snapshot->stats.limits) messages_.warn_once(limit.name, advise(limit));
-    }
-    if (snapshot->tones_lost && !options_.no_panel && !std::exchange(hinted_at_tones_, true))
-      messages_.hint("For faces and ordinary footage, try the presets lightbox and mosaic.");
-  }
-
   [[nodiscard]] Status status() const {
     Status status;
     status.source = playback_.source().info();
@@ -417,7 +412,9 @@ class Viewer {
     status.preset.params = settled_at(status.preset.params, status.transport.time);
     status.writing = director_.writing();
     status.font_names = font_names_;
-    status.recent_files = recent_.paths();
+    status.recent_files = remembered_.recent();
+    status.blank = playback_.input().blank;
+    playlist_.describe(status);
     if (const Recorder* recorder = recordings_.recorder())
       status.recording = {recorder->seconds(), recorder->dropped()};
     status.exported = exporter_.progress();
@@ -433,6 +430,7 @@ class Viewer {
   Params show_;
   UiSettings settings_;
   Messages messages_;
+  UserSettings remembered_{messages_};
   Director director_{show_, settings_.params, messages_};
   std::vector<std::string> font_names_;
 
@@ -451,17 +449,23 @@ class Viewer {
   Pointer pointer_;
 
   Tuning tuning_;
-  RecentFiles recent_{messages_};
+
   Screenshots screenshots_;
   Recordings recordings_;
   Exporter exporter_{messages_};
-  Opener opener_{messages_, options_.automatic.has_value()};
+  Playlist playlist_{messages_, options_.automatic.has_value()};
+  ProblemReporter problems_{messages_};
   Playback playback_;
 
   std::vector<Command> commands_;
+  Choosing choosing_{window_, commands_};
+  std::optional<Size> size_;     ///< Of the window, when it was last not fullscreen.
+  std::optional<Size> resized_;  ///< These two only if the user has changed them.
+  std::optional<int> new_volume_;
+  bool first_is_due_ = true;  ///< The user has opened nothing in the window yet.
   double input_at_ = 0;
   double drawn_at_ = 0;
-  bool hinted_at_tones_ = false;
+
   bool ended_ = false;  ///< With --exit-at-end.
   Presenter presenter_{{options_, window_, painter_, playback_, log_, recordings_, show_, layout_}};
 };
@@ -469,15 +473,13 @@ class Viewer {
 }  // namespace
 
 void play(PlayOptions options) {
-  const Video video = open_input(options);
-  options.replaceable = check_outputs(options, options.record, options.stats);
+  const Start start = prepare_start(options);
   const Display display;  // whose failure is then all that is said
   if (options.automatic) {
-    options.preset = choose_preset(options, video);
+    options.preset = start.video ? choose_preset(options, *start.video) : std::string(kSilhouettePreset);
     options.preset_params = load_preset(options.preset);
   }
-
-  Viewer(options, video, display).run();
+  Viewer(options, start, display).run();
 }
 
 }  // namespace sandreel

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "film/options.hpp"
 #include "params/params.hpp"
@@ -10,7 +11,8 @@
 namespace sandreel {
 
 struct PlayOptions : RunOptions {
-  std::string preset;  ///< The name or the file that the parameters started from.
+  std::vector<std::filesystem::path> names;  ///< What to play in turn. `video` is set from these.
+  std::string preset;                        ///< The name or the file that the parameters started from.
   std::optional<std::filesystem::path> preset_file;
   Params preset_params;
   bool automatic_count = false;

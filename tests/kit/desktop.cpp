@@ -48,6 +48,7 @@ Screen::Screen() {
   set_variable("LSAN_OPTIONS", "detect_leaks=0");
   had_screen = true;
   set_variable("SDL_VIDEODRIVER", "x11");
+  set_variable("DBUS_SESSION_BUS_ADDRESS", "");  // so that the user's own desktop opens no dialog
   const std::string ready = home_ / "ready";
   set_variable("XDG_CONFIG_HOME", home_ / "config");
   // Tests click on fixed places, so the controls must not be laid out in whatever font the system prefers.

@@ -1,4 +1,4 @@
-"""Drop a file on an X window by the XDND protocol, as a file manager does: drop.py WINDOW FILE."""
+"""Drop files or links, one to a line, on an X window by the XDND protocol: drop.py WINDOW LINES."""
 
 import sys
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from Xlib import X, display
 from Xlib.protocol import event
 
+text = "".join(f"{Path(line).as_uri() if line[0] == '/' else line}\r\n" for line in sys.argv[2].splitlines())
 screen = display.Display()
 atom = screen.intern_atom
 target = screen.create_resource_object("window", int(sys.argv[1]))
@@ -25,7 +26,7 @@ while True:
     if asked.type == X.ClientMessage and asked.client_type == atom("XdndFinished"):
         break
     if asked.type == X.SelectionRequest:
-        asked.requestor.change_property(asked.property, asked.target, 8, f"{Path(sys.argv[2]).as_uri()}\r\n".encode())
+        asked.requestor.change_property(asked.property, asked.target, 8, text.encode())
         asked.requestor.send_event(event.SelectionNotify(
             time=asked.time, requestor=asked.requestor, selection=asked.selection, target=asked.target,
             property=asked.property))

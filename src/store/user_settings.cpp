@@ -1,4 +1,4 @@
-#include "store/recent_files.hpp"
+#include "store/user_settings.hpp"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -82,6 +82,16 @@ std::string text_of(const toml::table& table) {
   return text.str();
 }
 
+void write_settings(const Settings& settings) {
+  std::error_code ignored;
+  fs::create_directories(settings.file.parent_path(), ignored);
+  try {
+    write_whole(settings.file, text_of(settings.table), FileSet::anything());
+  } catch (const Error&) {
+    return;  // an unwritable home folder should not cause a message for every video
+  }
+}
+
 /// TOML holds only UTF-8, and a file's name may be any bytes.
 bool storable(const fs::path& path) {
   const toml::table table{{"path", path.string()}};
@@ -96,22 +106,40 @@ void put_first(const fs::path& path, std::vector<fs::path>& paths) {
 
 }  // namespace
 
-RecentFiles::RecentFiles(Messages& messages) : messages_(messages) {
+UserSettings::UserSettings(Messages& messages) : messages_(messages) {
   std::string notice;
-  if (const std::optional<Settings> settings = read_settings(notice)) paths_ = paths_in(settings->table);
+  const std::optional<Settings> settings = read_settings(notice);
   if (!notice.empty()) messages.error(notice);
+  if (!settings) return;
+  const toml::table& table = settings->table;
+  paths_ = paths_in(table);
+  const Size size{table["window"][0].value_or(0), table["window"][1].value_or(0)};
+  if (size.width > 0 && size.height > 0) window_ = size;
+  volume_ = table["volume"].value<int>();
 }
 
-void RecentFiles::add(const fs::path& path) {
+void UserSettings::remember(std::optional<Size> window, std::optional<int> volume) {
+  finish();
+  if (!window && !volume) return;
+  std::string notice;
+  std::optional<Settings> settings = read_settings(notice);
+  if (!notice.empty()) messages_.error(notice);
+  if (!settings) return;
+  if (window) settings->table.insert_or_assign("window", toml::array{window->width, window->height});
+  if (volume) settings->table.insert_or_assign("volume", *volume);
+  write_settings(*settings);
+}
+
+void UserSettings::add_recent(const fs::path& path) {
   std::error_code problem;
   const fs::path whole = fs::absolute(path, problem).lexically_normal();
   if (problem || !storable(whole)) return;
   finish();
   put_first(whole, paths_);
-  saving_ = std::async(std::launch::async, &RecentFiles::save, paths_);
+  saving_ = std::async(std::launch::async, &UserSettings::save, paths_);
 }
 
-RecentFiles::Saved RecentFiles::save(std::vector<fs::path> paths) {
+UserSettings::Saved UserSettings::save(std::vector<fs::path> paths) {
   const fs::path newest = paths.front();
   Saved saved{std::move(paths), ""};
   std::optional<Settings> settings = read_settings(saved.notice);  // another window may have added to it
@@ -122,21 +150,15 @@ RecentFiles::Saved RecentFiles::save(std::vector<fs::path> paths) {
   toml::array recent;
   for (const fs::path& each : saved.paths) recent.push_back(each.string());
   settings->table.insert_or_assign("recent", recent);
-  std::error_code ignored;
-  fs::create_directories(settings->file.parent_path(), ignored);
-  try {
-    write_whole(settings->file, text_of(settings->table), FileSet::anything());
-  } catch (const Error&) {
-    return saved;  // an unwritable home folder should not cause a message for every video
-  }
+  write_settings(*settings);
   return saved;
 }
 
-void RecentFiles::update() {
+void UserSettings::update() {
   if (ready(saving_)) finish();
 }
 
-void RecentFiles::finish() {
+void UserSettings::finish() {
   if (!saving_.valid()) return;
   Saved saved = saving_.get();
   paths_ = std::move(saved.paths);

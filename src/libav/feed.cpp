@@ -1,0 +1,204 @@
+#include "libav/feed.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <chrono>
+#include <cmath>
+#include <utility>
+
+#include "support/wall_clock.hpp"
+
+namespace sandreel {
+namespace {
+
+// Microseconds.
+constexpr std::int64_t kMostAhead = 8000000;
+constexpr std::int64_t kSoundKept = 3000000;
+constexpr std::int64_t kJumpBack = 500000;
+constexpr std::int64_t kJumpAhead = 30000000;
+constexpr std::int64_t kUsualInterval = 40000;
+
+constexpr std::int64_t kMostBytes = 128 << 20;
+
+MediaFile cancelled_by(MediaFile file, const std::atomic<bool>& started, const std::atomic<bool>& closing) {
+  file.cancelled = [&, opening = file.cancelled] { return started ? closing.load() : opening(); };
+  return file;
+}
+
+ArrivalPace::Times times_of(const AVInputFormat& format, bool camera) {
+  if (camera) return ArrivalPace::Times::kLive;
+  const std::string_view name = format.name;
+  const bool bare =
+      (format.flags & AVFMT_NOTIMESTAMPS) != 0 || name.ends_with("_pipe") || name.ends_with("jpeg");
+  return bare ? ArrivalPace::Times::kAssumed : ArrivalPace::Times::kOwn;
+}
+
+}  // namespace
+
+Feed::Feed(MediaFile file, std::shared_ptr<InputStream> stream)
+    : camera_(stream == nullptr),
+      container_(cancelled_by(std::move(file), started_, closing_), std::move(stream)),
+      pace_(times_of(*container_.format().iformat, camera_)) {
+  const AVFormatContext& format = container_.format();
+  for (const AVStream* each : std::span(format.streams, format.nb_streams)) {
+    if (!parameters_.emplace_back(avcodec_parameters_alloc())) throw std::bad_alloc();
+    av_check(avcodec_parameters_copy(parameters_.back().get(), each->codecpar), "cannot read the stream");
+    tracks_[each->index].shift = latest_shift_ = -container_.origin();
+  }
+}
+
+Feed::~Feed() {
+  {
+    const std::scoped_lock lock(lock_);
+    closing_ = true;
+  }
+  changed_.notify_all();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Feed::start(int picture, int sound) {
+  assert(!started_);
+  picture_ = picture;
+  for (auto& [stream, track] : tracks_) {
+    while (stream != picture && stream != sound && !track.packets.empty()) drop_oldest(track);
+  }
+  std::erase_if(tracks_, [&](const auto& each) { return each.first != picture && each.first != sound; });
+  active_at_ = wall_time();
+  started_ = true;
+  thread_ = std::thread(&Feed::run, this);
+}
+
+/// A clock that starts again or jumps is joined on. The second stream to jump takes the shift of the first.
+void Feed::put_on_clock(AVPacket& packet, Track& track) {
+  const std::int64_t own = packet.dts != AV_NOPTS_VALUE ? packet.dts : packet.pts;
+  const auto fits = [&](std::int64_t shift) {
+    const std::int64_t step = own + shift - track.expected.value_or(own + shift);
+    return step > -kJumpBack && step < kJumpAhead;
+  };
+  if (own != AV_NOPTS_VALUE && !fits(track.shift))
+    track.shift = latest_shift_ = fits(latest_shift_) ? latest_shift_ : track.expected.value_or(0) - own;
+  if (packet.pts != AV_NOPTS_VALUE) packet.pts += track.shift;
+  packet.dts = own != AV_NOPTS_VALUE ? own + track.shift : track.expected.value_or(0);
+  track.expected = packet.dts + (packet.duration > 0 ? packet.duration : kUsualInterval);
+  newest_ = std::max(newest_, *track.expected);
+}
+
+void Feed::read_one() {
+  AvPacket packet = new_packet();
+  const bool read = container_.read(*packet);
+  // A camera has only a few buffers, which its packets would keep from it.
+  if (read && camera_) {
+    const Owned<AVBufferRef, av_buffer_unref> own(std::exchange(packet->buf, nullptr));
+    av_check(av_packet_make_refcounted(packet.get()), "cannot read the camera");
+  }
+  const std::scoped_lock lock(lock_);
+  ended_ = !read || (!started_ && bytes_ > kMostBytes);
+  const auto track = tracks_.find(packet->stream_index);
+  if (!read || track == tracks_.end()) return;
+  put_on_clock(*packet, track->second);
+  active_at_ = wall_time();
+  if (track->first == picture_) pace_.note(active_at_, static_cast<double>(packet->dts) * 1e-6);
+  bytes_ += packet->size;
+  track->second.packets.push_back(std::move(packet));
+  if (started_) drop_released();
+}
+
+void Feed::run() {
+  try {
+    for (std::unique_lock lock(lock_); !ended_ && !closing_; changed_.notify_all()) {
+      if (full()) {
+        changed_.wait(lock, [this] { return closing_ || !full(); });
+        pace_.held_back();
+        active_at_ = wall_time();
+      }
+      lock.unlock();
+      read_one();
+      lock.lock();
+    }
+  } catch (const std::exception& problem) {
+    const std::scoped_lock lock(lock_);
+    failure_ = problem.what();
+    ended_ = true;
+    changed_.notify_all();
+  }
+}
+
+bool Feed::full() const {
+  const Track& pictures = tracks_.at(picture_);
+  const bool all_read = pictures.next >= pictures.first + std::ssize(pictures.packets);
+  return !all_read && (newest_ > released_ + kMostAhead || bytes_ > kMostBytes);
+}
+
+void Feed::drop_oldest(Track& track) {
+  bytes_ -= track.packets.front()->size;
+  track.packets.pop_front();
+  ++track.first;
+}
+
+void Feed::drop_released() {
+  for (auto& [stream, track] : tracks_) {
+    const std::deque<AvPacket>& packets = track.packets;
+    if (stream != picture_) {
+      while (!packets.empty() && (packets.front()->dts < released_ - kSoundKept || bytes_ > 2 * kMostBytes))
+        drop_oldest(track);
+      continue;
+    }
+    std::int64_t needed = track.first;
+    for (std::int64_t k = 0; k < std::ssize(packets) && packets[k]->dts < released_; ++k) {
+      const bool key = (packets[k]->flags & AV_PKT_FLAG_KEY) != 0 && packets[k]->pts <= released_;
+      if (key || track.first + k <= track.next) needed = track.first + k;
+    }
+    while (track.first < needed) drop_oldest(track);
+  }
+}
+
+void Feed::release(double seconds) {
+  const std::scoped_lock lock(lock_);
+  released_ = std::llround(seconds * 1e6);
+  drop_released();
+  changed_.notify_all();
+}
+
+Feed::Cursor Feed::open(int stream, double seconds) {
+  const std::scoped_lock lock(lock_);
+  Track& track = tracks_.at(stream);
+  track.next = track.first;
+  if (stream == picture_ && seconds > 0) released_ = std::llround(seconds * 1e6);
+  changed_.notify_all();
+  return {stream, track.first};
+}
+
+Feed::Result Feed::read(Cursor& cursor, AVPacket& packet, const MediaFile& reader) {
+  av_packet_unref(&packet);
+  for (std::unique_lock lock(lock_);;) {
+    Track& track = tracks_.at(cursor.stream);
+    cursor.next = std::max(cursor.next, track.first);
+    if (cursor.next < track.first + std::ssize(track.packets)) {
+      av_check(av_packet_ref(&packet, track.packets[cursor.next - track.first].get()), reader.name());
+      track.next = ++cursor.next;
+      changed_.notify_all();
+      return Result::kPacket;
+    }
+    if (failure_ && cursor.stream == picture_) throw Error(*failure_);
+    if (ended_) return Result::kEnd;
+    if (!started_) {
+      lock.unlock();
+      read_one();
+      lock.lock();
+    } else if (cursor.stream != picture_ && (!reader.waits || full())) {
+      return Result::kNotYet;
+    } else if (reader.cancelled()) {
+      return Result::kEnd;
+    } else {
+      changed_.wait_for(lock, std::chrono::milliseconds(20));
+    }
+  }
+}
+
+Feed::Progress Feed::progress() const {
+  const std::scoped_lock lock(lock_);
+  return {static_cast<double>(newest_) * 1e-6, pace_.offset(),
+          ended_ || full() ? 0 : wall_time() - active_at_, ended_};
+}
+
+}  // namespace sandreel

@@ -1,0 +1,158 @@
+#include "ui/preset_picker.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <utility>
+
+#include "params/preset.hpp"
+#include "support/numeric.hpp"
+#include "ui/widgets.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr const char* kPoured = "Poured from above";
+constexpr const char* kForFaces = "For faces and ordinary footage";
+constexpr const char* kBlown = "Blown into shape";
+constexpr const char* kGlowing = "Glowing";
+constexpr const char* kFlocks = "Flocks";
+constexpr const char* kPublished = "The published methods";
+
+constexpr std::array kListedPresets{
+    ListedPreset{kPoured, "pour", "Sand with weight, which falls away into dunes."},
+    ListedPreset{kPoured, "pour-snow", "Snow that drifts down in gusts."},
+    ListedPreset{kPoured, "pour-marbles", "Balls that rain down, bounce and roll."},
+    ListedPreset{kPoured, "pour-wet", "Wet sand that drops off in clods."},
+    ListedPreset{kForFaces, "lightbox", "Dark sand on lit glass. Draw in it."},
+    ListedPreset{kForFaces, "mosaic", "Sunlit chips in the picture's colours."},
+    ListedPreset{kForFaces, "colour", "Flat beads in the picture's colours."},
+    ListedPreset{kForFaces, "stipple", "Dots, as dense as the picture is bright."},
+    ListedPreset{kGlowing, "embers", "Grains that shine, and flare as they move."},
+    ListedPreset{kGlowing, "sparks", "Flat sparks, thrown to the beat."},
+    ListedPreset{kFlocks, "starlings", "A dark flock, and its shadow on a wall."},
+    ListedPreset{kFlocks, "boids", "A flock that swirls inside the shape."},
+    ListedPreset{kBlown, "sand", "Plain sand in a wind."},
+    ListedPreset{kBlown, "fine", "The sharpest picture, for rendering."},
+    ListedPreset{kBlown, "dry-sand", "Rough grains, with friction."},
+    ListedPreset{kBlown, "wet-sand", "Grains that cling, tear and crack."},
+    ListedPreset{kBlown, "snow", "Flakes that trail behind the shape."},
+    ListedPreset{kBlown, "marbles", "Hard balls that clatter."},
+    ListedPreset{kBlown, "strata", "Coloured bands that the film stirs."},
+    ListedPreset{kBlown, "ink", "Specks of ink on paper."},
+    ListedPreset{kPublished, "classic", "Four forces on a fixed number of grains."},
+    ListedPreset{kPublished, "boids-classic", "Boids that are led by a grid of cells."},
+};
+
+/// A button with no face, for a name that may hold anything.
+bool row_button(int id, const std::string& name, bool current, float width) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImGui::PushID(id);
+  const bool clicked = ImGui::Button("##own", {width, 0});
+  ImGui::PopID();
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.PushClipRect(at, ImGui::GetItemRectMax(), true);
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  canvas.AddText({at.x + padding.x, at.y + padding.y},
+                 ImGui::GetColorU32(current ? ImGuiCol_CheckMark : ImGuiCol_Text), name.c_str());
+  canvas.PopClipRect();
+  return clicked;
+}
+
+void draw_own_presets(const UiContext& ui) {
+  int id = 0;
+  const auto heading = [&] {
+    if (id == 0) coloured_text("Yours", kAccent);
+  };
+  for (const std::string& name : ui.status.preset_names) {
+    if (std::ranges::count(preset_names(), name) > 0) continue;
+    heading();
+    if (row_button(id++, name, name == ui.status.preset.name, button_width(1)))
+      ui.send(ViewerAction::kLoadPreset, name);
+  }
+  for (const std::filesystem::path& path : ui.status.unsaved_looks) {
+    heading();
+    if (row_button(id++, path.stem().string(), path.filename() == ui.status.preset.name, -em(5)))
+      ui.send(ViewerAction::kRestoreUnsaved, path.string());
+    tooltip("It was unsaved when its window closed");
+    ImGui::SameLine();
+    ImGui::PushID(id);
+    if (button("Discard", "Delete it", true, button_width(1)))
+      ui.send(ViewerAction::kDiscardUnsaved, path.string());
+    ImGui::PopID();
+  }
+}
+
+}  // namespace
+
+std::span<const ListedPreset> listed_presets() { return kListedPresets; }
+
+void PresetPicker::draw_picture(const ListedPreset& preset, const UiContext& ui, glm::vec2 corner,
+                                glm::vec2 size) {
+  if (!ImGui::IsItemVisible()) return;
+  const auto [texture, fresh] = textures_.try_emplace(preset.name);
+  if (fresh) {
+    const ColourPicture picture = previews_(preset.name);
+    glBindTexture(GL_TEXTURE_2D, texture->second.name());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, picture.size.width, picture.size.height, 0, GL_BGRA,
+                 GL_UNSIGNED_BYTE, picture.pixels.data());
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    for (const GLenum side : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+      glTexParameteri(GL_TEXTURE_2D, side, GL_CLAMP_TO_EDGE);
+  }
+  const ImVec2 low(corner.x, corner.y);
+  const ImVec2 high(corner.x + size.x, corner.y + size.y);
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  // A pointer in some versions of ImGui, and a number in others.
+  canvas.AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{texture->second.name()}), low, high, {0, 0},
+                  {1, 1}, ImGui::GetColorU32(IM_COL32_WHITE));
+  if (const auto* key = std::ranges::find(kNumberedPresets, std::string_view(preset.name));
+      key != kNumberedPresets.end()) {
+    canvas.AddRectFilled(low, {low.x + em(0.9F), low.y + em()}, ImGui::GetColorU32(ImGuiCol_WindowBg, 0.75F));
+    canvas.AddText({low.x + em(0.15F), low.y}, ImGui::GetColorU32(ImGuiCol_Text),
+                   std::to_string(key - kNumberedPresets.begin() + 1).c_str());
+  }
+  const bool current = ui.status.preset.name == preset.name;
+  if (current || ImGui::IsItemHovered())
+    canvas.AddRect(low, high, ImGui::GetColorU32(current ? ImGuiCol_CheckMark : ImGuiCol_TextDisabled), 0, 0,
+                   em(0.13F));
+}
+
+void PresetPicker::draw_numbered(const UiContext& ui) {
+  constexpr int kInARow = 4;
+  const float width = button_width(kInARow);
+  const glm::vec2 size(width, std::round(em(3.2F)));
+  for (int k = 0; k < count_of(kNumberedPresets); ++k) {
+    const ListedPreset& preset =
+        *std::ranges::find(kListedPresets, std::string_view(kNumberedPresets[k]), &ListedPreset::name);
+    if (k % kInARow > 0) ImGui::SameLine();
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    if (ImGui::InvisibleButton(preset.name, {std::max(size.x, 1.F), size.y}))
+      ui.send(ViewerAction::kLoadPreset, preset.name);
+    draw_picture(preset, ui, {at.x, at.y}, size);
+    tooltip(fmt::format("{} ({})\n{}", preset.name, k + 1, preset.line));
+  }
+}
+
+void PresetPicker::draw_all(const UiContext& ui) {
+  draw_own_presets(ui);
+  const glm::vec2 size(std::round(em(5.6F)), std::round(em(4.2F)));
+  std::string_view group;
+  for (const ListedPreset& preset : kListedPresets) {
+    if (std::exchange(group, preset.group) != preset.group) coloured_text(preset.group, kAccent);
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const float width = std::max(button_width(1), 1.F);
+    if (ImGui::InvisibleButton(preset.name, {width, size.y})) ui.send(ViewerAction::kLoadPreset, preset.name);
+    draw_picture(preset, ui, {at.x, at.y}, size);
+    const float left = at.x + size.x + em(0.6F);
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddText({left, at.y + em(0.3F)}, ImGui::GetColorU32(ImGuiCol_Text), preset.name);
+    canvas.AddText(nullptr, 0, {left, at.y + em(1.5F)}, ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                   preset.line, nullptr, at.x + width - left);
+  }
+}
+
+}  // namespace sandreel

@@ -1,0 +1,72 @@
+#include "viewer/choosing.hpp"
+
+#include <SDL_clipboard.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "platform/input_names.hpp"
+#include "platform/x11.hpp"
+#include "store/presets.hpp"
+#include "support/error.hpp"
+
+namespace sandreel {
+
+using DesktopKind = DesktopDialog::Kind;
+
+bool Choosing::handle(const SDL_Event& event) {
+  if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) {
+    const Owned<char, SDL_free> text(event.drop.file);
+    std::ranges::copy(
+        event.type == SDL_DROPFILE ? std::vector<std::filesystem::path>{text.get()} : names_in(text.get()),
+        std::back_inserter(dropped_));
+    return true;
+  }
+  if (event.type != SDL_DROPCOMPLETE) return false;
+  if (dropped_.empty()) dropped_ = names_in(x11_dropped_text(window_.handle()));
+  if (!dropped_.empty()) commands_.push_back({FileAction::kOpen, 0, "", std::exchange(dropped_, {})});
+  return true;
+}
+
+void Choosing::paste() {
+  const Owned<char, SDL_free> text(SDL_GetClipboardText());
+  std::vector<std::filesystem::path> names = names_in(text.get());
+  // Whatever else was copied is not for the screen or a log.
+  std::erase_if(names, [](const std::filesystem::path& name) {
+    std::error_code ignored;
+    return !is_link(name) && !std::filesystem::exists(name, ignored);
+  });
+  if (names.empty()) throw Error("what was copied is no http or https link, and names no file");
+  commands_.push_back({FileAction::kOpen, 0, "", std::move(names)});
+}
+
+void Choosing::use_own_dialog(DesktopKind kind) {
+  commands_.push_back({kind == DesktopKind::kSave ? GuiAction::kAskPresetName : GuiAction::kTypePath});
+}
+
+void Choosing::ask(DesktopKind kind, const Status& status) {
+  DesktopDialog::Request request{kind,
+                                 kind == DesktopKind::kOpen ? "Open videos or a preset" : "Play a folder",
+                                 x11_portal_name(window_.handle())};
+  if (!status.recent_files.empty()) request.folder = status.recent_files.front().parent_path();
+  if (kind == DesktopKind::kSave) {
+    const std::string& name = status.preset.name;
+    request.title = "Save the look";
+    request.folder = preset_folder();
+    request.name = (is_built_in(name) ? "my-" : "") + name + (name.ends_with(".toml") ? "" : ".toml");
+  }
+  if (!has_dialog_ || !dialog_.show(std::move(request))) use_own_dialog(kind);
+}
+
+std::optional<std::filesystem::path> Choosing::poll() {
+  std::optional<DesktopDialog::Answer> answer = dialog_.poll();
+  if (!answer) return std::nullopt;
+  has_dialog_ = answer->shown;
+  if (!answer->shown) use_own_dialog(answer->kind);
+  if (answer->paths.empty()) return std::nullopt;
+  if (answer->kind == DesktopKind::kSave) return answer->paths.front();
+  commands_.push_back({FileAction::kOpen, 0, "", std::move(answer->paths)});
+  return std::nullopt;
+}
+
+}  // namespace sandreel

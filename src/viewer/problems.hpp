@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/playhead.hpp"
+#include "source/source.hpp"
+#include "support/messages.hpp"
+
+namespace sandreel {
+
+/// Tells the user, once each, of what spoils the playback.
+class ProblemReporter {
+ public:
+  explicit ProblemReporter(Messages& messages) : messages_(messages) {}
+
+  struct Load {
+    bool shedding;
+    bool hidden;
+    bool will_fall;  ///< The count is being found, so the user has nothing to do.
+  };
+
+  void report(LiveSource& source, const Transport& transport, const Moment& moment, Load load);
+
+ private:
+  Messages& messages_;
+  bool hinted_at_tones_ = false;
+};
+
+}  // namespace sandreel

@@ -1,0 +1,93 @@
+// Preloaded, this makes any device that can be mapped answer as a V4L2 camera does. Its 30 grey pictures a
+// second are white in their left third. It is unplugged after $CAMERA_PICTURES of them.
+#include <dlfcn.h>
+#include <linux/videodev2.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <mutex>
+
+namespace {
+
+constexpr unsigned kWidth = 160;
+constexpr unsigned kHeight = 120;
+constexpr unsigned kBytes = kWidth * kHeight;
+constexpr long kBufferStep = 1L << 30;  // offsets that no file is mapped at
+constexpr long kInterval = 33333;       // microseconds
+
+std::array<unsigned char*, 4> buffers;
+std::deque<unsigned> queued;
+std::mutex lock;
+long next_picture = 0;
+long pictures = 0;
+
+int fail(int cause) {
+  errno = cause;
+  return -1;
+}
+
+int give_picture(v4l2_buffer& buffer) {
+  const long now = std::chrono::steady_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+  const char* last = std::getenv("CAMERA_PICTURES");  // NOLINT(concurrency-mt-unsafe)
+  if (last != nullptr && pictures == std::atol(last)) return fail(ENODEV);
+  if (now < next_picture || queued.empty()) return fail(EAGAIN);
+  const long taken = now - next_picture < 4 * kInterval ? next_picture : now;
+  next_picture = taken + kInterval;
+  ++pictures;
+  buffer.index = queued.front();
+  queued.pop_front();
+  buffer.bytesused = kBytes;
+  buffer.timestamp = {taken / 1000000, taken % 1000000};
+  for (unsigned k = 0; k < kBytes; ++k) buffers.at(buffer.index)[k] = k % kWidth < kWidth / 3 ? 255 : 0;
+  return 0;
+}
+
+int answer(unsigned request, void* argument) {
+  const std::scoped_lock guard(lock);
+  auto* buffer = static_cast<v4l2_buffer*>(argument);
+  switch (request) {
+    case VIDIOC_QUERYCAP:
+      *static_cast<v4l2_capability*>(argument) = {
+          {}, "Test camera", {}, 0, V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_STREAMING, 0, {}};
+      return 0;
+    case VIDIOC_S_FMT: {
+      v4l2_pix_format& format = static_cast<v4l2_format*>(argument)->fmt.pix;
+      format.width = kWidth;
+      format.height = kHeight;
+      format.pixelformat = V4L2_PIX_FMT_GREY;
+      return 0;
+    }
+    case VIDIOC_G_PARM:
+      static_cast<v4l2_streamparm*>(argument)->parm.capture.timeperframe = {1, 30};
+      return 0;
+    case VIDIOC_G_INPUT: *static_cast<int*>(argument) = 0; return 0;
+    case VIDIOC_REQBUFS: static_cast<v4l2_requestbuffers*>(argument)->count = buffers.size(); return 0;
+    case VIDIOC_QUERYBUF:
+      buffer->length = kBytes;
+      buffer->m.offset = kBufferStep + buffer->index;
+      return 0;
+    case VIDIOC_QBUF: queued.push_back(buffer->index); return 0;
+    case VIDIOC_DQBUF: return give_picture(*buffer);
+    case VIDIOC_G_STD: return fail(ENODATA);
+    default: return 0;
+  }
+}
+
+}  // namespace
+
+extern "C" int ioctl(int device, unsigned long request, void* argument) {
+  if (_IOC_TYPE(request) == 'V') return answer(static_cast<unsigned>(request), argument);
+  return reinterpret_cast<decltype(&ioctl)>(dlsym(RTLD_NEXT, "ioctl"))(device, request, argument);
+}
+
+extern "C" void* mmap64(void* place, std::size_t size, int rights, int flags, int file, long offset) {
+  const auto real = reinterpret_cast<decltype(&mmap64)>(dlsym(RTLD_NEXT, "mmap64"));
+  if (size != kBytes || offset < kBufferStep) return real(place, size, rights, flags, file, offset);
+  return buffers.at(offset - kBufferStep) =
+             static_cast<unsigned char*>(real(place, size, rights, flags, file, 0));
+}
