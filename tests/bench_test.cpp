@@ -37,6 +37,7 @@ TEST(Bench, TheHashFollowsTheStateAndNotTheThreads) {
 }
 
 TEST(Bench, TheGpuSolverEndsWithTheSameEnergyAndRepeats) {
+  ignore_leaks_of_children();
   for (const std::string law : {"linear", "hertz"}) {
     const auto result = [&](const std::string& solver) {
       return bench({"--law", law, "--nx", "48", "--ny", "40", "--steps", "400", "--solver", solver});

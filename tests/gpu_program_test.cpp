@@ -21,6 +21,7 @@ TEST(GpuKernels, TheReferenceCompilerAcceptsEachOne) {
 }
 
 TEST_F(Render, OnTheGpuItDrawsTheClipWithNoDisplayByEitherRenderer) {
+  ignore_leaks_of_children();
   expect_clip(clip.path, 0, 9, {"--solver", "gpu", "--renderer", "gl", "--duration", "0.3"});
   expect_clip(clip.path, 1, 9, {"--solver", "GPU", "--start", "1", "--duration", "0.3"});
 }

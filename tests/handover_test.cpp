@@ -8,6 +8,7 @@
 #include "kit/media.hpp"
 #include "support/parallel.hpp"
 #include "support/wall_clock.hpp"
+#include "viewer/opener.hpp"
 #include "viewer/playback.hpp"
 #include "viewer/transport_control.hpp"
 
@@ -34,7 +35,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   Opener opener(messages, true);
   Playback playback(make_cpu_solver(1), options.params);
   exporter.start(options, open_video(open_media(clip.path)));
-  opener.open(clip.path);
+  opener.open(clip.path, {}, options.params);
 
   using enum ControlAction;
   using enum PlayAction;
@@ -47,7 +48,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   Moment last;
   ASSERT_TRUE(eventually([&] {
     const DisplayTiming timing{wall_time(), 0, 0.03, true};
-    if (std::optional<Input> opened = opener.poll(options.params)) {
+    if (std::optional<Input> opened = opener.poll()) {
       playback.open(std::move(*opened), options.params);
       playback.control([](PlayControls& controls) { controls.loop = true; });
       ++videos;
@@ -63,7 +64,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
     playback.use_tool({Tool::kPlough, {0.1F, 0.9F}});
     if (!moment.state.snapshot) return false;
     recordings.add({timing.wall, moment.time(), playback.input().video, playback.transport(),
-                    playback.starting(), options.params, [](bool) {
+                    playback.starting(), false, options.params, [](bool) {
                       return ColourPicture({64, 48});
                     }});
     if (std::exchange(last, moment).state.snapshot == moment.state.snapshot) return false;
@@ -74,7 +75,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
       std::visit([&](auto action) { control_transport(action, command.second, playback, messages); },
                  command.first);
     }
-    if (states == 70) opener.open(clip.path);
+    if (states == 70) opener.open(clip.path, {}, options.params);
     return states >= 150 && videos == 2 && !exporter.progress();
   })) << states
       << " states, at " << playback.transport().time

@@ -58,6 +58,7 @@ TEST_F(Sources, AStreamRendersAsItsFileDoesWithItsSound) {
     expect_beeps();
   }
   EXPECT_EQ(piped(R"(<"$0")", clip.path, {"-o", out, "--force"}).status, 0) << "a file can be sought in";
+  EXPECT_THAT(piped(R"(<"$0")", clip.path, {"-o", clip.path, "--force"}).err, HasSubstr("is the input"));
 }
 
 TEST_F(Sources, ANamedPipeIsWaitedForAndStartsWhereItIsTold) {
@@ -195,6 +196,17 @@ TEST_F(Sources, AServerThatStallsIsGivenUp) {
   expect_refusal(silent.wait(), "has not answered for 8 s");
 }
 
+TEST_F(Sources, OneSignalEndsTheRenderOfAStalledLinkAndKeepsItsFrames) {
+  const Server server(folder);
+  ffmpeg({"-stream_loop", "1", "-i", clip.path, "-an", "-c:v", "mjpeg", folder / "long.mkv"});
+  Process renderer(call(server.link("stalls/long.mkv"), {"-o", out, "--dump", "-", "--particles", "500"}));
+  ASSERT_TRUE(eventually([&] { return renderer.out().find("TIMESTEP\n70\n") != std::string::npos; }));
+  sleep_seconds(0.3);
+  renderer.signal(SIGINT);
+  EXPECT_THAT(renderer.wait().err, HasSubstr("stopped early"));
+  EXPECT_GT(std::stoi(probe(out, "v:0", "nb_read_packets")), 70);
+}
+
 TEST_F(Sources, ACertificateMustBeTrusted) {
   const std::string pem = folder / "own.pem";
   output_of({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
@@ -214,7 +226,7 @@ TEST_F(Sources, APageGoesToYtDlpAsOneArgumentAndItsAnswerMustBeALink) {
   const std::string link = server.link("parts/page.html?a=$(touch hit);`touch hit` --exec 'x'");
   expect_refusal(with_page_reader("echo Title; echo file://" + clip.path, link), "http or https");
   expect_refusal(with_page_reader("echo 'ERROR: Private video' >&2", link), "Private video");
-  const std::string note = R"(printf '%s\n' "$@" > asked; )";
+  const std::string note = R"(cd "${0%/*}/.."; printf '%s\n' "$@" > asked; )";
   for (const std::string& script : {note + "echo Title; echo " + server.link("parts/clip.mp4"),
                                     note + "case $* in *--get-url*) echo Title; echo " +
                                         server.link("forbidden/x") + ";; *) cat a.mkv;; esac"}) {
@@ -263,6 +275,11 @@ TEST(ArrivalPace, ALiveStreamsBacklogAndJitterAreNotKept) {
 TEST(ArrivalPace, AFasterWriterIsNotLiveAndBurstsAreSpreadOut) {
   for (const double speed : {1.2, 2.0, 20.0})
     EXPECT_FALSE(offset_after([=](double time) { return time / speed; }));
+  EXPECT_FALSE(offset_after([](double time) { return time < 2 ? time : 2 + (time - 2) / 3; }))
+      << "it sped up";
+  EXPECT_TRUE(offset_after([](double time) {
+    return time < 1.5 ? time : std::max(time, 2.5 + (time - 1.5) / 4);
+  })) << "it caught up";
   EXPECT_NEAR(offset_after([](double time) { return std::floor(2 * time + 1e-6) / 2 + 0.5; }).value(), -0.5,
               0.01);
   EXPECT_TRUE(offset_after([](double time) { return time / 2; }, ArrivalPace::Times::kAssumed));

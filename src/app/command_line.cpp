@@ -106,12 +106,14 @@ void add_play_flags(CLI::App& app, PlayOptions& options) {
     std::ranges::transform(names, std::back_inserter(options.names), without_file_scheme);
     options.video = options.names.at(0);
   };
-  // With extra arguments, CLI11 would split a name that is in square brackets.
+  // With no limit, CLI11 would split a name that is in square brackets.
+  constexpr int kMostNames = 1000000;
   app.add_option_function<std::vector<std::string>>(
          "VIDEO", store,
          "Files, folders, links, a camera, or - for standard input; without one, the built-in demo")
-      ->type_name("")
-      ->expected(0, CLI::detail::expected_max_vector_size - 1)
+      ->option_text("...")
+      ->expected(kMostNames)
+      ->take_all()
       ->allow_extra_args(false);
   app.add_flag("--fullscreen", options.fullscreen, "Start in fullscreen");
   app.add_flag("--no-panel", options.no_panel, "Start with the panel and the timeline hidden");
@@ -232,12 +234,18 @@ bool parse(CLI::App& app, std::span<const char* const> words) {
   }
 }
 
+/// CLI11's own would print the most videos that there may be.
+struct PlayHelp final : CLI::Formatter {
+  std::string make_option_usage(const CLI::Option* /*option*/) const override { return "[VIDEO...]"; }
+};
+
 std::optional<Options> parse_play(std::span<const char* const> words) {
   PlayOptions options;
   options.solver = SolverChoice::kAuto;
   ParamFlags flags;
   CLI::App app("Plays a video as a live simulation of sand, with its sound.", "sandreel");
   app.option_defaults()->ignore_case();
+  app.formatter(std::make_shared<PlayHelp>());
   app.set_version_flag("--version", "sandreel " SANDREEL_VERSION);
   app.footer(
       "Commands, each with its own --help:\n"

@@ -21,8 +21,6 @@ class DeviceScene {
   /// After that, for a lit look: a buffer of the backdrop's cells, with four floats each.
   GLuint backdrop() { return compute_.ready_for("backdrop", GL_PIXEL_BUFFER_BARRIER_BIT); }
 
-  [[nodiscard]] const GpuUsage& usage() const { return usage_; }
-
  private:
   void survey(const Scene& scene, const Style& style, int room);
   void paint_backdrop(const Scene& scene);

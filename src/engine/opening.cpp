@@ -33,6 +33,7 @@ Target with_heap(const Target& picture, float fraction, float aspect) {
     }
   };
   const float spare = (fraction - picture.white_fraction) * to_float(grid.area());
+  if (spare <= 0) return picture;
   float peak = 0;
   for (int halvings = 0; halvings < 12; ++halvings) {
     const float higher = peak + std::ldexp(2.F, -halvings);
@@ -41,7 +42,7 @@ Target with_heap(const Target& picture, float fraction, float aspect) {
     if (cells >= spare) continue;
     peak = higher;
   }
-  if (spare <= 0) return picture;
+
   GreyPicture outline(grid);
   each_heaped(peak, [&](int x, int y) { outline.row(grid.height - 1 - y)[x] = 255; });
   Target both = make_rough_target(outline, {}, grid);

@@ -58,6 +58,7 @@ void Recordings::toggle(bool whole_window) {
 }
 
 void Recordings::stop() {
+  sound_.reset();
   std::optional<Recording> recording = std::exchange(current_, std::nullopt);
   if (recording && recording->recorder) {
     recording->recorder->stop();
@@ -111,6 +112,7 @@ void Recordings::record(Recording& recording, const DrawnPicture& shown) {
     sound_.reset();
   } else if (!sound_ || sound_->file.bytes != sound->file.bytes) {
     auto own = std::make_shared<SoundSource>(*sound);
+    own->file.waits = !own->file.feed;
     if (own->file.download) own->file.cancelled = quit_requested;
     sound_ = std::move(own);
   }

@@ -82,7 +82,7 @@ void LiveSound::restart(const SoundPosition& reading) {
   first_ = position_ = 0;
   reader_start_ = reading.time;
   try {
-    if (reading.source) reader_.emplace(reading.source->without_waiting(), reading.time, reading.speed);
+    if (reading.source) reader_.emplace(*reading.source, reading.time, reading.speed);
   } catch (const Error&) {
     return;  // the player says why it cannot be read, and the recording goes on in silence
   }

@@ -45,9 +45,7 @@ void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
 
 std::string still_opening(const std::filesystem::path& path) {
   if (is_link(path)) return path.string() + ": loading";
-  if (is_pipe(path))
-    return fmt::format("{}: waiting for a program to write a video to it",
-                       path == "-" ? kStandardInput : path.string());
+  if (is_pipe(path)) return fmt::format("{}: waiting for a program to write a video to it", input_name(path));
   return fmt::format("{}: waiting for it to open, as it is large or slow to read", path.string());
 }
 
@@ -85,12 +83,11 @@ FileSet check_outputs(const RunOptions& options, const std::optional<std::filesy
                       const std::optional<std::filesystem::path>& stats,
                       std::span<const std::filesystem::path> more_inputs) {
   FileSet inputs;
-  for (const std::filesystem::path& name : more_inputs) {
-    for (const std::filesystem::path& path : files_named(name)) inputs.add(path);
-  }
-  if (options.video) {
-    for (const std::filesystem::path& path : files_named(*options.video)) inputs.add(path);
-  }
+  const auto add_input = [&](const std::filesystem::path& name) {
+    for (const std::filesystem::path& path : files_named(name == "-" ? "/dev/stdin" : name)) inputs.add(path);
+  };
+  std::ranges::for_each(more_inputs, add_input);
+  if (options.video) add_input(*options.video);
   std::vector<Output> outputs;
   if (options.dump) outputs.push_back({*options.dump, kDumpMark});
   if (stats) outputs.push_back({*stats, kStatsMark});

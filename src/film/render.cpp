@@ -59,7 +59,7 @@ class Attempt {
   /// Leaves the film closed, but not committed.
   RenderResult make(const ProgressCallback& on_progress) {
     try {
-      control_ = write_frames(on_progress);
+      control_ = write_until_stopped(on_progress);
       if (control_ == RenderControl::kDiscard ||
           (control_ == RenderControl::kFinishNow && progress_.attempt > 1))
         return {.name = "", .stopped = true};
@@ -128,6 +128,16 @@ class Attempt {
           });
     }
     return RenderControl::kContinue;
+  }
+
+  /// A stop makes the reading of a link or a camera throw, which is no failure.
+  RenderControl write_until_stopped(const ProgressCallback& on_progress) {
+    try {
+      return write_frames(on_progress);
+    } catch (const Error&) {
+      if (!abandoned()) throw;
+      return ask_control_();
+    }
   }
 
   [[nodiscard]] Error empty_render_error() const {

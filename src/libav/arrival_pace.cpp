@@ -19,13 +19,25 @@ bool ArrivalPace::steady(double wall) const {
       std::minmax_element(spans_.end() - kSpansJudged, spans_.end(),
                           [](const Span& one, const Span& other) { return one.most < other.most; });
   const double judged = wall - spans_[spans_.size() - kSpansJudged].began;
-  return high->most - low->most < (times_ == Times::kAssumed ? kMostRateError * judged : kSteadyWithin);
+  return high->most - low->most < tolerance(judged);
+}
+
+double ArrivalPace::tolerance(double seconds) const {
+  return times_ == Times::kAssumed ? kMostRateError * seconds : kSteadyWithin;
+}
+
+/// A live stream may fall behind and catch up, or jump once, but it cannot keep gaining on the wall clock.
+void ArrivalPace::judge(double wall) {
+  const Span& last = spans_.back();
+  gains_ = live_ && last.most > peak_ + tolerance(wall - last.began) ? gains_ + 1 : 0;
+  peak_ = live_ ? std::max(peak_, last.most) : last.most;
+  live_ = times_ == Times::kLive || (live_ ? gains_ < 2 : steady(wall));
 }
 
 void ArrivalPace::note(double wall, double time) {
   const double offset = time - wall;
   if (spans_.empty() || wall > spans_.back().began + kSpanSeconds) {
-    live_ = live_ || steady(wall);
+    if (!spans_.empty()) judge(wall);
     if (spans_.size() > kSpansJudged) spans_.pop_front();
     spans_.push_back({wall, offset, offset});
   }

@@ -6,7 +6,8 @@
 namespace sandreel {
 
 /// Tells a live stream from a file that is piped in, by when its pictures arrive. A stream that keeps pace
-/// with the wall clock, although all of it is read at once, is live from then on. Times are in seconds.
+/// with the wall clock, although all of it is read at once, is live until it runs ahead. Times are in
+/// seconds.
 class ArrivalPace {
  public:
   enum class Times {
@@ -36,10 +37,14 @@ class ArrivalPace {
     double most;
   };
 
+  void judge(double wall);
   [[nodiscard]] bool steady(double wall) const;
+  [[nodiscard]] double tolerance(double seconds) const;
 
   Times times_;
   bool live_;
+  double peak_ = 0;  ///< The largest offset while it has been live.
+  int gains_ = 0;    ///< Spans in a row that have raised that.
   std::deque<Span> spans_;
 };
 

@@ -7,6 +7,7 @@
 
 #include "platform/input_names.hpp"
 #include "platform/system.hpp"
+#include "support/messages.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
 #include "support/wall_clock.hpp"
@@ -58,6 +59,7 @@ std::string Connection::why_not_opened(int code, const std::string& link) const 
 }
 
 std::size_t Connection::read(std::span<char> into, const Cancelled& cancelled) {
+  constexpr std::int64_t kShortestStream = 4096;  // what is shorter gets a better message from its reader
   cancelled_ = &cancelled;
   const double began = wall_time();
   const int count =
@@ -71,7 +73,13 @@ std::size_t Connection::read(std::span<char> into, const Cancelled& cancelled) {
   if (cancelled()) return 0;
   if (stalled_) throw file_error(name_, fmt::format("the server has sent nothing for {} s", kLongestStall));
   // Where no length was given, the close of the connection is the end, which FFmpeg calls EIO.
-  if (size_ ? position_ >= *size_ : count != AVERROR(ECONNRESET)) return 0;
+  if (!size_ && count != AVERROR(ECONNRESET)) {
+    if (!std::exchange(ended_, true) && position_ > kShortestStream)
+      print_message(fmt::format("{}: the server has ended the stream, after {}", name_,
+                                format_bytes(static_cast<double>(position_))));
+    return 0;
+  }
+  if (size_ && position_ >= *size_) return 0;
   throw file_error(
       name_, fmt::format("the connection was cut after {}{}", format_bytes(static_cast<double>(position_)),
                          size_ ? " of " + format_bytes(static_cast<double>(*size_)) : ""));

@@ -44,6 +44,7 @@ class Connection final : public InputStream {
   std::optional<std::int64_t> size_;
   std::int64_t position_;
   bool stalled_ = false;
+  bool ended_ = false;
 };
 
 }  // namespace sandreel

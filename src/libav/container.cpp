@@ -1,7 +1,6 @@
 #include "libav/container.hpp"
 
 extern "C" {
-#include <libavdevice/avdevice.h>
 #include <libavutil/intreadwrite.h>
 #include <libavutil/opt.h>
 }
@@ -11,14 +10,13 @@ extern "C" {
 #include <array>
 #include <cassert>
 #include <cerrno>
-#include <chrono>
 #include <climits>
 #include <new>
 #include <span>
-#include <thread>
 #include <utility>
 #include <vector>
 
+#include "libav/camera.hpp"
 #include "libav/download.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -70,10 +68,12 @@ void check_png_size(const ByteSource& source, const std::string& header) {
 std::int64_t Container::read_next(std::span<char> into) {
   if (file_.cancelled()) return -ECANCELED;
   if (offset_ < 0 || (!stream_ && !file_.download)) return file_.bytes.read(offset_, into);
+  if (fetch_failure_) return -EIO;
   try {
-    if (!fetch_failure_)
-      return static_cast<std::int64_t>(stream_ ? stream_->read(into, file_.cancelled)
-                                               : file_.download->read(offset_, into, file_.cancelled));
+    if (stream_) return static_cast<std::int64_t>(stream_->read(into, file_.cancelled));
+    const std::size_t count =
+        file_.download->read(offset_, into, [this] { return !file_.waits || file_.cancelled(); });
+    return count == 0 && offset_ < file_.size() ? -ECANCELED : static_cast<std::int64_t>(count);
   } catch (const std::exception&) {
     fetch_failure_ = std::current_exception();
   }
@@ -123,39 +123,7 @@ Container::Container(MediaFile file, std::shared_ptr<InputStream> stream)
       stream_(std::move(stream)),
       opening_(kOpeningBytes, '\0'),
       io_(stream_ ? new_io(this, read_bytes) : nullptr) {
-  stream_ ? open_bytes() : open_camera();
-}
-
-void Container::open_camera() {
-  avdevice_register_all();
-  const AVInputFormat* kind = av_find_input_format("v4l2");
-  if (kind == nullptr) throw file_error(file_.name(), "this FFmpeg cannot read cameras");
-  AVFormatContext* context = avformat_alloc_context();
-  if (context == nullptr) throw std::bad_alloc();
-  context->flags |= AVFMT_FLAG_NONBLOCK;
-  // The driver takes the nearest. Most cameras give a larger size only slowly, and grains are coarser anyway.
-  AVDictionary* options = nullptr;
-  av_dict_set(&options, "video_size", "640x480", 0);
-  av_dict_set(&options, "framerate", "30", 0);
-  const int result = avformat_open_input(&context, file_.name().c_str(), kind, &options);
-  av_dict_free(&options);
-  if (result == AVERROR(EBUSY)) throw file_error(file_.name(), "the camera is in use already");
-  av_check(result, file_.name() + ": the camera does not start");
-  format_.reset(context);
-}
-
-bool Container::read_camera(AVPacket& packet) {
-  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
-    check_reading();
-    const int result = av_read_frame(format_.get(), &packet);
-    if (result == AVERROR(EAGAIN) || (result >= 0 && packet.size == 0)) continue;
-    av_check(result, file_.name() + ": the camera has stopped");
-    av_packet_rescale_ts(&packet, format_->streams[0]->time_base, kMicroseconds);
-    if (format_->start_time == AV_NOPTS_VALUE) format_->start_time = packet.pts;
-    packet.dts = packet.pts -= format_->start_time;
-    packet.flags |= format_->streams[0]->codecpar->codec_id != AV_CODEC_ID_H264 ? AV_PKT_FLAG_KEY : 0;
-    return true;
-  }
+  stream_ ? open_bytes() : format_.reset(open_camera(file_.name()).release());
 }
 
 void Container::open_bytes() {
@@ -241,7 +209,8 @@ bool Container::read(AVPacket& packet) {
   av_packet_unref(&packet);
   if (file_.cancelled()) check_reading();
   if (file_.sequence) return read_picture(packet);
-  if (!io_) return read_camera(packet);
+  while (!io_ && !read_camera(*format_, file_.name(), packet)) check_reading();
+  if (!io_) return true;
   saw_damage_ = false;
   constexpr int kMaxFailuresInPlace = 100;
   for (int failures = 0;;) {

@@ -53,8 +53,7 @@ class Container {
   static std::int64_t move_in_bytes(void* container, std::int64_t offset, int whence);
   std::int64_t read_next(std::span<char> into);
   void open_bytes();
-  void open_camera();
-  bool read_camera(AVPacket& packet);
+
   void read_stream_info();
   void check_reading() const;
   bool read_picture(AVPacket& packet);

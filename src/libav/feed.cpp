@@ -71,6 +71,8 @@ void Feed::start(int picture, int sound) {
 /// A clock that starts again or jumps is joined on. The second stream to jump takes the shift of the first.
 void Feed::put_on_clock(AVPacket& packet, Track& track) {
   const std::int64_t own = packet.dts != AV_NOPTS_VALUE ? packet.dts : packet.pts;
+  // Its decoder counts on from the last time, which is better than any guess.
+  if (own == AV_NOPTS_VALUE && parameters(packet.stream_index).codec_type != AVMEDIA_TYPE_VIDEO) return;
   const auto fits = [&](std::int64_t shift) {
     const std::int64_t step = own + shift - track.expected.value_or(own + shift);
     return step > -kJumpBack && step < kJumpAhead;
@@ -86,11 +88,6 @@ void Feed::put_on_clock(AVPacket& packet, Track& track) {
 void Feed::read_one() {
   AvPacket packet = new_packet();
   const bool read = container_.read(*packet);
-  // A camera has only a few buffers, which its packets would keep from it.
-  if (read && camera_) {
-    const Owned<AVBufferRef, av_buffer_unref> own(std::exchange(packet->buf, nullptr));
-    av_check(av_packet_make_refcounted(packet.get()), "cannot read the camera");
-  }
   const std::scoped_lock lock(lock_);
   ended_ = !read || (!started_ && bytes_ > kMostBytes);
   const auto track = tracks_.find(packet->stream_index);
@@ -99,7 +96,8 @@ void Feed::read_one() {
   active_at_ = wall_time();
   if (track->first == picture_) pace_.note(active_at_, static_cast<double>(packet->dts) * 1e-6);
   bytes_ += packet->size;
-  track->second.packets.push_back(std::move(packet));
+  const std::int64_t time = packet->dts != AV_NOPTS_VALUE ? packet->dts : track->second.expected.value_or(0);
+  track->second.packets.push_back({std::move(packet), time});
   if (started_) drop_released();
 }
 
@@ -130,22 +128,24 @@ bool Feed::full() const {
 }
 
 void Feed::drop_oldest(Track& track) {
-  bytes_ -= track.packets.front()->size;
+  bytes_ -= track.packets.front().packet->size;
   track.packets.pop_front();
   ++track.first;
 }
 
 void Feed::drop_released() {
   for (auto& [stream, track] : tracks_) {
-    const std::deque<AvPacket>& packets = track.packets;
+    const std::deque<Track::Kept>& packets = track.packets;
     if (stream != picture_) {
-      while (!packets.empty() && (packets.front()->dts < released_ - kSoundKept || bytes_ > 2 * kMostBytes))
+      while (!packets.empty() && (packets.front().time < released_ - kSoundKept || bytes_ > 2 * kMostBytes))
         drop_oldest(track);
       continue;
     }
+    if (released_ <= 0) continue;  // the first pictures may be decoded before time 0
     std::int64_t needed = track.first;
-    for (std::int64_t k = 0; k < std::ssize(packets) && packets[k]->dts < released_; ++k) {
-      const bool key = (packets[k]->flags & AV_PKT_FLAG_KEY) != 0 && packets[k]->pts <= released_;
+    for (std::int64_t k = 0; k < std::ssize(packets) && packets[k].time < released_; ++k) {
+      const bool key =
+          (packets[k].packet->flags & AV_PKT_FLAG_KEY) != 0 && packets[k].packet->pts <= released_;
       if (key || track.first + k <= track.next) needed = track.first + k;
     }
     while (track.first < needed) drop_oldest(track);
@@ -174,7 +174,7 @@ Feed::Result Feed::read(Cursor& cursor, AVPacket& packet, const MediaFile& reade
     Track& track = tracks_.at(cursor.stream);
     cursor.next = std::max(cursor.next, track.first);
     if (cursor.next < track.first + std::ssize(track.packets)) {
-      av_check(av_packet_ref(&packet, track.packets[cursor.next - track.first].get()), reader.name());
+      av_check(av_packet_ref(&packet, track.packets[cursor.next - track.first].packet.get()), reader.name());
       track.next = ++cursor.next;
       changed_.notify_all();
       return Result::kPacket;

@@ -66,7 +66,12 @@ class Feed {
  private:
   /// Times are in microseconds.
   struct Track {
-    std::deque<AvPacket> packets;
+    struct Kept {
+      AvPacket packet;
+      std::int64_t time;  ///< Of its decoding, as far as that is known.
+    };
+
+    std::deque<Kept> packets;
     std::int64_t first = 0;  ///< The number of the oldest, and of the next for the latest reader.
     std::int64_t next = 0;
     std::optional<std::int64_t> expected;

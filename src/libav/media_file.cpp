@@ -75,8 +75,7 @@ bool opens_at_once(const fs::path& path) { return !is_link(path) && !is_pipe(pat
 
 MediaFile open_media(const fs::path& path, const Cancelled& cancelled) {
   if (is_link(path)) return open_link(path.string(), path.string(), cancelled);
-  if (is_pipe(path))
-    return open_feed(path == "-" ? kStandardInput : path.string(), open_pipe(path), cancelled);
+  if (is_pipe(path)) return open_feed(input_name(path), open_pipe(path), cancelled);
   if (is_camera(path)) return open_feed(path.string(), nullptr, cancelled);
   std::error_code ignored;
   if (path.string().find("://") != std::string::npos && !fs::exists(path, ignored))

@@ -52,8 +52,8 @@ struct MediaFile {
   std::shared_ptr<DamageLog> damage = std::make_shared<DamageLog>();
   std::shared_ptr<Download> download{};
   std::shared_ptr<Feed> feed{};
-  std::string title{};                         ///< What a web page calls it.
-  bool waits = true;                           ///< For a feed's sound that has not come yet.
+  std::string title{};  ///< What a web page calls it.
+  bool waits = true;    ///< For what has not come yet. If not, a feed's sound starves, and a download throws.
   Cancelled cancelled = [] { return false; };  ///< Once this is true, reading throws Error.
 
   [[nodiscard]] bool local() const { return !download && !feed; }

@@ -13,13 +13,6 @@ namespace sandreel {
 struct SoundSource {
   MediaFile file;
   int stream = 0;
-
-  /// For a reader that has a clock to keep up with.
-  [[nodiscard]] SoundSource without_waiting() const {
-    SoundSource copy = *this;
-    copy.file.waits = false;
-    return copy;
-  }
 };
 
 /// One instant of stereo sound.

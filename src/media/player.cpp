@@ -34,7 +34,7 @@ Player::Player(const Video& video, Size size, PlayRange range, PlayControls cont
       info_(describe(video, kFrameLead)),
       size_(size),
       range_(range),
-      beats_(video_.sound()),
+      beats_(video_.sound_without_waiting()),
       state_{.controls = controls},
       epoch_start_(range.start),
       epoch_wall_(wall_time()),

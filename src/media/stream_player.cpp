@@ -21,23 +21,18 @@ constexpr double kClockStep = 0.1;      // a larger change is a jump, and the fr
 constexpr double kDecodingBehind = 0.5;
 constexpr std::chrono::milliseconds kTick{5};
 
-std::optional<SoundSource> sound_without_waiting(const Video& video) {
-  const std::optional<SoundSource> sound = video.sound();
-  return sound ? std::optional(sound->without_waiting()) : std::nullopt;
-}
-
 }  // namespace
 
 StreamPlayer::StreamPlayer(const Video& video, Size size, PlayRange range)
     : video_(for_reader(video, [this] { return closing_.load(); })),
       info_(describe(video, kFrameLead)),
       range_(range),
-      beats_(sound_without_waiting(video_)) {
+      beats_(video_.sound_without_waiting()) {
   assert(video.file.feed != nullptr);
   clock_.set(wall_time(), range.start);
   threads_.emplace_back(&StreamPlayer::read_pictures, this, size);
   threads_.emplace_back(&StreamPlayer::keep_time, this);
-  if (const std::optional<SoundSource> sound = video_.sound())
+  if (const std::optional<SoundSource> sound = video_.sound_without_waiting())
     threads_.emplace_back(&StreamPlayer::play_sound, this, *sound);
 }
 

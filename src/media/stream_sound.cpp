@@ -33,7 +33,7 @@ void StreamSound::follow(const Transport& transport) {
   const double queued = speaker_.queued();
   const double due = transport.time - transport.controls.sound_delay + queued + Speaker::kDelay;
   lag_ = transport.live ? std::max(lag_, kLiveLag) : 0;
-  if (!reader_ || due - lag_ > time_ + kLongestCatchUp) {
+  if (!reader_ || std::abs(std::max(due - lag_, 0.0) - time_) > kLongestCatchUp) {
     time_ = std::max(due - lag_ - Speaker::kDelay, 0.0);
     reader_.emplace(source_, time_);
     samples_.clear();

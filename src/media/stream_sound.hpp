@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "libav/sound_reader.hpp"
@@ -13,7 +14,8 @@ namespace sandreel {
 /// stream does, is played late by just as much; what is later still is dropped.
 class StreamSound {
  public:
-  explicit StreamSound(const SoundSource& source) : source_(source.without_waiting()) {}
+  /// The source must not wait.
+  explicit StreamSound(SoundSource source) : source_(std::move(source)) {}
 
   [[nodiscard]] bool has_device() const { return static_cast<bool>(speaker_); }
 

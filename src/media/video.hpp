@@ -48,6 +48,13 @@ struct Video {
     if (sound_stream < 0) return std::nullopt;
     return SoundSource{file, sound_stream};
   }
+
+  /// For a reader that has a clock to keep up with.
+  [[nodiscard]] std::optional<SoundSource> sound_without_waiting() const {
+    std::optional<SoundSource> source = sound();
+    if (source) source->file.waits = false;
+    return source;
+  }
 };
 
 /// Throws Error, with one line that names the file and the cause.

@@ -25,7 +25,7 @@ ByteSource ByteSource::open(const std::filesystem::path& path) {
   if (S_ISDIR(status.st_mode)) throw file_error(path, "is a folder, not a video");
   if (!S_ISREG(status.st_mode)) throw file_error(path, "is a device, but no camera");
   if (status.st_size == 0) throw file_error(path, "the file is empty");
-  source.name_ = path == "-" ? kStandardInput : path.string();
+  source.name_ = input_name(path);
   source.size_ = status.st_size;
   return source;
 }

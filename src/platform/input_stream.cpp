@@ -56,7 +56,7 @@ bool is_pipe(const std::filesystem::path& path) {
 }
 
 std::shared_ptr<InputStream> open_pipe(const std::filesystem::path& path) {
-  const std::string name = path == "-" ? kStandardInput : path.string();
+  const std::string name = input_name(path);
   Descriptor pipe(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                               : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (!pipe) throw file_error(name, system_error_text(errno));
@@ -65,6 +65,7 @@ std::shared_ptr<InputStream> open_pipe(const std::filesystem::path& path) {
 }
 
 struct ChildOutput::Process {
+  ScratchFolder folder;
   Owned<GSubprocess, g_object_unref> handle;
 };
 
@@ -75,6 +76,7 @@ ChildOutput::ChildOutput(const std::vector<std::string>& command)
   output_ = Descriptor(ends[0]);
   const Owned<GSubprocessLauncher, g_object_unref> launcher(
       g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE));
+  g_subprocess_launcher_set_cwd(launcher.get(), process_->folder.path().c_str());
   g_subprocess_launcher_take_stdout_fd(launcher.get(), ends[1]);
   g_subprocess_launcher_take_stderr_fd(launcher.get(), fcntl(errors_.number(), F_DUPFD_CLOEXEC, 0));
   std::vector<const char*> words(command.size() + 1);

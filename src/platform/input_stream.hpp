@@ -30,8 +30,10 @@ class InputStream {
   virtual std::size_t read(std::span<char> into, const Cancelled& cancelled) = 0;
 };
 
-/// The name in messages of the input "-".
-constexpr const char* kStandardInput = "standard input";
+/// For messages.
+inline std::string input_name(const std::filesystem::path& path) {
+  return path == "-" ? "standard input" : path.string();
+}
 
 /// Whether the path leads to a pipe; or is "-", and no file was redirected to that.
 bool is_pipe(const std::filesystem::path& path);
@@ -39,7 +41,7 @@ bool is_pipe(const std::filesystem::path& path);
 /// It does not wait for a writer. Throws Error.
 std::shared_ptr<InputStream> open_pipe(const std::filesystem::path& path);
 
-/// The standard output of another program, which is killed when this goes.
+/// The standard output of another program, which works in a folder of its own, and is killed when this goes.
 class ChildOutput final : public InputStream {
  public:
   /// The words go to the program as they are, through no shell. Throws Error if it cannot be started.

@@ -1,16 +1,9 @@
 #include "viewer/input.hpp"
 
-#include <utility>
-
 #include "engine/engine.hpp"
 #include "film/options.hpp"
-#include "media/open.hpp"
 #include "media/player.hpp"
 #include "media/stream_player.hpp"
-#include "platform/input_names.hpp"
-#include "support/channel.hpp"
-#include "support/error.hpp"
-#include "support/wall_clock.hpp"
 
 namespace sandreel {
 
@@ -39,61 +32,8 @@ Size frame_size(const Video& video, const Physics& physics) {
 }
 
 Video blank_video() {
-  return open_video({ByteSource::holding("", "P5 64 48 255\n" + std::string(std::size_t{64} * 48, '\0'))});
-}
-
-void Opener::open(const std::filesystem::path& name, const InputChoices& choices, const Physics& physics) {
-  cancel();
-  name_ = name;
-  began_ = wall_time();
-  told_ = false;
-  cancelled_ = std::make_shared<std::atomic<bool>>();
-  opening_ = std::async(std::launch::async, [name, choices, physics, judges = judges_, flag = cancelled_] {
-    const Cancelled cancelled = [flag] { return flag->load(); };
-    const Video video = open_named(name, choices.tracks, choices.mirror, cancelled);
-    check_start(video, choices.start);
-    const std::optional<Footage> footage = judges ? footage_of(for_reader(video, cancelled)) : std::nullopt;
-    if (cancelled()) throw file_error(name, kStoppedReading);
-    Input input = open_for_play(video, name, choices, physics);
-    input.footage = footage;
-    return input;
-  });
-}
-
-void Opener::cancel() {
-  if (!opening_.valid() && !opened_) return;
-  *cancelled_ = true;
-  closing_.push_back(
-      std::async(std::launch::async,
-                 [opening = std::move(opening_), opened = std::exchange(opened_, std::nullopt)]() mutable {
-                   opening = {};
-                   opened.reset();
-                 }));
-}
-
-std::optional<std::string> Opener::loading() const {
-  constexpr double kShownAfter = 0.4;  // seconds
-  if ((!opening_.valid() && !opened_) || (wall_time() < began_ + kShownAfter && !is_link(name_)))
-    return std::nullopt;
-  return name_ == "-" ? kStandardInput : short_name(name_.string());
-}
-
-std::optional<Input> Opener::poll() {
-  closing_.remove_if([](const std::future<void>& each) { return ready(each); });
-  if (ready(opening_)) opened_ = opening_.get();
-  if (opening_.valid() && wall_time() > began_ + kLongestSilence && !std::exchange(told_, true))
-    print_message(still_opening(name_));
-  if (!opened_) return std::nullopt;
-  const std::shared_ptr<LiveSource> source = opened_->source;
-  const Transport transport = source->transport();
-  const bool has_frame = source->frames_at(transport.epoch, transport.time).shown.has_value();
-  if (const std::optional<std::string> warning = source->take_warning())
-    messages_.error("warning: " + *warning);
-  if (const std::optional<std::string> failure = source->take_failure()) {
-    cancel();
-    throw Error(*failure);
-  }
-  return has_frame ? std::exchange(opened_, std::nullopt) : std::nullopt;
+  return open_video(
+      {ByteSource::holding("blank", "P5\n64 48\n255\n" + std::string(std::size_t{64} * 48, '\0'))});
 }
 
 }  // namespace sandreel

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ui/status.hpp"
-#include "viewer/input.hpp"
+#include "viewer/opener.hpp"
 
 namespace sandreel {
 

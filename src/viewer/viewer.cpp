@@ -102,13 +102,15 @@ class Viewer {
     playback_.pause();
     playlist_.cancel();
     exporter_.stop_soon();
-    attempt([this] { drain(); });
-    exporter_.finish();
-    screenshots_.finish();
+    // These come first, as the user may not wait for the films.
     director_.prepare_for(false);
     tuning_.finish();
     tuning_.keep_changes();
     remembered_.remember(resized_, new_volume_);
+    attempt([this] { drain(); });
+    exporter_.finish();
+    screenshots_.finish();
+
     if (!failure || log_.ever_shown()) attempt([this] { log_.finish(painter_.name()); });
     attempt([this] { recordings_.finish(); });
     exit_soon(failure_text);

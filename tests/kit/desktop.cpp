@@ -44,8 +44,7 @@ Screen::Screen() {
                         fmt::format("{}x{}x24", kSize.width, kSize.height)});
   if (!eventually([&] { return server_->out().ends_with('\n'); })) throw std::runtime_error(server_->err());
   set_variable("DISPLAY", fmt::format(":{}", trim(server_->out())));
-  // The OpenGL driver leaks a little, and is unloaded before LeakSanitizer could tell that it was the driver.
-  set_variable("LSAN_OPTIONS", "detect_leaks=0");
+  ignore_leaks_of_children();
   had_screen = true;
   set_variable("SDL_VIDEODRIVER", "x11");
   set_variable("DBUS_SESSION_BUS_ADDRESS", "");  // so that the user's own desktop opens no dialog

@@ -120,4 +120,8 @@ bool eventually(const std::function<bool()>& condition) {
 
 void sleep_seconds(double seconds) { std::this_thread::sleep_for(std::chrono::duration<double>(seconds)); }
 
+void ignore_leaks_of_children() {
+  setenv("LSAN_OPTIONS", "detect_leaks=0", 1);  // NOLINT(concurrency-mt-unsafe)
+}
+
 }  // namespace sandreel::test

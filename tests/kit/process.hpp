@@ -68,4 +68,8 @@ bool eventually(const std::function<bool()>& condition);
 
 void sleep_seconds(double seconds);
 
+/// For children that use OpenGL. The driver leaks a little, and is unloaded before LeakSanitizer could tell
+/// that it was the driver.
+void ignore_leaks_of_children();
+
 }  // namespace sandreel::test
