@@ -60,8 +60,8 @@ TEST_F(Viewing, OpenAndSaveUseTheDesktopsDialogOrElseTheWindowsOwn) {
   const Process bus({"dbus-daemon", "--print-address", "--config-file", folder / "bus.conf"});
   ASSERT_TRUE(eventually([&] { return bus.out().ends_with('\n'); })) << bus.err();
   const std::string address = "DBUS_SESSION_BUS_ADDRESS=" + std::string(trim(bus.out()));
-  Process portal(
-      {"env", address, "/usr/bin/python3", SANDREEL_SOURCE "/tests/kit/portal.py", folder / "answer"});
+  Process portal({"env", address, "/usr/bin/python3", std::string(SANDREEL_SOURCE) + "/tests/kit/portal.py",
+                  folder / "answer"});
   ASSERT_TRUE(eventually([&] { return portal.out() == "ready\n"; })) << portal.err();
   start({}, {address});
   ASSERT_TRUE(eventually(timeline_shows));

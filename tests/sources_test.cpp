@@ -6,6 +6,7 @@
 #include "kit/sources.hpp"
 #include "libav/arrival_pace.hpp"
 #include "libav/download.hpp"
+#include "media/samples.hpp"
 #include "platform/input_names.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
@@ -205,6 +206,14 @@ TEST_F(Sources, OneSignalEndsTheRenderOfAStalledLinkAndKeepsItsFrames) {
   renderer.signal(SIGINT);
   EXPECT_THAT(renderer.wait().err, HasSubstr("stopped early"));
   EXPECT_GT(std::stoi(probe(out, "v:0", "nb_read_packets")), 70);
+}
+
+TEST_F(Sources, ALinkThatIsSlowIsJudgedByWhatHasCome) {
+  const Server server(folder);
+  convert("a.mkv", {"-an", "-c:v", "ffv1", "-vf", "scale=640:480"});
+  const Video video = open_video(open_media(server.link("stalls/a.mkv")));
+  for (const double patience : {0.0, 0.5})
+    EXPECT_THAT(sample_frames(video, 12, patience).size(), testing::AllOf(testing::Ge(1U), testing::Lt(12U)));
 }
 
 TEST_F(Sources, ACertificateMustBeTrusted) {

@@ -9,11 +9,11 @@
 
 namespace sandreel {
 
-std::optional<Footage> footage_of(const Video& video) {
+std::optional<Footage> footage_of(const Video& video, double patience) {
   constexpr int kSamples = 12;
   if (video.file.feed && video.file.feed->is_camera()) return Footage::kTones;  // its first frames are dark
   if (video.corrections.has_shape) return Footage::kSilhouettes;
-  const std::vector<Frame> frames = sample_frames(video, kSamples);
+  const std::vector<Frame> frames = sample_frames(video, kSamples, patience);
   if (frames.empty()) return std::nullopt;
   int two_tones = 0;
   int many_tones = 0;

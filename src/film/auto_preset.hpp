@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -11,7 +12,9 @@ namespace sandreel {
 enum class Footage { kSilhouettes, kTones };
 
 /// By frames from all through it, so that no opening, title or fade decides. Nothing if none could be read.
-std::optional<Footage> footage_of(const Video& video);
+/// `patience` is as for `sample_frames`.
+std::optional<Footage> footage_of(const Video& video,
+                                  double patience = std::numeric_limits<double>::infinity());
 
 /// What `--preset auto` chooses between, with the user's settings applied to both.
 struct AutoPreset {

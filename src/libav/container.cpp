@@ -123,7 +123,11 @@ Container::Container(MediaFile file, std::shared_ptr<InputStream> stream)
       stream_(std::move(stream)),
       opening_(kOpeningBytes, '\0'),
       io_(stream_ ? new_io(this, read_bytes) : nullptr) {
-  stream_ ? open_bytes() : format_.reset(open_camera(file_.name()).release());
+  if (stream_) {
+    open_bytes();
+  } else {
+    format_ = open_camera(file_.name());
+  }
 }
 
 void Container::open_bytes() {

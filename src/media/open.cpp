@@ -109,8 +109,13 @@ Video open_unmirrored(const std::filesystem::path& name, Tracks tracks, const Ca
     if (!is_link(name)) throw;
     if (!is_installed(kPageReader))
       throw Error(fmt::format("{}; install yt-dlp to play the videos of pages", problem.what()));
-  } catch (const Refused&) {
+  } catch (const Refused& refusal) {
     if (!is_installed(kPageReader)) throw;
+    try {
+      return open_page(name.string(), tracks, cancelled);
+    } catch (const Error&) {
+      throw Error(fmt::format("{}, and yt-dlp finds no video there", refusal.what()));
+    }
   }
   return open_page(name.string(), tracks, cancelled);
 }

@@ -8,6 +8,7 @@
 #include "libav/filter_graph.hpp"
 #include "media/raw_picture.hpp"
 #include "support/error.hpp"
+#include "support/wall_clock.hpp"
 
 namespace sandreel {
 namespace {
@@ -68,15 +69,25 @@ void add_samples(const Video& video, int count, std::vector<Frame>& frames) {
   }
 }
 
+void add_readable_samples(const Video& video, int count, std::vector<Frame>& frames) {
+  try {
+    add_samples(video, count, frames);
+  } catch (const Error&) {
+    return;  // whoever reads that part of the video reports it
+  }
+}
+
 }  // namespace
 
-std::vector<Frame> sample_frames(const Video& video, int count) {
+std::vector<Frame> sample_frames(const Video& video, int count, double patience) {
+  const double began = wall_time();
+  const auto overdue = [&] { return video.file.download && wall_time() > began + patience; };
   std::vector<Frame> frames;
-  try {
-    add_samples(for_reader(video, video.file.cancelled), count, frames);
-  } catch (const Error&) {
-    return frames;  // whoever reads that part of the video reports it
-  }
+  add_readable_samples(for_reader(video, [&] { return video.file.cancelled() || overdue(); }), count, frames);
+  if (!frames.empty() || !overdue()) return frames;
+  Video first_picture = for_reader(video, video.file.cancelled);
+  first_picture.still = true;
+  add_readable_samples(first_picture, 1, frames);
   return frames;
 }
 

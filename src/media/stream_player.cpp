@@ -46,7 +46,9 @@ void StreamPlayer::read_pictures(Size size) {
   double end = range_.start;
   try {
     FrameReader reader(video_, size, range_.start);
-    for (std::optional<Frame> frame; !closing_ && (frame = reader.next());) {
+    while (!closing_) {
+      std::optional<Frame> frame = reader.next();
+      if (!frame) break;
       end = reader.end_time();
       const double time = frame->time;
       std::unique_lock lock(lock_);

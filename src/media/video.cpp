@@ -89,7 +89,9 @@ bool ends_early(const Video& video, double end) {
 
 Error no_picture_error(const MediaFile& file, const AVFormatContext& format) {
   if (file.feed && std::string_view(format.iformat->name).starts_with("mov"))
-    return file_error(file.name(), "is an MP4 with its index at the end, which cannot be read as a stream");
+    return file_error(
+        file.name(),
+        "is an MP4 with its index at the end, which cannot be read as a stream; name the file itself");
   std::string opening(32, '\0');
   (void)file.bytes.read(0, opening);
   if (opening.find("WEBPVP8X") == 8 && (opening[20] & 2) != 0)

@@ -48,8 +48,9 @@ void Events::translate(SDL_KeyboardEvent& key) {
   text_replaced_ = by_place && !typing_;
   const bool plain = (key.keysym.mod & (KMOD_SHIFT | KMOD_CTRL | KMOD_ALT)) == 0;
   if (text_replaced_) typed_ = plain ? by_place : std::nullopt;
-  if (text_replaced_ && (key.keysym.mod & KMOD_SHIFT) != 0 && (by_place == ',' || by_place == '.'))
-    typed_ = by_place == ',' ? '<' : '>';
+  if (const char place = by_place.value_or(0);
+      text_replaced_ && (key.keysym.mod & KMOD_SHIFT) != 0 && (place == ',' || place == '.'))
+    typed_ = place == ',' ? '<' : '>';
   text_due_ = typed_.has_value();
 }
 

@@ -184,6 +184,7 @@ bool FileDialog::draw(const UiContext& ui, Fonts& fonts) {
              {std::min(em(38), window.x), std::min(em(34), window.y)}, {0.5F, 0.5F});
   fs::path picked = draw_recent(ui, fonts);
   if (fs::path camera = draw_cameras(cameras_, fonts); !camera.empty()) picked = std::move(camera);
+  if (!cameras_.empty() || !ui.status.recent_files.empty()) ImGui::Separator();
   coloured_text("Pick a video, a picture or a preset, or type a link", kAccent);
   if (fs::path entered = draw_field(); !entered.empty()) picked = std::move(entered);
   fonts.need(typed_);

@@ -32,6 +32,7 @@ struct Binding {
 std::vector<Key> preset_keys() {
   static_assert(kNumberedPresets.size() == 8, "9 and 0 are the volume");
   std::vector<Key> keys;
+  keys.reserve(kNumberedPresets.size());
   for (const char* preset : kNumberedPresets)
     keys.push_back({keys.empty() ? "1 to 8" : nullptr, '1' + count_of(keys), Chord::kTyped,
                     ViewerAction::kLoadPreset, 0, preset});
@@ -88,7 +89,7 @@ const std::vector<Binding>& bindings() {
       {kWatch, "mark A, mark B and loop, clear", {{"l", SDLK_l, kPlain, kMark}}},
       {kWatch, "loop the video", {{"Shift+L", SDLK_l, kShift, kToggleLoop}}},
       {kTune, "pick a preset", preset_keys()},
-      {kTune, "let go of the sand, or take hold again", {{"g", SDLK_g, kPlain, kToggleHold}}},
+      {kTune, "let the sand go, or hold it again", {{"g", SDLK_g, kPlain, kToggleHold}}},
       {kTune, "freeze the particles", {{"z", SDLK_z, kPlain, kToggleFreeze}}},
       {kTune, "one step of the physics", {{"n", SDLK_n, kPlain, kSingleStep}}, kRepeats},
       {kTune, "undo, redo", {{"Ctrl+Z", SDLK_z, kCtrl, kUndo}, {"Ctrl+Y", SDLK_y, kCtrl, kRedo}}, kRepeats},
@@ -105,13 +106,13 @@ const std::vector<Binding>& bindings() {
       {kWindow,
        "open videos or a preset",
        {{"o", SDLK_o, kPlain, kChooseFiles}, {"Ctrl+O", SDLK_o, kCtrl, kChooseFiles}}},
-      {kWindow, "type a link or a path; pick a camera", {{"Shift+O", SDLK_o, kShift, kTypePath}}},
-      {kWindow, "play a link or a path that was copied", {{"Ctrl+V", SDLK_v, kCtrl, kPaste}}},
+      {kWindow, "open a link, a path or a camera", {{"Shift+O", SDLK_o, kShift, kTypePath}}},
+      {kWindow, "play a copied link or path", {{"Ctrl+V", SDLK_v, kCtrl, kPaste}}},
       {kWindow, "fullscreen", {{"f", SDLK_f, kPlain, kToggleFullscreen}}},
-      {kWindow, "close, stop loading, leave fullscreen", {{"Esc", SDLK_ESCAPE, kPlain, kEscape}}},
+      {kWindow, "close, cancel, or leave fullscreen", {{"Esc", SDLK_ESCAPE, kPlain, kEscape}}},
       {kWindow, "hide or show the controls", {{"Tab", SDLK_TAB, kPlain, kTogglePanel}}},
       {kWindow, "see the whole picture again", {{"Home", SDLK_HOME, kPlain, kResetCamera}}},
-      {kWindow, "details of the video and the playback", {{"i", SDLK_i, kPlain, kToggleInfo}}},
+      {kWindow, "details of what is playing", {{"i", SDLK_i, kPlain, kToggleInfo}}},
       {kWindow, "this list", {{"?", '?', kTyped, kToggleHelp}, {"F1", SDLK_F1, kPlain, kToggleHelp}}},
       {kWindow, "quit", {{"q", SDLK_q, kPlain, kQuit}}},
   };

@@ -25,7 +25,7 @@ float draw_label(const std::string& text, ImU32 colour, ImVec2 place, ImVec2 piv
   const ImVec2 size(text_size.x + 2 * margin.x, text_size.y + 2 * margin.y);
   const ImVec2 at(std::round(place.x - pivot.x * size.x), std::round(place.y - pivot.y * size.y));
   ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
-  canvas.AddRectFilled(at, {at.x + size.x, at.y + size.y}, IM_COL32(20, 17, 15, 225), em(0.25F));
+  canvas.AddRectFilled(at, {at.x + size.x, at.y + size.y}, IM_COL32(20, 17, 15, 245), em(0.25F));
   canvas.AddText(nullptr, 0, {at.x + margin.x, at.y + margin.y}, colour, text.c_str(), nullptr, wrap);
   return size.y + em(0.3F);
 }
@@ -50,7 +50,7 @@ std::optional<int> draw_question(const std::string& text, std::initializer_list<
       *answers.begin(), {std::round(em(0.7F)), std::round(bottom)}, {}, {0, 1},
       ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoScrollbar);
   ImGui::AlignTextToFramePadding();
-  ImGui::PushTextWrapPos(std::max(max_width - em(5.5F) * to_float(answers.size()), em(6)));
+  ImGui::PushTextWrapPos(std::max(max_width - em(4.5F) * to_float(answers.size()), em(6)));
   ImGui::TextUnformatted(text.c_str());
   ImGui::PopTextWrapPos();
   std::optional<int> pressed_one;
@@ -118,7 +118,7 @@ void draw_notices(const UiContext& ui, ImVec2 room, bool& offering) {
   };
   if (offering && !status.unsaved_looks.empty()) {
     const std::optional<int> answer =
-        draw_question("A look from last time was not saved.", {"Restore", "Discard", "Later"}, bottom, width);
+        draw_question("You left a look unsaved.", {"Restore", "Discard", "Later"}, bottom, width);
     if (answer && *answer < 2)
       ui.send(answer == 0 ? ViewerAction::kRestoreUnsaved : ViewerAction::kDiscardUnsaved,
               status.unsaved_looks.front().string());
@@ -152,10 +152,10 @@ void draw_info(const Status& status, ImVec2 room) {
 
 bool draw_help() {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  const bool wide = window.x > em(50);
+  const bool wide = window.x > em(57);
   ImGui::SetNextWindowSizeConstraints({}, window);
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
-  begin_pane("help", {std::round(window.x / 2), std::round(window.y / 2)}, {em(wide ? 50 : 26), 0},
+  begin_pane("help", {std::round(window.x / 2), std::round(window.y / 2)}, {em(wide ? 57 : 30), 0},
              {0.5F, 0.5F});
   const std::vector<KeyHelp> lines = key_help();
   ImGui::BeginGroup();
@@ -165,7 +165,7 @@ bool draw_help() {
     if (std::exchange(heading, lines[k].heading) != lines[k].heading) {
       if (wide && 2 * k >= lines.size() && !std::exchange(second_column, true)) {
         ImGui::EndGroup();
-        ImGui::SameLine(em(25));
+        ImGui::SameLine(em(29));
         ImGui::BeginGroup();
       }
       ImGui::Spacing();

@@ -11,6 +11,12 @@
 
 namespace sandreel {
 
+namespace {
+
+constexpr double kJudgingSeconds = 1;  // of a link
+
+}  // namespace
+
 void Opener::open(const std::filesystem::path& name, const InputChoices& choices, const Physics& physics) {
   cancel();
   name_ = name;
@@ -21,7 +27,8 @@ void Opener::open(const std::filesystem::path& name, const InputChoices& choices
     const Cancelled cancelled = [flag] { return flag->load(); };
     const Video video = open_named(name, choices.tracks, choices.mirror, cancelled);
     check_start(video, choices.start);
-    const std::optional<Footage> footage = judges ? footage_of(for_reader(video, cancelled)) : std::nullopt;
+    const std::optional<Footage> footage =
+        judges ? footage_of(for_reader(video, cancelled), kJudgingSeconds) : std::nullopt;
     if (cancelled()) throw file_error(name, kStoppedReading);
     Input input = open_for_play(video, name, choices, physics);
     input.footage = footage;

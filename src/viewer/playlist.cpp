@@ -44,6 +44,7 @@ void Playlist::begin(Attempt attempt, const Physics& physics) {
 }
 
 void Playlist::open(InputList list, const Physics& physics) {
+  skipped_.clear();
   const int left = count_of(list.names) - 1 - list.index;
   begin({std::move(list), 1, left}, physics);
 }
@@ -77,7 +78,7 @@ std::optional<Input> Playlist::poll(const Transport& transport, const Physics& p
     std::optional<Attempt> failed = std::exchange(attempt_, std::nullopt);
     if (!failed || !failed->list.choices.in_list) throw;
     if (failed->left == 0) throw Error(std::string("skipped ") + problem.what());
-    messages_.error(std::string("skipped ") + problem.what());
+    if (skipped_.insert(problem.what()).second) messages_.error(std::string("skipped ") + problem.what());
     failed->list.index += failed->direction;
     --failed->left;
     begin(std::move(*failed), physics);

@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "ui/status.hpp"
@@ -60,7 +62,8 @@ class Playlist {
   Opener opener_;
   InputList current_;
   std::optional<Attempt> attempt_;
-  bool saw_end_ = false;  ///< Of the current input.
+  std::set<std::string> skipped_;  ///< So that a list that loops names each fault once.
+  bool saw_end_ = false;           ///< Of the current input.
 };
 
 }  // namespace sandreel

@@ -8,6 +8,10 @@ void ProblemReporter::report(LiveSource& source, const Transport& transport, con
                              Load load) {
   if (const std::optional<std::string> warning = source.take_warning())
     messages_.error("warning: " + *warning);
+  const double now = wall_time();
+  const bool held_up = !transport.running && !transport.controls.paused && !load.blank;
+  if (held_up && now > moved_at_ + 1) messages_.echo("Waiting for the picture…");
+  if (!held_up || now > moved_at_ + 1) moved_at_ = now;
   if (transport.no_sound_device) messages_.warn_once("sound", "no sound device was found; playing silently");
   if (transport.frames_late)
     messages_.warn_once(

@@ -3,6 +3,7 @@
 #include "engine/playhead.hpp"
 #include "source/source.hpp"
 #include "support/messages.hpp"
+#include "support/wall_clock.hpp"
 
 namespace sandreel {
 
@@ -14,6 +15,7 @@ class ProblemReporter {
   struct Load {
     bool shedding;
     bool hidden;
+    bool blank;
     bool will_fall;  ///< The count is being found, so the user has nothing to do.
   };
 
@@ -21,6 +23,7 @@ class ProblemReporter {
 
  private:
   Messages& messages_;
+  double moved_at_ = wall_time();  ///< When playback was last not held up, or said so.
   bool hinted_at_tones_ = false;
 };
 

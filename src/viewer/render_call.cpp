@@ -52,6 +52,16 @@ std::vector<std::string> shortest_look(const Params& wanted) {
   return std::ranges::min(candidates, {}, std::ranges::size);
 }
 
+std::vector<std::string> source_words(const RenderOptions& options) {
+  if (!options.video) return {};
+  const std::filesystem::path& name = *options.video;
+  std::error_code ignored;
+  std::vector<std::string> words{
+      is_link(name) || name == "-" ? name : std::filesystem::absolute(name, ignored).lexically_normal()};
+  if (options.mirror) words.emplace_back(*options.mirror ? "--mirror" : "--no-mirror");
+  return words;
+}
+
 double to_milliseconds(double seconds) { return std::round(seconds * 1000) / 1000; }
 
 }  // namespace
@@ -106,11 +116,7 @@ std::string render_call(const RenderOptions& options, bool with_count,
   const auto add = [&](const char* flag, const auto& value) {
     words.insert(words.end(), {flag, fmt::format("{}", value)});
   };
-  std::error_code ignored;
-  if (const std::optional<std::filesystem::path>& name = options.video)
-    words.push_back(is_link(*name) || *name == "-"
-                        ? *name
-                        : std::filesystem::absolute(*name, ignored).lexically_normal());
+  std::ranges::copy(source_words(options), std::back_inserter(words));
   if (options.output) add("-o", options.output->filename().string());
   if (options.title) words.push_back("--text=" + options.title->words);
   if (options.title && !options.title->font.empty()) add("--font", options.title->font);
@@ -127,7 +133,7 @@ std::string render_call(const RenderOptions& options, bool with_count,
   if (options.seed != RenderOptions{}.seed) add("--seed", options.seed);
   if (options.tracks.picture) add("--video-track", *options.tracks.picture);
   if (options.tracks.sound) add("--sound-track", *options.tracks.sound);
-  if (options.mirror) words.emplace_back(*options.mirror ? "--mirror" : "--no-mirror");
+
   if (options.start > 0) add("--start", options.start);
   if (options.duration) add("--duration", *options.duration);
   if (options.size) add("--size", fmt::format("{}x{}", options.size->width, options.size->height));

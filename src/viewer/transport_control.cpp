@@ -81,6 +81,8 @@ void control_transport(ControlAction action, double value, Playback& playback, M
   if (stream && (action == ControlAction::kScaleSpeed || action == ControlAction::kSetSpeed ||
                  action == ControlAction::kMark))
     return messages.echo(kOnlyAsItComes);
+  if (stream && action == ControlAction::kTogglePause && playback.transport().ended)
+    return messages.echo("The stream has ended");
   const double time = playback.transport().time;
   std::string echo;
   playback.control([&](PlayControls& controls) { echo = change(action, value, time, controls); });

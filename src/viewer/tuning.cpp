@@ -99,7 +99,7 @@ void Tuning::keep_changes() {
   if (params_ == given_ || params_ == current_.preset.params) return;
   try {
     print_message("the unsaved look is kept in " + keep_unsaved(params_).string());
-    if (current_.file) drop_unsaved(*current_.file);
+    discard_unsaved(current_.file.value_or(""));
   } catch (const Error& problem) {
     messages_.error(fmt::format("the unsaved look is lost: {}", problem.what()));
   }
@@ -139,7 +139,8 @@ void Tuning::follow(const AutoPreset& choices, Footage footage) {
       {choices.params_for(footage), {preset_for(footage), load_preset(preset_for(footage))}, std::nullopt});
   given_ = params_;
   if (finder_) start_counting();
-  messages_.info(describe_choice(footage));
+  print_message(describe_choice(footage));
+  messages_.echo("Preset " + preset_for(footage));
 }
 
 void Tuning::toggle_hold(Params& controls) {

@@ -32,7 +32,7 @@ class Tuning {
   void save_as(const std::filesystem::path& path);
   void finish();
 
-  /// For quitting: if the user has changed the look and not saved it, it is kept to be offered the next time.
+  /// If the user has changed the look and not saved it, it is kept to be offered the next time.
   void keep_changes();
   void discard_unsaved(const std::filesystem::path& path);
 

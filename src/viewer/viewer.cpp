@@ -225,7 +225,7 @@ class Viewer {
 
   void execute(ViewerAction action, const Command& command) {
     switch (action) {
-      case ViewerAction::kRestoreUnsaved: return tuning_.open(command.text);
+      case ViewerAction::kRestoreUnsaved: tuning_.keep_changes(); return tuning_.open(command.text);
       case ViewerAction::kDiscardUnsaved: return tuning_.discard_unsaved(command.text);
       case ViewerAction::kToggleFullscreen: return window_.set_fullscreen(!window_.fullscreen());
       case ViewerAction::kLeaveFullscreen: return window_.set_fullscreen(false);
@@ -246,6 +246,7 @@ class Viewer {
       case ViewerAction::kScreenshot:
         return screenshots_.request(command.value != 0 || settings_.record_panel);
       case ViewerAction::kToggleRecording:
+        if (playback_.input().blank) throw Error("there is nothing to record yet");
         return recordings_.toggle(command.value != 0 || settings_.record_panel);
       case ViewerAction::kExport: return start_export(options_to_export(), playback_.input(), exporter_);
       case ViewerAction::kCancelExport: return exporter_.cancel();
@@ -347,7 +348,7 @@ class Viewer {
     presenter_.log_due_frames();
     plot_history_.tick(now, transport, log_.on_screen());
     problems_.report(playback_.source(), transport, moment,
-                     {log_.shedding(), hidden(), tuning_.will_lower_count()});
+                     {log_.shedding(), hidden(), playback_.input().blank, tuning_.will_lower_count()});
     observe_costs(transport);
     if (hidden()) return playback_.shown(now);
     if (ended_ || quit_requested()) return;  // a swap may take a second
