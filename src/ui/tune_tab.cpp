@@ -18,9 +18,9 @@ namespace sandreel {
 namespace {
 
 constexpr std::array<std::string_view, 15> kFirstControls{
-    "palette",   "particles",  "hold",       "stiffness",      "damping",
-    "substeps",  "separation", "alignment",  "flock_cohesion", "cruise_speed",
-    "turn_rate", "invert",     "simulation", "colours",        "background"};
+    "palette",      "simulation", "particles",  "hold",      "stiffness",
+    "damping",      "substeps",   "separation", "alignment", "flock_cohesion",
+    "cruise_speed", "turn_rate",  "invert",     "colours",   "background"};
 constexpr float kResetWidth = 1.5F;  // lines
 
 /// Maps a range to a slider. A logarithmic one that starts at 0 is linear near there.

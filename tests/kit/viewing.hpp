@@ -14,19 +14,19 @@ constexpr glm::ivec2 kPresetButton{900, 19};
 constexpr glm::ivec2 kSecondListed{900, 228};
 constexpr glm::ivec2 kFourthPicture{1055, 133};
 constexpr glm::ivec2 kThirdPalette{900, 229};
-constexpr glm::ivec2 kRestoreButton{325, 570};
+constexpr glm::ivec2 kRestoreButton{240, 570};
 constexpr glm::ivec2 kShowTab{896, 80};
 constexpr glm::ivec2 kPlotsTab{955, 80};
 constexpr glm::ivec2 kViewsTab{1013, 80};
 constexpr glm::ivec2 kRecordTab{1063, 80};
-constexpr glm::ivec2 kSimulationChoice{1000, 461};
-constexpr glm::ivec2 kParticlesSlider{940, 274};
-constexpr glm::ivec2 kStiffnessSlider{940, 342};
-constexpr glm::ivec2 kDampingSlider{940, 376};
-constexpr glm::ivec2 kSubstepsSlider{940, 410};
+constexpr glm::ivec2 kSimulationChoice{1000, 263};
+constexpr glm::ivec2 kParticlesSlider{940, 302};
+constexpr glm::ivec2 kStiffnessSlider{940, 370};
+constexpr glm::ivec2 kDampingSlider{940, 404};
+constexpr glm::ivec2 kSubstepsSlider{940, 438};
 constexpr glm::ivec2 kBackgroundSwatch{1000, 517};
-constexpr glm::ivec2 kDampingValue{1050, 361};
-constexpr glm::ivec2 kDampingReset{1080, 361};  // with or without a scroll bar
+constexpr glm::ivec2 kDampingValue{1050, 389};
+constexpr glm::ivec2 kDampingReset{1080, 389};  // with or without a scroll bar
 constexpr glm::ivec2 kCompareChoice{1000, 176};
 constexpr glm::ivec2 kContoursSwitch{823, 237};
 constexpr glm::ivec2 kSolverChoice{1000, 528};
