@@ -100,21 +100,24 @@ void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
             "Of the file that is written; 70 by default");
 }
 
+/// All but the first are taken as CLI11's extras, since in a list it would split a name in square brackets.
+void add_videos(CLI::App& app, PlayOptions& options) {
+  add_value(app, "VIDEO", "...", options.video, without_file_scheme,
+            "Files, folders, links, a camera, or - for standard input; without one, the built-in demo");
+  app.allow_extras()->callback([&app, &options] {
+    if (options.video) options.names.push_back(*options.video);
+    bool options_ended = false;
+    for (const std::string& word : app.remaining()) {
+      if (word == "--" && !std::exchange(options_ended, true)) continue;
+      if (word.empty() || (!options_ended && word.size() > 1 && word.starts_with('-')))
+        throw CLI::ExtrasError(std::vector<std::string>{word});
+      options.names.push_back(without_file_scheme(word));
+    }
+  });
+}
+
 void add_play_flags(CLI::App& app, PlayOptions& options) {
-  const auto store = [&options](const std::vector<std::string>& names) {
-    if (std::ranges::count(names, "") > 0) throw UsageError("VIDEO: must not be empty");
-    std::ranges::transform(names, std::back_inserter(options.names), without_file_scheme);
-    options.video = options.names.at(0);
-  };
-  // With no limit, CLI11 would split a name that is in square brackets.
-  constexpr int kMostNames = 1000000;
-  app.add_option_function<std::vector<std::string>>(
-         "VIDEO", store,
-         "Files, folders, links, a camera, or - for standard input; without one, the built-in demo")
-      ->option_text("...")
-      ->expected(kMostNames)
-      ->take_all()
-      ->allow_extra_args(false);
+  add_videos(app, options);
   app.add_flag("--fullscreen", options.fullscreen, "Start in fullscreen");
   app.add_flag("--no-panel", options.no_panel, "Start with the panel and the timeline hidden");
   app.add_flag("--loop", options.loop, "Start again at the end");
@@ -234,18 +237,13 @@ bool parse(CLI::App& app, std::span<const char* const> words) {
   }
 }
 
-/// CLI11's own would print the most videos that there may be.
-struct PlayHelp final : CLI::Formatter {
-  std::string make_option_usage(const CLI::Option* /*option*/) const override { return "[VIDEO...]"; }
-};
-
 std::optional<Options> parse_play(std::span<const char* const> words) {
   PlayOptions options;
   options.solver = SolverChoice::kAuto;
   ParamFlags flags;
   CLI::App app("Plays a video as a live simulation of sand, with its sound.", "sandreel");
   app.option_defaults()->ignore_case();
-  app.formatter(std::make_shared<PlayHelp>());
+
   app.set_version_flag("--version", "sandreel " SANDREEL_VERSION);
   app.footer(
       "Commands, each with its own --help:\n"
