@@ -289,11 +289,11 @@ class Viewer {
 
   /// Throws Error if what the command line named cannot be played at all.
   void poll_inputs() {
+    const Transport transport = playback_.transport();  // first, so that no end is seen without its failure
     if (const std::optional<std::string> failure = playback_.source().take_failure()) {
       if (!playlist_.several() && (options_.exit_at_end || !log_.ever_shown())) throw Error(*failure);
       messages_.error(*failure);
     }
-    const Transport transport = playback_.transport();
     try {
       if (std::optional<Input> opened = playlist_.poll(transport, tuning_.physics_to_read_for())) {
         PlayControls controls = transport.controls;
