@@ -12,7 +12,7 @@ out vec4 pixel;
 
 void main() {
   vec2 whole = floor(place);
-  vec4 front = texelFetch(sprites, ivec2(whole), 0);
+  vec4 front = texelFetch(sprites, ivec2(whole.x, picture_size.y - 1.0 - whole.y), 0);
   vec3 behind = texture(backdrop, (whole + 0.5 - backdrop_origin) / backdrop_extent).rgb;
   vec3 light = absorbing ? behind * front.rgb : front.rgb + behind * front.a;
   compress(light.r, light.g, light.b);

@@ -1,6 +1,4 @@
 // One triangle that covers the viewport.
-uniform vec2 picture_size;
-
 out vec2 place;
 
 void main() {

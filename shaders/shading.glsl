@@ -1,5 +1,6 @@
-// All that lit particles do for each pixel. This one text is compiled twice: as GLSL, and by
-// draw/lit_rasteriser.cpp as C++ in which Real is a vector of pixels. Lengths are in pixels.
+// All that sprites do for each pixel. This one text is compiled twice: as GLSL, and by draw/rasteriser.cpp as
+// C++ in which Real is a vector of pixels. Lengths are in pixels, and (x, y) is the offset from a sprite's head.
+CONST float kShoulder = 0.8F;  // brighter light than this is compressed
 
 SHADING Real saturate(Real value) { return min(max(value, 0.0F), 1.0F); }
 
@@ -14,9 +15,13 @@ SHADING Real grit(Real u, Real v) {
   return first * second * 0.5F + third * zigzag(v * 5.3F + u * 1.9F + first * 0.6F + third * 0.2F) * 0.7F;
 }
 
-// A chip with six side faces and a top. (x, y) is the offset from its centre, and (u, v) the same in its own
-// frame, over its radius. `sun` is how much each face gains by facing that way.
-SHADING void shade_mineral(Real x, Real y, Real u, Real v, float radius, vec2 cuts, vec3 sun, OUT(coverage), OUT(light)) {
+// A chip with six side faces and a top. Its `sun` is how much each face gains by facing that way.
+SHADING void shade_mineral(REF(Sprite) sprite, Real x, Real y, OUT(coverage), OUT(light)) {
+  float radius = sprite.radius;
+  vec2 cuts = sprite.form;
+  vec3 sun = sprite.sun;
+  Real u = (x * sprite.heading.x + y * sprite.heading.y) * sprite.stretch;
+  Real v = y * sprite.heading.x - x * sprite.heading.y;
   Real a = u + cuts.x;
   Real b = u * 0.42F + v * 0.91F + cuts.y;
   Real c = v * 0.8F - u * 0.6F - (cuts.x + cuts.y) * 0.7F;
@@ -35,13 +40,12 @@ SHADING void shade_mineral(Real x, Real y, Real u, Real v, float radius, vec2 cu
   if (radius > 6.0F) light = light + light * grit(u + cuts.y * 40.0F, v + cuts.x * 40.0F) * (0.24F - 1.44F / radius);
 }
 
-// A disc that is drawn out by `length` behind its heading, and grows by `flare` for each pixel of that. The
-// offset becomes that from its axis.
-SHADING Real cover_streak(INOUT(x), INOUT(y), float radius, vec2 heading, float length, float flare) {
-  Real behind = min(max(x * -heading.x - y * heading.y, 0.0F), length);
-  x = behind * heading.x + x;
-  y = behind * heading.y + y;
-  return saturate(behind * flare + (radius + 0.5F) - sqrt(x * x + y * y));
+// A disc that is drawn out behind its head. The offset becomes that from its axis.
+SHADING Real cover_streak(REF(Sprite) sprite, INOUT(x), INOUT(y)) {
+  Real behind = min(max(x * -sprite.heading.x - y * sprite.heading.y, 0.0F), sprite.form.x);
+  x = behind * sprite.heading.x + x;
+  y = behind * sprite.heading.y + y;
+  return saturate(behind * sprite.form.y + (sprite.radius + 0.5F) - sqrt(x * x + y * y));
 }
 
 // A moving disc covers the middle of its path for longest. The offset is from the axis, and the mean is about 1.
@@ -66,6 +70,29 @@ SHADING Real cover_halo(Real x, Real y, float radius) {
   Real inside = max((x * x + y * y) * (-1.0F / (radius * radius)) + 1.0F, 0.0F);
   inside = inside * inside;
   return inside * inside;
+}
+
+// `shape` is the sprite's own, which C++ gives as a constant. `light` comes in as 1.
+SHADING void shade_lit(REF(Sprite) sprite, int shape, Real x, Real y, OUT(coverage), INOUT(light)) {
+  if (shape == kMineralShape) {
+    shade_mineral(sprite, x, y, coverage, light);
+  } else if (shape == kHaloShape) {
+    coverage = cover_halo(x, y, sprite.radius);
+  } else {
+    coverage = cover_streak(sprite, x, y);
+    if (shape == kBallShape) light = shade_ball(x, y, sprite.radius, sprite.sun);
+    if (shape == kBlurShape) coverage = coverage * shade_blur(x, y, sprite.radius);
+  }
+}
+
+// At a point p of a unit disc, the light is 1 - sun.z |p - sun.xy|^2.
+SHADING void shade_flat(REF(Sprite) sprite, int shape, Real x, Real y, OUT(coverage), OUT(light)) {
+  coverage = shape == kDiscShape ? saturate(sqrt(x * x + y * y) * -1.0F + (sprite.radius + 0.5F)) : cover_streak(sprite, x, y);
+  vec3 sun = sprite.sun;
+  float unit = 1.0F / (sprite.radius + sprite.form.x * sprite.form.y + 0.5F);
+  float slope = 2.0F * sun.z * unit;
+  light = (x * x + y * y) * (-sun.z * unit * unit) +
+          (y * (slope * sun.y) + (x * (slope * sun.x) + (1.0F - sun.z * (sun.x * sun.x + sun.y * sun.y))));
 }
 
 // From linear light to sRGB, within 0.6 of a level in 255.

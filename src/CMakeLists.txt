@@ -29,7 +29,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
 
 # Highway makes each of these include itself.
 set_source_files_properties(
-  boids/steering.cpp dem/kernels.cpp draw/lit_rasteriser.cpp draw/rasteriser.cpp field/signed_distance.cpp field/stencils.cpp
+  boids/steering.cpp dem/kernels.cpp draw/rasteriser.cpp field/signed_distance.cpp field/stencils.cpp
   particles/field_sampling.cpp particles/neighbours.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
 # Xlib has its own Display and Window.

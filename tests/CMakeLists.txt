@@ -46,13 +46,13 @@ gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60 TEST_PREFIX OnGpu. TEST_LIS
   ENVIRONMENT_MODIFICATION LP_NUM_THREADS=set:0) # llvmpipe is quicker at small dispatches with no threads
 
 sandreel_tests(offline_tests program_kit
-  SOURCES auto_test.cpp bench_test.cpp directing_test.cpp film_test.cpp footage_test.cpp formats_test.cpp
+  SOURCES auto_test.cpp bench_test.cpp directing_test.cpp draw_test.cpp film_test.cpp footage_test.cpp formats_test.cpp
           gpu_program_test.cpp inputs_test.cpp install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp
           sources_test.cpp stored_test.cpp)
 
 # These play in real time, so each has the machine to itself.
 sandreel_tests(live_tests program_kit
-  SOURCES desktop_test.cpp draw_test.cpp faults_test.cpp first_minute_test.cpp gpu_window_test.cpp handover_test.cpp
+  SOURCES desktop_test.cpp faults_test.cpp first_minute_test.cpp gpu_window_test.cpp handover_test.cpp
           performing_test.cpp player_test.cpp recording_test.cpp streaming_test.cpp waiting_test.cpp window_test.cpp
   PROPERTIES RUN_SERIAL TRUE)
 

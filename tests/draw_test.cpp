@@ -4,6 +4,7 @@
 #include <set>
 
 #include "draw/rasteriser.hpp"
+#include "draw/renderer.hpp"
 #include "kit/desktop.hpp"
 #include "kit/pictures.hpp"
 #include "kit/properties.hpp"
@@ -105,7 +106,9 @@ TEST(Renderers, AnOpenGlErrorStopsABuildWithAssertions) {
 
 TEST(Renderers, AnAntialiasedDiscKeepsItsAreaAndCentreBetweenPixels) {
   for (const float x : {20.F, 20.25F, 20.5F, 20.8F}) {
-    const SpriteBatch batch{{40, 40}, {}, {}, {{{x, 20}, {}, 0, 3, glm::vec3(1)}}};
+    Batch batch;
+    batch.size = {40, 40};
+    batch.sprites = {{glm::vec3(1), 1, {}, 3, {x, 20}, {}, {}, 1, kDiscShape}};
     ColourPicture picture(batch.size);
     rasterise(batch, picture);
     double area = 0;
@@ -120,12 +123,10 @@ TEST(Renderers, AnAntialiasedDiscKeepsItsAreaAndCentreBetweenPixels) {
 }
 
 /// The light in a part of a picture, in white pixels.
-double light_in(const Readback& snapshot, const Look& look, glm::ivec2 min, glm::ivec2 max) {
-  SpriteBatch batch;
-  build_sprites({snapshot.edited(), 1, look, Framing{{400, 300}}}, batch);
-  batch.background = {};
-  ColourPicture picture(batch.size);
-  rasterise(batch, picture);
+double light_in(const Readback& snapshot, Look look, glm::ivec2 min, glm::ivec2 max) {
+  look.background = {0};
+  ColourPicture picture({400, 300});
+  make_cpu_renderer()->draw({snapshot.edited(), 1, look, Framing{picture.size}}, picture);
   double total = 0;
   for (int y = min.y; y < max.y; ++y) {
     for (int x = min.x; x < max.x; ++x) total += channel(picture.row(y)[x], 8) / 255.0;

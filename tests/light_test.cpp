@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "draw/grade.hpp"
 #include "draw/palettes.hpp"
 #include "draw/renderer.hpp"
+#include "draw/style.hpp"
 #include "kit/properties.hpp"
 #include "kit/show.hpp"
 

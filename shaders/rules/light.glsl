@@ -20,24 +20,14 @@ CONST float kLoneHeapLight = 0.8F;  // with no picture
 
 CONST float kBounce = 0.3F;  // the light in the gaps between packed grains, over theirs
 
-CONST float kNeutralAbsorption = 0.6F;
 CONST float kScattered = 3.6F;   // of a lightbox's absorption, the part that is blurred
 CONST float kThinCover = 0.12F;  // grains that lie further apart scatter no light among themselves
 CONST float kLampCentre = 1.1F;
 CONST float kVignette = 0.22F;
 
-// The light that reaches a particle.
-struct Illumination {
-  vec3 light;
-  float sun;  // over that on a flat, open wall
-  float opacity;
-};
-
-SHARED vec3 graded_light(vec3 light) PURE { return graded(light, style.gain, style.contrast, style.saturation); }
-
 // The cells that a particle covers, where 1 is packed.
 SHARED float cover_of(float radius, float opacity) PURE {
-  return 3.14159265F / kPackedCover * style.cells_per_height.x * style.cells_per_height.y * radius * radius * opacity;
+  return kHalfTurn / kPackedCover * style.cells_per_height.x * style.cells_per_height.y * radius * radius * opacity;
 }
 
 SHARED vec2 sun_slant() PURE { return vec2(style.sun) / style.sun.z; }
@@ -64,7 +54,7 @@ SHARED Illumination sunlight_at(vec2 position, int layer) PURE {
   float sun = 1.0F;
   float dimming = kFallingLight;
   if (layer == kPouredLayer) {
-    float curtain = poured_count * 3.14159265F * style.mean_radius * style.mean_radius / kCurtainArea;
+    float curtain = poured_count * kHalfTurn * style.mean_radius * style.mean_radius / kCurtainArea;
     dimming = mix(mix(kTrickleLight, kFallingLight, min(curtain, 1.0F)), 1.25F, light_at(kHeldSoftMap, cells));
   } else {
     sun = light_at(kWallSunMap, cells);
@@ -86,13 +76,7 @@ SHARED vec3 wall_light(vec2 place, vec2 cover, vec2 wide, vec2 sun, float wall_s
   vec2 dense = packed_part(cover);
   vec3 wall = vec3(style.ground) * (1.0F + dot(style.pool, place)) * light_on_wall(wide, wall_sun);
   vec3 gaps = kBounce * vec3(style.mean_colour) * daylight(mix(sun.x, sun.y * heap_light(), dense.y));
-  return graded_light(mix(wall, gaps, max(dense.x, dense.y)));
-}
-
-// How a lightbox's sand of this colour takes away each channel of the light.
-SHARED vec3 absorption_of(vec3 colour) PURE {
-  vec3 tint = -log(max(colour, 0.02F));
-  return style.contrast * max(kNeutralAbsorption + 0.6F * mix(vec3(tint.y), tint, style.saturation), 0.0F);
+  return graded(mix(wall, gaps, max(dense.x, dense.y)), style.grade);
 }
 
 // Sand of this `absorption` scatters part of a lightbox's light away. The contrast is in that.
@@ -102,6 +86,15 @@ SHARED vec3 unscattered(float cover, vec3 absorption) PURE {
 
 // A lightbox's glass.
 SHARED vec3 lamp_light(vec2 place, float cover, vec3 absorption) PURE {
-  return graded(vec3(style.ground), style.gain, 1.0F, style.saturation) * (kLampCentre - kVignette * dot(place, place)) *
-         unscattered(cover, absorption);
+  Grade of_lamp = {style.grade.gain, 1.0F, style.grade.saturation};
+  return graded(vec3(style.ground), of_lamp) * (kLampCentre - kVignette * dot(place, place)) * unscattered(cover, absorption);
+}
+
+// For the bloom: the block of the light map's cells that a sprite lies in, and how much of that it covers.
+SHARED vec3 footprint_of(REF(Sprite) sprite) PURE {
+  float streak = sprite.shape == kMineralShape ? 0.0F : sprite.form.x;
+  float area = (2.0F * sprite.radius + streak * sprite.form.y) * (kHalfTurn / 2.0F * sprite.radius + streak);
+  vec2 blocks_per_height = style.cells_per_height / float(kCellBlock);
+  return vec3(((sprite.head - style.origin) / style.scale - style.stage_min) * blocks_per_height,
+              area * blocks_per_height.x * blocks_per_height.y / (style.scale.x * -style.scale.y));
 }

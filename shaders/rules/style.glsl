@@ -1,11 +1,19 @@
+struct Grade {
+  float gain;
+  float contrast;
+  float saturation;
+};
+
 // The numbers of one scene, for the rules that follow. Its members run from the widest to the narrowest, so that
 // C++ and GLSL lay it out alike.
 struct Style {
+  vec4 shades[256];  // the palette: in linear light, or for a flat look graded sRGB, inverted if it is `negative`
   vec4 sun;  // a unit vector: to the right, up, and out of the wall
   vec4 sun_colour;
   vec4 sky_colour;
   vec4 ground;       // of the wall or the lamp, in linear light
   vec4 mean_colour;  // of the particles
+  vec4 disc_light;   // on flat shapes, as `shade_flat` takes it
 
   vec2 scale;  // from heights to pixels, whose y is down
   vec2 origin;
@@ -13,6 +21,8 @@ struct Style {
   vec2 stage_min;
   vec2 cells_per_height;  // of the light map
 
+  Grade grade;
+  float progress;
   float picture_height;  // pixels
   float mean_radius;
   float drawn_size;
@@ -22,15 +32,16 @@ struct Style {
   float sun_angle;
   float glints;
   float least_shadowed;  // a radius, in heights
-  float gain;
-  float contrast;
-  float saturation;
+  float relief;
+  float bloom;
+  float dimming;  // of the particles, under an overlay
 
   // Switches.
+  int lit;
   int sunlit;
   int glowing;
   int lightbox;
-  int negative;
+  int negative;  // flat pixels are inverted at the end, so that the darkest wins
   int boids;
   int darts;
   int balls;
@@ -39,13 +50,40 @@ struct Style {
   int own_colours;
 };
 
+CONST int kCellBlock = 4;  // each side of a light map has a multiple of this many cells
+CONST int kTrailPieces = 3;
+CONST float kHalfTurn = 3.14159265F;
 CONST float kSunShare = 0.66F;  // of the light on a flat, open wall; the rest is the sky's
+CONST float kNeutralAbsorption = 0.6F;
 
-// Exposure, contrast and saturation.
-SHARED vec3 graded(vec3 light, float gain, float contrast, float saturation) {
-  if (gain == 1.0F && contrast == 1.0F && saturation == 1.0F) return light;
+// The light that reaches a particle.
+struct Illumination {
+  vec3 light;
+  float sun;  // over that on a flat, open wall
+  float opacity;
+};
+
+SHARED float brightest(vec3 colour) { return max(max(colour.r, colour.g), colour.b); }
+SHARED vec3 inverted_if(bool negative, vec3 colour) { return negative ? 1.0F - colour : colour; }
+SHARED bool is_neutral(Grade grade) { return grade.gain == 1.0F && grade.contrast == 1.0F && grade.saturation == 1.0F; }
+
+SHARED vec3 graded(vec3 light, Grade grade) {
+  if (is_neutral(grade)) return light;
   float grey = max(dot(light, vec3(0.2126F, 0.7152F, 0.0722F)), 1e-6F);
   float mid_grey = 0.18F;
-  return (contrast == 1.0F ? gain : gain * pow(gain * grey / mid_grey, contrast - 1.0F)) *
-         max(mix(vec3(grey), light, saturation), 0.0F);
+  return (grade.contrast == 1.0F ? grade.gain : grade.gain * pow(grade.gain * grey / mid_grey, grade.contrast - 1.0F)) *
+         max(mix(vec3(grey), light, grade.saturation), 0.0F);
+}
+
+// For an sRGB colour, which keeps its hue where it would be brighter than can be shown.
+SHARED vec3 graded_colour(vec3 colour, Grade grade) {
+  if (is_neutral(grade)) return colour;
+  vec3 light = graded(to_linear(colour), grade);
+  return to_srgb(light / max(brightest(light), 1.0F));
+}
+
+// How a lightbox's sand of this colour takes away each channel of the light.
+SHARED vec3 absorption_of(vec3 colour, Grade grade) {
+  vec3 tint = -log(max(colour, 0.02F));
+  return grade.contrast * max(kNeutralAbsorption + 0.6F * mix(vec3(tint.y), tint, grade.saturation), 0.0F);
 }

@@ -1,9 +1,9 @@
-#include <algorithm>
+#include <memory>
 #include <optional>
 
-#include "draw/lit_rasteriser.hpp"
 #include "draw/rasteriser.hpp"
 #include "draw/renderer.hpp"
+#include "draw/sprites.hpp"
 #include "opengl/objects.hpp"
 
 namespace sandreel {
@@ -14,15 +14,8 @@ class CpuRenderer final : public Renderer {
   [[nodiscard]] std::string_view name() const override { return "cpu"; }
 
   void draw(const Scene& scene, ColourPicture& target) override {
-    if (scene.look.lighting == Lighting::kFlat) {
-      build_sprites(scene, batch_);
-    } else {
-      if (target.size != scene.framing.size)
-        std::ranges::fill(target.pixels, pack(background_colour(scene.look)));
-      rasterise(lit_.build(scene), target);
-      build_overlays(scene, batch_);
-    }
-    rasterise(batch_, target);
+    builder_.build(scene);
+    rasterise(builder_.batch, target);
   }
 
   void draw_in_window(const Scene& scene, glm::ivec2 corner) override {
@@ -36,8 +29,7 @@ class CpuRenderer final : public Renderer {
   ColourPicture last_picture() override { return picture_; }
 
  private:
-  SpriteBatch batch_;
-  LitSprites lit_;
+  BatchBuilder builder_;
   ColourPicture picture_;
   std::optional<GlCanvas> canvas_;  ///< Only a window needs OpenGL.
 };

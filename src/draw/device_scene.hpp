@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "draw/style.hpp"
+#include "draw/batch.hpp"
 #include "opengl/compute.hpp"
 
 namespace sandreel {
@@ -15,15 +15,15 @@ class DeviceScene {
   static constexpr std::size_t kFirstSprite = 16;
 
   /// Calls `draw` for each part of the sprites, from back to front, with their buffer bound as the array
-  /// buffer and as the indirect one. They are LitSprites, or for a flat look Sprites. Throws GpuError.
-  void each_part(const Scene& scene, const std::function<void()>& draw);
+  /// buffer and as the indirect one. Throws GpuError.
+  void each_part(const Batch& batch, const DeviceParticles& particles, const std::function<void()>& draw);
 
   /// After that, for a lit look: a buffer of the backdrop's cells, with four floats each.
   GLuint backdrop() { return compute_.ready_for("backdrop", GL_PIXEL_BUFFER_BARRIER_BIT); }
 
  private:
-  void survey(const Scene& scene, const Style& style, int room);
-  void paint_backdrop(const Scene& scene);
+  void survey(const Style& style, Size grid, int room);
+  void paint_backdrop(const Style& style, Size grid);
 
   Kernels kernels_;
   GpuUsage usage_;

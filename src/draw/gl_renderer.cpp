@@ -1,8 +1,13 @@
+#include <glad/gl.h>
+#include <glm/vec2.hpp>
+
 #include <cassert>
 #include <cstddef>
-#include <optional>
+#include <memory>
+#include <span>
+#include <string>
 
-#include "draw/gl_lit.hpp"
+#include "draw/device_scene.hpp"
 #include "draw/renderer.hpp"
 #include "draw/sprites.hpp"
 #include "opengl/context.hpp"
@@ -13,9 +18,17 @@
 namespace sandreel {
 namespace {
 
-/// Draws each sprite as an instanced quad, since GL_POINTS cannot be stretched and has a size limit.
 class GlRenderer final : public Renderer {
  public:
+  GlRenderer() {
+    for (const GlTexture* texture : {&light_, &backdrop_}) {
+      glBindTexture(GL_TEXTURE_2D, texture->name());
+      glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+      glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+      glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    }
+  }
+
   [[nodiscard]] std::string_view name() const override { return "gl"; }
 
   void draw(const Scene& scene, ColourPicture& target) override {
@@ -27,7 +40,7 @@ class GlRenderer final : public Renderer {
     build_and(scene, [&] {
       glEnable(GL_SCISSOR_TEST);
       glScissor(corner.x, corner.y, batch_.size.width, batch_.size.height);
-      clear_framebuffer(background_);
+      clear_framebuffer(batch_.background);
       glDisable(GL_SCISSOR_TEST);
       draw_batch(corner);
     });
@@ -39,7 +52,7 @@ class GlRenderer final : public Renderer {
   ColourPicture draw_offscreen(Size size) {
     assert(size.width >= batch_.size.width && size.height >= batch_.size.height);
     return canvas_.capture(size, [&] {
-      clear_framebuffer(background_);
+      clear_framebuffer(batch_.background);
       draw_batch({(size.width - batch_.size.width) / 2, (size.height - batch_.size.height + 1) / 2});
     });
   }
@@ -47,104 +60,140 @@ class GlRenderer final : public Renderer {
   /// If a kernel is refused or memory is short, particles that are on the GPU are read back from then on.
   template <typename Draw>
   void build_and(const Scene& scene, Draw draw) {
-    GLint framebuffer = 0;
-    glGetIntegerv(GL_FRAMEBUFFER_BINDING, &framebuffer);
-    try {
-      build(scene);
-      return draw();
-    } catch (const GpuError& failure) {
-      print_message(std::string("copying the particles to draw them: ") + failure.what());
+    if (const DeviceParticles* particles = scene.snapshot.handle->on_device();
+        particles != nullptr && !read_back_) {
+      const GLint target = bound_framebuffer();
+      try {
+        if (!device_) device_ = std::make_unique<DeviceScene>();
+        on_device_ = scene.snapshot.handle;
+        builder_.build_for_device(scene, *particles);
+        return draw();
+      } catch (const GpuError& failure) {
+        print_message(std::string("copying the particles to draw them: ") + failure.what());
+      }
+      read_back_ = true;
+      device_.reset();
+      glBindFramebuffer(GL_FRAMEBUFFER, target);
     }
-    device_failed_ = true;
-    device_.reset();
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    build(scene);
+    on_device_.reset();
+    builder_.build(scene);
     draw();
   }
 
-  void build(const Scene& scene) {
-    background_ = background_colour(scene.look);
-    const bool flat = scene.look.lighting == Lighting::kFlat;
-    on_device_.reset();
-    if (scene.snapshot.handle->on_device() != nullptr && !device_failed_) {
-      if (!device_) device_ = std::make_unique<DeviceScene>();
-      on_device_ = {scene.snapshot, scene.progress, scene.look, scene.framing};
-
-      if (flat) {
-        begin_flat_batch(scene, batch_);
-        return add_overlays(scene.snapshot, scene.framing, batch_);
-      }
-    } else if (flat) {
-      return build_sprites(scene, batch_);
-    } else {
-      lit_sprites_.build(scene);
-    }
-    build_overlays(scene, batch_);
+  static GLint bound_framebuffer() {
+    GLint framebuffer = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
+    return framebuffer;
   }
 
-  /// For the sprites in the bound array buffer, from so many bytes on.
-  void prepare_sprites(std::size_t first);
+  void use(const GlProgram& program, glm::ivec2 corner) const;
+  void draw_sprites(bool lit, glm::ivec2 corner);
+  void gather_light();
+  void develop(glm::ivec2 corner);
   void draw_batch(glm::ivec2 corner);
 
-  /// A scene that can be drawn again.
-  struct KeptScene {
-    Snapshot snapshot;
-    float progress;
-    Look look;
-    Framing framing;
-
-    [[nodiscard]] Scene scene() const { return {snapshot, progress, look, framing}; }
-  };
-
-  GlProgram program_{"grain"};
-  GlVertexArray layout_;
-  GlBuffer sprites_;
-  GlCanvas canvas_;
-  SpriteBatch batch_;
-  LitSprites lit_sprites_;
-  GlLit lit_;
-  std::optional<KeptScene> on_device_;  ///< Its sprites are made as they are drawn.
+  BatchBuilder builder_;
+  const Batch& batch_ = builder_.batch;
+  std::shared_ptr<const ParticleHandle> on_device_;  ///< Their sprites are made as they are drawn.
   std::unique_ptr<DeviceScene> device_;
-  bool device_failed_ = false;
-  glm::vec3 background_{};
+  bool read_back_ = false;
+
+  GlProgram lit_program_{"sprite"};
+  GlProgram flat_program_{"sprite", "#define FLAT\n"};
+  GlProgram develop_program_{"develop"};
+  GlVertexArray sprite_layout_;
+  GlVertexArray no_layout_;
+  GlBuffer sprites_;
+  GlTexture backdrop_;
+  GlTexture light_;  ///< Of the lit sprites.
+  GlFramebuffer light_target_;
+  Size light_size_;
+  GlCanvas canvas_;
 };
 
-void GlRenderer::prepare_sprites(std::size_t first) {
-  glBindVertexArray(layout_.name());
-  const auto attribute = [first](GLuint location, GLint floats, std::size_t offset) {
-    instance_attribute(location, floats, GL_FLOAT, sizeof(Sprite), first + offset);
-  };
-  attribute(0, 2, offsetof(Sprite, head));
-  attribute(1, 2, offsetof(Sprite, heading));
-  attribute(2, 2, offsetof(Sprite, length));
-  attribute(3, 3, offsetof(Sprite, colour));
-  attribute(4, 1, offsetof(Sprite, flare));
-  program_.use();
-  glUniform2f(program_.uniform("picture_size"), to_float(batch_.size.width), to_float(batch_.size.height));
-  glUniform1f(program_.uniform("negative"), batch_.negative ? 1 : 0);
-  glUniform1f(program_.uniform("light_level"), batch_.light.level);
-  glUniform2f(program_.uniform("light_slope"), batch_.light.slope.x, batch_.light.slope.y);
-  glUniform1f(program_.uniform("light_falloff"), batch_.light.falloff);
+/// To draw with the batch's lower left corner at `corner`.
+void GlRenderer::use(const GlProgram& program, glm::ivec2 corner) const {
+  const auto [width, height] = batch_.size;
+  glViewport(corner.x, corner.y, width, height);
+  program.use();
+  glUniform2f(program.uniform("picture_size"), to_float(width), to_float(height));
+  glUniform2f(program.uniform("picture_corner"), to_float(corner.x), to_float(corner.y + height));
+  glUniform1i(program.uniform("absorbing"), batch_.style.lightbox);
+  glUniform1i(program.uniform("negative"), batch_.style.negative);
 }
 
-void GlRenderer::draw_batch(glm::ivec2 corner) {
-  if (batch_.over_picture)
-    on_device_ ? lit_.draw(on_device_->scene(), *device_, corner) : lit_.draw(lit_sprites_.batch(), corner);
-  glViewport(corner.x, corner.y, batch_.size.width, batch_.size.height);
+/// The lit ones or the flat ones, with the blending that has been set.
+void GlRenderer::draw_sprites(bool lit, glm::ivec2 corner) {
+  const auto prepare = [&](std::size_t first_byte) {
+    use(lit ? lit_program_ : flat_program_, corner);
+    glBindVertexArray(sprite_layout_.name());
+    instance_attribute(0, 4, GL_FLOAT, sizeof(Sprite), first_byte + offsetof(Sprite, colour));
+    instance_attribute(1, 4, GL_FLOAT, sizeof(Sprite), first_byte + offsetof(Sprite, sun));
+    instance_attribute(2, 4, GL_FLOAT, sizeof(Sprite), first_byte + offsetof(Sprite, head));
+    instance_attribute(3, 3, GL_FLOAT, sizeof(Sprite), first_byte + offsetof(Sprite, form));
+    instance_attribute(4, 1, GL_INT, sizeof(Sprite), first_byte + offsetof(Sprite, shape));
+  };
   glEnable(GL_BLEND);
-  glBlendEquation(batch_.negative ? GL_MIN : GL_MAX);
-  if (on_device_ && !batch_.over_picture) {
-    device_->each_part(on_device_->scene(), [this] {
-      prepare_sprites(DeviceScene::kFirstSprite);
+  if (on_device_ && lit == (batch_.style.lit != 0)) {
+    device_->each_part(batch_, *on_device_->on_device(), [&] {
+      prepare(DeviceScene::kFirstSprite);
       glDrawArraysIndirect(GL_TRIANGLE_STRIP, nullptr);
     });
   }
+  const std::span all(batch_.sprites);
+  const std::span sprites = lit ? all.first(batch_.first_flat) : all.subspan(batch_.first_flat);
   glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
-  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(batch_.sprites.size() * sizeof(Sprite)),
-               batch_.sprites.data(), GL_STREAM_DRAW);
-  prepare_sprites(0);
-  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count_of(batch_.sprites));
+  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(sprites.size_bytes()), sprites.data(),
+               GL_STREAM_DRAW);
+  prepare(0);
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count_of(sprites));
   glDisable(GL_BLEND);
+}
+
+void GlRenderer::gather_light() {
+  const GLint target = bound_framebuffer();
+  if (light_size_ != batch_.size) {
+    light_size_ = {};
+    allocate_target(light_target_, light_, GL_RGBA16F, batch_.size);
+    light_size_ = batch_.size;
+  }
+  const bool absorbing = batch_.style.lightbox != 0;
+  glBindFramebuffer(GL_FRAMEBUFFER, light_target_.name());
+  clear_framebuffer(glm::vec3(absorbing ? 1 : 0));
+  glBlendEquation(GL_FUNC_ADD);
+  glBlendFuncSeparate(absorbing ? GL_ZERO : GL_ONE,
+                      absorbing ? GL_ONE_MINUS_SRC_COLOR : GL_ONE_MINUS_SRC_ALPHA, GL_ZERO,
+                      GL_ONE_MINUS_SRC_ALPHA);
+  draw_sprites(true, {0, 0});
+  glBindFramebuffer(GL_FRAMEBUFFER, target);
+}
+
+void GlRenderer::develop(glm::ivec2 corner) {
+  const Backdrop& backdrop = batch_.backdrop;
+  glActiveTexture(GL_TEXTURE1);
+  glBindTexture(GL_TEXTURE_2D, backdrop_.name());
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, on_device_ ? device_->backdrop() : 0);
+  glTexImage2D(GL_TEXTURE_2D, 0, on_device_ ? GL_RGBA32F : GL_RGB32F, backdrop.size.width,
+               backdrop.size.height, 0, on_device_ ? GL_RGBA : GL_RGB, GL_FLOAT,
+               on_device_ ? nullptr : backdrop.cells.data());
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  glActiveTexture(GL_TEXTURE0);
+  glBindTexture(GL_TEXTURE_2D, light_.name());
+  use(develop_program_, corner);
+  glUniform1i(develop_program_.uniform("backdrop"), 1);
+  glUniform2f(develop_program_.uniform("backdrop_origin"), backdrop.origin.x, backdrop.origin.y);
+  glUniform2f(develop_program_.uniform("backdrop_extent"), backdrop.extent.x, backdrop.extent.y);
+  glBindVertexArray(no_layout_.name());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void GlRenderer::draw_batch(glm::ivec2 corner) {
+  if (batch_.style.lit != 0) {
+    gather_light();
+    develop(corner);
+  }
+  glBlendEquation(batch_.style.negative != 0 ? GL_MIN : GL_MAX);
+  draw_sprites(false, corner);
 }
 
 }  // namespace

@@ -25,15 +25,27 @@ int level_for(float blur, const Style& style) {
   return std::max(round_to_int(std::log2(blur * style.cells_per_height.y / Pyramid::kFirstBlur)), 0);
 }
 
+/// `light_at` takes a cell, and its place on the stage from -1 to 1.
+template <typename LightAt>
+void paint(Backdrop& backdrop, LightAt light_at) {
+  const Size size = backdrop.size;
+  backdrop.cells.resize(size.area());
+  const glm::vec2 scale = 2.F / glm::vec2(size.width, size.height);
+  each_cell(size, [&](int x, int y) {
+    backdrop.cells[(size.height - 1 - y) * size.width + x] =
+        light_at(x, y, (glm::vec2(x, y) + 0.5F) * scale - 1.F);
+  });
+}
+
 }  // namespace
 
-Relief::Relief(const Style& style, float strength)
+Relief::Relief(const Style& style)
     : weights(level_for(kWidestBlur, style) + 1),
       shadow_level(level_for(kShadowBlur, style)),
       lump_level(level_for(kLumpBlur, style)),
-      lump_weight(strength * kLumpHeight * style.cells_per_height.y) {
+      lump_weight(style.relief * kLumpHeight * style.cells_per_height.y) {
   for (int level = 0; level < count_of(weights); ++level)
-    weights[level] = strength * kSteepness * std::exp2(to_float(level));
+    weights[level] = style.relief * kSteepness * std::exp2(to_float(level));
 }
 
 void LightMap::splat_cover(const Scene& scene, std::span<const Particle> particles) {
@@ -107,7 +119,7 @@ void LightMap::survey(const Scene& scene, const Style& scene_style, std::span<co
   if (scene.look.lighting == Lighting::kGlow) return;
   splat_cover(scene, particles);
   if (scene.look.lighting != Lighting::kSun) return;
-  const Relief relief(style, scene.look.relief);
+  const Relief relief(style);
   shade(held_, relief);
   shade(heap_, relief);
   cast_shadows();
@@ -115,17 +127,56 @@ void LightMap::survey(const Scene& scene, const Style& scene_style, std::span<co
   poured_count = to_float(std::ranges::count(particles, Layer::kPoured, &Particle::layer));
 }
 
-float LightMap::wall_seen(int x, int y) const {
-  const glm::vec2 packed = packed_part({held_.cover.row(y)[x], heap_.cover.row(y)[x]});
-  const float lit = light_on_wall({held_.wide.row(y)[x], heap_.wide.row(y)[x]}, wall_sun_.row(y)[x]);
-  return std::pow(lit, 1 / 2.2F) * (1 - std::max(packed.x, packed.y));
+void LightMap::spread_bloom(std::span<const Sprite> sprites) {
+  const Size blocks{size_.width / kCellBlock, size_.height / kCellBlock};
+  for (Grid& sent : sent_) sent.reset(blocks);
+  for (const Sprite& sprite : sprites.first(style.bloom > 0 ? sprites.size() : 0)) {
+    const glm::vec3 at = footprint_of(sprite);
+    if (at.x < 0 || at.y < 0 || at.x >= to_float(blocks.width) || at.y >= to_float(blocks.height)) continue;
+    const glm::ivec2 block(at);
+    for (int channel = 0; channel < 3; ++channel)
+      sent_[channel].row(block.y)[block.x] += at.z * sprite.colour[channel];
+  }
+  static_assert(kCellBlock == 4, "the grid is doubled twice");
+  const std::array weights = bloom_weights(style.bloom);
+  for (int channel = 0; channel < 3; ++channel) {
+    bloom_pyramid_.build(sent_[channel], count_of(weights));
+    bloom_pyramid_.sum(weights, sent_[channel]);
+    halfway_.reset({size_.width / 2, size_.height / 2});
+    stencils().prolong_add(sent_[channel], halfway_);
+    halfway_.mirror_border();
+    bloom_[channel].reset(size_);
+    stencils().prolong_add(halfway_, bloom_[channel]);
+  }
 }
 
-glm::vec3 LightMap::behind(int x, int y, glm::vec2 place) const {
-  const auto both = [=, this](Grid Mass::*grid) {
-    return glm::vec2((held_.*grid).row(y)[x], (heap_.*grid).row(y)[x]);
-  };
-  return wall_light(place, both(&Mass::cover), both(&Mass::wide), both(&Mass::sun), wall_sun_.row(y)[x]);
+void LightMap::paint_backdrop(std::span<const Sprite> sprites, Backdrop& backdrop) {
+  if (style.lightbox != 0) {
+    const glm::vec3 absorption = absorption_of(style.mean_colour, style.grade);
+    return paint(backdrop, [&](int x, int y, glm::vec2 place) {
+      return lamp_light(place, held_.cover.row(y)[x], absorption);
+    });
+  }
+  spread_bloom(sprites);
+  const glm::vec3 unlit = graded(style.ground, style.grade);
+  paint(backdrop, [&](int x, int y, glm::vec2 place) {
+    const glm::vec3 bloom(bloom_[0].row(y)[x], bloom_[1].row(y)[x], bloom_[2].row(y)[x]);
+    if (style.sunlit == 0) return unlit + bloom;
+    return bloom + wall_light(place, both(&Mass::cover, x, y), both(&Mass::wide, x, y),
+                              both(&Mass::sun, x, y), wall_sun_.row(y)[x]);
+  });
+}
+
+void LightMap::paint_matte(float light, Backdrop& backdrop) const {
+  const glm::vec3 absorption = absorption_of(style.mean_colour, style.grade);
+  paint(backdrop, [&](int x, int y, glm::vec2 /*place*/) {
+    if (style.lightbox != 0) return light * unscattered(held_.cover.row(y)[x], absorption);
+    if (style.sunlit == 0) return glm::vec3(light);
+    const glm::vec2 packed = packed_part(both(&Mass::cover, x, y));
+    // Editors mix in sRGB.
+    const float shown = std::pow(light_on_wall(both(&Mass::wide, x, y), wall_sun_.row(y)[x]), 1 / 2.2F);
+    return glm::vec3(light * shown * (1 - std::max(packed.x, packed.y)));
+  });
 }
 
 }  // namespace sandreel

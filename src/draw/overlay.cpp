@@ -1,3 +1,5 @@
+#include "draw/overlay.hpp"
+
 #include <glm/geometric.hpp>
 
 #include <algorithm>
@@ -5,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "draw/sprites.hpp"
+#include "params/colours.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -18,52 +20,59 @@ constexpr glm::vec3 kPointerColour(0.25F, 0.6F, 1);
 constexpr std::array<std::string_view, 10> kDigits{"01540",  "15",     "013245", "0132354", "02315",
                                                    "102354", "104532", "015",    "2015423", "320154"};
 
-void add_number(int number, glm::vec2 corner, float cell, std::vector<Sprite>& sprites) {
+/// A cone whose point is at `head`, if it flares.
+void add_line(glm::vec2 tail, glm::vec2 head, float radius, float flare, glm::vec3 colour, Batch& batch) {
+  const float length = std::max(glm::distance(tail, head), 1e-3F);
+  batch.sprites.push_back({colour,
+                           brightest(colour),
+                           batch.style.disc_light,
+                           radius,
+                           head,
+                           (head - tail) / length,
+                           {length, flare},
+                           1,
+                           kDashShape});
+}
+
+void add_number(int number, glm::vec2 corner, float cell, Batch& batch) {
   const float unit = 0.14F * cell;
   for (const char digit : std::to_string(number)) {
     const std::string_view line = kDigits.at(digit - '0');
     const auto point = [&](std::size_t k) {
       return corner + unit * glm::vec2((line[k] - '0') % 2, (line[k] - '0') / 2);
     };
-    for (std::size_t k = 1; k < line.size(); ++k) {
-      const glm::vec2 stroke = point(k) - point(k - 1);
-      sprites.push_back({point(k), glm::normalize(stroke), glm::length(stroke), std::max(0.022F * cell, 0.4F),
-                         kCountColour});
-    }
+    for (std::size_t k = 1; k < line.size(); ++k)
+      add_line(point(k - 1), point(k), std::max(0.022F * cell, 0.4F), 0, kCountColour, batch);
     corner.x += 1.7F * unit;
   }
 }
 
-void add_strokes(const Snapshot& snapshot, const Framing& framing, SpriteBatch& batch) {
+void add_strokes(const Snapshot& snapshot, const Framing& framing, Batch& batch) {
   const float pen = std::max(to_float(batch.size.height) / 720, 0.8F);
   for (const Stroke& stroke : snapshot.strokes) {
     const glm::vec2 head = framing.to_pixels(stroke.to, snapshot.aspect);
-    const glm::vec2 direction = head - framing.to_pixels(stroke.from, snapshot.aspect);
-    const float length = std::max(glm::length(direction), 1e-3F);
+    const glm::vec2 tail = framing.to_pixels(stroke.from, snapshot.aspect);
     const float radius = pen * stroke.weight / 2;
-    // An arrow is a cone, which must widen gently to be drawn right.
-    batch.sprites.push_back({head, direction / length, length, stroke.arrow ? 0 : radius,
-                             unpack(stroke.colour), stroke.arrow ? std::min(radius / length, 0.3F) : 0});
+    // An arrow must widen gently to be drawn right.
+    const float flare = std::min(radius / std::max(glm::distance(tail, head), 1e-3F), 0.3F);
+    add_line(tail, head, stroke.arrow ? 0 : radius, stroke.arrow ? flare : 0, unpack(stroke.colour), batch);
   }
 }
 
 }  // namespace
 
-void add_overlays(const Snapshot& snapshot, const Framing& framing, SpriteBatch& batch) {
-  if (snapshot.overlay.cells.empty() && !snapshot.annotated) return;
-  // The brightest colour wins, so the particles are dimmed to make the strokes readable.
-  for (Sprite& sprite : batch.sprites) sprite.colour *= 0.4F;
+void add_overlays(const Scene& scene, Batch& batch) {
+  const Snapshot& snapshot = scene.snapshot;
+  const Framing& framing = scene.framing;
   add_strokes(snapshot, framing, batch);
   const float cell = framing.extent.y / to_float(std::max(snapshot.overlay.size.height, 1));
   for (const Overlay::Cell& each : snapshot.overlay.cells) {
     const glm::vec2 centre = framing.to_pixels(each.centre, snapshot.aspect);
-    if (each.boids > 0) add_number(each.boids, centre - 0.42F * cell, cell, batch.sprites);
-    const float strength = glm::length(each.direction);
-    if (strength < 0.05F) continue;
-    const glm::vec2 heading = glm::vec2(each.direction.x, -each.direction.y) / strength;
-    const float length = 0.45F * cell * strength;
-    batch.sprites.push_back(
-        {centre + 0.12F * cell + heading * (length / 2), heading, length, 0, kPointerColour, 0.17F});
+    if (each.boids > 0) add_number(each.boids, centre - 0.42F * cell, cell, batch);
+    if (glm::length(each.direction) < 0.05F) continue;
+    const glm::vec2 middle = centre + 0.12F * cell;
+    const glm::vec2 half = 0.225F * cell * glm::vec2(each.direction.x, -each.direction.y);
+    add_line(middle - half, middle + half, 0, 0.17F, kPointerColour, batch);
   }
 }
 

@@ -1,13 +1,10 @@
 #include "draw/palettes.hpp"
 
 #include <glm/common.hpp>
-#include <glm/geometric.hpp>
 
-#include <algorithm>
-#include <cassert>
 #include <cstdint>
 
-#include "draw/grade.hpp"
+#include "draw/style.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -15,8 +12,8 @@ namespace {
 
 /// The wall in light and in shadow, and each shade over it, likewise.
 std::vector<std::uint32_t> lit_gamut(const Look& look) {
-  const Grade grade(look);
-  const auto shown = [&](glm::vec3 light) { return pack(to_srgb(glm::min(grade.of_light(light), 1.F))); };
+  const Grade grade = grade_of(look);
+  const auto shown = [&](glm::vec3 light) { return pack(to_srgb(glm::min(graded(light, grade), 1.F))); };
   const glm::vec3 wall = to_linear(unpack(ground_of(look)));
   const Shades shades = shades_of(look);
   std::vector<std::uint32_t> colours{0xFFFFFFFFU};
@@ -40,8 +37,8 @@ bool darker_than_ground(const Look& look) {
 }
 
 glm::vec3 background_colour(const Look& look) {
-  return Grade(look).of_colour(
-      unpack(look.lighting == Lighting::kLightbox ? surround_of(look) : ground_of(look)));
+  return graded_colour(unpack(look.lighting == Lighting::kLightbox ? surround_of(look) : ground_of(look)),
+                       grade_of(look));
 }
 
 std::vector<std::uint32_t> gamut_of(const Look& look) {
@@ -52,8 +49,7 @@ std::vector<std::uint32_t> gamut_of(const Look& look) {
   const bool darker = darker_than_ground(look);
   const glm::vec3 background = background_colour(look);
   Shades shades = shades_of(look);
-
-  for (glm::vec3& shade : shades) shade = Grade(look).of_colour(shade);
+  for (glm::vec3& shade : shades) shade = graded_colour(shade, grade_of(look));
   std::vector<std::uint32_t> colours;
   for (int shade = 0; shade < kShades; shade += 5) {
     for (int step = 0; step <= kStrengths; ++step) {

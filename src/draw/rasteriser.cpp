@@ -3,10 +3,58 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
 
+#include "params/colours.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
+
+#ifndef SANDREEL_RASTERISER_ONCE
+#define SANDREEL_RASTERISER_ONCE
+namespace sandreel {
+namespace {
+
+/// Light is gathered in bands of so many rows, which stay in the cache.
+constexpr int kBandRows = 24;
+
+/// Rows [top, bottom) of a batch.
+struct Band {
+  int top;
+  int bottom;
+  int width;
+  std::uint32_t* pixels;  ///< The batch's upper left one.
+  std::ptrdiff_t stride;
+
+  /// Linear light. Each row holds its red, green and blue, each with room for a vector to run over.
+  float* light = nullptr;
+  std::ptrdiff_t plane = 0;
+
+  [[nodiscard]] float* row(int y) const { return light + 3 * plane * (y - top); }
+};
+
+/// The pixels [first, end) that a sprite may touch.
+struct Box {
+  glm::ivec2 first;
+  glm::ivec2 end;
+
+  [[nodiscard]] bool empty() const { return first.x >= end.x || first.y >= end.y; }
+};
+
+[[gnu::always_inline]] inline Box box_of(const Sprite& sprite, const Band& band) {
+  const glm::ivec4 bounds = glm::clamp(bounds_of(sprite), -1e6F, 1e6F);  // so that an int holds them
+  return {{std::max(bounds.x, 0), std::max(bounds.y, band.top)},
+          {std::min(bounds.z + 1, band.width), std::min(bounds.w + 1, band.bottom)}};
+}
+
+}  // namespace
+}  // namespace sandreel
+#endif
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "draw/rasteriser.cpp"
@@ -19,26 +67,68 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// The pixels that a sprite touches: those whose centre is less than half a pixel outside it.
-struct Box {
-  int left, right, top, bottom;
+// What shaders/shading.glsl needs, to be compiled for vectors of pixels.
+template <typename Value>
+concept Pixels = requires(Value value) {
+  value.raw;
 };
 
-/// Scales a colour by a strength from 0 to 256, and keeps the brighter of it and the pixel in each channel.
-template <typename Ints>
-HWY_INLINE void lighten(Ints ints, hn::Vec<Ints> strength, glm::ivec3 colour, std::int32_t* pixels) {
+#define SHADING          \
+  template <Pixels Real> \
+  HWY_INLINE
+#define OUT(name) Real& name
+#define INOUT(name) Real& name
+
+SHADING Real all(float value) { return hn::Set(hn::DFromV<Real>(), value); }
+SHADING Real operator+(Real one, float other) { return one + all<Real>(other); }
+SHADING Real operator-(Real one, float other) { return one - all<Real>(other); }
+SHADING Real operator*(Real one, float other) { return one * all<Real>(other); }
+SHADING Real min(Real one, Real other) { return hn::Min(one, other); }
+SHADING Real max(Real one, Real other) { return hn::Max(one, other); }
+SHADING Real min(Real one, float other) { return hn::Min(one, all<Real>(other)); }
+SHADING Real max(Real one, float other) { return hn::Max(one, all<Real>(other)); }
+SHADING Real abs(Real value) { return hn::Abs(value); }
+SHADING Real floor(Real value) { return hn::Floor(value); }
+SHADING Real sqrt(Real value) { return hn::Sqrt(value); }
+
+SHADING Real reciprocal(Real value) {
+  const Real guess = hn::ApproximateReciprocal(value);
+  return guess * hn::NegMulAdd(value, guess, all<Real>(2));
+}
+
+#include "shaders/shading.glsl"
+
+#undef SHADING
+#undef OUT
+#undef INOUT
+
+constexpr int kWidestStrip = std::min<int>(16, HWY_LANES(float));
+constexpr int kNarrowStrip = std::min(8, kWidestStrip);
+
+enum class Blend { kOver, kAbsorb, kLighten };
+
+/// Scales a colour by a strength from 0 to 1, and keeps the brighter of it and the pixel in each channel.
+template <typename Floats>
+HWY_INLINE void lighten(Floats /*floats*/, hn::Vec<Floats> strength, glm::ivec3 colour,
+                        std::int32_t* pixels) {
+  const hn::RebindToSigned<Floats> ints;
   const auto old = hn::LoadU(ints, pixels);
-#if HWY_TARGET == HWY_SCALAR  // which cannot split a lane into smaller ones
+  const auto fixed = hn::BitCast(ints, strength + 32768.F);  // the low half of this counts 256ths
+#if HWY_TARGET == HWY_SCALAR                                 // which cannot split a lane into smaller ones
   const auto channel = [&](int level, int shift) {
-    const auto scaled = hn::ShiftLeftSame(hn::ShiftRight<8>(strength * hn::Set(ints, level)), shift);
+    const auto scaled =
+        hn::ShiftLeftSame(hn::ShiftRight<8>((fixed & hn::Set(ints, 0xFFFF)) * hn::Set(ints, level)), shift);
     return hn::Max(scaled, old & hn::Set(ints, 0xFF << shift));
   };
   const auto opaque = hn::Set(ints, ~0xFFFFFF);
   hn::StoreU(opaque | channel(colour.r, 16) | channel(colour.g, 8) | channel(colour.b, 0), ints, pixels);
 #else
-  const hn::Repartition<std::uint16_t, Ints> halves;
-  const hn::Repartition<std::uint8_t, Ints> bytes;
-  const auto twice = hn::BitCast(halves, strength | hn::ShiftLeft<16>(strength));
+  const hn::Repartition<std::uint16_t, Floats> halves;
+  const hn::Repartition<std::uint8_t, Floats> bytes;
+  alignas(16) static constexpr std::array<std::uint8_t, 16> kLowHalves{0, 1, 0, 1, 4,  5,  4,  5,
+                                                                       8, 9, 8, 9, 12, 13, 12, 13};
+  const auto twice =
+      hn::BitCast(halves, hn::TableLookupBytes(fixed, hn::LoadDup128(bytes, kLowHalves.data())));
   const auto red_blue =
       hn::ShiftRight<8>(twice * hn::BitCast(halves, hn::Set(ints, colour.r << 16 | colour.b)));
   const auto green = (twice * hn::BitCast(halves, hn::Set(ints, colour.g))) & hn::Set(halves, 0xFF00);
@@ -47,74 +137,143 @@ HWY_INLINE void lighten(Ints ints, hn::Vec<Ints> strength, glm::ivec3 colour, st
 #endif
 }
 
-/// Shades as shaders/grain.frag does, in strips of up to `Lanes` pixels across.
-template <int Lanes, bool Streak>
-HWY_INLINE void draw_sprite(Light light, Sprite sprite, Box box, Canvas canvas) {
-  const hn::CappedTag<float, Lanes> floats;
-  const hn::RebindToSigned<decltype(floats)> ints;
-  const auto broadcast = [&](float value) HWY_ATTR { return hn::Set(floats, value); };
-  const int lanes = static_cast<int>(hn::Lanes(floats));
-  const float inverse = 1 / (sprite.widest() + 0.5F);
-  const glm::vec2 slope = light.slope * (256 * inverse);
-  const float falloff = light.falloff * 256 * inverse * inverse;
-  const glm::ivec3 colour(sprite.colour * 255.F + 0.5F);
-
-  for (int column = box.left; column < box.right; column += lanes) {
-    const int left = std::min(column, canvas.width - lanes);  // drawing a pixel twice does no harm
-    const auto head_x = hn::Iota(floats, 0) + broadcast(to_float(left) + 0.5F - sprite.head.x);
-    auto head_y = broadcast(to_float(box.top) + 0.5F - sprite.head.y);
-    auto* pixels = reinterpret_cast<std::int32_t*>(canvas.origin + box.top * canvas.stride + left);
-    for (int row = box.top; row < box.bottom; ++row, pixels += canvas.stride, head_y += broadcast(1)) {
-      auto x = head_x;
-      auto y = head_y;
-      auto outer = broadcast(sprite.radius + 0.5F);
-      if constexpr (Streak) {
-        const auto along = hn::NegMulAdd(y, broadcast(sprite.heading.y), x * broadcast(-sprite.heading.x));
-        const auto behind = hn::Min(hn::Max(along, broadcast(0)), broadcast(sprite.length));
-        x = hn::MulAdd(behind, broadcast(sprite.heading.x), x);
-        y = hn::MulAdd(behind, broadcast(sprite.heading.y), y);
-        outer = hn::MulAdd(behind, broadcast(sprite.flare), outer);
+/// Does what shaders/sprite.frag and its blending do to the pixels of a box, in strips of `kLanes`
+/// across.
+template <Blend kBlend, int kLanes, int kShape>
+HWY_INLINE void draw_shape(const Sprite sprite, Box box, const Band band) {
+  const hn::CappedTag<float, kLanes> floats;
+  for (int column = box.first.x; column < box.end.x; column += kLanes) {
+    // Pixels have no room to run over, and lightening one twice does no harm.
+    const int left = kBlend == Blend::kLighten ? std::min(column, band.width - kLanes) : column;
+    const auto x = hn::Iota(floats, 0) + (to_float(left) + 0.5F - sprite.head.x);
+    auto y = hn::Set(floats, to_float(box.first.y) + 0.5F - sprite.head.y);
+    for (int row = box.first.y; row < box.end.y; ++row, y = y + 1.F) {
+      auto coverage = hn::Zero(floats);
+      auto light = hn::Set(floats, 1);
+      if constexpr (kBlend == Blend::kLighten) {
+        shade_flat(sprite, kShape, x, y, coverage, light);
+        lighten(floats, coverage * light, sprite.colour * 255.F + 0.5F,
+                reinterpret_cast<std::int32_t*>(band.pixels + row * band.stride + left));
+      } else {
+        shade_lit(sprite, kShape, x, y, coverage, light);
+        const auto given = coverage * (kBlend == Blend::kAbsorb ? min(light, 1.F) : light);
+        const auto kept = coverage * -sprite.opacity + 1.F;
+        float* values = band.row(row) + left;
+        for (const float channel : {sprite.colour.r, sprite.colour.g, sprite.colour.b}) {
+          const auto old = hn::LoadU(floats, values);
+          hn::StoreU(kBlend == Blend::kAbsorb ? old - old * given * channel : old * kept + given * channel,
+                     floats, values);
+          values += band.plane;
+        }
       }
-      const auto squared = hn::MulAdd(y, y, hn::MulAdd(x, x, broadcast(1e-9F)));
-      const auto inside = hn::NegMulAdd(squared, hn::ApproximateReciprocalSqrt(squared), outer);
-      const auto coverage = hn::Min(hn::Max(inside, broadcast(0)), broadcast(1));
-      const auto tilt =
-          hn::MulAdd(y, broadcast(slope.y), hn::MulAdd(x, broadcast(slope.x), broadcast(256 * light.level)));
-      const auto strength = coverage * hn::NegMulAdd(squared, broadcast(falloff), tilt);
-      lighten(ints, hn::NearestInt(strength), colour, pixels);
     }
   }
 }
 
-template <int Lanes>
-HWY_INLINE void draw_sprite(Light light, const Sprite& sprite, Box box, Canvas canvas) {
-  if (sprite.length > 0) {
-    draw_sprite<Lanes, true>(light, sprite, box, canvas);
+template <Blend kBlend, int kLanes>
+HWY_INLINE void draw_any_shape(const Sprite& sprite, Box box, const Band& band) {
+  if constexpr (kBlend == Blend::kLighten) {
+    if (sprite.shape == kDiscShape) return draw_shape<kBlend, kLanes, kDiscShape>(sprite, box, band);
+    draw_shape<kBlend, kLanes, kDashShape>(sprite, box, band);
   } else {
-    draw_sprite<Lanes, false>(light, sprite, box, canvas);
+    switch (sprite.shape) {
+      case kMineralShape: return draw_shape<kBlend, kLanes, kMineralShape>(sprite, box, band);
+      case kBallShape: return draw_shape<kBlend, kLanes, kBallShape>(sprite, box, band);
+      case kBlurShape: return draw_shape<kBlend, kLanes, kBlurShape>(sprite, box, band);
+      case kHaloShape: return draw_shape<kBlend, kLanes, kHaloShape>(sprite, box, band);
+      default: return draw_shape<kBlend, kLanes, kStreakShape>(sprite, box, band);
+    }
+  }
+}
+
+template <Blend kBlend>
+HWY_INLINE void draw_sprite(const Sprite& sprite, const Band& band) {
+  const Box box = box_of(sprite, band);
+  if (box.empty()) return;
+  if constexpr (kBlend == Blend::kLighten) {
+    if (band.width < kWidestStrip) return draw_shape<kBlend, 1, kDashShape>(sprite, box, band);
+  }
+  if constexpr (kWidestStrip > kNarrowStrip) {
+    if (box.end.x - box.first.x > kNarrowStrip)
+      return draw_any_shape<kBlend, kWidestStrip>(sprite, box, band);
+  }
+  draw_any_shape<kBlend, kNarrowStrip>(sprite, box, band);
+}
+
+/// Bilinear, as a texture is. Each row of cells is stretched once for all the pixels near it.
+HWY_NOINLINE void draw_backdrop(const Backdrop& backdrop, const Band band) {
+  const int width = band.width;
+  const glm::vec2 scale = glm::vec2(backdrop.size.width, backdrop.size.height) / backdrop.extent;
+  const auto locate = [&](int pixel, int axis, int cells) HWY_ATTR {
+    const float at = std::clamp((to_float(pixel) + 0.5F - backdrop.origin[axis]) * scale[axis] - 0.5F, 0.F,
+                                to_float(cells - 1));
+    const int first = std::min(static_cast<int>(at), cells - 2);
+    return std::pair{first, at - to_float(first)};
+  };
+  std::vector<std::pair<int, float>> columns(width);
+  for (int x = 0; x < width; ++x) columns[x] = locate(x, 0, backdrop.size.width);
+  std::vector<float> upper(3 * band.plane);
+  std::vector<float> lower = upper;
+  const auto stretch = [&](int row) HWY_ATTR {
+    upper.swap(lower);
+    const glm::vec3* cells = &backdrop.cells[static_cast<std::size_t>(row) * backdrop.size.width];
+    for (int x = 0; x < width; ++x) {
+      const auto [first, fraction] = columns[x];
+      for (int channel = 0; channel < 3; ++channel)
+        lower[channel * band.plane + x] = mix(cells[first][channel], cells[first + 1][channel], fraction);
+    }
+  };
+  for (int y = band.top, lower_row = -1; y < band.bottom; ++y) {
+    const auto [first, fraction] = locate(y, 1, backdrop.size.height);
+    for (lower_row = std::max(lower_row, first - 1); lower_row <= first;) stretch(++lower_row);
+    float* out = band.row(y);
+    for (std::size_t k = 0; k < upper.size(); ++k) out[k] = mix(upper[k], lower[k], fraction);
+  }
+}
+
+HWY_NOINLINE void develop_row(const float* light, std::ptrdiff_t plane, int y,
+                              std::span<std::uint32_t> pixels) {
+  const hn::CappedTag<float, kWidestStrip> floats;
+  const hn::RebindToSigned<decltype(floats)> ints;
+  const std::size_t lanes = hn::Lanes(floats);
+  for (std::size_t x = 0; x < pixels.size(); x += lanes) {
+    auto red = hn::LoadU(floats, light + x);
+    auto green = hn::LoadU(floats, light + plane + x);
+    auto blue = hn::LoadU(floats, light + 2 * plane + x);
+    if (!hn::AllTrue(floats, max(max(red, green), blue) <= hn::Set(floats, kShoulder)))
+      compress(red, green, blue);
+    develop(red, green, blue, dither_at(hn::Iota(floats, 0) + to_float(x), to_float(y)));
+    const auto packed = hn::Set(ints, ~0xFFFFFF) | hn::ShiftLeft<16>(hn::NearestInt(red * 255.F)) |
+                        hn::ShiftLeft<8>(hn::NearestInt(green * 255.F)) | hn::NearestInt(blue * 255.F);
+    if (x + lanes <= pixels.size()) {
+      hn::StoreU(packed, ints, reinterpret_cast<std::int32_t*>(&pixels[x]));
+    } else {
+      std::array<std::int32_t, kWidestStrip> last{};
+      hn::StoreU(packed, ints, last.data());
+      std::copy_n(last.begin(), pixels.size() - x, &pixels[x]);
+    }
   }
 }
 
 }  // namespace
 
-/// Draws rows [top, bottom) of the batch.
-void draw_band(const SpriteBatch& batch, Canvas canvas, int top, int bottom) {
-  const Light light = batch.light;
-  for (const Sprite& sprite : batch.sprites) {
-    const glm::vec2 tail = sprite.head - sprite.heading * sprite.length;
-    const glm::ivec2 min(glm::min(sprite.head - sprite.radius, tail - sprite.widest()));
-    const glm::ivec2 max(glm::max(sprite.head + sprite.radius, tail + sprite.widest()));
-    const Box box{std::max(min.x, 0), std::min(max.x + 1, canvas.width), std::max(min.y, top),
-                  std::min(max.y + 1, bottom)};
-    if (box.top >= box.bottom) continue;
-    if (box.right - box.left > 8 && canvas.width >= 16) {
-      draw_sprite<16>(light, sprite, box, canvas);
-    } else if (canvas.width >= 8) {
-      draw_sprite<8>(light, sprite, box, canvas);
-    } else {
-      draw_sprite<1>(light, sprite, box, canvas);
-    }
+void draw_lit(const Batch& batch, std::span<const int> sprites, Band band) {
+  thread_local std::vector<float> light;
+  band.plane = band.width + kWidestStrip;
+  light.resize(3 * band.plane * kBandRows);
+  band.light = light.data();
+  draw_backdrop(batch.backdrop, band);
+  if (batch.style.lightbox != 0) {
+    for (const int k : sprites) draw_sprite<Blend::kAbsorb>(batch.sprites[k], band);
+  } else {
+    for (const int k : sprites) draw_sprite<Blend::kOver>(batch.sprites[k], band);
   }
+  for (int y = band.top; y < band.bottom; ++y)
+    develop_row(band.row(y), band.plane, y, std::span(band.pixels + y * band.stride, band.width));
+}
+
+void draw_flat(std::span<const Sprite> sprites, const Band band) {
+  for (const Sprite& sprite : sprites) draw_sprite<Blend::kLighten>(sprite, band);
 }
 
 }  // namespace sandreel::HWY_NAMESPACE
@@ -123,18 +282,38 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sandreel {
 
-HWY_EXPORT(draw_band);
+HWY_EXPORT(draw_lit);
+HWY_EXPORT(draw_flat);
 
-void rasterise(const SpriteBatch& batch, ColourPicture& picture) {
-  assert(picture.size.width >= batch.size.width && picture.size.height >= batch.size.height);
-  if (!batch.over_picture) std::ranges::fill(picture.pixels, pack(batch.background));
-  std::uint32_t* origin = picture.row((picture.size.height - batch.size.height) / 2) +
-                          (picture.size.width - batch.size.width) / 2;
-  parallel_for(batch.size.height, 128, [&](int top, int bottom) {
-    HWY_DYNAMIC_DISPATCH(draw_band)(batch, {origin, picture.size.width, batch.size.width}, top, bottom);
+void rasterise(const Batch& batch, ColourPicture& picture) {
+  const Size size = batch.size;
+  assert(picture.size.width >= size.width && picture.size.height >= size.height);
+  std::uint32_t* origin =
+      picture.row((picture.size.height - size.height) / 2) + (picture.size.width - size.width) / 2;
+  const auto rows = [&](int top, int bottom) {
+    return Band{top, std::min(bottom, size.height), size.width, origin, picture.size.width};
+  };
+  const std::uint32_t inversion = batch.style.negative != 0 ? 0xFFFFFFU : 0;
+  if (batch.style.lit == 0 || picture.size != size)
+    std::ranges::fill(picture.pixels, pack(batch.background) ^ inversion);
+  if (batch.style.lit != 0) {
+    assert(batch.backdrop.size.width >= 2 && batch.backdrop.size.height >= 2);
+    std::vector<std::vector<int>> bands((size.height + kBandRows - 1) / kBandRows);
+    for (int k = 0; k < batch.first_flat; ++k) {
+      const Box box = box_of(batch.sprites[k], rows(0, size.height));
+      if (box.empty()) continue;
+      for (int band = box.first.y / kBandRows; band * kBandRows < box.end.y; ++band) bands[band].push_back(k);
+    }
+    balanced_for(count_of(bands), 1, [&](int begin, int end) {
+      for (int band = begin; band < end; ++band)
+        HWY_DYNAMIC_DISPATCH(draw_lit)(batch, bands[band], rows(band * kBandRows, (band + 1) * kBandRows));
+    });
+  }
+  parallel_for(size.height, 128, [&](int top, int bottom) {
+    HWY_DYNAMIC_DISPATCH(draw_flat)(std::span(batch.sprites).subspan(batch.first_flat), rows(top, bottom));
   });
-  if (!batch.negative) return;
-  for (std::uint32_t& pixel : picture.pixels) pixel ^= 0xFFFFFFU;
+  if (inversion == 0) return;
+  for (std::uint32_t& pixel : picture.pixels) pixel ^= inversion;
 }
 
 }  // namespace sandreel

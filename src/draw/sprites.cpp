@@ -1,97 +1,169 @@
 #include "draw/sprites.hpp"
 
 #include <glm/common.hpp>
-#include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <cassert>
+#include <cstdint>
+#include <numeric>
+#include <utility>
+#include <vector>
 
-#include "draw/style.hpp"
+#include "draw/overlay.hpp"
+#include "draw/palettes.hpp"
+#include "params/colours.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
 
 namespace sandreel {
 namespace {
 
-constexpr int kMinPiece = 32768;
+constexpr int kMinLitPiece = 8192;
+constexpr int kMinFlatPiece = 32768;
+constexpr int kDepths = 1024;  // in each layer
+constexpr int kUnseen = -1;
 
-Light light_of(const Look& look, bool negative) {
-  // It is lit from the upper left, so ink lies thickest opposite.
-  const glm::vec2 brightest = glm::vec2(-0.3F, -0.42F) * (negative ? -1.F : 1.F);
-  const float falloff = 0.4F * look.relief;
-  return {1 - falloff * glm::dot(brightest, brightest), 2 * falloff * brightest, falloff};
-}
-
-struct FlatRules {
+/// The rules of sprites, with what they need of the CPU.
+template <bool kLit>
+struct SpriteRules {
   Style style;
+  const LightMap& light;
+  const HostParticles& host;
+  std::vector<Sprite>& sprites;
 
-#include "shaders/rules/placing.glsl"
+  static constexpr bool is_lit() { return kLit; }
+  [[nodiscard]] Illumination sunlight_at(vec2 position, int layer) const {
+    return light.sunlight_at(position, layer);
+  }
+  [[nodiscard]] std::uint32_t own_colour(int index) const { return host.colours[index]; }
+  [[nodiscard]] vec2 trail_offset(int index, int point) const {
+    return host.trails[index][point] - host.particles[index].position;
+  }
 
-#include "shaders/rules/flat_sprites.glsl"
+  /// Member by member: to read a whole copy of what was just made would stall the processor.
+  void put(int place, const Sprite& sprite) const {
+    const auto& [colour, opacity, sun, radius, head, heading, form, stretch, shape] = sprite;
+    sprites[place] = {{colour.r, colour.g, colour.b},
+                      opacity,
+                      {sun.x, sun.y, sun.z},
+                      radius,
+                      {head.x, head.y},
+                      {heading.x, heading.y},
+                      {form.x, form.y},
+                      stretch,
+                      shape};
+  }
+
+#include "shaders/rules/paint.glsl"
+
+#include "shaders/rules/sprites.glsl"
 };
 
-/// The trail is that of the step's end, so it is moved back with the particle.
-void add_trail(const FlatRules& rules, const Particle& stepped, const Particle& particle, const Trail& trail,
-               glm::vec3 colour, std::vector<Sprite>& sprites) {
-  glm::vec2 head = rules.place_of(particle.position);
-  for (int piece = 0; piece < count_of(trail); ++piece) {
-    const Sprite sprite = rules.flat_trail_piece(particle, colour, head,
-                                                 trail[piece] + particle.position - stepped.position, piece);
-    if (sprite.length == 0) return;
-    sprites.push_back(sprite);
-    head -= sprite.heading * sprite.length;
+/// Gives each particle that may be seen a place for its sprites, from back to front, from `first` on.
+/// Returns the end of them all.
+int place_by_depth(const Scene& scene, const SpriteRules<true>& rules, int first, std::vector<int>& places) {
+  const Framing& framing = scene.framing;
+  const glm::vec2 min = framing.to_box({0, framing.size.height}, scene.snapshot.aspect);
+  const glm::vec2 max = framing.to_box({framing.size.width, 0}, scene.snapshot.aspect);
+  const std::vector<Particle>& particles = rules.host.particles;
+  std::vector<int> starts(4 * kDepths + 1);
+  starts[0] = first;
+  std::vector<int> depths(particles.size(), kUnseen);
+  places.resize(particles.size());
+  for (int k = 0; k < count_of(particles); ++k) {
+    const Particle particle = interpolate(particles[k], scene.progress);
+    const float margin = 3 * SpriteRules<true>::kLongestBlur + 6 * particle.radius;
+    if (particle.position != glm::clamp(particle.position, min - margin, max + margin)) continue;
+    depths[k] = kDepths * place_of_layer(static_cast<int>(particle.layer)) +
+                static_cast<int>(depth_of(particle.id) * (kDepths - 2));
+    places[k] = std::exchange(starts[depths[k] + 1], starts[depths[k] + 1] + rules.sprite_count(particle));
   }
+  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
+  for (int k = 0; k < count_of(particles); ++k)
+    places[k] = depths[k] == kUnseen ? kUnseen : starts[depths[k]] + places[k];
+  return starts.back();
+}
+
+template <bool kLit>
+void add_particles(const Scene& scene, const HostParticles& host, const LightMap& light, Batch& batch) {
+  const SpriteRules<kLit> rules{batch.style, light, host, batch.sprites};
+  int first = 0;  // trails lie behind all else
+  for (int k = 0; k < count_of(host.trails); ++k) {
+    if (count_of(batch.sprites) < first + kTrailPieces) batch.sprites.resize(first + kTrailPieces);
+    first = rules.put_trail(interpolate(host.particles[k], scene.progress), k, first);
+  }
+  std::vector<int> places;
+  if constexpr (kLit) {
+    batch.sprites.resize(place_by_depth(scene, rules, first, places));
+  } else {
+    batch.sprites.resize(first + host.particles.size());
+  }
+  parallel_for(count_of(host.particles), kLit ? kMinLitPiece : kMinFlatPiece, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) {
+      const int place = kLit ? places[k] : first + k;
+      if (place != kUnseen) rules.put_particle(interpolate(host.particles[k], scene.progress), k, place);
+    }
+  });
+}
+
+/// Of the flat sprites, most of which a zoom leaves outside.
+void drop_unseen(Batch& batch) {
+  const glm::vec2 size(batch.size.width, batch.size.height);
+  const auto unseen = [size](const Sprite& sprite) {
+    const glm::vec4 bounds = bounds_of(sprite);
+    return std::max({bounds.x - size.x, bounds.y - size.y, -bounds.z, -bounds.w}) > 1;
+  };
+  batch.sprites.erase(std::remove_if(batch.sprites.begin() + batch.first_flat, batch.sprites.end(), unseen),
+                      batch.sprites.end());
 }
 
 }  // namespace
 
-void begin_flat_batch(const Scene& scene, SpriteBatch& batch) {
+void BatchBuilder::begin(const Scene& scene, bool own_colours) {
+  assert(scene.progress >= 0 && scene.progress <= 1);
+  const Snapshot& snapshot = scene.snapshot;
   batch.size = scene.framing.size;
-  batch.over_picture = false;
-  batch.negative = darker_than_ground(scene.look);
-  batch.background = drawn_colour(background_colour(scene.look), batch.negative);
-  batch.light = light_of(scene.look, batch.negative);
-  batch.sprites.clear();
+  batch.background = background_colour(scene.look);
+  batch.style = style_of(scene, own_colours);
+  batch.first_flat = 0;
+  Backdrop& backdrop = batch.backdrop;
+  backdrop.size = light_grid(snapshot);
+  backdrop.origin = scene.framing.to_pixels({snapshot.stage.min.x, snapshot.stage.max.y}, snapshot.aspect);
+  backdrop.extent = scene.framing.to_pixels({snapshot.stage.max.x, snapshot.stage.min.y}, snapshot.aspect) -
+                    backdrop.origin;
 }
 
-void build_sprites(const Scene& scene, SpriteBatch& batch) {
-  assert(scene.progress >= 0 && scene.progress <= 1);
-  const Look& look = scene.look;
-  const Framing& framing = scene.framing;
+void BatchBuilder::build(const Scene& scene) {
   const HostParticles& host = scene.snapshot.handle->read();
   assert(host.trails.size() <= host.particles.size());
   assert(host.colours.empty() || host.colours.size() == host.particles.size());
-  begin_flat_batch(scene, batch);
-  const Shades shades = drawn_shades(look);
-  const FlatRules rules{style_of(scene, shades, !host.colours.empty())};
-  const Grade grade(look);
-  batch.sprites.resize(host.particles.size());
-  parallel_for(count_of(host.particles), kMinPiece, [&](int begin, int end) {
-    for (int k = begin; k < end; ++k) {
-      const Particle particle = interpolate(host.particles[k], scene.progress);
-      batch.sprites[k] = rules.flat_body(
-          particle, host.colours.empty()
-                        ? shades[shade_index(rules.tone_of(particle))]
-                        : drawn_colour(grade.of_colour(unpack(host.colours[k])), batch.negative));
-    }
-  });
-  for (std::size_t k = 0; k < host.trails.size(); ++k) {
-    const Particle& stepped = host.particles[k];
-    add_trail(rules, stepped, interpolate(stepped, scene.progress), host.trails[k], batch.sprites[k].colour,
-              batch.sprites);
+  begin(scene, !host.colours.empty());
+  if (batch.style.lit != 0) {
+    light_.survey(scene, batch.style, host.particles);
+    add_particles<true>(scene, host, light_, batch);
+    light_.paint_backdrop(batch.sprites, batch.backdrop);
+    batch.first_flat = count_of(batch.sprites);
+  } else {
+    add_particles<false>(scene, host, light_, batch);
   }
-  add_overlays(scene.snapshot, framing, batch);
-  if (const glm::vec2 seen(batch.size.width, batch.size.height); seen != framing.extent) {
-    std::erase_if(batch.sprites, [seen](const Sprite& sprite) {
-      const glm::vec2 outside = glm::max(-sprite.head, sprite.head - seen);
-      return std::max(outside.x, outside.y) > sprite.length + sprite.widest() + 1;
-    });
-  }
+  if (scene.framing.extent != glm::vec2(batch.size.width, batch.size.height)) drop_unseen(batch);
+  add_overlays(scene, batch);
 }
 
-void build_overlays(const Scene& scene, SpriteBatch& batch) {
-  batch = {.size = scene.framing.size, .light = {}, .sprites = {}, .over_picture = true};
-  add_overlays(scene.snapshot, scene.framing, batch);
+void BatchBuilder::build_for_device(const Scene& scene, const DeviceParticles& particles) {
+  begin(scene, particles.colours);
+  batch.sprites.clear();
+  add_overlays(scene, batch);
+}
+
+void BatchBuilder::make_matte(float light) {
+  if (batch.style.lit != 0) light_.paint_matte(light, batch.backdrop);
+  batch.background = to_srgb(glm::vec3(batch.style.lit != 0 ? light : 0));
+  if (batch.style.lightbox != 0) return;
+  for (Sprite& sprite : batch.sprites) {
+    sprite.colour = glm::vec3(sprite.shape >= kDashShape ? sprite.opacity : 0);
+    sprite.sun = {};
+  }
 }
 
 }  // namespace sandreel

@@ -1,8 +1,15 @@
 #include "draw/style.hpp"
 
+#include <glm/gtc/color_space.hpp>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numeric>
+#include <limits>
+
+#include "draw/palettes.hpp"
+#include "params/colours.hpp"
+#include "support/numeric.hpp"
 
 namespace sandreel {
 namespace {
@@ -13,7 +20,8 @@ constexpr float kMostCells = 250000;
 constexpr float kDaylight = 0.78F;  // leaves room above for slopes that face the sun
 constexpr glm::vec3 kWarmTint(0.11F, 0.02F, -0.24F);
 constexpr float kPool = 0.45F;
-constexpr float kLeastShadowed = 5;  // pixels of radius
+constexpr float kLeastShadowed = 5;    // pixels of radius
+constexpr float kUnderOverlay = 0.4F;  // the brightest colour wins, so flat particles make way for strokes
 
 int as_switch(bool on) { return on ? 1 : 0; }
 
@@ -34,10 +42,41 @@ void set_light(const Scene& scene, Style& style) {
   const bool sunlit_sand = look.lighting == Lighting::kSun && !scene.snapshot.boids;
   style.sun_angle = look.sun_angle;
   style.glints = sunlit_sand ? look.glints : 0;
-  style.least_shadowed = sunlit_sand ? kLeastShadowed / (look.drawn_size * scene.framing.extent.y) : 1;
+  style.least_shadowed = sunlit_sand ? kLeastShadowed / (look.drawn_size * scene.framing.extent.y)
+                                     : std::numeric_limits<float>::max();
+  style.relief = look.relief;
+  style.bloom = style.lit != 0 && style.lightbox == 0 ? look.bloom : 0;
+  // A flat disc is lit from the upper left, so ink lies thickest opposite.
+  const glm::vec2 highlight = glm::vec2(-0.3F, -0.42F) * (style.negative != 0 ? -1.F : 1.F);
+  style.disc_light = {highlight, style.lit != 0 ? 0 : 0.4F * look.relief, 0};
+}
+
+void set_colours(const Look& look, Style& style) {
+  static_assert(sizeof(style.shades) == kShades * sizeof(glm::vec4));
+  const Shades shades = shades_of(look);
+  for (int k = 0; k < kShades; ++k) {
+    style.shades[k] = {style.lit != 0
+                           ? to_linear(shades[k])
+                           : inverted_if(style.negative != 0, graded_colour(shades[k], style.grade)),
+                       0};
+    style.mean_colour += style.shades[k] / to_float(kShades);
+  }
+  if (style.own_colours != 0) style.mean_colour = glm::vec4(style.lightbox != 0 ? 0.3F : 0.02F);
 }
 
 }  // namespace
+
+glm::vec3 to_linear(glm::vec3 colour) { return glm::convertSRGBToLinear(colour); }
+glm::vec3 to_srgb(glm::vec3 light) { return glm::convertLinearToSRGB(light); }
+
+glm::vec3 linear_colour(std::uint32_t colour) {
+  static const std::array<float, 256> levels = [] {
+    std::array<float, 256> linear{};
+    for (int level = 0; level < 256; ++level) linear[level] = to_linear(glm::vec3(to_float(level) / 255)).r;
+    return linear;
+  }();
+  return {levels[colour >> 16U & 255U], levels[colour >> 8U & 255U], levels[colour & 255U]};
+}
 
 Size light_grid(const Snapshot& snapshot) {
   const glm::vec2 sides = snapshot.stage.max - snapshot.stage.min;
@@ -49,24 +88,12 @@ Size light_grid(const Snapshot& snapshot) {
   return {count(sides.x), count(sides.y)};
 }
 
-Shades drawn_shades(const Look& look) {
-  Shades shades = shades_of(look);
-  const Grade grade(look);
-  const bool negative = darker_than_ground(look);
-  for (glm::vec3& shade : shades)
-    shade =
-        look.lighting == Lighting::kFlat ? drawn_colour(grade.of_colour(shade), negative) : to_linear(shade);
-  return shades;
-}
+Grade grade_of(const Look& look) { return {std::exp2(look.exposure), look.contrast, look.saturation}; }
 
-Style style_of(const Scene& scene, const Shades& drawn, bool own_colours) {
+Style style_of(const Scene& scene, bool own_colours) {
   const Look& look = scene.look;
   const Framing& framing = scene.framing;
   Style style{};
-  set_light(scene, style);
-  style.mean_colour = {own_colours ? glm::vec3(look.lighting == Lighting::kLightbox ? 0.3F : 0.02F)
-                                   : std::reduce(drawn.begin(), drawn.end()) / to_float(kShades),
-                       0};
   style.scale = {framing.extent.x / scene.snapshot.aspect, -framing.extent.y};
   style.origin = framing.to_pixels({0, 0}, scene.snapshot.aspect);
   style.picture_height = to_float(framing.size.height);
@@ -75,19 +102,24 @@ Style style_of(const Scene& scene, const Shades& drawn, bool own_colours) {
   style.shutter = look.shutter;
   style.shade_variety = look.shade_variety;
   style.sheen = look.sheen;
-  style.gain = std::exp2(look.exposure);
-  style.contrast = look.contrast;
-  style.saturation = look.saturation;
+  style.grade = grade_of(look);
+  style.progress = scene.progress;
+  const bool flat = look.lighting == Lighting::kFlat;
+  style.dimming =
+      flat && (scene.snapshot.annotated || !scene.snapshot.overlay.cells.empty()) ? kUnderOverlay : 1;
+  style.lit = as_switch(!flat);
   style.sunlit = as_switch(look.lighting == Lighting::kSun);
   style.glowing = as_switch(look.lighting == Lighting::kGlow);
   style.lightbox = as_switch(look.lighting == Lighting::kLightbox);
-  style.negative = as_switch(darker_than_ground(look));
+  style.negative = as_switch(flat && darker_than_ground(look));
   style.boids = as_switch(scene.snapshot.boids);
   style.darts = as_switch(scene.snapshot.boids && look.boid_shape == BoidShape::kDart);
   style.balls = as_switch(look.grain_shape == GrainShape::kBall);
   style.by_speed = as_switch(look.colouring == Colouring::kSpeed);
   style.by_palette = as_switch(look.colouring == Colouring::kPalette);
   style.own_colours = as_switch(own_colours);
+  set_light(scene, style);
+  set_colours(look, style);
   return style;
 }
 

@@ -1,23 +1,28 @@
 #pragma once
 
-#include "draw/grade.hpp"
-#include "draw/palettes.hpp"
+#include <glm/vec3.hpp>
+
+#include <cstdint>
+
 #include "draw/renderer.hpp"
+#include "support/glsl.hpp"
 
 namespace sandreel {
 
-#include "shaders/rules/depth.glsl"
+/// Between sRGB and linear light.
+glm::vec3 to_linear(glm::vec3 colour);
+glm::vec3 to_srgb(glm::vec3 light);
+glm::vec3 linear_colour(std::uint32_t colour);
 
-/// Each side of a light map has a multiple of this many cells.
-constexpr int kCellBlock = 4;
+#include "shaders/rules/depth.glsl"
+#include "shaders/rules/style.glsl"
 
 /// The grid of a scene's light map, over its stage.
 Size light_grid(const Snapshot& snapshot);
 
-/// The palette as sprites take it: in linear light, or for a flat look as its batch holds it.
-Shades drawn_shades(const Look& look);
+Grade grade_of(const Look& look);
 
 /// `own_colours` says that the particles have them, in place of the palette.
-Style style_of(const Scene& scene, const Shades& drawn, bool own_colours);
+Style style_of(const Scene& scene, bool own_colours);
 
 }  // namespace sandreel

@@ -10,12 +10,12 @@
 
 namespace sandreel {
 
-GlProgram::GlProgram(const char* shader_name) : name_(glCreateProgram()) {
+GlProgram::GlProgram(const char* shader_name, const char* defines) : name_(glCreateProgram()) {
   std::string log;
   std::array<char, 1024> text{};
   for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
-    std::string source;
-    for (const char* shared : {"prelude", "constants", "shading"})
+    std::string source = fmt::format("#version 330 core\n{}", defines);
+    for (const char* shared : {"prelude", "sprite", "shading"})
       source += embedded(fmt::format("shaders/{}.glsl", shared));
     source +=
         embedded(fmt::format("shaders/{}.{}", shader_name, stage == GL_VERTEX_SHADER ? "vert" : "frag"));

@@ -34,7 +34,7 @@ using GlVertexArray = GlObject<&glGenVertexArrays, &glDeleteVertexArrays>;
 /// Owns a program made of the embedded shaders/NAME.vert and shaders/NAME.frag.
 class GlProgram {
  public:
-  explicit GlProgram(const char* shader_name);
+  explicit GlProgram(const char* shader_name, const char* defines = "");
   GlProgram(const GlProgram&) = delete;
   GlProgram& operator=(const GlProgram&) = delete;
   ~GlProgram() { glDeleteProgram(name_); }

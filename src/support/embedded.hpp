@@ -13,7 +13,7 @@ struct EmbeddedFile {
 
 std::span<const EmbeddedFile> embedded_files();
 
-/// The contents of the embedded file at `path`, such as "shaders/grain.vert".
+/// The contents of the embedded file at `path`, such as "shaders/sprite.vert".
 std::string_view embedded(std::string_view path);
 
 }  // namespace sandreel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include <vector>
+
+#include "draw/style.hpp"
+#include "support/picture.hpp"
+
+namespace sandreel {
+
+#include "shaders/sprite.glsl"
+
+/// What lies behind lit sprites, in linear light, on the light map's grid. Its rows run top to bottom.
+struct Backdrop {
+  Size size;
+  glm::vec2 origin{};  ///< Where the grid lies in the picture, in pixels.
+  glm::vec2 extent{1};
+  std::vector<glm::vec3> cells;
+};
+
+/// A scene as both renderers draw it. The lit sprites go over the backdrop, that light is developed, and the
+/// flat sprites go over the result. A flat look has only flat sprites, over its background.
+struct Batch {
+  Size size;
+  glm::vec3 background{};
+  Style style{};
+  Backdrop backdrop;
+  std::vector<Sprite> sprites;
+  int first_flat = 0;
+};
+
+}  // namespace sandreel
