@@ -113,7 +113,7 @@ void Recordings::record(Recording& recording, const DrawnPicture& shown) {
   } else if (!sound_ || sound_->file.bytes != sound->file.bytes) {
     auto own = std::make_shared<SoundSource>(*sound);
     own->file.waits = !own->file.feed;
-    if (own->file.download) own->file.cancelled = quit_requested;
+    if (!own->file.local()) own->file.cancelled = quit_requested;
     sound_ = std::move(own);
   }
   const Transport& transport = shown.transport;

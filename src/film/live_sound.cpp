@@ -1,7 +1,6 @@
 #include "film/live_sound.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <cmath>
 #include <utility>
 
@@ -19,8 +18,7 @@ constexpr int kLastingReadings = 3;
 constexpr int kTrimReadings = 9;
 constexpr double kMinTrim = 0.005;
 
-constexpr int kKeptSamples =
-    kSampleRate / 2;  // behind the position; a jump this far ahead needs no new reader
+constexpr int kNearSamples = kSampleRate / 2;    // a jump this far ahead needs no new reader
 constexpr int kFadeSamples = kSampleRate / 250;  // so that no change clicks
 
 }  // namespace
@@ -55,7 +53,7 @@ void LiveSound::apply(const SoundPosition& reading) {
   if (same_sound && !moves && reading.gain == followed_.gain) return;
 
   fading_ = peek(kFadeSamples);
-  if (!same_sound || (moves && (wanted < first_ || wanted > position_ + kKeptSamples))) {
+  if (!same_sound || (moves && (wanted < earliest() || wanted > position_ + kNearSamples))) {
     restart(reading);
   } else if (moves) {
     position_ = wanted;
@@ -73,13 +71,12 @@ void LiveSound::trim(std::int64_t error) {
   const std::int64_t median = first_errors_[kTrimReadings / 2];
   if (std::abs(median) < std::llround(kMinTrim * kSampleRate)) return;
   fading_ = peek(kFadeSamples);
-  position_ = std::max(position_ + median, first_);
+  position_ = std::max(position_ + median, earliest());
 }
 
 void LiveSound::restart(const SoundPosition& reading) {
   reader_.reset();
-  samples_.clear();
-  first_ = position_ = 0;
+  position_ = 0;
   reader_start_ = reading.time;
   try {
     if (reading.source) reader_.emplace(*reading.source, reading.time, reading.speed);
@@ -88,38 +85,27 @@ void LiveSound::restart(const SoundPosition& reading) {
   }
 }
 
-std::vector<Sample> LiveSound::peek(std::int64_t count) {
-  const std::int64_t offset = position_ - first_;
-  assert(offset >= 0);
+std::vector<float> LiveSound::peek(std::int64_t count) {
+  std::vector<float> levels(2 * count);
   try {
-    while (reader_ && std::ssize(samples_) < offset + count && reader_->read(samples_)) continue;
+    if (reader_)
+      std::ranges::transform(reader_->read(position_, count), levels.begin(),
+                             [this](float level) { return followed_.gain * level; });
   } catch (const Error&) {
     reader_.reset();
   }
-  std::vector<Sample> output(count);
-  for (std::int64_t k = 0; k < std::min(count, std::ssize(samples_) - offset); ++k) {
-    output[k] = {followed_.gain * samples_[offset + k].left, followed_.gain * samples_[offset + k].right};
-  }
-  return output;
+  return levels;
 }
 
 void LiveSound::write(double until) {
   const std::int64_t count = std::llround(until * kSampleRate) - encoder_.position();
   if (count <= 0) return;
-  std::vector<Sample> output = peek(count);
-  for (std::size_t k = 0; k < std::min(fading_.size(), output.size()); ++k) {
-    const float fraction = to_float(k) / kFadeSamples;
-    output[k] = {mix(fading_[k].left, output[k].left, fraction),
-                 mix(fading_[k].right, output[k].right, fraction)};
-  }
+  std::vector<float> levels = peek(count);
+  for (std::size_t k = 0; k < std::min(fading_.size(), levels.size()); ++k)
+    levels[k] = mix(fading_[k], levels[k], to_float(k / 2) / kFadeSamples);
   fading_.clear();
-  encoder_.write(output);
-
+  encoder_.write(levels);
   position_ += count;
-  const std::int64_t old = std::min(position_ - first_ - kKeptSamples, std::ssize(samples_));
-  if (old < kKeptSamples) return;
-  samples_.erase(samples_.begin(), samples_.begin() + old);
-  first_ += old;
 }
 
 }  // namespace sandreel

@@ -41,7 +41,8 @@ class LiveSound final : public SoundTrack {
   void write(double until);
   void trim(std::int64_t error);
   void restart(const SoundPosition& reading);
-  [[nodiscard]] std::vector<Sample> peek(std::int64_t count);
+  [[nodiscard]] std::int64_t earliest() const { return reader_ ? reader_->earliest() : 0; }
+  [[nodiscard]] std::vector<float> peek(std::int64_t count);
 
   SoundEncoder encoder_;
   std::optional<SoundPosition> reading_;
@@ -50,10 +51,8 @@ class LiveSound final : public SoundTrack {
   SoundPosition followed_;
   std::optional<SoundReader> reader_;
   double reader_start_ = 0;
-  std::vector<Sample> samples_;
-  std::int64_t first_ = 0;      ///< The place of `samples_` in what the reader gives.
-  std::int64_t position_ = 0;   ///< Likewise, of the next sample to write.
-  std::vector<Sample> fading_;  ///< How the sound would have gone on before the last change.
+  std::int64_t position_ = 0;  ///< Of the next sample to write, in what the reader gives.
+  std::vector<float> fading_;  ///< How the sound would have gone on before the last change.
   int drifting_count_ = 0;
   std::vector<std::int64_t> first_errors_;  ///< Of the readings since the last jump, in samples.
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <memory>
 #include <utility>
@@ -23,11 +24,6 @@ namespace {
 
 constexpr int kMaxAttempts = 5;
 
-std::unique_ptr<Source> open_for_render(const Video& video, const Params& show, double start) {
-  return std::make_unique<DecodedSource>(
-      video, analysis_size(video, analysis_rows(heaviest_physics(show), video.aspect)), start);
-}
-
 FrameShape shape_of(const RenderOptions& options) {
   return {options.size ? to_float(options.size->width) / to_float(options.size->height) : 0, options.fill};
 }
@@ -41,8 +37,9 @@ class Attempt {
         offscreen_(offscreen),
         remote_(!video.file.local()),
         video_(for_reader(video, [this] { return abandoned(); })),
-        source_(open_for_render(video_, offscreen.show(), options.start)),
-        run_(*source_, offscreen.make_solver(), offscreen.show(), options.start, shape_of(options),
+        source_(video_, analysis_size(video, analysis_rows(heaviest_physics(offscreen.show()), video.aspect)),
+                options.start),
+        run_(source_, offscreen.make_solver(), offscreen.show(), options.start, shape_of(options),
              [this] { return ask_control_() != RenderControl::kContinue; }),
         interval_(1 / av_q2d(film_rate(options, video))),
         length_(
@@ -67,7 +64,7 @@ class Attempt {
       const std::int64_t bytes = film_ ? film_->close() : 0;
       if (dump_) dump_->finish(ending());
       RenderResult result{"", progress_.done, bytes, control_ != RenderControl::kContinue};
-      while (std::optional<std::string> warning = source_->take_warning())
+      while (std::optional<std::string> warning = source_.take_warning())
         result.warnings.push_back(std::move(*warning));
       return result;
     } catch (const std::exception& problem) {
@@ -100,7 +97,7 @@ class Attempt {
   std::optional<Snapshot> simulate(long frame) {
     const double time = run_.start() + static_cast<double>(frame) * interval_;
     Snapshot snapshot = run_.at(time);
-    if (ask_control_() == RenderControl::kContinue && source_->ended_by(time)) return std::nullopt;
+    if (ask_control_() == RenderControl::kContinue && source_.ended_by(time)) return std::nullopt;
     return snapshot;
   }
 
@@ -151,7 +148,7 @@ class Attempt {
   bool remote_;
   bool writing_ = false;
   Video video_;
-  std::unique_ptr<Source> source_;
+  DecodedSource source_;
   OfflineRun run_;
   double interval_;
   double length_;

@@ -54,11 +54,8 @@ class ConvertedSound final : public SoundTrack {
       : reader_(source, start), encoder_(muxer, bit_rate) {}
 
   void write_until(double seconds) override {
-    const std::int64_t wanted = std::llround(seconds * kSampleRate) - encoder_.position();
-    while (std::ssize(samples_) < wanted && reader_.read(samples_)) continue;
-    const auto end = samples_.begin() + std::clamp<std::int64_t>(wanted, 0, std::ssize(samples_));
-    encoder_.write({samples_.begin(), end});
-    samples_.erase(samples_.begin(), end);
+    const std::int64_t first = encoder_.position();
+    encoder_.write(reader_.read(first, std::llround(seconds * kSampleRate) - first));
   }
 
   void finish() override { encoder_.finish(); }
@@ -66,7 +63,6 @@ class ConvertedSound final : public SoundTrack {
  private:
   SoundReader reader_;
   SoundEncoder encoder_;
-  std::vector<Sample> samples_;
 };
 
 bool plays_everywhere(const AVCodecParameters& sound, FilmFormat format) {
@@ -100,10 +96,10 @@ SoundEncoder::SoundEncoder(Muxer& muxer, int bit_rate) : muxer_(muxer) {
   stream_ = muxer.add_stream(*encoder_);
 }
 
-void SoundEncoder::write(std::span<const Sample> samples) {
-  waiting_.insert(waiting_.end(), samples.begin(), samples.end());
-  const std::size_t block = encoder_->frame_size;
-  std::span<const Sample> left = waiting_;
+void SoundEncoder::write(std::span<const float> levels) {
+  waiting_.insert(waiting_.end(), levels.begin(), levels.end());
+  const std::size_t block = 2 * encoder_->frame_size;
+  std::span<const float> left = waiting_;
   for (; left.size() >= block; left = left.subspan(block)) encode(left.first(block));
   waiting_.erase(waiting_.begin(), waiting_.end() - std::ssize(left));
 }
@@ -114,22 +110,18 @@ void SoundEncoder::finish() {
   muxer_.encode(stream_, *encoder_, nullptr);
 }
 
-void SoundEncoder::encode(std::span<const Sample> samples) {
+void SoundEncoder::encode(std::span<const float> levels) {
   constexpr std::string_view kFailure = "cannot make sound to encode";
   const AvFrame frame = new_frame();
   frame->format = encoder_->sample_fmt;
   frame->sample_rate = kSampleRate;
-  frame->nb_samples = count_of(samples);
+  frame->nb_samples = count_of(levels) / 2;
   frame->pts = encoded_;
   av_check(av_channel_layout_copy(&frame->ch_layout, &encoder_->ch_layout), kFailure);
   av_check(av_frame_get_buffer(frame.get(), 0), kFailure);
   const bool planar = encoder_->sample_fmt == AV_SAMPLE_FMT_FLTP;
-  auto* left = reinterpret_cast<float*>(frame->data[0]);
-  float* right = planar ? reinterpret_cast<float*>(frame->data[1]) : left + 1;
-  for (std::size_t k = 0; k < samples.size(); ++k) {
-    left[planar ? k : 2 * k] = samples[k].left;
-    right[planar ? k : 2 * k] = samples[k].right;
-  }
+  for (std::size_t k = 0; k < levels.size(); ++k)
+    reinterpret_cast<float*>(frame->data[planar ? k % 2 : 0])[planar ? k / 2 : k] = levels[k];
   encoded_ += frame->nb_samples;
   muxer_.encode(stream_, *encoder_, frame.get());
 }

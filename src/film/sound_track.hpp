@@ -17,18 +17,19 @@ class SoundEncoder {
  public:
   SoundEncoder(Muxer& muxer, int bit_rate);
 
-  void write(std::span<const Sample> samples);
+  /// Left and right by turns.
+  void write(std::span<const float> levels);
   void finish();
 
   /// How many samples it has been given.
-  [[nodiscard]] std::int64_t position() const { return encoded_ + std::ssize(waiting_); }
+  [[nodiscard]] std::int64_t position() const { return encoded_ + std::ssize(waiting_) / 2; }
 
  private:
-  void encode(std::span<const Sample> samples);
+  void encode(std::span<const float> levels);
 
   Muxer& muxer_;
   AvCodec encoder_;
-  std::vector<Sample> waiting_;
+  std::vector<float> waiting_;
   std::int64_t encoded_ = 0;
   int stream_ = 0;
 };

@@ -16,7 +16,7 @@ namespace sandreel {
 
 Connection::Connection(std::string name, const std::string& link, std::int64_t offset,
                        const Cancelled& cancelled)
-    : name_(std::move(name)), cancelled_(&cancelled), position_(offset) {
+    : ByteSource(std::move(name), Access::kOnce) {
   constexpr std::int64_t kEndless = std::int64_t{1} << 40U;  // a length that live servers give for none
   AVDictionary* options = nullptr;
   av_dict_set(&options, "protocol_whitelist", "http,https,httpproxy,tcp,tls", 0);
@@ -34,18 +34,27 @@ Connection::Connection(std::string name, const std::string& link, std::int64_t o
                                   this};
   const std::string request = link_to_request(link);
   AVIOContext* opened = nullptr;
-  const double began = wall_time();
-  const int result = avio_open2(&opened, request.c_str(), AVIO_FLAG_READ, &interrupt, &options);
+  const int result = wait_for(
+      [&] { return avio_open2(&opened, request.c_str(), AVIO_FLAG_READ, &interrupt, &options); }, cancelled);
   av_dict_free(&options);
-  cancelled_ = nullptr;
   io_.reset(opened);
-  stalled_ = wall_time() > began + kLongestStall - 0.5;
   if (result < 0) {
-    const Error problem = file_error(name_, cancelled() ? kStoppedReading : why_not_opened(result, request));
+    const Error problem =
+        file_error(this->name(), cancelled() ? kStoppedReading : why_not_opened(result, request));
     if (result == AVERROR_HTTP_FORBIDDEN || result == AVERROR_HTTP_OTHER_4XX) throw Refused(problem);
     throw Error(problem.what());
   }
-  if (const std::int64_t size = avio_size(opened); size >= 0 && size < kEndless) size_ = size;
+  if (const std::int64_t size = avio_size(opened); size >= 0 && size < kEndless) length_ = size;
+}
+
+/// FFmpeg has no one code for a timeout, so that is told by the time that a call has taken.
+int Connection::wait_for(const std::function<int()>& call, const Cancelled& cancelled) {
+  const double began = wall_time();
+  cancelled_ = &cancelled;
+  const int result = call();
+  cancelled_ = nullptr;
+  stalled_ = wall_time() > began + kLongestStall - 0.5;
+  return result;
 }
 
 std::string Connection::why_not_opened(int code, const std::string& link) const {
@@ -58,31 +67,24 @@ std::string Connection::why_not_opened(int code, const std::string& link) const 
              : "cannot be fetched: the host is unknown, or it leads nowhere";
 }
 
-std::size_t Connection::read(std::span<char> into, const Cancelled& cancelled) {
+std::size_t Connection::read(std::int64_t offset, std::span<char> into, const Cancelled& cancelled) {
   constexpr std::int64_t kShortestStream = 4096;  // what is shorter gets a better message from its reader
-  cancelled_ = &cancelled;
-  const double began = wall_time();
-  const int count =
-      avio_read_partial(io_.get(), reinterpret_cast<unsigned char*>(into.data()), count_of(into));
-  cancelled_ = nullptr;
-  if (count > 0) {
-    position_ += count;
-    return count;
-  }
-  stalled_ = wall_time() > began + kLongestStall - 0.5;
-  if (cancelled()) return 0;
-  if (stalled_) throw file_error(name_, fmt::format("the server has sent nothing for {} s", kLongestStall));
+  auto* bytes = reinterpret_cast<unsigned char*>(into.data());
+  const int count = wait_for([&] { return avio_read_partial(io_.get(), bytes, count_of(into)); }, cancelled);
+  if (count > 0) return count;
+  if (cancelled()) throw file_error(name(), kStoppedReading);
+  if (stalled_) throw file_error(name(), fmt::format("the server has sent nothing for {} s", kLongestStall));
   // Where no length was given, the close of the connection is the end, which FFmpeg calls EIO.
-  if (!size_ && count != AVERROR(ECONNRESET)) {
-    if (!std::exchange(ended_, true) && position_ > kShortestStream)
-      print_message(fmt::format("{}: the server has ended the stream, after {}", name_,
-                                format_bytes(static_cast<double>(position_))));
+  if (!length_ && count != AVERROR(ECONNRESET)) {
+    if (!std::exchange(ended_, true) && offset > kShortestStream)
+      print_message(fmt::format("{}: the server has ended the stream, after {}", name(),
+                                format_bytes(static_cast<double>(offset))));
     return 0;
   }
-  if (size_ && position_ >= *size_) return 0;
-  throw file_error(
-      name_, fmt::format("the connection was cut after {}{}", format_bytes(static_cast<double>(position_)),
-                         size_ ? " of " + format_bytes(static_cast<double>(*size_)) : ""));
+  if (length_ && offset >= *length_) return 0;
+  throw file_error(name(),
+                   fmt::format("the connection was cut after {}{}", format_bytes(static_cast<double>(offset)),
+                               length_ ? " of " + format_bytes(static_cast<double>(*length_)) : ""));
 }
 
 }  // namespace sandreel

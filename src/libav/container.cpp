@@ -17,7 +17,6 @@ extern "C" {
 #include <vector>
 
 #include "libav/camera.hpp"
-#include "libav/download.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -64,79 +63,62 @@ void check_png_size(const ByteSource& source, const std::string& header) {
 
 }  // namespace
 
-/// As ByteSource::read.
-std::int64_t Container::read_next(std::span<char> into) {
-  if (file_.cancelled()) return -ECANCELED;
-  if (offset_ < 0 || (!stream_ && !file_.download)) return file_.bytes.read(offset_, into);
-  if (fetch_failure_) return -EIO;
-  try {
-    if (stream_) return static_cast<std::int64_t>(stream_->read(into, file_.cancelled));
-    const std::size_t count =
-        file_.download->read(offset_, into, [this] { return !file_.waits || file_.cancelled(); });
-    return count == 0 && offset_ < file_.size() ? -ECANCELED : static_cast<std::int64_t>(count);
-  } catch (const std::exception&) {
-    fetch_failure_ = std::current_exception();
-  }
-  return -EIO;
-}
-
 int Container::read_bytes(void* container, std::uint8_t* into, int size) {
   Container& self = *static_cast<Container*>(container);
-  const std::int64_t count = self.read_next({reinterpret_cast<char*>(into), static_cast<std::size_t>(size)});
-  if (count > 0 && self.offset_ < std::ssize(self.opening_))
-    std::copy_n(into, std::min(count, std::ssize(self.opening_) - self.offset_),
-                self.opening_.begin() + self.offset_);
-  if (count > 0) self.offset_ += count;
-  if (count < 0 && self.offset_ >= 0) self.read_failure_ = static_cast<int>(-count);
-  return count == 0 ? AVERROR_EOF : static_cast<int>(count);
+  const MediaFile& file = self.file_;
+  if (self.offset_ < 0 || self.failure_ || file.cancelled()) return AVERROR(EIO);
+  try {
+    const auto count = static_cast<std::int64_t>(
+        file.bytes->read(self.offset_, {reinterpret_cast<char*>(into), static_cast<std::size_t>(size)},
+                         [&] { return !file.waits || file.cancelled(); }));
+    if (const std::int64_t room = std::ssize(self.opening_) - self.offset_; room > 0)
+      std::copy_n(into, std::min(count, room), self.opening_.begin() + self.offset_);
+    self.offset_ += count;
+    return count == 0 ? AVERROR_EOF : static_cast<int>(count);
+  } catch (const std::exception&) {
+    self.failure_ = std::current_exception();
+    return AVERROR(EIO);
+  }
 }
 
 std::int64_t Container::move_in_bytes(void* container, std::int64_t offset, int whence) {
   Container& self = *static_cast<Container*>(container);
   switch (whence & ~AVSEEK_FORCE) {
-    case AVSEEK_SIZE: return self.file_.size();
+    case AVSEEK_SIZE: return self.file_.bytes->size();
     case SEEK_CUR: return self.offset_ += offset;
-    case SEEK_END: return self.offset_ = self.file_.size() + offset;
+    case SEEK_END: return self.offset_ = self.file_.bytes->size() + offset;
     default: return self.offset_ = offset;
   }
 }
 
 /// Most of FFmpeg's readers take a failure to read for the end of the file.
 void Container::check_reading() const {
-  if (read_failure_ == ECANCELED || file_.cancelled()) throw file_error(file_.name(), kStoppedReading);
-  if (fetch_failure_) std::rethrow_exception(fetch_failure_);
-  if (read_failure_ == ENODATA) throw file_error(file_.name(), "has become shorter since it was opened");
-  if (read_failure_ != 0)
-    throw file_error(file_.name(), "cannot be read: " + system_error_text(read_failure_));
+  if (file_.cancelled()) throw file_error(file_.name(), kStoppedReading);
+  if (failure_) std::rethrow_exception(failure_);
 }
 
-Container::Container(MediaFile file)
-    : file_(std::move(file)), opening_(kOpeningBytes, '\0'), io_(new_io(this, read_bytes)) {
+Container::Container(MediaFile file, Kind kind) : file_(std::move(file)), opening_(kOpeningBytes, '\0') {
   assert(!file_.feed);
-  io_->seek = move_in_bytes;
-  io_->seekable = AVIO_SEEKABLE_NORMAL;
-  open_bytes();
-}
-
-Container::Container(MediaFile file, std::shared_ptr<InputStream> stream)
-    : file_(std::move(file)),
-      stream_(std::move(stream)),
-      opening_(kOpeningBytes, '\0'),
-      io_(stream_ ? new_io(this, read_bytes) : nullptr) {
-  if (stream_) {
-    open_bytes();
-  } else {
+  if (kind == Kind::kCamera) {
     format_ = open_camera(file_.name());
+    return;
   }
+  io_ = new_io(this, read_bytes);
+  if (file_.bytes->access() != ByteSource::Access::kOnce) {
+    io_->seek = move_in_bytes;
+    io_->seekable = AVIO_SEEKABLE_NORMAL;
+  }
+  open_format();
+  read_stream_info();
 }
 
-void Container::open_bytes() {
-  const ByteSource& source = file_.bytes;
+void Container::open_format() {
+  const ByteSource& source = *file_.bytes;
   const AVInputFormat* kind = nullptr;
   if (av_probe_input_buffer(io_.get(), &kind, "", nullptr, 0, 0) < 0) kind = likely_format(source, opening_);
   check_reading();
   if (kind == nullptr)
-    throw NotMedia(file_error(source.name(), offset_ == 0 && stream_ ? "is empty" : why_not_media(opening_)));
+    throw NotMedia(file_error(source.name(), offset_ == 0 ? "is empty" : why_not_media(opening_)));
   if (std::ranges::count(kListFormats, kind->name) > 0)
     throw NotMedia(file_error(source.name(), "is a playlist, not a video"));
 
@@ -153,18 +135,17 @@ void Container::open_bytes() {
     throw file_error(source.name(), fmt::format("is damaged ({})", av_error_text(result)));
   }
   format_.reset(context);
-  read_stream_info();
 }
 
 void Container::read_stream_info() {
   const auto check_sizes = [this] {
     for (const AVStream* stream : std::span(format_->streams, format_->nb_streams)) {
       if ((stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0)
-        check_size(file_.bytes, stream->codecpar->width, stream->codecpar->height);
+        check_size(*file_.bytes, stream->codecpar->width, stream->codecpar->height);
     }
   };
   check_sizes();
-  check_png_size(file_.bytes, opening_);
+  check_png_size(*file_.bytes, opening_);
   // Finding out the rest decodes pictures, whose true size may be another.
   std::vector<AVDictionary*> limits(format_->nb_streams);
   for (AVDictionary*& limit : limits) av_dict_set_int(&limit, "max_pixels", kMaxPixels, 0);
@@ -196,12 +177,11 @@ void Container::seek_bytes(std::int64_t position) {
 
 bool Container::read_picture(AVPacket& packet) {
   if (next_picture_ >= std::ssize(file_.sequence->paths)) return false;
-  const ByteSource picture = ByteSource::open(file_.sequence->paths[next_picture_]);
-  av_check(av_new_packet(&packet, static_cast<int>(std::min<std::int64_t>(picture.size(), INT_MAX))),
-           picture.name());
-  const std::int64_t count =
-      picture.read(0, {reinterpret_cast<char*>(packet.data), static_cast<std::size_t>(packet.size)});
-  av_shrink_packet(&packet, av_check(static_cast<int>(count), picture.name()));
+  const std::shared_ptr<ByteSource> picture = ByteSource::open(file_.sequence->paths[next_picture_]);
+  av_check(av_new_packet(&packet, static_cast<int>(std::min<std::int64_t>(picture->size(), INT_MAX))),
+           picture->name());
+  const std::span bytes(reinterpret_cast<char*>(packet.data), packet.size);
+  av_shrink_packet(&packet, static_cast<int>(picture->read(0, bytes, file_.cancelled)));
   packet.flags = AV_PKT_FLAG_KEY;
   packet.pts = packet.dts = next_picture_++;
   packet.duration = 1;
@@ -220,7 +200,7 @@ bool Container::read(AVPacket& packet) {
   for (int failures = 0;;) {
     const std::int64_t position = avio_tell(io_.get());
     const int result = av_read_frame(format_.get(), &packet);
-    if (result >= 0 && (read_failure_ == 0 || fetch_failure_)) break;  // what came before a cut is shown
+    if (result >= 0) break;  // what came before a cut is shown
     check_reading();
     if (result == AVERROR(ENOMEM)) throw std::bad_alloc();
     if (result == AVERROR_EOF || (avio_tell(io_.get()) <= position && ++failures == kMaxFailuresInPlace))

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <exception>
-#include <span>
 #include <string>
+#include <string_view>
 
 #include "libav/handles.hpp"
 #include "libav/media_file.hpp"
@@ -23,16 +23,18 @@ struct NotMedia : Error {
 /// the file refers to.
 class Container {
  public:
-  /// Throws Error, naming the file and what it is instead, if it is not a media file.
-  explicit Container(MediaFile file);
+  enum class Kind { kBytes, kCamera };
 
-  /// For a Feed: reads the stream or, without one, the camera that the file names.
-  Container(MediaFile file, std::shared_ptr<InputStream> stream);
+  /// Throws Error, naming the file and what it is instead, if it is not a media file.
+  explicit Container(MediaFile file, Kind kind = Kind::kBytes);
   Container(const Container&) = delete;
   Container& operator=(const Container&) = delete;
   ~Container() = default;
 
   [[nodiscard]] AVFormatContext& format() const { return *format_; }
+
+  /// The first bytes.
+  [[nodiscard]] const std::string& opening() const { return opening_; }
 
   /// The timestamp, in microseconds, from which the file's time counts.
   [[nodiscard]] std::int64_t origin() const;
@@ -51,19 +53,15 @@ class Container {
  private:
   static int read_bytes(void* container, std::uint8_t* into, int size);
   static std::int64_t move_in_bytes(void* container, std::int64_t offset, int whence);
-  std::int64_t read_next(std::span<char> into);
-  void open_bytes();
-
+  void open_format();
   void read_stream_info();
   void check_reading() const;
   bool read_picture(AVPacket& packet);
 
   MediaFile file_;
-  std::shared_ptr<InputStream> stream_;
-  std::string opening_;  ///< The first bytes.
-  std::exception_ptr fetch_failure_;
+  std::string opening_;
+  std::exception_ptr failure_;  ///< To read the bytes.
   std::int64_t offset_ = 0;
-  int read_failure_ = 0;  ///< An errno value.
   AvIo io_;
   Owned<AVFormatContext, avformat_close_input> format_;
   std::int64_t next_picture_ = 0;  ///< Of a sequence.

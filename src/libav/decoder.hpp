@@ -28,7 +28,10 @@ class Decoder {
   /// As far as a decoder with one thread has found out; negative if it has not.
   [[nodiscard]] int x264_build() const;
 
-  [[nodiscard]] std::optional<Demuxer::Entry> entry() const { return demuxer_.entry(); }
+  [[nodiscard]] std::optional<std::int64_t> key_time() const { return demuxer_.key_time(); }
+
+  /// While this is on, frames that no other depends on are left out.
+  void hurry(bool on) { codec_->skip_frame = on ? AVDISCARD_NONREF : AVDISCARD_DEFAULT; }
 
   /// Whether, so far, every packet has decoded and each frame has followed the last without a gap.
   [[nodiscard]] bool flawless() const { return flawless_; }

@@ -85,13 +85,12 @@ void Demuxer::bisect(std::int64_t time) {
 }
 
 /// Reads on past `time`, without decoding.
-std::optional<Demuxer::Entry> Demuxer::find_entry(std::int64_t time) {
-  std::optional<Entry> found;
+std::optional<std::int64_t> Demuxer::find_key_frame(std::int64_t time) {
+  std::optional<std::int64_t> found;
   for (const AvPacket packet = new_packet(); read(*packet);) {
     const std::int64_t shown = time_of(*packet);
     if (shown == AV_NOPTS_VALUE) continue;
-    if (shown <= time && is_key(*packet)) found = {shown, shown};
-    if (shown <= time && found) found->shown = std::max(found->shown, shown);
+    if (shown <= time && is_key(*packet)) found = shown;
     if ((packet->dts != AV_NOPTS_VALUE ? packet->dts : shown - kMaxReordering) > time) break;
   }
   return found;
@@ -103,13 +102,13 @@ void Demuxer::seek_picture(std::int64_t time) {
   std::int64_t from = time;
   for (std::int64_t back = kSecond;; from = time - back, back *= 4) {
     const bool moved = go_near(from);
-    entry_ = find_entry(time);
-    if (entry_ || !moved) break;
+    key_time_ = find_key_frame(time);
+    if (key_time_ || !moved) break;
   }
-  go_near(entry_ ? from : 0);
-  if (!entry_) return;
+  go_near(key_time_ ? from : 0);
+  if (!key_time_) return;
   for (AvPacket packet = new_packet(); read(*packet);) {
-    if (!is_key(*packet) || time_of(*packet) < entry_->key) continue;
+    if (!is_key(*packet) || time_of(*packet) < *key_time_) continue;
     waiting_ = std::move(packet);
     return;
   }

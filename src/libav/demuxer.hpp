@@ -26,20 +26,15 @@ class Demuxer {
   /// Whether that was not the end after all: the sound of a feed has not come yet.
   [[nodiscard]] bool starved() const { return starved_; }
 
-  /// For pictures: the times of the key frame that it starts at, and of the picture that is shown at
-  /// `seconds`. Nothing if it starts where the file does.
-  struct Entry {
-    std::int64_t key;
-    std::int64_t shown;
-  };
-  [[nodiscard]] std::optional<Entry> entry() const { return entry_; }
+  /// For pictures: the time of the key frame that it starts at. Nothing if it starts where the file does.
+  [[nodiscard]] std::optional<std::int64_t> key_time() const { return key_time_; }
 
  private:
   void open();
   /// Returns false if it went to the start of the file.
   bool go_near(std::int64_t time);
   void bisect(std::int64_t time);
-  std::optional<Entry> find_entry(std::int64_t time);
+  std::optional<std::int64_t> find_key_frame(std::int64_t time);
   void seek_picture(std::int64_t time);
   void seek_sound(std::int64_t time);
   bool read_any(AVPacket& packet);
@@ -63,7 +58,7 @@ class Demuxer {
   bool at_start_ = true;
   Progress progress_;
   AvPacket waiting_;  ///< Read by a seek, and not yet returned.
-  std::optional<Entry> entry_;
+  std::optional<std::int64_t> key_time_;
 };
 
 /// When a packet is shown or, if that is not known, decoded; or AV_NOPTS_VALUE.

@@ -19,11 +19,10 @@ constexpr double kRetryAfter = 2;                        // seconds, so that eac
 
 }  // namespace
 
-Download::Download(std::string name, std::string link, std::unique_ptr<Connection> connection)
-    : name_(std::move(name)),
+Download::Download(std::string link, std::unique_ptr<Connection> connection)
+    : ByteSource(connection->name(), connection->seekable() ? Access::kInParts : Access::kInOrder,
+                 connection->length().value()),
       link_(std::move(link)),
-      size_(connection->size().value()),
-      seekable_(connection->seekable()),
       file_(scratch_file()),
       connection_(std::move(connection)),
       thread_(&Download::run, this) {}
@@ -54,12 +53,12 @@ void Download::hold(std::int64_t from, std::int64_t to) {
 
 std::optional<std::int64_t> Download::next_wanted() const {
   if (failure_) return std::nullopt;
-  if (!seekable_) return held_until(0) < size_ ? std::optional(held_until(0)) : std::nullopt;
+  if (!in_parts()) return held_until(0) < size() ? std::optional(held_until(0)) : std::nullopt;
   for (const std::int64_t offset : awaited_) {
     if (held_until(offset) == offset) return offset;
   }
   const std::int64_t ahead = held_until(last_read_);
-  return ahead < std::min(size_, last_read_ + kBytesAhead) ? std::optional(ahead) : std::nullopt;
+  return ahead < std::min(size(), last_read_ + kBytesAhead) ? std::optional(ahead) : std::nullopt;
 }
 
 void Download::fetch(std::int64_t wanted) {
@@ -67,11 +66,11 @@ void Download::fetch(std::int64_t wanted) {
   if (!connection_ || wanted < position_ || wanted > position_ + kBytesWorthARequest) {
     connection_.reset();
     connected_at_ = position_ = wanted;
-    connection_ = std::make_unique<Connection>(name_, link_, wanted, closing);
-    if (connection_->size() != size_) throw file_error(name_, "has changed since it was opened");
+    connection_ = std::make_unique<Connection>(name(), link_, wanted, closing);
+    if (connection_->length() != size()) throw file_error(name(), "has changed since it was opened");
   }
   std::array<char, 1U << 16U> bytes{};
-  const std::size_t count = connection_->read(bytes, closing);
+  const std::size_t count = connection_->read(position_, bytes, closing);
   if (count == 0) return;
   write_scratch(file_, position_, std::span(bytes).first(count));
   const std::scoped_lock lock(lock_);
@@ -93,7 +92,7 @@ void Download::run() {
     } catch (const std::exception& problem) {
       // Servers close a connection that has been idle, as in a pause.
       const bool worth_another =
-          seekable_ && connection_ && !connection_->stalled() && position_ > connected_at_;
+          in_parts() && connection_ && !connection_->stalled() && position_ > connected_at_;
       connection_.reset();
       if (worth_another) continue;
       lock.lock();
@@ -105,12 +104,12 @@ void Download::run() {
 
 std::size_t Download::read(std::int64_t offset, std::span<char> into, const Cancelled& cancelled) {
   assert(offset >= 0);
-  if (offset >= size_) return 0;
+  if (offset >= size()) return 0;
   std::unique_lock lock(lock_);
   last_read_ = offset;
   changed_.notify_all();
   if (held_until(offset) == offset) {
-    if (seekable_ && wall_time() > active_at_ + kRetryAfter) failure_.reset();
+    if (in_parts() && wall_time() > active_at_ + kRetryAfter) failure_.reset();
     if (awaited_.empty() && !failure_) active_at_ = wall_time();
     const auto wait = awaited_.insert(offset);
     while (held_until(offset) == offset && !failure_ && !cancelled())
@@ -118,7 +117,7 @@ std::size_t Download::read(std::int64_t offset, std::span<char> into, const Canc
     awaited_.erase(wait);
   }
   const auto count = std::min(static_cast<std::size_t>(held_until(offset) - offset), into.size());
-  if (count == 0 && failure_) throw Error(*failure_);
+  if (count == 0) throw failure_ ? Error(*failure_) : file_error(name(), kStoppedReading);
   lock.unlock();
   read_scratch(file_, offset, into.first(count));
   return count;
@@ -128,7 +127,7 @@ std::optional<std::string> Download::take_warning() {
   const std::scoped_lock lock(lock_);
   if (awaited_.empty() || wall_time() < active_at_ + kLongestSilence || std::exchange(warned_, true))
     return std::nullopt;
-  return name_ + ": waiting for the server";
+  return name() + ": waiting for the server";
 }
 
 }  // namespace sandreel

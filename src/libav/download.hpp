@@ -11,29 +11,24 @@
 #include <thread>
 
 #include "libav/connection.hpp"
+#include "platform/descriptor.hpp"
 
 namespace sandreel {
 
 /// A file on a server, which any number of threads can read as if it were here. What they ask for is fetched
 /// once, and a little more, into a scratch file. From a server that gives no parts, all is fetched in order.
-class Download {
+class Download final : public ByteSource {
  public:
-  /// `connection` is at the start of the link, and knows its size.
-  Download(std::string name, std::string link, std::unique_ptr<Connection> connection);
-  Download(const Download&) = delete;
-  Download& operator=(const Download&) = delete;
-  ~Download();
+  /// `connection` is at the start of the link, and knows its length.
+  Download(std::string link, std::unique_ptr<Connection> connection);
+  ~Download() override;
 
-  [[nodiscard]] std::int64_t size() const { return size_; }
-  [[nodiscard]] bool seekable() const { return seekable_; }
-
-  /// As InputStream's, from any offset. After a failure, a later call tries again.
-  std::size_t read(std::int64_t offset, std::span<char> into, const Cancelled& cancelled);
-
-  /// Once for each time that a reader has waited long for a silent server.
-  std::optional<std::string> take_warning();
+  /// After a failure, a later call tries again.
+  std::size_t read(std::int64_t offset, std::span<char> into, const Cancelled& cancelled) override;
+  std::optional<std::string> take_warning() override;
 
  private:
+  [[nodiscard]] bool in_parts() const { return access() == Access::kInParts; }
   void run();
   void fetch(std::int64_t wanted);
 
@@ -42,10 +37,7 @@ class Download {
   [[nodiscard]] std::optional<std::int64_t> next_wanted() const;
   void hold(std::int64_t from, std::int64_t to);
 
-  const std::string name_;
   const std::string link_;
-  const std::int64_t size_;
-  const bool seekable_;
   const Descriptor file_;
   std::atomic<bool> closing_ = false;
 

@@ -4,8 +4,11 @@
 #include <cassert>
 #include <chrono>
 #include <cmath>
+#include <new>
+#include <span>
 #include <utility>
 
+#include "support/messages.hpp"
 #include "support/wall_clock.hpp"
 
 namespace sandreel {
@@ -14,6 +17,7 @@ namespace {
 // Microseconds.
 constexpr std::int64_t kMostAhead = 8000000;
 constexpr std::int64_t kSoundKept = 3000000;
+constexpr std::int64_t kPicturesKept = 20000000;
 constexpr std::int64_t kJumpBack = 500000;
 constexpr std::int64_t kJumpAhead = 30000000;
 constexpr std::int64_t kUsualInterval = 40000;
@@ -35,9 +39,10 @@ ArrivalPace::Times times_of(const AVInputFormat& format, bool camera) {
 
 }  // namespace
 
-Feed::Feed(MediaFile file, std::shared_ptr<InputStream> stream)
-    : camera_(stream == nullptr),
-      container_(cancelled_by(std::move(file), started_, closing_), std::move(stream)),
+Feed::Feed(MediaFile file, Container::Kind kind)
+    : name_(file.name()),
+      camera_(kind == Container::Kind::kCamera),
+      container_(cancelled_by(std::move(file), started_, closing_), kind),
       pace_(times_of(*container_.format().iformat, camera_)) {
   const AVFormatContext& format = container_.format();
   for (const AVStream* each : std::span(format.streams, format.nb_streams)) {
@@ -94,6 +99,7 @@ void Feed::read_one() {
   if (!read || track == tracks_.end()) return;
   put_on_clock(*packet, track->second);
   active_at_ = wall_time();
+  warned_ = false;
   if (track->first == picture_) pace_.note(active_at_, static_cast<double>(packet->dts) * 1e-6);
   bytes_ += packet->size;
   const std::int64_t time = packet->dts != AV_NOPTS_VALUE ? packet->dts : track->second.expected.value_or(0);
@@ -142,11 +148,13 @@ void Feed::drop_released() {
       continue;
     }
     if (released_ <= 0) continue;  // the first pictures may be decoded before time 0
+    // A new reader needs the last key frame, so what has been read since is kept too, within reason.
+    const std::int64_t oldest = bytes_ > kMostBytes / 2 ? released_ : released_ - kPicturesKept;
     std::int64_t needed = track.first;
     for (std::int64_t k = 0; k < std::ssize(packets) && packets[k].time < released_; ++k) {
       const bool key =
           (packets[k].packet->flags & AV_PKT_FLAG_KEY) != 0 && packets[k].packet->pts <= released_;
-      if (key || track.first + k <= track.next) needed = track.first + k;
+      if (key || (track.first + k <= track.next && packets[k].time < oldest)) needed = track.first + k;
     }
     while (track.first < needed) drop_oldest(track);
   }
@@ -197,8 +205,15 @@ Feed::Result Feed::read(Cursor& cursor, AVPacket& packet, const MediaFile& reade
 
 Feed::Progress Feed::progress() const {
   const std::scoped_lock lock(lock_);
-  return {static_cast<double>(newest_) * 1e-6, pace_.offset(),
-          ended_ || full() ? 0 : wall_time() - active_at_, ended_};
+  return {static_cast<double>(newest_) * 1e-6, static_cast<double>(released_) * 1e-6, pace_.offset(), ended_,
+          ended_ || full() || bytes_ > kMostBytes};
+}
+
+std::optional<std::string> Feed::take_warning() {
+  const std::scoped_lock lock(lock_);
+  if (ended_ || full() || wall_time() < active_at_ + kLongestSilence || std::exchange(warned_, true))
+    return std::nullopt;
+  return name_ + ": waiting for more, as nothing is coming";
 }
 
 }  // namespace sandreel

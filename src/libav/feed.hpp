@@ -21,8 +21,8 @@ namespace sandreel {
 /// that is far ahead is made to wait.
 class Feed {
  public:
-  /// Waits for the stream's headers. Without a `stream`, the file names a camera. Throws Error.
-  Feed(MediaFile file, std::shared_ptr<InputStream> stream);
+  /// Waits for the stream's headers. Throws Error.
+  Feed(MediaFile file, Container::Kind kind);
   Feed(const Feed&) = delete;
   Feed& operator=(const Feed&) = delete;
   ~Feed();
@@ -42,7 +42,8 @@ class Feed {
     std::int64_t next;
   };
 
-  /// At the oldest packet that is kept. Pictures are released up to `seconds`.
+  /// At the oldest packet that is kept, which for pictures is most often a key frame. They are released up to
+  /// `seconds`.
   Cursor open(int stream, double seconds);
 
   enum class Result { kPacket, kNotYet, kEnd };
@@ -55,13 +56,17 @@ class Feed {
   void release(double seconds);
 
   struct Progress {
-    double newest = 0;             ///< The time up to which packets have come.
+    double newest;  ///< The time up to which packets have come.
+    double released;
     std::optional<double> offset;  ///< See ArrivalPace.
-    double silence = 0;            ///< Wall seconds for which the next packet has been waited for.
-    bool ended = false;
+    bool ended;
+    bool filled;  ///< It has ended, or keeps as much as it may.
   };
 
   [[nodiscard]] Progress progress() const;
+
+  /// Once for each time that the writer has been silent for long.
+  std::optional<std::string> take_warning();
 
  private:
   /// Times are in microseconds.
@@ -87,6 +92,7 @@ class Feed {
   void drop_released();
   [[nodiscard]] bool full() const;
 
+  const std::string name_;
   const bool camera_;
   std::atomic<bool> started_ = false;
   std::atomic<bool> closing_ = false;
@@ -103,6 +109,7 @@ class Feed {
   std::int64_t latest_shift_ = 0;
   ArrivalPace pace_;
   double active_at_ = 0;  ///< When a packet last came, or the writer was last made to wait.
+  bool warned_ = false;
   bool ended_ = false;
   std::optional<std::string> failure_;
   std::thread thread_;

@@ -53,35 +53,34 @@ std::vector<fs::path> files_named(const fs::path& path) {
   return found.empty() ? std::vector{path} : found;
 }
 
-std::int64_t MediaFile::size() const { return download ? download->size() : bytes.size(); }
-
-MediaFile open_feed(const std::string& name, std::shared_ptr<InputStream> stream,
-                    const Cancelled& cancelled) {
-  MediaFile file{.bytes = ByteSource::holding(name, ""), .cancelled = cancelled};
-  file.feed = std::make_shared<Feed>(file, std::move(stream));
+MediaFile open_bytes(std::shared_ptr<ByteSource> bytes, const Cancelled& cancelled) {
+  MediaFile file{.bytes = std::move(bytes), .cancelled = cancelled};
+  if (file.bytes->access() == ByteSource::Access::kOnce)
+    file.feed = std::make_shared<Feed>(file, Container::Kind::kBytes);
   return file;
 }
 
 MediaFile open_link(const std::string& name, const std::string& link, const Cancelled& cancelled) {
   auto connection = std::make_unique<Connection>(name, link, 0, cancelled);
-  if (!connection->size()) return open_feed(name, std::move(connection), cancelled);
-  if (connection->size() == 0) throw file_error(name, "the file is empty");
-  return {.bytes = ByteSource::holding(name, ""),
-          .download = std::make_shared<Download>(name, link, std::move(connection)),
-          .cancelled = cancelled};
+  if (!connection->length()) return open_bytes(std::move(connection), cancelled);
+  if (connection->length() == 0) throw file_error(name, "the file is empty");
+  return open_bytes(std::make_shared<Download>(link, std::move(connection)), cancelled);
 }
 
 bool opens_at_once(const fs::path& path) { return !is_link(path) && !is_pipe(path) && !is_camera(path); }
 
 MediaFile open_media(const fs::path& path, const Cancelled& cancelled) {
   if (is_link(path)) return open_link(path.string(), path.string(), cancelled);
-  if (is_pipe(path)) return open_feed(input_name(path), open_pipe(path), cancelled);
-  if (is_camera(path)) return open_feed(path.string(), nullptr, cancelled);
+  if (is_camera(path)) {
+    MediaFile camera = open_bytes(ByteSource::in_memory(path.string(), ""), cancelled);
+    camera.feed = std::make_shared<Feed>(camera, Container::Kind::kCamera);
+    return camera;
+  }
   std::error_code ignored;
   if (path.string().find("://") != std::string::npos && !fs::exists(path, ignored))
     throw file_error(path, "is no file, and only http and https links are opened");
   std::vector<fs::path> paths = files_named(path);
-  MediaFile file{.bytes = ByteSource::open(paths.front()), .cancelled = cancelled};
+  MediaFile file = open_bytes(ByteSource::open(paths.front()), cancelled);
   if (paths.size() > 1)
     file.sequence = std::make_shared<const PictureSequence>(PictureSequence{path.string(), std::move(paths)});
   return file;

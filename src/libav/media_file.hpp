@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -9,11 +8,9 @@
 #include <vector>
 
 #include "platform/byte_source.hpp"
-#include "platform/input_stream.hpp"
 
 namespace sandreel {
 
-class Download;
 class Feed;
 struct Timeline;
 
@@ -46,19 +43,17 @@ struct PictureSequence {
 
 /// All that a reader needs to know of a file, a link or a stream. Copies are cheap.
 struct MediaFile {
-  ByteSource bytes;  ///< Of a sequence, the first picture. Of a download or a feed, only the name.
+  std::shared_ptr<ByteSource> bytes;  ///< Of a sequence, the first picture. A camera's are only its name.
+  std::shared_ptr<Feed> feed{};       ///< Has the packets of whatever can be read only once.
   std::shared_ptr<const PictureSequence> sequence{};
   std::shared_ptr<const Timeline> timeline{};  ///< If its own times cannot be relied on.
   std::shared_ptr<DamageLog> damage = std::make_shared<DamageLog>();
-  std::shared_ptr<Download> download{};
-  std::shared_ptr<Feed> feed{};
   std::string title{};  ///< What a web page calls it.
   bool waits = true;    ///< For what has not come yet. If not, a feed's sound starves, and a download throws.
   Cancelled cancelled = [] { return false; };  ///< Once this is true, reading throws Error.
 
-  [[nodiscard]] bool local() const { return !download && !feed; }
-  [[nodiscard]] std::int64_t size() const;
-  [[nodiscard]] const std::string& name() const { return sequence ? sequence->pattern : bytes.name(); }
+  [[nodiscard]] bool local() const { return !feed && bytes->access() == ByteSource::Access::kLocal; }
+  [[nodiscard]] const std::string& name() const { return sequence ? sequence->pattern : bytes->name(); }
 };
 
 /// The path itself; or, if nothing has that name and it is a pattern such as "f%03d.png", the files that
@@ -67,12 +62,10 @@ std::vector<std::filesystem::path> files_named(const std::filesystem::path& path
 
 /// Opens those; or the link, the pipe or the camera that has this name. All three throw Error.
 MediaFile open_media(const std::filesystem::path& path, const Cancelled& cancelled = MediaFile{}.cancelled);
+MediaFile open_bytes(std::shared_ptr<ByteSource> bytes, const Cancelled& cancelled);
 
 /// `name` is for messages.
 MediaFile open_link(const std::string& name, const std::string& link, const Cancelled& cancelled);
-
-/// Without a `stream`, it is the camera of that name.
-MediaFile open_feed(const std::string& name, std::shared_ptr<InputStream> stream, const Cancelled& cancelled);
 
 /// Whether opening it depends on no server, writer or device.
 bool opens_at_once(const std::filesystem::path& path);

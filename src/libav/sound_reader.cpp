@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <iterator>
 
 namespace sandreel {
 namespace {
@@ -34,7 +35,7 @@ SoundReader::SoundReader(const SoundSource& source, double start, double speed, 
       speed_(speed),
       start_(std::llround(start * 1e6)) {}
 
-bool SoundReader::feed() {
+bool SoundReader::feed_filters() {
   if (ended_) return false;
   const bool decoded = decoder_.next(*frame_);
   if (!decoded && starved()) return false;
@@ -42,7 +43,7 @@ bool SoundReader::feed() {
   if (!ended_ && frame_->pts != AV_NOPTS_VALUE) {
     // The filters start again if the format changes, and must then count from here.
     if (filters_.restarts_for(*frame_))
-      origin_ = start_ + std::llround(static_cast<double>(samples_) * speed_ * 1e6 / kSampleRate);
+      origin_ = start_ + std::llround(static_cast<double>(decoded_) * speed_ * 1e6 / kSampleRate);
     frame_->pts -= origin_;
     if (frame_->pts + av_rescale(frame_->nb_samples, 1000000, frame_->sample_rate) <= 0) return true;
   }
@@ -50,23 +51,28 @@ bool SoundReader::feed() {
   return true;
 }
 
-std::span<const float> SoundReader::next() {
+bool SoundReader::decode() {
   while (!filters_.pull(*frame_)) {
-    if (!feed()) return {};
+    if (!feed_filters()) return false;
   }
-  av_check(av_frame_make_writable(frame_.get()), "cannot convert the sound");
-  const std::span levels(reinterpret_cast<float*>(frame_->data[0]),
+  const std::span levels(reinterpret_cast<const float*>(frame_->data[0]),
                          static_cast<std::size_t>(frame_->nb_samples) * channels_);
-  std::ranges::transform(levels, levels.begin(), sanitised);
-  samples_ += frame_->nb_samples;
-  return levels;
+  std::ranges::transform(levels, std::back_inserter(levels_), sanitised);
+  decoded_ += frame_->nb_samples;
+  return true;
 }
 
-bool SoundReader::read(std::vector<Sample>& samples) {
-  assert(channels_ == 2);
-  const std::span<const float> levels = next();
-  for (std::size_t k = 0; k < levels.size(); k += 2) samples.push_back({levels[k], levels[k + 1]});
-  return !levels.empty();
+std::span<const float> SoundReader::read(std::int64_t first, std::int64_t count) {
+  constexpr std::int64_t kKept = kSampleRate / 2;
+  assert(first >= earliest() && count >= 0);
+  do {
+    const std::int64_t old = std::min(first - kKept, decoded_) - earliest();
+    if (old >= kKept) levels_.erase(levels_.begin(), levels_.begin() + old * channels_);
+  } while (decoded_ < first + count && decode());
+  const auto place = [this](std::int64_t sample) {
+    return (std::min(sample, decoded_) - earliest()) * channels_;
+  };
+  return {levels_.begin() + place(first), levels_.begin() + place(first + count)};
 }
 
 }  // namespace sandreel

@@ -235,7 +235,8 @@ std::optional<Timeline> scan_timeline(const MediaFile& file, int stream, std::in
   Container container(file);
   const AVInputFormat& format = *container.format().iformat;
   const std::string_view name = format.name;
-  if (name == "mpegts" || name == "mpeg") return StreamScan(container, stream, max_bytes).run(file.size());
+  if (name == "mpegts" || name == "mpeg")
+    return StreamScan(container, stream, max_bytes).run(file.bytes->size());
   if (!file.sequence && ((format.flags & AVFMT_NOTIMESTAMPS) != 0 || name == "m4v"))
     return scan_bare(container, stream);
   return std::nullopt;

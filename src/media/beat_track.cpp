@@ -19,21 +19,15 @@ constexpr float kSilence = 0.004F;
 
 }  // namespace
 
-bool BeatTrack::read_hop() {
-  while (count_of(samples_) < kHopSamples && reader_->read(samples_)) continue;
-  return count_of(samples_) >= kHopSamples || !reader_->starved();
-}
-
-float BeatTrack::analyse_hop() {
-  const int count = std::min(count_of(samples_), kHopSamples);
+float BeatTrack::analyse_hop(std::span<const float> levels) {
   float energy = 0;
-  for (int k = 0; k < count; ++k) {
-    const float level = (samples_[k].left + samples_[k].right) / 2 + 1e-9F;  // never denormal
+  for (std::size_t k = 0; k < levels.size(); k += 2) {
+    const float level = (levels[k] + levels[k + 1]) / 2 + 1e-9F;  // never denormal
     envelope_.smooth = mix(envelope_.smooth, level, kLowPass);
     envelope_.bass = mix(envelope_.bass, envelope_.smooth, kLowPass);
     energy += envelope_.bass * envelope_.bass + 0.03F * level * level;
   }
-  samples_.erase(samples_.begin(), samples_.begin() + count);
+  position_ += kHopSamples;
   time_ += kHop;
 
   const float now = std::sqrt(energy / kHopSamples);
@@ -53,12 +47,16 @@ float BeatTrack::strength(double from, double to) {
     if (!reader_ || from < time_ - 0.3 || from > time_ + kWarmUp) {
       time_ = std::max(from - kWarmUp, 0.0);
       reader_.emplace(*source_, time_);
-      samples_.clear();
+      position_ = 0;
       envelope_ = {};
     }
-    while (time_ < from - kHop / 2 && read_hop()) analyse_hop();
     float strongest = 0;
-    while (time_ < to - kHop / 2 && read_hop()) strongest = std::max(strongest, analyse_hop());
+    while (time_ < to - kHop / 2) {
+      const std::span<const float> levels = reader_->read(position_, kHopSamples);
+      if (count_of(levels) < 2 * kHopSamples && reader_->starved()) break;
+      const bool warming_up = time_ < from - kHop / 2;
+      if (const float beat = analyse_hop(levels); !warming_up) strongest = std::max(strongest, beat);
+    }
     return strongest;
   } catch (const Error&) {
     reader_.reset();

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
-#include <vector>
 
 #include "libav/sound_reader.hpp"
 
@@ -27,15 +28,12 @@ class BeatTrack {
     double last_beat = -1;
   };
 
-  /// Reads the next 10 ms. False if they have not come yet.
-  bool read_hop();
-
-  /// Analyses them, and returns the strength of a beat in them.
-  float analyse_hop();
+  /// Takes the next 10 ms, and returns the strength of a beat in them.
+  float analyse_hop(std::span<const float> levels);
 
   std::optional<SoundSource> source_;
   std::optional<SoundReader> reader_;
-  std::vector<Sample> samples_;
+  std::int64_t position_ = 0;  ///< In samples.
   double time_ = 0;
   Envelope envelope_;
 };

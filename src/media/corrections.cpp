@@ -13,7 +13,6 @@ extern "C" {
 #include <utility>
 
 #include "libav/filter_graph.hpp"
-#include "media/raw_picture.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -94,7 +93,7 @@ Corrections corrections_for(const AVStream& stream, const AVFrame& first) {
   const std::array<int, 4> cut = cropping_of(stream);
   if (std::ranges::min(cut) >= 0 && cut[0] < first.height - cut[1] && cut[2] < first.width - cut[3])
     corrections.cropping = cut;
-  // libmpv would guess this, and FFmpeg would not.
+  // Players guess this, and FFmpeg does not.
   if (first.colorspace == AVCOL_SPC_UNSPECIFIED) corrections.matrix = first.height > 576 ? "bt709" : "bt601";
   if (first.color_trc == AVCOL_TRC_SMPTE2084) corrections.curve = Corrections::Curve::kPq;
   if (first.color_trc == AVCOL_TRC_ARIB_STD_B67) corrections.curve = Corrections::Curve::kHlg;

@@ -8,6 +8,9 @@
 
 namespace sandreel {
 
+/// The pixels that the filters give: the bytes blue, green, red and one that is not used.
+constexpr const char* kRawFormat = "bgr0";
+
 /// What must be done to a stream's pictures to make them upright, opaque, progressive and of standard range.
 struct Corrections {
   enum class Curve { kStandard, kPq, kHlg };
@@ -17,7 +20,7 @@ struct Corrections {
   double degrees = 0;
   bool mirrored = false;
   bool transparent = false;
-  bool has_shape = false;  ///< Much of it is transparent, so the rest is its silhouette. See RawPicture.
+  bool has_shape = false;  ///< Much of it is transparent, so the rest is its silhouette. See RawFrame.
   const char* first_field = nullptr;  ///< Null unless it is interlaced.
   const char* matrix = "auto";
   Curve curve = Curve::kStandard;

@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "support/error.hpp"
+#include "libav/feed.hpp"
 
 namespace sandreel {
 namespace {
@@ -22,7 +22,6 @@ DecodedSource::DecodedSource(const Video& video, Size size, double start)
       released_(start) {
   info_.seekable = false;  // it reads on from `start`
   frames_at(0, start);
-  if (frames_.empty()) throw file_error(video.file.name(), "is damaged: no picture in it can be read");
 }
 
 FramePair DecodedSource::frames_at([[maybe_unused]] std::uint32_t epoch, double time) {

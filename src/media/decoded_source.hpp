@@ -11,7 +11,7 @@
 
 namespace sandreel {
 
-/// A file as a source for rendering: it has no clock, and decodes as far as it is asked to.
+/// Any video as a render's source: it has no clock, and pulls from a FrameReader as far as it is asked to.
 class DecodedSource final : public Source {
  public:
   /// Throws Error if no picture can be read.

@@ -1,15 +1,49 @@
 #include "media/frame_reader.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
 #include <cmath>
+#include <utility>
 
 #include "support/error.hpp"
 
 namespace sandreel {
+namespace {
 
-FrameReader::FrameReader(const Video& video, Size size, double start)
-    : filters_(picture_filters(video, size)),
+static_assert(std::endian::native == std::endian::little, "a raw pixel is read as one word");
+
+/// Of each byte.
+std::uint32_t mean(std::uint32_t first, std::uint32_t second) {
+  return (first | second) - ((first ^ second) >> 1U & 0x7F7F7F7FU);
+}
+
+}  // namespace
+
+Frame make_frame(const RawFrame& raw) {
+  assert(raw.size.width % 2 == 0 && raw.size.height % 2 == 0);
+  const auto row = [&](int y) { return reinterpret_cast<const std::uint32_t*>(raw.bytes + y * raw.stride); };
+  const auto [width, height] = raw.size;
+  const auto grey_from = [&](int top) {
+    auto grey = std::make_shared<GreyPicture>(raw.size);
+    for (int y = 0; y < raw.size.height; ++y)
+      std::transform(row(top + y), row(top + y) + raw.size.width, grey->row(y),
+                     [](std::uint32_t pixel) { return brightness_of(pixel); });
+    return grey;
+  };
+  auto colour = std::make_shared<ColourPicture>(Size{width / 2, height / 2});
+  for (int y = 0; y < height / 2; ++y) {
+    const std::uint32_t* above = row(2 * y);
+    const std::uint32_t* below = row(2 * y + 1);
+    std::uint32_t* out = colour->row(y);
+    for (std::ptrdiff_t x = 0; x < width / 2; ++x)
+      out[x] = mean(mean(above[2 * x], above[2 * x + 1]), mean(below[2 * x], below[2 * x + 1])) | 0xFF000000U;
+  }
+  return {raw.time, grey_from(0), std::move(colour), raw.has_shape ? grey_from(height) : nullptr};
+}
+
+FrameReader::FrameReader(const Video& video, Size size, double start, Seek seek)
+    : filters_(scale_and_correct(video.corrections, video.stored_size, size)),
       size_(size),
       has_shape_(video.corrections.has_shape),
       still_(video.still),
@@ -19,41 +53,35 @@ FrameReader::FrameReader(const Video& video, Size size, double start)
     decoder_ =
         std::make_unique<Decoder>(video.file, video.picture_stream, start > 0 ? from : 0,
                                   DecoderSettings{.x264_build = video.x264_build, .drawing_size = size});
+    if (seek == Seek::kKeyFrame) return;
     decoded_time_.reset();
     ahead_.clear();
-    skip_to(start);
+    while (decode() && ahead_.back().time <= start + kSameTime)
+      ahead_.erase(ahead_.begin(), ahead_.end() - 1);
     const bool covers_start = !ahead_.empty() && ahead_.front().time <= start + kSameTime;
-    if (covers_start || !decoder_->entry()) return;
+    if (covers_start || !key_time()) break;
   }
+  if (ahead_.empty()) throw file_error(video.file.name(), "is damaged: no picture in it can be read");
 }
 
-std::optional<FrameReader::Decoded> FrameReader::decode() {
+bool FrameReader::decode() {
   AvFrame frame = new_frame();
-  if ((still_ && decoded_time_) || !decoder_->next(*frame)) return std::nullopt;
+  if ((still_ && decoded_time_) || !decoder_->next(*frame)) return false;
   const double expected = decoded_time_ ? *decoded_time_ + interval_ : 0;
   double time = frame->pts == AV_NOPTS_VALUE ? expected : static_cast<double>(frame->pts) * 1e-6;
   if (decoded_time_ && time <= *decoded_time_)
     time = *decoded_time_ + 1e-3;  // Demuxer has removed the large jumps
   decoded_time_ = time;
-  return Decoded{std::move(frame), time};
+  ahead_.push_back({std::move(frame), time});
+  return true;
 }
 
-/// The frames before the one that is shown at `start` are not worth filtering.
-void FrameReader::skip_to(double start) {
-  while (std::optional<Decoded> decoded = decode()) {
-    const bool later = decoded->time > start + kSameTime;
-    if (!later) ahead_.clear();
-    ahead_.push_back(std::move(*decoded));
-    if (later) return;
-  }
+void FrameReader::skip(double time, int most) {
+  for (; most > 0 && (!ahead_.empty() || decode()) && ahead_.front().time < time; --most) ahead_.pop_front();
 }
 
-std::optional<std::pair<double, RawPicture>> FrameReader::next_raw() {
-  if (ahead_.empty()) {
-    std::optional<Decoded> decoded = decode();
-    if (!decoded) return std::nullopt;
-    ahead_.push_back(std::move(*decoded));
-  }
+std::optional<RawFrame> FrameReader::next_raw() {
+  if (ahead_.empty() && !decode()) return std::nullopt;
   const auto [frame, time] = std::move(ahead_.front());
   ahead_.pop_front();
   end_time_ = time + std::max(static_cast<double>(duration_of(*frame)) * 1e-6, interval_);
@@ -61,13 +89,12 @@ std::optional<std::pair<double, RawPicture>> FrameReader::next_raw() {
   filters_.push(frame.get());
   if (!filters_.pull(*filtered_)) throw Error("cannot convert the video's frames");
   assert((Size{filtered_->width, filtered_->height} == raw_size(size_, has_shape_)));
-  return {{time, {filtered_->data[0], filtered_->linesize[0], size_, has_shape_}}};
+  return RawFrame{time, filtered_->data[0], filtered_->linesize[0], size_, has_shape_};
 }
 
 std::optional<Frame> FrameReader::next() {
-  const std::optional<std::pair<double, RawPicture>> raw = next_raw();
-  if (!raw) return std::nullopt;
-  return make_frame(raw->first, raw->second);
+  const std::optional<RawFrame> raw = next_raw();
+  return raw ? std::optional(make_frame(*raw)) : std::nullopt;
 }
 
 }  // namespace sandreel

@@ -1,28 +1,56 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <memory>
 #include <optional>
-#include <utility>
 
 #include "libav/decoder.hpp"
 #include "libav/filter_graph.hpp"
-#include "media/raw_picture.hpp"
 #include "media/video.hpp"
+#include "source/source.hpp"
+#include "support/picture.hpp"
 
 namespace sandreel {
 
-/// Decodes every frame of a video, as fast as it can.
+/// A frame as the filters give it: rows of pixels in kRawFormat.
+struct RawFrame {
+  double time;
+  const std::uint8_t* bytes;
+  std::ptrdiff_t stride;
+  Size size;       ///< With even sides.
+  bool has_shape;  ///< Under the picture lie as many rows again, with its opacity as grey.
+};
+
+/// All the pixels that the filters give for a picture of that size.
+constexpr Size raw_size(Size size, bool has_shape) { return {size.width, size.height * (has_shape ? 2 : 1)}; }
+
+Frame make_frame(const RawFrame& raw);
+
+/// Decodes, scales and corrects the frames of a video, in order of time. Every frame of every source comes
+/// from here, whether it is rendered or played. Any call may throw Error.
 class FrameReader {
  public:
-  /// The first frame is the one that is shown at `start`, unless the picture begins later.
-  FrameReader(const Video& video, Size size, double start);
+  enum class Seek {
+    kExact,    ///< The first frame is the one that is shown at `start`, unless the picture begins later.
+    kKeyFrame  ///< It is the key frame before that.
+  };
 
-  /// Frames come in order of time. There is none after the last.
+  FrameReader(const Video& video, Size size, double start, Seek seek = Seek::kExact);
+
+  /// Nothing after the last.
   std::optional<Frame> next();
 
-  /// The same, as a time and a picture that lasts until the next call.
-  std::optional<std::pair<double, RawPicture>> next_raw();
+  /// The same, with pixels that last until the next call.
+  std::optional<RawFrame> next_raw();
+
+  /// Passes over the frames before `time`, but over no more than `most`.
+  void skip(double time, int most);
+
+  /// See Decoder.
+  void hurry(bool on) { decoder_->hurry(on); }
+  [[nodiscard]] std::optional<std::int64_t> key_time() const { return decoder_->key_time(); }
 
   /// When the latest frame stops being shown, in seconds.
   [[nodiscard]] double end_time() const { return end_time_; }
@@ -33,8 +61,8 @@ class FrameReader {
     double time;
   };
 
-  std::optional<Decoded> decode();
-  void skip_to(double start);
+  /// Adds a frame to those ahead. False at the end.
+  bool decode();
 
   std::unique_ptr<Decoder> decoder_;
   FilterGraph filters_;

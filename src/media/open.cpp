@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -28,53 +29,32 @@ std::vector<std::string> lines_in(const std::string& text) {
 }
 
 /// What yt-dlp writes for a page. If it ends with a complaint, that is the Error.
-class PageReader final : public InputStream {
- public:
-  PageReader(const std::string& link, const std::vector<std::string>& task)
-      : link_(link), child_(command(link, task)) {}
-
-  std::size_t read(std::span<char> into, const Cancelled& cancelled) override {
-    const std::size_t count = child_.read(into, cancelled);
-    bytes_ += count;
-    if (count > 0) return count;
-    if (cancelled()) throw file_error(link_, kStoppedReading);
-    const std::vector<std::string> said = lines_in(child_.errors());
+std::shared_ptr<ByteSource> read_page(const std::string& link, const char* task, const char* detail) {
+  // One plain file if there is one, since only that can be sought in.
+  constexpr const char* kFormats =
+      "b[height<=?1080][protocol^=http][protocol!*=dash]/b[height<=?1080]/bv*[height<=?1080]+ba/b";
+  const auto check_end = [link](const std::string& errors, std::int64_t bytes) {
+    const std::vector<std::string> said = lines_in(errors);
     const auto complaint =
         std::ranges::find_if(said, [](const std::string& line) { return line.starts_with("ERROR"); });
-    if (complaint == said.end() && bytes_ > 0) return 0;
-    if (said.empty()) throw file_error(link_, "yt-dlp finds no video there");
-    throw file_error(link_, "yt-dlp says " + (complaint != said.end() ? *complaint : said.back()));
-  }
-
- private:
-  static std::vector<std::string> command(const std::string& link, const std::vector<std::string>& task) {
-    // One plain file if there is one, since only that can be sought in.
-    std::vector<std::string> words{
-        kPageReader,
-        "--quiet",
-        "--no-playlist",
-        "--playlist-items",
-        "1",
-        "--format",
-        "b[height<=?1080][protocol^=http][protocol!*=dash]/b[height<=?1080]/bv*[height<=?1080]+ba/b"};
-    words.insert(words.end(), task.begin(), task.end());
-    words.insert(words.end(), {"--", link});
-    return words;
-  }
-
-  std::string link_;
-  ChildOutput child_;
-  std::size_t bytes_ = 0;
-};
+    if (complaint == said.end() && bytes > 0) return;
+    if (said.empty()) throw file_error(link, "yt-dlp finds no video there");
+    throw file_error(link, "yt-dlp says " + (complaint != said.end() ? *complaint : said.back()));
+  };
+  return open_program(link,
+                      {kPageReader, "--quiet", "--no-playlist", "--playlist-items", "1", "--format", kFormats,
+                       task, detail, "--", link},
+                      check_end);
+}
 
 /// The title, and then the addresses.
 std::vector<std::string> look_up(const std::string& link, const Cancelled& cancelled) {
   constexpr std::size_t kLongestAnswer = 1 << 20;
-  PageReader reader(link, {"--get-title", "--get-url"});
+  const std::shared_ptr<ByteSource> answer = read_page(link, "--get-title", "--get-url");
   std::string text;
   std::array<char, 4096> bytes{};
   for (std::size_t count = 1; count > 0 && text.size() < kLongestAnswer;) {
-    count = reader.read(bytes, cancelled);
+    count = answer->read(std::ssize(text), bytes, cancelled);
     text.append(bytes.data(), count);
   }
   return lines_in(text);
@@ -88,10 +68,7 @@ Video open_page(const std::string& link, Tracks tracks, const Cancelled& cancell
     if (lines.size() > 1) file.title = lines.front();
     return open_video(file, tracks);
   };
-  const auto through_reader = [&] {
-    return open(open_feed(link, std::make_shared<PageReader>(link, std::vector<std::string>{"--output", "-"}),
-                          cancelled));
-  };
+  const auto through_reader = [&] { return open(open_bytes(read_page(link, "--output", "-"), cancelled)); };
   if (lines.size() > 2) return through_reader();  // the picture and the sound are apart
   try {
     return open(open_link(link, lines.back(), cancelled));

@@ -8,99 +8,77 @@ extern "C" {
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cassert>
 #include <cmath>
 #include <cstring>
-#include <vector>
-
-#include "support/error.hpp"
 
 namespace sandreel {
 namespace {
 
+using StampBytes = std::array<std::uint8_t, sizeof(Stamp)>;
+
 constexpr int kPicture = 0;  // the streams
 constexpr int kSound = 1;
 
-// The picture runs ahead of the sound by the frames' lead, and by the packets that decoding takes in before
-// it gives one back, however far apart those are.
-constexpr double kPictureAhead = 1;
-constexpr std::size_t kCodedAhead = 24;
-constexpr std::size_t kDecodedAhead = 4;
-
-constexpr int kSilenceSamples = kSampleRate / 50;
-
-/// With the tag that NUT's reader knows it by; 0 for a codec that is not left to libmpv.
-unsigned tag_of(AVCodecID codec) {
-  constexpr std::array kCodecs{AV_CODEC_ID_H264,       AV_CODEC_ID_HEVC,  AV_CODEC_ID_AV1,
-                               AV_CODEC_ID_VP9,        AV_CODEC_ID_VP8,   AV_CODEC_ID_MPEG2VIDEO,
-                               AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MJPEG, AV_CODEC_ID_PNG};
-  if (std::ranges::count(kCodecs, codec) == 0) return 0;
-  const std::array<const AVCodecTag*, 3> tables{avformat_get_riff_video_tags(), avformat_get_mov_video_tags(),
-                                                nullptr};
-  return av_codec_get_tag(tables.data(), codec);
-}
+constexpr std::size_t kPicturesAhead = 4;  // of the sound: mpv shows one only when it has the next
+constexpr double kSoundAhead = 0.5;        // wall seconds ahead of the clock, however slow the pictures are
+constexpr int kPacketSamples = kSampleRate / 50;
 
 /// Those that mpv and FFmpeg lay out alike, when they are told only the number.
 int channels_to_play(int channels) { return channels == 1 || channels == 6 || channels == 8 ? channels : 2; }
 
 }  // namespace
 
-Carriage carriage_for(const Video& video) {
-  return tag_of(video.codec) != 0 && video.timed_packets && !video.still && !video.corrections.transparent
-             ? Carriage::kCoded
-             : Carriage::kDecoded;
+Stamp read_stamp(const std::uint8_t* row) {
+  StampBytes bytes{};
+  for (std::size_t k = 0; k < bytes.size(); ++k) bytes[k] = row[4 * k];
+  return std::bit_cast<Stamp>(bytes);
 }
 
-PlayStream::PlayStream(const Video& video, Size size, Carriage carriage, double picture_start,
-                       double sound_start)
-    : name_(video.file.name()),
-      sink_([this](std::string_view bytes) { bytes_.append(bytes); }),
-      interval_(video.rate.interval()),
-      channels_(video.sound_stream < 0 ? 0 : channels_to_play(video.sound_channels)),
-      sound_start_(sound_start) {
-  if (carriage == Carriage::kCoded) {
-    coded_.emplace(video.file, video.picture_stream, picture_start > 0 ? picture_start + kSameTime : 0);
-  } else {
-    decoded_.emplace(video, size, picture_start);
-  }
-  if (const std::optional<SoundSource> sound = video.sound())
-    sound_.emplace(*sound, sound_start, 1, channels_);
+Size stamped_size(const Video& video, Size size) {
+  assert(size.width >= static_cast<int>(sizeof(Stamp)));
+  return {size.width, raw_size(size, video.corrections.has_shape).height + 1};
+}
 
+PlayStream::PlayStream(const Video& video, Size size, double start, double sound_delay, std::int64_t number)
+    : name_(video.file.name()),
+      number_(number),
+      start_(start),
+      has_duration_(video.duration.has_value()),
+      sink_([this](std::string_view bytes) { bytes_.append(bytes); }),
+      frames_(video, size, start),
+      channels_(channels_to_play(video.sound_channels)) {
+  assert(start >= 0 && number > 0);
+  if (const std::optional<SoundSource> sound = video.sound())
+    sound_.emplace(*sound, start - sound_delay, 1, channels_);
   AVFormatContext* opened = nullptr;
   av_check(avformat_alloc_output_context2(&opened, nullptr, "nut", nullptr), name_);
   muxer_.reset(opened);
   muxer_->pb = sink_.io();
+  muxer_->pb->direct = 1;  // a picture is not copied through its buffer
   muxer_->flush_packets = 1;
-  // This form is for pipes: it keeps no index, and carries a change of the codec's headers. Its reader is the
-  // same FFmpeg.
+  // This form is for pipes: it keeps no index. Its reader is the same FFmpeg.
   muxer_->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;
   av_check(av_opt_set(muxer_->priv_data, "syncpoints", "none", 0), name_);
-  add_picture_stream(video, size);
-  if (channels_ > 0) add_sound_stream();
+  add_streams(video, stamped_size(video, size));
   sink_.check(avformat_write_header(muxer_.get(), nullptr), name_);
+  write_picture();
 }
 
-void PlayStream::add_picture_stream(const Video& video, Size size) {
+void PlayStream::add_streams(const Video& video, Size size) {
   AVStream& stream = new_stream(*muxer_);
-  AVCodecParameters& picture = *stream.codecpar;
   stream.time_base = kMicroseconds;
   stream.avg_frame_rate = {video.rate.frames, video.rate.seconds};
-  if (coded_) {
-    av_check(avcodec_parameters_copy(&picture, &coded_->parameters()), name_);
-    picture.codec_tag = tag_of(picture.codec_id);
-    return;
-  }
+  AVCodecParameters& picture = *stream.codecpar;
   const AVPixelFormat pixels = av_get_pix_fmt(kRawFormat);
-  const Size raw = raw_size(size, video.corrections.has_shape);
   picture.codec_type = AVMEDIA_TYPE_VIDEO;
   picture.codec_id = AV_CODEC_ID_RAWVIDEO;
   picture.codec_tag = avcodec_pix_fmt_to_codec_tag(pixels);
   picture.format = pixels;
-  picture.width = raw.width;
-  picture.height = raw.height;
-}
-
-void PlayStream::add_sound_stream() {
+  picture.width = size.width;
+  picture.height = size.height;
+  if (!sound_) return;
   AVCodecParameters& sound = *new_stream(*muxer_).codecpar;
   sound.codec_type = AVMEDIA_TYPE_AUDIO;
   sound.codec_id = AV_CODEC_ID_PCM_F32LE;
@@ -108,87 +86,65 @@ void PlayStream::add_sound_stream() {
   av_channel_layout_default(&sound.ch_layout, channels_);
 }
 
-std::optional<double> PlayStream::key_time() const {
-  if (!coded_) return std::nullopt;
-  return static_cast<double>(coded_->entry().value_or(Demuxer::Entry{}).key) * 1e-6;
-}
-
-std::optional<double> PlayStream::picture_end() const {
-  return pictures_done_ ? std::optional(picture_end_) : std::nullopt;
-}
-
-double PlayStream::sound_time() const { return sound_start_ + static_cast<double>(samples_) / kSampleRate; }
-
-/// `time` has its bias.
-void PlayStream::write(int stream, std::int64_t time) {
+void PlayStream::write(int stream, double time) {
   packet_->stream_index = stream;
-  packet_->pts = av_rescale_q(time, kMicroseconds, muxer_->streams[stream]->time_base);
-  // NUT stores no decoding times. Its writer only wants them to rise, and to be no later than the others.
-  packet_->dts = stream == kPicture ? ++written_ : packet_->pts;
-  packet_->duration = 0;
+  packet_->flags = AV_PKT_FLAG_KEY;
+  packet_->pts = packet_->dts = std::llround(time / av_q2d(muxer_->streams[stream]->time_base));
   sink_.check(av_write_frame(muxer_.get(), packet_.get()), name_);
   av_packet_unref(packet_.get());
 }
 
-bool PlayStream::next_decoded() {
-  assert(decoded_);
-  const std::optional<std::pair<double, RawPicture>> frame = decoded_ ? decoded_->next_raw() : std::nullopt;
-  if (!frame) return false;
-  const RawPicture& raw = frame->second;
-  const auto [width, height] = raw_size(raw.size, raw.has_shape);
-  av_check(av_new_packet(packet_.get(), 4 * width * height), name_);
-  av_image_copy_plane(packet_->data, 4 * width, raw.bytes, static_cast<int>(raw.stride), 4 * width, height);
-  packet_->flags = AV_PKT_FLAG_KEY;
-  packet_->pts = std::llround(frame->first * 1e6);
-  packet_->duration = std::llround((decoded_->end_time() - frame->first) * 1e6);
-  return true;
-}
-
 void PlayStream::write_picture() {
-  pictures_done_ = !(coded_ ? coded_->read(*packet_) : next_decoded());
-  if (pictures_done_) return;
-  const std::int64_t time =
-      time_of(*packet_) != AV_NOPTS_VALUE ? time_of(*packet_) : std::llround(picture_end_ * 1e6);
-  const std::optional<Demuxer::Entry> entry = coded_ ? coded_->entry() : std::nullopt;
-  const bool hidden = (packet_->flags & AV_PKT_FLAG_DISCARD) != 0 || (entry && time < entry->shown);
-  const double seconds = static_cast<double>(time) * 1e-6;
-  if (!hidden)
-    picture_end_ =
-        std::max(picture_end_, seconds + std::max(static_cast<double>(packet_->duration) * 1e-6, interval_));
-  picture_times_.push_back(seconds);
-  if (picture_times_.size() > (coded_ ? kCodedAhead : kDecodedAhead)) picture_times_.pop_front();
+  const std::optional<RawFrame> raw = frames_.next_raw();
+  pictures_done_ = !raw;
+  if (!raw) return;
+  const auto [width, height] = raw_size(raw->size, raw->has_shape);
+  const int row = 4 * width;
+  av_check(av_new_packet(packet_.get(), row * (height + 1)), name_);
+  std::memset(packet_->data, 0, row);
+  const auto stamp = std::bit_cast<StampBytes>(Stamp{raw->time, number_});
+  for (std::size_t k = 0; k < stamp.size(); ++k) packet_->data[4 * k] = stamp[k];
+  av_image_copy_plane(packet_->data + row, row, raw->bytes, static_cast<int>(raw->stride), row, height);
 
-  constexpr std::int64_t kBias = std::int64_t{kStreamBias} * AV_TIME_BASE;
-  const std::int64_t base = entry ? entry->shown : 0;
-  write(kPicture, hidden ? std::clamp(time - base + kBias / 2, kBias / 4, kBias * 5 / 8)
-                         : std::max(time + kBias, kBias * 7 / 8));
+  // mpv's audio-delay gives a lead too, but takes seconds to build it, and starts the sound early. Here times
+  // are moved forward instead. mpv starts the sound at the first frame, so that one goes to the start however
+  // early or late it is. The rest of the first kFrameLead are squeezed together, and so arrive in a burst.
+  const double squeezed = start_ + 0.02 * (raw->time - start_);
+  picture_times_.push_back(picture_times_.empty()
+                               ? start_
+                               : std::max({raw->time - kFrameLead, squeezed, picture_times_.back() + 1e-4}));
+  if (picture_times_.size() > kPicturesAhead) picture_times_.pop_front();
+  write(kPicture, picture_times_.back());
 }
 
-/// Silence follows the sound, for as long as the picture lasts.
+/// Silence takes the place of sound that has ended or has not come, for as long as the picture lasts.
 bool PlayStream::write_sound() {
-  std::span<const float> levels = sound_ ? sound_->next() : std::span<const float>();
-  if (levels.empty()) sound_.reset();
-  if (levels.empty() && (channels_ == 0 || sound_time() >= picture_end_)) return false;
-  const std::vector<float> silence(levels.empty() ? kSilenceSamples * channels_ : 0);
-  if (levels.empty()) levels = silence;
-  av_check(av_new_packet(packet_.get(), static_cast<int>(levels.size_bytes())), name_);
-  std::memcpy(packet_->data, levels.data(), levels.size_bytes());
-  packet_->flags = AV_PKT_FLAG_KEY;
-  write(kSound, std::llround((sound_time() + kStreamBias) * 1e6));
-  samples_ += std::ssize(levels) / channels_;
+  if (!sound_) return false;
+  const std::span<const float> levels = sound_->read(samples_, kPacketSamples);
+  if (levels.empty() && sound_time() >= frames_.end_time()) return false;
+  const int count = levels.empty() ? kPacketSamples : static_cast<int>(levels.size()) / channels_;
+  av_check(av_new_packet(packet_.get(), count * channels_ * static_cast<int>(sizeof(float))), name_);
+  std::memset(packet_->data, 0, packet_->size);
+  std::ranges::copy(levels, reinterpret_cast<float*>(packet_->data));
+  write(kSound, sound_time());
+  samples_ += count;
   return true;
 }
 
-std::size_t PlayStream::read(std::span<char> into) {
+std::size_t PlayStream::read(std::span<char> into, const Transport& now) {
   if (sent_ == bytes_.size()) {
     bytes_.clear();
     sent_ = 0;
   }
+  frames_.hurry(now.frames_late);
   while (bytes_.empty()) {
-    const bool picture_due = picture_times_.size() < (coded_ ? kCodedAhead : kDecodedAhead) ||
-                             picture_times_.front() < sound_time() + kPictureAhead;
-    if ((pictures_done_ || !picture_due) && write_sound()) continue;
-    if (pictures_done_) return 0;
+    const bool picture_due =
+        !pictures_done_ && !now.controls.hidden &&
+        (picture_times_.size() < kPicturesAhead || picture_times_.front() < sound_time());
+    const bool sound_due = sound_time() < now.time + kSoundAhead * now.controls.speed;
+    if ((sound_due || !picture_due) && write_sound()) continue;
+    // Hidden pictures are decoded only to find out where they end.
+    if (pictures_done_ || (now.controls.hidden && has_duration_)) return 0;
     write_picture();
   }
   const std::size_t count = bytes_.copy(into.data(), into.size(), sent_);

@@ -1,72 +1,72 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <optional>
 #include <span>
 #include <string>
 
 #include "libav/byte_sink.hpp"
+#include "libav/sound_reader.hpp"
 #include "media/frame_reader.hpp"
+#include "source/transport.hpp"
 
 namespace sandreel {
 
-/// Seconds that are added to a PlayStream's times, as the container takes no negative ones. Pictures that are
-/// only there for later ones to be decoded from get half of it.
-constexpr int kStreamBias = 10000;
+/// How long before its sound a frame is handed over, in media seconds. It covers the longest
+/// lookahead, and the steps that are done ahead of the clock.
+constexpr double kFrameLead = 0.65;
 
-/// How a PlayStream carries the picture.
-enum class Carriage {
-  kCoded,    ///< As the file has it, for libmpv to decode.
-  kDecoded,  ///< As RawPictures.
+/// libmpv's render API gives a frame no time, so each carries this in an extra first row, a byte to a pixel.
+struct Stamp {
+  double time;
+  std::int64_t stream;  ///< The number of its PlayStream. The blank frame of a redraw has 0.
 };
 
-/// The codecs of ordinary video are left to libmpv. Rarer ones need more than their packets to be decoded.
-Carriage carriage_for(const Video& video);
+Stamp read_stamp(const std::uint8_t* row);
 
-/// What libmpv is given to play: a video from one moment on, as a NUT stream with one picture track and one
-/// of sound without gaps. So playing picks tracks, seeks and tells the time by the same code as rendering.
+/// Of the pictures in a PlayStream, whose frames are of `size`.
+Size stamped_size(const Video& video, Size size);
+
+/// What libmpv is given to play: a NUT stream of a FrameReader's frames, each kFrameLead early, and of a
+/// SoundReader's sound. So playing picks tracks, seeks and tells the time by the same code as rendering.
 class PlayStream {
  public:
-  /// Both times are in the video. It and `read` throw Error.
-  PlayStream(const Video& video, Size size, Carriage carriage, double picture_start, double sound_start);
+  /// It and `read` throw Error.
+  PlayStream(const Video& video, Size size, double start, double sound_delay, std::int64_t number);
 
   /// Returns the number of bytes, which is 0 at the end.
-  std::size_t read(std::span<char> into);
+  std::size_t read(std::span<char> into, const Transport& now);
 
-  /// The time of the key frame that decoding starts at, if that is libmpv's work.
-  [[nodiscard]] std::optional<double> key_time() const;
-
-  /// When the last picture stops being shown; nothing until the file has been read to there.
-  [[nodiscard]] std::optional<double> picture_end() const;
+  /// When the last picture stops being shown; nothing until the video has been read to there.
+  [[nodiscard]] std::optional<double> picture_end() const {
+    return pictures_done_ ? std::optional(frames_.end_time()) : std::nullopt;
+  }
 
  private:
-  void add_picture_stream(const Video& video, Size size);
-  void add_sound_stream();
-  [[nodiscard]] double sound_time() const;
-
-  bool next_decoded();
+  void add_streams(const Video& video, Size size);
+  [[nodiscard]] double sound_time() const { return start_ + static_cast<double>(samples_) / kSampleRate; }
   void write_picture();
   bool write_sound();
-  void write(int stream, std::int64_t time);
+  void write(int stream, double time);
 
   std::string name_;
+  std::int64_t number_;
+  double start_;
+  bool has_duration_;
   std::string bytes_;  ///< Written, and not yet read from `sent_` on.
   std::size_t sent_ = 0;
   ByteSink sink_;
   AvMuxer muxer_;
   AvPacket packet_ = new_packet();
-  std::int64_t written_ = 0;
 
-  std::optional<Demuxer> coded_;  ///< One of these two.
-  std::optional<FrameReader> decoded_;
-  double interval_;
-  std::deque<double> picture_times_;  ///< Of the last few.
-  double picture_end_ = 0;
+  FrameReader frames_;
+  std::deque<double> picture_times_;  ///< Of the last few, in this stream.
   bool pictures_done_ = false;
 
   std::optional<SoundReader> sound_;
-  int channels_;  ///< 0 if there is no sound.
-  double sound_start_;
+  int channels_;
   std::int64_t samples_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <mutex>
@@ -12,75 +13,70 @@
 #include "media/beat_track.hpp"
 #include "media/clock.hpp"
 #include "media/mpv_session.hpp"
-#include "media/play_stream.hpp"
 #include "media/video.hpp"
 #include "source/source.hpp"
 #include "source/transport.hpp"
 
 namespace sandreel {
 
-/// A file played by libmpv, as a source: it plays the sound, keeps the clock, and holds the frames, which
-/// arrive kFrameLead ahead of the clock.
+/// Any video as the window's source: it paces a FrameReader, plays the sound, and keeps the clock.
+///
+/// libmpv plays whatever can wait for it. Frames then arrive kFrameLead ahead of the clock, which follows the
+/// sound. A live stream goes round libmpv, whose queues are made to show every frame: each is shown as it
+/// arrives, and the clock follows the stream, in a pause too.
 class Player final : public LiveSource {
  public:
+  /// No other source may read the video's feed, if it has one.
   Player(const Video& video, Size size, PlayRange range, PlayControls controls);
-  Player(const Player&) = delete;
-  Player& operator=(const Player&) = delete;
   ~Player() override { closing_ = true; }
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
   FramePair frames_at(std::uint32_t epoch, double time) override;
   float beat(double from, double to) override { return beats_.strength(from, to); }
-  bool ended_by(double time) override {
-    return time >= std::min(range_.end, info_.duration.value_or(range_.end));
-  }
+  bool ended_by(double time) override { return time >= end_; }
   std::optional<std::string> take_warning() override;
 
   [[nodiscard]] Transport transport() const override;
   void control(const ControlEdit& edit) override;
   void seek(double time) override;
   std::optional<std::string> take_failure() override;
-
   std::vector<double> take_due_frames() override;
 
  private:
-  /// What the control thread read from libmpv in one round.
-  struct PlayerStatus {
-    std::int64_t epoch;
-    std::optional<double> sound_time;
-    double wall;
-    bool finished;
-  };
-
-  /// What is known of an epoch's PlayStream.
-  struct StreamStatus {
-    bool open = false;
-    std::optional<double> key_time{};
+  /// One read of the video, from a start or a seek on.
+  struct Pass {
+    double start;
+    double began;        ///< The wall time.
+    bool open = false;   ///< Its first frame has been decoded,
+    bool ready = false;  ///< and has arrived.
+    bool told_of_wait = false;
     std::optional<double> picture_end{};
     std::optional<std::string> warning{};  ///< For when it has been played to the end.
     std::optional<std::string> failure{};  ///< Likewise.
   };
 
-  static constexpr std::int64_t kNoEpoch = -1;
-
-  MpvSession::Reader reader_for(std::uint32_t epoch, Carriage carriage, double start, double sound_delay);
-  void note_stream(std::uint32_t epoch, const PlayStream& stream, const Video& video);
-  void receive(const RawPicture& stamped);
+  // Each of these runs on one of the threads.
   void control_loop(const std::stop_token& stop);
   void control_once();
   void send_requests();
-  void send_controls(const PlayControls& wanted);
-  void check_ready(const PlayerStatus& status);
+  MpvSession::Reader reader_for(std::int64_t pass, double start, double sound_delay);
+  void receive(const std::uint8_t* pixels, std::ptrdiff_t stride);
+  void read_live_frames(std::int64_t pass, double start);
+  void play_live_sound(std::int64_t pass, const SoundSource& source);
 
-  void apply_status(const PlayerStatus& status);
+  [[nodiscard]] bool is_over(std::int64_t pass) const { return closing_ || pass != passes_; }
+  [[nodiscard]] std::optional<double> known_end() const;
+  [[nodiscard]] Video video_for(std::int64_t pass) const;
 
   // These need the lock to be held.
-  void begin_epoch(double time);
-  void fail(const std::string& cause);
-  void recover_or_fail(const std::string& cause);
-  [[nodiscard]] std::string why_waiting() const;
+  void begin_pass(double time);
+  void add_frame(Frame frame);
   void collect_due(double time);
-  [[nodiscard]] bool at_end(double time, bool finished) const;
+  void follow_feed();
+  void check_ready();
+  void check_end(bool finished);
+  void finish();
+  void fail(const std::string& cause);
   void update_rate();
 
   std::atomic<bool> closing_ = false;
@@ -88,33 +84,26 @@ class Player final : public LiveSource {
   const SourceInfo info_;
   const Size size_;
   const PlayRange range_;
+  const double end_;  ///< Of the range or the video, if either has one.
   BeatTrack beats_;
 
   mutable std::mutex lock_;
   Transport state_;
   MediaClock clock_;
-  double epoch_start_ = 0;
-  double epoch_wall_ = 0;
-  double unfinished_at_ = 0;  ///< When libmpv last had more to play.
+  std::atomic<std::int64_t> passes_ = 1;  ///< The number of the current one.
+  Pass pass_;
+  bool buffering_ = false;    ///< A stream that is not live has too little ahead to play on.
   double sound_read_at_ = 0;  ///< When the sound last gave a reading.
-  bool ready_ = false;        ///< Whether libmpv has arrived at the start of this epoch.
   std::deque<Frame> frames_;
   std::deque<double> upcoming_;
   std::vector<double> due_;
   std::optional<std::string> failure_;
   std::optional<std::string> warning_;
-  StreamStatus stream_;
-  Carriage carriage_;
-  bool told_of_wait_ = false;  ///< In this epoch.
   bool told_of_length_ = false;
-  double decoding_failed_at_ = -1;  ///< The time of the newest frame when libmpv last could not decode one.
-  std::atomic<std::uint32_t> wanted_epoch_ = 0;  ///< Readers of any other stop.
 
-  // Only for the control thread: mostly what libmpv was last told.
-  PlayControls sent_;
-  std::int64_t sent_epoch_ = kNoEpoch;
-  bool sent_dropping_ = false;
-
+  // The control thread's.
+  std::int64_t started_pass_ = 0;
+  std::vector<std::jthread> live_threads_;
   MpvSession session_;
   std::jthread control_thread_;
 };

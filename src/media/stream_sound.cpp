@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
 namespace sandreel {
 namespace {
@@ -10,51 +11,36 @@ namespace {
 // Seconds.
 constexpr double kQueuedSound = 0.06;
 constexpr double kSoundTolerance = 0.04;
-constexpr double kLiveLag = 0.08;  // about what a frame takes to reach the screen
 constexpr double kMostLag = 0.5;
 constexpr double kLongestCatchUp = 2;
 
-std::size_t samples_in(double seconds) { return std::lround(std::max(seconds, 0.0) * kSampleRate); }
+std::int64_t samples_in(double seconds) { return std::lround(std::max(seconds, 0.0) * kSampleRate); }
 
 }  // namespace
 
-std::size_t StreamSound::decode(std::size_t count) {
-  while (samples_.size() < count && reader_ && reader_->read(samples_)) continue;
-  return std::min(count, samples_.size());
-}
-
-void StreamSound::consume(std::size_t count) {
-  samples_.erase(samples_.begin(), samples_.begin() + static_cast<std::ptrdiff_t>(count));
-  time_ += static_cast<double>(count) / kSampleRate;
-}
-
 void StreamSound::follow(const Transport& transport) {
-  if (!has_device() || !transport.running) return;
   const double queued = speaker_.queued();
   const double due = transport.time - transport.controls.sound_delay + queued + Speaker::kDelay;
-  lag_ = transport.live ? std::max(lag_, kLiveLag) : 0;
-  if (!reader_ || std::abs(std::max(due - lag_, 0.0) - time_) > kLongestCatchUp) {
-    time_ = std::max(due - lag_ - Speaker::kDelay, 0.0);
-    reader_.emplace(source_, time_);
-    samples_.clear();
+  const auto time = [this] { return start_ + static_cast<double>(position_) / kSampleRate; };
+  if (!reader_ || std::abs(std::max(due - lag_, 0.0) - time()) > kLongestCatchUp) {
+    start_ = std::max(due - lag_ - Speaker::kDelay, 0.0);
+    position_ = 0;
+    reader_.emplace(source_, start_);
   }
-  if (decode(1) == 0) {
+  if (reader_->read(position_, 1).empty()) {
     ran_dry_ = ran_dry_ || queued == 0;
     return;
   }
   // A longer gap is a stall, and not the way that this stream is.
-  if (std::exchange(ran_dry_, false) && transport.live && due - time_ < kMostLag)
-    lag_ = std::max(lag_, due - time_);
-  const double late = due - lag_ - time_;
+  if (std::exchange(ran_dry_, false) && due - time() < kMostLag) lag_ = std::max(lag_, due - time());
+  const double late = due - lag_ - time();
   if (late < (queued > 0 ? -kSoundTolerance : 0)) return;
-  if (late > kSoundTolerance) consume(decode(samples_in(late)));
-  const std::size_t count = decode(samples_in(kQueuedSound - queued));
+  if (late > kSoundTolerance) position_ += std::ssize(reader_->read(position_, samples_in(late))) / 2;
   std::vector<float> levels;
-  const float gain = transport.controls.gain();
-  for (const Sample& sample : std::span(samples_).first(count))
-    levels.insert(levels.end(), {gain * sample.left, gain * sample.right});
+  for (const float level : reader_->read(position_, samples_in(kQueuedSound - queued)))
+    levels.push_back(transport.controls.gain() * level);
   speaker_.play(levels);
-  consume(count);
+  position_ += std::ssize(levels) / 2;
 }
 
 }  // namespace sandreel

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "libav/sound_reader.hpp"
 #include "platform/speaker.hpp"
@@ -10,8 +10,8 @@
 
 namespace sandreel {
 
-/// Plays a stream's sound by the picture's clock. Sound that keeps coming after its time, as that of a live
-/// stream does, is played late by just as much; what is later still is dropped.
+/// Plays a live stream's sound by the picture's clock. Sound that keeps coming after its time is played late
+/// by just as much; what is later still is dropped.
 class StreamSound {
  public:
   /// The source must not wait.
@@ -19,20 +19,16 @@ class StreamSound {
 
   [[nodiscard]] bool has_device() const { return static_cast<bool>(speaker_); }
 
-  /// Call it every few milliseconds.
+  /// Call it every few milliseconds while the clock runs.
   void follow(const Transport& transport);
 
  private:
-  /// Returns how many of them there are, up to `count`.
-  std::size_t decode(std::size_t count);
-  void consume(std::size_t count);
-
   SoundSource source_;
   Speaker speaker_{kSampleRate};
   std::optional<SoundReader> reader_;
-  std::vector<Sample> samples_;
-  double time_ = 0;  ///< Of the first of them.
-  double lag_ = 0;   ///< Seconds.
+  double start_ = 0;           ///< Of the reader.
+  std::int64_t position_ = 0;  ///< In samples.
+  double lag_ = 0.08;          ///< Seconds. At first, about what a frame takes to reach the screen.
   bool ran_dry_ = false;
 };
 

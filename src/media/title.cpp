@@ -134,7 +134,7 @@ Video open_title(const Title& title, float aspect) {
   if (const cairo_status_t status = cairo_surface_write_to_png_stream(surface.get(), append, &png);
       status != CAIRO_STATUS_SUCCESS)
     throw Error(fmt::format("the title cannot be drawn: {}", cairo_status_to_string(status)));
-  return open_video({ByteSource::holding("title", std::move(png))});
+  return open_video({ByteSource::in_memory("title", png)});
 }
 
 }  // namespace sandreel

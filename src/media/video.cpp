@@ -87,13 +87,12 @@ bool ends_early(const Video& video, double end) {
   return end < video.picture_duration.value_or(video.duration.value_or(0)) - 0.5;
 }
 
-Error no_picture_error(const MediaFile& file, const AVFormatContext& format) {
-  if (file.feed && std::string_view(format.iformat->name).starts_with("mov"))
+Error no_picture_error(const MediaFile& file, const Container& container) {
+  if (file.feed && std::string_view(container.format().iformat->name).starts_with("mov"))
     return file_error(
         file.name(),
         "is an MP4 with its index at the end, which cannot be read as a stream; name the file itself");
-  std::string opening(32, '\0');
-  (void)file.bytes.read(0, opening);
+  const std::string& opening = container.opening();
   if (opening.find("WEBPVP8X") == 8 && (opening[20] & 2) != 0)
     return unsupported_picture(file.name(), "animated WebP");
   return file_error(file.name(), "is damaged: no picture in it can be read");
@@ -135,16 +134,6 @@ bool is_still(const AVFormatContext& format, const Video& video, Decoder& decode
          !decoder.next(*next);
 }
 
-bool has_timed_packets(const Video& video) {
-  constexpr int kSampled = 30;
-  Demuxer demuxer(video.file, video.picture_stream, 0);
-  const AvPacket packet = new_packet();
-  for (int count = 0; count < kSampled && demuxer.read(*packet); ++count) {
-    if (packet->pts == AV_NOPTS_VALUE) return false;
-  }
-  return true;
-}
-
 void read_timing(const Container& container, Video& video) {
   AVFormatContext& format = container.format();
   AVStream* stream = format.streams[video.picture_stream];
@@ -170,7 +159,6 @@ void read_timing(const Container& container, Video& video) {
       video.duration = static_cast<double>(format.duration - origin) / AV_TIME_BASE;
     video.picture_duration = picture_duration(*stream, origin);
   }
-  video.timed_packets = has_timed_packets(video);
 }
 
 }  // namespace
@@ -192,11 +180,8 @@ Video open_video(const MediaFile& file, Tracks tracks) {
 
   const AvFrame first = new_frame();
   Decoder decoder(file, video.picture_stream, 0, {.threads = 1});
-  if (!decoder.next(*first)) throw no_picture_error(file, format);
+  if (!decoder.next(*first)) throw no_picture_error(file, container);
   video.x264_build = decoder.x264_build();
-  video.codec = format.streams[video.picture_stream]->codecpar->codec_id;
-  video.colour_matrix = first->colorspace;
-  video.colour_range = first->color_range;
   read_geometry(format, *first, video);
   video.still = is_still(format, video, decoder, *first);
   if (!video.still) read_timing(container, video);
@@ -204,7 +189,7 @@ Video open_video(const MediaFile& file, Tracks tracks) {
   return for_reader(std::move(video), MediaFile{}.cancelled);
 }
 
-Video for_reader(Video video, std::function<bool()> cancelled) {
+Video for_reader(Video video, Cancelled cancelled) {
   video.file.damage = std::make_shared<DamageLog>();
   video.file.cancelled = std::move(cancelled);
   return video;
@@ -241,14 +226,9 @@ std::optional<std::string> cut_short_warning(const Video& video, double picture_
 }
 
 Size analysis_size(const Video& video, int rows) {
-  // libmpv's frames carry a stamp, which needs a row of 52 pixels; the narrowest here is 128.
   const float short_side = std::clamp(to_float(rows) * std::min(video.aspect, 1.F), 360.F, 1080.F);
   const float height = std::min(short_side / std::min(video.aspect, 1.F), 2048 / std::max(video.aspect, 1.F));
   return {2 * round_to_int(height * video.aspect / 2), 2 * round_to_int(height / 2)};
-}
-
-std::string picture_filters(const Video& video, Size size) {
-  return scale_and_correct(video.corrections, video.stored_size, size);
 }
 
 }  // namespace sandreel

@@ -39,10 +39,6 @@ struct Video {
   Size stored_size;    ///< In pixels, after any cropping and before any rotation.
   Corrections corrections;
   int x264_build = -1;  ///< See DecoderSettings.
-  AVCodecID codec = AV_CODEC_ID_NONE;
-  bool timed_packets = true;  ///< Whether each packet says when its picture is shown.
-  AVColorSpace colour_matrix = AVCOL_SPC_UNSPECIFIED;  ///< Some codecs leave these two to the container.
-  AVColorRange colour_range = AVCOL_RANGE_UNSPECIFIED;
 
   [[nodiscard]] std::optional<SoundSource> sound() const {
     if (sound_stream < 0) return std::nullopt;
@@ -61,7 +57,7 @@ struct Video {
 Video open_video(const MediaFile& file, Tracks tracks = {});
 
 /// A copy for a reader of its own, with an empty DamageLog.
-Video for_reader(Video video, std::function<bool()> cancelled);
+Video for_reader(Video video, Cancelled cancelled);
 
 /// The last part of a path or a link.
 std::string short_name(const std::string& name);
@@ -74,8 +70,5 @@ std::optional<std::string> cut_short_warning(const Video& video, double picture_
 
 /// The size at which pictures are binarised, given the number of rows that would be enough.
 Size analysis_size(const Video& video, int rows);
-
-/// The filters from a decoded frame to a RawPicture. Playing and rendering both use them.
-std::string picture_filters(const Video& video, Size size);
 
 }  // namespace sandreel

@@ -1,43 +1,81 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-
-#include "platform/descriptor.hpp"
+#include <utility>
+#include <vector>
 
 namespace sandreel {
 
-/// The bytes of an open file, or of a built-in one. FFmpeg and libmpv read through this and never see
-/// a path, so no name can be taken for a protocol or a pattern. Copies share the file; reads are thread-safe.
+/// Asked often during a wait, which ends once it is true.
+using Cancelled = std::function<bool()>;
+
+/// The cause that is given when a wait ends so.
+constexpr const char* kStoppedReading = "stopped while it was being read";
+
+/// The bytes of a file, a link or a pipe. FFmpeg reads through this and never sees a path, so no name can be
+/// taken for a protocol or a pattern.
 class ByteSource {
  public:
-  /// Throws Error if the file is missing, unreadable, empty or not a plain file.
-  static ByteSource open(const std::filesystem::path& path);
-  static ByteSource in_memory(std::string name, std::string_view bytes);
-  static ByteSource holding(std::string name, std::string bytes);
+  enum class Access {
+    kLocal,    ///< Any thread may read any part, and does not wait.
+    kInParts,  ///< The same, but it waits for a server to send that part,
+    kInOrder,  ///< or all that lies before it.
+    kOnce      ///< One reader gets them as they come: each read begins where the last has ended.
+  };
 
+  /// Opens a file, or a pipe without waiting for its writer. Throws Error if it is neither, or is empty.
+  static std::shared_ptr<ByteSource> open(const std::filesystem::path& path);
+  static std::shared_ptr<ByteSource> in_memory(std::string name, std::string_view bytes);
+
+  ByteSource(const ByteSource&) = delete;
+  ByteSource& operator=(const ByteSource&) = delete;
+  virtual ~ByteSource() = default;
+
+  /// For messages.
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] Access access() const { return access_; }
+
+  /// 0 for bytes that are read once.
   [[nodiscard]] std::int64_t size() const { return size_; }
 
-  /// Returns the number of bytes read: 0 at the end, and minus errno on failure. That is ENODATA if the file
-  /// has shrunk.
-  [[nodiscard]] std::int64_t read(std::int64_t offset, std::span<char> into) const;
+  /// Returns the number of bytes read, which is 0 at the end. Throws Error, also if a wait is cancelled.
+  virtual std::size_t read(std::int64_t offset, std::span<char> into, const Cancelled& cancelled) = 0;
 
-  /// Whether both are copies of one opening of a file.
-  bool operator==(const ByteSource& other) const {
-    return file_ == other.file_ && bytes_.data() == other.bytes_.data();
-  }
+  /// Once for each time that a reader has waited long.
+  virtual std::optional<std::string> take_warning() { return std::nullopt; }
+
+ protected:
+  ByteSource(std::string name, Access access, std::int64_t size = 0)
+      : name_(std::move(name)), access_(access), size_(size) {}
 
  private:
   std::string name_;
-  std::int64_t size_ = 0;
-  std::shared_ptr<const Descriptor> file_;
-  std::string_view bytes_;
-  std::shared_ptr<const std::string> held_;
+  Access access_;
+  std::int64_t size_;
 };
+
+/// For messages.
+inline std::string input_name(const std::filesystem::path& path) {
+  return path == "-" ? "standard input" : path.string();
+}
+
+/// Whether the path leads to a pipe; or is "-", and no file was redirected to that.
+bool is_pipe(const std::filesystem::path& path);
+
+/// The standard output of another program, which works in a folder of its own, and is killed when this goes.
+/// The words go to it as they are, through no shell. At the end, `on_end` gets the last of its standard error
+/// and the number of bytes read, and may throw. Throws Error if it cannot be started.
+std::shared_ptr<ByteSource> open_program(const std::string& name, const std::vector<std::string>& command,
+                                         std::function<void(const std::string&, std::int64_t)> on_end);
+
+bool is_installed(const char* program);
 
 }  // namespace sandreel

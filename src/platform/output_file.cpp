@@ -109,7 +109,6 @@ bool OutputFile::take_own_name(Ending ending) const {
 }
 
 void OutputFile::send_held() {
-  assert(stream_);
   std::string chunk(1U << 16U, '\0');
   for (std::int64_t sent = 0; file_ && stream_;) {
     const ssize_t count = pread(file_.number(), chunk.data(), chunk.size(), sent);

@@ -1,7 +1,8 @@
 #include "platform/system.hpp"
 
-#include <dlfcn.h>
+#include <alsa/asoundlib.h>
 #include <fmt/chrono.h>
+#include <jack/jack.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -22,13 +23,6 @@ std::optional<fs::path> folder_in(const char* variable) {
 // NOLINTNEXTLINE(cert-dcl50-cpp): ALSA's handler is variadic
 void ignore_alsa(const char* /*file*/, int /*line*/, const char* /*function*/, int /*code*/,
                  const char* /*format*/, ...) {}
-void ignore_jack(const char* /*message*/) {}
-
-/// The setter is looked up, since only some builds of libmpv bring its library along.
-template <typename Handler>
-void install(const char* setter, Handler* handler) {
-  if (void* found = dlsym(RTLD_DEFAULT, setter)) reinterpret_cast<void (*)(Handler*)>(found)(handler);
-}
 
 }  // namespace
 
@@ -73,8 +67,8 @@ void lower_thread_priority() {
 void silence_sound_libraries() {
   setenv("PIPEWIRE_DEBUG", "0", 0);   // NOLINT(concurrency-mt-unsafe)
   setenv("ALSOFT_LOGLEVEL", "0", 0);  // NOLINT(concurrency-mt-unsafe)
-  install("snd_lib_error_set_handler", ignore_alsa);
-  install("jack_set_error_function", ignore_jack);
+  snd_lib_error_set_handler(ignore_alsa);
+  jack_set_error_function([](const char* /*message*/) {});
 }
 
 }  // namespace sandreel

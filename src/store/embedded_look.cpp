@@ -28,9 +28,9 @@ std::string big_endian(std::size_t number) {
           static_cast<char>(number)};
 }
 
-std::string bytes_at(const ByteSource& file, std::int64_t offset) {
-  std::string bytes(std::min(kSearched, file.size()), '\0');
-  bytes.resize(std::max<std::int64_t>(file.read(std::max<std::int64_t>(offset, 0), bytes), 0));
+std::string bytes_at(const std::shared_ptr<ByteSource>& file, std::int64_t offset) {
+  std::string bytes(std::min(kSearched, file->size()), '\0');
+  bytes.resize(file->read(std::max<std::int64_t>(offset, 0), bytes, [] { return true; }));
   return bytes;
 }
 
@@ -55,7 +55,7 @@ std::string from_gif(std::string_view ending) {
   return text;
 }
 
-std::string from_tags(const ByteSource& file) {
+std::string from_tags(const std::shared_ptr<ByteSource>& file) {
   const Container container({file});
   const AVDictionaryEntry* tag = av_dict_get(container.format().metadata, "comment", nullptr, 0);
   return tag == nullptr ? "" : tag->value;
@@ -86,20 +86,20 @@ std::string with_png_comment(std::string png, std::string_view settings) {
   return png;
 }
 
-std::optional<std::string> stored_settings(const ByteSource& file) {
+std::optional<std::string> stored_settings(const std::shared_ptr<ByteSource>& file) {
   const std::string opening = bytes_at(file, 0);
   std::string settings;
   if (opening.starts_with("\x89PNG")) {
     settings = from_png(opening);
   } else if (opening.starts_with("GIF8")) {
-    settings = from_gif(bytes_at(file, file.size() - kSearched));
+    settings = from_gif(bytes_at(file, file->size() - kSearched));
   } else if ((opening.find("ftyp") == 4 && opening[0] == 0) || opening.starts_with("\x1A\x45\xDF\xA3")) {
     settings = from_tags(file);
   } else {
     return std::nullopt;
   }
   if (!settings.starts_with(kSettingsMark)) {
-    throw file_error(file.name(),
+    throw file_error(file->name(),
                      "holds no sandreel settings: it was not made by sandreel, or has been converted");
   }
   return settings;

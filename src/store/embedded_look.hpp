@@ -23,6 +23,6 @@ std::string gif_comment(std::string_view settings);
 std::string with_png_comment(std::string png, std::string_view settings);
 
 /// Nothing if the file is not a film or a picture. Throws Error if it is one that holds no settings.
-std::optional<std::string> stored_settings(const ByteSource& file);
+std::optional<std::string> stored_settings(const std::shared_ptr<ByteSource>& file);
 
 }  // namespace sandreel

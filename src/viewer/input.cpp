@@ -3,12 +3,10 @@
 #include "engine/engine.hpp"
 #include "film/options.hpp"
 #include "media/player.hpp"
-#include "media/stream_player.hpp"
 
 namespace sandreel {
 
 std::shared_ptr<LiveSource> make_source(const Video& video, Size size, PlayRange range) {
-  if (video.file.feed) return std::make_shared<StreamPlayer>(video, size, range);
   return std::make_shared<Player>(video, size, range, PlayControls{});
 }
 
@@ -33,7 +31,7 @@ Size frame_size(const Video& video, const Physics& physics) {
 
 Video blank_video() {
   return open_video(
-      {ByteSource::holding("blank", "P5\n64 48\n255\n" + std::string(std::size_t{64} * 48, '\0'))});
+      {ByteSource::in_memory("blank", "P5\n64 48\n255\n" + std::string(std::size_t{64} * 48, '\0'))});
 }
 
 }  // namespace sandreel

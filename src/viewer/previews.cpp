@@ -11,7 +11,7 @@ ColourPicture preview_of(const std::string& preset) {
   const Video video =
       open_video({ByteSource::in_memory(preset, embedded("assets/previews/" + preset + ".jpg"))});
   FrameReader reader(video, video.stored_size, 0);
-  const RawPicture raw = reader.next_raw().value().second;
+  const RawFrame raw = reader.next_raw().value();
   ColourPicture picture(raw.size);
   for (int y = 0; y < raw.size.height; ++y)
     std::memcpy(picture.row(y), raw.bytes + y * raw.stride, sizeof(std::uint32_t) * raw.size.width);
