@@ -58,7 +58,7 @@ sandreel_module(gpu PUBLIC opengl solver)
 sandreel_module(engine PUBLIC gpu source)
 sandreel_module(draw PUBLIC field opengl snapshot PRIVATE PkgConfig::highway)
 
-sandreel_module(platform PUBLIC opengl SDL2::SDL2 PRIVATE PkgConfig::gio PkgConfig::sound $<TARGET_NAME_IF_EXISTS:X11::X11>)
+sandreel_module(platform PUBLIC opengl SDL2::SDL2 PRIVATE PkgConfig::gio PkgConfig::portal PkgConfig::sound $<TARGET_NAME_IF_EXISTS:X11::X11>)
 sandreel_module(libav PUBLIC platform PkgConfig::ffmpeg)
 sandreel_module(media PUBLIC libav source PkgConfig::mpv PRIVATE PkgConfig::pango)
 sandreel_module(store PUBLIC params platform PRIVATE libav tomlplusplus::tomlplusplus ZLIB::ZLIB)

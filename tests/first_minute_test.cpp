@@ -73,7 +73,7 @@ TEST_F(Viewing, OpenAndSaveUseTheDesktopsDialogOrElseTheWindowsOwn) {
   ASSERT_TRUE(says("saved the preset"));
   EXPECT_THAT(run_sandreel({"params", "--preset", "mine"}).out, HasSubstr("\nparticles = 4000\n"));
   EXPECT_THAT(portal.out(),
-              testing::ContainsRegex("OpenFile x11:.*multiple\nSaveFile .*current_folder current_name"));
+              testing::ContainsRegex("OpenFile .*multiple\nSaveFile .*current_folder current_name"));
   portal.signal(SIGTERM);
   portal.wait();
   write_file(folder / "typed.toml", "gravity = 7\nparticles = 1000");

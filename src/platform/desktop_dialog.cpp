@@ -1,139 +1,63 @@
 #include "platform/desktop_dialog.hpp"
 
-#include <gio/gio.h>
+#include <libportal/portal.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "platform/input_names.hpp"
-#include "support/channel.hpp"
 #include "support/owned.hpp"
 
 namespace sandreel {
-namespace {
 
-using DialogKind = DesktopDialog::Kind;
-using BusValue = Owned<GVariant, g_variant_unref>;
+struct DesktopDialog::Call {
+  explicit Call(Kind asked) : kind(asked) {}
+  ~Call() { g_cancellable_cancel(cancel.get()); }
 
-constexpr const char* kPortal = "org.freedesktop.portal.Desktop";
-constexpr int kPortalMilliseconds = 5000;  // in which it must start and take the request
+  static void take_answer(GObject* portal, GAsyncResult* result, void* waiting) {
+    Call& call = *static_cast<Call*>(waiting);
+    const auto finish = call.kind == Kind::kSave ? xdp_portal_save_file_finish : xdp_portal_open_file_finish;
+    GError* problem = nullptr;
+    const Owned<GVariant, g_variant_unref> chosen(finish(XDP_PORTAL(portal), result, &problem));
+    const Owned<GError, g_error_free> failure(problem);
+    // A dialog that is cancelled or closed gives an error too, but not one of the bus's.
+    Answer& answer = call.answer.emplace(Answer{call.kind, !failure || failure->domain == G_IO_ERROR});
+    const char** addresses = nullptr;
+    if (!chosen || g_variant_lookup(chosen.get(), "uris", "^a&s", &addresses) == FALSE) return;
+    const Owned<const char*, g_free> list(addresses);
+    for (; *addresses != nullptr; ++addresses) answer.paths.push_back(without_file_scheme(*addresses));
+  }
 
-/// GLib's own search would start a bus where there is none.
-std::string session_bus() {
-  if (const char* address = g_getenv("DBUS_SESSION_BUS_ADDRESS")) return address;
-  const char* folder = g_getenv("XDG_RUNTIME_DIR");
-  std::error_code ignored;
-  if (folder == nullptr || !std::filesystem::is_socket(std::filesystem::path(folder) / "bus", ignored))
-    return "";
-  const Owned<char, g_free> escaped(g_dbus_address_escape_value(folder));
-  return std::string("unix:path=") + escaped.get() + "/bus";
-}
-
-GVariant* portal_arguments(const DesktopDialog::Request& request) {
-  const Owned<GVariantDict, g_variant_dict_unref> options(g_variant_dict_new(nullptr));
-  const auto set = [&](const char* key, GVariant* value) {
-    g_variant_dict_insert_value(options.get(), key, value);
-  };
-  set("modal", g_variant_new_boolean(FALSE));
-  if (request.kind == DialogKind::kOpen) set("multiple", g_variant_new_boolean(TRUE));
-  if (request.kind == DialogKind::kOpenFolder) set("directory", g_variant_new_boolean(TRUE));
-  if (request.kind == DialogKind::kSave)
-    set("current_name", g_variant_new_take_string(g_utf8_make_valid(request.name.c_str(), -1)));
-  if (!request.folder.empty()) set("current_folder", g_variant_new_bytestring(request.folder.c_str()));
-  return g_variant_new("(ss@a{sv})", request.parent.c_str(), request.title.c_str(),
-                       g_variant_dict_end(options.get()));
-}
-
-/// What the portal is waited for.
-struct PortalResponse {
-  std::string handle;
-  BusValue value{};
+  Kind kind;
+  Owned<GMainContext, g_main_context_unref> loop{g_main_context_new()};  ///< No answer can outlive it.
+  Owned<GCancellable, g_object_unref> cancel{g_cancellable_new()};
+  std::optional<Answer> answer;
 };
 
-void take_response(GDBusConnection* /*bus*/, const char* /*sender*/, const char* handle,
-                   const char* /*interface*/, const char* /*signal*/, GVariant* value, void* waited_for) {
-  auto& response = *static_cast<PortalResponse*>(waited_for);
-  if (response.handle == handle && g_variant_is_of_type(value, G_VARIANT_TYPE("(ua{sv})")) != 0)
-    response.value.reset(g_variant_ref(value));
-}
-
-std::vector<std::filesystem::path> paths_chosen(GVariant* response) {
-  const BusValue status(g_variant_get_child_value(response, 0));
-  const BusValue results(g_variant_get_child_value(response, 1));
-  const BusValue addresses(g_variant_lookup_value(results.get(), "uris", G_VARIANT_TYPE_STRING_ARRAY));
-  std::vector<std::filesystem::path> paths;
-  if (g_variant_get_uint32(status.get()) != 0 || !addresses) return paths;
-  for (gsize k = 0; k < g_variant_n_children(addresses.get()); ++k) {
-    const BusValue address(g_variant_get_child_value(addresses.get(), k));
-    paths.push_back(without_file_scheme(g_variant_get_string(address.get(), nullptr)));
+bool DesktopDialog::show(const Request& request) {
+  // libportal would end the program for want of a bus, and GLib at the loss of one.
+  const Owned<GDBusConnection, g_object_unref> bus(g_bus_get_sync(G_BUS_TYPE_SESSION, nullptr, nullptr));
+  if (!bus) return false;
+  g_dbus_connection_set_exit_on_close(bus.get(), FALSE);
+  call_ = std::make_shared<Call>(request.kind);
+  g_main_context_push_thread_default(call_->loop.get());
+  const Owned<XdpPortal, g_object_unref> portal(xdp_portal_new());
+  if (request.kind == Kind::kSave) {
+    const Owned<char, g_free> name(g_utf8_make_valid(request.name.c_str(), -1));
+    xdp_portal_save_file(portal.get(), nullptr, request.title.c_str(), name.get(), request.folder.c_str(),
+                         nullptr, nullptr, nullptr, nullptr, XDP_SAVE_FILE_FLAG_NONE, call_->cancel.get(),
+                         Call::take_answer, call_.get());
+  } else {
+    xdp_portal_open_file(portal.get(), nullptr, request.title.c_str(), nullptr, nullptr, nullptr,
+                         XDP_OPEN_FILE_FLAG_MULTIPLE, call_->cancel.get(), Call::take_answer, call_.get());
   }
-  return paths;
-}
-
-/// The connection is the dialog's own, since the portal closes the dialog when that closes.
-DesktopDialog::Answer ask_portal(const std::string& address, const DesktopDialog::Request& request,
-                                 GMainContext* loop, GCancellable* cancel) {
-  const Owned<GDBusConnection, g_object_unref> bus(g_dbus_connection_new_for_address_sync(
-      address.c_str(),
-      static_cast<GDBusConnectionFlags>(G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
-                                        G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION),
-      nullptr, cancel, nullptr));
-  if (!bus) return {request.kind};
-  PortalResponse response;
-  const guint subscription = g_dbus_connection_signal_subscribe(
-      bus.get(), kPortal, "org.freedesktop.portal.Request", "Response", nullptr, nullptr,
-      G_DBUS_SIGNAL_FLAGS_NONE, take_response, &response, nullptr);
-  const BusValue reply(g_dbus_connection_call_sync(
-      bus.get(), kPortal, "/org/freedesktop/portal/desktop", "org.freedesktop.portal.FileChooser",
-      request.kind == DialogKind::kSave ? "SaveFile" : "OpenFile", portal_arguments(request),
-      G_VARIANT_TYPE("(o)"), G_DBUS_CALL_FLAGS_NONE, kPortalMilliseconds, cancel, nullptr));
-  if (reply) {
-    const BusValue handle(g_variant_get_child_value(reply.get(), 0));
-    response.handle = g_variant_get_string(handle.get(), nullptr);
-    while (!response.value && g_cancellable_is_cancelled(cancel) == 0) g_main_context_iteration(loop, TRUE);
-  }
-  g_dbus_connection_signal_unsubscribe(bus.get(), subscription);
-  g_dbus_connection_close_sync(bus.get(), nullptr, nullptr);
-  if (!response.value) return {request.kind};
-  return {request.kind, true, paths_chosen(response.value.get())};
-}
-
-}  // namespace
-
-struct DesktopDialog::Cancel {
-  Owned<GMainContext, g_main_context_unref> loop{g_main_context_new()};
-  Owned<GCancellable, g_object_unref> flag{g_cancellable_new()};
-};
-
-DesktopDialog::DesktopDialog() = default;
-
-DesktopDialog::~DesktopDialog() { close(); }
-
-void DesktopDialog::close() {
-  if (!answer_.valid()) return;
-  g_cancellable_cancel(cancel_->flag.get());
-  g_main_context_wakeup(cancel_->loop.get());
-  answer_ = {};
-}
-
-bool DesktopDialog::show(Request request) {
-  std::string address = session_bus();
-  if (address.empty()) return false;
-  close();
-  cancel_ = std::make_unique<Cancel>();
-  answer_ = std::async(std::launch::async,
-                       [address = std::move(address), request = std::move(request), cancel = cancel_.get()] {
-                         g_main_context_push_thread_default(cancel->loop.get());
-                         Answer answer = ask_portal(address, request, cancel->loop.get(), cancel->flag.get());
-                         g_main_context_pop_thread_default(cancel->loop.get());
-                         return answer;
-                       });
+  g_main_context_pop_thread_default(call_->loop.get());
   return true;
 }
 
 std::optional<DesktopDialog::Answer> DesktopDialog::poll() {
-  if (!ready(answer_)) return std::nullopt;
-  return answer_.get();
+  if (!call_) return std::nullopt;
+  while (g_main_context_iteration(call_->loop.get(), FALSE) == TRUE) continue;
+  return std::exchange(call_->answer, std::nullopt);
 }
 
 }  // namespace sandreel

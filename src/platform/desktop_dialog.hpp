@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,14 +11,13 @@ namespace sandreel {
 /// The desktop's own dialog for files, through the XDG portal. The window plays on while it is open.
 class DesktopDialog {
  public:
-  enum class Kind { kOpen, kOpenFolder, kSave };
+  enum class Kind { kOpen, kSave };
 
   struct Request {
     Kind kind;
     std::string title;
-    std::string parent;              ///< The portal's name for the window, or empty.
-    std::filesystem::path folder{};  ///< Where it starts, if not empty.
-    std::string name{};              ///< To save under.
+    std::filesystem::path folder{};  ///< Where to save, and under what name.
+    std::string name{};
   };
 
   struct Answer {
@@ -28,24 +26,16 @@ class DesktopDialog {
     std::vector<std::filesystem::path> paths{};  ///< None if the user cancelled.
   };
 
-  DesktopDialog();
-  DesktopDialog(const DesktopDialog&) = delete;
-  DesktopDialog& operator=(const DesktopDialog&) = delete;
-  ~DesktopDialog();
-
   /// It closes any earlier one. Returns false at once if there is no session bus to ask.
-  bool show(Request request);
+  bool show(const Request& request);
 
   /// Each answer is returned once.
   std::optional<Answer> poll();
 
  private:
-  struct Cancel;
+  struct Call;
 
-  void close();
-
-  std::unique_ptr<Cancel> cancel_;
-  std::future<Answer> answer_;
+  std::shared_ptr<Call> call_;
 };
 
 }  // namespace sandreel

@@ -5,7 +5,6 @@
 #ifdef SDL_VIDEO_DRIVER_X11
 #include <X11/Xatom.h>
 #include <X11/Xutil.h>
-#include <fmt/format.h>
 
 #include "support/owned.hpp"
 #endif
@@ -30,34 +29,18 @@ std::optional<char> x11_typed_character(const SDL_SysWMEvent& event) {
   return !chord && typed >= ' ' && typed <= '~' ? std::optional(typed) : std::nullopt;
 }
 
-namespace {
-
-std::optional<SDL_SysWMinfo> x11_info(SDL_Window* window) {
-  SDL_SysWMinfo found{};
-  SDL_GetVersion(&found.version);
-  if (SDL_GetWindowWMInfo(window, &found) != SDL_TRUE || found.subsystem != SDL_SYSWM_X11)
-    return std::nullopt;
-  return found;
-}
-
-}  // namespace
-
-std::string x11_portal_name(SDL_Window* window) {
-  const std::optional<SDL_SysWMinfo> found = x11_info(window);
-  return found ? fmt::format("x11:{:x}", found->info.x11.window) : "";
-}
-
 std::string x11_dropped_text(SDL_Window* window) {
   constexpr long kMostWords = 1 << 16;
-  const std::optional<SDL_SysWMinfo> found = x11_info(window);
-  if (!found) return "";
+  SDL_SysWMinfo found{};
+  SDL_GetVersion(&found.version);
+  if (SDL_GetWindowWMInfo(window, &found) != SDL_TRUE || found.subsystem != SDL_SYSWM_X11) return "";
   Atom type = 0;
   int bits = 0;
   unsigned long count = 0;
   unsigned long left = 0;
   unsigned char* bytes = nullptr;
   // SDL has the drop put into this property, and leaves it there.
-  XGetWindowProperty(found->info.x11.display, found->info.x11.window, XA_PRIMARY, 0, kMostWords, True,
+  XGetWindowProperty(found.info.x11.display, found.info.x11.window, XA_PRIMARY, 0, kMostWords, True,
                      AnyPropertyType, &type, &bits, &count, &left, &bytes);
   const Owned<unsigned char, XFree> text(bytes);
   return text && bits == 8 ? std::string(bytes, bytes + count) : "";
@@ -67,7 +50,6 @@ std::string x11_dropped_text(SDL_Window* window) {
 
 std::optional<float> x11_font_dpi() { return std::nullopt; }
 std::optional<char> x11_typed_character(const SDL_SysWMEvent& /*event*/) { return std::nullopt; }
-std::string x11_portal_name(SDL_Window* /*window*/) { return ""; }
 std::string x11_dropped_text(SDL_Window* /*window*/) { return ""; }
 
 #endif

@@ -14,9 +14,6 @@ std::optional<float> x11_font_dpi();
 /// method.
 std::optional<char> x11_typed_character(const SDL_SysWMEvent& event);
 
-/// The name by which the XDG portal knows the window.
-std::string x11_portal_name(SDL_Window* window);
-
 /// What was just dropped on the window. SDL keeps only the files of it, and says nothing of a link.
 std::string x11_dropped_text(SDL_Window* window);
 

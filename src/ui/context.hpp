@@ -31,7 +31,7 @@ enum class PlayAction { kSeekBy, kSeekTo, kStepFrame, kToggleFreeze, kSingleStep
 enum class GuiAction { kTogglePanel, kToggleHelp, kToggleInfo, kTypePath, kAskPresetName, kEscape };
 
 /// Chooses what plays, or a file to read or write.
-enum class FileAction { kOpen, kPaste, kSkip, kCancelLoading, kChooseFiles, kChooseFolder, kChooseSaveFile };
+enum class FileAction { kOpen, kPaste, kSkip, kCancelLoading, kChooseFiles, kChooseSaveFile };
 
 /// For the rest of the viewer.
 enum class ViewerAction {

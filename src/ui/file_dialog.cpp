@@ -145,7 +145,7 @@ void OpenMenu::draw(const UiContext& ui, Fonts& fonts) {
   ImGui::SetNextWindowSize({em(18), 0});
   if (!ImGui::BeginPopup("open")) return;
   if (ImGui::MenuItem("Files…", "o")) ui.send(FileAction::kChooseFiles);
-  if (ImGui::MenuItem("A folder…")) ui.send(FileAction::kChooseFolder);
+  if (ImGui::MenuItem("A folder…")) ui.send(GuiAction::kTypePath);
   if (ImGui::MenuItem("A link…", "Shift+O")) ui.send(GuiAction::kTypePath);
   if (ImGui::MenuItem("What was copied", "Ctrl+V")) ui.send(FileAction::kPaste);
   if (cameras_.empty()) ImGui::MenuItem("No camera was found", nullptr, false, false);

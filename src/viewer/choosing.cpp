@@ -45,17 +45,14 @@ void Choosing::use_own_dialog(DesktopKind kind) {
 }
 
 void Choosing::ask(DesktopKind kind, const Status& status) {
-  DesktopDialog::Request request{kind,
-                                 kind == DesktopKind::kOpen ? "Open videos or a preset" : "Play a folder",
-                                 x11_portal_name(window_.handle())};
-  if (!status.recent_files.empty()) request.folder = status.recent_files.front().parent_path();
+  DesktopDialog::Request request{kind, "Open videos or a preset"};
   if (kind == DesktopKind::kSave) {
     const std::string& name = status.preset.name;
     request.title = "Save the look";
     request.folder = preset_folder();
     request.name = (is_built_in(name) ? "my-" : "") + name + (name.ends_with(".toml") ? "" : ".toml");
   }
-  if (!has_dialog_ || !dialog_.show(std::move(request))) use_own_dialog(kind);
+  if (!has_dialog_ || !dialog_.show(request)) use_own_dialog(kind);
 }
 
 std::optional<std::filesystem::path> Choosing::poll() {

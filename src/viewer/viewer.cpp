@@ -207,7 +207,6 @@ class Viewer {
         return messages_.echo(command.value > 0 ? "There is no next file" : "There is no previous file");
       case FileAction::kCancelLoading: playlist_.cancel(); return messages_.info("the loading was cancelled");
       case FileAction::kChooseFiles: return choosing_.ask(DesktopDialog::Kind::kOpen, status());
-      case FileAction::kChooseFolder: return choosing_.ask(DesktopDialog::Kind::kOpenFolder, status());
       case FileAction::kChooseSaveFile: return choosing_.ask(DesktopDialog::Kind::kSave, status());
     }
   }

@@ -7,35 +7,30 @@ import sys
 from pathlib import Path
 
 import dbus
+import dbus.lowlevel
 import dbus.service
 from dbus.mainloop.glib import DBusGMainLoop
 from gi.repository import GLib
 
 
-class Request(dbus.service.Object):
-    @dbus.service.signal("org.freedesktop.portal.Request", "ua{sv}")
-    def Response(self, status, results):
-        pass
-
-
 class Chooser(dbus.service.Object):
-    requests = 0
-
-    def answer(self, method, parent, options):
-        print(method, parent, *sorted(options), flush=True)
-        self.requests += 1
-        request = Request(bus, f"/org/freedesktop/portal/desktop/request/test/r{self.requests}")
+    def answer(self, method, options, sender):
+        print(method, *sorted(options), flush=True)
+        request = f"/org/freedesktop/portal/desktop/request/{sender[1:].replace('.', '_')}/{options['handle_token']}"
         uris = [Path(line).as_uri() for line in Path(sys.argv[1]).read_text().splitlines()]
-        GLib.timeout_add(50, request.Response, 0 if uris else 1, {"uris": dbus.Array(uris, "s")})
+        response = dbus.lowlevel.SignalMessage(request, "org.freedesktop.portal.Request", "Response")
+        response.set_destination(sender)
+        response.append(0 if uris else 1, {"uris": dbus.Array(uris, "s")}, signature="ua{sv}")
+        GLib.timeout_add(50, lambda: bus.send_message(response) and False)
         return request
 
-    @dbus.service.method("org.freedesktop.portal.FileChooser", "ssa{sv}", "o")
-    def OpenFile(self, parent, title, options):
-        return self.answer("OpenFile", parent, options)
+    @dbus.service.method("org.freedesktop.portal.FileChooser", "ssa{sv}", "o", sender_keyword="sender")
+    def OpenFile(self, parent, title, options, sender):
+        return self.answer("OpenFile", options, sender)
 
-    @dbus.service.method("org.freedesktop.portal.FileChooser", "ssa{sv}", "o")
-    def SaveFile(self, parent, title, options):
-        return self.answer("SaveFile", parent, options)
+    @dbus.service.method("org.freedesktop.portal.FileChooser", "ssa{sv}", "o", sender_keyword="sender")
+    def SaveFile(self, parent, title, options, sender):
+        return self.answer("SaveFile", options, sender)
 
 
 bus = dbus.SessionBus(mainloop=DBusGMainLoop())
