@@ -50,10 +50,14 @@ sandreel_tests(offline_tests program_kit
           gpu_program_test.cpp inputs_test.cpp install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp
           sources_test.cpp stored_test.cpp)
 
+# These play in real time too, but can share the machine.
+sandreel_tests(playing_tests program_kit
+  SOURCES faults_test.cpp player_test.cpp recording_test.cpp streaming_test.cpp waiting_test.cpp)
+
 # These play in real time, so each has the machine to itself.
 sandreel_tests(live_tests program_kit
-  SOURCES desktop_test.cpp faults_test.cpp first_minute_test.cpp gpu_window_test.cpp handover_test.cpp
-          performing_test.cpp player_test.cpp recording_test.cpp streaming_test.cpp waiting_test.cpp window_test.cpp
+  SOURCES desktop_test.cpp first_minute_test.cpp gpu_window_test.cpp handover_test.cpp
+          in_step_test.cpp performing_test.cpp window_test.cpp
   PROPERTIES RUN_SERIAL TRUE)
 
 find_package(benchmark REQUIRED)

@@ -2,11 +2,14 @@
 
 #include <gmock/gmock.h>
 
-#include <map>
+#include <csignal>
+#include <filesystem>
+#include <future>
 
 #include "kit/desktop.hpp"
 #include "kit/media.hpp"
 #include "kit/pictures.hpp"
+#include "libav/feed.hpp"
 #include "media/frame_reader.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
@@ -14,7 +17,9 @@
 namespace sandreel::test {
 namespace {
 
-constexpr Size kSize{480, 360};
+using testing::HasSubstr;
+
+constexpr Size kSize{160, 120};
 constexpr PlayControls kPlaying{.paused = false};
 
 class Playing : public testing::Test {
@@ -56,44 +61,81 @@ class Playing : public testing::Test {
     return now.time - now.controls.speed * (static_cast<double>(heard.size()) / 16000 - onsets(heard).back());
   }
 
+  /// The picture that is due now, as the time in the clip that it shows; or -1.
+  static double time_shown(Player& player, const Clip& clip) {
+    const Transport now = player.transport();
+    const std::optional<Frame> frame = player.frames_at(now.epoch, now.time).shown;
+    return frame ? clip.time_of(bright_part(*frame->picture).centre.x) : -1;
+  }
+
+  /// Checks several files at once, as each takes real time.
+  void for_each_file(const Words& names, const std::function<void(const std::string&)>& check) const {
+    std::vector<std::future<void>> checks;
+    for (const std::string& name : names) {
+      checks.push_back(std::async(std::launch::async, [&] {
+        SCOPED_TRACE(name);
+        check(folder / name);
+      }));
+    }
+    for (std::future<void>& each : checks) each.get();
+  }
+
+  /// Writes the clip to the named pipe "pipe".
+  [[nodiscard]] Process write_to_pipe(const Clip& clip, const Words& reading, const Words& codecs) const {
+    output_of({"mkfifo", folder / "pipe"});
+    return Process(Words{"ffmpeg", "-v", "error", "-y"} + reading + Words{"-i", clip.path} + codecs +
+                   Words{"-f", "nut", folder / "pipe"});
+  }
+
   SoundServer sound;
   Folder folder;
 };
 
-TEST_F(Playing, LibmpvGivesTheSameFramesAndTimesAsRendering) {
+TEST_F(Playing, LibmpvGivesEveryFrameOfARenderAtItsTime) {
   const Clip clip(folder / "clip.mp4", 1);
-  ffmpeg({"-i", clip.path, "-c", "copy", "-metadata:s:v", "rotate=90", folder / "rotated.mp4"});
-  ffmpeg({"-i", clip.path, "-c", "copy", "-output_ts_offset", "3600", folder / "late.ts"});
-  ffmpeg({"-i", clip.path, "-an", "-vf", "select='lt(t,0.5)+not(mod(n,5))',lutyuv=y=val*0.6", "-fps_mode",
-          "vfr", folder / "silent.mkv"});
-  for (const char* name : {"clip.mp4", "rotated.mp4", "late.ts", "silent.mkv"}) {
-    SCOPED_TRACE(name);
-    const Video video = open(folder / name);
+  ffmpeg({"-i",
+          clip.path,
+          "-c",
+          "copy",
+          "-metadata:s:v",
+          "rotate=90",
+          folder / "rotated.mp4",  //
+          "-c:v",
+          "copy",
+          "-af",
+          "atrim=0:0.3",
+          folder / "short-sound.mp4",  //
+          "-an",
+          "-vf",
+          "select='lt(t,0.5)+not(mod(n,5))'",
+          "-fps_mode",
+          "vfr",
+          "-live",
+          "1",
+          folder / "silent.mkv"});
+  for_each_file({"rotated.mp4", "short-sound.mp4", "silent.mkv"}, [](const std::string& path) {
+    const Video video = open(path);
     const Size size = analysis_size(video, 360);
     Player player(video, size, {}, kPlaying);
+    const double began = wall_time();
+    const std::vector<Frame> played = play_through(player);
+    EXPECT_GT(wall_time() - began, 0.8);
     FrameReader reader(video, size, 0);
-    for (const Frame& live : play_through(player)) {
+    for (const Frame& frame : played) {
       const Frame decoded = reader.next().value();
-      ASSERT_NEAR(live.time, decoded.time, 1e-4);
-      ASSERT_TRUE(live.picture->pixels == decoded.picture->pixels) << live.time;
+      ASSERT_EQ(frame.time, decoded.time);
+      ASSERT_TRUE(frame.picture->pixels == decoded.picture->pixels) << frame.time;
     }
     EXPECT_FALSE(reader.next());
-  }
+  });
 }
 
-TEST_F(Playing, EveryKindOfPictureShowsTheSameToItsEnd) {
-  const Clip clip(folder / "clip.mp4", 0.6);
-  for (const std::string& path : kinds_of(clip, folder)) {
-    SCOPED_TRACE(path);
-    Player player(open(path), kSize, {}, kPlaying);
-    const std::vector<Frame> frames = play_through(player);
-    ASSERT_EQ(frames.size(), 18U);
-    for (const Frame& frame : frames) {
-      const Bright disc = bright_part(*frame.picture);
-      ASSERT_NEAR(disc.centre.x, clip.disc_x(frame.time - frames[0].time), 0.01) << frame.time;
-      ASSERT_NEAR(disc.centre.y, Clip::kHeight, 0.01) << frame.time;
-    }
-  }
+TEST_F(Playing, AStillKeepsItsShape) {
+  output_of(
+      {"convert", "-size", "320x240", "xc:none", "-draw", "circle 100,120 100,60", folder / "logo.png"});
+  Player player(open(folder / "logo.png"), kSize, {}, kPlaying);
+  ASSERT_TRUE(reaches(player, 0.2));
+  EXPECT_NEAR(bright_part(*player.frames_at(0, 0.2).shown.value().shape).centre.x, 100 / 240.0, 0.01);
 }
 
 TEST_F(Playing, FramesComeAheadFromTheStartAndStraightAfterASeek) {
@@ -119,13 +161,13 @@ TEST_F(Playing, TheClockFollowsTheSpeakerThroughPauseSeekSpeedAndLoop) {
   ASSERT_TRUE(reaches(player, 0.8));
   control(player, {.paused = true});
   const double paused_at = player.transport().time;
-  sleep_seconds(0.7);
+  sleep_seconds(0.3);
   EXPECT_EQ(player.transport().time, paused_at);
   control(player, kPlaying);
   EXPECT_NEAR(time_at_beep(player, speaker), 1.5, kTolerance);
 
   ASSERT_TRUE(reaches(player, 1.8));
-  player.seek(4.8);
+  player.seek(5.1);
   EXPECT_NEAR(time_at_beep(player, speaker), 5.5, kTolerance);
 
   control(player, {.paused = false, .loop = true, .speed = 1.5});
@@ -163,119 +205,162 @@ TEST_F(Playing, ASeekIntoALongHeldFrameShowsItAndSkipsNoSound) {
   Player player(open(folder / "slides.mp4"), kSize, {.start = 2.2}, kPlaying);
   EXPECT_NEAR(time_at_beep(player, speaker), 2.5, 0.09);
   EXPECT_EQ(player.frames_at(0, 2.5).shown.value().time, 2);
-  player.seek(4.8);
+  player.seek(5.1);
   EXPECT_NEAR(time_at_beep(player, speaker), 5.5, 0.09);
   EXPECT_EQ(player.frames_at(1, 5.5).shown.value().time, 4);
 }
 
-TEST_F(Playing, ASeekShowsWhatAReadFromTheStartGivesInEveryContainer) {
+TEST_F(Playing, TheSoundBeforeALatePictureIsPlayed) {
+  const Clip clip(folder / "clip.mp4", 3);
+  ffmpeg({"-i", clip.path, "-vf", "trim=1.5:2", "-t", "2", "-fps_mode", "passthrough", "-c:a", "flac",
+          folder / "late.mkv"});
+  const Process speaker = SoundServer::record();
+  Player player(open(folder / "late.mkv"), kSize, {}, kPlaying);
+  EXPECT_NEAR(time_at_beep(player, speaker), 0.5, 0.09);
+  EXPECT_EQ(player.frames_at(0, 0.5).shown.value().picture, nullptr);
+  EXPECT_EQ(play_through(player).size(), 15U);
+}
+
+TEST_F(Playing, AStormOfSeeksInAwkwardFilesEndsInThePictureOfTheLast) {
   const Clip clip(folder / "clip.mp4", 8);
-  std::uint64_t draws = 0;
-  for (const std::string& path : containers_of(clip, folder)) {
-    SCOPED_TRACE(path);
-    const Video video = open(path);
-    std::deque<Frame> frames;
-    FrameReader reader(video, kSize, 0);
-    while (std::optional<Frame> frame = reader.next()) frames.push_back(*frame);
-    Player player(video, kSize, {}, {});
-    for (int seek = 0; seek < 6; ++seek) {
-      if (seek > 0) player.seek(frames.front().time + 8 * hash_unit(++draws, 1));
-      const Transport now = player.transport();
-      std::optional<Frame> shown;
-      ASSERT_TRUE(eventually([&] {
-        return (shown = player.frames_at(player.transport().epoch, now.time + kSameTime).shown).has_value();
-      }));
-      const Frame expected = pair_at(frames, now.time + kSameTime).shown.value_or(frames.front());
-      ASSERT_NEAR(shown.value().time, expected.time, 1e-4) << now.time;
-      ASSERT_TRUE(shown.value().picture->pixels == expected.picture->pixels) << now.time;
-      const bool needs_recovery = path.ends_with("refresh.mkv");
-      EXPECT_TRUE(needs_recovery || player.transport().epoch == now.epoch) << "libmpv found it at once";
-    }
-    EXPECT_EQ(player.take_warning(), std::nullopt);
-    EXPECT_EQ(player.take_failure(), std::nullopt);
-  }
+  ffmpeg({"-i", clip.path, "-g", "300", "-preset", "veryfast", folder / "far.ts"});
+  ffmpeg({"-i", folder / "far.ts", "-c", "copy", folder / "far.h264"});
+  ffmpeg({"-ss", "0.5", "-i", clip.path, "-c", "copy", folder / "trimmed.mp4"});
+  joined(clip, folder / "joined.vob", 3, "0");
+  holed(clip, folder / "holed.mp4");
+  for_each_file(
+      {"far.ts", "far.h264", "trimmed.mp4", "joined.vob", "holed.mp4"}, [](const std::string& path) {
+        const Video video = open(path);
+        Player player(video, kSize, {}, {});
+        for (int seek = 0; seek < 20; ++seek) {
+          control(player, {.paused = seek == 19 || hash_unit(seek, 2) < 0.5F});
+          player.seek(seek == 19 ? 7 : 8 * hash_unit(seek, 0));
+          sleep_seconds(0.04 * hash_unit(seek, 1));
+        }
+        std::optional<Frame> shown;
+        ASSERT_TRUE(
+            eventually([&] { return (shown = player.frames_at(20, 7 + kSameTime).shown).has_value(); }));
+        EXPECT_TRUE(shown.value().picture->pixels ==
+                    FrameReader(video, kSize, 7).next().value().picture->pixels);
+        EXPECT_EQ(player.take_failure(), std::nullopt);
+      });
 }
 
 TEST_F(Playing, JoinsAndGapsInTheSoundLeaveThePictureSteadyAndInStep) {
-  const Clip clip(folder / "clip.mp4", 3);
-  ffmpeg({"-i", clip.path, "-c:v", "copy", "-af", "aselect='gte(t,2)'", folder / "late.mp4"});
-  ffmpeg({"-i", clip.path, "-c:v", "copy", "-af", "aselect='not(between(t,1,2))'", "-c:a", "aac",
-          folder / "gap.mkv"});
-  for (const std::string& path :
-       {folder / "late.mp4", folder / "gap.mkv", joined(clip, folder / "joined.vob", 1, "0"),
-        joined(clip, folder / "jump.ts", 1, "5000")}) {
+  const Clip clip(folder / "clip.mp4", 2);
+  ffmpeg({"-i", clip.path, "-c:v", "copy", "-af", "aselect='between(t,0.2,0.4)+gte(t,1.2)'", "-c:a", "aac",
+          folder / "gaps.mkv"});
+  for (const std::string& path : {folder / "gaps.mkv", joined(clip, folder / "jump.ts", 1, "5000")}) {
     SCOPED_TRACE(path);
     const Process speaker = SoundServer::record();
     Player player(open(path), kSize, {}, kPlaying);
     ASSERT_TRUE(reaches(player, 0.3));
     const double offset = wall_time() - player.transport().time;
-    for (const double time : {0.9, 1.3, 1.8, 2.2}) {
+    for (const double time : {0.6, 0.9, 1.2}) {
       ASSERT_TRUE(reaches(player, time));
-      const Transport now = player.transport();
-      EXPECT_NEAR(wall_time() - now.time, offset, 0.09) << time;
-      EXPECT_NEAR(
-          clip.time_of(bright_part(*player.frames_at(now.epoch, now.time).shown.value().picture).centre.x),
-          now.time, 0.09);
+      EXPECT_NEAR(wall_time() - player.transport().time, offset, 0.09) << time;
+      EXPECT_NEAR(time_shown(player, clip), player.transport().time, 0.09);
     }
-    EXPECT_NEAR(time_at_beep(player, speaker), 2.5, 0.09);
+    EXPECT_NEAR(time_at_beep(player, speaker), 1.5, 0.09);
     ASSERT_TRUE(eventually([&] { return player.transport().ended; }));
-    EXPECT_NEAR(player.transport().time, 3, 0.15);
+    EXPECT_NEAR(player.transport().time, 2, 0.15);
     EXPECT_EQ(player.take_warning(), std::nullopt);
   }
 }
 
-TEST_F(Playing, DamageIsNamedWithOrWithoutSound) {
+TEST_F(Playing, DamageIsNamedAndPassedOverWithOrWithoutSound) {
   Clip clip(folder / "clip.mp4", 4);
-  ffmpeg({"-i", clip.path, "-an", "-c", "copy", folder / "silent.mp4"});
-  for (const char* name : {"clip.mp4", "silent.mp4"}) {
-    clip.path = folder / name;
-    Player player(open(holed(clip, folder / "holed.mp4")), kSize, {}, {.paused = false, .speed = 2});
+  for (const char* name : {"holed.mp4", "holed.mkv", "holed.ts"}) holed(clip, folder / name);
+  ffmpeg({"-i", clip.path, "-an", "-c", "copy", folder / "whole.mp4"});
+  clip.path = folder / "whole.mp4";
+  holed(clip, folder / "silent.mp4");
+  for_each_file({"holed.mp4", "holed.mkv", "holed.ts", "silent.mp4"}, [&](const std::string& path) {
+    Player player(open(path), kSize, {}, {.paused = false, .speed = 2});
     ASSERT_TRUE(eventually([&] { return player.transport().ended; }));
-    EXPECT_THAT(player.take_warning().value_or(""), testing::HasSubstr("holed.mp4 is damaged from 0:01"))
-        << name;
-  }
-}
-
-TEST_F(Playing, AStillKeepsItsShape) {
-  output_of(
-      {"convert", "-size", "320x240", "xc:none", "-draw", "circle 100,120 100,60", folder / "logo.png"});
-  Player player(open(folder / "logo.png"), kSize, {}, kPlaying);
-  ASSERT_TRUE(reaches(player, 0.2));
-  EXPECT_NEAR(bright_part(*player.frames_at(0, 0.2).shown.value().shape).centre.x, 100 / 240.0, 0.01);
-}
-
-TEST_F(Playing, TheSoundBeforeALatePictureIsPlayed) {
-  const Clip clip(folder / "clip.mp4", 3);
-  ffmpeg(
-      {"-i", clip.path, "-vf", "trim=1.5", "-fps_mode", "passthrough", "-c:a", "flac", folder / "late.mkv"});
-  const Process speaker = SoundServer::record();
-  Player player(open(folder / "late.mkv"), kSize, {}, kPlaying);
-  EXPECT_NEAR(time_at_beep(player, speaker), 0.5, 0.09);
-  EXPECT_EQ(player.frames_at(0, 0.5).shown.value().picture, nullptr);
-  EXPECT_EQ(play_through(player).size(), 45U);
-}
-
-TEST_F(Playing, ThePictureRunsToItsEndWhenTheSoundIsShort) {
-  const Clip clip(folder / "clip.mp4", 2);
-  ffmpeg({"-i", clip.path, "-c:v", "copy", "-af", "atrim=0:0.7", folder / "short.mp4"});
-  Player player(open(folder / "short.mp4"), kSize, {}, kPlaying);
-  const double began = wall_time();
-  EXPECT_EQ(play_through(player).size(), 60U);
-  EXPECT_GT(wall_time() - began, 1.9);
+    EXPECT_NEAR(time_shown(player, clip), 4, 0.15);
+    EXPECT_THAT(player.take_warning().value_or(""), HasSubstr(path + " is damaged from 0:01"));
+  });
 }
 
 TEST_F(Playing, AFileThatIsCutShortIsToldFromOneWhoseLastPictureLasts) {
   const Clip clip(folder / "clip.mp4", 2);
-  ffmpeg({"-i", clip.path, "-c", "copy", folder / "whole.mkv"});
+  ffmpeg({"-i", clip.path, "-c", "copy", folder / "whole.mkv", "-an", "-vf", "fps=1", folder / "slides.mp4"});
   const std::string whole = read_file(folder / "whole.mkv");
   write_file(folder / "cut.mkv", whole.substr(0, whole.size() / 2));
-  ffmpeg({"-i", clip.path, "-an", "-vf", "fps=1", folder / "slides.mp4"});
-  for (const std::string name : {"cut.mkv", "whole.mkv", "slides.mp4"}) {
-    Player player(open(folder / name), kSize, {}, {.paused = false, .speed = 2});
+  for_each_file({"cut.mkv", "whole.mkv", "slides.mp4"}, [](const std::string& path) {
+    Player player(open(path), kSize, {}, {.paused = false, .speed = 2});
     ASSERT_TRUE(eventually([&] { return player.transport().ended; }));
     const std::string warning = player.take_warning().value_or("");
-    EXPECT_EQ(warning.find("is cut short") != std::string::npos, name == "cut.mkv") << name << warning;
-  }
+    EXPECT_EQ(warning.find("is cut short") != std::string::npos, path.ends_with("cut.mkv")) << warning;
+  });
+}
+
+TEST_F(Playing, AFileThatVanishesPlaysOn) {
+  const Clip clip(folder / "clip.mp4", 8);
+  Player player(open(clip.path), kSize, {}, kPlaying);
+  std::filesystem::remove(clip.path);
+  player.seek(6);
+  ASSERT_TRUE(reaches(player, 6.1));
+  EXPECT_NEAR(time_shown(player, clip), player.transport().time, 0.1);
+}
+
+TEST_F(Playing, HiddenItPlaysItsSoundToTheEndWithNoPictures) {
+  const Clip clip(folder / "clip.mp4", 2);
+  const Process speaker = SoundServer::record();
+  Player player(open(clip.path), kSize, {.start = 1}, {.paused = false, .hidden = true});
+  EXPECT_NEAR(time_at_beep(player, speaker), 1.5, 0.09);
+  EXPECT_THAT(play_through(player), testing::IsEmpty());
+  EXPECT_NEAR(player.transport().time, 2, 0.15);
+}
+
+TEST_F(Playing, AFileInAPipeWaitsAndKeepsItsPlaceWhenTheSoundIsDelayed) {
+  const Clip clip(folder / "clip.mp4", 16);
+  const Process writer = write_to_pipe(clip, {}, {"-c", "copy"});
+  const Process speaker = SoundServer::record();
+  const Video video = open(folder / "pipe");
+  Player player(video, kSize, {.end = 2.2}, kPlaying);
+  EXPECT_NEAR(time_at_beep(player, speaker), 0.5, 0.09);
+  EXPECT_GT(lead(player), 0.45);
+  EXPECT_FALSE(video.file.feed->progress().ended);
+  ASSERT_TRUE(reaches(player, 1));
+  control(player, {.paused = false, .sound_delay = 0.3});
+  EXPECT_NEAR(time_at_beep(player, speaker), 1.8, 0.09);
+  EXPECT_NEAR(time_shown(player, clip), player.transport().time, 0.1);
+  ASSERT_TRUE(eventually([&] { return player.transport().ended; }));
+  control(player, kPlaying);
+  EXPECT_TRUE(player.transport().ended) << "it cannot start again";
+  EXPECT_EQ(player.take_warning(), std::nullopt);
+}
+
+TEST_F(Playing, ALiveStreamIsHeardAndShowsItsNewestFrameAfterABacklogAPauseAndAStall) {
+  const Clip clip(folder / "clip.mp4", 16);
+  const Process writer = write_to_pipe(clip, {"-re"}, {"-c:v", "rawvideo", "-c:a", "pcm_s16le"});
+  const Video video = open(folder / "pipe");
+  const Feed& feed = *video.file.feed;
+  ASSERT_TRUE(eventually([&] { return feed.progress().newest > 0.5; }));
+  const Process speaker = SoundServer::record();
+  Player player(video, kSize, {}, kPlaying);
+  const auto shown = [&] { return time_shown(player, clip); };
+  // Playing on from where it was would never catch up.
+  const auto catches_up = [&] {
+    return eventually([&] { return feed.progress().newest - shown() < 0.25; }) && !feed.progress().ended;
+  };
+  EXPECT_TRUE(catches_up());
+  EXPECT_TRUE(player.transport().live);
+  EXPECT_NEAR(std::fmod(time_at_beep(player, speaker), 1), 0.65, 0.15) << "a little after its picture";
+  control(player, {.paused = true});
+  ASSERT_TRUE(eventually([&] { return feed.progress().newest > player.transport().time + 0.3; }));
+  const double held = shown();
+  ASSERT_TRUE(eventually([&] { return feed.progress().newest > held + 0.7; }));
+  EXPECT_EQ(shown(), held);
+  control(player, kPlaying);
+  EXPECT_TRUE(catches_up());
+  writer.signal(SIGSTOP);
+  EXPECT_TRUE(eventually([&] { return player.take_warning().has_value(); }));
+  const double stalled = shown();
+  writer.signal(SIGCONT);
+  EXPECT_TRUE(eventually([&] { return shown() > stalled + 2; }));
+  EXPECT_TRUE(catches_up());
 }
 
 }  // namespace

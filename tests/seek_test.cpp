@@ -124,6 +124,17 @@ TEST_F(Render, DamageIsNamedWithItsTimesAndTheSoundStillDecodes) {
   }
 }
 
+TEST_F(Render, NoiseInTheMiddleIsPassedOver) {
+  for (const char* name : {"damaged.mp4", "damaged.mkv", "damaged.ts"}) {
+    std::string bytes = read_file(convert(name, {"-c", "copy"}));
+    for (std::size_t k = bytes.size() * 4 / 10; k < bytes.size() / 2; ++k)
+      bytes[k] = static_cast<char>(hash_unit(k, 0) * 127);
+    write_file(folder / name, bytes);
+    EXPECT_EQ(render(folder / name, {"--particles", "500", "-o", out, "--force"}).status, 0) << name;
+    EXPECT_NEAR(std::stoi(probe(out, "v:0", "nb_read_packets")), 60, 5) << name;
+  }
+}
+
 TEST_F(Render, GapsInTheSoundBecomeSilence) {
   const Clip whole(folder / "whole.mp4", 4);
   for (const auto& [name, kept, first] :

@@ -159,7 +159,7 @@ TEST_F(Sources, ADownloadGivesTheFilesBytesInAnyOrder) {
   const Cancelled never = [] { return false; };
   check_property(15, [&] {
     const std::string link = server.link(pick(0, 2) == 0 ? "whole/bytes" : "parts/bytes");
-    Download download("bytes", link, std::make_unique<Connection>("bytes", link, 0, never));
+    Download download(link, std::make_unique<Connection>("bytes", link, 0, never));
     for (int reads = 0; reads < 4; ++reads) {
       const int offset = pick(0, count_of(bytes) - 1);
       std::string part(pick(1, 100000), '\0');

@@ -1,11 +1,10 @@
-// Streams, cameras, links and lists, as they play.
-#include <csignal>
+// Cameras, links and lists, as they play in the window.
+#include <filesystem>
 
 #include "kit/dump.hpp"
+#include "kit/show.hpp"
 #include "kit/sources.hpp"
 #include "kit/viewing.hpp"
-#include "libav/feed.hpp"
-#include "media/stream_player.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -18,73 +17,12 @@ bool comes_to_play(const std::string& name) {
   return eventually([&] { return window_title().starts_with(name); });
 }
 
-/// Writes the clip to a named pipe, in real time if `live`.
-Process write_to_pipe(const Clip& clip, const std::string& pipe, bool live) {
-  output_of({"mkfifo", pipe});
-  return Process(Words{"ffmpeg", "-v", "error", "-y"} + (live ? Words{"-re"} : Words{}) +
-                 Words{"-i", clip.path, "-c:v", "rawvideo", "-c:a", "pcm_s16le", "-f", "nut", pipe});
-}
-
-TEST(Streaming, ALiveStreamShowsItsNewestFrameAfterABacklogAPauseAndAStall) {
-  const SoundServer sound;
-  const Folder folder;
-  const Clip clip(folder / "clip.mp4", 12);
-  const Process writer = write_to_pipe(clip, folder / "pipe", true);
-  const Video video = open_video(open_media(folder / "pipe"));
-  sleep_seconds(0.7);
-  StreamPlayer player(video, {160, 120}, {});
-  const auto shown = [&] {
-    const Transport now = player.transport();
-    const std::optional<Frame> frame = player.frames_at(now.epoch, now.time).shown;
-    return frame ? clip.time_of(bright_part(*frame->picture).centre.x) : -1;
-  };
-  // Playing on from where it was would never catch up.
-  const auto catches_up = [&] {
-    const Feed& feed = *video.file.feed;
-    return eventually([&] { return feed.progress().newest - shown() < 0.25; }) && !feed.progress().ended;
-  };
-  const auto pause = [&](bool on) { player.control([=](PlayControls& controls) { controls.paused = on; }); };
-  pause(false);
-  EXPECT_TRUE(catches_up());
-  EXPECT_TRUE(player.transport().live);
-  pause(true);
-  sleep_seconds(0.1);
-  const double held = shown();
-  sleep_seconds(0.7);
-  EXPECT_EQ(shown(), held);
-  pause(false);
-  EXPECT_TRUE(catches_up());
-  writer.signal(SIGSTOP);
-  EXPECT_TRUE(eventually([&] { return player.take_warning().has_value(); }));
-  const double stalled = shown();
-  writer.signal(SIGCONT);
-  EXPECT_TRUE(eventually([&] { return shown() > stalled + 2; }));
-  EXPECT_TRUE(catches_up());
-}
-
-TEST_F(Viewing, AFileInAPipePlaysInRealTimeAndIsRecordedWithItsSound) {
-  const Clip clip(folder / "clip.mp4", 3);
-  const Process writer = write_to_pipe(clip, folder / "pipe", false);
-  const Process speaker = SoundServer::record();
-  start({"pipe", "--exit-at-end", "--record", "take.mp4", "--dump", "dump", "--no-panel"});
-  ASSERT_TRUE(sand_appears());
-  xdotool({"key", "Right", "bracketright", "e"});
-  expect_clean_exit();
-  const std::vector<Readback> dump = parse_dump(read_file(folder / "dump"));
-  ASSERT_EQ(dump.size(), 90U);
-  EXPECT_NEAR(clip.time_of(centre_of(dump[60]).x), 2, 0.15);
-  for (const std::vector<double>& beeps : {onsets(speaker.out()), beeps_in(folder / "take.mp4")}) {
-    ASSERT_EQ(beeps.size(), 3U);
-    EXPECT_NEAR(beeps[2] - beeps[0], 2, 0.1);
-  }
-  EXPECT_NEAR(beeps_in(folder / "take.mp4")[1], 1.5, 0.15);
-}
-
 TEST_F(Viewing, ACameraPlaysMirroredAndIsRecordedButNotExported) {
   start({"video0"}, camera_at(folder / "video0"));
   ASSERT_TRUE(eventually([] { return sand().fraction > 0.15F && sand().centre.x > 1; })) << viewer->err();
-  xdotool({"key", "r", "e", "sleep", "0.5"});
+  xdotool({"key", "r", "e"});
   EXPECT_TRUE(says("cannot be read again"));
+  ASSERT_TRUE(eventually([&] { return !made(".mp4").empty(); }));
   EXPECT_THAT(quit_in_time().err, HasSubstr("recorded"));
 }
 
@@ -103,8 +41,8 @@ TEST_F(Viewing, ALinkLoadsInTheOpenWindowIsCancelledAndOthersArePastedAndDropped
   ASSERT_TRUE(eventually([] { return run({"xclip", "-o", "-selection", "clipboard"}).status == 0; }));
   press("ctrl+v");
   ASSERT_TRUE(sand_appears());
-  press("Right");
-  EXPECT_TRUE(shows_time(clip, 6.5));
+  xdotool({"key", "Right", "Right"});
+  EXPECT_TRUE(eventually([&] { return time_shown(clip) > 9; }));
   EXPECT_THAT(copied_call(), HasSubstr("render " + server.link("parts/clip.mp4") + " "));
   drop(server.link("whole/other.mp4"));
   EXPECT_TRUE(comes_to_play("other.mp4"));
@@ -121,7 +59,8 @@ TEST_F(Viewing, AFolderPlaysInTurnPastBadFilesWithTheSameSandAndOneRecording) {
   ffmpeg({"-i", clip.path, "-an", "-vf", "reverse", folder / "list/1.mp4"});
   write_file(folder / "list/2.mp4", "");
   ffmpeg({"-i", clip.path, "-vf", "crop=100:120:0:0", folder / "list/10.mkv"});
-  start({"list", "--exit-at-end", "--record", "take.mp4", "--dump", "dump", "--set", "population=fixed"});
+  start({"list", "--exit-at-end", "--record", "take.mp4", "--dump", "dump", "--preset", "sand", "--set",
+         "population=fixed"});
   const Outcome outcome = viewer->wait();
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("skipped list/0.mp4"), HasSubstr("skipped list/2.mp4")));

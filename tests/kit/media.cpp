@@ -1,9 +1,13 @@
 #include "kit/media.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <cstdint>
 #include <cstring>
+#include <filesystem>
+#include <functional>
 
 #include "support/text.hpp"
 
@@ -16,11 +20,34 @@ std::string ffmpeg(const Words& arguments) {
 Clip::Clip(std::string new_path, double new_seconds) : path(std::move(new_path)), seconds(new_seconds) {
   const std::string disc = fmt::format("255*clip({}*H+0.5-hypot(X+0.5-({}+{}*T)*H,Y+0.5-{}*H),0,1)", kRadius,
                                        kMargin, kTravel / seconds, 1 - kHeight);
-  ffmpeg(
-      {"-f", "lavfi", "-i",
-       fmt::format("color=black:s=160x120:r=30:d={},format=gray,geq='{}'", seconds, disc), "-f", "lavfi",
-       "-i", fmt::format("aevalsrc='0.7*sin(2*PI*1000*t)*between(mod(t,1),0.5,0.6)':s=48000:d={}", seconds),
-       "-pix_fmt", "yuv420p", "-preset", "veryfast", "-crf", "12", "-g", "20", "-f", "mp4", "file:" + path});
+  const Words recipe{
+      "-f",
+      "lavfi",
+      "-i",
+      fmt::format("color=black:s=160x120:r=30:d={},format=gray,geq='{}'", seconds, disc),
+      "-f",
+      "lavfi",
+      "-i",
+      fmt::format("aevalsrc='0.7*sin(2*PI*1000*t)*between(mod(t,1),0.5,0.6)':s=48000:d={}", seconds),
+      "-pix_fmt",
+      "yuv420p",
+      "-preset",
+      "veryfast",
+      "-crf",
+      "12",
+      "-g",
+      "20",
+      "-f",
+      "mp4"};
+  // Most tests want one, so each is made once for a build.
+  const std::string kept = fmt::format("{}/tests/clip-{:x}.mp4", SANDREEL_BUILD,
+                                       std::hash<std::string>()(fmt::to_string(fmt::join(recipe, " "))));
+  if (!std::filesystem::exists(kept)) {
+    const std::string draft = fmt::format("{}.{}", kept, getpid());
+    ffmpeg(recipe + Words{"file:" + draft});
+    std::filesystem::rename(draft, kept);
+  }
+  std::filesystem::copy_file(kept, path, std::filesystem::copy_options::overwrite_existing);
 }
 
 Words kinds_of(const Clip& clip, const Folder& folder) {
@@ -82,8 +109,10 @@ Words containers_of(const Clip& clip, const Folder& folder) {
       {"prores.mov", {"-c:v", "prores"}},
       {"frame%03d.png", {}}};
   Words paths;
+  Words call{"-i", clip.path};
   for (const auto& [name, arguments] : kinds)
-    ffmpeg(Words{"-i", clip.path} + arguments + Words{paths.emplace_back(folder / name)});
+    call = call + arguments + Words{paths.emplace_back(folder / name)};
+  ffmpeg(call);
   ffmpeg({"-ss", "1.5", "-i", folder / "a.mp4", "-c", "copy", paths.emplace_back(folder / "trimmed.mp4")});
   paths.push_back(joined(clip, folder / "joined.ts", clip.seconds / 2, "0"));
   paths.push_back(joined(clip, folder / "jump.ts", clip.seconds / 2, "5000"));

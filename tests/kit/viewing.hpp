@@ -64,6 +64,9 @@ class Viewing : public testing::Test {
   /// The sand in a band of the picture, by default the one that a clip's disc runs along.
   static Bright sand(int top = 260, int bottom = 460);
   static bool sand_appears();
+  static bool plays_past(const Clip& clip, double time) {
+    return sand_appears() && eventually([&] { return time_shown(clip) > time; });
+  }
   static double time_shown(const Clip& clip) { return clip.time_of(sand(390, 430).centre.x); }
   static bool shows_time(const Clip& clip, double time, double within = 0.3);
   static bool timeline_shows();
