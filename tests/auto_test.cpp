@@ -51,7 +51,7 @@ TEST_F(Auto, ASilhouetteIsKnownThroughItsFadesAndAShortScene) {
 
 TEST_F(Auto, ItSaysWhatItChoseAndTheUsersSettingsStillApply) {
   const std::string face = film("face.mp4", "[title]nullsink;[face]null");
-  for (const Words& preset : {Words{}, Words{"--preset", "Auto", "--dump", "-"}}) {
+  for (const Words& preset : {Words{}, Words{"--dump", "-"}, Words{"--preset", "Auto"}}) {
     const Outcome outcome = run_sandreel(Words{"render", face, "--duration", "0.1", "--particles", "3000",
                                                "--size", "160x120", "-o", out, "--force"} +
                                          preset);

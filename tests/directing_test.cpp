@@ -111,8 +111,8 @@ TEST_F(Render, AlphaIsRefusedWhereItCannotBeHeldAndAPlainMovIsH264) {
 
 TEST(Titles, TheWordsArePouredInAndAnySignIsJustText) {
   const auto dump_of = [](const Words& arguments) {
-    const Outcome outcome =
-        run_sandreel(Words{"render", "--particles", "6000", "--fps", "1", "--dump", "-"} + arguments);
+    const Outcome outcome = run_sandreel(
+        Words{"render", "--preset", "sand", "--particles", "6000", "--fps", "1", "--dump", "-"} + arguments);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return parse_dump(outcome.out);
   };

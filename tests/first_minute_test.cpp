@@ -2,7 +2,9 @@
 #include <csignal>
 #include <filesystem>
 
+#include "document/session.hpp"
 #include "kit/viewing.hpp"
+#include "store/presets.hpp"
 #include "support/text.hpp"
 
 namespace sandreel::test {
@@ -22,13 +24,13 @@ TEST_F(Viewing, LooksArePickedByPictureSwatchAndKeyAndHiddenControlsLeaveOnlyThe
   drag(kFourthPicture);
   EXPECT_THAT(copied_call(), HasSubstr("--preset lightbox"));
   xdotool({"key", "8", "Tab", "r", "z", "z", "0", "greater"});
-  EXPECT_THAT(copied_call(), HasSubstr("--preset sand"));
+  EXPECT_THAT(copied_call(), HasSubstr("--preset sand --set particles=4000"));
   EXPECT_TRUE(eventually([&] {
     press("ctrl+c");  // which would show a message
     return bright_part(Screen::photograph(0, 0, Screen::kSize)).fraction == 0;
   }));
   quit();
-  EXPECT_FALSE(std::filesystem::exists(screen.config("unsaved"))) << "a preset is not unsaved";
+  EXPECT_THAT(unsaved_shows(), testing::SizeIs(1)) << "the palette, and none of the presets";
 }
 
 TEST_F(Viewing, TheSizeTheVolumeAndAnUnsavedLookOutlastTheWindowAndTheLookIsOnlyOffered) {
@@ -36,10 +38,11 @@ TEST_F(Viewing, TheSizeTheVolumeAndAnUnsavedLookOutlastTheWindowAndTheLookIsOnly
   ASSERT_TRUE(eventually(timeline_shows));
   drag(kDampingValue);
   enter("123 /s");
+  ASSERT_TRUE(eventually([] { return !unsaved_shows().empty(); }));
   xdotool({"key", "9", "9", "getactivewindow", "windowsize", "1100", "640", "sleep", "0.3"});
-  EXPECT_THAT(quit_in_time(SIGTERM).err, HasSubstr("the unsaved look is kept"));
-  viewer = std::make_unique<Process>(
-      Words{"env", "-C", folder / "", SANDREEL_PROGRAM, "--ui-scale", "1", "--particles", "4000"});
+  EXPECT_THAT(quit_in_time(SIGTERM).err, HasSubstr("the unsaved show is kept"));
+  viewer = std::make_unique<Process>(Words{"env", "-C", folder / "", SANDREEL_PROGRAM, "--ui-scale", "1",
+                                           "--particles", "4000", "--text", "."});
   ASSERT_TRUE(eventually(timeline_shows));
   EXPECT_THAT(output_of({"xdotool", "getactivewindow", "getwindowgeometry"}), HasSubstr("1100x640"));
   press("9");
@@ -49,7 +52,58 @@ TEST_F(Viewing, TheSizeTheVolumeAndAnUnsavedLookOutlastTheWindowAndTheLookIsOnly
   EXPECT_THAT(copied_call(), testing::Not(HasSubstr("damping")));
   quit();
   EXPECT_THAT(read_file(screen.config("settings.toml")), HasSubstr("volume = 94"));
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(screen.config("unsaved")), {}), 1);
+  EXPECT_THAT(unsaved_shows(), testing::SizeIs(1));
+}
+
+TEST_F(Viewing, WhatWasOpenIsOfferedAndResumedAfterTheDisplayHasGone) {
+  const Clip clip(folder / "clip.mp4", 20);
+  EXPECT_THAT(run_sandreel({"--resume"}).err, HasSubstr("nothing to resume"));
+  start({"clip.mp4"});
+  ASSERT_TRUE(sand_appears());
+  xdotool({"key", "space", "Right", "Right", "c", "2"});
+  drag(kViewsTab);
+  drag(kContoursSwitch);
+  ASSERT_TRUE(eventually([] { return last_session().value_or(Session{}).views.contours; }));
+  const Params show = open_preset(unsaved_shows().at(0).string());
+  ASSERT_EQ(show.cues.list().size(), 1U);
+  screen.end();
+  viewer->wait();
+
+  screen.start();
+  for (const bool offered : {true, false}) {
+    start_with_no_count(offered ? Words{} : Words{"--resume"});
+    ASSERT_TRUE(eventually(timeline_shows));
+    if (offered) drag(kResumeButton);
+    ASSERT_TRUE(eventually([] { return window_name().starts_with("clip.mp4"); }));
+    press("space");
+    EXPECT_TRUE(eventually([&] { return time_shown(clip) > 9; }));
+    EXPECT_EQ(copied_show(), show);
+    quit();
+    EXPECT_TRUE(last_session().value_or(Session{}).views.contours);
+  }
+}
+
+TEST_F(Viewing, AShowThatCannotBeSavedKeepsTheWindowOpenUntilItHasAnotherPlace) {
+  std::filesystem::create_directories(screen.config(""));
+  write_file(screen.config("unsaved"), "a file, where the folder would be");
+  const auto kept = [&] {
+    return std::ranges::count_if(folder.names(),
+                                 [](const std::string& name) { return name.starts_with("unsaved"); });
+  };
+  start({});
+  ASSERT_TRUE(eventually(timeline_shows));
+  xdotool({"key", "c", "q"});
+  ASSERT_TRUE(says("your changes could not be saved"));
+  drag(kSaveThereButton);
+  expect_clean_exit();
+  EXPECT_EQ(kept(), 1);
+
+  start({});
+  ASSERT_TRUE(eventually(timeline_shows));
+  press("c");
+  ASSERT_TRUE(says("not being saved"));
+  EXPECT_THAT(quit_in_time(SIGTERM).err, HasSubstr("the unsaved show is kept in " + folder / "unsaved"));
+  EXPECT_EQ(kept(), 2);
 }
 
 TEST_F(Viewing, OpenAndSaveUseTheDesktopsDialogOrElseTheWindowsOwn) {

@@ -10,7 +10,8 @@ using testing::HasSubstr;
 
 TEST_F(Viewing, ThePanelSwitchesToTheGpuInMidPlayAndTheParticlesAreKept) {
   const Clip clip(folder / "clip.mp4", 20);
-  start({clip.path, "--loop", "--renderer", "gl", "--particles", "1000", "--dump", folder / "dump"});
+  start({clip.path, "--preset", "sand", "--loop", "--renderer", "gl", "--particles", "1000", "--dump",
+         folder / "dump"});
   ASSERT_TRUE(sand_appears());
   drag(kViewsTab);
   choose(kSolverChoice, 2);
@@ -33,7 +34,8 @@ TEST_F(Viewing, AShaderThatIsRefusedCostsOneLineAndTheSoundGoesOn) {
   const Outcome outcome = viewer->wait();
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err,
-              testing::MatchesRegex("sandreel: simulating on the CPU instead: [^\n]*shader[^\n]*\n"));
+              testing::MatchesRegex(
+                  "sandreel: chose[^\n]*\nsandreel: simulating on the CPU instead: [^\n]*shader[^\n]*\n"));
   EXPECT_EQ(onsets(speaker.out()).size(), 2U);
   EXPECT_THAT(read_file(folder / "stats"), HasSubstr(R"("solver": "cpu")"));
 }

@@ -32,10 +32,10 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   recordings.record_to(folder / "live.mp4", false);
   Exporter exporter(messages);
   BackgroundDump dump(folder / "dump", {});
-  Opener opener(messages, true);
+  Opener opener(messages);
   Playback playback(make_cpu_solver(1), options.params);
   exporter.start(options, open_video(open_media(clip.path)));
-  opener.open(clip.path, {}, options.params);
+  opener.open(clip.path, {}, options.params, true);
 
   using enum ControlAction;
   using enum PlayAction;
@@ -75,7 +75,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
       std::visit([&](auto action) { control_transport(action, command.second, playback, messages); },
                  command.first);
     }
-    if (states == 70) opener.open(clip.path, {}, options.params);
+    if (states == 70) opener.open(clip.path, {}, options.params, true);
     return states >= 150 && videos == 2 && !exporter.progress();
   })) << states
       << " states, at " << playback.transport().time

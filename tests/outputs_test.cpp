@@ -98,10 +98,10 @@ TEST(Names, APresetIsReplacedOnlyIfThatWasAskedFor) {
   const Folder folder;
   setenv("XDG_CONFIG_HOME", (folder / "").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
   const Params other = open_preset("ink");
-  save_preset("mine", {}, false);
-  EXPECT_THROW(save_preset("mine", other, false), Error);
+  save_preset(path_to_save_preset("mine"), {});
+  EXPECT_THROW(save_preset(path_to_save_preset("mine"), other), Error);
   EXPECT_EQ(open_preset("mine"), Params{});
-  save_preset("mine", other, true);
+  save_preset(path_to_save_preset("mine"), other, FileSet::anything());
   EXPECT_EQ(open_preset(preset_meant_by("Mine")), other);
 }
 

@@ -183,6 +183,12 @@ TEST(ParamsCommand, AppliesThePresetAndThenTheSettings) {
   EXPECT_EQ(parse_preset(outcome.out, "output"), expected);
 }
 
+TEST(ParamsCommand, ItHasTheDefaultLookOfEveryCommandAndWritesOneVersion) {
+  const std::string text = run_sandreel({"params"}).out;
+  EXPECT_EQ(parse_preset(text, "output"), load_preset("pour"));
+  EXPECT_THAT(text, HasSubstr("\nversion = 2\n"));
+}
+
 TEST(ParamsCommand, TheReferencePageHoldsItsOutput) {
   EXPECT_THAT(read_file(SANDREEL_SOURCE "/docs/parameters.md"),
               HasSubstr("```toml\n" + format_preset({}) + "```\n"));
@@ -205,6 +211,7 @@ TEST(CommandLine, AWrongCallGivesOneLineAndStatus2) {
       {{"params", "--preset", "snad"}, "boids, boids-classic"},
       {{"--particles", "90000000"}, "from 100 to 16000000"},
       {{"--particles", "100.000"}, "ambiguous"},
+      {{"--resume", "clip.mp4"}, "give no video"},
       {{"--size", "big"}, "960x720"},
       {{"--start", "1,5"}, "decimal comma"},
       {{"--renderer", "vulkan"}, "auto, gl or cpu"},

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "document/session.hpp"
 #include "kit/viewing.hpp"
 #include "params/show.hpp"
 #include "store/presets.hpp"
@@ -16,24 +17,19 @@ TEST_F(Viewing, ACueIsAddedChangedDraggedDeletedAndBroughtBack) {
   press("space");
   drag(kMiddleOfTrack);
   ASSERT_TRUE(shows_time(clip, 10, 1));
-  const auto cues = [&] {
-    const std::string call = copied_call();
-    const std::size_t file = call.find("--preset /");
-    return file == std::string::npos ? Cues()
-                                     : open_preset(call.substr(file + 9, call.find(".toml") - file - 4)).cues;
-  };
+  const auto cues = [&] { return copied_show().cues; };
   press("c");
   press("g");
   const Cues added = cues();
   ASSERT_EQ(added.list().size(), 1U);
   EXPECT_NEAR(added.list()[0].at, 10, 1);
   EXPECT_EQ(added.list()[0].values, (std::map<int, ParamValue>{{row_of(find_param("hold")), 0.0}}));
-  const glm::ivec2 mark = kMiddleOfTrack - glm::ivec2(0, 10);
-  drag(mark, -150);
+  const glm::ivec2 cue = kMiddleOfTrack - glm::ivec2(0, 10);
+  drag(cue, -150);
   EXPECT_TRUE(eventually([&] { return cues().between(4, 6).size() == 1; }));
-  drag(mark - glm::ivec2(150, 0));
+  drag(cue - glm::ivec2(150, 0));
   sleep_seconds(0.3);
-  drag(mark - glm::ivec2(150, 35));
+  drag(cue - glm::ivec2(150, 35));
   EXPECT_TRUE(eventually([&] { return cues().empty(); }));
   press("ctrl+z");
   press("ctrl+z");
@@ -47,12 +43,14 @@ TEST_F(Viewing, ATakeOfTheCameraAndAStrokeSurvivesACrash) {
   press("w");
   drag({200, 300}, 300);
   xdotool({"click", "--repeat", "2", "4"});
-  ASSERT_TRUE(says("the take is being saved to"));
-  sleep_seconds(2);
+  ASSERT_TRUE(eventually([] {
+    return !unsaved_shows().empty() &&
+           params_at(open_preset(unsaved_shows().front().string()), 20).zoom > 1.5;
+  }));
   viewer->signal(SIGKILL);
   viewer->wait();
-  const Params show =
-      open_preset(std::filesystem::directory_iterator(screen.config("shows"))->path().string());
+
+  const Params show = open_preset(last_session().value().look.preset);
   EXPECT_EQ(show.zoom, 1);
   EXPECT_NEAR(params_at(show, 20).zoom, 1.5625, 0.01);
   std::vector<ToolEvent> stroke;

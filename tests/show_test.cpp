@@ -7,7 +7,7 @@
 #include "kit/properties.hpp"
 #include "kit/show.hpp"
 #include "params/colours.hpp"
-#include "params/take_writer.hpp"
+#include "params/take.hpp"
 #include "support/error.hpp"
 
 namespace sandreel::test {
@@ -97,10 +97,9 @@ TEST(Cues, AChangeAtAnyTimeIsWhatIsThenInEffect) {
     const double time = pick(0, 6000) / 1000.0;
     const ParamSpec& spec = param_table()[pick(0, count_of(param_table()) - 1)];
     Params wanted = settled_at(show, time);
+    const Params before = wanted;
     set_within(spec, wanted, pick(0, 100) / 100.0);
-    set_at(show, time, spec, wanted);
-    for (const auto& [leader, companion] : companion_rows())
-      set_at(show, time, param_table()[companion], wanted);
+    set_at(show, time, changes_between(before, wanted));
     wanted.cues = show.cues;
     RC_ASSERT(settled_at(show, time) == wanted);
   });
@@ -153,16 +152,25 @@ TEST(Cues, TheyActOnTheirFrameAndTheParticlesCarryOn) {
 
 /// Drags gravity along a curve, as a hand would, with a picture every 7 ms.
 void perform(Params& show, double from, double to, const std::function<float(double)>& gravity) {
-  TakeWriter writer;
+  Take take(show.cues, from);
   for (int tick = 0; from + 0.007 * tick < to; ++tick) {
     const double time = from + 0.007 * tick;
-    writer.advance(show.cues, time);
-    const Params before = settled_at(show, time);
-    Params after = before;
-    after.gravity = gravity(time);
-    writer.write(show.cues, before, after);
+    take.advance(show.cues, time);
+    if (settled_at(take.over(show), time).gravity != gravity(time))
+      take.write(show.cues, {{row_of(find_param("gravity")), gravity(time)}});
   }
-  writer.finish(show.cues);
+  show.cues = take.merged_into(show.cues);
+}
+
+TEST(Takes, APlacedCueTakesOverFromAValueThatIsHeldAndIsNeverChanged) {
+  const Params show = show_of("[[cue]]\nat = 2\ngravity = 9");
+  Take take(show.cues, 1);
+  take.write(show.cues, {{row_of(find_param("gravity")), 1.0}});
+  take.advance(show.cues, 1.9);
+  EXPECT_EQ(params_at(take.over(show), 1.9).gravity, 1);
+  take.advance(show.cues, 2.1);
+  EXPECT_EQ(params_at(take.over(show), 2.1).gravity, 9);
+  EXPECT_EQ(take.merged_into(show.cues).list().back(), show.cues.list().back());
 }
 
 TEST(Takes, AMoveIsReplayedWithinAFrameAndALaterTakeReplacesOnlyItsOwnStretch) {
@@ -177,14 +185,13 @@ TEST(Takes, AMoveIsReplayedWithinAFrameAndALaterTakeReplacesOnlyItsOwnStretch) {
   EXPECT_EQ(params_at(show, 2.5).zoom, 2);
 }
 
-TEST(Takes, AStrokeIsThinnedAndIsLetGoAtAJump) {
-  Cues cues;
-  TakeWriter writer;
+TEST(Takes, AStrokeIsThinnedAndIsLetGoAtTheEnd) {
+  Take take({}, 5);
   for (int tick = 0; tick < 1000; ++tick) {
-    writer.advance(cues, 5 + tick / 1000.0);
-    writer.write(cues, {Tool::kPlough, {to_float(tick) / 1000, 0.5F}});
+    take.advance({}, 5 + tick / 1000.0);
+    take.write({Tool::kPlough, {to_float(tick) / 1000, 0.5F}});
   }
-  writer.advance(cues, 0);
+  const Cues cues = take.merged_into({});
   EXPECT_THAT(cues.list().size(), testing::AllOf(testing::Gt(25U), testing::Lt(70U)));
   for (const Cue& cue : cues.list())
     EXPECT_NEAR(cue.tool.value_or(ToolEvent{}).position.x, cue.at - 5, 0.002);
@@ -194,18 +201,21 @@ TEST(Takes, AStrokeIsThinnedAndIsLetGoAtAJump) {
 TEST(Takes, AStrokeThatIsCutShortByALaterTakeStillEnds) {
   Cues cues;
   for (const double start : {1, 2}) {
-    TakeWriter writer;
+    Take take(cues, start);
     for (int tick = 0; tick < 40; ++tick) {
-      writer.advance(cues, start + tick / 20.0);
-      writer.write(cues, {Tool::kPlough, {0.5F, 0.5F}});
+      take.advance(cues, start + tick / 20.0);
+      take.write({Tool::kPlough, {0.5F, 0.5F}});
     }
-    writer.finish(cues);
+    Params show;
+    show.cues = cues;
+    EXPECT_FALSE(take.over(show).cues.plays_tool({.tool = ToolEvent{Tool::kPlough}})) << "meanwhile";
+    cues = take.merged_into(cues);
   }
-  EXPECT_TRUE(holds_tool_at(cues, 3.5));
+  EXPECT_NE(stroke_at(cues, 3.5), nullptr);
   const Cues first = cues.edited(
       [](std::vector<Cue>& all) { std::erase_if(all, [](const Cue& cue) { return cue.take == 2; }); });
-  EXPECT_TRUE(holds_tool_at(first, 1.9));
-  EXPECT_FALSE(holds_tool_at(first, 2.1));
+  EXPECT_NE(stroke_at(first, 1.9), nullptr);
+  EXPECT_EQ(stroke_at(first, 2.1), nullptr);
 }
 
 class Scheduling : public testing::Test {

@@ -53,8 +53,8 @@ TEST_F(Settings, AFileOfVersion1OpensWholeAndKeepsWhatIsNotKnown) {
   EXPECT_TRUE(messages.visible().empty());
 }
 
-// sandreel 0.2.0 wrote the files in this folder. Every parameter in them differs from its default.
-const std::string kReleased = SANDREEL_SOURCE "/tests/fixtures/0.2.0/";
+// The first release wrote the files in this folder. Every parameter in them differs from its default.
+const std::string kReleased = SANDREEL_SOURCE "/tests/fixtures/41c18fa/";
 
 TEST_F(Settings, ThoseOfTheFirstReleaseOpenWhole) {
   write_file(file, read_file(kReleased + "settings.toml"));
@@ -77,25 +77,45 @@ TEST(StoredLooks, ThoseOfTheFirstReleaseOpenWhole) {
   }
 }
 
-TEST(StoredLooks, AShowOfVersion2OpensWhole) {
-  const std::string path = SANDREEL_SOURCE "/tests/fixtures/show-2.toml";
-  const std::string opened = format_values(open_preset(path));
+/// Each line that is no comment is in what `opened` is written as, and those of the cues are in their order.
+void expect_whole(const std::string& path, const Params& opened) {
+  const std::string text = format_values(opened);
   std::istringstream lines(read_file(path));
   std::size_t at = 0;
   for (std::string line; std::getline(lines, line);) {
-    at = opened.find(line + "\n", at);
+    if (line.starts_with('#')) continue;
+    at = text.find(line + "\n", at);
     ASSERT_NE(at, std::string::npos) << line;
-    if (at < opened.find("[[cue]]")) at = 0;  // the parameters may come in any order
+    if (at < text.find("[[cue]]")) at = 0;
   }
-  EXPECT_EQ(open_preset(path).cues.list().size(), 12U);
 }
 
-TEST_F(Settings, APresetThatWasSavedUnderANameNowBuiltInStillOpens) {
-  const std::filesystem::path path = saved_preset_path("pour").value_or("");
-  std::filesystem::create_directories(path.parent_path());
-  std::ofstream(path) << "version = 1\nparticles = 1234\n";
-  EXPECT_EQ(open_preset("pour").particles, 1234);
-  EXPECT_EQ(saved_preset_names(), Words{"pour"});
+TEST_F(Settings, ThoseOfTheSecondReleaseAndItsShowsOpenWhole) {
+  const std::string released = SANDREEL_SOURCE "/tests/fixtures/6497f42/";
+  for (const char* name : {"show.toml", "show.mp4", "show.png"}) {
+    SCOPED_TRACE(name);
+    const Params show = open_preset(released + name);
+    expect_whole(released + "show.toml", show);
+    EXPECT_EQ(show.cues.list().size(), 12U);
+    EXPECT_EQ(std::ranges::count(show.cues.list(), 1, &Cue::take), 9);
+  }
+  const std::string every_key = SANDREEL_SOURCE "/tests/fixtures/show-2.toml";
+  expect_whole(every_key, open_preset(every_key));
+
+  write_file(file, read_file(released + "settings.toml"));
+  const UserSettings settings(messages);
+  EXPECT_THAT(stored(), ElementsAre("/tmp/films/東方 it's.mp4"));
+  EXPECT_EQ(settings.window(), (Size{880, 480}));
+  EXPECT_EQ(settings.volume(), 96);
+}
+
+TEST_F(Settings, ASavedPresetWinsOverABuiltInOneButNotWithinAFile) {
+  for (const char* name : {"pour", "sand"}) {
+    write_file(preset_folder() / fmt::format("{}.toml", name), "version = 1\nparticles = 1234\n");
+    EXPECT_EQ(open_preset(name).particles, 1234);
+  }
+  EXPECT_EQ(saved_preset_names(), (Words{"pour", "sand"}));
+  EXPECT_EQ(parse_preset("preset = 'pour'", "file"), load_preset("pour"));
   RenderOptions options;
   options.params = load_preset("pour");
   EXPECT_THAT(render_call(options), testing::Not(testing::HasSubstr("--preset pour ")));
@@ -131,19 +151,6 @@ TEST_F(Settings, TheWindowAndTheVolumeAreAddedToAFileOfVersion1AndOddOnesAreIgno
   EXPECT_EQ(second.window(), (Size{800, 600}));
   EXPECT_EQ(second.volume(), 30);
   EXPECT_THAT(stored(), testing::SizeIs(2));
-}
-
-TEST_F(Settings, NoUnsavedLookReplacesAnotherAndNothingElseIsDroppedAsOne) {
-  const Params show = load_preset(std::string(kDemoShow));
-  const std::filesystem::path older = keep_unsaved(load_preset("ink"));
-  const std::filesystem::path newer = keep_unsaved(show);
-  EXPECT_THAT(unsaved_looks(), ElementsAre(newer, older));
-  EXPECT_TRUE(open_preset(newer) == show);
-  const std::filesystem::path saved = save_preset("mine", show, false);
-  drop_unsaved(saved);
-  drop_unsaved(newer);
-  EXPECT_TRUE(std::filesystem::exists(saved));
-  EXPECT_THAT(unsaved_looks(), ElementsAre(older));
 }
 
 TEST(Panel, EveryBuiltInPresetIsListedOnceWithItsPicture) {

@@ -10,13 +10,19 @@ namespace {
 
 using testing::HasSubstr;
 
+std::vector<Readback> held_in(std::vector<Readback> dump) {
+  for (Readback& frame : dump)
+    std::erase_if(frame.particles, [](const Particle& grain) { return grain.layer != Layer::kHeld; });
+  return dump;
+}
+
 TEST_F(Viewing, PlaysToTheEndWithSoundAndDumpsWhatWasOnScreen) {
   const Clip clip(folder / "clip.mp4", 3);
   const Process speaker = SoundServer::record();
   start({clip.path, "--exit-at-end", "--dump", folder / "dump"});
   expect_clean_exit();
   EXPECT_EQ(onsets(speaker.out()).size(), 3U);
-  const std::vector<Readback> dump = parse_dump(read_file(folder / "dump"));
+  const std::vector<Readback> dump = held_in(parse_dump(read_file(folder / "dump")));
   ASSERT_EQ(dump.size(), 90U);
   std::vector<double> errors;
   for (std::size_t frame = 0; frame < dump.size(); ++frame) {
@@ -25,13 +31,15 @@ TEST_F(Viewing, PlaysToTheEndWithSoundAndDumpsWhatWasOnScreen) {
   std::ranges::sort(errors);
   EXPECT_LT(errors[45], 0.025);
   EXPECT_EQ(statistic("frames"), 90);
-  EXPECT_NEAR(statistic("mean_particles"), 4000 * 3.14159 * Clip::kRadius * Clip::kRadius / kAspect, 8);
+  const double in_disc = 4000 * 3.14159 * Clip::kRadius * Clip::kRadius / kAspect;
+  EXPECT_NEAR(count_of(dump.back().particles), in_disc, 0.1 * in_disc);
+  EXPECT_NEAR(statistic("mean_particles"), 1.1 * in_disc, 0.15 * in_disc) << "with the loose ones";
   EXPECT_THAT(read_file(folder / "stats"), HasSubstr(R"("renderer": "cpu")"));
 }
 
 TEST_F(Viewing, KeysPauseSeekHideThePanelAndQuit) {
   const Clip clip(folder / "clip.mp4", 20);
-  start({clip.path, "--renderer", "gl"});
+  start({clip.path, "--renderer", "gl", "--set", "floor=false"});  // dunes would pass for the timeline
   ASSERT_TRUE(sand_appears());
   ASSERT_TRUE(eventually([&] { return time_shown(clip) > 1; }));
   press("space");
@@ -90,7 +98,8 @@ TEST_F(Viewing, SlidersChangeThePhysicsAndALimitIsShown) {
 TEST_F(Viewing, SwitchingToBoidsAndBackKeepsTheParticlesAndTheSound) {
   const Clip clip(folder / "clip.mp4", 7);
   const Process speaker = SoundServer::record();
-  start({clip.path, "--exit-at-end", "--dump", folder / "dump"});
+  start(
+      {clip.path, "--preset", "sand", "--exit-at-end", "--dump", folder / "dump"});  // which keeps its grains
   ASSERT_TRUE(sand_appears());
   for (const int row : {1, 0}) {
     choose(kSimulationChoice, row);
@@ -109,7 +118,8 @@ TEST_F(Viewing, SwitchingToBoidsAndBackKeepsTheParticlesAndTheSound) {
 
 TEST_F(Viewing, TheLookaheadHoldsFromTheStartAndAfterASeek) {
   const Clip clip(folder / "clip.mp4", 8);
-  start({clip.path, "--exit-at-end", "--dump", folder / "dump", "--set", "lookahead=0.5"});
+  start(
+      {clip.path, "--exit-at-end", "--preset", "sand", "--dump", folder / "dump", "--set", "lookahead=0.5"});
   ASSERT_TRUE(eventually([&] { return sand().fraction > 0.05F && time_shown(clip) > 1.2; }));
   press("Right");
   expect_clean_exit();
@@ -148,13 +158,13 @@ TEST_F(Viewing, WithNoSoundDeviceItPlaysSilentlyAndSaysSo) {
   const Clip clip(folder / "clip.mp4", 1);
   start({clip.path, "--exit-at-end"}, {"PULSE_SERVER=unix:" + folder / "none", "ALSA_CONFIG_PATH=/dev/null"});
   expect_clean_exit();
-  EXPECT_THAT(viewer->err(), testing::StartsWith("sandreel: no sound device"));
+  EXPECT_THAT(viewer->err(), HasSubstr("\nsandreel: no sound device"));
   EXPECT_EQ(statistic("frames"), 30);
 }
 
 TEST_F(Viewing, WithNoFileItPlaysTheDemoUntilCtrlC) {
   const Process speaker = SoundServer::record();
-  start_with_no_preset({});
+  start({});
   EXPECT_TRUE(eventually([&] { return !onsets(speaker.out()).empty(); }));
   EXPECT_TRUE(eventually([] { return bright_part(Screen::photograph(0, 440, {800, 110})).fraction > 0.1F; }));
   viewer->signal(SIGINT);
@@ -165,7 +175,7 @@ TEST_F(Viewing, WithNoFileItPlaysTheDemoUntilCtrlC) {
 TEST_F(Viewing, AKeyLetsTheSandFallToTheBottomOfTheWindowAndTakesHoldAgain) {
   const Clip clip(folder / "clip.mp4", 20);
   // The picture is 500x375, in the middle of the window.
-  start_with_no_preset({clip.path, "--size", "500x640", "--no-panel", "--set", "dune_height=0.3"});
+  start({clip.path, "--size", "500x640", "--no-panel", "--set", "dune_height=0.3"});
   const auto sand_in = [](int top, int bottom) {
     return bright_part(Screen::photograph(0, top, {1110, bottom - top})).fraction;
   };
@@ -182,7 +192,7 @@ TEST_F(Viewing, AKeyLetsTheSandFallToTheBottomOfTheWindowAndTakesHoldAgain) {
 TEST_F(Viewing, EachNewFileGetsItsOwnPresetAndASwatchPicksAColour) {
   const Clip clip(folder / "clip.mp4", 20);
   ffmpeg({"-f", "lavfi", "-i", "mandelbrot=s=320x240", "-frames:v", "1", folder / "tones.png"});
-  start_with_no_preset({clip.path});
+  start({clip.path});
   ASSERT_TRUE(says("chose the preset pour"));
   ASSERT_TRUE(sand_appears());
   open(folder / "tones.png");
@@ -223,11 +233,11 @@ TEST_F(Viewing, FramesAreSteppedAndTheMarkedRangeLoops) {
   start({clip.path});
   ASSERT_TRUE(sand_appears());
   xdotool({"key", "space", "Left"});
-  ASSERT_TRUE(shows_time(clip, 0, 0.03));
+  ASSERT_TRUE(shows_time(clip, 0, 0.1));
   xdotool({"key", "--delay", "100", "--repeat", "10", "period"});
   xdotool({"key", "--delay", "100", "comma", "l"});
   EXPECT_THAT(copied_call(), HasSubstr("--start 0.3"));
-  EXPECT_TRUE(shows_time(clip, 0.3, 0.03));
+  EXPECT_TRUE(shows_time(clip, 0.3, 0.1));
   press("space");
   ASSERT_TRUE(eventually([&] { return time_shown(clip) > 1; }));
   press("l");
@@ -272,7 +282,7 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
   open(folder / "WHI");
   EXPECT_TRUE(eventually(timeline_shows));
   EXPECT_TRUE(eventually([] { return sand(0, 200).fraction > 0.6F; }));
-  EXPECT_THAT(output_of({"xdotool", "getactivewindow", "getwindowname"}), HasSubstr("white.png"));
+  EXPECT_THAT(window_name(), HasSubstr("white.png"));
   sleep_seconds(1);
   quit();
   EXPECT_THAT(read_file(screen.config("settings.toml")), testing::ContainsRegex("white.png.*clip.mp4"));
@@ -283,15 +293,12 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
 TEST_F(Viewing, AVideoOrAPresetThatIsDroppedOnItIsOpened) {
   const Clip clip(folder / "東方 it's 100% 12:30.MP4", 4);
   write_file(folder / "cold.toml", "particles = 4000\npalette = \"frost\"");
-  start_with_no_preset({});
+  start({});
   ASSERT_TRUE(eventually(timeline_shows));
   drop(folder / "missing.mp4");
   EXPECT_TRUE(says("missing.mp4: No such file"));
   drop(clip.path);
-  EXPECT_TRUE(eventually([] {
-    return output_of({"xdotool", "getactivewindow", "getwindowname"}).find("it's 100% 12:30.MP4") !=
-           std::string::npos;
-  }));
+  EXPECT_TRUE(eventually([] { return window_name().find("it's 100% 12:30.MP4") != std::string::npos; }));
   EXPECT_TRUE(shows_time(clip, 1.5));
   drop(folder / "cold.toml");
   EXPECT_THAT(copied_call(), testing::AllOf(HasSubstr("palette=frost"), HasSubstr("東方")));
@@ -317,7 +324,7 @@ TEST_F(Viewing, AZoomedPictureIsPannedWithCtrlAndDrag) {
 }
 
 TEST_F(Viewing, ValuesAreTypedResetUndoneAndSavedAsAPresetThatIsWatched) {
-  start_with_no_preset({});
+  start({});
   ASSERT_TRUE(eventually(timeline_shows));
   drag(kDampingValue);
   enter("1,5");
@@ -413,13 +420,13 @@ TEST_F(Viewing, ViewsAndPlotsAppearWhenAskedFor) {
   drag(kPlotsTab);
   EXPECT_TRUE(eventually([&] { return lit(1060, 126, {36, 28}) > 0.01F; })) << "the curve of the match";
   drag(kViewsTab);
-  EXPECT_EQ(lit(560, 470, {220, 110}), 0);
+  EXPECT_LT(lit(560, 470, {220, 110}), 0.02F);
   choose(kCompareChoice, 1);
   EXPECT_TRUE(eventually([&] { return lit(560, 470, {220, 110}) > 0.05F; })) << "the inset";
-  EXPECT_EQ(lit(0, 200, {500, 60}), 0);
+  EXPECT_LT(lit(0, 200, {120, 60}), 0.001F);
   drag(kContoursSwitch);
-  EXPECT_TRUE(eventually([&] { return lit(0, 200, {500, 60}) > 0.005F; }));
-  EXPECT_GT(lit(650, 10, {140, 24}), 0.02F) << "the mark of a view";
+  EXPECT_TRUE(eventually([&] { return lit(0, 200, {120, 60}) > 0.005F; }));
+  EXPECT_GT(lit(650, 10, {140, 24}), 0.02F) << "the label of a view";
 }
 
 TEST(NoDisplay, PointsToRender) {

@@ -8,10 +8,10 @@
 #include "app/commands.hpp"
 #include "app/flag_values.hpp"
 #include "params/preset.hpp"
-#include "params/show.hpp"
 #include "platform/input_names.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
+#include "support/messages.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
 #include "ui/keys.hpp"
@@ -21,11 +21,9 @@ namespace {
 
 constexpr int kMaxBenchGrains = 20000000;
 
-/// The flags that are combined once all are known. Those that set parameters apply in this order, whatever
-/// their order on the command line.
+/// The flags that are combined once all are known.
 struct ParamFlags {
-  std::optional<std::string> preset;
-  std::vector<std::string> settings;
+  PresetChoice look;
   std::optional<std::string> particles;
   std::optional<std::string> text;
   std::optional<std::string> font;
@@ -52,10 +50,10 @@ std::string as_is(const std::string& text) { return text; }
 void add_param_flags(CLI::App& app, ParamFlags& flags) {
   const std::string presets = fmt::format(
       "auto, {}, a saved preset, a TOML file or a film that sandreel made. The default is auto, which picks "
-      "one of the next two by the footage; for params and with --dump it is {}",
-      fmt::join(preset_names(), ", "), kBasePreset);
-  add_value(app, "--preset", "NAME|FILE", flags.preset, preset_meant_by, presets.c_str());
-  app.add_option("--set", flags.settings, "Set a parameter; 'sandreel params' lists them")
+      "one of the next two by the footage",
+      fmt::join(preset_names(), ", "));
+  add_value(app, "--preset", "NAME|FILE", flags.look.preset, preset_meant_by, presets.c_str());
+  app.add_option("--set", flags.look.settings, "Set a parameter; 'sandreel params' lists them")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
   add_value(app, "--particles", "N", flags.particles, as_is, "The same as --set particles=N");
@@ -105,19 +103,22 @@ void add_videos(CLI::App& app, PlayOptions& options) {
   add_value(app, "VIDEO", "...", options.video, without_file_scheme,
             "Files, folders, links, a camera, or - for standard input; without one, the built-in demo");
   app.allow_extras()->callback([&app, &options] {
-    if (options.video) options.names.push_back(*options.video);
+    std::vector<std::filesystem::path>& names = options.source.names;
+    if (options.video) names.push_back(*options.video);
     bool options_ended = false;
     for (const std::string& word : app.remaining()) {
       if (word == "--" && !std::exchange(options_ended, true)) continue;
       if (word.empty() || (!options_ended && word.size() > 1 && word.starts_with('-')))
         throw CLI::ExtrasError(std::vector<std::string>{word});
-      options.names.push_back(without_file_scheme(word));
+      names.push_back(without_file_scheme(word));
     }
   });
 }
 
 void add_play_flags(CLI::App& app, PlayOptions& options) {
   add_videos(app, options);
+  app.add_flag("--resume", options.resume,
+               "Open what was last open: the source, its position, the show and the views");
   app.add_flag("--fullscreen", options.fullscreen, "Start in fullscreen");
   app.add_flag("--no-panel", options.no_panel, "Start with the panel and the timeline hidden");
   app.add_flag("--loop", options.loop, "Start again at the end");
@@ -172,54 +173,39 @@ void add_bench_flags(CLI::App& app, BenchOptions& options) {
   app.add_flag("--json", options.json, "Print the result as JSON");
 }
 
-Params with_settings(Params params, const ParamFlags& flags) {
-  const int own_count = params.particles;
-  for (const std::string_view setting : flags.settings) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string_view::npos)
-      throw UsageError(fmt::format("--set needs KEY=VALUE, not '{}'", setting));
-    set_param(params, trim(setting.substr(0, equals)), setting.substr(equals + 1));
-  }
-  if (flags.particles) set_param(params, "particles", *flags.particles);
-  // The counts in a show's cues keep their proportions.
-  const int count = std::exchange(params.particles, own_count);
-  scale_count(params, static_cast<double>(count) / own_count);
-  params.particles = count;
-  return params;
+void set_look(PresetChoice look, RunOptions& options) {
+  options.preset = look.open();
+  options.params = look.applied_to(options.preset.params);
+  options.look = std::move(look);
 }
 
-bool names(const ParamFlags& flags, std::string_view name) {
-  const ParamSpec& spec = find_param(name);
-  Params other;
-  spec.set(other, spec.get(other) + 1);
-  return spec.same(with_settings(other, flags), with_settings({}, flags));
-}
-
-/// A saved preset or a file that has this name is older than the choice, and wins.
-bool is_automatic(const ParamFlags& flags, bool for_scripts) {
-  if (!flags.preset) return !for_scripts;
-  std::error_code ignored;
-  return plain_word(*flags.preset) == kAutoPreset &&
-         !std::filesystem::is_regular_file(preset_file(*flags.preset).value_or(""), ignored);
-}
-
-/// Returns the parameters of the preset alone.
-Params apply_flags(const ParamFlags& flags, bool for_scripts, RunOptions& options) {
-  const auto built_in = [](std::string_view name) { return load_preset(std::string(name)); };
-  Params preset = built_in(kSilhouettePreset);
-  if (is_automatic(flags, for_scripts)) {
-    options.automatic = {with_settings(preset, flags), with_settings(built_in(kTonePreset), flags)};
-  } else {
-    preset = open_preset(flags.preset.value_or(std::string(kBasePreset)));
-  }
-  options.params = with_settings(preset, flags);
+/// The preset comes first, then --set and then --particles, whatever their order on the command line.
+void apply_flags(ParamFlags flags, RunOptions& options) {
+  if (flags.particles) flags.look.settings.push_back("particles=" + *flags.particles);
+  set_look(flags.look, options);
   if (flags.text && options.video)
     throw UsageError("--text is in place of a video, so give only one of them");
   if (flags.font && !flags.text) throw UsageError("--font needs --text");
   if (flags.text) options.title = {*flags.text, flags.font.value_or("")};
-  const bool stored = !options.automatic && preset_file(flags.preset.value_or(std::string(kBasePreset)));
-  options.pours_stills = (options.automatic || flags.text) && !stored && !names(flags, "opening");
-  return preset;
+}
+
+/// Takes what was last open. A preset of the call's own replaces its look, and settings go over that.
+void resume(PlayOptions& options) {
+  if (!options.source.demo() || options.start > 0 || options.duration)
+    throw UsageError("--resume opens the last source at its last position, so give no video, text or range");
+  const std::optional<Session> stored = last_session();
+  if (!stored) throw Error("there is nothing to resume, as no window has had anything open");
+  Session last = *stored;
+  options.source = last.source;
+  options.position = last.position;
+  options.views = last.views;
+  if (!options.look.preset.empty()) return;
+  std::ranges::copy(options.look.settings, std::back_inserter(last.look.settings));
+  try {
+    set_look(last.look, options);
+  } catch (const Error& problem) {
+    print_message(fmt::format("the last look cannot be opened: {}", problem.what()));
+  }
 }
 
 /// `words` begin with the command's name. Returns false if they asked for help or the version.
@@ -255,10 +241,11 @@ std::optional<Options> parse_play(std::span<const char* const> words) {
   add_play_flags(app, options);
   if (!parse(app, words)) return std::nullopt;
   check_film_flags(options, options.record);
-  options.preset_params = apply_flags(flags, options.dump.has_value(), options);
-  options.preset = flags.preset.value_or(std::string(kBasePreset));
-  options.automatic_count = options.automatic && !flags.preset && !names(flags, "particles");
-  if (!options.automatic) options.preset_file = preset_file(options.preset);
+  apply_flags(flags, options);
+  options.source.title = options.title;
+  options.source.choices = {options.tracks, options.mirror, options.start, options.duration};
+  if (options.resume) resume(options);
+  options.source.choices.ends_stills = options.exit_at_end;
   return options;
 }
 
@@ -276,7 +263,7 @@ std::optional<Options> parse_render(std::span<const char* const> words) {
     throw UsageError("--target-size needs -o with a video file or a GIF");
   check_film_flags(options, options.output);
   check_alpha(options);
-  apply_flags(flags, options.dump.has_value(), options);
+  apply_flags(flags, options);
   return options;
 }
 
@@ -287,7 +274,7 @@ std::optional<Options> parse_params(std::span<const char* const> words) {
   add_param_flags(app, flags);
   if (!parse(app, words)) return std::nullopt;
   RunOptions options;
-  apply_flags(flags, true, options);
+  apply_flags(flags, options);
   return options.params;
 }
 

@@ -78,8 +78,9 @@ void Progress::clear() {
 void render(RenderOptions options) {
   const Video video = open_input(options);
   options.replaceable = check_outputs(options, options.output);
-  if (options.automatic) choose_preset(options, video);
-  if (options.pours_stills && video.still && options.params.opening == Opening::kFormed)
+  choose_preset(options, video);
+  if (video.still && options.look.pours_in(options.title.has_value()) &&
+      options.params.opening == Opening::kFormed)
     options.params.opening = Opening::kPour;
   const ThreadLimit threads(options.threads.value_or(available_cores()));
   Progress progress;

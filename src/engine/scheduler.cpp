@@ -31,7 +31,7 @@ void Scheduler::set_params(const Params& show) {
     const auto [least, most] = range_in(show, "pan_y");
     pans_ = {least, most};
   }
-  if (cue_holds_tool_ && show.cues != show_.cues && !holds_tool_at(show.cues, tools_cued_until_))
+  if (cue_holds_tool_ && show.cues != show_.cues && stroke_at(show.cues, tools_cued_until_) == nullptr)
     release_cued_tool();
   show_ = show;
   params_ = params_at(show_, time_);
@@ -119,9 +119,9 @@ StepInput Scheduler::advance_to(double time, float effort) {
 
 void Scheduler::add_cued_tools(StepInput& input) {
   for (const Cue& cue : show_.cues.between(tools_cued_until_, input.end_time)) {
-    if (!cue.tool) continue;
+    if (!show_.cues.plays_tool(cue)) continue;
     input.tool_events.emplace_back(*cue.tool).time = cue.at;
-    if (cue.tool->tool != Tool::kBlast) cue_holds_tool_ = cue.tool->tool != Tool::kNone;
+    if (is_stroke(cue)) cue_holds_tool_ = cue.tool->tool != Tool::kNone;
   }
   tools_cued_until_ = std::max(tools_cued_until_, input.end_time);
 }

@@ -5,7 +5,6 @@
 #include "field/exposure.hpp"
 #include "libav/feed.hpp"
 #include "media/samples.hpp"
-#include "params/preset.hpp"
 
 namespace sandreel {
 
@@ -24,15 +23,6 @@ std::optional<Footage> footage_of(const Video& video, double patience) {
   }
   // Titles can be read on a lightbox, but a face is lost in a pour.
   return 2 * many_tones > two_tones ? Footage::kTones : Footage::kSilhouettes;
-}
-
-std::string preset_for(Footage footage) {
-  return std::string(footage == Footage::kTones ? kTonePreset : kSilhouettePreset);
-}
-
-std::string describe_choice(Footage footage) {
-  return fmt::format("chose the preset {}, as this is {}", preset_for(footage),
-                     footage == Footage::kTones ? "ordinary footage" : "a silhouette");
 }
 
 }  // namespace sandreel

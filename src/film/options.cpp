@@ -71,12 +71,12 @@ Video open_input(const RunOptions& options) {
   return video;
 }
 
-std::string choose_preset(RunOptions& options, const Video& video) {
-  const std::optional<Footage> found = footage_of(video);
-  if (found && !quit_requested()) print_message(describe_choice(*found));
-  const Footage footage = found.value_or(Footage::kSilhouettes);
-  if (options.automatic) options.params = options.automatic->params_for(footage);
-  return preset_for(footage);
+void choose_preset(RunOptions& options, const Video& video) {
+  const std::optional<Footage> footage = options.look.automatic() ? footage_of(video) : std::nullopt;
+  if (!footage) return;
+  if (!quit_requested()) print_message(describe_choice(*footage));
+  options.preset = options.look.open(*footage);
+  options.params = options.look.applied_to(options.preset.params);
 }
 
 FileSet check_outputs(const RunOptions& options, const std::optional<std::filesystem::path>& film,

@@ -30,9 +30,9 @@ struct RunOptions {
   std::optional<Title> title;                  ///< In place of a video.
   Tracks tracks;
   std::optional<bool> mirror;  ///< By default, only a camera is mirrored.
+  PresetChoice look;
+  Preset preset;  ///< What that opens as, and the next is with its settings. `choose_preset` may change both.
   Params params;
-  std::optional<AutoPreset> automatic;  ///< If so, `params` are to be replaced when the video is known.
-  bool pours_stills = false;            ///< Nothing has named an opening, so a still picture may have one.
   double start = 0;
   std::optional<double> duration;
   std::optional<Size> size;
@@ -64,9 +64,8 @@ void check_start(const Video& video, double start);
 /// Opens the video that the options name, and checks that.
 Video open_input(const RunOptions& options);
 
-/// For options that are `automatic`: sets their parameters by the footage, says so, and returns the preset's
-/// name.
-std::string choose_preset(RunOptions& options, const Video& video);
+/// If the look is `auto`, picks the preset by the footage, and says so.
+void choose_preset(RunOptions& options, const Video& video);
 
 /// Throws if the dump, the film or the statistics would replace the input, each other, or, without --force, a
 /// file of the user's. An earlier dump or statistics file may be replaced by a new one. Returns the files

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bitset>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -19,38 +21,46 @@ using ColourList = std::vector<std::uint32_t>;
 /// A switch is 0 or 1, and a choice its index.
 using ParamValue = std::variant<double, ColourList>;
 
+/// By their rows in the table of parameters.
+using ParamValues = std::map<int, ParamValue>;
+
 /// What changes at one time of the video. Times are in seconds.
 struct Cue {
   double at = 0;
   double over = 0;      ///< Numbers and colours blend for so long, from `at` on.
   bool linear = false;  ///< If not, they start and stop gently.
-  int take = 0;         ///< The performance that wrote it, from 1; or 0 for a mark.
+  int take = 0;         ///< The performance that wrote it, from 1; or 0 for a placed cue.
 
-  std::string preset{};                ///< A built-in one, or none.
-  std::map<int, ParamValue> values{};  ///< By their rows in the table of parameters. They go over the preset.
-  std::optional<ToolEvent> tool{};     ///< Its own time is not used.
+  std::string preset{};             ///< A built-in one, or none.
+  ParamValues values{};             ///< They go over the preset.
+  std::optional<ToolEvent> tool{};  ///< Its own time is not used.
 
   bool operator==(const Cue&) const = default;
 };
 
-/// The changes of one parameter, in order of time.
-struct Track {
-  struct Key {
-    double at;
-    double over;
-    bool linear;
-    ParamValue value;
-    std::optional<double> from;  ///< The number that it blends from, unless that depends on the uncued value.
-    double uncued_part = 1;      ///< How much it does.
-  };
+/// Whether it holds a plough or an attractor, or lets one go.
+inline bool is_stroke(const Cue& cue) { return cue.tool && cue.tool->tool != Tool::kBlast; }
 
-  int row;
-  std::vector<Key> keys;
+/// One change of one parameter.
+struct Keyframe {
+  double at;
+  double over;
+  bool linear;
+  ParamValue value;
+  std::optional<double> from;  ///< The number that it blends from, unless that depends on the uncued value.
+  double uncued_part = 1;      ///< How much it does.
 };
 
 /// Cues in order of time. They never change, so copies are cheap.
 class Cues {
  public:
+  /// What a take that is being written plays in their place.
+  struct Muted {
+    std::bitset<256> rows{};
+    bool strokes = false;
+    bool operator==(const Muted&) const = default;
+  };
+
   Cues() = default;
 
   /// Those at one time keep their order.
@@ -58,10 +68,15 @@ class Cues {
 
   [[nodiscard]] bool empty() const { return !shared_; }
   [[nodiscard]] std::span<const Cue> list() const { return shared_ ? shared_->list : std::span<const Cue>(); }
-  [[nodiscard]] std::span<const Track> tracks() const {
-    return shared_ ? shared_->tracks : std::span<const Track>();
+  /// The changes of the parameter in this row of the table, in order of time.
+  [[nodiscard]] std::span<const Keyframe> keys(int row) const {
+    return shared_ && !muted_.rows[row] ? shared_->keys[row] : std::span<const Keyframe>();
   }
-
+  [[nodiscard]] bool plays_tool(const Cue& cue) const {
+    return cue.tool && !(muted_.strokes && is_stroke(cue));
+  }
+  /// The index of the last placed cue that this time has reached.
+  [[nodiscard]] std::optional<int> placed_before(double time) const;
   /// Those from one time up to, but not at, another.
   [[nodiscard]] std::span<const Cue> between(double from, double to) const;
 
@@ -73,17 +88,25 @@ class Cues {
     return Cues(std::move(copy));
   }
 
+  [[nodiscard]] Cues muting(const Muted& muted) const {
+    Cues copy = *this;
+    copy.muted_ = muted;
+    return copy;
+  }
+
   bool operator==(const Cues& other) const {
-    return shared_ == other.shared_ || (shared_ && other.shared_ && shared_->list == other.shared_->list);
+    return muted_ == other.muted_ && (shared_ == other.shared_ || std::ranges::equal(list(), other.list()));
   }
 
  private:
   struct Shared {
     std::vector<Cue> list;
-    std::vector<Track> tracks;
+    std::vector<int> placed;
+    std::vector<std::vector<Keyframe>> keys;
   };
 
   std::shared_ptr<const Shared> shared_;
+  Muted muted_;
 };
 
 /// Times of cues are kept to a millisecond. One counts as reached this much before its time.

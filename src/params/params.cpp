@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <charconv>
 #include <cmath>
@@ -55,7 +56,7 @@ ColourList parse_colours(const ParamSpec& spec, std::string_view text) {
   return colours;
 }
 
-double parse_value(const ParamSpec& spec, std::string_view text) {
+double parse_scalar(const ParamSpec& spec, std::string_view text) {
   const auto refusal = [&] { return UsageError(fmt::format("must be {}, not '{}'", spec.range(), text)); };
   const std::string word = plain_word(text);
   if (spec.kind() == ParamKind::kBool) {
@@ -116,10 +117,11 @@ void ParamSpec::set(Params& params, double value) const {
       member);
 }
 
-std::string ParamSpec::format(const Params& params) const {
-  if (const auto* list = std::get_if<ColourList Params::*>(&member))
-    return fmt::format("\"{}\"", format_colours(params.**list));
-  const double value = get(params);
+std::string ParamSpec::format(const Params& params) const { return format(value_of(*this, params)); }
+
+std::string ParamSpec::format(const ParamValue& any) const {
+  if (const auto* list = std::get_if<ColourList>(&any)) return fmt::format("\"{}\"", format_colours(*list));
+  const double value = std::get<double>(any);
   switch (kind()) {
     case ParamKind::kBool: return value != 0 ? "true" : "false";
     case ParamKind::kChoice: return fmt::format("\"{}\"", choices[static_cast<std::size_t>(value)]);
@@ -152,19 +154,63 @@ const ParamSpec& find_param(std::string_view name) {
   throw UsageError(fmt::format("there is no parameter '{}'; the nearest is '{}'", name, nearest.name));
 }
 
+int row_of(const ParamSpec& spec) { return static_cast<int>(&spec - param_table().data()); }
+
+ParamValue value_of(const ParamSpec& spec, const Params& params) {
+  if (const auto* list = std::get_if<ColourList Params::*>(&spec.member)) return params.**list;
+  return spec.get(params);
+}
+
+void set_value(const ParamSpec& spec, const ParamValue& value, Params& params) {
+  if (const auto* list = std::get_if<ColourList Params::*>(&spec.member)) {
+    params.** list = std::get<ColourList>(value);
+  } else {
+    spec.set(params, std::get<double>(value));
+  }
+}
+
+ParamValue parse_value(const ParamSpec& spec, std::string_view text) {
+  try {
+    if (spec.kind() == ParamKind::kColours) return parse_colours(spec, trim(text));
+    Params stored;  // which rounds it as the parameter does
+    spec.set(stored, parse_scalar(spec, trim(text)));
+    return spec.get(stored);
+  } catch (const UsageError& problem) {
+    throw UsageError(fmt::format("{}: {}", spec.name, problem.what()));
+  }
+}
+
+std::span<const Companion> companions() {
+  const auto row = [](std::string_view name) { return row_of(find_param(name)); };
+  static const std::array all{Companion{row("palette"), row("colours"), ColourList{}},
+                              Companion{row("threshold"), row("auto_threshold"), 0.0}};
+  return all;
+}
+
+void add_companions(ParamValues& values) {
+  for (const Companion& companion : companions()) {
+    if (values.contains(companion.leader)) values.emplace(companion.row, companion.value);
+  }
+}
+
+void set_values(ParamValues values, Params& params) {
+  add_companions(values);
+  for (const auto& [row, value] : values) set_value(param_table()[row], value, params);
+}
+
+ParamValues changes_between(const Params& from, const Params& to) {
+  ParamValues changes;
+  for (const ParamSpec& spec : param_table()) {
+    if (!spec.same(from, to)) changes[row_of(spec)] = value_of(spec, to);
+  }
+  add_companions(changes);
+  for (auto& [row, value] : changes) value = value_of(param_table()[row], to);
+  return changes;
+}
+
 void set_param(Params& params, std::string_view name, std::string_view text) {
   const ParamSpec& spec = find_param(name);
-  try {
-    if (const auto* list = std::get_if<ColourList Params::*>(&spec.member)) {
-      params.** list = parse_colours(spec, trim(text));
-      return;
-    }
-    spec.set(params, parse_value(spec, trim(text)));
-    if (std::string_view(spec.name) == "threshold") params.auto_threshold = false;
-    if (std::string_view(spec.name) == "palette") params.colours.clear();
-  } catch (const UsageError& problem) {
-    throw UsageError(fmt::format("{}: {}", name, problem.what()));
-  }
+  set_values({{row_of(spec), parse_value(spec, text)}}, params);
 }
 
 }  // namespace sandreel

@@ -221,6 +221,7 @@ struct ParamSpec {
 
   /// The value as it is written in a preset file.
   [[nodiscard]] std::string format(const Params& params) const;
+  [[nodiscard]] std::string format(const ParamValue& any) const;
 
   /// The legal values in words, such as "1 to 200".
   [[nodiscard]] std::string range() const;
@@ -231,8 +232,31 @@ std::span<const ParamSpec> param_table();
 /// Throws UsageError, naming the nearest parameter, if there is none of this name.
 const ParamSpec& find_param(std::string_view name);
 
-/// Sets a parameter from typed text. Setting `threshold` also turns `auto_threshold` off, and `palette`
-/// clears `colours`. Throws UsageError.
+int row_of(const ParamSpec& spec);
+ParamValue value_of(const ParamSpec& spec, const Params& params);
+void set_value(const ParamSpec& spec, const ParamValue& value, Params& params);
+
+/// Reads typed text. Throws UsageError.
+ParamValue parse_value(const ParamSpec& spec, std::string_view text);
+
+/// Setting `threshold` also turns `auto_threshold` off, and `palette` clears `colours`.
+struct Companion {
+  int leader;  ///< Both are rows of the table.
+  int row;
+  ParamValue value;
+};
+std::span<const Companion> companions();
+
+/// Those that the values do not hold yet.
+void add_companions(ParamValues& values);
+
+/// Sets them, and their companions.
+void set_values(ParamValues values, Params& params);
+
+/// What `set_values` needs to turn the uncued parameters of one into those of the other.
+ParamValues changes_between(const Params& from, const Params& to);
+
+/// Sets a parameter, and any companion, from typed text. Throws UsageError.
 void set_param(Params& params, std::string_view name, std::string_view text);
 
 }  // namespace sandreel

@@ -33,7 +33,7 @@ std::string read_preset_file(const std::filesystem::path& path) {
   std::string text;
   for (std::array<char, 65536> block{}; file && text.size() <= kLargestPresetBytes;)
     text.append(block.data(), file.read(block.data(), block.size()).gcount());
-  if (text.size() > kLargestPresetBytes) throw file_error(path, "is over 16 MB, too large for a preset");
+  if (text.size() > kLargestPresetBytes) throw file_error(path, "is over 64 MB, too large for a preset");
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw file_error(path, "is saved as UTF-16; save it as UTF-8");
   }
@@ -71,7 +71,7 @@ const Params& built_in_preset(const std::string& name) {
 }
 
 std::optional<std::string> check_preset_name(const std::string& name) {
-  if (name == kAutoPreset || std::ranges::count(preset_names(), name) > 0)
+  if (name == kAutoPreset || name == kDemoShow || std::ranges::count(preset_names(), name) > 0)
     return "A built-in preset has that name.";
   if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos)
     return "A name has no slash, and does not begin with a dot.";
@@ -80,9 +80,7 @@ std::optional<std::string> check_preset_name(const std::string& name) {
 
 Params load_preset(const std::string& name_or_path, const PresetOpener& open) {
   if (std::ranges::count(preset_names(), name_or_path) > 0) return built_in_preset(name_or_path);
-  std::error_code ignored;
-  if (name_or_path == kDemoShow && !std::filesystem::is_regular_file(name_or_path, ignored))
-    return parse_preset(embedded("assets/demo-show.toml"), kDemoShow);
+  if (name_or_path == kDemoShow) return parse_preset(embedded("assets/demo-show.toml"), kDemoShow);
   return parse_preset(read_preset_file(name_or_path), name_or_path, open);
 }
 

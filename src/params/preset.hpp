@@ -10,13 +10,12 @@
 
 namespace sandreel {
 
-/// It stands for one of the next two, by the footage. A call with no --preset gets it, unless that writes
-/// what scripts read: `params` and dumps get the base preset.
+/// It stands for one of the next two, by the footage. A call with no --preset gets it.
 constexpr std::string_view kAutoPreset = "auto";
 constexpr std::string_view kSilhouettePreset = "pour";
 constexpr std::string_view kTonePreset = "lightbox";
 
-/// The preset that has every parameter's default.
+/// The preset that has every parameter's default, and that a file starts from unless it names another.
 constexpr std::string_view kBasePreset = "sand";
 
 /// The names of the built-in presets, the two that `auto` picks from first.
@@ -25,11 +24,10 @@ const std::vector<std::string>& preset_names();
 /// Returns the reason if the user's preset cannot have this name.
 std::optional<std::string> check_preset_name(const std::string& name);
 
-/// The show for the built-in demo. It loads as a built-in preset does, unless a file has this name.
+/// The show for the built-in demo. It loads as a built-in preset does.
 constexpr std::string_view kDemoShow = "demo-show";
 
-/// Matroska can store no longer text.
-constexpr std::size_t kLargestPresetBytes = 16'000'000;
+constexpr std::size_t kLargestPresetBytes = 64'000'000;
 
 /// For one of `preset_names`.
 const Params& built_in_preset(const std::string& name);

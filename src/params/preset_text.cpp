@@ -13,7 +13,8 @@
 namespace sandreel {
 namespace {
 
-constexpr int kLatestVersion = 2;  // which has `preset` and cues
+/// Version 1 is version 2 without `preset` and cues, so it is read as it is.
+constexpr int kVersion = 2;
 
 std::string value_text(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
@@ -31,23 +32,25 @@ std::string value_text(const toml::node& node) {
       "with [[cue]]");
 }
 
+/// What people often write for a value, which TOML does not allow.
+std::optional<std::string_view> common_slip(std::string_view line) {
+  const std::string_view value = trim(line.substr(std::min(line.find('='), line.size() - 1) + 1));
+  const std::string_view number = value.substr(0, value.find_first_not_of("+-0123456789.,:"));
+  if (value.starts_with('#')) return "a colour needs quotes, since # begins a comment";
+  if (number.find(':') != std::string_view::npos) return R"(a time needs quotes, as in "1:02.5")";
+  if (number.find(',') != std::string_view::npos)
+    return "a number has a comma: use a point, not a decimal comma, and _ between thousands";
+  return std::nullopt;
+}
+
 toml::table parse_toml(std::string_view text, std::string_view origin) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& problem) {
-    const bool comma = problem.description().find("saw ','") != std::string_view::npos;
-    const bool colour = problem.description().find("saw '#'") != std::string_view::npos;
-    if (problem.description().find("saw ':'") != std::string_view::npos ||
-        problem.description().find("time") != std::string_view::npos)
-      throw Error(
-          fmt::format("{}:{}: a time needs quotes, as in \"1:02.5\"", origin, problem.source().begin.line));
-    if (colour)
-      throw Error(fmt::format("{}:{}: a colour needs quotes, since # begins a comment", origin,
-                              problem.source().begin.line));
-    throw Error(
-        fmt::format("{}:{}: {}", origin, problem.source().begin.line,
-                    comma ? "a number has a comma: use a point, not a decimal comma, and _ between thousands"
-                          : problem.description()));
+    const unsigned number = problem.source().begin.line;
+    for (unsigned line = 1; line < number; ++line) text.remove_prefix(text.find('\n') + 1);
+    throw Error(fmt::format("{}:{}: {}", origin, number,
+                            common_slip(text.substr(0, text.find('\n'))).value_or(problem.description())));
   }
 }
 
@@ -60,9 +63,8 @@ class PresetReader {
   PresetReader(std::string_view origin, const PresetOpener& open) : origin_(origin), open_(open) {}
 
   [[nodiscard]] Params read_plain(const toml::table& table) const {
-    Entries entries = without_version(table);
     Params params;
-    set_all(entries, params);
+    set_values(values_in(without_version(table)), params);
     return params;
   }
 
@@ -77,7 +79,7 @@ class PresetReader {
         throw UsageError("each cue begins with a line [[cue]], in two pairs of brackets");
       tables = node.as_array();
     });
-    set_all(entries, params);
+    set_values(values_in(entries), params);
     for (std::size_t k = 0; tables != nullptr && k < tables->size(); ++k)
       cues.push_back(read_cue(*(*tables)[k].as_table()));
     params.cues = Cues(std::move(cues));
@@ -120,19 +122,23 @@ class PresetReader {
   [[nodiscard]] Entries without_version(const toml::table& table) const {
     Entries entries = entries_of(table);
     take(entries, "version", [](const toml::node& node) {
-      if (const int version = node.value_or(0); version < 1 || version > kLatestVersion)
+      if (const int version = node.value_or(0); version < 1 || version > kVersion)
         throw UsageError("version must be the number 1 or 2: this sandreel reads no other");
     });
     return entries;
   }
 
-  void set_all(Entries& entries, Params& params) const {
-    // These two come after threshold and palette, which change them.
-    std::stable_partition(entries.begin(), entries.end(), [](const Entry& entry) {
-      return entry.word != "auto_threshold" && entry.word != "colours";
-    });
-    for (const Entry& entry : entries)
-      at_line(*entry.node, [&](const toml::node& node) { set_param(params, entry.name, value_text(node)); });
+  [[nodiscard]] ParamValues values_in(const Entries& entries) const {
+    ParamValues values;
+    for (const Entry& entry : entries) {
+      at_line(*entry.node, [&](const toml::node& node) {
+        const std::string text = value_text(node);
+        const ParamSpec& spec = find_param(entry.name);
+        values[row_of(spec)] = parse_value(spec, text);
+      });
+    }
+    add_companions(values);
+    return values;
   }
 
   [[nodiscard]] Params named_preset(const std::string& name) const {
@@ -141,7 +147,8 @@ class PresetReader {
     if (plain_word(name) == kAutoPreset)
       throw UsageError("a file cannot start from auto; name pour or lightbox");
     if (!open_) throw UsageError(fmt::format("there is no built-in preset '{}'", name));
-    return open_(name);
+    if (!opened_.contains(name)) opened_[name] = open_(name);
+    return opened_[name];
   }
 
   void read_preset_of(const toml::node& node, Cue& cue) const {
@@ -213,19 +220,13 @@ class PresetReader {
     });
     read_tool(table, entries, cue);
 
-    Params values;
-    set_all(entries, values);
-    for (const Entry& entry : entries)
-      cue.values[row_of(find_param(entry.word))] = value_of(find_param(entry.word), values);
-    for (const auto& [leader, companion] : companion_rows()) {
-      if (std::ranges::count(entries, param_table()[leader].name, &Entry::word) > 0)
-        cue.values[companion] = value_of(param_table()[companion], values);
-    }
+    for (const auto& [row, value] : values_in(entries)) cue.values[row] = value;
     return cue;
   }
 
   std::string_view origin_;
   const PresetOpener& open_;
+  mutable std::map<std::string, Params> opened_;  ///< Many cues may name one file.
 };
 
 std::string format_cue(const Cue& cue) {
@@ -240,12 +241,8 @@ std::string format_cue(const Cue& cue) {
                         cue.tool->position.y);
     if (cue.tool->size != 1) text += fmt::format("size = {}\n", cue.tool->size);
   }
-  Params values;
-  for (const auto& [row, value] : cue.values) {
-    const ParamSpec& spec = param_table()[row];
-    set_value(spec, value, values);
-    text += fmt::format("{} = {}\n", spec.name, spec.format(values));
-  }
+  for (const auto& [row, value] : cue.values)
+    text += fmt::format("{} = {}\n", param_table()[row].name, param_table()[row].format(value));
   return text;
 }
 
@@ -254,9 +251,6 @@ std::string format_cues(const Cues& cues) {
   for (const Cue& cue : cues.list()) text += format_cue(cue);
   return text;
 }
-
-/// The oldest that can hold them.
-int version_for(const Params& params) { return params.cues.empty() ? 1 : kLatestVersion; }
 
 }  // namespace
 
@@ -271,7 +265,7 @@ Params parse_preset(std::string_view text, std::string_view origin, const Preset
 }
 
 std::string format_values(const Params& params) {
-  std::string text = fmt::format("version = {}\n", version_for(params));
+  std::string text = fmt::format("version = {}\n", kVersion);
   for (const ParamSpec& spec : param_table())
     text += fmt::format("{} = {}\n", spec.name, spec.format(params));
   return text + format_cues(params.cues);
@@ -281,7 +275,7 @@ std::string format_preset(const Params& params) {
   std::string text = fmt::format(
       "# A sandreel preset: use it with --preset FILE. A \"height\" is the height of the picture.\n"
       "version = {}\n",
-      version_for(params));
+      kVersion);
   std::string_view group;
   for (const ParamSpec& spec : param_table()) {
     if (group != spec.group.name) text += fmt::format("\n## {}\n", group = spec.group.name);

@@ -13,34 +13,33 @@
 namespace sandreel {
 namespace {
 
-using Key = Track::Key;
-
 constexpr double kNegligible = 1e-9;
 
 bool blends(const ParamSpec& spec) {
   return spec.kind() == ParamKind::kFloat || spec.kind() == ParamKind::kInteger;
 }
 
-double progress_of(const Key& key, double time) {
+double progress_of(const Keyframe& key, double time) {
   if (key.over == 0) return 1;
   const double part = std::clamp((time - key.at) / key.over, 0.0, 1.0);
   return key.linear ? part : part * part * (3 - 2 * part);
 }
 
 /// Where a slider is logarithmic so is the blend, so a zoom is steady.
-double blend_number(const ParamSpec& spec, const Key& key, double from, double time) {
+double blend_number(const ParamSpec& spec, const Keyframe& key, double from, double time) {
   const double to = std::get<double>(key.value);
   const double part = progress_of(key, time);
   return part < 1 && spec.logarithmic && from > 0 && to > 0 ? from * std::pow(to / from, part)
                                                             : std::lerp(from, to, part);
 }
 
-std::span<const Key> keys_until(const Track& track, double time) {
-  return {track.keys.begin(), std::ranges::upper_bound(track.keys, time + kCueTolerance, {}, &Key::at)};
+std::span<const Keyframe> keys_until(const Cues& cues, const ParamSpec& spec, double time) {
+  const std::span<const Keyframe> keys = cues.keys(row_of(spec));
+  return {keys.begin(), std::ranges::upper_bound(keys, time + kCueTolerance, {}, &Keyframe::at)};
 }
 
 /// A cue that comes during a blend starts from where that has got to.
-double number_at(const ParamSpec& spec, std::span<const Key> keys, double uncued, double time) {
+double number_at(const ParamSpec& spec, std::span<const Keyframe> keys, double uncued, double time) {
   if (keys.back().from) return blend_number(spec, keys.back(), *keys.back().from, time);
   if (progress_of(keys.back(), time) == 1) return std::get<double>(keys.back().value);
   double value = uncued;
@@ -49,8 +48,8 @@ double number_at(const ParamSpec& spec, std::span<const Key> keys, double uncued
   return value;
 }
 
-void add_key(const ParamSpec& spec, const Cue& cue, ParamValue value, std::vector<Key>& keys) {
-  Key key{cue.at, cue.over, cue.linear, std::move(value), std::nullopt};
+void add_key(const ParamSpec& spec, const Cue& cue, ParamValue value, std::vector<Keyframe>& keys) {
+  Keyframe key{cue.at, cue.over, cue.linear, std::move(value), std::nullopt};
   if (!keys.empty()) {
     const bool settled = progress_of(keys.back(), cue.at) == 1;
     if (keys.back().value == key.value && (settled || !blends(spec))) return;
@@ -91,12 +90,10 @@ void blend_colours(const Params& show, const ColourBlend& blend, double time, Lo
   for (double until = time; stages.empty() || stages.back().progress < 1;) {
     Params then;
     static_cast<Look&>(then) = show;
-    const Key* last = nullptr;
-    for (const Track& track : show.cues.tracks()) {
-      const ParamSpec& spec = param_table()[track.row];
-      if (std::ranges::count(blend.causes, spec.name) == 0) continue;
-      const std::span<const Key> keys = keys_until(track, until);
-      if (keys.empty()) continue;
+    const Keyframe* last = nullptr;
+    for (const ParamSpec& spec : param_table()) {
+      const std::span<const Keyframe> keys = keys_until(show.cues, spec, until);
+      if (keys.empty() || std::ranges::count(blend.causes, spec.name) == 0) continue;
       set_value(spec, keys.back().value, then);
       if (last == nullptr || keys.back().at > last->at) last = &keys.back();
     }
@@ -116,45 +113,41 @@ void blend_colours(const Params& show, const ColourBlend& blend, double time, Lo
 
 }  // namespace
 
-int row_of(const ParamSpec& spec) { return static_cast<int>(&spec - param_table().data()); }
-
-ParamValue value_of(const ParamSpec& spec, const Params& params) {
-  if (const auto* list = std::get_if<ColourList Params::*>(&spec.member)) return params.**list;
-  return spec.get(params);
-}
-
-void set_value(const ParamSpec& spec, const ParamValue& value, Params& params) {
-  if (const auto* list = std::get_if<ColourList Params::*>(&spec.member)) {
-    params.** list = std::get<ColourList>(value);
-  } else {
-    spec.set(params, std::get<double>(value));
-  }
-}
-
 bool is_in_cued_preset(const ParamSpec& spec) {
   return std::string_view(spec.group.name) != "Camera" && std::string_view(spec.name) != "opening";
 }
 
+bool sets(const Cue& cue, const ParamSpec& spec) {
+  return cue.values.contains(row_of(spec)) || (!cue.preset.empty() && is_in_cued_preset(spec));
+}
+
+double cue_time(double seconds) { return std::floor(std::max(seconds, 0.0) * 1000) / 1000; }
+
 Cues::Cues(std::vector<Cue> cues) {
+  assert(param_table().size() <= muted_.rows.size());
   if (cues.empty()) return;
   std::ranges::stable_sort(cues, {}, &Cue::at);
-  std::vector<Track> tracks;
-  for (const ParamSpec& spec : param_table()) tracks.push_back({row_of(spec), {}});
-  const auto [colours, threshold] = companion_rows();
+  std::vector<int> placed;
+  std::vector<std::vector<Keyframe>> keys(param_table().size());
   for (Cue& cue : cues) {
     assert(cue.at >= 0 && cue.over >= 0);
-    if (cue.values.contains(colours.first)) cue.values.emplace(colours.second, ColourList{});
-    if (cue.values.contains(threshold.first)) cue.values.emplace(threshold.second, 0.0);
-    for (const auto& [row, value] : cue.values) add_key(param_table()[row], cue, value, tracks[row].keys);
+    if (cue.take == 0) placed.push_back(static_cast<int>(&cue - cues.data()));
+    add_companions(cue.values);
+    for (const auto& [row, value] : cue.values) add_key(param_table()[row], cue, value, keys[row]);
     if (cue.preset.empty()) continue;
     const Params& preset = built_in_preset(cue.preset);
     for (const ParamSpec& spec : param_table()) {
       if (is_in_cued_preset(spec) && !cue.values.contains(row_of(spec)))
-        add_key(spec, cue, value_of(spec, preset), tracks[row_of(spec)].keys);
+        add_key(spec, cue, value_of(spec, preset), keys[row_of(spec)]);
     }
   }
-  std::erase_if(tracks, [](const Track& track) { return track.keys.empty(); });
-  shared_ = std::make_shared<const Shared>(Shared{std::move(cues), std::move(tracks)});
+  shared_ = std::make_shared<const Shared>(Shared{std::move(cues), std::move(placed), std::move(keys)});
+}
+
+std::optional<int> Cues::placed_before(double time) const {
+  if (!shared_) return std::nullopt;
+  const auto later = std::ranges::lower_bound(shared_->placed, count_of(between(0, time + kCueTolerance)));
+  return later == shared_->placed.begin() ? std::nullopt : std::optional(*std::prev(later));
 }
 
 std::span<const Cue> Cues::between(double from, double to) const {
@@ -164,9 +157,9 @@ std::span<const Cue> Cues::between(double from, double to) const {
 
 Params settled_at(const Params& show, double time) {
   Params now = show;
-  for (const Track& track : show.cues.tracks()) {
-    if (const std::span<const Key> keys = keys_until(track, time); !keys.empty())
-      set_value(param_table()[track.row], keys.back().value, now);
+  for (const ParamSpec& spec : param_table()) {
+    if (const std::span<const Keyframe> keys = keys_until(show.cues, spec, time); !keys.empty())
+      set_value(spec, keys.back().value, now);
   }
   return now;
 }
@@ -175,9 +168,8 @@ Params params_at(const Params& show, double time) {
   if (show.cues.empty()) return show;
   Params now = show;
   now.cues = {};
-  for (const Track& track : show.cues.tracks()) {
-    const ParamSpec& spec = param_table()[track.row];
-    const std::span<const Key> keys = keys_until(track, time);
+  for (const ParamSpec& spec : param_table()) {
+    const std::span<const Keyframe> keys = keys_until(show.cues, spec, time);
     if (!keys.empty())
       set_value(spec, blends(spec) ? number_at(spec, keys, spec.get(show), time) : keys.back().value, now);
   }
@@ -191,9 +183,7 @@ Params params_at(const Params& show, double time) {
 std::pair<double, double> range_in(const Params& show, std::string_view name) {
   const ParamSpec& spec = find_param(name);
   std::pair range(spec.get(show), spec.get(show));
-  const auto track = std::ranges::find(show.cues.tracks(), row_of(spec), &Track::row);
-  if (track == show.cues.tracks().end()) return range;
-  for (const Key& key : track->keys)
+  for (const Keyframe& key : show.cues.keys(row_of(spec)))
     range = {std::min(range.first, std::get<double>(key.value)),
              std::max(range.second, std::get<double>(key.value))};
   return range;
@@ -221,59 +211,51 @@ void scale_count(Params& show, double factor) {
   });
 }
 
-std::array<std::pair<int, int>, 2> companion_rows() {
-  const auto row = [](std::string_view name) { return row_of(find_param(name)); };
-  return {{{row("palette"), row("colours")}, {row("threshold"), row("auto_threshold")}}};
-}
-
 void set_preset(Cue& cue, const std::string& name, const Params& preset) {
   cue.preset = std::ranges::count(preset_names(), name) > 0 ? name : kBasePreset;
-  for (const ParamSpec& spec : param_table()) {
-    if (!is_in_cued_preset(spec)) continue;
-    cue.values.erase(row_of(spec));
-    if (!spec.same(preset, built_in_preset(cue.preset))) cue.values[row_of(spec)] = value_of(spec, preset);
-  }
-  for (const auto& [leader, companion] : companion_rows()) {
-    if (cue.values.contains(leader)) cue.values[companion] = value_of(param_table()[companion], preset);
+  std::erase_if(cue.values, [](const auto& entry) { return is_in_cued_preset(param_table()[entry.first]); });
+  for (const auto& [row, value] : changes_between(built_in_preset(cue.preset), preset)) {
+    if (is_in_cued_preset(param_table()[row])) cue.values[row] = value;
   }
 }
 
-bool holds_tool_at(const Cues& cues, double time) {
-  bool held = false;
-  for (const Cue& cue : cues.between(0, time)) {
-    if (cue.tool && cue.tool->tool != Tool::kBlast) held = cue.tool->tool != Tool::kNone;
-  }
-  return held;
+const Cue* stroke_at(const Cues& cues, double time) {
+  const std::span<const Cue> before = cues.between(0, time);
+  const auto last = std::find_if(before.rbegin(), before.rend(), is_stroke);
+  return last != before.rend() && last->tool->tool != Tool::kNone ? &*last : nullptr;
 }
 
-std::optional<int> mark_at(const Cues& cues, double time) {
-  for (int index = count_of(cues.between(0, time + kCueTolerance)) - 1; index >= 0; --index) {
-    if (cues.list()[index].take == 0) return index;
-  }
-  return std::nullopt;
-}
-
-void set_at(Params& show, double time, const ParamSpec& spec, const Params& wanted) {
+void set_at(Params& show, double time, const ParamValues& values) {
   const std::span<const Cue> before = show.cues.between(0, time + kCueTolerance);
-  const auto last = std::find_if(before.rbegin(), before.rend(), [&](const Cue& cue) {
-    return cue.take == 0 || cue.values.contains(row_of(spec)) ||
-           (!cue.preset.empty() && is_in_cued_preset(spec));
-  });
-  if (last == before.rend() || std::string_view(spec.name) == "opening") return spec.copy(wanted, show);
+  std::map<std::ptrdiff_t, ParamValues> for_cues;
+  for (const auto& [row, value] : values) {
+    const ParamSpec& spec = param_table()[row];
+    const auto last = std::find_if(before.rbegin(), before.rend(),
+                                   [&](const Cue& cue) { return cue.take == 0 || sets(cue, spec); });
+    if (last == before.rend() || std::string_view(spec.name) == "opening") {
+      set_value(spec, value, show);
+    } else {
+      for_cues[before.rend() - last - 1][row] = value;
+    }
+  }
+  if (for_cues.empty()) return;
   show.cues = show.cues.edited([&](std::vector<Cue>& cues) {
-    cues[before.rend() - last - 1].values[row_of(spec)] = value_of(spec, wanted);
+    for (auto& [index, changed] : for_cues) {
+      changed.merge(cues[index].values);
+      cues[index].values = changed;
+    }
   });
 }
 
 void set_preset_at(Params& show, double time, const std::string& name, const Params& preset) {
-  const std::optional<int> mark = mark_at(show.cues, time);
-  if (!mark) {
+  const std::optional<int> placed = show.cues.placed_before(time);
+  if (!placed) {
     for (const ParamSpec& spec : param_table()) {
       if (is_in_cued_preset(spec) || !spec.same(preset, {})) spec.copy(preset, show);
     }
     return;
   }
-  show.cues = show.cues.edited([&](std::vector<Cue>& cues) { set_preset(cues[*mark], name, preset); });
+  show.cues = show.cues.edited([&](std::vector<Cue>& cues) { set_preset(cues[*placed], name, preset); });
 }
 
 }  // namespace sandreel

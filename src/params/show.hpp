@@ -1,19 +1,20 @@
 #pragma once
 // A show is parameters with cues. This says what they come to at any time, and edits them.
 
-#include <array>
 #include <utility>
 
 #include "params/params.hpp"
 
 namespace sandreel {
 
-int row_of(const ParamSpec& spec);
-ParamValue value_of(const ParamSpec& spec, const Params& params);
-void set_value(const ParamSpec& spec, const ParamValue& value, Params& params);
-
 /// Whether a cue's preset sets this parameter. It leaves the camera and the opening alone.
 bool is_in_cued_preset(const ParamSpec& spec);
+
+/// Whether the cue does, by its own values or by its preset.
+bool sets(const Cue& cue, const ParamSpec& spec);
+
+/// A time of the video, as a cue holds it.
+double cue_time(double seconds);
 
 /// The parameters at a time of the video, with no cues.
 Params params_at(const Params& show, double time);
@@ -30,23 +31,16 @@ Physics heaviest_physics(const Params& show);
 /// Multiplies every count of particles in it.
 void scale_count(Params& show, double factor);
 
-/// Setting `palette` or `threshold` changes another parameter too, so a cue always holds that one as well.
-/// These are the rows of each pair.
-std::array<std::pair<int, int>, 2> companion_rows();
-
 /// Puts a preset in a cue. Unless `name` is that of a built-in one, its values are written out, so that a
 /// film holds all of its show.
 void set_preset(Cue& cue, const std::string& name, const Params& preset);
 
-/// Whether the cues before this time leave a plough or an attractor held.
-bool holds_tool_at(const Cues& cues, double time);
+/// The last point before this time of a stroke that is still held then; or null.
+const Cue* stroke_at(const Cues& cues, double time);
 
-/// The index of the last mark up to this time.
-std::optional<int> mark_at(const Cues& cues, double time);
-
-/// Gives the show the value that `wanted` has, at this time. It goes to the last mark; or to a later cue of a
-/// take, if one sets this parameter; or else to the uncued parameters.
-void set_at(Params& show, double time, const ParamSpec& spec, const Params& wanted);
+/// Gives the show these values at this time. Each goes to the last placed cue; or to a later cue of a take,
+/// if one sets that parameter; or else to the uncued parameters.
+void set_at(Params& show, double time, const ParamValues& values);
 
 /// Likewise for a whole preset.
 void set_preset_at(Params& show, double time, const std::string& name, const Params& preset);

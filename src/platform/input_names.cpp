@@ -73,6 +73,12 @@ fs::path without_file_scheme(const std::string& name) {
   return path ? path.get() : name;
 }
 
+std::string with_file_scheme(const fs::path& path) {
+  std::error_code ignored;
+  const Owned<char, g_free> address(g_filename_to_uri(fs::absolute(path, ignored).c_str(), nullptr, nullptr));
+  return address ? address.get() : "";
+}
+
 std::vector<fs::path> names_in(std::string_view text) {
   std::vector<fs::path> names;
   std::istringstream lines{std::string(text)};

@@ -16,6 +16,9 @@ std::string link_to_request(const std::string& link);
 /// The path of a file:// address. Any other name stays as it is.
 std::filesystem::path without_file_scheme(const std::string& name);
 
+/// The file:// address of a path, in ASCII.
+std::string with_file_scheme(const std::filesystem::path& path);
+
 /// The links and paths in text that was pasted or dropped, one to a line.
 std::vector<std::filesystem::path> names_in(std::string_view text);
 

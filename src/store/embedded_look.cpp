@@ -17,8 +17,8 @@ using namespace std::string_view_literals;
 /// The start of the settings, which tells them from any other comment.
 constexpr std::string_view kSettingsMark = "# A sandreel preset";
 
-constexpr std::int64_t kSearched =
-    kLargestPresetBytes * 101 / 100;  // bytes, at the start of a PNG or the end of a GIF
+constexpr std::size_t kLargestSettings = 16'000'000;              // bytes: Matroska can store no longer text
+constexpr std::int64_t kSearched = kLargestSettings * 101 / 100;  // at the start of a PNG or the end of a GIF
 constexpr std::size_t kGifBlock = 255;
 constexpr std::size_t kPngHeaderBytes = 33;  // the signature and IHDR
 constexpr std::string_view kPngKeyword = "Comment\0"sv;
@@ -66,7 +66,7 @@ std::string from_tags(const std::shared_ptr<ByteSource>& file) {
 std::string film_settings(const Params& params, std::uint64_t seed) {
   std::string text =
       fmt::format("{}, as used with --seed {}\n{}", kSettingsMark, seed, format_values(params));
-  if (text.size() > kLargestPresetBytes) throw Error("the show is over 16 MB, too large to store in a film");
+  if (text.size() > kLargestSettings) throw Error("the show is over 16 MB, too large to store in a film");
   return text;
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <functional>
 
 #include "params/preset.hpp"
 #include "platform/output_file.hpp"
@@ -17,75 +17,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kUnsavedFolder = "unsaved";
+constexpr const char* kPresetsFolder = "presets";
 
-fs::path new_dated_path(const char* folder_name, const char* stem) {
+std::vector<fs::path> presets_in(const char* folder) {
+  std::vector<fs::path> paths;
   const std::optional<fs::path> config = config_folder();
-  if (!config) throw Error("there is no home folder to save a show in");
-  const fs::path folder = *config / folder_name;
-  std::error_code problem;
-  fs::create_directories(folder, problem);
-  if (problem) throw Error(fmt::format("cannot write {}: {}", folder.string(), problem.message()));
-  return free_name(folder / fmt::format("{}-{}.toml", stem, local_time_text()));
-}
-
-/// No release has let a preset be saved under these names. One may have been under any other.
-bool always_built_in(const std::string& name) {
-  constexpr std::array kNames{"sand",     "boids",   "boids-classic", "classic", "colour",
-                              "dry-sand", "fine",    "ink",           "marbles", "snow",
-                              "sparks",   "stipple", "strata",        "wet-sand"};
-  return std::ranges::count(kNames, name) > 0;
-}
-
-}  // namespace
-
-bool is_built_in(const std::string& name) {
-  const std::optional<fs::path> saved = saved_preset_path(name);
+  if (!config) return paths;
   std::error_code ignored;
-  return std::ranges::count(preset_names(), name) > 0 && !(saved && fs::exists(*saved, ignored));
-}
-
-std::optional<fs::path> saved_preset_path(const std::string& name) {
-  const std::optional<fs::path> folder = config_folder();
-  if (!folder || always_built_in(name) || name.find('/') != std::string::npos) return std::nullopt;
-  return *folder / "presets" / (name + ".toml");
-}
-
-std::vector<std::string> saved_preset_names() {
-  std::vector<std::string> names;
-  const std::optional<fs::path> sample = saved_preset_path("any");
-  if (!sample) return names;
-  std::error_code ignored;
-  for (fs::directory_iterator entry(sample->parent_path(), ignored); entry != fs::directory_iterator();
+  for (fs::directory_iterator entry(*config / folder, ignored); entry != fs::directory_iterator();
        entry.increment(ignored)) {
-    const fs::path& path = entry->path();
-    if (path.extension() == ".toml" && !always_built_in(path.stem().string()))
-      names.push_back(path.stem().string());
+    if (entry->path().extension() == ".toml") paths.push_back(entry->path());
   }
-  std::ranges::sort(names);
-  return names;
+  std::ranges::sort(paths, {}, &fs::path::stem);
+  return paths;
 }
 
-std::optional<fs::path> preset_file(const std::string& name_or_path) {
-  if (is_built_in(name_or_path)) return std::nullopt;
-  const std::optional<fs::path> saved = saved_preset_path(name_or_path);
-  std::error_code ignored;
-  if (saved && !fs::is_regular_file(name_or_path, ignored) && fs::exists(*saved, ignored)) return *saved;
-  return name_or_path;
-}
-
-std::string preset_meant_by(const std::string& name_or_path) {
-  const std::optional<fs::path> file = preset_file(name_or_path);
-  std::error_code ignored;
-  if (!file || (fs::exists(*file, ignored) && !fs::is_directory(*file, ignored))) return name_or_path;
-  for (const std::vector<std::string>& names : {preset_names(), saved_preset_names()}) {
-    const auto found = std::ranges::find(names, plain_word(name_or_path), plain_word);
-    if (found != names.end()) return *found;
-  }
-  return name_or_path;
-}
-
-Params open_preset(const std::string& name_or_path, int depth) {
+/// `depth` counts the files that have led to this one.
+Params open_nested(const std::string& name_or_path, int depth) {
   constexpr int kMostNested = 8;
   const std::optional<fs::path> file = preset_file(name_or_path);
   if (!file) return load_preset(name_or_path);
@@ -99,59 +47,101 @@ Params open_preset(const std::string& name_or_path, int depth) {
     const std::string named = fs::is_regular_file(beside, problem) ? beside.string() : preset_meant_by(name);
     if (depth == kMostNested || fs::equivalent(preset_file(named).value_or(""), *file, problem))
       throw Error(fmt::format("the preset '{}' leads back to itself", name));
-    return open_preset(named, depth + 1);
+    return open_nested(named, depth + 1);
   });
 }
 
-fs::path new_show_path() { return new_dated_path("shows", "show"); }
-
-std::vector<fs::path> unsaved_looks() {
-  std::vector<fs::path> paths;
-  const std::optional<fs::path> folder = config_folder();
-  if (!folder) return paths;
-  std::error_code ignored;
-  for (fs::directory_iterator entry(*folder / kUnsavedFolder, ignored); entry != fs::directory_iterator();
-       entry.increment(ignored)) {
-    if (entry->path().extension() == ".toml") paths.push_back(entry->path());
-  }
-  std::ranges::sort(paths, std::ranges::greater(), &fs::path::stem);
-  return paths;
+std::string text_to_save(const fs::path& path, const Params& params) {
+  std::string text = format_preset(params);
+  if (text.size() > kLargestPresetBytes)
+    throw file_error(path, "is over 64 MB when it is written out, too large for a show; delete a take");
+  return text;
 }
 
-fs::path keep_unsaved(const Params& params) {
-  fs::path path = new_dated_path(kUnsavedFolder, "unsaved");
-  save_show(path, params, false);
-  return path;
-}
+}  // namespace
 
-void drop_unsaved(const fs::path& path) {
-  std::error_code ignored;
-  if (std::ranges::count(unsaved_looks(), path) > 0) fs::remove(path, ignored);
+fs::path user_folder(const std::string& name) {
+  const std::optional<fs::path> config = config_folder();
+  if (!config) throw Error("there is no home folder to save in");
+  fs::path folder = *config / name;
+  std::error_code problem;
+  fs::create_directories(folder, problem);
+  if (problem) throw Error(fmt::format("cannot write {}: {}", folder.string(), problem.message()));
+  return folder;
 }
 
 fs::path preset_folder() {
-  const fs::path folder = saved_preset_path("any").value_or("").parent_path();
-  std::error_code problem;
-  fs::create_directories(folder, problem);
-  return problem ? "" : folder;
+  try {
+    return user_folder(kPresetsFolder);
+  } catch (const Error&) {
+    return {};
+  }
 }
 
-void save_show(const fs::path& path, const Params& params, bool replace) {
-  const std::string text = format_preset(params);
-  if (text.size() > kLargestPresetBytes)
-    throw file_error(path, "would be over 16 MB, too large for a preset; delete a take");
-  write_whole(path, text, replace ? FileSet::anything() : FileSet());
+std::optional<fs::path> saved_preset_file(const std::string& name) {
+  const std::optional<fs::path> config = config_folder();
+  if (!config || name.find('/') != std::string::npos) return std::nullopt;
+  const fs::path file = *config / kPresetsFolder / (name + ".toml");
+  std::error_code ignored;
+  return fs::exists(file, ignored) ? std::optional(file) : std::nullopt;
 }
 
-fs::path save_preset(const std::string& name, const Params& params, bool replace) {
+fs::path path_to_save_preset(const std::string& name) {
   if (const std::optional<std::string> fault = check_preset_name(name)) throw Error(*fault);
-  const std::optional<fs::path> path = saved_preset_path(name);
-  if (!path) throw Error("there is no home folder to save a preset in");
-  std::error_code problem;
-  fs::create_directories(path->parent_path(), problem);
-  if (problem) throw Error(fmt::format("cannot write {}: {}", path->string(), problem.message()));
-  save_show(*path, params, replace);
-  return *path;
+  return user_folder(kPresetsFolder) / (name + ".toml");
+}
+
+std::vector<std::string> saved_preset_names() {
+  std::vector<std::string> names;
+  for (const fs::path& path : presets_in(kPresetsFolder)) names.push_back(path.stem().string());
+  return names;
+}
+
+std::string preset_name_of(const fs::path& file) {
+  const std::optional<fs::path> saved = saved_preset_file(file.stem().string());
+  return (saved && same_file(*saved, file) ? file.stem() : file.filename()).string();
+}
+
+std::optional<fs::path> preset_file(const std::string& name_or_path) {
+  const std::optional<fs::path> saved = saved_preset_file(name_or_path);
+  if (name_or_path == kDemoShow || std::ranges::count(preset_names(), name_or_path) > 0) return saved;
+  std::error_code ignored;
+  return saved && !fs::is_regular_file(name_or_path, ignored) ? *saved : fs::path(name_or_path);
+}
+
+std::string preset_meant_by(const std::string& name_or_path) {
+  const std::optional<fs::path> file = preset_file(name_or_path);
+  std::error_code ignored;
+  if (!file || (fs::exists(*file, ignored) && !fs::is_directory(*file, ignored))) return name_or_path;
+  for (const std::vector<std::string>& names : {saved_preset_names(), preset_names()}) {
+    const auto found = std::ranges::find(names, plain_word(name_or_path), plain_word);
+    if (found != names.end()) return *found;
+  }
+  return name_or_path;
+}
+
+Params open_preset(const std::string& name_or_path) {
+  Params params = open_nested(name_or_path, 0);
+  text_to_save(name_or_path, params);
+  return params;
+}
+
+void save_preset(const fs::path& path, const Params& params, const FileSet& replaceable) {
+  write_whole(path, text_to_save(path, params), replaceable);
+}
+
+fs::path dated_preset_path(const fs::path& folder, const std::string& stem) {
+  return free_name(folder / fmt::format("{}-{}.toml", stem, local_time_text()));
+}
+
+std::vector<fs::path> unsaved_shows() {
+  std::vector<fs::path> paths = presets_in(kUnsavedFolder);
+  std::error_code ignored;
+  std::vector<std::pair<fs::file_time_type, fs::path>> dated;
+  for (const fs::path& path : paths) dated.emplace_back(fs::last_write_time(path, ignored), path);
+  std::ranges::stable_sort(dated, {}, &std::pair<fs::file_time_type, fs::path>::first);
+  std::ranges::transform(dated, paths.rbegin(), [](const auto& each) { return each.second; });
+  return paths;
 }
 
 }  // namespace sandreel

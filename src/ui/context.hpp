@@ -5,8 +5,8 @@
 #include <variant>
 #include <vector>
 
-#include "params/params.hpp"
-#include "snapshot/views.hpp"
+#include "document/document.hpp"
+#include "params/show.hpp"
 #include "ui/status.hpp"
 
 namespace sandreel {
@@ -31,44 +31,48 @@ enum class PlayAction { kSeekBy, kSeekTo, kStepFrame, kToggleFreeze, kSingleStep
 enum class GuiAction { kTogglePanel, kToggleHelp, kToggleInfo, kTypePath, kAskPresetName, kEscape };
 
 /// Chooses what plays, or a file to read or write.
-enum class FileAction { kOpen, kPaste, kSkip, kCancelLoading, kChooseFiles, kChooseSaveFile };
+enum class FileAction { kOpen, kResume, kPaste, kSkip, kCancelLoading, kChooseFiles, kChooseSaveFile };
 
 /// For the rest of the viewer.
 enum class ViewerAction {
   kToggleFullscreen,
   kLeaveFullscreen,
-  kResetCamera,
-  kLoadPreset,
   kSavePreset,
-  kRestoreUnsaved,
-  kDiscardUnsaved,
-  kToggleHold,
-  kAddCue,
-  kToggleWriting,
   kShowTitle,
   kListFonts,
-  kUndo,
-  kRedo,
   kCopyCall,
   kScreenshot,
   kToggleRecording,
   kExport,
   kCancelExport,
   kShowError,
-  kQuit
+  kQuit,
+  kStay,
+  kQuitUnsaved
 };
 
 /// Each kind has one handler, so the compiler checks that its switch is complete.
-using Action = std::variant<ControlAction, PlayAction, GuiAction, FileAction, ViewerAction>;
+using Action = std::variant<ControlAction, PlayAction, GuiAction, FileAction, ViewerAction, Edit>;
 
 /// Something that the user asked for, by a key or a control.
 struct Command {
   Action action;
   /// An amount; or 1 for a picture or a recording of the whole window, and for a preset that may be replaced.
   double value = 0;
-  std::string text{};  ///< A name or a message.
+  std::string text{};  ///< A name, a message, or a folder for what is unsaved on quitting.
   std::vector<std::filesystem::path> paths{};
+
+  template <typename Kind>
+  [[nodiscard]] bool is(Kind kind) const {
+    return std::holds_alternative<Kind>(action) && std::get<Kind>(action) == kind;
+  }
 };
+
+inline edit::Set move_camera(float zoom, glm::vec2 pan) {
+  const auto row = [](const char* name) { return row_of(find_param(name)); };
+  return {{{row("zoom"), zoom}, {row("pan_x"), pan.x}, {row("pan_y"), pan.y}}};
+}
+inline edit::Set whole_picture() { return move_camera(1, {}); }
 
 constexpr double kSlowestSpeed = 0.25;
 constexpr double kFastestSpeed = 4;
@@ -85,10 +89,8 @@ struct ExportSettings {
   int megabytes = 0;
 };
 
-/// All that the controls edit in place.
+/// What the controls keep for the window alone, and edit in place.
 struct UiSettings {
-  Params params;  ///< As they are at the playhead, with all the cues.
-  Views views{};
   ExportSettings film{};
   bool record_panel = false;
   SolverChoice solver = SolverChoice::kAuto;
@@ -96,17 +98,23 @@ struct UiSettings {
   std::string font{};
 };
 
-/// What each part of the controls reads and edits, and where it sends commands.
+/// What each part of the controls reads, and where it sends commands.
 struct UiContext {
+  const Document& document;
   const Status& status;
   UiSettings& settings;
   std::vector<Command>& commands;
+  Params params = document.at_playhead();
+  Params preset_params = settled_at(document.preset().params, status.transport.time);
 
-  void send(Action action, double value = 0) const { commands.push_back({action, value}); }
+  void send(Action action, double value = 0) const { commands.push_back({std::move(action), value}); }
+  void set(const ParamSpec& spec, const ParamValue& value) const { send(edit::Set{{{row_of(spec), value}}}); }
   void open(const std::filesystem::path& name) const {
     commands.push_back({FileAction::kOpen, 0, "", {name}});
   }
-  void send(Action action, std::string text) const { commands.push_back({action, 0, std::move(text)}); }
+  void send(Action action, std::string text) const {
+    commands.push_back({std::move(action), 0, std::move(text)});
+  }
 };
 
 }  // namespace sandreel

@@ -17,6 +17,7 @@
 #include "ui/layer_cache.hpp"
 #include "ui/overlays.hpp"
 #include "ui/panel.hpp"
+#include "ui/questions.hpp"
 #include "ui/timeline.hpp"
 #include "ui/widgets.hpp"
 
@@ -30,7 +31,6 @@ constexpr float kTimelineHeight = 40;
 
 constexpr double kLingerSeconds = 2.5;
 constexpr double kFadeSeconds = 0.3;
-constexpr double kOfferSeconds = 30;  // after which an unsaved look is only in the list of presets
 
 bool popup_open() { return !ImGui::GetCurrentContext()->OpenPopupStack.empty(); }
 
@@ -50,11 +50,14 @@ void draw_handle(ImVec2 at) {
                            {at.x - em(0.35F), at.y + em(0.4F)}, ImGui::GetColorU32(kAccent));
 }
 
-void need_characters(const Status& status, Fonts& fonts) {
+void need_characters(const UiContext& ui, Fonts& fonts) {
+  const Status& status = ui.status;
   fonts.need(status.source.name);
-  fonts.need(status.preset.name);
-  fonts.need(status.loading.value_or(""));
-  for (const std::string& name : status.preset_names) fonts.need(name);
+  fonts.need(ui.document.preset().name);
+  fonts.need(ui.settings.title);
+  for (const auto* text : {&status.loading, &status.resumable, &status.save_failure})
+    fonts.need(text->value_or(""));
+  for (const std::string& name : status.saved_presets) fonts.need(name);
   for (const Message& message : status.messages) fonts.need(message.text);
 }
 
@@ -67,8 +70,9 @@ struct Gui::Parts {
   Fonts fonts;
   InputFeed feed;
   Panel panel;
-  CueMarks marks;
+  CueLane cues;
   OpenMenu open_menu;
+  Questions questions;
   std::optional<FileDialog> dialog;
   std::optional<LayerCache> cache;
 };
@@ -107,8 +111,7 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
       // A key that was a command types nothing, not even into the field that it opened.
       if (std::exchange(key_consumed_, false) && event.type == SDL_TEXTINPUT) return true;
       const std::optional<Command> command = command_for(event, repeating_);
-      const bool escaping =
-          command && command->action == Action{GuiAction::kEscape} && (parts_->dialog || popup_open());
+      const bool escaping = command && command->is(GuiAction::kEscape) && (parts_->dialog || popup_open());
       if (!escaping && (ImGui::GetIO().WantTextInput || parts_->dialog || popup_open())) {
         feed.add(event);
         if (event.type == SDL_TEXTINPUT) parts_->fonts.need(event.text.text);
@@ -193,8 +196,8 @@ bool Gui::animating() const {
 void Gui::fade(const Status& status) {
   const double now = wall_time();
   const bool wanted = opacity_ > 0 && (ImGui::GetIO().WantCaptureMouse || in_use() || popup_open());
-  will_fade_ =
-      status.fullscreen && !status.transport.controls.paused && !wanted && !help_shown_ && !parts_->dialog;
+  will_fade_ = status.fullscreen && !status.transport.controls.paused && !wanted && !help_shown_ &&
+               !parts_->dialog && !status.save_failure;
   if (!will_fade_) active_at_ = now;
   opacity_ = to_float(std::clamp(1 - (now - active_at_ - kLingerSeconds) / kFadeSeconds, 0.0, 1.0));
 }
@@ -209,23 +212,28 @@ void Gui::draw_controls(const UiContext& ui, Size window) {
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, opacity_);
     panel ? parts_->panel.draw(ui, {room.x, 0}, {whole.x - room.x, room.y})
           : draw_handle({room.x, room.y / 2});
-    draw_timeline(ui, parts_->marks, [&] { parts_->open_menu.draw(ui, parts_->fonts); }, {0, room.y},
+    draw_timeline(ui, parts_->cues, [&] { parts_->open_menu.draw(ui, parts_->fonts); }, {0, room.y},
                   {whole.x, whole.y - room.y});
     ImGui::PopStyleVar();
   }
-  ui.settings.views.metrics = panel && parts_->panel.plotting();
-  draw_badges(ui.status, ui.settings.views, room, visible_);
-  offering_ = offering_ && ImGui::GetTime() < kOfferSeconds;
-  if (visible_) draw_notices(ui, room, offering_);
-  if (info_shown_) draw_info(ui.status, room);
+  plotting_ = panel && parts_->panel.plotting();
+  draw_badges(ui, room, visible_);
+  const float width = notice_width(room);
+  float bottom = room.y - em(0.7F);
+  parts_->questions.draw_quitting(ui, bottom, width);
+  if (visible_) {
+    parts_->questions.draw_offer(ui, bottom, width);
+    Questions::draw_loading(ui, bottom, width);
+    draw_notices(ui.status, bottom, width);
+  }
+  if (info_shown_) draw_info(ui, room);
   if (help_shown_) help_shown_ = draw_help();
   if (parts_->dialog && !parts_->dialog->draw(ui, parts_->fonts)) parts_->dialog.reset();
   if (opacity_ == 0) ImGui::SetMouseCursor(ImGuiMouseCursor_None);
 }
 
 void Gui::draw(const UiContext& ui, Size window, float density, bool with_pointer) {
-  need_characters(ui.status, parts_->fonts);
-  parts_->fonts.need(ui.settings.title);
+  need_characters(ui, parts_->fonts);
   const float font_density = std::max(std::round(4 * density) / 4, 1.F);
   if (parts_->fonts.update(font_density) && parts_->cache) parts_->cache->forget();
   fade(ui.status);

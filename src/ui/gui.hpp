@@ -43,6 +43,9 @@ class Gui {
   /// Whether a text field has the keyboard.
   [[nodiscard]] static bool typing();
 
+  /// Whether the plots are in sight, and need their measures.
+  [[nodiscard]] bool plotting() const { return plotting_; }
+
   /// Whether the next picture will differ from the last, even if nothing else changes.
   [[nodiscard]] bool animating() const;
 
@@ -58,9 +61,9 @@ class Gui {
   Size margins_;
   bool visible_;
   bool panel_revealed_ = false;
+  bool plotting_ = false;
   bool help_shown_ = false;
   bool info_shown_ = false;
-  bool offering_ = true;    ///< An unsaved look, if there is one.
   bool repeating_ = false;  ///< Whether the last key press came from holding the key.
   bool key_consumed_ = false;
   double active_at_;  ///< The wall time at which the controls were last used.

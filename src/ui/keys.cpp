@@ -19,7 +19,6 @@ struct Key {
   Chord chord = Chord::kPlain;
   Action action = ViewerAction::kQuit;
   double value = 0;
-  const char* text = "";
 };
 
 struct Binding {
@@ -34,8 +33,8 @@ std::vector<Key> preset_keys() {
   std::vector<Key> keys;
   keys.reserve(kNumberedPresets.size());
   for (const char* preset : kNumberedPresets)
-    keys.push_back({keys.empty() ? "1 to 8" : nullptr, '1' + count_of(keys), Chord::kTyped,
-                    ViewerAction::kLoadPreset, 0, preset});
+    keys.push_back(
+        {keys.empty() ? "1 to 8" : nullptr, '1' + count_of(keys), Chord::kTyped, edit::PickPreset{preset}});
   return keys;
 }
 
@@ -89,10 +88,13 @@ const std::vector<Binding>& bindings() {
       {kWatch, "mark A, mark B and loop, clear", {{"l", SDLK_l, kPlain, kMark}}},
       {kWatch, "loop the video", {{"Shift+L", SDLK_l, kShift, kToggleLoop}}},
       {kTune, "pick a preset", preset_keys()},
-      {kTune, "let the sand go, or hold it again", {{"g", SDLK_g, kPlain, kToggleHold}}},
+      {kTune, "let the sand go, or hold it again", {{"g", SDLK_g, kPlain, edit::ToggleHold{}}}},
       {kTune, "freeze the particles", {{"z", SDLK_z, kPlain, kToggleFreeze}}},
       {kTune, "one step of the physics", {{"n", SDLK_n, kPlain, kSingleStep}}, kRepeats},
-      {kTune, "undo, redo", {{"Ctrl+Z", SDLK_z, kCtrl, kUndo}, {"Ctrl+Y", SDLK_y, kCtrl, kRedo}}, kRepeats},
+      {kTune,
+       "undo, redo",
+       {{"Ctrl+Z", SDLK_z, kCtrl, edit::Undo{}}, {"Ctrl+Y", SDLK_y, kCtrl, edit::Redo{}}},
+       kRepeats},
       {kTune, "copy the command that renders this", {{"Ctrl+C", SDLK_c, kCtrl, kCopyCall}}},
       {kRecord,
        "save a PNG; of the whole window",
@@ -100,8 +102,8 @@ const std::vector<Binding>& bindings() {
       {kRecord,
        "record or stop; the whole window",
        {{"r", SDLK_r, kPlain, kToggleRecording}, {"Shift+R", SDLK_r, kShift, kToggleRecording, 1}}},
-      {kRecord, "add a cue here", {{"c", SDLK_c, kPlain, kAddCue}}},
-      {kRecord, "write a take, or stop", {{"w", SDLK_w, kPlain, kToggleWriting}}},
+      {kRecord, "add a cue here", {{"c", SDLK_c, kPlain, edit::AddCue{}}}},
+      {kRecord, "write a take, or stop", {{"w", SDLK_w, kPlain, edit::ToggleTake{}}}},
       {kRecord, "export", {{"e", SDLK_e, kPlain, kExport}}},
       {kWindow,
        "open videos or a preset",
@@ -111,7 +113,7 @@ const std::vector<Binding>& bindings() {
       {kWindow, "fullscreen", {{"f", SDLK_f, kPlain, kToggleFullscreen}}},
       {kWindow, "close, cancel, or leave fullscreen", {{"Esc", SDLK_ESCAPE, kPlain, kEscape}}},
       {kWindow, "hide or show the controls", {{"Tab", SDLK_TAB, kPlain, kTogglePanel}}},
-      {kWindow, "see the whole picture again", {{"Home", SDLK_HOME, kPlain, kResetCamera}}},
+      {kWindow, "see the whole picture again", {{"Home", SDLK_HOME, kPlain, whole_picture()}}},
       {kWindow, "details of what is playing", {{"i", SDLK_i, kPlain, kToggleInfo}}},
       {kWindow, "this list", {{"?", '?', kTyped, kToggleHelp}, {"F1", SDLK_F1, kPlain, kToggleHelp}}},
       {kWindow, "quit", {{"q", SDLK_q, kPlain, kQuit}}},
@@ -141,8 +143,7 @@ bool matches(const Key& key, const SDL_Event& event) {
 std::optional<Command> command_for(const SDL_Event& event, bool repeated) {
   for (const Binding& binding : bindings()) {
     for (const Key& key : binding.keys) {
-      if (matches(key, event) && (binding.repeats || !repeated))
-        return Command{key.action, key.value, key.text};
+      if (matches(key, event) && (binding.repeats || !repeated)) return Command{key.action, key.value};
     }
   }
   return std::nullopt;

@@ -30,37 +30,17 @@ float draw_label(const std::string& text, ImU32 colour, ImVec2 place, ImVec2 piv
   return size.y + em(0.3F);
 }
 
-std::vector<std::pair<std::string, ImU32>> badges_of(const Status& status) {
+std::vector<std::pair<std::string, ImU32>> badges_of(const UiContext& ui) {
+  const Status& status = ui.status;
   std::vector<std::pair<std::string, ImU32>> badges;
   if (const std::optional<Status::Recording>& recording = status.recording) {
     const std::string dropped = recording->dropped > 0 ? fmt::format(", {} dropped", recording->dropped) : "";
     badges.emplace_back(fmt::format("● REC {}{}", format_time(recording->seconds), dropped), kAlarm);
   }
-  if (status.writing) badges.emplace_back("● Writing a take", kAlarm);
+  if (ui.document.take()) badges.emplace_back("● Writing a take", kAlarm);
   if (status.exported) badges.emplace_back(fmt::format("Exporting {:.0f}%", 100 * *status.exported), kAccent);
   if (status.frozen) badges.emplace_back("Frozen", kCool);
   return badges;
-}
-
-/// A notice with buttons, above `bottom`, which it moves up. Returns the index of the one that is pressed.
-std::optional<int> draw_question(const std::string& text, std::initializer_list<const char*> answers,
-                                 float& bottom, float max_width) {
-  ImGui::SetNextWindowSizeConstraints({}, {max_width, FLT_MAX});
-  begin_pane(
-      *answers.begin(), {std::round(em(0.7F)), std::round(bottom)}, {}, {0, 1},
-      ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoScrollbar);
-  ImGui::AlignTextToFramePadding();
-  ImGui::PushTextWrapPos(std::max(max_width - em(4.5F) * to_float(answers.size()), em(6)));
-  ImGui::TextUnformatted(text.c_str());
-  ImGui::PopTextWrapPos();
-  std::optional<int> pressed_one;
-  for (const char* const& answer : answers) {
-    ImGui::SameLine();
-    if (ImGui::Button(answer)) pressed_one = static_cast<int>(&answer - answers.begin());
-  }
-  bottom -= ImGui::GetWindowHeight() + em(0.3F);
-  ImGui::End();
-  return pressed_one;
 }
 
 std::vector<const char*> names_of(const Views& views) {
@@ -92,10 +72,13 @@ std::vector<std::string> lasting_warnings(const Status::Health& health, const Tr
   return warnings;
 }
 
-void draw_badges(const Status& status, const Views& views, ImVec2 room, bool controls) {
+float notice_width(ImVec2 room) { return std::min(room.x - em(1.4F), em(40)); }
+
+void draw_badges(const UiContext& ui, ImVec2 room, bool controls) {
+  const Views& views = ui.document.views();
   const float margin = em(0.7F);
-  const float width = std::min(room.x - 2 * margin, em(40));
-  if (const std::optional<glm::vec2> corner = status.reference_corner) {
+  const float width = notice_width(room);
+  if (const std::optional<glm::vec2> corner = ui.status.reference_corner) {
     draw_label(views.reference == Reference::kMask ? "View: the mask" : "View: the source video", kCool,
                {corner->x + em(0.3F), corner->y + em(0.3F)}, {}, width);
   }
@@ -104,28 +87,14 @@ void draw_badges(const Status& status, const Views& views, ImVec2 room, bool con
     top += draw_label(fmt::format("View: {}", fmt::join(names, ", ")), kCool, {room.x - margin, top}, {1, 0},
                       width);
   if (!controls) return;
-  for (const auto& [text, colour] : badges_of(status))
+  for (const auto& [text, colour] : badges_of(ui))
     top += draw_label(text, colour, {room.x - margin, top}, {1, 0}, width);
 }
 
-void draw_notices(const UiContext& ui, ImVec2 room, bool& offering) {
-  const Status& status = ui.status;
-  const float margin = em(0.7F);
-  const float width = std::min(room.x - 2 * margin, em(40));
-  float bottom = room.y - margin;
+void draw_notices(const Status& status, float bottom, float width) {
   const auto say = [&](const std::string& text, ImU32 colour) {
-    bottom -= draw_label(text, colour, {margin, bottom}, {0, 1}, width);
+    bottom -= draw_label(text, colour, {em(0.7F), bottom}, {0, 1}, width);
   };
-  if (offering && !status.unsaved_looks.empty()) {
-    const std::optional<int> answer =
-        draw_question("You left a look unsaved.", {"Restore", "Discard", "Later"}, bottom, width);
-    if (answer && *answer < 2)
-      ui.send(answer == 0 ? ViewerAction::kRestoreUnsaved : ViewerAction::kDiscardUnsaved,
-              status.unsaved_looks.front().string());
-    offering = !answer;
-  }
-  if (status.loading && draw_question("Loading " + *status.loading + "…", {"Cancel"}, bottom, width))
-    ui.send(FileAction::kCancelLoading);
   if (status.blank && !status.loading) say("Drop a video here, paste a link, or press o.", kPlain);
   // What a slider runs into is said while it is held.
   if (ImGui::IsAnyItemActive() && !status.health.shedding) {
@@ -135,7 +104,8 @@ void draw_notices(const UiContext& ui, ImVec2 room, bool& offering) {
     say(message.text, message.kind == Message::Kind::kError ? kWarning : kPlain);
 }
 
-void draw_info(const Status& status, ImVec2 room) {
+void draw_info(const UiContext& ui, ImVec2 room) {
+  const Status& status = ui.status;
   const Status::Health& health = status.health;
   const PlayControls& controls = status.transport.controls;
   const std::string pace =
@@ -143,7 +113,7 @@ void draw_info(const Status& status, ImVec2 room) {
   draw_label(
       fmt::format("{}\n{}\n\nPreset {}: {} particles, {:.0f} substeps\n{}, simulated by {}, drawn by {}{}\n"
                   "Picture after sound: {:+} ms\nSpeed {:.3g}×, volume {}, sound delay {:.0f} ms",
-                  status.source.name, status.source.description, status.preset.name, health.particles,
+                  status.source.name, status.source.description, ui.document.preset().name, health.particles,
                   health.substeps, pace, name_of(health.solver), status.renderer,
                   health.shedding ? ", shedding work" : "", std::lround(1000 * health.lateness),
                   controls.speed, controls.volume, 1000 * controls.sound_delay),

@@ -13,14 +13,16 @@ std::vector<std::string> lasting_warnings(const Status::Health& health, const Tr
 
 /// Draws at the upper right of the picture, whose area has the size `room`: a badge for the views and, unless
 /// the `controls` are hidden, for a recording, an export and a freeze.
-void draw_badges(const Status& status, const Views& views, ImVec2 room, bool controls);
+void draw_badges(const UiContext& ui, ImVec2 room, bool controls);
 
-/// Draws all notices, at its lower left. While `offering`, one of them offers the newest unsaved look; that
-/// ends with an answer.
-void draw_notices(const UiContext& ui, ImVec2 room, bool& offering);
+/// Of a badge or a notice, at most.
+float notice_width(ImVec2 room);
+
+/// Draws the notices at its lower left, from `bottom` up.
+void draw_notices(const Status& status, float bottom, float width);
 
 /// Figures on the video and the run.
-void draw_info(const Status& status, ImVec2 room);
+void draw_info(const UiContext& ui, ImVec2 room);
 
 /// The list of keys. Returns false when the user closes it.
 bool draw_help();

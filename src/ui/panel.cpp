@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "params/preset.hpp"
-#include "params/show.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
 #include "ui/overlays.hpp"
@@ -41,10 +40,10 @@ void draw_health(const Status::Health& health, const Transport& transport) {
 }  // namespace
 
 void Panel::draw_preset_button(const UiContext& ui, float width) {
-  std::string shown = ui.status.preset.name + (ui.status.changed ? " (changed)" : "");
-  const Cues& cues = ui.settings.params.cues;
-  if (const std::optional<int> mark = mark_at(cues, ui.status.transport.time))
-    shown = fmt::format("cue at {} {}", format_moment(cues.list()[*mark].at), cues.list()[*mark].preset);
+  std::string shown = ui.document.preset().name + (ui.document.changed() ? " (changed)" : "");
+  const Cues& cues = ui.params.cues;
+  if (const std::optional<int> placed = cues.placed_before(ui.status.transport.time))
+    shown = fmt::format("cue at {} {}", format_moment(cues.list()[*placed].at), cues.list()[*placed].preset);
   if (button("##presets", picking_ ? "Back to the tab (Esc)" : "All the presets, with their pictures", true,
              width))
     picking_ = !picking_;
@@ -64,10 +63,8 @@ void Panel::draw_saving(const UiContext& ui) {
   if (button("Save", "Save the parameters, with any cues, as a preset of your own", true, button_width(1)))
     ui.send(FileAction::kChooseSaveFile);
   if (std::exchange(asking_, false)) {
-    const std::string& current = ui.status.preset.name;
-    const bool saved =
-        std::ranges::count(ui.status.preset_names, current) > std::ranges::count(preset_names(), current);
-    name_ = saved ? current : "";
+    const std::string& current = ui.document.preset().name;
+    name_ = std::ranges::count(ui.status.saved_presets, current) > 0 ? current : "";
     ImGui::OpenPopup("save");
   }
   ImGui::SetNextWindowPos(ImGui::GetItemRectMax(), ImGuiCond_Always, {1, 0});
@@ -79,8 +76,8 @@ void Panel::draw_saving(const UiContext& ui) {
   const bool entered = text_field("##name", name_, "a name for this look");
   const std::optional<std::string> fault = check_preset_name(name_);
   // Enter never replaces another preset than the one that is being worked on.
-  const bool listed = std::ranges::count(ui.status.preset_names, name_) > 0;
-  const bool taken = !fault && name_ != ui.status.preset.name && listed;
+  const bool listed = std::ranges::count(ui.status.saved_presets, name_) > 0;
+  const bool taken = !fault && name_ != ui.document.preset().name && listed;
   ImGui::SameLine();
   if (button(taken ? "Replace###save" : "Save###save", "Write it to your folder of presets", !fault,
              button_width(1)) ||
@@ -101,10 +98,9 @@ void Panel::draw_head(const UiContext& ui) {
   ImGui::SameLine();
   draw_saving(ui);
 
-  if (button("Undo", "Undo the last change (Ctrl+Z)", ui.status.can_undo, quarter))
-    ui.send(ViewerAction::kUndo);
+  if (button("Undo", "Undo the last change (Ctrl+Z)", ui.document.can_undo(), quarter)) ui.send(edit::Undo{});
   ImGui::SameLine();
-  if (button("Redo", "Redo it (Ctrl+Y)", ui.status.can_redo, quarter)) ui.send(ViewerAction::kRedo);
+  if (button("Redo", "Redo it (Ctrl+Y)", ui.document.can_redo(), quarter)) ui.send(edit::Redo{});
   ImGui::SameLine();
   if (toggle("Freeze", "Stop the particles too (z)", ui.status.frozen, quarter))
     ui.send(PlayAction::kToggleFreeze);

@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <utility>
 
-#include "params/preset.hpp"
 #include "support/numeric.hpp"
 #include "ui/widgets.hpp"
 
@@ -63,24 +62,24 @@ bool row_button(int id, const std::string& name, bool current, float width) {
 
 void draw_own_presets(const UiContext& ui) {
   int id = 0;
-  const auto heading = [&] {
-    if (id == 0) coloured_text("Yours", kAccent);
-  };
-  for (const std::string& name : ui.status.preset_names) {
-    if (std::ranges::count(preset_names(), name) > 0) continue;
-    heading();
-    if (row_button(id++, name, name == ui.status.preset.name, button_width(1)))
-      ui.send(ViewerAction::kLoadPreset, name);
+  if (!ui.status.saved_presets.empty()) coloured_text("Yours", kAccent);
+  for (const std::string& name : ui.status.saved_presets) {
+    if (row_button(id++, name, name == ui.document.preset().name, button_width(1)))
+      ui.send(edit::PickPreset{name});
   }
-  for (const std::filesystem::path& path : ui.status.unsaved_looks) {
-    heading();
-    if (row_button(id++, path.stem().string(), path.filename() == ui.status.preset.name, -em(5)))
-      ui.send(ViewerAction::kRestoreUnsaved, path.string());
-    tooltip("It was unsaved when its window closed");
+  std::vector<std::filesystem::path> unsaved(ui.status.unsaved_shows.begin(), ui.status.unsaved_shows.end());
+  std::erase(unsaved, ui.document.unsaved_file());
+  constexpr int kAlwaysShown = 4;
+  if (!unsaved.empty()) coloured_text("Unsaved", kAccent);
+  for (int k = 0; k < count_of(unsaved); ++k) {
+    if (k == kAlwaysShown && !ImGui::CollapsingHeader("Older ones")) break;
+    const std::filesystem::path& path = unsaved[k];
+    if (row_button(id++, path.stem().string(), path == ui.document.preset().file, -em(5)))
+      ui.send(edit::Open{{path.string()}});
+    tooltip("It was unsaved when another took its place, or when its window closed");
     ImGui::SameLine();
     ImGui::PushID(id);
-    if (button("Discard", "Delete it", true, button_width(1)))
-      ui.send(ViewerAction::kDiscardUnsaved, path.string());
+    if (button("Discard", "Delete it", true, button_width(1))) ui.send(edit::Discard{path});
     ImGui::PopID();
   }
 }
@@ -115,7 +114,7 @@ void PresetPicker::draw_picture(const ListedPreset& preset, const UiContext& ui,
     canvas.AddText({low.x + em(0.15F), low.y}, ImGui::GetColorU32(ImGuiCol_Text),
                    std::to_string(key - kNumberedPresets.begin() + 1).c_str());
   }
-  const bool current = ui.status.preset.name == preset.name;
+  const bool current = ui.document.preset().name == preset.name;
   if (current || ImGui::IsItemHovered())
     canvas.AddRect(low, high, ImGui::GetColorU32(current ? ImGuiCol_CheckMark : ImGuiCol_TextDisabled), 0, 0,
                    em(0.13F));
@@ -131,7 +130,7 @@ void PresetPicker::draw_numbered(const UiContext& ui) {
     if (k % kInARow > 0) ImGui::SameLine();
     const ImVec2 at = ImGui::GetCursorScreenPos();
     if (ImGui::InvisibleButton(preset.name, {std::max(size.x, 1.F), size.y}))
-      ui.send(ViewerAction::kLoadPreset, preset.name);
+      ui.send(edit::PickPreset{preset.name});
     draw_picture(preset, ui, {at.x, at.y}, size);
     tooltip(fmt::format("{} ({})\n{}", preset.name, k + 1, preset.line));
   }
@@ -145,7 +144,7 @@ void PresetPicker::draw_all(const UiContext& ui) {
     if (std::exchange(group, preset.group) != preset.group) coloured_text(preset.group, kAccent);
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const float width = std::max(button_width(1), 1.F);
-    if (ImGui::InvisibleButton(preset.name, {width, size.y})) ui.send(ViewerAction::kLoadPreset, preset.name);
+    if (ImGui::InvisibleButton(preset.name, {width, size.y})) ui.send(edit::PickPreset{preset.name});
     draw_picture(preset, ui, {at.x, at.y}, size);
     const float left = at.x + size.x + em(0.6F);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();

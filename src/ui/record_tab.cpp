@@ -92,9 +92,9 @@ void draw_export(const UiContext& ui) {
   if (ui.status.source.stream && !ui.status.exported)
     return wrapped_text("A stream or a camera cannot be read a second time. Record it as it plays.",
                         ImGuiCol_TextDisabled);
-  wrapped_text(fmt::format("Every frame, with {} particles, in the background.",
-                           with_thousands(ui.settings.params.particles)),
-               ImGuiCol_TextDisabled);
+  wrapped_text(
+      fmt::format("Every frame, with {} particles, in the background.", with_thousands(ui.params.particles)),
+      ImGuiCol_TextDisabled);
   draw_range(ui);
   draw_film(ui.settings.film);
   ImGui::Spacing();

@@ -34,16 +34,18 @@ void draw_show_tab(const UiContext& ui) {
       "Add a cue, and then change anything, or pick a preset. Or write a take: your sliders, camera and "
       "strokes, as you play.",
       ImGuiCol_TextDisabled);
+  const bool writing = ui.document.take().has_value();
   const float half = button_width(2);
-  if (button("Add a cue", "At the playhead (c). Click its mark to ease it in", true, half))
-    ui.send(ViewerAction::kAddCue);
+  if (button("Add a cue", "At the playhead (c). Click it on the timeline to ease it in", true, half))
+    ui.send(edit::AddCue{});
   ImGui::SameLine();
-  if (toggle(ui.status.writing ? "Stop###write" : "Write a take###write",
-             "Store what you do against the video's time (w)", ui.status.writing, half))
-    ui.send(ViewerAction::kToggleWriting);
-  pick("opening", "How the first picture comes to be. Go back to the start to see it.",
-       ui.settings.params.opening,
+  if (toggle(writing ? "Stop###write" : "Write a take###write",
+             "Store what you do against the video's time (w)", writing, half))
+    ui.send(edit::ToggleTake{});
+  Opening opening = ui.params.opening;
+  pick("opening", "How the first picture comes to be. Go back to the start to see it.", opening,
        {{Opening::kFormed, "formed"}, {Opening::kPour, "poured in"}, {Opening::kHeap, "from a heap"}});
+  if (opening != ui.params.opening) ui.set(find_param("opening"), static_cast<double>(opening));
   ImGui::Spacing();
   ImGui::Separator();
   draw_title(ui);

@@ -8,7 +8,6 @@
 #include <span>
 #include <string>
 
-#include "params/params.hpp"
 #include "snapshot/snapshot.hpp"
 #include "source/source.hpp"
 #include "support/messages.hpp"
@@ -27,14 +26,7 @@ struct PlotPoint {
 constexpr double kPlotInterval = 0.1;
 constexpr int kMaxPlotPoints = 100;
 
-struct Preset {
-  std::string name;
-  Params params;
-
-  bool operator==(const Preset&) const = default;
-};
-
-/// All that the controls show and do not edit. It is valid for one picture.
+/// All that the controls show beside the document. It is valid for one picture.
 struct Status {
   struct Health {
     int particles = 0;
@@ -54,23 +46,18 @@ struct Status {
   SourceInfo source;
   std::optional<std::string> loading;  ///< The name of what is being opened, once that has taken a while.
   bool blank = false;                  ///< Nothing has been opened yet.
-  int list_index = 0;                  ///< From 0.
-  int list_size = 0;
   Transport transport;
   bool frozen = false;
   Health health;
   std::string renderer;
   const std::deque<PlotPoint>* plot_points = nullptr;
 
-  Preset preset;  ///< What the parameters were last loaded from.
-  bool changed = false;
-  bool writing = false;          ///< A take.
-  bool automatic_count = false;  ///< `particles` is what this machine was found to play.
-  bool can_undo = false;
-  bool can_redo = false;
-  std::span<const std::string> preset_names;
+  std::span<const std::string> saved_presets;
+  std::span<const std::filesystem::path> unsaved_shows;  ///< The newest first.
+  std::optional<std::filesystem::path> left_unsaved;     ///< The newest of those from before this window.
+  std::optional<std::string> resumable;                  ///< What was last open, while that is on offer.
+  std::optional<std::string> save_failure;               ///< The user has quit, and this stands in the way.
   std::span<const std::filesystem::path> recent_files;
-  std::span<const std::filesystem::path> unsaved_looks;  ///< The newest first.
   std::span<const std::string> font_names;
 
   std::optional<Recording> recording;

@@ -30,11 +30,11 @@ void draw_marks(const PlayControls& controls, double duration) {
   canvas.AddRectFilled({left, high.y - 2}, {right, high.y}, ink);
 }
 
-void draw_seek_bar(const UiContext& ui, CueMarks& marks, float width) {
+void draw_seek_bar(const UiContext& ui, CueLane& cues, float width) {
   const std::optional<double> duration = ui.status.source.duration;
   const ImVec2 size(width, ImGui::GetFrameHeight());
   if (!duration || !ui.status.source.seekable) return ImGui::Dummy(size);
-  marks.draw(ui, *duration, size);  // first, so that they get the mouse
+  cues.draw(ui, *duration, size);  // first, so that they get the mouse
   if (const std::optional<float> fraction =
           slider("place", to_float(ui.status.transport.time / *duration), size))
     ui.send(PlayAction::kSeekTo, *fraction * *duration);
@@ -61,7 +61,7 @@ void draw_list_place(const UiContext& ui) {
     ui.send(FileAction::kSkip, -1);
   ImGui::SameLine(0, 0);
   ImGui::AlignTextToFramePadding();
-  ImGui::Text("%d of %d", ui.status.list_index + 1, ui.status.list_size);
+  ImGui::Text("%d of %d", ui.document.source().index + 1, count_of(ui.document.source().names));
   tooltip(ui.status.source.name);
   ImGui::SameLine(0, 0);
   if (icon_button("next", Icon::kNext, "The next file (>)", {height, height})) ui.send(FileAction::kSkip, 1);
@@ -90,7 +90,7 @@ void draw_right_side(const UiContext& ui, const std::function<void()>& draw_open
   const bool stream = ui.status.source.stream;
   stream ? ImGui::Dummy({em(3.6F), height}) : draw_speed(ui);
   ImGui::SameLine();
-  if (stream && ui.status.list_size < 2) {
+  if (stream && !ui.document.source().choices.in_list) {
     ImGui::Dummy({em(3.6F), height});
   } else if (toggle("Loop", "Start again at the end (Shift+L)", controls.loop, em(3.6F))) {
     ui.send(ControlAction::kToggleLoop);
@@ -103,7 +103,7 @@ void draw_right_side(const UiContext& ui, const std::function<void()>& draw_open
 
 }  // namespace
 
-void draw_timeline(const UiContext& ui, CueMarks& marks, const std::function<void()>& draw_open, ImVec2 place,
+void draw_timeline(const UiContext& ui, CueLane& cues, const std::function<void()>& draw_open, ImVec2 place,
                    ImVec2 size) {
   const Status& status = ui.status;
   begin_pane("timeline", place, size, {},
@@ -114,12 +114,12 @@ void draw_timeline(const UiContext& ui, CueMarks& marks, const std::function<voi
                   "Pause or play (Space)", {height, height}))
     ui.send(ControlAction::kTogglePause);
   ImGui::SameLine();
-  if (status.list_size > 1) draw_list_place(ui);
+  if (ui.document.source().choices.in_list) draw_list_place(ui);
   ImGui::AlignTextToFramePadding();
   ImGui::TextUnformatted(time_text(status).c_str());
   ImGui::SameLine(0, em(0.8F));
   const bool roomy = size.x > em(kMinWidthForAll);
-  draw_seek_bar(ui, marks, ImGui::GetContentRegionAvail().x - (roomy ? em(kRightSideWidth) : 0));
+  draw_seek_bar(ui, cues, ImGui::GetContentRegionAvail().x - (roomy ? em(kRightSideWidth) : 0));
   if (roomy) {
     ImGui::SameLine(0, em(0.8F));
     draw_right_side(ui, draw_open);

@@ -77,7 +77,8 @@ void draw_swatch(const Look& look, ImVec2 low, ImVec2 high) {
   }
 }
 
-void draw_palettes(const ParamSpec& spec, Params& params) {
+void draw_palettes(const ParamSpec& spec, const UiContext& ui) {
+  const Params& params = ui.params;
   const float width =
       std::max((ImGui::GetContentRegionAvail().x + em(0.2F)) / to_float(spec.choices.size()) - em(0.2F), 1.F);
   for (const char* name : spec.choices) {
@@ -91,18 +92,21 @@ void draw_palettes(const ParamSpec& spec, Params& params) {
                                         ImGui::GetColorU32(current ? ImGuiCol_CheckMark : ImGuiCol_Border), 0,
                                         0, current ? em(0.13F) : 1);
     tooltip(fmt::format("The palette {}", name));
-    if (clicked) params = chosen;
+    if (clicked) ui.set(spec, spec.get(chosen));
   }
   ImGui::Spacing();
 }
 
 void draw_reset(const ParamSpec& spec, const UiContext& ui) {
-  const Params& preset = ui.status.preset.params;
-  if (spec.same(ui.settings.params, preset)) return;
+  const Params& preset = ui.preset_params;
+  if (spec.same(ui.params, preset)) return;
   ImGui::SameLine(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - em(kResetWidth) + em(0.2F));
   if (icon_button("reset", Icon::kReset, fmt::format("Back to the preset's {}", spec.format(preset)),
                   {em(kResetWidth - 0.2F), ImGui::GetItemRectSize().y})) {
-    spec.copy(preset, ui.settings.params);
+    ParamValues values{{row_of(spec), 0.0}};
+    add_companions(values);
+    for (auto& [row, value] : values) value = value_of(param_table()[row], preset);
+    ui.send(edit::Set{values});
   }
 }
 
@@ -114,20 +118,20 @@ void TuneTab::draw_entry(const ParamSpec& spec, const UiContext& ui) {
   const bool entered = text_field("##typed", typed_);
   if (!entered && !ImGui::IsItemDeactivated()) return;
   typing_ = nullptr;
-  const double shown = spec.get(ui.settings.params);
+  const double shown = spec.get(ui.params);
   if (typed_ == readable_value(spec, shown)) return;
   try {
-    set_param(ui.settings.params, spec.name, plain_value(spec, shown, typed_));
+    ui.set(spec, parse_value(spec, plain_value(spec, shown, typed_)));
   } catch (const UsageError& problem) {
     ui.send(ViewerAction::kShowError, problem.what());
   }
 }
 
 void TuneTab::draw_number(const ParamSpec& spec, const UiContext& ui) {
-  Params& params = ui.settings.params;
+  const Params& params = ui.params;
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.3F), 0});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-  if (ui.status.automatic_count && spec.name == std::string_view("particles")) {
+  if (ui.document.finds_count() && spec.name == std::string_view("particles")) {
     label("particles (auto)",
           help_of(spec) + "\nAs many as this machine can play, until you change anything.", em(kResetWidth));
   } else {
@@ -154,10 +158,8 @@ void TuneTab::draw_number(const ParamSpec& spec, const UiContext& ui) {
 
   const Scale scale(spec);
   const ImVec2 size(ImGui::GetContentRegionAvail().x - em(kResetWidth), std::round(em(0.95F)));
-  if (const std::optional<float> fraction = slider("slider", scale.fraction_of(spec.get(params)), size)) {
-    spec.set(params, scale.value_at(*fraction));
-    set_param(params, spec.name, spec.format(params));  // which may set another parameter too
-  }
+  if (const std::optional<float> fraction = slider("slider", scale.fraction_of(spec.get(params)), size))
+    ui.set(spec, scale.value_at(*fraction));
 }
 
 void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
@@ -165,27 +167,23 @@ void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
   if (spec.kind() == ParamKind::kFloat || spec.kind() == ParamKind::kInteger) {
     draw_number(spec, ui);
   } else if (spec.name == std::string_view("palette")) {
-    draw_palettes(spec, ui.settings.params);
+    draw_palettes(spec, ui);
   } else if (spec.kind() == ParamKind::kColours) {
     label(spec.name, spec.help, em(kResetWidth));
-    Params& params = ui.settings.params;
-    edit_colours(params.*std::get<ColourList Params::*>(spec.member),
-                 spec.max == 1 ? ColourList{ground_of(params)} : stops_of(params), round_to_int(spec.max),
-                 em(kResetWidth));
+    ColourList own = std::get<ColourList>(value_of(spec, ui.params));
+    edit_colours(own, spec.max == 1 ? ColourList{ground_of(ui.params)} : stops_of(ui.params),
+                 round_to_int(spec.max), em(kResetWidth));
+    if (ParamValue(own) != value_of(spec, ui.params)) ui.set(spec, own);
     draw_reset(spec, ui);
   } else {
     label(with_spaces(spec.name), spec.help, em(kResetWidth));
-    int value = round_to_int(spec.get(ui.settings.params));
+    int value = round_to_int(spec.get(ui.params));
     if (spec.kind() == ParamKind::kChoice) {
       ImGui::Combo("##value", &value, spec.choices.data(), count_of(spec.choices), count_of(spec.choices));
     } else if (bool on = value != 0; ImGui::Checkbox("##value", &on)) {
       value = on ? 1 : 0;
     }
-    if (value != spec.get(ui.settings.params)) {
-      spec.set(ui.settings.params, value);
-      set_param(ui.settings.params, spec.name,
-                spec.choices.empty() ? spec.format(ui.settings.params) : spec.choices[value]);
-    }
+    if (value != spec.get(ui.params)) ui.set(spec, static_cast<double>(value));
     draw_reset(spec, ui);
   }
   ImGui::PopID();
@@ -193,16 +191,15 @@ void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
 
 void TuneTab::draw(const UiContext& ui, PresetPicker& presets) {
   presets.draw_numbered(ui);
-  const Params shown = ui.settings.params;
   for (const std::string_view name : kFirstControls) {
     const ParamSpec& spec = *std::ranges::find(param_table(), name, &ParamSpec::name);
-    if (spec.group.applies(shown)) draw_control(spec, ui);
+    if (spec.group.applies(ui.params)) draw_control(spec, ui);
   }
   ImGui::Spacing();
   std::string_view group;
   bool open = false;
   for (const ParamSpec& spec : param_table()) {
-    if (!spec.group.applies(shown) || std::ranges::count(kFirstControls, spec.name) > 0) continue;
+    if (!spec.group.applies(ui.params) || std::ranges::count(kFirstControls, spec.name) > 0) continue;
     if (std::exchange(group, spec.group.name) != spec.group.name)
       open = ImGui::CollapsingHeader(spec.group.name);
     if (open) draw_control(spec, ui);

@@ -16,7 +16,7 @@ void draw_switch(const char* name, const char* help, bool& on) {
 }  // namespace
 
 void draw_views_tab(const UiContext& ui) {
-  Views& views = ui.settings.views;
+  Views views = ui.document.views();
   wrapped_text(
       "Views show how the simulation works. They are not part of a look, and Export leaves them out.",
       ImGuiCol_TextDisabled);
@@ -29,10 +29,10 @@ void draw_views_tab(const UiContext& ui) {
   draw_switch("wind", "The speed that the particles are driven towards.", views.wind);
   draw_switch("grid", "The cells that the forces are computed on.", views.grid);
   draw_switch("force chains", "Contacts whose load is above the mean.", views.force_chains);
+  if (views != ui.document.views()) ui.send(edit::SetViews{views});
   ImGui::Spacing();
   label(fmt::format("zoom {:.3g}×", ui.status.zoom), "The wheel zooms, and Ctrl+drag pans.");
-  if (button("Whole picture", "Undo the zoom (Home)", ui.status.zoom > 1))
-    ui.send(ViewerAction::kResetCamera);
+  if (button("Whole picture", "Undo the zoom (Home)", ui.status.zoom > 1)) ui.send(whole_picture());
   ImGui::Spacing();
   pick(
       "solver", "What simulates the particles. They are kept when it changes.", ui.settings.solver,

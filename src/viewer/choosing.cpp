@@ -9,6 +9,7 @@
 #include "platform/x11.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace sandreel {
 
@@ -44,26 +45,28 @@ void Choosing::use_own_dialog(DesktopKind kind) {
   commands_.push_back({kind == DesktopKind::kSave ? GuiAction::kAskPresetName : GuiAction::kTypePath});
 }
 
-void Choosing::ask(DesktopKind kind, const Status& status) {
+void Choosing::ask(DesktopKind kind, const Preset& preset) {
   DesktopDialog::Request request{kind, "Open videos or a preset"};
   if (kind == DesktopKind::kSave) {
-    const std::string& name = status.preset.name;
     request.title = "Save the look";
     request.folder = preset_folder();
-    request.name = (is_built_in(name) ? "my-" : "") + name + (name.ends_with(".toml") ? "" : ".toml");
+    request.name = (preset.file ? "" : "my-") + preset.name + (preset.name.ends_with(".toml") ? "" : ".toml");
   }
   if (!has_dialog_ || !dialog_.show(request)) use_own_dialog(kind);
 }
 
-std::optional<std::filesystem::path> Choosing::poll() {
+void Choosing::poll() {
   std::optional<DesktopDialog::Answer> answer = dialog_.poll();
-  if (!answer) return std::nullopt;
+  if (!answer) return;
   has_dialog_ = answer->shown;
   if (!answer->shown) use_own_dialog(answer->kind);
-  if (answer->paths.empty()) return std::nullopt;
-  if (answer->kind == DesktopKind::kSave) return answer->paths.front();
-  commands_.push_back({FileAction::kOpen, 0, "", std::move(answer->paths)});
-  return std::nullopt;
+  if (answer->paths.empty()) return;
+  if (answer->kind != DesktopKind::kSave)
+    return commands_.push_back({FileAction::kOpen, 0, "", std::move(answer->paths)});
+  // The dialog has asked about replacing the name that it gave, and no other.
+  const std::filesystem::path& file = answer->paths.front();
+  const bool as_given = extension_of(file) == ".toml";
+  commands_.push_back({edit::Save{as_given ? file.string() : file.string() + ".toml", as_given}});
 }
 
 }  // namespace sandreel

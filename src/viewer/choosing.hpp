@@ -24,10 +24,9 @@ class Choosing {
   /// Throws Error if the clipboard holds no name.
   void paste();
 
-  void ask(DesktopDialog::Kind kind, const Status& status);
+  void ask(DesktopDialog::Kind kind, const Preset& preset);
 
-  /// Returns the file to save the preset in, when that has been chosen.
-  std::optional<std::filesystem::path> poll();
+  void poll();
 
  private:
   void use_own_dialog(DesktopDialog::Kind kind);

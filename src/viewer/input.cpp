@@ -21,7 +21,6 @@ Input open_for_play(const Video& video, const std::optional<std::filesystem::pat
           .path = path,
           .range = range,
           .size = size,
-          .mirror = choices.mirror,
           .in_list = choices.in_list};
 }
 

@@ -4,8 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "film/auto_preset.hpp"
-#include "media/title.hpp"
+#include "document/session.hpp"
 #include "media/video.hpp"
 #include "params/params.hpp"
 #include "source/source.hpp"
@@ -21,20 +20,8 @@ struct Input {
   PlayRange range;
   Size size{};                       ///< Of its frames.
   std::optional<Footage> footage{};  ///< If it was looked at.
-  std::optional<Title> title{};
-  std::optional<bool> mirror{};  ///< As it was asked for.
-  bool in_list = false;          ///< It is one of several.
-  bool blank = false;            ///< It stands in until the first input has been opened, and never plays.
-};
-
-/// How an input is to be played.
-struct InputChoices {
-  Tracks tracks{};
-  std::optional<bool> mirror{};
-  double start = 0;
-  std::optional<double> duration{};
-  bool ends_stills = false;  ///< Without a duration, a still picture is otherwise held for good.
-  bool in_list = false;
+  bool in_list = false;              ///< It is one of several.
+  bool blank = false;                ///< It stands in until the first input has been opened, and never plays.
 };
 
 /// The source starts paused. `physics` decides how finely its frames are read.

@@ -17,13 +17,14 @@ constexpr double kJudgingSeconds = 1;  // of a link
 
 }  // namespace
 
-void Opener::open(const std::filesystem::path& name, const InputChoices& choices, const Physics& physics) {
+void Opener::open(const std::filesystem::path& name, const InputChoices& choices, const Physics& physics,
+                  bool judges) {
   cancel();
   name_ = name;
   began_ = wall_time();
   told_ = false;
   cancelled_ = std::make_shared<std::atomic<bool>>();
-  opening_ = std::async(std::launch::async, [name, choices, physics, judges = judges_, flag = cancelled_] {
+  opening_ = std::async(std::launch::async, [name, choices, physics, judges, flag = cancelled_] {
     const Cancelled cancelled = [flag] { return flag->load(); };
     const Video video = open_named(name, choices.tracks, choices.mirror, cancelled);
     check_start(video, choices.start);

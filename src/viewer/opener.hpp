@@ -12,14 +12,14 @@ namespace sandreel {
 /// Opens inputs in the background, while the current one plays on.
 class Opener {
  public:
-  /// With `judges`, it also finds what kind of footage each is.
-  Opener(Messages& messages, bool judges) : messages_(messages), judges_(judges) {}
+  explicit Opener(Messages& messages) : messages_(messages) {}
   Opener(const Opener&) = delete;
   Opener& operator=(const Opener&) = delete;
   ~Opener() { cancel(); }
 
-  /// It cancels any earlier request.
-  void open(const std::filesystem::path& name, const InputChoices& choices, const Physics& physics);
+  /// It cancels any earlier request. With `judges`, it also finds what kind of footage the input is.
+  void open(const std::filesystem::path& name, const InputChoices& choices, const Physics& physics,
+            bool judges);
   void cancel();
 
   /// Call it often. It returns the input once that has a frame to show, and throws Error for one that cannot
@@ -31,7 +31,6 @@ class Opener {
 
  private:
   Messages& messages_;
-  bool judges_;
   std::filesystem::path name_;
   double began_ = 0;  ///< Wall time.
   bool told_ = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <iterator>
 #include <utility>
 
 #include "platform/input_names.hpp"
@@ -10,8 +11,8 @@
 
 namespace sandreel {
 
-InputList list_of(std::span<const std::filesystem::path> names, InputChoices choices, Messages& messages) {
-  InputList list{{}, choices};
+InputList with_folders_listed(InputList list, Messages& messages) {
+  const std::vector<std::filesystem::path> names = std::exchange(list.names, {});
   for (const std::filesystem::path& name : names) {
     std::error_code ignored;
     if (!std::filesystem::is_directory(name, ignored)) {
@@ -29,34 +30,52 @@ InputList list_of(std::span<const std::filesystem::path> names, InputChoices cho
   return list;
 }
 
-void Playlist::set_current(InputList list) {
-  cancel();
-  current_ = std::move(list);
-  saw_end_ = false;
+void Playlist::start(const std::optional<Video>& video, const PlayControls& controls) {
+  const PlayOptions& options = parts_.options;
+  const Physics physics = parts_.count.physics_to_read_for();
+  if (video)
+    return switch_to(open_for_play(*video, options.video, options.source.choices, physics), options.source,
+                     options.position, controls);
+  Input blank = open_for_play(blank_video(), std::nullopt, {}, physics);
+  blank.blank = true;
+  switch_to(std::move(blank), {}, 0, controls);
+  open(options.source, options.position);
+  first_is_due_ = true;
 }
 
-void Playlist::begin(Attempt attempt, const Physics& physics) {
+void Playlist::open(const InputList& list, double position) {
+  first_is_due_ = false;
+  skipped_.clear();
+  if (list.title) return show_title(*list.title, kTitleAspect);
+  if (list.demo()) return parts_.playback.seek(position);  // it is only ever opened while it plays
+  InputList listed = with_folders_listed(list, parts_.messages);
+  const int left = count_of(listed.names) - 1 - listed.index;
+  begin({std::move(listed), 1, std::max(left, 0), position});
+}
+
+void Playlist::show_title(const Title& title, float aspect) {
+  switch_to(open_for_play(open_title(title, aspect), std::nullopt, {}, parts_.count.physics_to_read_for()),
+            {.title = title}, 0, parts_.playback.transport().controls);
+}
+
+void Playlist::begin(Attempt attempt) {
   InputList& list = attempt.list;
   assert(!list.names.empty() && attempt.left >= 0);
   list.index = (list.index + count_of(list.names)) % count_of(list.names);
-  opener_.open(list.names[list.index], list.choices, physics);
+  opener_.open(list.names[list.index], list.choices, parts_.count.physics_to_read_for(),
+               parts_.document.follows_footage());
   attempt_ = std::move(attempt);
 }
 
-void Playlist::open(InputList list, const Physics& physics) {
-  skipped_.clear();
-  const int left = count_of(list.names) - 1 - list.index;
-  begin({std::move(list), 1, left}, physics);
-}
-
-bool Playlist::skip(int by, bool loops, const Physics& physics) {
+bool Playlist::skip(int by) {
   assert(by == 1 || by == -1);
-  InputList list = attempt_ ? attempt_->list : current_;
+  const bool loops = parts_.playback.transport().controls.loop;
+  InputList list = attempt_ ? attempt_->list : parts_.document.source();
   const int count = count_of(list.names);
   const int beyond = by > 0 ? count - 1 - list.index : list.index;
   if (count < 2 || (!loops && beyond == 0)) return false;
   list.index += by;
-  begin({std::move(list), by, (loops ? count : beyond) - 1}, physics);
+  begin({std::move(list), by, (loops ? count : beyond) - 1});
   return true;
 }
 
@@ -65,31 +84,64 @@ void Playlist::cancel() {
   attempt_.reset();
 }
 
-std::optional<Input> Playlist::poll(const Transport& transport, const Physics& physics) {
-  // A seek from the end, or Space, plays the same one again.
-  if (!transport.ended) saw_end_ = false;
-  if (transport.ended && !attempt_ && !std::exchange(saw_end_, true))
-    skip(1, transport.controls.loop, physics);
+void Playlist::switch_to(Input input, const InputList& list, double position, PlayControls controls) {
+  if (!input.blank) parts_.document.apply(edit::SetSource{list, input.footage, input.video.still});
+  const double end = std::min(input.range.end, input.video.duration.value_or(0));
+  // Within its last second, it starts again.
+  if (input.source->info().seekable && position > input.range.start && position < end - 1)
+    input.source->seek(position);
+  cancel();
+  saw_end_ = false;
+  parts_.count.search_again();
+  parts_.playback.open(std::move(input), parts_.document.show());
+  controls.paused = controls.hidden = false;
+  controls.mark_a = controls.mark_b = std::nullopt;
+  parts_.playback.control([&](PlayControls& fresh) { fresh = controls; });
+  parts_.on_switch();
+}
+
+/// Returns whether it has switched. Throws Error when the last one that could be tried has failed.
+bool Playlist::take_opened() {
+  std::optional<Input> opened;
   try {
-    std::optional<Input> opened = opener_.poll();
-    if (opened && attempt_) set_current(attempt_->list);
-    return opened;
+    opened = opener_.poll();
   } catch (const Error& problem) {
     std::optional<Attempt> failed = std::exchange(attempt_, std::nullopt);
     if (!failed || !failed->list.choices.in_list) throw;
-    if (failed->left == 0) throw Error(std::string("skipped ") + problem.what());
-    if (skipped_.insert(problem.what()).second) messages_.error(std::string("skipped ") + problem.what());
+    const std::string text = std::string("skipped ") + problem.what();
+    if (failed->left == 0) throw Error(text);
+    if (skipped_.insert(text).second) parts_.messages.error(text);
     failed->list.index += failed->direction;
-    --failed->left;
-    begin(std::move(*failed), physics);
-    return std::nullopt;
+    begin({std::move(failed->list), failed->direction, failed->left - 1});
   }
+  if (!opened || !attempt_) return false;
+  PlayControls controls = parts_.playback.transport().controls;
+  if (parts_.document.source().names.empty() && !parts_.playback.input().blank)
+    controls.loop = parts_.options.loop;  // the demo always loops
+  const Attempt done = *attempt_;
+  switch_to(std::move(*opened), done.list, done.position, controls);
+  return true;
 }
 
-void Playlist::describe(Status& status) const {
-  status.loading = opener_.loading();
-  status.list_index = current_.index;
-  status.list_size = count_of(current_.names);
+bool Playlist::poll(bool ever_shown) {
+  Playback& playback = parts_.playback;
+  const bool ended = playback.transport().ended;  // first, so that no end is seen without its failure
+  if (const std::optional<std::string> failure = playback.source().take_failure()) {
+    if (!playback.input().in_list && (parts_.options.exit_at_end || !ever_shown)) throw Error(*failure);
+    parts_.messages.error(*failure);
+  }
+  // A seek from the end, or Space, plays the same one again.
+  if (!ended) saw_end_ = false;
+  if (ended && idle() && !std::exchange(saw_end_, true)) skip(1);
+  try {
+    if (take_opened()) return true;
+  } catch (const Error& problem) {
+    if (playback.input().blank && first_is_due_) throw;
+    parts_.messages.error(problem.what());
+  }
+  if (!parts_.options.exit_at_end || !idle()) return true;
+  if (playback.input().blank) throw Error("nothing was played");
+  return !ended;
 }
 
 }  // namespace sandreel

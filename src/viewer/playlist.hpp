@@ -1,69 +1,76 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
-#include <vector>
 
-#include "ui/status.hpp"
+#include "document/document.hpp"
+#include "viewer/auto_count.hpp"
 #include "viewer/opener.hpp"
+#include "viewer/playback.hpp"
+#include "viewer/viewer.hpp"
 
 namespace sandreel {
 
-/// Inputs to play in turn, and a place among them.
-struct InputList {
-  std::vector<std::filesystem::path> names;
-  InputChoices choices{};
-  int index = 0;
-};
-
 /// With the files of each folder in its place. A folder that has none is left out with a message, unless
 /// nothing is left: that throws Error.
-InputList list_of(std::span<const std::filesystem::path> names, InputChoices choices, Messages& messages);
+InputList with_folders_listed(InputList list, Messages& messages);
 
-/// Decides which input plays next, and opens it. One that fails is skipped, with a message.
+/// Decides which input plays next, opens it, and hands it to the document and the playback. One that fails is
+/// skipped, with a message.
 class Playlist {
  public:
-  Playlist(Messages& messages, bool judges) : messages_(messages), opener_(messages, judges) {}
+  /// The viewer's own.
+  struct Parts {
+    const PlayOptions& options;
+    Document& document;
+    Playback& playback;
+    AutoCount& count;
+    Messages& messages;
+    std::function<void()> on_switch;  ///< Called when another input has begun.
+  };
 
-  /// For what the caller has opened itself. A title or the demo is an empty list.
-  void set_current(InputList list);
+  explicit Playlist(Parts parts) : parts_(std::move(parts)), opener_(parts_.messages) {}
 
-  /// It becomes the current list once one of it can be played.
-  void open(InputList list, const Physics& physics);
+  /// Plays what the command line named. Without its `video`, the window is blank while that loads.
+  void start(const std::optional<Video>& video, const PlayControls& controls);
+
+  /// It becomes the document's source once one of it can be played. Throws Error.
+  void open(const InputList& list, double position = 0);
+  void show_title(const Title& title, float aspect);
 
   /// Goes `by` 1 or -1 from what plays, or from what is being opened. Returns false if nothing lies there.
-  bool skip(int by, bool loops, const Physics& physics);
-
+  bool skip(int by);
   void cancel();
 
-  /// Call it often: it goes on to the next when one has ended. Returns an input that is ready. Throws Error
-  /// when the last one that could be tried has failed.
-  std::optional<Input> poll(const Transport& transport, const Physics& physics);
+  /// Call it often: it goes on to the next when one has ended. Returns false when the window is to close, as
+  /// --exit-at-end asks. Throws Error if what the command line named cannot be played at all.
+  bool poll(bool ever_shown);
 
-  /// Whether nothing is being opened.
   [[nodiscard]] bool idle() const { return !attempt_; }
-  [[nodiscard]] bool several() const { return current_.names.size() > 1; }
-
-  void describe(Status& status) const;
+  [[nodiscard]] std::optional<std::string> loading() const { return opener_.loading(); }
 
  private:
   struct Attempt {
     InputList list;
     int direction;
     int left;  ///< To try after this one.
+    double position = 0;
   };
 
-  void begin(Attempt attempt, const Physics& physics);
+  void begin(Attempt attempt);
+  bool take_opened();
+  void switch_to(Input input, const InputList& list, double position, PlayControls controls);
 
-  Messages& messages_;
+  Parts parts_;
   Opener opener_;
-  InputList current_;
   std::optional<Attempt> attempt_;
   std::set<std::string> skipped_;  ///< So that a list that loops names each fault once.
   bool saw_end_ = false;           ///< Of the current input.
+  bool first_is_due_ = true;       ///< The user has opened nothing in the window yet.
 };
 
 }  // namespace sandreel

@@ -15,11 +15,9 @@ constexpr float kZoomPerNotch = 1.25F;
 constexpr float kMaxZoom = 64;
 
 /// To a thousandth, so that it reads well in a file or on a command line.
-void set_pan(glm::vec2 pan, Look& look) {
+glm::vec2 tidy_pan(glm::vec2 pan) {
   constexpr float kFurthestPan = 8;
-  pan = glm::clamp(glm::round(pan * 1000.F) / 1000.F + 0.F, -kFurthestPan, kFurthestPan);
-  look.pan_x = pan.x;
-  look.pan_y = pan.y;
+  return glm::clamp(glm::round(pan * 1000.F) / 1000.F + 0.F, -kFurthestPan, kFurthestPan);
 }
 
 /// From the middle of what is seen to a point of the window, in heights.
@@ -30,13 +28,16 @@ glm::vec2 offset_of(glm::vec2 point, const Layout& layout) {
 
 }  // namespace
 
-std::optional<ToolEvent> Pointer::handle(const SDL_Event& event, const Layout& layout, Look& look,
-                                         std::vector<Command>& commands) {
+void Pointer::handle(const SDL_Event& event, const Layout& layout, const Document& document,
+                     std::vector<Command>& commands) {
   std::optional<Tool> tool;
   switch (event.type) {
     case SDL_MOUSEMOTION: {
       const glm::vec2 point(event.motion.x, event.motion.y);
-      if (panning_) set_pan(pan_ -= offset_of(point, layout) - offset_of(point_, layout), look);
+      if (panning_) {
+        pan_ -= offset_of(point, layout) - offset_of(point_, layout);
+        commands.push_back({move_camera(document.at_playhead().zoom, tidy_pan(pan_))});
+      }
       point_ = point;
       if (held_ != Tool::kNone) tool = held_;
       break;
@@ -49,14 +50,15 @@ std::optional<ToolEvent> Pointer::handle(const SDL_Event& event, const Layout& l
       if (std::exchange(held_, Tool::kNone) != Tool::kNone) tool = Tool::kNone;
       panning_ = false;
       break;
-    case SDL_MOUSEWHEEL: zoom(event.wheel.preciseY, layout, look); break;
+    case SDL_MOUSEWHEEL:
+      commands.push_back({zoom(event.wheel.preciseY, layout, document.at_playhead().zoom)});
+      break;
     default: break;
   }
-  if (!tool) return std::nullopt;
-  return ToolEvent{
-      *tool,
-      glm::clamp(layout.framing.to_box(layout.locate(point_), layout.aspect), -kFurthestTool, kFurthestTool),
-      1 / std::sqrt(layout.zoom)};
+  if (!tool) return;
+  const glm::vec2 position = layout.framing.to_box(layout.locate(point_), layout.aspect);
+  commands.push_back({edit::UseTool{
+      {*tool, glm::clamp(position, -kFurthestTool, kFurthestTool), 1 / std::sqrt(layout.zoom)}}});
 }
 
 std::optional<Tool> Pointer::press(const SDL_MouseButtonEvent& button, std::vector<Command>& commands) {
@@ -75,12 +77,12 @@ std::optional<Tool> Pointer::press(const SDL_MouseButtonEvent& button, std::vect
 }
 
 /// What lies under the pointer stays there. The layout may be from before the last notch.
-void Pointer::zoom(float notches, const Layout& layout, Look& look) const {
-  const glm::vec2 offset = offset_of(point_, layout);
-  look.zoom =
-      std::round(std::clamp(look.zoom * std::pow(kZoomPerNotch, notches), 1.F, kMaxZoom) * 1000) / 1000;
-  set_pan(pan_of(layout.framing, layout.aspect) + offset * (1 - layout.zoom / look.zoom), look);
-  if (look.zoom < 1.01F && !layout.shape.fill) reset_camera(look);
+edit::Set Pointer::zoom(float notches, const Layout& layout, float from) const {
+  const float to =
+      std::round(std::clamp(from * std::pow(kZoomPerNotch, notches), 1.F, kMaxZoom) * 1000) / 1000;
+  if (to < 1.01F && !layout.shape.fill) return whole_picture();
+  return move_camera(to, tidy_pan(pan_of(layout.framing, layout.aspect) +
+                                  offset_of(point_, layout) * (1 - layout.zoom / to)));
 }
 
 }  // namespace sandreel

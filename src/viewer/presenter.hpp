@@ -22,7 +22,7 @@ class Presenter {
     Playback& playback;
     PlayLog& log;
     Recordings& recordings;
-    const Params& params;
+    const Params& show;
     const Layout& layout;
   };
 

@@ -30,26 +30,13 @@ std::string for_shell(const std::string& word) {
   return quoted + "'";
 }
 
-/// The arguments that turn a preset into the wanted parameters.
-std::vector<std::string> look_from(const std::string& preset, const Params& wanted) {
-  std::vector<std::string> words{"--preset", preset};
-  Params reached = load_preset(preset);
-  for (const ParamSpec& spec : param_table()) {
-    if (spec.same(reached, wanted)) continue;
-    std::string value = spec.format(wanted);
-    std::erase(value, '"');
-    set_param(reached, spec.name, value);  // which may change another parameter, further down
-    words.insert(words.end(), {"--set", fmt::format("{}={}", spec.name, value)});
+PresetChoice shortest_look(const Params& wanted) {
+  std::vector<PresetChoice> candidates;
+  for (const std::string& name : preset_names()) {
+    if (!saved_preset_file(name)) candidates.push_back(choice_for(wanted, {name, {}, built_in_preset(name)}));
   }
-  return words;
-}
-
-std::vector<std::string> shortest_look(const Params& wanted) {
-  std::vector<std::vector<std::string>> candidates;
-  for (const std::string& preset : preset_names()) {
-    if (is_built_in(preset)) candidates.push_back(look_from(preset, wanted));
-  }
-  return std::ranges::min(candidates, {}, std::ranges::size);
+  if (candidates.empty()) throw Error("every built-in preset is hidden by a saved one of its name");
+  return std::ranges::min(candidates, {}, [](const PresetChoice& look) { return look.settings.size(); });
 }
 
 std::vector<std::string> source_words(const RenderOptions& options) {
@@ -74,21 +61,21 @@ PlayRange export_range(const Playback& playback) {
           controls.mark_b.value_or(played.end > *controls.mark_a ? played.end : PlayRange{}.end)};
 }
 
-RenderOptions export_options(const Params& show, const ExportSettings& film, const Playback& playback,
+RenderOptions export_options(const Document& document, const ExportSettings& film, const Playback& playback,
                              std::uint64_t seed, std::shared_ptr<Device> gpu) {
   const Video& video = playback.input().video;
   RenderOptions options;
 
-  options.params = show;
+  options.params = document.merged_show();
   options.transparent = film.transparent;
-  options.title = playback.input().title;
+  options.title = document.source().title;
   options.seed = seed;
   options.renderer = RendererChoice::kCpu;  // OpenGL is the window's
   options.solver = gpu ? SolverChoice::kGpu : SolverChoice::kCpu;
   options.gpu = std::move(gpu);
   options.video = playback.input().path;
   options.tracks = video.tracks;
-  options.mirror = playback.input().mirror;
+  options.mirror = document.source().choices.mirror;
   options.output = default_name(video.file.name(), film.extension);
   const FilmFormat format = film_format(*options.output);
 
@@ -121,7 +108,9 @@ std::string render_call(const RenderOptions& options, bool with_count,
   if (options.title) words.push_back("--text=" + options.title->words);
   if (options.title && !options.title->font.empty()) add("--font", options.title->font);
   if (options.params.cues.empty()) {
-    std::ranges::copy(shortest_look(options.params), std::back_inserter(words));
+    const PresetChoice look = shortest_look(options.params);
+    add("--preset", look.preset);
+    for (const std::string& setting : look.settings) add("--set", setting);
     if (options.title && options.params.opening == Opening::kFormed) add("--set", "opening=formed");
   } else {
     add("--preset", show_file.string());
@@ -147,8 +136,9 @@ std::string render_call(const RenderOptions& options, bool with_count,
 }
 
 void copy_call(const RenderOptions& options, bool with_count, Messages& messages) {
-  const std::filesystem::path show_file = options.params.cues.empty() ? "" : new_show_path();
-  if (!show_file.empty()) save_show(show_file, options.params, false);
+  const std::filesystem::path show_file =
+      options.params.cues.empty() ? "" : dated_preset_path(user_folder("shows"), "show");
+  if (!show_file.empty()) save_preset(show_file, options.params);
   const std::string call = render_call(options, with_count, show_file);
   SDL_SetClipboardText(call.c_str());
   messages.info("copied: " + call);

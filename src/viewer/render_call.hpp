@@ -13,7 +13,7 @@ namespace sandreel {
 PlayRange export_range(const Playback& playback);
 
 /// The render that the panel's settings describe.
-RenderOptions export_options(const Params& show, const ExportSettings& film, const Playback& playback,
+RenderOptions export_options(const Document& document, const ExportSettings& film, const Playback& playback,
                              std::uint64_t seed, std::shared_ptr<Device> gpu);
 
 /// The shell's command line for a render. It names only built-in presets, so it works on any machine.

@@ -8,14 +8,16 @@
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 #include "ui/gui.hpp"
+#include "viewer/playlist.hpp"
 
 namespace sandreel {
 namespace {
 
-/// A call that writes what it plays gives the same file whatever was remembered.
-bool may_remember(const PlayOptions& options) { return !options.record && !options.dump; }
-
-std::optional<Video> open_first(PlayOptions& options, InputList& list) {
+std::optional<Video> open_first(PlayOptions& options) {
+  InputList& list = options.source;
+  options.title = list.title;
+  options.tracks = list.choices.tracks;
+  options.mirror = list.choices.mirror;
   if (list.names.empty()) return open_input(options);
   for (;; ++list.index) {
     options.video = list.names[list.index];
@@ -25,26 +27,25 @@ std::optional<Video> open_first(PlayOptions& options, InputList& list) {
     } catch (const Error& problem) {
       if (list.index + 1 == count_of(list.names) || quit_requested()) throw;
       print_message(std::string("skipped ") + problem.what());
+      options.position = 0;
     }
   }
 }
 
 }  // namespace
 
-Start prepare_start(PlayOptions& options) {
+std::optional<Video> prepare_start(PlayOptions& options) {
   Messages messages;
-  InputList list = list_of(
-      options.names, {options.tracks, options.mirror, options.start, options.duration, options.exit_at_end},
-      messages);
-  std::optional<Video> video = open_first(options, list);
-  options.replaceable = check_outputs(options, options.record, options.stats, list.names);
-  return {std::move(list), std::move(video)};
+  options.source = with_folders_listed(options.source, messages);
+  std::optional<Video> video = open_first(options);
+  options.replaceable = check_outputs(options, options.record, options.stats, options.source.names);
+  return video;
 }
 
 Size starting_size(const PlayOptions& options, const UserSettings& remembered, float aspect, float scale) {
   if (options.size) return *options.size;
   const Size screen = Display::usable_size();
-  if (const std::optional<Size> last = remembered.window(); last && may_remember(options))
+  if (const std::optional<Size> last = remembered.window())
     return {std::min(std::max(last->width, 160), screen.width),
             std::min(std::max(last->height, 120), screen.height)};
   const Size margins = options.no_panel ? Size{} : Gui::margins(scale);
@@ -57,10 +58,10 @@ Size starting_size(const PlayOptions& options, const UserSettings& remembered, f
 }
 
 PlayControls starting_controls(const PlayOptions& options, const UserSettings& remembered) {
-  const int volume = may_remember(options) ? remembered.volume().value_or(kMaxVolume) : kMaxVolume;
-  return {.loop = options.loop || (options.names.empty() && !options.exit_at_end),  // the demo always loops
+  return {.loop = options.loop ||
+                  (options.source.names.empty() && !options.exit_at_end),  // the demo always loops
           .muted = options.mute,
-          .volume = std::clamp(volume, 0, kMaxVolume)};
+          .volume = std::clamp(remembered.volume().value_or(kMaxVolume), 0, kMaxVolume)};
 }
 
 }  // namespace sandreel

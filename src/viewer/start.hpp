@@ -3,18 +3,13 @@
 #include <optional>
 
 #include "store/user_settings.hpp"
-#include "viewer/playlist.hpp"
 #include "viewer/viewer.hpp"
 
 namespace sandreel {
 
-struct Start {
-  InputList list;
-  std::optional<Video> video;  ///< At the list's index. Nothing if the window is to open while that loads.
-};
-
-/// Opens the first input that can be played, unless it may take long, and checks the outputs. Throws Error.
-Start prepare_start(PlayOptions& options);
+/// Opens the first input that can be played, and checks the outputs. Returns nothing if that may take long,
+/// so that the window is to open meanwhile. Throws Error.
+std::optional<Video> prepare_start(PlayOptions& options);
 
 /// In points. `scale` is that of the controls.
 Size starting_size(const PlayOptions& options, const UserSettings& remembered, float aspect, float scale);

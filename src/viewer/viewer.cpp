@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "document/document.hpp"
+#include "document/preset_watch.hpp"
 #include "film/capture.hpp"
 #include "film/exporter.hpp"
-#include "params/preset.hpp"
 #include "params/show.hpp"
 #include "platform/events.hpp"
 #include "platform/input_names.hpp"
@@ -23,8 +24,8 @@
 #include "support/wall_clock.hpp"
 #include "ui/gui.hpp"
 #include "ui/keys.hpp"
+#include "viewer/auto_count.hpp"
 #include "viewer/choosing.hpp"
-#include "viewer/director.hpp"
 #include "viewer/painter.hpp"
 #include "viewer/play_log.hpp"
 #include "viewer/playback.hpp"
@@ -37,7 +38,6 @@
 #include "viewer/solver_picker.hpp"
 #include "viewer/start.hpp"
 #include "viewer/transport_control.hpp"
-#include "viewer/tuning.hpp"
 
 namespace sandreel {
 namespace {
@@ -45,37 +45,41 @@ namespace {
 constexpr double kRedrawAfterInput = 0.2;  // seconds for which the controls are redrawn after an event
 constexpr double kIdleRedraw = 0.5;
 
+std::string describe(const Session& session) {
+  const InputList& source = session.source;
+  if (source.title) return "a title";
+  if (source.demo()) return "the demo";
+  return short_name(source.names[source.index].string()) +
+         (session.position >= 1 ? ", at " + format_time(session.position) + "," : "");
+}
+
 /// The main thread's loop: takes input, picks the state that is due, and draws it.
 class Viewer {
  public:
-  Viewer(const PlayOptions& options, const Start& start, const Display& display)
+  Viewer(const PlayOptions& options, const std::optional<Video>& first, const Display& display)
       : options_(options),
-        show_(options.params),
-        settings_{.params = options.params,
-                  .record_panel = options.record_panel,
+        settings_{.record_panel = options.record_panel,
                   .solver = options.solver,
                   .title = options.title.value_or(Title{}).words,
                   .font = options.title.value_or(Title{}).font},
         log_(options),
         scale_(options.ui_scale.value_or(Display::scale())),
         window_(display, "sandreel",
-                starting_size(options, remembered_, start.video ? start.video->aspect : kTitleAspect, scale_),
+                starting_size(options, remembered_, first ? first->aspect : kTitleAspect, scale_),
                 options.fullscreen ? Window::Style::kFullscreen : Window::Style::kNormal),
         threads_(options.threads.value_or(available_cores())),
         painter_(window_, options.renderer),
         gui_(window_.handle(), scale_, !options.no_panel, window_.software_gl(), preview_of),
-        tuning_(options, !window_.software_gl() && options.solver != SolverChoice::kCpu, show_, messages_),
+        count_(document_, !window_.software_gl() && options.solver != SolverChoice::kCpu),
         screenshots_(options.seed, messages_),
         recordings_(options, window_.synchronised(), messages_),
         playback_(make_switching_solver(solver_picker_.control(), options.seed), options.params) {
     if (options.record) recordings_.record_to(*options.record, options.record_panel);
-    const Physics physics = tuning_.physics_to_read_for();
-    Input input = start.video ? open_for_play(*start.video, options.video, start.list.choices, physics)
-                              : open_for_play(blank_video(), std::nullopt, {}, physics);
-    input.title = options.title;
-    input.blank = !start.video;
-    start.video ? playlist_.set_current(start.list) : playlist_.open(start.list, physics);
-    switch_to(std::move(input), starting_controls(options, remembered_));
+    if (options.source.demo() && !options.resume) offered_ = last_session();
+    if (const auto& unsaved = watch_.listing().unsaved; !unsaved.empty() && !options.resume)
+      left_unsaved_ = unsaved.front();
+    document_.apply(edit::SetViews{options.views});
+    playlist_.start(first, starting_controls(options, remembered_));
   }
 
   void run() {
@@ -103,9 +107,7 @@ class Viewer {
     playlist_.cancel();
     exporter_.stop_soon();
     // These come first, as the user may not wait for the films.
-    director_.prepare_for(false);
-    tuning_.finish();
-    tuning_.keep_changes();
+    attempt([this] { keep_changes(); });
     remembered_.remember(resized_, new_volume_);
     attempt([this] { drain(); });
     exporter_.finish();
@@ -118,6 +120,28 @@ class Viewer {
   }
 
  private:
+  /// Where the user can be asked, a failure to save keeps the window open.
+  void quit(const std::string& other_folder) {
+    try {
+      document_.close(other_folder.empty() ? std::nullopt : std::optional(other_folder));
+      request_quit();
+    } catch (const Error& problem) {
+      save_failure_ = problem.what();
+      print_message("your changes could not be saved: " + *save_failure_);
+    }
+  }
+
+  /// After a signal or a failure there is no one to ask, so the working folder is the other place.
+  void keep_changes() {
+    if (gives_up_changes_) return;
+    try {
+      if (const std::optional<std::filesystem::path> file = document_.close(default_output_folder()))
+        print_message("the unsaved show is kept in " + file->string());
+    } catch (const Error& problem) {
+      throw Error(std::string("your changes are lost: ") + problem.what());
+    }
+  }
+
   /// The reader of a pipe may take any time, so the user can still ask to quit.
   void drain() {
     const auto finished = [this] {
@@ -127,8 +151,7 @@ class Viewer {
     while (!finished()) {
       const SDL_Event event = events_.next(5).value_or(SDL_Event{});
       const std::optional<Command> command = command_for(event, false);
-      if (event.type == SDL_QUIT || (command && command->action == Action{ViewerAction::kQuit}))
-        request_quit();
+      if (event.type == SDL_QUIT || (command && command->is(ViewerAction::kQuit))) request_quit();
     }
   }
 
@@ -152,34 +175,37 @@ class Viewer {
       input_at_ = wall_time();
       if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) pointer_.track_modifiers(event.key);
       if (event.type == SDL_QUIT) {
-        request_quit();
+        commands_.push_back({ViewerAction::kQuit});
       } else if (!choosing_.handle(event) && !gui_.handle(event, commands_)) {
-        if (const std::optional<ToolEvent> used =
-                pointer_.handle(event, layout_, settings_.params, commands_)) {
-          playback_.use_tool(*used);
-          director_.note(*used);
-        }
+        pointer_.handle(event, layout_, document_, commands_);
       }
       run_commands();  // which may change what the next event means
     }
     run_commands();
   }
 
-  void direct() { director_.update(playback_.transport().time); }
+  void move_playhead() {
+    const Transport transport = playback_.transport();
+    document_.apply(edit::MovePlayhead{transport.time, transport.epoch});
+  }
 
   void run_commands() {
     while (!commands_.empty()) {  // one may lead to another
       const Command command = std::move(commands_.front());
       commands_.erase(commands_.begin());
       input_at_ = wall_time();
-      direct();
+      move_playhead();
       try {
-        std::visit([&](auto action) { execute(action, command); }, command.action);
+        std::visit([&](const auto& action) { execute(action, command); }, command.action);
       } catch (const Error& problem) {
         messages_.error(problem.what());
       }
-      direct();
     }
+  }
+
+  void execute(const Edit& change, const Command& /*command*/) {
+    if (const auto* use = std::get_if<edit::UseTool>(&change)) playback_.use_tool(use->event);
+    document_.apply(change);
   }
 
   void execute(ControlAction action, const Command& command) {
@@ -193,55 +219,58 @@ class Viewer {
   }
 
   void execute(GuiAction action, const Command& /*command*/) {
-    gui_.execute(action, {status(), settings_, commands_});
+    gui_.execute(action, {document_, status(), settings_, commands_});
   }
 
   void execute(FileAction action, const Command& command) {
     switch (action) {
       case FileAction::kOpen: return open(command.paths);
+      case FileAction::kResume: return resume();
       case FileAction::kPaste: return choosing_.paste();
       case FileAction::kSkip:
-        if (playlist_.skip(round_to_int(command.value), playback_.transport().controls.loop,
-                           tuning_.physics_to_read_for()))
-          return;
+        if (playlist_.skip(round_to_int(command.value))) return;
         return messages_.echo(command.value > 0 ? "There is no next file" : "There is no previous file");
       case FileAction::kCancelLoading: playlist_.cancel(); return messages_.info("the loading was cancelled");
-      case FileAction::kChooseFiles: return choosing_.ask(DesktopDialog::Kind::kOpen, status());
-      case FileAction::kChooseSaveFile: return choosing_.ask(DesktopDialog::Kind::kSave, status());
+      case FileAction::kChooseFiles: return choosing_.ask(DesktopDialog::Kind::kOpen, document_.preset());
+      case FileAction::kChooseSaveFile: return choosing_.ask(DesktopDialog::Kind::kSave, document_.preset());
     }
   }
 
   void open(const std::vector<std::filesystem::path>& names) {
-    std::vector<std::filesystem::path> videos;
-    for (const std::filesystem::path& name : names)
-      extension_of(name) == ".toml" && !is_link(name) ? tuning_.open(name) : videos.push_back(name);
-    if (videos.empty()) return;
-    playlist_.open(
-        list_of(videos, {.mirror = options_.mirror == false ? options_.mirror : std::nullopt}, messages_),
-        tuning_.physics_to_read_for());
-    first_is_due_ = false;
+    InputList videos{.choices = {.mirror = options_.mirror == false ? options_.mirror : std::nullopt}};
+    for (const std::filesystem::path& name : names) {
+      if (extension_of(name) == ".toml" && !is_link(name)) {
+        commands_.push_back({edit::Open{{name.string()}}});
+      } else {
+        videos.names.push_back(name);
+      }
+    }
+    if (!videos.names.empty()) playlist_.open(videos);
+  }
+
+  /// A look that cannot be opened does not keep the source from it.
+  void resume() {
+    const std::optional<Session> last = std::exchange(offered_, std::nullopt);
+    if (!last) return;
+    document_.apply(edit::SetViews{last->views});
+    try {
+      document_.apply(edit::Open{last->look});
+    } catch (const Error& problem) {
+      messages_.error(problem.what());
+    }
+    playlist_.open(last->source, last->position);
   }
 
   void execute(ViewerAction action, const Command& command) {
     switch (action) {
-      case ViewerAction::kRestoreUnsaved: tuning_.keep_changes(); return tuning_.open(command.text);
-      case ViewerAction::kDiscardUnsaved: return tuning_.discard_unsaved(command.text);
       case ViewerAction::kToggleFullscreen: return window_.set_fullscreen(!window_.fullscreen());
       case ViewerAction::kLeaveFullscreen: return window_.set_fullscreen(false);
-      case ViewerAction::kResetCamera: return reset_camera(settings_.params);
-      case ViewerAction::kLoadPreset:
-        return director_.writing() ? director_.perform(open_preset(command.text))
-                                   : tuning_.pick(command.text, playback_.transport().time);
-      case ViewerAction::kSavePreset: return tuning_.save(command.text, command.value != 0);
-      case ViewerAction::kToggleHold: return tuning_.toggle_hold(settings_.params);
-      case ViewerAction::kAddCue: return director_.add_mark(playback_.transport().time);
-      case ViewerAction::kToggleWriting: return director_.toggle_writing();
-      case ViewerAction::kShowTitle: return show_title();
+      case ViewerAction::kSavePreset:
+        return document_.apply(edit::Save{path_to_save_preset(command.text), command.value != 0});
+      case ViewerAction::kShowTitle:
+        return playlist_.show_title({settings_.title, settings_.font}, title_aspect());
       case ViewerAction::kListFonts: font_names_ = font_families(); return;
-      case ViewerAction::kUndo: return tuning_.undo();
-      case ViewerAction::kRedo: return tuning_.redo();
-      case ViewerAction::kCopyCall:
-        return copy_call(options_to_export(), status().automatic_count, messages_);
+      case ViewerAction::kCopyCall: return copy_call(options_to_export(), document_.finds_count(), messages_);
       case ViewerAction::kScreenshot:
         return screenshots_.request(command.value != 0 || settings_.record_panel);
       case ViewerAction::kToggleRecording:
@@ -250,90 +279,56 @@ class Viewer {
       case ViewerAction::kExport: return start_export(options_to_export(), playback_.input(), exporter_);
       case ViewerAction::kCancelExport: return exporter_.cancel();
       case ViewerAction::kShowError: return messages_.error(command.text);
-      case ViewerAction::kQuit: return request_quit();
+      case ViewerAction::kQuit: return quit(command.text);
+      case ViewerAction::kStay: return save_failure_.reset();
+      case ViewerAction::kQuitUnsaved: gives_up_changes_ = true; return request_quit();
     }
   }
 
   [[nodiscard]] RenderOptions options_to_export() const {
-    return export_options(show_, settings_.film, playback_, options_.seed, solver_picker_.control()->gpu());
+    return export_options(document_, settings_.film, playback_, options_.seed,
+                          solver_picker_.control()->gpu());
   }
 
   [[nodiscard]] float title_aspect() const {
     if (settings_.film.aspect != 0) return settings_.film.aspect;
-    return playback_.input().title ? playback_.input().video.aspect : kTitleAspect;
+    return document_.source().title ? playback_.input().video.aspect : kTitleAspect;
   }
 
-  void show_title() {
-    const Title title{settings_.title, settings_.font};
-    Input input =
-        open_for_play(open_title(title, title_aspect()), std::nullopt, {}, tuning_.physics_to_read_for());
-    input.title = title;
-    playlist_.set_current({});
-    switch_to(std::move(input), playback_.transport().controls);
-  }
-
-  void switch_to(Input input, PlayControls controls) {
-    director_.prepare_for(input.video.still && !input.in_list && !input.blank &&
-                          (options_.pours_stills || (input.title && input.title != options_.title)));
-    playback_.open(std::move(input), show_);
-    controls.paused = controls.hidden = false;
-    controls.mark_a = controls.mark_b = std::nullopt;
-    playback_.control([&](PlayControls& fresh) { fresh = controls; });
+  void note_switch() {
     pointer_ = {};
+    if (!document_.source().demo()) offered_.reset();
     const Input& now = playback_.input();
     window_.set_title(now.blank ? "sandreel" : playback_.source().info().name + " - sandreel");
     if (now.path && now.video.file.local() && now.path != "-" && !now.in_list)
       remembered_.add_recent(*now.path);
   }
 
-  /// Throws Error if what the command line named cannot be played at all.
-  void poll_inputs() {
-    const Transport transport = playback_.transport();  // first, so that no end is seen without its failure
-    if (const std::optional<std::string> failure = playback_.source().take_failure()) {
-      if (!playlist_.several() && (options_.exit_at_end || !log_.ever_shown())) throw Error(*failure);
-      messages_.error(*failure);
-    }
-    try {
-      if (std::optional<Input> opened = playlist_.poll(transport, tuning_.physics_to_read_for())) {
-        PlayControls controls = transport.controls;
-        if (!playback_.input().path && !playback_.input().blank)
-          controls.loop = options_.loop;  // the demo always loops
-        if (opened->footage && options_.automatic) tuning_.follow(*options_.automatic, *opened->footage);
-        switch_to(std::move(*opened), controls);
-        return;
-      }
-    } catch (const Error& problem) {
-      if (playback_.input().blank && first_is_due_) throw;
-      messages_.error(problem.what());
-    }
-    if (!options_.exit_at_end || !playlist_.idle()) return;
-    if (playback_.input().blank) throw Error("nothing was played");
-    ended_ = transport.ended;
-  }
-
   /// Collects the results of background work.
   void poll() {
     const double now = wall_time();
-    direct();
-    poll_inputs();
-    if (const std::optional<std::filesystem::path> file = choosing_.poll()) tuning_.save_as(*file);
+    ended_ = !playlist_.poll(log_.ever_shown());
+    choosing_.poll();
+    if (watch_.poll(now, document_.preset().file)) commands_.push_back({edit::Reload{}});
+    run_commands();
+    move_playhead();
+    if (!Gui::in_use() && !pointer_.panning()) {
+      document_.apply(edit::EndStep{});
+      playback_.refine(count_.physics_to_read_for());
+    }
+    document_.autosave(now);
     if (const Size size = window_.size_in_points();
         !window_.fullscreen() && std::exchange(size_, size).value_or(size) != size)
       resized_ = size;
-    if (!Gui::in_use()) {
-      if (!director_.writing()) tuning_.commit_changes();  // a take is one step to undo
-      playback_.refine(tuning_.physics_to_read_for());
-    }
     solver_picker_.update(settings_.solver, window_, messages_);
-    tuning_.watch(now);
-    director_.save_if_due(now);
-    direct();
     remembered_.update();
     exporter_.update();
     screenshots_.update();
     recordings_.update();
     if (messages_.update(now)) input_at_ = now;
-    playback_.configure(show_, settings_.views, layout_.shape, hidden());
+    Views views = document_.views();
+    views.metrics = gui_.plotting();
+    playback_.configure(show_ = document_.show(), views, layout_.shape, hidden());
   }
 
   void update() {
@@ -347,7 +342,7 @@ class Viewer {
     presenter_.log_due_frames();
     plot_history_.tick(now, transport, log_.on_screen());
     problems_.report(playback_.source(), transport, moment,
-                     {log_.shedding(), hidden(), playback_.input().blank, tuning_.will_lower_count()});
+                     {log_.shedding(), hidden(), playback_.input().blank, count_.will_fall()});
     observe_costs(transport);
     if (hidden()) return playback_.shown(now);
     if (ended_ || quit_requested()) return;  // a swap may take a second
@@ -372,10 +367,7 @@ class Viewer {
     const double picture = window_.synchronised()
                                ? std::max(painter_.cost() - window_.refresh_interval(), 0.0)
                                : painter_.cost();
-    for (StepCost step : playback_.new_costs()) {
-      step.load = std::max(step.load, picture / step.seconds);
-      tuning_.observe(step);
-    }
+    count_.observe(playback_.new_costs(), picture);
   }
 
   void draw(const Moment& moment) {
@@ -389,9 +381,9 @@ class Viewer {
         lay_out(snapshot != nullptr ? snapshot->aspect : playback_.source().info().aspect,
                 snapshot != nullptr && snapshot->stats.pour,
                 {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
-                density, now, {settings_.film.aspect, settings_.film.fill}, settings_.views);
+                density, now, {settings_.film.aspect, settings_.film.fill}, document_.views());
     painter_.paint(moment, now, layout_);
-    gui_.draw({status(), settings_, commands_}, points, density, recordings_.records_controls());
+    gui_.draw({document_, status(), settings_, commands_}, points, density, recordings_.records_controls());
     if (moment.state.snapshot) {
       const DrawnPicture shown =
           presenter_.describe(moment, drawn_at_, [this](bool whole) { return painter_.read_pixels(whole); });
@@ -410,13 +402,15 @@ class Viewer {
     status.health.lateness = plot_history_.lateness();
     status.renderer = painter_.name();
     status.plot_points = &plot_history_.points();
-    tuning_.describe(status);
-    status.preset.params = settled_at(status.preset.params, status.transport.time);
-    status.writing = director_.writing();
+    status.saved_presets = watch_.listing().saved;
+    status.unsaved_shows = watch_.listing().unsaved;
+    status.left_unsaved = left_unsaved_;
+    if (offered_) status.resumable = describe(*offered_);
+    status.save_failure = save_failure_;
     status.font_names = font_names_;
     status.recent_files = remembered_.recent();
     status.blank = playback_.input().blank;
-    playlist_.describe(status);
+    status.loading = playlist_.loading();
     if (const Recorder* recorder = recordings_.recorder())
       status.recording = {recorder->seconds(), recorder->dropped()};
     status.exported = exporter_.progress();
@@ -429,11 +423,16 @@ class Viewer {
   }
 
   const PlayOptions& options_;
-  Params show_;
   UiSettings settings_;
   Messages messages_;
+  Document document_{options_.look, options_.preset, messages_};
+  Params show_;  ///< The document's, as it was last sent to the particles.
+  PresetWatch watch_;
   UserSettings remembered_{messages_};
-  Director director_{show_, settings_.params, messages_};
+  std::optional<Session> offered_;
+  std::optional<std::filesystem::path> left_unsaved_;
+  std::optional<std::string> save_failure_;
+  bool gives_up_changes_ = false;
   std::vector<std::string> font_names_;
 
   SolverPicker solver_picker_;
@@ -450,21 +449,20 @@ class Viewer {
   Layout layout_;
   Pointer pointer_;
 
-  Tuning tuning_;
+  AutoCount count_;
 
   Screenshots screenshots_;
   Recordings recordings_;
   Exporter exporter_{messages_};
-  Playlist playlist_{messages_, options_.automatic.has_value()};
   ProblemReporter problems_{messages_};
   Playback playback_;
+  Playlist playlist_{{options_, document_, playback_, count_, messages_, [this] { note_switch(); }}};
 
   std::vector<Command> commands_;
   Choosing choosing_{window_, commands_};
   std::optional<Size> size_;     ///< Of the window, when it was last not fullscreen.
   std::optional<Size> resized_;  ///< These two only if the user has changed them.
   std::optional<int> new_volume_;
-  bool first_is_due_ = true;  ///< The user has opened nothing in the window yet.
   double input_at_ = 0;
   double drawn_at_ = 0;
 
@@ -475,13 +473,10 @@ class Viewer {
 }  // namespace
 
 void play(PlayOptions options) {
-  const Start start = prepare_start(options);
+  const std::optional<Video> first = prepare_start(options);
   const Display display;  // whose failure is then all that is said
-  if (options.automatic) {
-    options.preset = start.video ? choose_preset(options, *start.video) : std::string(kSilhouettePreset);
-    options.preset_params = load_preset(options.preset);
-  }
-  Viewer(options, start, display).run();
+  if (first) choose_preset(options, *first);
+  Viewer(options, first, display).run();
 }
 
 }  // namespace sandreel

@@ -5,17 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "document/session.hpp"
 #include "film/options.hpp"
-#include "params/params.hpp"
 
 namespace sandreel {
 
 struct PlayOptions : RunOptions {
-  std::vector<std::filesystem::path> names;  ///< What to play in turn. `video` is set from these.
-  std::string preset;                        ///< The name or the file that the parameters started from.
-  std::optional<std::filesystem::path> preset_file;
-  Params preset_params;
-  bool automatic_count = false;
+  InputList source;  ///< What to play in turn. `video` and the like are set from it.
+  bool resume = false;
+  double position = 0;
+  Views views;
   bool fullscreen = false;
   bool no_panel = false;
   bool loop = false;

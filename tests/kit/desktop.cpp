@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <stdexcept>
 
 #include "support/text.hpp"
@@ -13,6 +15,7 @@ namespace sandreel::test {
 namespace {
 
 bool had_screen = false;
+std::string screen_file;  // where Xvfb keeps its pixels, in the format of xwd
 
 void set_variable(const char* name, const std::string& value) {
   setenv(name, value.c_str(), 1);  // NOLINT(concurrency-mt-unsafe): before the test starts any thread
@@ -39,16 +42,18 @@ SoundServer::SoundServer() {
   if (!eventually([&] { return std::filesystem::exists(socket); })) throw std::runtime_error(server_->err());
 }
 
-Screen::Screen() {
-  server_.emplace(Words{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0",
-                        fmt::format("{}x{}x24", kSize.width, kSize.height)});
+void Screen::start() {
+  server_.emplace(Words{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-fbdir",
+                        home_ / "", "-screen", "0", fmt::format("{}x{}x24", kSize.width, kSize.height)});
   if (!eventually([&] { return server_->out().ends_with('\n'); })) throw std::runtime_error(server_->err());
   set_variable("DISPLAY", fmt::format(":{}", trim(server_->out())));
   ignore_leaks_of_children();
   had_screen = true;
+  screen_file = home_ / "Xvfb_screen0";
   set_variable("SDL_VIDEODRIVER", "x11");
   set_variable("DBUS_SESSION_BUS_ADDRESS", "");  // so that the user's own desktop opens no dialog
   const std::string ready = home_ / "ready";
+  std::filesystem::remove(ready);
   set_variable("XDG_CONFIG_HOME", home_ / "config");
   // Tests click on fixed places, so the controls must not be laid out in whatever font the system prefers.
   write_file(home_ / "fonts.conf", font_config("DejaVu Sans", home_ / ""));
@@ -64,12 +69,20 @@ Screen::Screen() {
 }
 
 GreyPicture Screen::photograph(int left, int top, Size size) {
-  const std::string bytes =
-      output_of({"import", "-silent", "-window", "root", "-crop",
-                 fmt::format("{}x{}+{}+{}", size.width, size.height, left, top), "-depth", "8", "gray:-"});
-  if (bytes.size() != size.area()) throw std::runtime_error("the photograph has the wrong size");
+  assert(left + size.width <= kSize.width && top + size.height <= kSize.height);
+  // The file ends with the pixels, as blue, green, red and a spare byte.
+  constexpr std::streamoff kRowBytes = std::streamoff{4} * kSize.width;
+  std::ifstream file(screen_file, std::ios::binary);
+  file.seekg((top - kSize.height) * kRowBytes, std::ios::end);
+  std::string rows(kRowBytes * size.height, '\0');
+  if (!file.read(rows.data(), std::ssize(rows))) throw std::runtime_error("the screen cannot be read");
   GreyPicture picture(size);
-  std::ranges::copy(bytes, picture.pixels.begin());
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      const auto* pixel = reinterpret_cast<const unsigned char*>(&rows[y * kRowBytes + 4L * (left + x)]);
+      picture.row(y)[x] = static_cast<std::uint8_t>((18 * pixel[0] + 183 * pixel[1] + 55 * pixel[2]) / 256);
+    }
+  }
   return picture;
 }
 

@@ -35,11 +35,15 @@ class Screen {
  public:
   static constexpr Size kSize{1110, 640};
 
-  Screen();
+  Screen() { start(); }
 
   [[nodiscard]] std::string config(const std::string& name) const {
     return home_ / ("config/sandreel/" + name);
   }
+
+  /// As when the user logs out, and in again.
+  void end() { server_.reset(); }
+  void start();
 
   /// Part of the screen, from its upper left.
   static GreyPicture photograph(int left, int top, Size size);

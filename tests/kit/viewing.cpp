@@ -1,5 +1,6 @@
 #include "kit/viewing.hpp"
 
+#include "store/presets.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
 
@@ -68,6 +69,13 @@ std::string Viewing::copied_call() const {
   press("ctrl+c");
   EXPECT_TRUE(eventually([&] { return viewer->err().find("copied: ", before) != std::string::npos; }));
   return output_of({"xclip", "-o", "-selection", "clipboard"});
+}
+
+Params Viewing::copied_show() const {
+  const std::string call = copied_call();
+  const std::size_t file = call.find("--preset /");
+  return file == std::string::npos ? Params()
+                                   : open_preset(call.substr(file + 9, call.find(".toml") - file - 4));
 }
 
 Words Viewing::made(const std::string& extension) const {

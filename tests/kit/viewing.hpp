@@ -5,6 +5,7 @@
 #include "kit/desktop.hpp"
 #include "kit/media.hpp"
 #include "kit/pictures.hpp"
+#include "params/params.hpp"
 
 namespace sandreel::test {
 
@@ -15,6 +16,8 @@ constexpr glm::ivec2 kSecondListed{900, 228};
 constexpr glm::ivec2 kFourthPicture{1055, 133};
 constexpr glm::ivec2 kThirdPalette{900, 229};
 constexpr glm::ivec2 kRestoreButton{240, 570};
+constexpr glm::ivec2 kResumeButton{290, 570};
+constexpr glm::ivec2 kSaveThereButton{390, 570};
 constexpr glm::ivec2 kShowTab{896, 80};
 constexpr glm::ivec2 kPlotsTab{955, 80};
 constexpr glm::ivec2 kViewsTab{1013, 80};
@@ -41,11 +44,7 @@ constexpr int kHalfASlider = 145;
 class Viewing : public testing::Test {
  protected:
   /// `prefix` holds variables for its environment, or a program to run it with.
-  /// The preset is `sand` unless the arguments name another, since nothing of it falls outside the picture.
   void start(const Words& arguments, const Words& prefix = {}) {
-    start_with_no_preset(Words{"--preset", "sand"} + arguments, prefix);
-  }
-  void start_with_no_preset(const Words& arguments, const Words& prefix = {}) {
     start_with_no_count(Words{"--particles", "4000"} + arguments, prefix);
   }
   void start_with_no_count(const Words& arguments, const Words& prefix = {});
@@ -70,12 +69,15 @@ class Viewing : public testing::Test {
   static double time_shown(const Clip& clip) { return clip.time_of(sand(390, 430).centre.x); }
   static bool shows_time(const Clip& clip, double time, double within = 0.3);
   static bool timeline_shows();
+  static std::string window_name() { return output_of({"xdotool", "getactivewindow", "getwindowname"}); }
 
   /// Waits for these words on its standard error.
   [[nodiscard]] testing::AssertionResult says(const std::string& words) const;
 
   /// What "Copy as command line" gives now.
   [[nodiscard]] std::string copied_call() const;
+  /// The show that it names, or the parameters' defaults if it has no cues.
+  [[nodiscard]] Params copied_show() const;
 
   /// The paths of the files with this extension that it has named by itself.
   [[nodiscard]] Words made(const std::string& extension) const;

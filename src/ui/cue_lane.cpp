@@ -1,4 +1,4 @@
-#include "ui/cue_marks.hpp"
+#include "ui/cue_lane.hpp"
 
 #include <fmt/format.h>
 
@@ -16,7 +16,7 @@
 namespace sandreel {
 namespace {
 
-constexpr float kMarkReach = 0.4F;  // lines
+constexpr float kCueReach = 0.4F;  // lines
 
 /// A field for a time, which is given once it has been typed.
 std::optional<double> time_field(const UiContext& ui, const char* name, const char* help, std::string& text) {
@@ -39,7 +39,7 @@ void seek_past(const UiContext& ui, double end) {
 
 }  // namespace
 
-std::vector<CueMarks::Item> CueMarks::items_of(const Cues& cues) {
+std::vector<CueLane::Item> CueLane::items_of(const Cues& cues) {
   std::vector<Item> items;
   std::map<int, std::size_t> takes;
   for (int index = 0; index < count_of(cues.list()); ++index) {
@@ -51,7 +51,7 @@ std::vector<CueMarks::Item> CueMarks::items_of(const Cues& cues) {
   return items;
 }
 
-Cues CueMarks::moved_to(const Cues& cues, double time) const {
+Cues CueLane::moved_to(const Cues& cues, double time) const {
   return cues.edited([&](std::vector<Cue>& all) {
     for (int index = 0; index < count_of(all); ++index) {
       if (holds(all[index], index))
@@ -60,13 +60,13 @@ Cues CueMarks::moved_to(const Cues& cues, double time) const {
   });
 }
 
-void CueMarks::follow_mouse(const UiContext& ui, double seconds_per_point, double duration) {
+void CueLane::follow_mouse(const UiContext& ui, double seconds_per_point, double duration) {
   const float moved = ImGui::GetMousePos().x - pressed_at_;
   dragging_ = dragging_ || std::abs(moved) > em(0.25F);
   if (dragging_) {
     const double time =
         std::clamp(std::round((held_.start + moved * seconds_per_point) * 100) / 100, 0.0, duration);
-    ui.settings.params.cues = moved_to(before_, time);
+    ui.send(edit::SetCues{moved_to(before_, time)});
     ImGui::SetTooltip("%s", format_moment(time).c_str());
   }
   if (!ImGui::IsItemDeactivated() || dragging_) return;
@@ -77,17 +77,17 @@ void CueMarks::follow_mouse(const UiContext& ui, double seconds_per_point, doubl
 }
 
 /// One button, under the mouse, stands for all of them.
-void CueMarks::take_mouse(const UiContext& ui, const std::optional<Item>& pointed, double seconds_per_point,
-                          double duration) {
+void CueLane::take_mouse(const UiContext& ui, const std::optional<Item>& pointed, double seconds_per_point,
+                         double duration) {
   const ImVec2 mouse = ImGui::GetMousePos();
   ImGui::SetCursorScreenPos({mouse.x - 2, mouse.y - 2});
-  ImGui::InvisibleButton("marks", {4, 4});
+  ImGui::InvisibleButton("cues", {4, 4});
   if (pointed)
     tooltip(fmt::format("{} at {}: drag it, or click to edit", pointed->take == 0 ? "Cue" : "Take",
                         format_moment(pointed->start)));
   if (pointed && ImGui::IsItemActivated()) {
     held_ = *pointed;
-    before_ = ui.settings.params.cues;
+    before_ = ui.params.cues;
     pressed_at_ = mouse.x;
     dragging_ = false;
   }
@@ -95,12 +95,13 @@ void CueMarks::take_mouse(const UiContext& ui, const std::optional<Item>& pointe
   if (!ImGui::IsItemActive()) before_ = {};
 }
 
-void CueMarks::draw_changes(const UiContext& ui) const {
-  Cues& cues = ui.settings.params.cues;
+void CueLane::draw_changes(const UiContext& ui) const {
+  const Cues& cues = ui.params.cues;
   const Cue cue = cues.list()[held_.index];
   const auto line = [&](const std::string& text, auto remove) {
     ImGui::PushID(text.c_str());
-    if (ImGui::SmallButton("×")) cues = cues.edited([&](std::vector<Cue>& all) { remove(all[held_.index]); });
+    if (ImGui::SmallButton("×"))
+      ui.send(edit::SetCues{cues.edited([&](std::vector<Cue>& all) { remove(all[held_.index]); })});
     tooltip("Take this out of the cue");
     ImGui::SameLine();
     wrapped_text(text);
@@ -108,50 +109,48 @@ void CueMarks::draw_changes(const UiContext& ui) const {
   };
   if (!cue.preset.empty()) line("preset " + cue.preset, [](Cue& edited) { edited.preset.clear(); });
   if (cue.tool) line("a tool of the mouse", [](Cue& edited) { edited.tool.reset(); });
-  Params values;
   for (const auto& change : cue.values) {
     const ParamSpec& spec = param_table()[change.first];
-    set_value(spec, change.second, values);
-    line(fmt::format("{} = {}", spec.name, spec.format(values)),
+    line(fmt::format("{} = {}", spec.name, spec.format(change.second)),
          [&](Cue& edited) { edited.values.erase(change.first); });
   }
   wrapped_text("Until the next cue, what you change in the panel goes into this one.", ImGuiCol_TextDisabled);
 }
 
-void CueMarks::draw_editor(const UiContext& ui) {
-  Cues& cues = ui.settings.params.cues;
+void CueLane::draw_editor(const UiContext& ui) {
+  const Cues& cues = ui.params.cues;
   bool done = held_.index >= count_of(cues.list()) || cues.list()[held_.index].at != held_.start;
   if (!done) {
     coloured_text(held_.take == 0 ? "Cue" : fmt::format("Take {}", held_.take), kAccent);
     if (const std::optional<double> time = time_field(ui, "at", "Its time in the video.", typed_time_);
         time && *time != held_.start) {
-      cues = moved_to(cues, *time);
+      ui.send(edit::SetCues{moved_to(cues, *time)});
       done = true;
     }
   }
   if (!done && held_.take == 0) {
     if (const std::optional<double> over =
             time_field(ui, "over", "Seconds for which it eases in.", typed_ease_)) {
-      cues = cues.edited([&](std::vector<Cue>& all) { all[held_.index].over = *over; });
+      ui.send(edit::SetCues{cues.edited([&](std::vector<Cue>& all) { all[held_.index].over = *over; })});
       seek_past(ui, held_.start + *over);
     }
     draw_changes(ui);
   }
   if (!done && button("Delete", "Undo brings it back", true, button_width(1))) {
-    cues = cues.edited([this](std::vector<Cue>& all) {
+    ui.send(edit::SetCues{cues.edited([this](std::vector<Cue>& all) {
       for (int index = count_of(all) - 1; index >= 0; --index) {
         if (holds(all[index], index)) all.erase(all.begin() + index);
       }
-    });
+    })});
     done = true;
   }
   if (done) ImGui::CloseCurrentPopup();
 }
 
-void CueMarks::draw(const UiContext& ui, double duration, ImVec2 size) {
+void CueLane::draw(const UiContext& ui, double duration, ImVec2 size) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float left = corner.x + em(kMarkReach);
-  const float length = std::max(size.x - 2 * em(kMarkReach), 1.F);
+  const float left = corner.x + em(kCueReach);
+  const float length = std::max(size.x - 2 * em(kCueReach), 1.F);
   const auto across = [&](double time) {
     return std::round(left + length * to_float(std::min(time / duration, 1.0)));
   };
@@ -160,9 +159,17 @@ void CueMarks::draw(const UiContext& ui, double duration, ImVec2 size) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
 
   std::optional<Item> pointed;
-  float nearest = em(kMarkReach);
+  float nearest = em(kCueReach);
   float last_drawn = -1;
-  for (const Item& item : items_of(ui.settings.params.cues)) {
+  const auto draw_take = [&](float start, float end) {
+    canvas.AddRectFilled({start - 1, middle + em(0.5F)}, {end + 2, middle + em(0.8F)},
+                         ImGui::GetColorU32(kAlarm));
+  };
+  if (const std::optional<Take>& take = ui.document.take())
+    draw_take(across(take->start()), across(take->time()));
+  if (const Cues cues = ui.params.cues.muting({}); std::exchange(listed_, cues) != cues)
+    items_ = items_of(cues);
+  for (const Item& item : items_) {
     const float start = across(item.start);
     const float end = across(item.end);
     const float away =
@@ -173,8 +180,7 @@ void CueMarks::draw(const UiContext& ui, double duration, ImVec2 size) {
       pointed = item;
     }
     if (item.take != 0) {
-      canvas.AddRectFilled({start - 1, middle + em(0.5F)}, {end + 2, middle + em(0.8F)},
-                           ImGui::GetColorU32(kAlarm));
+      draw_take(start, end);
     } else if (std::exchange(last_drawn, start) != start) {
       canvas.AddTriangleFilled({start - em(0.33F), middle - em(1)}, {start + em(0.33F), middle - em(1)},
                                {start, middle - em(0.3F)}, ImGui::GetColorU32(kCool));

@@ -8,15 +8,15 @@
 
 namespace sandreel {
 
-/// The cues on the timeline: a mark above the track for each, and a bar below it for each take. Either can be
-/// dragged, and a click opens it.
-class CueMarks {
+/// The cues on the timeline: a triangle above the track for each placed one, and a bar below it for each
+/// take. Either can be dragged, and a click opens it.
+class CueLane {
  public:
   /// For a track of this size at the cursor, which stays where it is.
   void draw(const UiContext& ui, double duration, ImVec2 size);
 
  private:
-  /// A mark, by its index, or all the cues of a take.
+  /// A placed cue, by its index, or all the cues of a take.
   struct Item {
     int index;
     int take;
@@ -35,6 +35,8 @@ class CueMarks {
   void draw_editor(const UiContext& ui);
   void draw_changes(const UiContext& ui) const;
 
+  Cues listed_;
+  std::vector<Item> items_;  ///< Of those.
   Item held_{};
   Cues before_;  ///< As they were when it was pressed.
   float pressed_at_ = 0;

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "media/title.hpp"
+#include "media/video.hpp"
+#include "snapshot/views.hpp"
+#include "store/preset_choice.hpp"
+
+namespace sandreel {
+
+/// How an input is to be played.
+struct InputChoices {
+  Tracks tracks{};
+  std::optional<bool> mirror{};
+  double start = 0;
+  std::optional<double> duration{};
+  bool ends_stills = false;  ///< Without a duration, a still picture is otherwise held for good.
+  bool in_list = false;
+};
+
+/// What a window plays: files, links or cameras in turn; or a title; or, with neither, the demo.
+struct InputList {
+  std::vector<std::filesystem::path> names{};
+  InputChoices choices{};
+  int index = 0;
+  std::optional<Title> title{};
+
+  [[nodiscard]] bool demo() const { return names.empty() && !title; }
+};
+
+/// What a window has open. It is the only stored thing that holds paths, and it never leaves the user's
+/// configuration.
+struct Session {
+  InputList source{};
+  double position = 0;  ///< Seconds into the input.
+  PresetChoice look{};
+  Views views{};
+};
+
+/// What was last open; nothing if that is not known, or cannot be read.
+std::optional<Session> last_session();
+
+/// Pipes are left out, as they cannot be read again. Throws Error.
+void store_session(const Session& session);
+
+}  // namespace sandreel
