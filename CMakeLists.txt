@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sandreel VERSION 0.2.0 DESCRIPTION "Plays any video as a live simulation of sand" LANGUAGES C CXX)
+project(sandreel VERSION 0.3.0 DESCRIPTION "Plays any video as a live simulation of sand" LANGUAGES C CXX)
 
 option(SANDREEL_TESTS "Build the tests" OFF)
 option(SANDREEL_ASSERTIONS "Check invariants, and stop at any OpenGL error" OFF)
