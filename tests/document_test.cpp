@@ -19,6 +19,7 @@
 #include "params/show.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
+#include "viewer/auto_count.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -244,6 +245,21 @@ TEST_F(Documents, APhotoGetsItsPresetItsOpeningAndAnAutomaticCountAndIsNoChange)
   EXPECT_EQ(document.show().particles, 90000);
   for (const PresetChoice& fixed : {PresetChoice{"auto"}, {"pour"}, {"", {"Particles=30k"}}})
     EXPECT_FALSE(Sitting(fixed).document.finds_count());
+}
+
+TEST_F(Documents, TheCountFollowsTheCostOfStepsUntilAnythingIsChanged) {
+  Sitting sitting;
+  AutoCount count(sitting.document, false);
+  const auto shed_for_a_while = [&] {
+    count.observe(std::vector(90, StepCost{1.0 / 30, 1.2, true, sitting.document.show().particles}), 0);
+    return sitting.document.show().particles;
+  };
+  const int rows_for = count.physics_to_read_for().particles;
+  const int fallen = shed_for_a_while();
+  EXPECT_LT(fallen, load_preset("pour").particles);
+  sitting.apply({edit::ToggleHold{}});
+  EXPECT_EQ(shed_for_a_while(), fallen);
+  EXPECT_EQ(count.physics_to_read_for().particles, rows_for);
 }
 
 TEST_F(Documents, ADragIsOneStepAndAChangeGoesIntoTheCueInEffect) {

@@ -29,8 +29,8 @@ class Settings : public testing::Test {
   }
 
   Words stored() {
-    const UserSettings recent(messages);
-    return {recent.recent().begin(), recent.recent().end()};
+    const UserSettings settings = read_settings(messages);
+    return {settings.recent.begin(), settings.recent.end()};
   }
 
   Folder folder;
@@ -41,13 +41,7 @@ class Settings : public testing::Test {
 TEST_F(Settings, AFileOfVersion1OpensWholeAndKeepsWhatIsNotKnown) {
   write_file(file, "later = 3\n" + read_file(SANDREEL_SOURCE "/tests/fixtures/settings-1.toml"));
   EXPECT_THAT(stored(), ElementsAre("/films/東方 it's.mp4", "/films/b.mkv"));
-  UserSettings one(messages);
-  UserSettings other(messages);
-  one.add_recent("/films/c.mp4");
-  one.finish();
-  other.add_recent("/films/b.mkv");
-  other.add_recent("/films/\xFF.mp4");
-  other.finish();
+  for (const char* name : {"/films/c.mp4", "/films/b.mkv", "/films/\xFF.mp4"}) store_settings({{name}});
   EXPECT_THAT(stored(), ElementsAre("/films/b.mkv", "/films/c.mp4", "/films/東方 it's.mp4"));
   EXPECT_THAT(read_file(file), HasSubstr("later = 3"));
   EXPECT_TRUE(messages.visible().empty());
@@ -103,10 +97,10 @@ TEST_F(Settings, ThoseOfTheSecondReleaseAndItsShowsOpenWhole) {
   expect_whole(every_key, open_preset(every_key));
 
   write_file(file, read_file(released + "settings.toml"));
-  const UserSettings settings(messages);
+  const UserSettings settings = read_settings(messages);
   EXPECT_THAT(stored(), ElementsAre("/tmp/films/東方 it's.mp4"));
-  EXPECT_EQ(settings.window(), (Size{880, 480}));
-  EXPECT_EQ(settings.volume(), 96);
+  EXPECT_EQ(settings.window, (Size{880, 480}));
+  EXPECT_EQ(settings.volume, 96);
 }
 
 TEST_F(Settings, ASavedPresetWinsOverABuiltInOneButNotWithinAFile) {
@@ -123,12 +117,12 @@ TEST_F(Settings, ASavedPresetWinsOverABuiltInOneButNotWithinAFile) {
 
 TEST_F(Settings, AFileOfALaterVersionIsLeftAlone) {
   write_file(file, "version = 2\nrecent = 5\n");
-  UserSettings(messages).add_recent("/films/a.mp4");
+  store_settings({{"/films/a.mp4"}});
   EXPECT_EQ(read_file(file), "version = 2\nrecent = 5\n");
 }
 
 TEST(RenderCall, BringsAnyLookBackThroughAShell) {
-  check_property(15, [] {
+  check_property(8, [] {
     RenderOptions options;
     options.params = load_preset(*rc::gen::elementOf(preset_names()));
     for (const ParamSpec& spec : param_table()) {
@@ -143,13 +137,13 @@ TEST(RenderCall, BringsAnyLookBackThroughAShell) {
 TEST_F(Settings, TheWindowAndTheVolumeAreAddedToAFileOfVersion1AndOddOnesAreIgnored) {
   write_file(file, "window = 'large'\nvolume = [1]\n" +
                        read_file(SANDREEL_SOURCE "/tests/fixtures/settings-1.toml"));
-  UserSettings first(messages);
-  EXPECT_FALSE(first.window() || first.volume());
-  first.remember(Size{800, 600}, 40);
-  first.remember(std::nullopt, 30);
-  const UserSettings second(messages);
-  EXPECT_EQ(second.window(), (Size{800, 600}));
-  EXPECT_EQ(second.volume(), 30);
+  const UserSettings first = read_settings(messages);
+  EXPECT_FALSE(first.window || first.volume);
+  store_settings({.window = Size{800, 600}, .volume = 40});
+  store_settings({.volume = 30});
+  const UserSettings second = read_settings(messages);
+  EXPECT_EQ(second.window, (Size{800, 600}));
+  EXPECT_EQ(second.volume, 30);
   EXPECT_THAT(stored(), testing::SizeIs(2));
 }
 

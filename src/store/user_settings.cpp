@@ -11,7 +11,6 @@
 
 #include "platform/output_file.hpp"
 #include "platform/system.hpp"
-#include "support/channel.hpp"
 #include "support/error.hpp"
 
 namespace sandreel {
@@ -45,7 +44,7 @@ bool well_formed(const toml::table& table) {
 }
 
 /// Nothing if the file is not to be written: it is of a later format, or cannot be read or set aside.
-std::optional<Settings> read_settings(std::string& notice) {
+std::optional<Settings> read_file(std::string& notice) {
   const std::optional<fs::path> folder = config_folder();
   if (!folder) return std::nullopt;
   const Settings fresh{*folder / "settings.toml", toml::table{{"version", kFormatVersion}}};
@@ -68,12 +67,14 @@ std::optional<Settings> read_settings(std::string& notice) {
   return fresh;
 }
 
-std::vector<fs::path> paths_in(const toml::table& table) {
-  std::vector<fs::path> paths;
+UserSettings settings_in(const toml::table& table) {
+  UserSettings settings{.volume = table["volume"].value<int>()};
   if (const toml::array* recent = table["recent"].as_array()) {
-    for (const toml::node& node : *recent) paths.emplace_back(node.ref<std::string>());
+    for (const toml::node& node : *recent) settings.recent.emplace_back(node.ref<std::string>());
   }
-  return paths;
+  const Size size{table["window"][0].value_or(0), table["window"][1].value_or(0)};
+  if (size.width > 0 && size.height > 0) settings.window = size;
+  return settings;
 }
 
 std::string text_of(const toml::table& table) {
@@ -82,87 +83,53 @@ std::string text_of(const toml::table& table) {
   return text.str();
 }
 
-void write_settings(const Settings& settings) {
-  std::error_code ignored;
-  fs::create_directories(settings.file.parent_path(), ignored);
-  try {
-    write_whole(settings.file, text_of(settings.table), FileSet::anything());
-  } catch (const Error&) {
-    return;  // an unwritable home folder should not cause a message for every video
-  }
-}
-
 /// TOML holds only UTF-8, and a file's name may be any bytes.
 bool storable(const fs::path& path) {
   const toml::table table{{"path", path.string()}};
   return parse(text_of(table)) == table;
 }
 
-void put_first(const fs::path& path, std::vector<fs::path>& paths) {
-  std::erase(paths, path);
-  paths.insert(paths.begin(), path);
-  if (paths.size() > kMaxPaths) paths.resize(kMaxPaths);
-}
-
 }  // namespace
-
-UserSettings::UserSettings(Messages& messages) : messages_(messages) {
-  std::string notice;
-  const std::optional<Settings> settings = read_settings(notice);
-  if (!notice.empty()) messages.error(notice);
-  if (!settings) return;
-  const toml::table& table = settings->table;
-  paths_ = paths_in(table);
-  const Size size{table["window"][0].value_or(0), table["window"][1].value_or(0)};
-  if (size.width > 0 && size.height > 0) window_ = size;
-  volume_ = table["volume"].value<int>();
-}
-
-void UserSettings::remember(std::optional<Size> window, std::optional<int> volume) {
-  finish();
-  if (!window && !volume) return;
-  std::string notice;
-  std::optional<Settings> settings = read_settings(notice);
-  if (!notice.empty()) messages_.error(notice);
-  if (!settings) return;
-  if (window) settings->table.insert_or_assign("window", toml::array{window->width, window->height});
-  if (volume) settings->table.insert_or_assign("volume", *volume);
-  write_settings(*settings);
-}
 
 void UserSettings::add_recent(const fs::path& path) {
   std::error_code problem;
   const fs::path whole = fs::absolute(path, problem).lexically_normal();
   if (problem || !storable(whole)) return;
-  finish();
-  put_first(whole, paths_);
-  saving_ = std::async(std::launch::async, &UserSettings::save, paths_);
+  std::erase(recent, whole);
+  recent.insert(recent.begin(), whole);
+  if (recent.size() > kMaxPaths) recent.resize(kMaxPaths);
 }
 
-UserSettings::Saved UserSettings::save(std::vector<fs::path> paths) {
-  const fs::path newest = paths.front();
-  Saved saved{std::move(paths), ""};
-  std::optional<Settings> settings = read_settings(saved.notice);  // another window may have added to it
-  if (!settings) return saved;
-  if (settings->table.contains("recent")) saved.paths = paths_in(settings->table);
-  put_first(newest, saved.paths);
+UserSettings read_settings(Messages& messages) {
+  std::string notice;
+  const std::optional<Settings> settings = read_file(notice);
+  if (!notice.empty()) messages.error(notice);
+  return settings ? settings_in(settings->table) : UserSettings{};
+}
 
+void store_settings(const UserSettings& changes) {
+  if (changes.recent.empty() && !changes.window && !changes.volume) return;
+  std::string notice;
+  std::optional<Settings> settings = read_file(notice);
+  if (!notice.empty()) print_message(notice);
+  if (!settings) return;
+  toml::table& table = settings->table;
+  UserSettings merged = settings_in(table);
+  std::for_each(changes.recent.rbegin(), changes.recent.rend(),
+                [&](const fs::path& path) { merged.add_recent(path); });
   toml::array recent;
-  for (const fs::path& each : saved.paths) recent.push_back(each.string());
-  settings->table.insert_or_assign("recent", recent);
-  write_settings(*settings);
-  return saved;
-}
-
-void UserSettings::update() {
-  if (ready(saving_)) finish();
-}
-
-void UserSettings::finish() {
-  if (!saving_.valid()) return;
-  Saved saved = saving_.get();
-  paths_ = std::move(saved.paths);
-  if (!saved.notice.empty()) messages_.error(saved.notice);
+  for (const fs::path& path : merged.recent) recent.push_back(path.string());
+  table.insert_or_assign("recent", recent);
+  if (changes.window)
+    table.insert_or_assign("window", toml::array{changes.window->width, changes.window->height});
+  if (changes.volume) table.insert_or_assign("volume", *changes.volume);
+  std::error_code ignored;
+  fs::create_directories(settings->file.parent_path(), ignored);
+  try {
+    write_whole(settings->file, text_of(table), FileSet::anything());
+  } catch (const Error&) {
+    return;
+  }
 }
 
 }  // namespace sandreel

@@ -18,30 +18,12 @@ namespace fs = std::filesystem;
 constexpr std::size_t kRecentShown = 6;
 constexpr double kDoubleClickSeconds = 0.35;
 
-/// A line to click. ImGui would take a "##" in a label for the start of an id, so the name is drawn apart.
-bool row(int id, const std::string& name, ImU32 colour, bool selected, Fonts& fonts) {
-  fonts.need(name);
-  const ImVec2 at = ImGui::GetCursorScreenPos();
-  ImGui::PushID(id);
-  const bool clicked = ImGui::Selectable("##row", selected);
-  ImGui::PopID();
-  ImGui::GetWindowDrawList()->AddText(at, colour, name.c_str());
-  return clicked;
-}
-
-bool contains_ignoring_case(std::string_view name, std::string_view part) {
-  const auto alike = [](unsigned char one, unsigned char other) {
-    return std::tolower(one) == std::tolower(other);
-  };
-  return std::search(name.begin(), name.end(), part.begin(), part.end(), alike) != name.end();
-}
-
 fs::path draw_cameras(std::span<const CameraDevice> cameras, Fonts& fonts) {
   fs::path picked;
   if (!cameras.empty()) coloured_text("Cameras", kAccent);
   for (int k = 0; k < count_of(cameras); ++k) {
-    if (row(-1 - k, cameras[k].name, ImGui::GetColorU32(ImGuiCol_Text), false, fonts))
-      picked = cameras[k].path;
+    fonts.need(cameras[k].name);
+    if (row(-1 - k, cameras[k].name, ImGui::GetColorU32(ImGuiCol_Text))) picked = cameras[k].path;
     tooltip(cameras[k].path.string());
   }
   return picked;
@@ -53,8 +35,7 @@ fs::path draw_recent(const UiContext& ui, Fonts& fonts) {
   fs::path picked;
   coloured_text("Recent", kAccent);
   for (std::size_t k = 0; k < std::min(recent.size(), kRecentShown); ++k) {
-    if (row(static_cast<int>(k), recent[k].filename().string(), ImGui::GetColorU32(ImGuiCol_Text), false,
-            fonts))
+    if (row(static_cast<int>(k), recent[k].filename().string(), ImGui::GetColorU32(ImGuiCol_Text)))
       picked = recent[k];
     fonts.need(recent[k].string());
     tooltip(recent[k].string());
@@ -102,7 +83,8 @@ void FileDialog::list() {
        entry.increment(problem)) {
     std::error_code ignored;
     const std::string name = entry->path().filename().string();
-    if (contains_ignoring_case(name, part) && (!name.starts_with('.') || part.starts_with('.')))
+    if (lower_case(name).find(lower_case(part)) != std::string::npos &&
+        (!name.starts_with('.') || part.starts_with('.')))
       entries_.push_back({!entry->is_directory(ignored), name});
   }
   std::ranges::sort(entries_, [](const Entry& one, const Entry& other) {
@@ -166,8 +148,9 @@ fs::path FileDialog::draw_entries(Fonts& fonts) {
   while (clipper.Step()) {
     for (int k = clipper.DisplayStart; k < clipper.DisplayEnd; ++k) {
       const auto& [file, name] = entries_[k];
-      const bool clicked = row(k, file ? name : name + "/", file ? ImGui::GetColorU32(ImGuiCol_Text) : kCool,
-                               k == selected_, fonts);
+      const bool clicked =
+          row(k, file ? name : name + "/", file ? ImGui::GetColorU32(ImGuiCol_Text) : kCool, k == selected_);
+      fonts.need(name);
       // The second half of a double-click on a folder falls on whatever is in it.
       if (clicked && ImGui::GetTime() > entered_at_ + kDoubleClickSeconds) picked = folder_ / name;
     }

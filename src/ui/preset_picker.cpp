@@ -45,27 +45,12 @@ constexpr std::array kListedPresets{
     ListedPreset{kPublished, "boids-classic", "Boids that are led by a grid of cells."},
 };
 
-/// A button with no face, for a name that may hold anything.
-bool row_button(int id, const std::string& name, bool current, float width) {
-  const ImVec2 at = ImGui::GetCursorScreenPos();
-  ImGui::PushID(id);
-  const bool clicked = ImGui::Button("##own", {width, 0});
-  ImGui::PopID();
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.PushClipRect(at, ImGui::GetItemRectMax(), true);
-  const ImVec2 padding = ImGui::GetStyle().FramePadding;
-  canvas.AddText({at.x + padding.x, at.y + padding.y},
-                 ImGui::GetColorU32(current ? ImGuiCol_CheckMark : ImGuiCol_Text), name.c_str());
-  canvas.PopClipRect();
-  return clicked;
-}
-
 void draw_own_presets(const UiContext& ui) {
+  const ImU32 ink = ImGui::GetColorU32(ImGuiCol_Text);
   int id = 0;
   if (!ui.status.saved_presets.empty()) coloured_text("Yours", kAccent);
   for (const std::string& name : ui.status.saved_presets) {
-    if (row_button(id++, name, name == ui.document.preset().name, button_width(1)))
-      ui.send(edit::PickPreset{name});
+    if (row(id++, name, ink, name == ui.document.preset().name)) ui.send(edit::PickPreset{name});
   }
   std::vector<std::filesystem::path> unsaved(ui.status.unsaved_shows.begin(), ui.status.unsaved_shows.end());
   std::erase(unsaved, ui.document.unsaved_file());
@@ -74,12 +59,12 @@ void draw_own_presets(const UiContext& ui) {
   for (int k = 0; k < count_of(unsaved); ++k) {
     if (k == kAlwaysShown && !ImGui::CollapsingHeader("Older ones")) break;
     const std::filesystem::path& path = unsaved[k];
-    if (row_button(id++, path.stem().string(), path == ui.document.preset().file, -em(5)))
+    if (row(id++, path.stem().string(), ink, path == ui.document.preset().file, button_width(1) - em(5)))
       ui.send(edit::Open{{path.string()}});
     tooltip("It was unsaved when another took its place, or when its window closed");
     ImGui::SameLine();
     ImGui::PushID(id);
-    if (button("Discard", "Delete it", true, button_width(1))) ui.send(edit::Discard{path});
+    if (ImGui::SmallButton("Discard")) ui.send(edit::Discard{path});
     ImGui::PopID();
   }
 }

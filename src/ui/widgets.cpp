@@ -141,6 +141,18 @@ bool toggle(const char* name, const char* help, bool on, float width) {
   return pressed;
 }
 
+bool row(int id, const std::string& name, ImU32 colour, bool selected, float width) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImGui::PushID(id);
+  const bool clicked = ImGui::Selectable("##row", selected, 0, {width, 0});
+  ImGui::PopID();
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.PushClipRect(at, ImGui::GetItemRectMax(), true);
+  canvas.AddText(at, colour, name.c_str());
+  canvas.PopClipRect();
+  return clicked;
+}
+
 float button_width(int buttons) {
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   return std::floor((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(buttons) - gap);

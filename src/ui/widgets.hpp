@@ -41,6 +41,10 @@ bool button(const char* name, const char* help, bool enabled = true, float width
 /// A button that is lit while `on`.
 bool toggle(const char* name, const char* help, bool on, float width = 0);
 
+/// A line to click, for a name that may hold anything: ImGui would take a "##" in a label for the start of an
+/// id.
+bool row(int id, const std::string& name, ImU32 colour, bool selected = false, float width = 0);
+
 /// The width of each of so many buttons that fill a line.
 float button_width(int buttons);
 

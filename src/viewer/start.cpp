@@ -45,7 +45,7 @@ std::optional<Video> prepare_start(PlayOptions& options) {
 Size starting_size(const PlayOptions& options, const UserSettings& remembered, float aspect, float scale) {
   if (options.size) return *options.size;
   const Size screen = Display::usable_size();
-  if (const std::optional<Size> last = remembered.window())
+  if (const std::optional<Size> last = remembered.window)
     return {std::min(std::max(last->width, 160), screen.width),
             std::min(std::max(last->height, 120), screen.height)};
   const Size margins = options.no_panel ? Size{} : Gui::margins(scale);
@@ -61,7 +61,7 @@ PlayControls starting_controls(const PlayOptions& options, const UserSettings& r
   return {.loop = options.loop ||
                   (options.source.names.empty() && !options.exit_at_end),  // the demo always loops
           .muted = options.mute,
-          .volume = std::clamp(remembered.volume().value_or(kMaxVolume), 0, kMaxVolume)};
+          .volume = std::clamp(remembered.volume.value_or(kMaxVolume), 0, kMaxVolume)};
 }
 
 }  // namespace sandreel

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "document/document.hpp"
-#include "document/preset_watch.hpp"
 #include "film/capture.hpp"
 #include "film/exporter.hpp"
 #include "params/show.hpp"
@@ -26,6 +25,7 @@
 #include "ui/keys.hpp"
 #include "viewer/auto_count.hpp"
 #include "viewer/choosing.hpp"
+#include "viewer/keeping.hpp"
 #include "viewer/painter.hpp"
 #include "viewer/play_log.hpp"
 #include "viewer/playback.hpp"
@@ -44,14 +44,6 @@ namespace {
 
 constexpr double kRedrawAfterInput = 0.2;  // seconds for which the controls are redrawn after an event
 constexpr double kIdleRedraw = 0.5;
-
-std::string describe(const Session& session) {
-  const InputList& source = session.source;
-  if (source.title) return "a title";
-  if (source.demo()) return "the demo";
-  return short_name(source.names[source.index].string()) +
-         (session.position >= 1 ? ", at " + format_time(session.position) + "," : "");
-}
 
 /// The main thread's loop: takes input, picks the state that is due, and draws it.
 class Viewer {
@@ -75,9 +67,6 @@ class Viewer {
         recordings_(options, window_.synchronised(), messages_),
         playback_(make_switching_solver(solver_picker_.control(), options.seed), options.params) {
     if (options.record) recordings_.record_to(*options.record, options.record_panel);
-    if (options.source.demo() && !options.resume) offered_ = last_session();
-    if (const auto& unsaved = watch_.listing().unsaved; !unsaved.empty() && !options.resume)
-      left_unsaved_ = unsaved.front();
     document_.apply(edit::SetViews{options.views});
     playlist_.start(first, starting_controls(options, remembered_));
   }
@@ -107,8 +96,9 @@ class Viewer {
     playlist_.cancel();
     exporter_.stop_soon();
     // These come first, as the user may not wait for the films.
-    attempt([this] { keep_changes(); });
-    remembered_.remember(resized_, new_volume_);
+    attempt([this] { keeping_.finish(); });
+    remembering_ = {};
+    store_settings(to_remember_);
     attempt([this] { drain(); });
     exporter_.finish();
     screenshots_.finish();
@@ -120,28 +110,6 @@ class Viewer {
   }
 
  private:
-  /// Where the user can be asked, a failure to save keeps the window open.
-  void quit(const std::string& other_folder) {
-    try {
-      document_.close(other_folder.empty() ? std::nullopt : std::optional(other_folder));
-      request_quit();
-    } catch (const Error& problem) {
-      save_failure_ = problem.what();
-      print_message("your changes could not be saved: " + *save_failure_);
-    }
-  }
-
-  /// After a signal or a failure there is no one to ask, so the working folder is the other place.
-  void keep_changes() {
-    if (gives_up_changes_) return;
-    try {
-      if (const std::optional<std::filesystem::path> file = document_.close(default_output_folder()))
-        print_message("the unsaved show is kept in " + file->string());
-    } catch (const Error& problem) {
-      throw Error(std::string("your changes are lost: ") + problem.what());
-    }
-  }
-
   /// The reader of a pipe may take any time, so the user can still ask to quit.
   void drain() {
     const auto finished = [this] {
@@ -189,17 +157,22 @@ class Viewer {
     document_.apply(edit::MovePlayhead{transport.time, transport.epoch});
   }
 
+  /// What the user asks for may fail, which is no reason to close the window.
+  void reporting(const std::function<void()>& part) {
+    try {
+      part();
+    } catch (const Error& problem) {
+      messages_.error(problem.what());
+    }
+  }
+
   void run_commands() {
     while (!commands_.empty()) {  // one may lead to another
       const Command command = std::move(commands_.front());
       commands_.erase(commands_.begin());
       input_at_ = wall_time();
       move_playhead();
-      try {
-        std::visit([&](const auto& action) { execute(action, command); }, command.action);
-      } catch (const Error& problem) {
-        messages_.error(problem.what());
-      }
+      reporting([&] { std::visit([&](const auto& action) { execute(action, command); }, command.action); });
     }
   }
 
@@ -211,7 +184,7 @@ class Viewer {
   void execute(ControlAction action, const Command& command) {
     control_transport(action, command.value, playback_, messages_);
     if (action == ControlAction::kSetVolume || action == ControlAction::kChangeVolume)
-      new_volume_ = playback_.transport().controls.volume;
+      to_remember_.volume = playback_.transport().controls.volume;
   }
 
   void execute(PlayAction action, const Command& command) {
@@ -250,14 +223,10 @@ class Viewer {
 
   /// A look that cannot be opened does not keep the source from it.
   void resume() {
-    const std::optional<Session> last = std::exchange(offered_, std::nullopt);
+    const std::optional<Session> last = keeping_.take_offer();
     if (!last) return;
     document_.apply(edit::SetViews{last->views});
-    try {
-      document_.apply(edit::Open{last->look});
-    } catch (const Error& problem) {
-      messages_.error(problem.what());
-    }
+    reporting([&] { document_.apply(edit::Open{last->look}); });
     playlist_.open(last->source, last->position);
   }
 
@@ -279,9 +248,9 @@ class Viewer {
       case ViewerAction::kExport: return start_export(options_to_export(), playback_.input(), exporter_);
       case ViewerAction::kCancelExport: return exporter_.cancel();
       case ViewerAction::kShowError: return messages_.error(command.text);
-      case ViewerAction::kQuit: return quit(command.text);
-      case ViewerAction::kStay: return save_failure_.reset();
-      case ViewerAction::kQuitUnsaved: gives_up_changes_ = true; return request_quit();
+      case ViewerAction::kQuit: return keeping_.may_quit(command.text) ? request_quit() : void();
+      case ViewerAction::kStay: return keeping_.stay();
+      case ViewerAction::kQuitUnsaved: keeping_.give_up(); return request_quit();
     }
   }
 
@@ -297,11 +266,12 @@ class Viewer {
 
   void note_switch() {
     pointer_ = {};
-    if (!document_.source().demo()) offered_.reset();
     const Input& now = playback_.input();
     window_.set_title(now.blank ? "sandreel" : playback_.source().info().name + " - sandreel");
-    if (now.path && now.video.file.local() && now.path != "-" && !now.in_list)
-      remembered_.add_recent(*now.path);
+    if (!now.path || !now.video.file.local() || now.path == "-" || now.in_list) return;
+    remembered_.add_recent(*now.path);
+    remembering_ = {};
+    remembering_ = std::async(std::launch::async, store_settings, UserSettings{{*now.path}});
   }
 
   /// Collects the results of background work.
@@ -309,19 +279,17 @@ class Viewer {
     const double now = wall_time();
     ended_ = !playlist_.poll(log_.ever_shown());
     choosing_.poll();
-    if (watch_.poll(now, document_.preset().file)) commands_.push_back({edit::Reload{}});
     run_commands();
     move_playhead();
     if (!Gui::in_use() && !pointer_.panning()) {
       document_.apply(edit::EndStep{});
       playback_.refine(count_.physics_to_read_for());
     }
-    document_.autosave(now);
+    reporting([&] { keeping_.poll(now); });
     if (const Size size = window_.size_in_points();
         !window_.fullscreen() && std::exchange(size_, size).value_or(size) != size)
-      resized_ = size;
+      to_remember_.window = size;
     solver_picker_.update(settings_.solver, window_, messages_);
-    remembered_.update();
     exporter_.update();
     screenshots_.update();
     recordings_.update();
@@ -402,13 +370,9 @@ class Viewer {
     status.health.lateness = plot_history_.lateness();
     status.renderer = painter_.name();
     status.plot_points = &plot_history_.points();
-    status.saved_presets = watch_.listing().saved;
-    status.unsaved_shows = watch_.listing().unsaved;
-    status.left_unsaved = left_unsaved_;
-    if (offered_) status.resumable = describe(*offered_);
-    status.save_failure = save_failure_;
+    keeping_.describe(status);
     status.font_names = font_names_;
-    status.recent_files = remembered_.recent();
+    status.recent_files = remembered_.recent;
     status.blank = playback_.input().blank;
     status.loading = playlist_.loading();
     if (const Recorder* recorder = recordings_.recorder())
@@ -427,12 +391,10 @@ class Viewer {
   Messages messages_;
   Document document_{options_.look, options_.preset, messages_};
   Params show_;  ///< The document's, as it was last sent to the particles.
-  PresetWatch watch_;
-  UserSettings remembered_{messages_};
-  std::optional<Session> offered_;
-  std::optional<std::filesystem::path> left_unsaved_;
-  std::optional<std::string> save_failure_;
-  bool gives_up_changes_ = false;
+  Keeping keeping_{options_, document_};
+  UserSettings remembered_ = read_settings(messages_);
+  UserSettings to_remember_;  ///< Only what the user has changed.
+  std::future<void> remembering_;
   std::vector<std::string> font_names_;
 
   SolverPicker solver_picker_;
@@ -460,9 +422,7 @@ class Viewer {
 
   std::vector<Command> commands_;
   Choosing choosing_{window_, commands_};
-  std::optional<Size> size_;     ///< Of the window, when it was last not fullscreen.
-  std::optional<Size> resized_;  ///< These two only if the user has changed them.
-  std::optional<int> new_volume_;
+  std::optional<Size> size_;  ///< Of the window, when it was last not fullscreen.
   double input_at_ = 0;
   double drawn_at_ = 0;
 
