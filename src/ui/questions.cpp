@@ -49,7 +49,7 @@ void Questions::draw_offer(const UiContext& ui, float& bottom, float width) {
   if (!offering_) return;
   std::optional<int> answer;
   if (status.resumable) {
-    answer = ask("You last had " + *status.resumable + " open.", {"Resume", "Not now"}, bottom, width);
+    answer = ask("Last open: " + *status.resumable, {"Resume", "Not now"}, bottom, width);
     if (answer == 0) ui.send(FileAction::kResume);
   } else if (status.left_unsaved) {
     answer = ask("You left a show unsaved.", {"Restore", "Discard", "Later"}, bottom, width);

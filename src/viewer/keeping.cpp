@@ -11,7 +11,7 @@ std::string name_of(const Session& session) {
   const InputList& source = session.source;
   if (source.names.empty()) return source.title ? "a title" : "the demo";
   return short_name(source.names[source.index].string()) +
-         (session.position >= 1 ? ", at " + format_time(session.position) + "," : "");
+         (session.position >= 1 ? ", at " + format_time(session.position) : "");
 }
 
 }  // namespace

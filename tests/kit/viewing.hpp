@@ -16,7 +16,7 @@ constexpr glm::ivec2 kSecondListed{900, 228};
 constexpr glm::ivec2 kFourthPicture{1055, 133};
 constexpr glm::ivec2 kThirdPalette{900, 229};
 constexpr glm::ivec2 kRestoreButton{240, 570};
-constexpr glm::ivec2 kResumeButton{290, 570};
+constexpr glm::ivec2 kResumeButton{250, 570};
 constexpr glm::ivec2 kSaveThereButton{390, 570};
 constexpr glm::ivec2 kShowTab{896, 80};
 constexpr glm::ivec2 kPlotsTab{955, 80};
