@@ -5,12 +5,19 @@ layout(location = 2) in vec4 head_and_heading;
 layout(location = 3) in vec3 form_and_stretch;
 layout(location = 4) in int shape;
 
-flat out Sprite sprite;
+flat out vec4 sprite_paint;
+flat out vec4 sprite_sun_and_radius;
+flat out vec4 sprite_head_and_heading;
+flat out vec3 sprite_form_and_stretch;
+flat out int sprite_shape;
 
 void main() {
-  sprite = Sprite(paint.rgb, paint.a, sun_and_radius.xyz, sun_and_radius.w, head_and_heading.xy, head_and_heading.zw,
-                  form_and_stretch.xy, form_and_stretch.z, shape);
-  vec4 bounds = bounds_of(sprite);
+  sprite_paint = paint;
+  sprite_sun_and_radius = sun_and_radius;
+  sprite_head_and_heading = head_and_heading;
+  sprite_form_and_stretch = form_and_stretch;
+  sprite_shape = shape;
+  vec4 bounds = bounds_of(THIS_SPRITE);
   vec2 at = mix(bounds.xy - 1.0, bounds.zw + 1.0, vec2(gl_VertexID & 1, gl_VertexID >> 1));
   gl_Position = vec4((clamp(at / picture_size, 0.0, 1.0) * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
 }

@@ -29,10 +29,10 @@ void DeviceScene::survey(const Style& style, Size grid, int room) {
   compute_.run("scene/find_covers", cells_of(grid));
   if (style.sunlit != 0) {
     const Relief relief(style);
-    std::vector<glm::vec4> weights;
-    for (const float weight : relief.weights)
-      weights.emplace_back(glm::vec2(weight),
-                           glm::vec2(count_of(weights) == relief.lump_level ? relief.lump_weight : 0));
+    std::vector<glm::vec4> weights(relief.weights.size());
+    for (int level = 0; level < count_of(weights); ++level)
+      weights[level] = {glm::vec2(relief.weights[level]),
+                        glm::vec2(level == relief.lump_level ? relief.lump_weight : 0)};
     GpuPyramid pyramid(compute_, grid, count_of(weights));
     pyramid.blurred(relief.shadow_level);
     compute_.swap("pyramid_sum", "blurs");

@@ -255,8 +255,6 @@ HWY_NOINLINE void develop_row(const float* light, std::ptrdiff_t plane, int y,
   }
 }
 
-}  // namespace
-
 void draw_lit(const Batch& batch, std::span<const int> sprites, Band band) {
   thread_local std::vector<float> light;
   band.plane = band.width + kWidestStrip;
@@ -276,6 +274,7 @@ void draw_flat(std::span<const Sprite> sprites, const Band band) {
   for (const Sprite& sprite : sprites) draw_sprite<Blend::kLighten>(sprite, band);
 }
 
+}  // namespace
 }  // namespace sandreel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
