@@ -11,6 +11,7 @@ endif()
 # Each module is compiled as one file, which halves the time. Private names must differ within a module.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each module as one file")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON) # a module need not wait for those that it uses
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -70,6 +70,13 @@ sandreel_module(viewer PUBLIC film ui)
 sandreel_module(app PUBLIC viewer PRIVATE CLI11::CLI11)
 target_compile_definitions(app PRIVATE SANDREEL_VERSION="${PROJECT_VERSION}")
 
+if(SANDREEL_ASSERTIONS)
+  # These have no hot loops, and compile in a quarter less time.
+  foreach(module app document params platform store ui viewer)
+    target_compile_options(${module} PRIVATE -O1)
+  endforeach()
+endif()
+
 add_executable(sandreel app/main.cpp)
 target_link_libraries(sandreel PRIVATE app)
 set_target_properties(sandreel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
