@@ -34,18 +34,18 @@ Particles fly_on_gpu(const Particles& boids, const FlockRules& rules, int steps,
 
 std::vector<Boid> fly(std::vector<Boid> flock, const FlockRules& rules, int steps, glm::vec2 asked = {},
                       Boids::Search search = Boids::Search::kSpatialHash) {
-  Boids boids;
-  for (const Boid& boid : flock) boids.edit().add(boid.at, boid.velocity, 0.1F, boids.particles().size());
+  Particles flown;
+  for (const Boid& boid : flock) flown.add(boid.at, boid.velocity, 0.1F, flown.size());
   const auto guide = [asked](const Particles&, int, PatchVectors& velocities) {
     velocities.x.fill(asked.x);
     velocities.y.fill(asked.y);
   };
   if (on_gpu() && search == Boids::Search::kSpatialHash) {
-    boids.edit() = fly_on_gpu(boids.particles(), rules, steps, asked);
+    flown = fly_on_gpu(flown, rules, steps, asked);
   } else {
-    for (int step = 0; step < steps; ++step) boids.step(rules, guide, kFlightStep, search);
+    Boids boids;
+    for (int step = 0; step < steps; ++step) boids.step(flown, rules, guide, kFlightStep, search);
   }
-  const Particles& flown = boids.particles();
   for (int k = 0; k < flown.size(); ++k) flock[flown.tag[k]] = {flown.position(k), flown.velocity(k)};
   return flock;
 }
@@ -129,7 +129,7 @@ TEST(Steering, AccelerationAndSpeedAreLimited) {
   EXPECT_NEAR(speed_after(10), 3, 1e-3);
 }
 
-TEST(Steering, ABoidTurnsAwayFromAWall) {
+TEST(Steering, ABoidTurnsAwayFromASide) {
   FlockRules rules = kLoners;
   const auto lowest = [&] {
     float height = 3;
@@ -186,15 +186,13 @@ class Cells : public testing::Test {
     }
   }
 
-  void crowd(glm::ivec2 cell, int boids) {
-    x_.insert(x_.end(), boids, to_float(cell.x) + 0.5F);
-    y_.insert(y_.end(), boids, to_float(cell.y) + 0.5F);
-  }
+  void crowd(glm::ivec2 cell, int boids) { boids_.insert(boids_.end(), boids, glm::vec2(cell) + 0.5F); }
 
   /// Whether a boid at `at` is sent straight towards `goal`.
   testing::AssertionResult sends(glm::vec2 at, glm::vec2 goal) {
     CellGuide guide;
-    guide.count({10, 10}, 1, x_, y_);
+    guide.lay_out({10, 10}, 1);
+    for (const glm::vec2 boid : boids_) guide.count(boid);
     guide.light(cover_, params);
     const glm::vec2 way = guide.direction(at);
     if (glm::distance(way, at == goal ? glm::vec2(0) : glm::normalize(goal - at)) < 1e-4F)
@@ -206,8 +204,7 @@ class Cells : public testing::Test {
 
  private:
   Grid cover_{{10 * CellGuide::kDetail, 10 * CellGuide::kDetail}};
-  std::vector<float> x_;
-  std::vector<float> y_;
+  std::vector<glm::vec2> boids_;
 };
 
 TEST_F(Cells, ALitCellsTargetIsTheCentreOfItsWhite) {

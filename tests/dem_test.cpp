@@ -52,12 +52,13 @@ ContactLaw any_law() {
 
 /// Takes a step, and holds each grain to the plain law. Those that have been crushed, and so have
 /// forgotten some of their springs, are noted by tag.
-void check_step(EitherDem& dem, PlainDem& plain, const Forces& forces, std::set<int>& forgetful) {
+void check_step(EitherDem& dem, PlainDem& plain, const Forces& forces, const VectorField& drive,
+                std::set<int>& forgetful) {
   constexpr float kStep = 0.002F;
   const Particles before = dem.grains();
   std::map<int, int> index_of;
   for (int k = 0; k < before.size(); ++k) index_of[before.tag[k]] = k;
-  dem.step(forces, kStep);
+  dem.step(forces, kStep, 1, &drive);
   const Particles& after = dem.grains();
   RC_ASSERT(after.size() == before.size());
   for (int k = 0; k < after.size(); ++k) {
@@ -79,7 +80,7 @@ TEST(DemKernels, FollowThePlainLawOnEachInstructionSetWhileGrainsComeAndGo) {
       const glm::vec2 box(pick(2, 50), pick(2, 10));
       const VectorField drive = sampled_drive(box);
       const ContactLaw pair = any_law();
-      const Forces forces{box, pair, pick(0, 1) == 0 ? pair : any_law(), 9, 5, 1e9F, &drive};
+      const Forces forces{box, pair, pick(0, 1) == 0 ? pair : any_law(), 9, 5};
       std::mt19937 random(pick(0, 1 << 20));
       EitherDem dem;
       PlainDem plain;
@@ -89,7 +90,7 @@ TEST(DemKernels, FollowThePlainLawOnEachInstructionSetWhileGrainsComeAndGo) {
       const int first_free_tag = dem.grains().size();
       // Some steps run on the neighbour lists of earlier ones, and some after a sort.
       for (int step = 0; step < 12; ++step) {
-        check_step(dem, plain, forces, forgetful);
+        check_step(dem, plain, forces, drive, forgetful);
         if (step % 5 != 4) continue;
         Particles& grains = dem.edit();
         grains.copy(grains.size() - 1, pick(0, grains.size() - 1));
@@ -134,7 +135,7 @@ TEST(Dem, ThousandsInOneSpotStayFiniteAndInTheBox) {
     for (int k = 0; k < 5000; ++k)
       dem.edit().add({k % 2 == 0 ? 0.F : 0.3F * hash_unit(k, 0), 0}, {}, 0.5F, k);
     for (int step = 0; step < 50; ++step)
-      dem.step({.box = {90, 90}, .pair = law, .wall = law, .top_speed = 40}, 0.002F);
+      dem.step({.box = {90, 90}, .pair = law, .side = law, .top_speed = 40}, 0.002F);
     for (int k = 0; k < 5000; ++k) {
       ASSERT_LE(glm::length(dem.grains().velocity(k)), 40.01F);
       ASSERT_EQ(glm::clamp(dem.grains().position(k), 0.F, 90.F), dem.grains().position(k));
@@ -167,11 +168,11 @@ TEST(Dem, OverdampedGrainsThatAreBlownTogetherFromAfarStillMeet) {
     for (int x = -1; x <= 30; ++x) drive.set(x, y, {x < 15 ? 3000 : -3000, 0});
   }
   const ContactLaw law{.stiffness = 100000, .dashpot = 20};
-  const Forces forces{box, law, law, 0, 300, 1e9F, &drive};
-  ASSERT_TRUE(forces.overdamped(kStep));
+  const Forces forces{box, law, law, 0, 300};
+  ASSERT_TRUE(is_overdamped(forces, kStep));
   Dem dem;
   for (int k = 0; k < 20; ++k) dem.edit().add({k % 2 == 0 ? 20 : 40, 1 + k / 2 * 2}, {}, 0.5F, k);
-  for (int step = 0; step < 1000; ++step) dem.step(forces, kStep);
+  for (int step = 0; step < 1000; ++step) dem.step(forces, kStep, &drive);
   for (int k = 0; k < 20; ++k)
     EXPECT_NEAR(dem.grains().x[k], dem.grains().tag[k] % 2 == 0 ? 29.5 : 30.5, 0.05);
 }

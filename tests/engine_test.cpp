@@ -94,7 +94,7 @@ TEST(Contacts, AreThoseThatTryingEveryPairFinds) {
     const int seed = 3 * pick(0, 999);
     std::vector<Particle> particles(pick(0, 400));
     for (int k = 0; k < count_of(particles); ++k) {
-      // Some lie on the walls.
+      // Some lie on the sides.
       const glm::vec2 place =
           glm::clamp(1.2F * glm::vec2(hash_unit(k, seed), hash_unit(k, seed + 1)) - 0.1F, 0.F, 1.F);
       particles[k] = {.position = place * glm::vec2(aspect, 1), .radius = largest * hash_unit(k, seed + 2)};

@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include <random>
+#include <utility>
 
 #include "draw/renderer.hpp"
 #include "field/wind.hpp"
@@ -31,7 +32,7 @@ GpuUsage usage() {
 template <typename Work>
 auto with_parts(glm::vec2 box, Work work) {
   return test_device()->call([&] {
-    gpu::Parts parts(*test_device(), box, 1);
+    gpu::Parts parts(*test_device(), box);
     return work(parts);
   });
 }
@@ -51,7 +52,7 @@ TEST(GpuKernels, TheSortOrdersTheLivingByCellAndThenById) {
     for (int slot = 0; slot < count; ++slot) {
       const glm::vec2 at = grid.box * glm::vec2(hash_unit(ids[slot], 0), hash_unit(ids[slot], 1));
       slots.motion[slot] = {at, 0, 0};
-      slots.bodies[slot] = {ids[slot], slot % 7 == 3 ? gpu::kFreeState : gpu::kActiveState, 0.1F, 1};
+      slots.bodies[slot] = {ids[slot], slot % 7 == 3 ? kFreeState : kActiveState, 0.1F, 1};
       if (slot % 7 != 3)
         plain.emplace_back(static_cast<int>(at.y) % rows, static_cast<int>(at.x), ids[slot], slot);
     }
@@ -106,10 +107,10 @@ TEST(GpuKernels, TheWindIsTheCpuSolversOnAnyGrid) {
     const Fields found = with_parts(box, [&](gpu::Parts& parts) {
       parts.fields.resize(grid);
       parts.fields.begin_step({target, target, 1}, physics);
-      parts.fields.blend(0.5F);
+      parts.fields.blend({target, target, 1}, 0.5F);
       parts.compute.write("density", std::as_bytes(std::span(whole)));
       parts.fields.sum(0);
-      parts.fields.solve_wind(physics, rule, 1);
+      parts.fields.solve_wind(physics, rule);
       return parts.fields.read();
     });
     float worst = 0;
@@ -195,8 +196,12 @@ TEST(GpuSolver, ParticlesAreDrawnWhereTheyLieAsTheCpuDrawsTheirCopy) {
   }
 }
 
-TEST(GpuSolver, TheCheckFindsItsResultsRightAndGivesUpInTime) {
-  EXPECT_THAT(objection_to(test_device(), 150), testing::AnyOf(std::nullopt, kSlowerGpu));
+TEST(GpuSolver, TheCheckTakesOneThatIsRightAndFasterAndGivesUpInTime) {
+  // A clock that stands still while the GPU works.
+  const auto clock = [now = 0.0, seen = std::int64_t{0}]() mutable {
+    return now += std::exchange(seen, usage().dispatches) == usage().dispatches ? 1 : 0;
+  };
+  EXPECT_EQ(objection_to(test_device(), 1000, 2000, clock), std::nullopt);
   EXPECT_EQ(objection_to(test_device(), 0), kSlowerGpu);
 }
 

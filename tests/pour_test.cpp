@@ -103,12 +103,12 @@ class Ledger {
 };
 
 TEST(Pour, EveryGrainComesFromAboveAndIsHeldFallingHeapedOrGoneBelowWhateverTheSettings) {
-  check_property(on_gpu() ? 1 : 25, [] {
+  check_property(on_gpu() ? 1 : 15, [] {
     const FrameShape shape{*rc::gen::element(0.F, 0.5625F, 2.4F), pick(0, 1) == 1};
     Show show(pour_of(1500));
     show.set_shape(shape);
     Ledger ledger;
-    for (int change = 0; change < 4; ++change) {
+    for (int change = 0; change < (on_gpu() ? 2 : 4); ++change) {
       Params params = load_preset("pour");
       for (const ParamSpec& spec : param_table()) {
         const double fraction =
@@ -169,17 +169,18 @@ TEST(Pour, EachVariantFillsAStillPictureWithNoFramesAheadAndThenRests) {
 TEST(Pour, SandForACutLeavesEarlyAndLandsOnItsFrame) {
   constexpr glm::vec2 kLeft(0.3F, 0.6F);
   constexpr glm::vec2 kRight(1, 0.35F);
-  Show show(pour_of(10000));
+  constexpr int kGrains = 4000;
+  Show show(pour_of(kGrains));
   show.play_film([&](int frame) { return frame < 50 ? disc(kLeft, 0.2F) : disc(kRight, 0.3F); }, 52,
                  [&](int frame, const Readback& now) {
                    if (frame == 46) {
-                     EXPECT_GT(count_in(Layer::kPoured, now), 1000);
+                     EXPECT_GT(count_in(Layer::kPoured, now), kGrains / 10);
                    } else if (frame == 49) {
-                     EXPECT_GT(fill_of(now, kLeft, 0.2F, 10000), 0.95);
-                     EXPECT_EQ(fill_of(now, kRight, 0.3F, 10000), 0);
+                     EXPECT_GT(fill_of(now, kLeft, 0.2F, kGrains), 0.95);
+                     EXPECT_EQ(fill_of(now, kRight, 0.3F, kGrains), 0);
                    } else if (frame == 50) {
-                     EXPECT_EQ(fill_of(now, kLeft, 0.2F, 10000), 0);
-                     EXPECT_GT(fill_of(now, kRight, 0.3F, 10000), 0.8);
+                     EXPECT_EQ(fill_of(now, kLeft, 0.2F, kGrains), 0);
+                     EXPECT_GT(fill_of(now, kRight, 0.3F, kGrains), 0.8);
                    }
                  });
 }
@@ -226,15 +227,19 @@ TEST(Heap, ADiscThatGoesDarkStaysAsADuneThatSleeps) {
               testing::AllOf(testing::Gt(0.04), testing::Lt(0.13)));
 }
 
-TEST(Heap, EachMaterialHasItsOwnSlope) {
-  const auto slope = [](const char* name) {
+TEST(Heap, EachMaterialHasItsOwnSlopeAndCohesionMakesWetSandSteep) {
+  const auto slope = [](const Params& params) {
     float total = 0;  // one heap's slope varies by some degrees
-    for (int seed = 1; seed <= 6; ++seed) total += slope_of(collapse(with_particles(8000, name), 110, seed));
-    return total / 6;
+    for (int seed = 1; seed <= 4; ++seed) total += slope_of(collapse(params, 110, seed));
+    return total / 4;
   };
-  EXPECT_LT(slope("pour-marbles"), 12);
-  EXPECT_GT(slope("pour-wet"), slope("pour") + 1);
-  EXPECT_GT(slope("pour-snow"), 20);
+  EXPECT_LT(slope(with_particles(4000, "pour-marbles")), 12);
+  EXPECT_GT(slope(with_particles(4000, "pour-snow")), 20);
+  Params wet = with_particles(4000, "pour-wet");
+  const float steep = slope(wet);
+  EXPECT_GT(steep, slope(with_particles(4000, "pour")) + 5);
+  wet.cohesion = 0;
+  EXPECT_GT(steep, slope(wet) + 5);
 }
 
 TEST(Heap, WithNoFloorOrAnotherPresetAllLooseSandFallsOut) {

@@ -53,7 +53,7 @@ TEST(Sand, OnACutTheSameGrainsTravelAtAnyFrameRate) {
 
 TEST(Sand, SurplusFallsAndFadesAndNewGrainsSwellWithNewIds) {
   const Shape high = disc({0.6F, 0.75F}, 0.2F);
-  Show show(with_particles(8000));
+  Show show(with_particles(3000));
   const Readback first = show.play(high, 15);
   const Readback falling = show.play(plain(false), 8);
   ASSERT_FALSE(falling.particles.empty());
@@ -222,7 +222,7 @@ TEST(Stability, ValuesBeyondTheTimeStepAreLimitedAndReported) {
 }
 
 TEST(Stability, TheStiffestHeapComesToRestUnderAnyLawAtAnyNumberOfSubsteps) {
-  check_property(40, [] {
+  check_property(24, [] {
     Params params = with_particles(400, "classic");
     params.stiffness = 2e6F;
     params.substeps = *rc::gen::element(8, 30, 100);

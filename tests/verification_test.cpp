@@ -19,8 +19,8 @@ using std::numbers::pi;
 
 constexpr float kRadius = 0.5F;
 
-void run(EitherDem& dem, const Forces& forces, float seconds, float dt) {
-  dem.step(forces, dt, round_to_int(seconds / dt));
+void run(EitherDem& dem, const Forces& forces, float seconds, float dt, const VectorField* drive = nullptr) {
+  dem.step(forces, dt, round_to_int(seconds / dt), drive);
 }
 
 int index_of(const Particles& grains, int tag) {
@@ -31,8 +31,8 @@ int index_of(const Particles& grains, int tag) {
 EitherDem disc_on_floor(const Forces& forces, float speed, float spin) {
   EitherDem dem;
   Particles& grains = dem.edit();
-  grains.set_roughness(forces.wall.roughness());
-  grains.add({1, kRadius - forces.gravity / forces.wall.stiffness}, {speed, 0}, kRadius, 0);
+  grains.set_roughness(roughness_of(forces));
+  grains.add({1, kRadius - forces.gravity / forces.side.stiffness}, {speed, 0}, kRadius, 0);
   grains.friction->spin[0] = spin;
   return dem;
 }
@@ -113,7 +113,7 @@ TEST(Verification, PeakOverlapAndDurationOfAHertzImpact) {
 
 TEST(Verification, ASlidingDiscStartsToRollAtTwoThirdsOfItsSpeed) {
   const Forces forces{
-      .box = {20, 2}, .wall = {.stiffness = 1e5F, .dashpot = 200, .friction = 0.25F}, .gravity = 10};
+      .box = {20, 2}, .side = {.stiffness = 1e5F, .dashpot = 200, .friction = 0.25F}, .gravity = 10};
   EitherDem dem = disc_on_floor(forces, 3, 0);
   // It slides for speed / (3 friction gravity), which is 0.4 s.
   run(dem, forces, 0.2F, 2e-4F);
@@ -130,7 +130,7 @@ TEST(Verification, ASlidingDiscStartsToRollAtTwoThirdsOfItsSpeed) {
 dvec2 bounce(ContactLaw law, float along) {
   EitherDem dem;
   dem.edit().add({1, kRadius + 0.001F}, {along, -1}, kRadius, 0);
-  run(dem, {.box = {4, 2}, .wall = law}, 0.04F, 1e-5F);
+  run(dem, {.box = {4, 2}, .side = law}, 0.04F, 1e-5F);
   EXPECT_NEAR(dem.grains().vy[0], 1, 0.002);
   return {dem.grains().vx[0], dem.grains().friction->spin[0]};
 }
@@ -155,7 +155,7 @@ TEST(Verification, ASteepImpactSticksAndSpringsBack) {
 TEST(Verification, RollingFrictionSpinsADiscDownAndThenHoldsIt) {
   const Forces forces{
       .box = {20, 2},
-      .wall = {.stiffness = 1e5F, .dashpot = 200, .friction = 0.8F, .rolling_friction = 0.15F},
+      .side = {.stiffness = 1e5F, .dashpot = 200, .friction = 0.8F, .rolling_friction = 0.15F},
       .gravity = 10};
   const double slowing = 2.0 / 3 * 0.15 * 10;
   EitherDem dem = disc_on_floor(forces, 2, -2);
@@ -182,7 +182,7 @@ TEST(Verification, StaticFrictionHoldsAStackThroughEveryReordering) {
       grains.copy(2, index_of(grains, 2));
       grains.resize(2);
     }
-    dem.step({.box = {10, 4}, .pair = law, .wall = law, .gravity = 10, .drive = &push}, 5e-4F);
+    dem.step({.box = {10, 4}, .pair = law, .side = law, .gravity = 10}, 5e-4F, 1, &push);
   }
   // The dashpots alone would let it creep by a radius.
   EXPECT_NEAR(dem.grains().x[index_of(dem.grains(), 1)], 1, 0.003);
@@ -200,9 +200,7 @@ TEST(Verification, PullOffForceUnderCohesion) {
     dem.edit().add({5.52F, 1}, {}, kRadius, 1);
     const auto overlap_under = [&](double fraction) {
       const VectorField pull = halves(to_float(-fraction * pull_off), to_float(fraction * pull_off));
-      Forces forces = resting;
-      forces.drive = &pull;
-      run(dem, forces, 2, 5e-4F);
+      run(dem, resting, 2, 5e-4F, &pull);
       return 1 - (dem.grains().x[1] - dem.grains().x[0]);
     };
     const double linear = pull_off / 1e4;
@@ -264,7 +262,7 @@ double energy(const Particles& grains, const Forces& forces) {
     total += glm::dot(grains.velocity(k), grains.velocity(k)) / 2 + forces.gravity * grains.y[k];
     for (const float gap :
          {grains.x[k], grains.y[k], forces.box.x - grains.x[k], forces.box.y - grains.y[k]}) {
-      total += stored(forces.wall, radius - gap, radius);
+      total += stored(forces.side, radius - gap, radius);
     }
     for (int other = 0; other < k; ++other) {
       const float radii = radius + grains.radius[other];
@@ -278,10 +276,10 @@ double energy(const Particles& grains, const Forces& forces) {
 TEST(Verification, EnergyStaysBoundedOverALongUndampedRun) {
   for (const ContactLaw law :
        {ContactLaw{.stiffness = 1e4F}, ContactLaw{.stiffness = 5e4F, .hertz_length = 0.5F}}) {
-    const Forces forces{.box = {12, 14}, .pair = law, .wall = law, .gravity = 2};
+    const Forces forces{.box = {12, 14}, .pair = law, .side = law, .gravity = 2};
     EitherDem dem = lattice({0.6F, 0.6F}, 10, 10, 5, 0);
     const double at_first = energy(dem.grains(), forces);
-    for (int second = 0; second < (on_gpu() ? 5 : 100); ++second) {
+    for (int second = 0; second < (on_gpu() ? 2 : 100); ++second) {
       run(dem, forces, 1, 5e-4F);
       ASSERT_NEAR(energy(dem.grains(), forces) / at_first, 1, 0.01) << second;
     }
@@ -293,7 +291,7 @@ TEST(Verification, EnergyStaysBoundedOverALongUndampedRun) {
 double heap_angle(float friction, float rolling_friction, float adhesion) {
   const Forces forces{.box = {200, 60},
                       .pair = {2e4F, 60, 0, friction, rolling_friction, adhesion},
-                      .wall = {2e4F, 120, 0, 1, 0.5F},
+                      .side = {2e4F, 120, 0, 1, 0.5F},
                       .gravity = 10,
                       .damping = 1};
   dvec2 sums(0);

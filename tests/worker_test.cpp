@@ -27,7 +27,6 @@ class RemoteSolver final : public Solver {
  public:
   explicit RemoteSolver(Probe& probe) : probe_(probe) {}
 
-  void reset(float aspect) override { cpu_->reset(aspect); }
   void restore(const SolverState& state) override { cpu_->restore(state); }
   [[nodiscard]] SolverState read_state() const override { return cpu_->read_state(); }
   Size prepare(const Physics& physics, float seconds) override { return cpu_->prepare(physics, seconds); }
@@ -44,10 +43,6 @@ class RemoteSolver final : public Solver {
   [[nodiscard]] Fields read_fields() const override {
     ++probe_.reads;
     return cpu_->read_fields();
-  }
-  [[nodiscard]] Overlay read_overlay() const override {
-    ++probe_.reads;
-    return cpu_->read_overlay();
   }
 
  private:

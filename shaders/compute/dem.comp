@@ -1,8 +1,8 @@
-// The discrete element method, on a sorted copy of the grains. docs/physics.md gives the equations.
+// The discrete element method, on a sorted copy of the grains. rules/dem.glsl has the laws.
 #include "compute/pool.glsl"
 #include "compute/near.glsl"
 #include "compute/sorted.glsl"
-#include "rules/contacts.glsl"
+#include "rules/forces.glsl"
 
 struct Near {
   float radius;
@@ -46,14 +46,14 @@ WRITE(vec4, near_motion);
 WRITE(Near, near);
 WRITE(float, spins);
 
-const uint kWalls = 4u;
+const uint kSides = 4u;
 
 void main() {
   EACH_OF(entry, sorted.w);
   int slot = order[entry];
   Body body = bodies[slot];
   near_motion[entry] = motion[slot];
-  near[entry] = Near(body.radius, body.coupling, 1u + kWalls + body.id % (65535u - kWalls), keys[slot]);
+  near[entry] = Near(body.radius, body.coupling, 1u + kSides + body.id % (65535u - kSides), keys[slot]);
   if (rough) spins[spin_halves.x + entry] = lives[slot].spin;
 }
 #endif
@@ -73,29 +73,18 @@ void main() {
 
 #if defined(KERNEL_smooth_step) || defined(KERNEL_rough_step)
 #include "compute/drive.glsl"
+#include "compute/lanes.glsl"
+#include "rules/dem.glsl"
 READ(int, starts);
 READ(Near, near);
 READ(vec4, near_motion);
 WRITE(vec4, spare);
+GIVEN(Forces, forces);
 
-// Stiffness, dashpot, Hertz's length and adhesion; then the two coefficients of friction.
-uniform vec4 pair_law;
-uniform vec4 wall_law;
-uniform vec2 pair_friction;
-uniform vec2 wall_friction;
-uniform vec2 walls;  // the upper ones; the lower ones are at near_origin
 uniform float dt;
-uniform float gravity;
-uniform float damping;
-uniform float top_speed;
 uniform bool driven;
 
 const int kMostInRow = 64;
-const float kTinySquare = 1e-20;
-
-vec2 force = vec2(0.0);
-float torque = 0.0;  // over the radius
-int contacts = 0;
 
 #ifdef KERNEL_rough_step
 WRITE(float, spins);
@@ -105,102 +94,77 @@ WRITE(uvec2, springs);
 uvec2 remembered[kMaxContacts];
 int first_spring;
 int springs_kept = 0;
-float own_spin;
+bool was_crushed;
+#endif
 
-uvec2 packed_springs(vec2 stretch, uint partner) {
-  return (floatBitsToUint(stretch) + 128u) & ~255u | uvec2(partner & 255u, partner >> 8u);
-}
-
-void add_friction(vec4 law, vec2 friction, uint partner, float other_spin, vec2 normal, vec2 velocity, float arm,
-                  float fraction, float load, float scale) {
+// `other` is its partner's entry, or -1 - the side's number. Returns whether they touch.
+bool add_contact(ContactLaw law, ContactGeometry contact, int other, inout Grain grain) {
+  NormalForce normal = add_normal_force(law, contact, grain);
+#ifdef KERNEL_rough_step
+  if (!normal.touching) return false;
+  uint partner = other < 0 ? uint(-other) : near[max(other, 0)].name;
+  uvec2 name = uvec2(partner & 255u, partner >> 8u);
   vec2 stretch = vec2(0.0);
   for (int k = 0; k < kMaxContacts; ++k) {
-    if ((remembered[k] & 255u) == uvec2(partner & 255u, partner >> 8u)) stretch = uintBitsToFloat(remembered[k] & ~255u);
+    if ((remembered[k] & 255u) == name) stretch = uintBitsToFloat(remembered[k] & ~255u);
   }
-  bool gripping = own_spin != kNoSpin && other_spin != kNoSpin;
-  vec2 tangent = vec2(-normal.y, normal.x);
-  float both = own_spin + other_spin;
-  vec2 speeds = gripping ? vec2(dot(velocity, tangent) - arm * both, fraction * both - other_spin) : vec2(0.0);
-  vec2 limits = gripping ? friction * load : vec2(0.0);
-  stretch = clamp(stretch + kShearStiffness * law.x * dt * speeds, -limits, limits);
-  vec2 resisting = scale * clamp(stretch + kShearDashpot * law.y * speeds, -limits, limits);
-  force -= tangent * resisting.x;
-  torque += arm * resisting.x - fraction * resisting.y;
-  if (springs_kept < kMaxContacts) springs[first_spring + springs_kept++] = packed_springs(stretch, partner);
-}
-#endif
-
-// `fraction` is the effective radius over the grain's own. `other` is its partner's entry, or -1 - the wall's number.
-void add_contact(vec4 law, vec2 friction, int other, vec2 normal, vec2 velocity, float gap, float radius,
-                 float radii, float fraction) {
-  float overlap = radii - gap;
-  if (law.w > 0.0) force -= normal * (law.w * radius * fraction * clamp(1.0 + overlap / (kBridgeLength * radii), 0.0, 1.0));
-  if (overlap <= 0.0) return;
-  ++contacts;
-  float load = max(law.x * overlap - law.y * dot(velocity, normal), 0.0);
-  float scale = law.z > 0.0 ? min(sqrt(overlap * radius * fraction) / law.z, 1.0) : 1.0;
-  force += normal * (scale * load);
-#ifdef KERNEL_rough_step
-  uint partner = other < 0 ? uint(-other) : near[max(other, 0)].name;
   float other_spin = other < 0 ? 0.0 : spins[spin_halves.x + max(other, 0)];
-  add_friction(law, friction, partner, other_spin, normal, velocity, min(gap / radii, 1.0), fraction, load, scale);
+  add_friction(law, dt, contact, normal, unless(other_spin == kNoSpin, other_spin), was_crushed || other_spin == kNoSpin, stretch, grain);
+  if (springs_kept < kMaxContacts) springs[first_spring + springs_kept++] = (floatBitsToUint(stretch) + 128u) & ~255u | name;
 #endif
+  return normal.touching;
 }
 
-void add_pairs(int entry, vec4 own, Near grain) {
-  float range = pair_law.w > 0.0 ? 1.0 + kBridgeLength : 1.0;
+// Returns the number of contacts.
+float add_pairs(int entry, int own_bin, inout Grain grain) {
+  float contacts = 0.0;
+  float range = range_of(forces.pair);
   for (int row = 0; row < 3; ++row) {
-    int bin = near_row(grain.bin, row);
+    int bin = near_row(own_bin, row);
     ivec2 others = bounded_range(starts[bin - 1], starts[bin + 2], entry, kMostInRow);
     for (int other = others.x; other < others.y; ++other) {
-      vec4 apart = own - near_motion[other];
-      float other_radius = near[other].radius;
-      float radii = grain.radius + other_radius;
-      float squared = dot(apart.xy, apart.xy) + kTinySquare;
-      if (other == entry || squared >= radii * radii * range * range) continue;
-      float gap = sqrt(squared);
-      add_contact(pair_law, pair_friction, other, apart.xy / gap, apart.zw, gap, grain.radius, radii, other_radius / radii);
+      vec4 now = near_motion[other];
+      ContactGeometry contact = pair_geometry(grain, now.xy, now.zw, near[other].radius);
+      if (other == entry || contact.gap >= contact.radii * range) continue;
+      contacts += float(add_contact(forces.pair, contact, other, grain));
     }
   }
+  return contacts;
 }
 
-void add_walls(vec4 own, float radius) {
-  vec4 gaps = vec4(own.xy - near_origin, walls - own.xy);
+void add_sides(inout Grain grain) {
+  vec4 gaps = vec4(grain.position - near_origin, near_origin + forces.box - grain.position);
   // A loop that seldom begins costs less than a branch does, where all branches are taken.
-  int last = min(min(gaps.x, gaps.y), min(gaps.z, gaps.w)) < radius * (1.0 + kBridgeLength) ? 4 : 0;
-  for (int wall = 0; wall < last; ++wall) {
-    vec2 normal = (wall % 2 == 0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0)) * (wall < 2 ? 1.0 : -1.0);
-    add_contact(wall_law, wall_friction, -1 - wall, normal, own.zw, gaps[wall], radius, radius, 1.0);
+  int last = min(min(gaps.x, gaps.y), min(gaps.z, gaps.w)) < grain.radius * (1.0 + kBridgeLength) ? 4 : 0;
+  for (int side = 0; side < last; ++side) {
+    vec2 normal = (side % 2 == 0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0)) * (side < 2 ? 1.0 : -1.0);
+    add_contact(forces.side, side_geometry(grain, normal, gaps[side]), -1 - side, grain);
   }
 }
 
 void main() {
   EACH_OF(entry, sorted.w);
-  vec4 own = near_motion[entry];
-  Near grain = near[entry];
+  vec4 now = near_motion[entry];
+  Near own = near[entry];
+  Grain grain = Grain(now.xy, now.zw, own.radius, 0.0, vec2(0.0), 0.0);
 #ifdef KERNEL_rough_step
-  own_spin = spins[spin_halves.x + entry];
+  float spin = spins[spin_halves.x + entry];
+  was_crushed = spin == kNoSpin;
+  grain.spin = unless(was_crushed, spin);
   first_spring = order[entry] * kMaxContacts;
   for (int k = 0; k < kMaxContacts; ++k) remembered[k] = springs[first_spring + k];
 #endif
-  add_pairs(entry, own, grain);
-  bool crushed = contacts > kMaxContacts;
-  float relief = crushed ? float(kMaxContacts) / float(contacts) : 1.0;
-  force *= relief;
-  add_walls(own, grain.radius);
-  force.y -= relief * gravity;
-  if (driven && grain.coupling == 1.0) force += drive_at(own.xy);
-
-  float kept = 1.0 / (1.0 + grain.coupling * damping * dt);
-  vec2 velocity = (own.zw + force * dt) * kept;
-  if (dot(velocity, velocity) > top_speed * top_speed) velocity *= top_speed / length(velocity);
-  precise vec2 unbounded = own.xy + velocity * dt;
-  vec2 bounded = clamp(unbounded, near_origin, walls);
-  spare[entry] = vec4(bounded, mix(vec2(0.0), velocity, equal(bounded, unbounded)));
+  float contacts = add_pairs(entry, own.bin, grain);
+  bool crushed = relieve_crushed(forces, contacts, grain);
+  add_sides(grain);
+  if (driven && own.coupling == 1.0) grain.force += drive_at(grain.position);
+  accelerate(forces, dt, own.coupling, grain);
+  drift(dt, near_origin.x, near_origin.x + forces.box.x, grain.position.x, grain.velocity.x);
+  drift(dt, near_origin.y, near_origin.y + forces.box.y, grain.position.y, grain.velocity.y);
+  spare[entry] = vec4(grain.position, grain.velocity);
 #ifdef KERNEL_rough_step
   for (int k = springs_kept; k < kMaxContacts; ++k) springs[first_spring + k] = uvec2(0u);
-  float spin = ((own_spin == kNoSpin ? 0.0 : own_spin) + 2.0 * torque * dt) * kept;
-  spins[spin_halves.y + entry] = crushed ? kNoSpin : clamp(spin, -top_speed, top_speed);
+  spins[spin_halves.y + entry] = crushed ? kNoSpin : grain.spin;
 #endif
 }
 #endif

@@ -1,7 +1,6 @@
 // The target, and how the particles stand against it.
 #include "compute/pool.glsl"
-#include "rules/pour.glsl"
-#include "rules/fields.glsl"
+#include "compute/air.glsl"
 #include "compute/fields.glsl"
 
 #ifdef KERNEL_blend
@@ -34,6 +33,7 @@ void main() {
 #endif
 
 #ifdef KERNEL_stamp
+#include "rules/tools.glsl"
 WRITE(vec2, target);
 
 uniform vec3 disc;  // its centre and radius
@@ -45,9 +45,7 @@ void main() {
   ivec2 cell = window.xy + cell_of(item, window.zw);
   vec2 side = box / vec2(grid);
   float outside = distance((vec2(cell) + 0.5) * side, disc.xy) - disc.z;
-  float inside = clamp(0.5 - outside / side.y, 0.0, 1.0);
-  vec2 now = target[index_of(cell, grid)];
-  target[index_of(cell, grid)] = filling ? vec2(max(now.x, inside), min(now.y, outside)) : vec2(min(now.x, 1.0 - inside), max(now.y, -outside));
+  target[index_of(cell, grid)] = stamped(target[index_of(cell, grid)], outside, side.y, filling);
 }
 #endif
 

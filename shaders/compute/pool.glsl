@@ -21,14 +21,10 @@ float size_of(uint id) { return grain_size(random(id, kSizeStream)); }
 float relative_size(uint id) { return 1.0 + size_spread * size_of(id); }
 float cells_of(uint id) { return cells_each * pow(relative_size(id), 2.0); }
 
-bool is_held(int state) { return state == kActiveState || state == kLeavingState; }
-bool is_in_air(int state) { return state >= kAheadState && state <= kSpilledState; }
-bool is_poured(int state) { return state == kAheadState || state == kRefillState; }
 bool has_state(int state, int states) { return (states >> state & 1) != 0; }
 
 ivec2 cell_at(vec2 position) { return ivec2(position * vec2(grid) / box); }
 int index_at(vec2 position) { return index_of(cell_at(position), grid); }
-bool in_box(vec2 position) { return position == clamp(position, vec2(0.0), box); }
 
 Record new_record(uint id, vec2 birthplace) {
   vec2 tints = vec2(grain_tone(random(id, kToneStream), birthplace), stratum_of(birthplace));

@@ -1,6 +1,6 @@
-// As population/: births, releases, ageing, kicks and trails.
+// Births, releases, ageing, kicks and trails.
 #include "compute/pool.glsl"
-#include "rules/kicks.glsl"
+#include "rules/tools.glsl"
 
 WRITE(Body, bodies);
 ONE(Counts, counts);
@@ -34,12 +34,12 @@ void main() {
 
 // Frees the slots of what has faded or fallen out of sight, and notes where the others start.
 #ifdef KERNEL_begin_step
+#include "compute/air.glsl"
 READ(vec4, motion);
 READ(Life, lives);
 WRITE(Record, records);
 WRITE(int, free_slots);
-
-uniform vec2 bottoms;  // for grains that the picture may yet catch, and for the others
+GIVEN(Pouring, pour);
 
 void main() {
   EACH(slot);
@@ -49,9 +49,9 @@ void main() {
   }
   Body body = bodies[slot];
   if (body.state == kFreeState) return;
-  vec2 position = motion[slot].xy;
+  AirGrain grain = grain_of(body, motion[slot]);
   bool faded = body.state == kLeavingState && lives[slot].opacity <= 0.0;
-  bool fallen = is_in_air(body.state) && position.y + body.radius < (body.state < kKnockedState ? bottoms.x : bottoms.y);
+  bool fallen = is_in_air(body.state) && has_left(pour, grain);
   if (faded) atomicAdd(counts.leaving, -1);
   if (fallen) atomicAdd(counts.in_air, -1);
   if (faded || fallen) {
@@ -62,10 +62,11 @@ void main() {
   }
   float angle = records[slot].angle;
   if (abs(angle) > 1000.0) angle = mod(angle, 2.0 * kPi);
-  records[slot].start_position = position;
+  records[slot].start_position = grain.position;
   records[slot].start_radius = body.radius;
   records[slot].angle = angle;
   records[slot].start_angle = angle;
+  if (is_in_air(body.state)) bodies[slot].radius = radius_in_air(pour, grain);
 }
 #endif
 
@@ -74,24 +75,19 @@ WRITE(vec4, motion);
 WRITE(Life, lives);
 WRITE(Record, records);
 READ(vec2, target);
+GIVEN(Blow, blow);
 
-uniform int cause;
-uniform vec2 centre;
-uniform vec2 heading;
-uniform vec3 reach;  // the radius, the speed and the probability
-uniform float rarity;
 uniform uint stream;
 
 void main() {
   EACH(slot);
   Body body = bodies[slot];
-  if (body.state != kActiveState && (body.state != kHeapedState || cause == kBeatCause)) return;
+  if (body.state != kActiveState && (body.state != kHeapedState || blow.cause == kBeatCause)) return;
   vec2 position = motion[slot].xy;
   ivec2 cell = cell_at(position);
   vec2 outward = vec2(target[index_of(cell + ivec2(1, 0), grid)].y - target[index_of(cell - ivec2(1, 0), grid)].y,
                       target[index_of(cell + ivec2(0, 1), grid)].y - target[index_of(cell - ivec2(0, 1), grid)].y);
-  Kick kick = kick_of(Blow(cause, centre, heading, reach.x, reach.y, reach.z), position, hash_unit(body.id, stream) * rarity,
-                      target[index_of(cell, grid)].y, outward);
+  Kick kick = kick_of(blow, position, hash_unit(body.id, stream), target[index_of(cell, grid)].y, outward);
   if (kick.seconds == 0.0) return;
   motion[slot].zw += kick.velocity;
   if (body.state == kHeapedState) {
@@ -216,8 +212,8 @@ void main() {
   EACH_OF(birth, counts.wanted);
   uint id = counts.next_id - uint(counts.wanted - birth);
   int slot = free_slots[counts.free_slots + counts.wanted - 1 - birth];
-  vec2 within = 0.1 + 0.8 * vec2(random(id, kAcrossStream), random(id, kUpStream));
-  vec2 position = (vec2(cell_of(spare[birth], grid)) + within) * box / vec2(grid);
+  vec2 chances = vec2(random(id, kAcrossStream), random(id, kUpStream));
+  vec2 position = birthplace_in_cell(vec2(cell_of(spare[birth], grid)), chances, box, vec2(grid));
   motion[slot] = vec4(position, 0.0, 0.0);
   bodies[slot] = Body(id, kActiveState, 0.0, 1.0);
   lives[slot] = Life(kNewbornSwell, 1.0, 0.0, kNoSpin);
@@ -232,12 +228,8 @@ READ(vec4, motion);
 READ(int, density);
 WRITE(Life, lives);
 WRITE(Record, records);
+GIVEN(Ageing, ageing);
 
-uniform float swell_time;
-uniform float fade_time;
-uniform float dust_size;
-uniform float dust_drag;
-uniform float damping;
 uniform bool turning;
 
 void main() {
@@ -246,19 +238,10 @@ void main() {
   if (!is_held(body.state)) return;
   Life life = lives[slot];
   float size = size_of(body.id);
-  float releasing = 1.0 - exp(-seconds / kReleaseSeconds);
   if (body.state == kLeavingState) {
-    float buried = min(float(density[index_at(motion[slot].xy)]) / kDensityUnit, 1.0);
-    float weight = dust_weight(size);
-    life.swell = mix(life.swell, min(life.swell, dust_swell(dust_size, life.opacity)), releasing);
-    life.opacity = max(life.opacity - seconds / fade_time / sqrt(weight) - buried * seconds / kBurialSeconds, 0.0);
-    body.coupling = mix(body.coupling, min(dust_drag / (weight * max(damping, 1e-9)), kLoosestCoupling), releasing);
+    body.coupling = age_leaving(ageing, size, float(density[index_at(motion[slot].xy)]) / kDensityUnit, body.coupling, life);
   } else {
-    float swelling = 1.0 - exp(-3.0 * seconds / swell_time);
-    life.opacity = mix(life.opacity, 1.0, swelling);
-    life.loose = max(life.loose - seconds, 0.0);
-    life.swell = life.loose > 0.0 ? mix(life.swell, kLooseSwell, releasing) : mix(life.swell, 1.0, swelling);
-    body.coupling = life.loose > 0.0 ? min(kLooseDrag / max(damping, 1e-9), kLoosestCoupling) : 1.0;
+    body.coupling = age_active(ageing, life);
   }
   body.radius = mean_radius * (1.0 + size_spread * size) * life.swell;
   if (turning && life.spin != kNoSpin) records[slot].angle += life.spin * seconds / body.radius;
@@ -297,7 +280,7 @@ void main() {
   Body body = bodies[slot];
   if (!is_held(body.state)) return;
   float radii = distance(motion[slot].xy, records[slot].start_position) / body.radius;
-  if (lives[slot].opacity < 0.99 || body.radius > 1.001 * records[slot].start_radius) counts.changing = 1;
+  if (is_changing(lives[slot].opacity, body.radius, records[slot].start_radius)) counts.changing = 1;
   uint moved = uint(min(radii, 0.1) * 1024.0 + hash_unit(body.id, tick));
   if (moved > 0u) atomicAdd(counts.moved, moved);
 }

@@ -5,11 +5,17 @@
 #define PURE
 #define Id uint
 #define REF(Type) Type
+#define INOUT(Type) inout Type
+#define INITIALLY(value)
+#define UNIFORM_STRUCT struct
 
 // Buffers are bound by their names, and a kernel may have 8.
 #define READ(Type, name) layout(std430) restrict readonly buffer name##_block { Type name[]; }
 #define WRITE(Type, name) layout(std430) restrict buffer name##_block { Type name[]; }
 #define ONE(Type, name) layout(std430) restrict buffer name##_block { Type name; }
+
+// A UNIFORM_STRUCT, from Compute::give.
+#define GIVEN(Type, name) layout(std140) uniform name##_block { Type name; }
 
 #include "rules/dispatch.glsl"
 layout(local_size_x = 256) in;  // kGroupSize: GLSL 4.30 wants a literal

@@ -1,6 +1,6 @@
-// As pour/spouts.cpp.
+// A row of spouts above the frame.
 #include "compute/pool.glsl"
-#include "rules/pour.glsl"
+#include "compute/air.glsl"
 #include "compute/fields.glsl"
 
 struct Spout {
@@ -19,9 +19,7 @@ layout(std430) restrict buffer spout_row_block {
   Spout spout_row[];
 };
 ONE(Counts, counts);
-
-uniform int spouts;
-uniform float packed_flow;
+GIVEN(Pouring, pour);
 
 #ifdef KERNEL_count_refills
 READ(vec4, motion);
@@ -30,7 +28,7 @@ READ(Body, bodies);
 void main() {
   EACH(slot);
   if (bodies[slot].state != kRefillState || motion[slot].y < 0.0) return;
-  atomicAdd(spout_row[clamp(int(motion[slot].x / box.x * float(spouts)), 0, spouts - 1)].on_the_way, 1);
+  atomicAdd(spout_row[spout_above(pour, motion[slot].x)].on_the_way, 1);
 }
 #endif
 
@@ -38,9 +36,6 @@ void main() {
 #ifdef KERNEL_order
 READ(float, ordered_ahead);
 ONE(Sums, sums);
-
-uniform float most_in_air;
-uniform float luck_turns;
 
 shared vec4 values[kMostSpouts];
 
@@ -61,38 +56,35 @@ vec3 over(vec3 own, int first, int last) {
 float refill_of(int here, Counts now, int on_the_way) {
   float shortfall = float(now.wanted - now.held);
   float owed = max(float(sums.columns[here]), 0.0);
-  vec3 totals = over(vec3(owed, float(on_the_way), 0.0), 0, spouts);
+  vec3 totals = over(vec3(owed, float(on_the_way), 0.0), 0, pour.spouts);
   owed = max(owed * shortfall / max(totals.x, 1e-6) - float(on_the_way), 0.0);
-  float share = owed / max(over(vec3(owed, 0.0, 0.0), 0, spouts).x, 1e-6);
-  if (shortfall <= max(kLeastShortfall * float(now.wanted), 1.0)) return 0.0;
-  return min(share * max(shortfall - totals.y, 0.0) * (1.0 - exp(-kRefillRate * seconds)), kDensestRefill * packed_flow);
+  float share = owed / max(over(vec3(owed, 0.0, 0.0), 0, pour.spouts).x, 1e-6);
+  if (!needs_refill(shortfall, float(now.wanted))) return 0.0;
+  return min(share * refill_now(pour, max(shortfall - totals.y, 0.0)), kDensestRefill * pour.packed_flow);
 }
 
 void main() {
   int here = item_index();
   Counts now = counts;
   Spout spout = spout_row[here];
-  vec2 orders = vec2(ordered_ahead[min(here, spouts - 1)], refill_of(here, now, spout.on_the_way));
-  if (float(now.in_air) > most_in_air) orders = vec2(0.0);
+  vec2 orders = vec2(ordered_ahead[min(here, pour.spouts - 1)], refill_of(here, now, spout.on_the_way));
+  if (float(now.in_air) > pour.most_in_air) orders = vec2(0.0);
 
-  float kept = exp(-seconds / kMemorySeconds);
-  spout.recent = mix(orders.x + orders.y, spout.recent, kept);
-  spout.flowing *= kept;
-  float claim = spout_claim(spout.recent, hash_unit(uint(luck_turns + random(uint(here), kUpStream)), uint(here)), spout.flowing);
-  for (int width = 2; width <= int(kWidestGathering / box.x * float(spouts)); width *= 2) {
+  float claim = spout_claim(pour, here, orders.x + orders.y, random(uint(here), kUpStream), spout.recent, spout.flowing);
+  for (int width = 2; width <= int(kWidestGathering / box.x * float(pour.spouts)); width *= 2) {
     int first = here / width * width;
-    vec3 total = over(vec3(orders, claim), first, min(first + width, spouts));
-    if (total.x + total.y <= kTrickleDensity * packed_flow) orders = here == int(total.z) ? total.xy : vec2(0.0);
+    vec3 total = over(vec3(orders, claim), first, min(first + width, pour.spouts));
+    if (total.x + total.y <= kTrickleDensity * pour.packed_flow) orders = here == int(total.z) ? total.xy : vec2(0.0);
   }
 
   // What the pool has no room for is not poured.
   spout.ahead = orders.x;
   spout.amount = orders.x + orders.y;
-  float total = over(vec3(spout.amount, 0.0, 0.0), 0, spouts).x;
-  float room = min(max(float(now.free_slots - spouts), 0.0) / max(total, 1e-6), 1.0);
-  int count = here < spouts ? int(spout.amount * room + 0.999 * hash_unit(tick, uint(here))) : 0;
+  float total = over(vec3(spout.amount, 0.0, 0.0), 0, pour.spouts).x;
+  float room = min(max(float(now.free_slots - pour.spouts), 0.0) / max(total, 1e-6), 1.0);
+  int count = here < pour.spouts ? int(spout.amount * room + 0.999 * hash_unit(tick, uint(here))) : 0;
   if (count > 0) spout.flowing = 1.0;
-  spout.first = int(over(vec3(float(count), 0.0, 0.0), 0, min(here, spouts)).x);
+  spout.first = int(over(vec3(float(count), 0.0, 0.0), 0, min(here, pour.spouts)).x);
   spout.on_the_way = 0;
   spout_row[here] = spout;
   if (here != kMostSpouts - 1) return;
@@ -111,10 +103,6 @@ WRITE(Body, bodies);
 WRITE(Life, lives);
 WRITE(Record, records);
 
-uniform vec4 stage;
-uniform float pour_speed;
-uniform float stratum;
-
 void main() {
   EACH_OF(birth, births.w);
   int column = 0;
@@ -124,17 +112,16 @@ void main() {
   uint id = counts.next_id - uint(births.w - birth);
   int slot = free_slots[counts.free_slots + births.w - 1 - birth];
 
-  float across = random(id, kAcrossStream) - 0.5;
-  float x = box.x / float(spouts) * (float(column) + 0.5 + stream_width(spout.amount / packed_flow) * across);
-  float radius = mean_radius * relative_size(id);
-  float above = (float(birth - spout.first) + random(id, kUpStream)) / float(count);
-  float chance = random(id, kOrderStream);
-  Record record = new_record(id, vec2(x, stratum));
-  record.start_position = vec2(x, stage.w + 2.0 * radius + above * pour_speed * seconds);
-  record.start_radius = radius;
+  Stream stream = Stream(column, count, spout.amount, spout.ahead);
+  vec3 chances = vec3(random(id, kAcrossStream), random(id, kUpStream), random(id, kOrderStream));
+  AirGrain grain = grain_of(Body(id, kAheadState, 0.0, 1.0), vec4(0.0));
+  launch(pour, stream, birth - spout.first, chances, grain);
+  Record record = new_record(id, birthplace_in_stream(pour, stream, chances));
+  record.start_position = grain.position;
+  record.start_radius = grain.radius;
   records[slot] = record;
-  motion[slot] = vec4(record.start_position, pour_speed * stream_direction(across, chance));
-  bodies[slot] = Body(id, fract(64.0 * chance) * spout.amount < spout.ahead ? kAheadState : kRefillState, radius, 1.0);
+  motion[slot] = motion_of(grain);
+  bodies[slot] = body_of(grain);
   lives[slot] = Life(1.0, 1.0, 0.0, 0.0);
 }
 #endif

@@ -1,6 +1,6 @@
 // The multigrid of field/poisson.cpp. Each level's pressure goes back and forth between `guess` and `pressure`.
 #include "compute/pool.glsl"
-#include "rules/pour.glsl"
+#include "compute/air.glsl"
 #include "rules/fields.glsl"
 #include "compute/fields.glsl"
 
@@ -39,12 +39,9 @@ void main() {
 READ(float, pressure);
 READ(vec2, target);
 WRITE(vec2, drive);
+GIVEN(DriveRule, rule);
 
-uniform float wind_gain;  // 0 with no wind
-uniform float wind_speed;
-uniform float damping;
-uniform float boundary;
-uniform float boundary_reach;
+uniform bool blowing;
 
 void main() {
   EACH(k);
@@ -52,13 +49,10 @@ void main() {
   ivec2 cell = clamp(bordered, ivec2(0), grid - 1);
   ivec4 around = ivec4(index_of(cell - ivec2(1, 0), grid), index_of(cell - ivec2(0, 1), grid),
                        index_of(cell + ivec2(1, 0), grid), index_of(cell + ivec2(0, 1), grid));
-  vec2 side = box / vec2(grid);
-  vec2 wind = vec2(0.0);
-  if (wind_gain > 0.0)
-    wind = wind_gain * side / 2.0 * vec2(pressure[around.x] - pressure[around.z], pressure[around.y] - pressure[around.w]);
-  vec2 inwards = vec2(target[around.x].y - target[around.z].y, target[around.y].y - target[around.w].y) / (2.0 * side);
-  vec2 sum = damping * wind_speed / max(length(wind), wind_speed) * wind +
-             boundary * clamp(target[index_of(cell, grid)].y, 0.0, boundary_reach) * inwards;
+  vec2 pressure_drop = vec2(0.0);
+  if (blowing) pressure_drop = vec2(pressure[around.x] - pressure[around.z], pressure[around.y] - pressure[around.w]);
+  vec2 distance_drop = vec2(target[around.x].y - target[around.z].y, target[around.y].y - target[around.w].y);
+  vec2 sum = drive_of(rule, box / vec2(grid), pressure_drop, distance_drop, target[index_of(cell, grid)].y);
   drive[k] = mix(-sum, sum, equal(cell, bordered));
 }
 #else

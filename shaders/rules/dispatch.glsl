@@ -5,5 +5,3 @@ CONST int kGroupsInRow = 32768;
 CONST int kScanRun = 16;      // entries for each invocation of a scan
 CONST int kKeysEach = 16;     // likewise for a histogram
 CONST int kStripRows = 32;    // cells for each invocation of a sum
-CONST int kMostSpouts = 256;  // which share one group
-CONST int kMostHatches = 64;

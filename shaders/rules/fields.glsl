@@ -3,21 +3,20 @@ CONST float kJacobiDamping = 0.85F;
 CONST int kCoarsestSide = 4;
 CONST int kCoarsestSweeps = 24;
 
-// Marks.
-CONST int kCombTeeth = 6;              // samples of the noise each way along the motion
-CONST float kToothSpacing = 1.5F;      // cells
-CONST float kLeastSpeed = 0.06F;       // heights/s: slower sand leaves no streaks
-CONST float kCombingDistance = 0.03F;  // heights of motion that make a streak anew
-CONST float kStreakSeconds = 0.8F;
+// How a pressure and a signed distance become an acceleration.
+UNIFORM_STRUCT DriveRule {
+  float wind_gain;       // 1 / the wind's response time
+  float wind_speed;      // the cap on that speed
+  float damping;         // turns a wind speed into an acceleration
+  float boundary;        // acceleration for a unit of distance outside
+  float boundary_reach;  // the cap on that distance
+};
 
-CONST float kFurrowDepth = 1.7F;  // over 1, so that it stays bare for a while
-CONST float kRidgeHeight = 0.9F;
-CONST float kRidgeWidth = 0.8F;  // over the finger's radius
-CONST float kFingerFadings = 3;  // e-foldings in a mark's time
-
-// A mark, after a finger has passed so many of its radii `outside` of it.
-SHARED float after_finger(float mark, float outside) {
-  if (outside < 0.0F) return -kFurrowDepth;
-  if (mark <= -kFurrowDepth / 2.0F || outside >= kRidgeWidth) return mark;
-  return max(mark, kRidgeHeight * (1.0F - outside / kRidgeWidth));
+// For a cell of the size `side`, that is so far `outside` the shape. The drops are from the cell before it to the
+// one after it, along each axis.
+SHARED vec2 drive_of(REF(DriveRule) rule, vec2 side, vec2 pressure_drop, vec2 distance_drop, float outside) {
+  vec2 wind = pressure_drop * (rule.wind_gain * side / 2.0F);
+  vec2 drag = rule.damping * rule.wind_speed / max(length(wind), rule.wind_speed) * wind;
+  float push = rule.boundary * clamp(outside, 0.0F, rule.boundary_reach);
+  return drag + push * (0.5F / side) * distance_drop;
 }

@@ -2,23 +2,12 @@
 // velocity), `bodies`, `lives` and `records`. Slots are handed out in no fixed order, so nothing may depend on
 // a slot's number.
 
-// A slot's state. Those from kAheadState to kSpilledState are pour/air.hpp's flights.
-CONST int kFreeState = 0;
-CONST int kActiveState = 1;
-CONST int kLeavingState = 2;
-CONST int kAheadState = 3;
-CONST int kRefillState = 4;
-CONST int kLetGoState = 5;
-CONST int kKnockedState = 6;
-CONST int kSpilledState = 7;
-CONST int kHeapedState = 8;
-
 // In place of a spin: the grain is new or crushed, so it has no friction and no springs; or the boid has not flown.
 CONST float kNoSpin = 1e30F;
 
 struct Body {
   uint id;  // its low word
-  int state;
+  int state;  // from population.glsl
   float radius;
   float coupling;  // in the air, its drag over the mean
 };

@@ -1,4 +1,20 @@
-// The life of a particle, on either solver.
+// The life of a particle, on either solver. It needs `Life`.
+
+// What a particle is doing. Of those in the air, the later in this list, the fewer layers may take it.
+CONST int kFreeState = 0;     // a slot with no particle
+CONST int kActiveState = 1;   // it counts towards the picture
+CONST int kLeavingState = 2;  // released, and fading
+CONST int kAheadState = 3;    // poured for a frame to come
+CONST int kRefillState = 4;   // poured for a shortfall that is there already
+CONST int kLetGoState = 5;    // the picture may catch it again
+CONST int kKnockedState = 6;  // only the heap takes it
+CONST int kSpilledState = 7;  // nothing takes it
+CONST int kHeapedState = 8;
+
+SHARED bool is_held(int state) { return state == kActiveState || state == kLeavingState; }
+SHARED bool is_poured(int state) { return state == kAheadState || state == kRefillState; }
+SHARED bool can_be_caught(int state) { return state >= kAheadState && state <= kLetGoState; }
+SHARED bool is_in_air(int state) { return state >= kAheadState && state <= kSpilledState; }
 
 // Each purpose has its own stream of random numbers.
 CONST uint kSizeStream = 0U;
@@ -38,9 +54,42 @@ SHARED float stratum_of(vec2 birthplace) { return abs(2.0F * fract(1.5F * birthp
 // For the sum of a grain's overlaps.
 SHARED float tone_of_load(float load) { return load / (load + 0.06F); }
 
-// Large grains fall faster and last longer than small ones, so that dust disperses as it falls.
-SHARED float dust_weight(float size) { return 1.0F + 0.9F * size; }
-SHARED float dust_swell(float dust_size, float opacity) { return dust_size * (0.6F + 0.4F * opacity); }
+// `chances` are the particle's from kAcrossStream and kUpStream.
+SHARED vec2 birthplace_in_cell(vec2 cell, vec2 chances, vec2 box_size, vec2 cells) {
+  return (cell + (0.1F + 0.8F * chances)) * box_size / cells;
+}
+
+// What an update does to every life. The three parts are of the way that is left, or of a whole fade.
+UNIFORM_STRUCT Ageing {
+  float seconds;
+  float swelling;
+  float releasing;
+  float fading;
+  float loose_coupling;
+  float dust_size;
+  float dust_drag;
+  float damping;
+};
+
+// These two return the particle's coupling to the air.
+SHARED float age_active(REF(Ageing) ageing, INOUT(Life) life) {
+  life.opacity = mix(life.opacity, 1.0F, ageing.swelling);
+  life.loose = max(life.loose - ageing.seconds, 0.0F);
+  life.swell = life.loose > 0.0F ? mix(life.swell, kLooseSwell, ageing.releasing) : mix(life.swell, 1.0F, ageing.swelling);
+  return life.loose > 0.0F ? ageing.loose_coupling : 1.0F;
+}
+
+// One that is buried in sand fades quickly. Large grains fall faster and last longer than small ones, so that dust
+// disperses as it falls.
+SHARED float age_leaving(REF(Ageing) ageing, float size, float buried, float coupling, INOUT(Life) life) {
+  float weight = 1.0F + 0.9F * size;
+  float lost = ageing.fading / sqrt(weight) + min(buried, 1.0F) * ageing.seconds / kBurialSeconds;
+  life.swell = mix(life.swell, min(life.swell, ageing.dust_size * (0.6F + 0.4F * life.opacity)), ageing.releasing);
+  life.opacity = max(life.opacity - lost, 0.0F);
+  return mix(coupling, min(ageing.dust_drag / (weight * ageing.damping), kLoosestCoupling), ageing.releasing);
+}
+
+SHARED bool is_changing(float opacity, float radius, float start_radius) { return opacity < 0.99F || radius > 1.001F * start_radius; }
 
 // How well a particle can be spared: by how far `outside` the shape it is, and by the surplus there.
 SHARED float excess_of(float outside, float shortage) { return 30.0F * max(outside, 0.0F) - shortage; }

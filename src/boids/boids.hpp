@@ -17,15 +17,11 @@ class Boids {
 
   enum class Search { kSpatialHash, kAllPairs };
 
-  [[nodiscard]] const Particles& particles() const { return boids_; }
-
   /// Their centres must lie in the box.
-  Particles& edit() { return boids_; }
-
-  void step(const FlockRules& rules, const Guide& guide, float dt, Search search = Search::kSpatialHash);
+  void step(Particles& boids, const FlockRules& rules, const Guide& guide, float dt,
+            Search search = Search::kSpatialHash);
 
  private:
-  Particles boids_;
   Particles spare_;
   CellSort cells_;
 };

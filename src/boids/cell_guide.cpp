@@ -35,12 +35,11 @@ glm::ivec2 CellGuide::place_of(glm::vec2 at) const {
   return glm::min(glm::ivec2(at / side_), glm::ivec2(size_.width, size_.height) - 1);
 }
 
-void CellGuide::count(glm::vec2 box, float cell_size, std::span<const float> x, std::span<const float> y) {
-  assert(x.size() == y.size() && cell_size > 0);
+void CellGuide::lay_out(glm::vec2 box, float cell_size) {
+  assert(cell_size > 0);
   size_ = cells_in(box.x / box.y, cell_size / box.y);
   side_ = box / glm::vec2(size_.width, size_.height);
   cells_.assign(size_.area(), {});
-  for (std::size_t k = 0; k < x.size(); ++k) ++cell(place_of({x[k], y[k]})).boids;
 }
 
 std::optional<glm::vec2> CellGuide::white_centre(const Grid& cover, glm::ivec2 place) const {

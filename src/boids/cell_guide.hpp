@@ -3,7 +3,6 @@
 #include <glm/vec2.hpp>
 
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "field/grid.hpp"
@@ -20,8 +19,9 @@ class CellGuide {
   /// The target's grid must have this many values along a cell's side.
   static constexpr int kDetail = 4;
 
-  /// Lays out the cells, all dark, and counts the boids in each.
-  void count(glm::vec2 box, float cell_size, std::span<const float> x, std::span<const float> y);
+  /// Lays out the cells, all dark and empty.
+  void lay_out(glm::vec2 box, float cell_size);
+  void count(glm::vec2 boid) { ++cell(place_of(boid)).boids; }
 
   /// Finds the lit cells, their targets and the flow towards them.
   void light(const Grid& cover, const Physics& physics);

@@ -33,13 +33,15 @@ class BlockMemory {
         rolls_(memory.roll.empty() ? nullptr : &memory.roll.page_of(first)[0][first % kMaxLanes]),
         entries_(entries) {}
 
-  /// As the last step left them, or 0 for a new contact.
-  [[nodiscard]] HWY_INLINE FloatVec shear(IntVec partner) const { return recall(partner, shears_); }
-  [[nodiscard]] HWY_INLINE FloatVec roll(IntVec partner) const { return recall(partner, rolls_); }
+  /// The springs against sliding and rolling as the last step left them, or 0 for a new contact.
+  [[nodiscard]] HWY_INLINE Real2 springs(IntVec partner) const {
+    return {recall(partner, shears_), rolls_ != nullptr ? recall(partner, rolls_) : broadcast(0)};
+  }
 
-  HWY_INLINE void remember(Mask touching, IntVec partner, FloatVec shear, FloatVec roll) {
+  HWY_INLINE void remember(Mask touching, IntVec partner, Real2 springs) {
     if (count_ == entries_.size()) return;
-    entries_[count_++] = {hn::IfThenElseZero(hn::RebindMask(kInts, touching), partner), shear, roll};
+    entries_[count_++] = {hn::IfThenElseZero(hn::RebindMask(kInts, touching), partner), springs.x.all,
+                          springs.y.all};
   }
 
   HWY_INLINE void commit() const {

@@ -42,25 +42,25 @@ constexpr float kMaxShear = 0.15F;
 }  // namespace
 
 bool Dem::sort_if_due(const Forces& forces, float dt) {
-  const float scale = forces.pair.range();
+  const float scale = range_of(forces.pair);
   // Until two grains have each crossed half of the skin, no contact can be missed. But a wind moves
   // neighbours together, so there the lists outlive the few that stray.
-  const bool lasting =
-      2 * travelled_ < cutoff_.skin || (forces.overdamped(dt) && sheared_ < kMaxShear * 2 * largest_radius_);
+  const bool lasting = 2 * travelled_ < cutoff_.skin ||
+                       (is_overdamped(forces, dt) && sheared_ < kMaxShear * 2 * largest_radius_);
   if (!edited_ && lasting && scale == cutoff_.scale) return false;
   if (edited_) largest_radius_ = largest(grains_.radius.values());
   const float diameter = 2 * largest_radius_ * scale;
   const float skin = careful_steps_ > 0 ? 0 : best_skin(diameter, last_move_);
-  cutoff_ = {scale, forces.overdamped(dt) ? kDriftSkin * diameter : skin};
+  cutoff_ = {scale, is_overdamped(forces, dt) ? kDriftSkin * diameter : skin};
   cells_.sort(grains_, spare_, forces.box, diameter + cutoff_.skin);
   edited_ = false;
   travelled_ = sheared_ = 0;
   return true;
 }
 
-void Dem::step(const Forces& forces, float dt) {
+void Dem::step(const Forces& forces, float dt, const VectorField* drive) {
   assert(dt > 0 && forces.damping >= 0);
-  const Roughness roughness = std::max(forces.pair.roughness(), forces.wall.roughness());
+  const Roughness roughness = roughness_of(forces);
   if (roughness != grains_.roughness()) edit().set_roughness(roughness);
   if (grains_.size() == 0) return;
   const bool sorted = sort_if_due(forces, dt);
@@ -74,7 +74,7 @@ void Dem::step(const Forces& forces, float dt) {
     for (int patch = begin; patch < end; ++patch) {
       if (sorted && !find_neighbours(grains_, cells_.table(), cutoff_, patch, neighbours_[patch]))
         crushed = true;
-      motions_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, spare_);
+      motions_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, drive, spare_);
     }
   });
   for (const auto column : {&Particles::x, &Particles::y, &Particles::vx, &Particles::vy}) {

@@ -21,7 +21,8 @@ class Dem {
     return grains_;
   }
 
-  void step(const Forces& forces, float dt);
+  /// `drive` is the acceleration by the wind and the boundary, over the whole box.
+  void step(const Forces& forces, float dt, const VectorField* drive = nullptr);
 
  private:
   /// Returns whether it sorted, after which the neighbours must be found again.

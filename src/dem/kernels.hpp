@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dem/forces.hpp"
+#include "field/grid.hpp"
 #include "particles/neighbours.hpp"
 #include "particles/particles.hpp"
 
@@ -21,6 +22,6 @@ struct PatchMotion {
 /// Sums the forces on the grains of one patch, and writes their next positions, velocities and spins to
 /// `next`. Of `grains` it changes only the patch's own contacts.
 PatchMotion step_patch(Particles& grains, int patch, const NeighbourList& neighbours, const Forces& forces,
-                       float dt, Particles& next);
+                       float dt, const VectorField* drive, Particles& next);
 
 }  // namespace sandreel

@@ -29,7 +29,7 @@ constexpr float kRoughDashpots = 2;
 constexpr float kMaxCohesiveOverlap = 0.1F;  // over the diameter
 
 float stiffest(const Physics& physics, float dt) {
-  const bool rough = physics.friction > 0 || physics.rolling_friction > 0;
+  const bool rough = is_rough(physics);
   const float springs =
       std::max(physics.contact_law == ContactModel::kHertz ? kHertzSlope : 1, rough ? kRoughSprings : 1);
   // With c = ratio sqrt(2 k), the bound is a quadratic in dt sqrt(k).
@@ -82,9 +82,12 @@ StableValues stable_values(const Physics& physics, float dt, float wind_period, 
   return stable;
 }
 
-Forces Stepping::forces(const Physics& physics, glm::vec2 box) const {
+Forces forces_for(const Physics& physics, const ContactLaw& pair, glm::vec2 box) {
   constexpr float kTopSpeed = 25;  // heights/s
-  return {box, stable.contact, against_a_wall(stable.contact), physics.gravity, physics.damping, kTopSpeed};
+  ContactLaw side = pair;
+  side.dashpot *= 2;  // the effective mass is twice a pair's
+  side.adhesion = 0;  // or grains would hang from the top of the picture
+  return {box, pair, side, physics.gravity, physics.damping, kTopSpeed};
 }
 
 DriveRule Stepping::drive_rule(const Physics& physics) const {

@@ -23,6 +23,11 @@ struct StableValues {
 /// grains' mean.
 StableValues stable_values(const Physics& physics, float dt, float wind_period, float radius);
 
+/// On the held sand and on the heap. `pair` is from `stable_values`.
+Forces forces_for(const Physics& physics, const ContactLaw& pair, glm::vec2 box);
+
+inline bool is_rough(const Physics& physics) { return physics.friction > 0 || physics.rolling_friction > 0; }
+
 /// The longest substep that is stable with this stiffness, without the help of any drag.
 float longest_substep(Physics physics);
 
@@ -37,7 +42,6 @@ struct Stepping {
   StableValues stable;
 
   [[nodiscard]] int first_substep(int update) const { return substeps * update / wind_updates; }
-  [[nodiscard]] Forces forces(const Physics& physics, glm::vec2 box) const;
   [[nodiscard]] DriveRule drive_rule(const Physics& physics) const;
 };
 

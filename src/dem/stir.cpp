@@ -15,8 +15,8 @@ constexpr double kPitch = 1.1;
 constexpr double kRise = kPitch * std::numbers::sqrt3 / 2;
 constexpr double kSpeed = 20;
 
-// A pair has half the effective mass of a grain against a wall, and so half the dashpot.
-constexpr ContactLaw kWall{.stiffness = 10000, .dashpot = 40};
+// A pair has half the effective mass of a grain against a side, and so half the dashpot.
+constexpr ContactLaw kSide{.stiffness = 10000, .dashpot = 40};
 constexpr ContactLaw kLinear{.stiffness = 10000, .dashpot = 20};
 
 // sqrt(overlap effective_radius) (100000 overlap - 200 parting_speed). No contact grows to this length.
@@ -29,7 +29,7 @@ glm::dvec2 box_of(const Stir& scene) {
 }  // namespace
 
 Forces Stir::forces() const {
-  return {.box = box_of(*this), .pair = law == ContactModel::kHertz ? kHertz : kLinear, .wall = kWall};
+  return {.box = box_of(*this), .pair = law == ContactModel::kHertz ? kHertz : kLinear, .side = kSide};
 }
 
 Particles Stir::grains() const {

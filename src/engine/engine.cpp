@@ -4,6 +4,7 @@
 
 #include "engine/inspection.hpp"
 #include "engine/rebox.hpp"
+#include "solver/flock.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
 
@@ -61,7 +62,9 @@ Snapshot Engine::snapshot(const Look& look, const Views& views) const {
   snapshot.stats = stats_;
   snapshot.stage = stage_for(last_.aspect, stats_.pour ? last_.shape : FrameShape{});
   snapshot.handle = solver_->particles(look.colouring, frame.colour.get());
-  if (look.overlay && snapshot.boids) snapshot.overlay = solver_->read_overlay();
+  if (look.overlay && snapshot.boids)
+    snapshot.overlay =
+        overlay_of(snapshot.handle->read().particles, physics, {last_.aspect, 1}, solver_->read_fields());
   add_views(views, {*solver_, physics, frame, *target_}, snapshot);
   return snapshot;
 }

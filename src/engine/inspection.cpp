@@ -194,7 +194,7 @@ void add_views(const Views& views, const ViewInputs& inputs, Snapshot& snapshot)
     const Fields fields = inputs.solver.read_fields();
     const glm::vec2 box(snapshot.aspect, 1);
     if (views.grid) add_grid(fields.drive.size(), box, snapshot.strokes);
-    if (views.contours) add_contours(fields.distance, box, snapshot.strokes);
+    if (views.contours) add_contours(fields.target.distance, box, snapshot.strokes);
     if (views.wind) add_wind(fields.drive, inputs.physics, box, snapshot.strokes);
   }
   if (views.force_chains || views.metrics) {

@@ -36,7 +36,7 @@ void each_band(Size size, const Work& work) {
 }
 
 /// One value for each cell of a grid over the picture, the bottom row first. A border one cell wide
-/// surrounds it, so that stencils need no special case at the walls: x and y may be -1.
+/// surrounds it, so that stencils need no special case at the sides: x and y may be -1.
 class Grid {
  public:
   Grid() = default;
@@ -56,7 +56,7 @@ class Grid {
     return values_.data() + (y + 1) * stride() + 1;
   }
 
-  /// The value of the cell that holds a position between (0, 0) and `box`. At the far walls, that is the
+  /// The value of the cell that holds a position between (0, 0) and `box`. At the far sides, that is the
   /// border.
   [[nodiscard]] float sample(glm::vec2 position, glm::vec2 box) const {
     const glm::ivec2 cell(position * (glm::vec2(width(), height()) / box));
@@ -84,7 +84,7 @@ class Grid {
     fill(0);
   }
 
-  /// Repeats the outermost cells in the border: no gradient across the walls.
+  /// Repeats the outermost cells in the border: no gradient across the sides.
   void mirror_border();
 
   /// Adds the border to the outermost cells and clears it.
@@ -156,7 +156,7 @@ class VectorField {
     row(y)[2 * x + 1] = value.y;
   }
 
-  /// Fills the border with mirror images, so that nothing points through a wall.
+  /// Fills the border with mirror images, so that nothing points through a side.
   void reflect_border() {
     for (int y = 0; y < size_.height; ++y) {
       set(-1, y, at(0, y) * glm::vec2(-1, 1));

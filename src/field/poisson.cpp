@@ -4,8 +4,6 @@
 #include <cassert>
 #include <utility>
 
-#include "field/rules.hpp"
-
 namespace sandreel {
 namespace {
 

@@ -7,7 +7,7 @@
 
 namespace sandreel {
 
-/// Solves -div(w grad p) = source between closed walls, by multigrid, with cells of size 1.
+/// Solves -div(w grad p) = source between closed sides, by multigrid, with cells of size 1.
 class Poisson {
  public:
   explicit Poisson(Size size);

@@ -6,8 +6,6 @@
 #include <numeric>
 #include <vector>
 
-#include "field/rules.hpp"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "field/stencils.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
@@ -227,16 +225,12 @@ void prolong_add(const Grid& coarse, Grid& fine) {
 }
 
 HWY_NOINLINE void drive_row(In pressure, In distance, Out out, Index up, glm::vec2 cell, DriveRule rule) {
-  const float across = 0.5F / cell.x;
-  const float upward = 0.5F / cell.y;
   for (Index x = 0; x < up - 2; ++x) {
-    const float wind_x = (pressure[x - 1] - pressure[x + 1]) * (rule.wind_gain * cell.x / 2);
-    const float wind_y = (pressure[x - up] - pressure[x + up]) * (rule.wind_gain * cell.y / 2);
-    const float speed = std::sqrt(wind_x * wind_x + wind_y * wind_y);
-    const float drag = rule.damping * rule.wind_speed / HWY_MAX(speed, rule.wind_speed);
-    const float push = rule.boundary * HWY_MIN(HWY_MAX(distance[x], 0.F), rule.boundary_reach);
-    out[2 * x] = drag * wind_x + push * across * (distance[x - 1] - distance[x + 1]);
-    out[2 * x + 1] = drag * wind_y + push * upward * (distance[x - up] - distance[x + up]);
+    const vec2 drive =
+        drive_of(rule, cell, {pressure[x - 1] - pressure[x + 1], pressure[x - up] - pressure[x + up]},
+                 {distance[x - 1] - distance[x + 1], distance[x - up] - distance[x + up]}, distance[x]);
+    out[2 * x] = drive.x;
+    out[2 * x + 1] = drive.y;
   }
 }
 

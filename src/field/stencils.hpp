@@ -1,23 +1,17 @@
 #pragma once
 
 #include "field/grid.hpp"
+#include "support/glsl.hpp"
 
 namespace sandreel {
 
-/// The operator -div(w grad p) with closed walls: how freely each face of a cell conducts.
+#include "shaders/rules/fields.glsl"
+
+/// The operator -div(w grad p) with closed sides: how freely each face of a cell conducts.
 struct Conductances {
   Grid west;  ///< The east face is the west face of the next cell.
   Grid south;
   Grid step;  ///< The damped Jacobi step: a constant over the sum of the four faces.
-};
-
-/// How a pressure and a signed distance become an acceleration.
-struct DriveRule {
-  float wind_gain;       ///< 1 / the wind's response time.
-  float wind_speed;      ///< The cap on that speed.
-  float damping;         ///< Turns a wind speed into an acceleration.
-  float boundary;        ///< Acceleration for a unit of distance outside.
-  float boundary_reach;  ///< The cap on that distance.
 };
 
 /// Loops over whole grids, compiled for each instruction set. A result may be an input only in `combine`.

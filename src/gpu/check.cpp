@@ -12,7 +12,6 @@
 #include "gpu/gpu_solver.hpp"
 #include "params/preset.hpp"
 #include "support/messages.hpp"
-#include "support/wall_clock.hpp"
 
 namespace sandreel {
 namespace {
@@ -51,7 +50,8 @@ struct Outcome {
 };
 
 /// A disc that moves aside half way through. Nothing if the time runs out.
-std::optional<Outcome> try_on(Solver& solver, const Trial& trial, double deadline) {
+std::optional<Outcome> try_on(Solver& solver, const Trial& trial, const std::function<double()>& clock,
+                              double deadline) {
   const std::array<glm::vec2, 2> centres{{{0.45F, 0.55F}, {0.5F, 0.55F}}};
   Physics physics = load_preset(trial.preset);
   physics.particles = trial.particles;
@@ -61,8 +61,8 @@ std::optional<Outcome> try_on(Solver& solver, const Trial& trial, double deadlin
   const std::array targets{disc_at(centres[0], grid), disc_at(centres[1], grid)};
   double began = 0;
   for (int step = 0; step < trial.steps; ++step) {
-    if (wall_time() > deadline) return std::nullopt;
-    if (step == 1) began = wall_time();  // the first takes its memory
+    if (clock() > deadline) return std::nullopt;
+    if (step == 1) began = clock();  // the first takes its memory
     const Target& target = targets.at(2 * step / trial.steps);
     solver.prepare(physics, seconds);
     solver.step({.from = target, .to = target, .seconds = seconds, .stage = stage_for(1, {})});
@@ -72,7 +72,7 @@ std::optional<Outcome> try_on(Solver& solver, const Trial& trial, double deadlin
   for (const Particle& particle : handle->read().particles)
     outcome.inside +=
         particle.layer == Layer::kHeld && glm::distance(particle.position, centres[1]) < kDiscRadius ? 1 : 0;
-  outcome.seconds = wall_time() - began;
+  outcome.seconds = clock() - began;
   return outcome;
 }
 
@@ -111,18 +111,20 @@ void compile_kernels(Device& device, const std::function<bool()>& cancelled) {
   }
 }
 
-std::optional<std::string> objection_to(const std::shared_ptr<Device>& device, double seconds) {
+std::optional<std::string> objection_to(const std::shared_ptr<Device>& device, double seconds,
+                                        int timed_particles, const std::function<double()>& clock) {
   constexpr const char* kWrong = "its results differ from the CPU's";
   constexpr double kTolerance = 0.05;
-  const double deadline = wall_time() + seconds;
+  const double deadline = clock() + seconds;
   if (!contacts_agree(device, ContactModel::kLinear) || !contacts_agree(device, ContactModel::kHertz))
     return kWrong;
   bool faster = false;
   // Only the last is large enough to time.
-  for (const Trial& trial : {Trial{"pour", 3000, 24}, Trial{"boids", 3000, 8}, Trial{"sand", 100000, 6}}) {
-    const std::optional<Outcome> gpu = try_on(*make_gpu_solver(device, 1), trial, deadline);
+  for (const Trial& trial :
+       {Trial{"pour", 3000, 24}, Trial{"boids", 3000, 8}, Trial{"sand", timed_particles, 6}}) {
+    const std::optional<Outcome> gpu = try_on(*make_gpu_solver(device, 1), trial, clock, deadline);
     if (!gpu) return kSlowerGpu;
-    const std::optional<Outcome> cpu = try_on(*make_cpu_solver(1), trial, deadline);
+    const std::optional<Outcome> cpu = try_on(*make_cpu_solver(1), trial, clock, deadline);
     if (!cpu) return "the CPU was too busy to compare it with";
     if (std::abs(gpu->inside - cpu->inside) > kTolerance * cpu->inside) return kWrong;
     faster = gpu->seconds < cpu->seconds;

@@ -7,6 +7,7 @@
 
 #include "gpu/solver_switch.hpp"
 #include "opengl/device.hpp"
+#include "support/wall_clock.hpp"
 
 namespace sandreel {
 
@@ -15,8 +16,10 @@ namespace sandreel {
 void compile_kernels(Device& device, const std::function<bool()>& cancelled);
 
 /// Runs some small scenes on both solvers, for at most about `seconds`. Returns why the GPU is not to be
-/// taken, if it gives other results, or is slower.
-std::optional<std::string> objection_to(const std::shared_ptr<Device>& device, double seconds = 0.9);
+/// taken, if it gives other results, or is slower with `timed_particles`.
+std::optional<std::string> objection_to(const std::shared_ptr<Device>& device, double seconds = 0.9,
+                                        int timed_particles = 100000,
+                                        const std::function<double()>& clock = wall_time);
 
 /// The line that tells the user what `auto` has chosen.
 std::string describe_verdict(const std::string& gpu, const std::optional<std::string>& objection);

@@ -1,10 +1,10 @@
 #include "gpu/force_fields.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
-#include "field/rules.hpp"
+#include "field/grooves.hpp"
+#include "pour/rules.hpp"
 
 namespace sandreel::gpu {
 namespace {
@@ -19,9 +19,9 @@ void ForceFields::resize(Size grid) {
   for (Size size = halved(grid); std::max(size.width, size.height) > kCoarsestSide; size = halved(size))
     ++depths;
   levels_ = GridLevels(grid, depths);
-  marked_ = false;
+  grooved_ = false;
   compute_.set({{"box", box_}, {"grid", to_vector(grid)}});
-  compute_.clear("target", cells() * sizeof(glm::vec2));
+  for (const char* name : {"target", "coming_target"}) compute_.clear(name, cells() * sizeof(glm::vec2));
   compute_.clear("drive", Size{grid.width + 2, grid.height + 2}.area() * sizeof(glm::vec2));
   for (const char* name : {"density", "shortage", "keys"}) compute_.reserve(name, cells() * sizeof(float));
   for (const char* name : {"source", "guess", "pressure"})
@@ -38,28 +38,33 @@ void ForceFields::begin_step(const SolverStep& step, const Physics& physics) {
   upload("to_cover", step.to.cover);
   upload("to_distance", step.to.distance);
   compute_.set({{"target_grid", to_vector(step.to.cover.size())}});
-  if (physics.leaves_marks()) age_marks(physics, step.seconds);
-  marked_ = physics.leaves_marks();
+  if (!physics.pours()) {
+    blend(step, 1);
+    compute_.swap("target", "coming_target");
+  }
+  if (physics.leaves_marks()) age_grooves(physics, step.seconds);
+  grooved_ = physics.leaves_marks();
 }
 
-void ForceFields::age_marks(const Physics& physics, float seconds) {
+void ForceFields::age_grooves(const Physics& physics, float seconds) {
   const Size half = halved(grid_);
-  if (!marked_) {
+  if (!grooved_) {
     compute_.clear("finger", cells() * sizeof(float));
     compute_.clear("combed", half.area() * sizeof(float));
     compute_.clear("pyramid_source", half.area() * sizeof(glm::vec4));
   }
-  compute_.run(
-      "marks/fade", cells(),
-      {{"kept", physics.mark_time > 0 ? std::exp(-kFingerFadings * seconds / physics.mark_time) : 0.F},
-       {"streaks", physics.streaks}});
+  compute_.run("grooves/fade", cells(),
+               {{"kept", Grooves::finger_kept(seconds, physics.mark_time)}, {"streaks", physics.streaks}});
   if (physics.streaks == 0) return;
   GpuPyramid(compute_, half, 3).blurred(2);
-  compute_.run("marks/comb", cells_of(half), {{"seconds", seconds}});
+  compute_.run("grooves/comb", cells_of(half), {{"seconds", seconds}});
   compute_.clear("pyramid_source", 0);
 }
 
-void ForceFields::blend(float fraction) { compute_.run("field/blend", cells(), {{"fraction", fraction}}); }
+void ForceFields::blend(const SolverStep& step, float fraction) {
+  white_fraction_ = mix(step.from.white_fraction, step.to.white_fraction, fraction);
+  compute_.run("field/blend", cells(), {{"fraction", fraction}});
+}
 
 void ForceFields::run_in(std::string_view kernel, const CellWindow& window, const Stamp& disc) {
   compute_.run(kernel, std::max(window.size.width, 0) * std::max(window.size.height, 0),
@@ -68,12 +73,14 @@ void ForceFields::run_in(std::string_view kernel, const CellWindow& window, cons
                 {"filling", disc.fills}});
 }
 
-void ForceFields::edit_target(const ToolActions& actions) {
-  for (const Stamp& stamp : actions.stamps) run_in("field/stamp", cells_under(stamp, box_, grid_), stamp);
-  if (!marked_) return;
-  for (const Stamp& touch : actions.finger)
-    run_in("marks/draw", cells_near(touch.centre, touch.radius * (1 + kRidgeWidth), box_, grid_), touch);
-  compute_.run("marks/apply", cells());
+void ForceFields::stamp(std::span<const Stamp> stamps) {
+  for (const Stamp& stamp : stamps) run_in("field/stamp", cells_under(stamp, box_, grid_), stamp);
+}
+
+void ForceFields::apply_grooves(std::span<const Stamp> finger) {
+  for (const Stamp& touch : finger)
+    run_in("grooves/draw", Grooves::cells_under(touch.centre, touch.radius, box_, grid_), touch);
+  compute_.run("grooves/apply", cells());
 }
 
 void ForceFields::measure_density() {
@@ -109,7 +116,7 @@ void ForceFields::cycle(int top) {
   }
 }
 
-void ForceFields::solve_wind(const Physics& physics, const DriveRule& rule, float seconds) {
+void ForceFields::solve_wind(const Physics& physics, const DriveRule& rule) {
   if (physics.wind) {
     compute_.run("wind/set_source", cells());
     compute_.run("wind/set_faces", cells(), {{"leak", physics.wind_leak}});
@@ -122,22 +129,20 @@ void ForceFields::solve_wind(const Physics& physics, const DriveRule& rule, floa
     run_on("wind/correct", 0, 0);
     cycle(0);
   }
-  const auto [gain, speed, damping, boundary, reach] = rule;
-  compute_.run("wind/drive", (grid_.width + 2) * (grid_.height + 2),
-               {{"wind_gain", physics.wind ? gain : 0.F},
-                {"wind_speed", speed},
-                {"damping", damping},
-                {"boundary", boundary},
-                {"boundary_reach", reach}});
-  if (marked_ && physics.streaks > 0)
-    compute_.run("marks/note_motion", cells_of(halved(grid_)), {{"gain", seconds / damping}});
+  compute_.give("rule", rule);
+  compute_.run("wind/drive", (grid_.width + 2) * (grid_.height + 2), {{"blowing", physics.wind}});
+  if (grooved_ && physics.streaks > 0)
+    compute_.run("grooves/note_motion", cells_of(halved(grid_)), {{"damping", rule.damping}});
 }
 
 Fields ForceFields::read() const {
-  Fields fields{Grid(grid_), VectorField(grid_)};
+  Fields fields{empty_target(grid_), VectorField(grid_)};
   const auto target = compute_.read_array<glm::vec2>("target", cells());
-  each_cell(grid_, [&](int x, int y) { fields.distance.row(y)[x] = target[y * grid_.width + x].y; });
-  fields.distance.mirror_border();
+  each_cell(grid_, [&](int x, int y) {
+    fields.target.cover.row(y)[x] = target[y * grid_.width + x].x;
+    fields.target.distance.row(y)[x] = target[y * grid_.width + x].y;
+  });
+  fields.target.distance.mirror_border();
   compute_.read("drive",
                 std::as_writable_bytes(std::span(fields.drive.row(-1) - 2, all_values(fields.drive).size())));
   return fields;

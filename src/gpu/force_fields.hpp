@@ -15,7 +15,7 @@ inline std::span<const float> all_values(const VectorField& field) {
   return {field.row(-1) - 2, field.row(field.size().height + 1) - 2};
 }
 
-/// The grids that move the particles, on the GPU: the target with its marks, the density, and the wind.
+/// The grids that move the particles, on the GPU: the target with its grooves, the density, and the wind.
 class ForceFields {
  public:
   ForceFields(Compute& compute, const Pool& pool, glm::vec2 box)
@@ -24,12 +24,17 @@ class ForceFields {
   void resize(Size grid);
   [[nodiscard]] int cells() const { return cells_of(grid_); }
 
-  /// Takes the step's two targets, which may be on a coarser grid.
+  /// Takes the step's two targets, which may be on a coarser grid. Unless sand is poured, the second is left
+  /// in the buffer `coming_target`.
   void begin_step(const SolverStep& step, const Physics& physics);
 
   /// Makes the target so far from the first to the second.
-  void blend(float fraction);
-  void edit_target(const ToolActions& actions);
+  void blend(const SolverStep& step, float fraction);
+  void stamp(std::span<const Stamp> stamps);
+  void apply_grooves(std::span<const Stamp> finger);
+
+  /// Of the frames that were blended. That of the edited target could not be read without a stall.
+  [[nodiscard]] float white_fraction() const { return white_fraction_; }
 
   void measure_density();
   void measure_shortage();
@@ -37,13 +42,13 @@ class ForceFields {
   /// Sums the grids, and the shortage under each of so many spouts.
   void sum(int spouts);
 
-  /// After `sum`. The drive will act for `seconds`.
-  void solve_wind(const Physics& physics, const DriveRule& rule, float seconds);
+  /// After `sum`.
+  void solve_wind(const Physics& physics, const DriveRule& rule);
 
   [[nodiscard]] Fields read() const;
 
  private:
-  void age_marks(const Physics& physics, float seconds);
+  void age_grooves(const Physics& physics, float seconds);
   void run_in(std::string_view kernel, const CellWindow& window, const Stamp& disc);
   void run_on(std::string_view kernel, int depth, int cells_depth);
   void cycle(int top);
@@ -53,7 +58,8 @@ class ForceFields {
   glm::vec2 box_;
   Size grid_;
   GridLevels levels_{{}, 1};
-  bool marked_ = false;
+  float white_fraction_ = 0;
+  bool grooved_ = false;
 };
 
 }  // namespace sandreel::gpu

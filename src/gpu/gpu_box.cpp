@@ -10,7 +10,7 @@ constexpr float kCrushed = -0.F;  // the CPU's spin for a grain that has lost it
 }
 
 GpuBox::GpuBox(std::shared_ptr<Device> device)
-    : device_(std::move(device)), on_device_(device_->make<gpu::Parts>(*device_, glm::vec2(1), 1)) {}
+    : device_(std::move(device)), on_device_(device_->make<gpu::Parts>(*device_, glm::vec2(1))) {}
 
 const Particles& GpuBox::grains() {
   if (!std::exchange(moved_, false)) return grains_;
@@ -58,21 +58,20 @@ void GpuBox::prepare(glm::vec2 box, const VectorField* drive) {
       spin = heading == glm::vec2(0) ? gpu::kNoSpin : std::atan2(heading.y, heading.x);
     }
     slots.motion[slot] = {grains_.position(k), grains_.velocity(k)};
-    slots.bodies[slot] = {static_cast<uint>(slot), gpu::kActiveState, grains_.radius[k], grains_.coupling[k]};
+    slots.bodies[slot] = {static_cast<uint>(slot), kActiveState, grains_.radius[k], grains_.coupling[k]};
     slots.lives[slot] = {1, 1, 0, spin};
   }
   on_device_->pool.load(slots, slots.bodies.size());
 }
 
-void GpuBox::step(const Forces& forces, float dt, int steps) {
-  const Roughness roughness = std::max(forces.pair.roughness(), forces.wall.roughness());
+void GpuBox::step(const Forces& forces, float dt, int steps, const VectorField* drive) {
+  const Roughness roughness = roughness_of(forces);
   if (roughness != grains_.roughness()) edit().set_roughness(roughness);
   if (grains_.size() == 0) return;
   device_->call([&] {
-    prepare(forces.box, forces.drive);
+    prepare(forces.box, drive);
     on_device_->motion.collide(
-        forces,
-        {.largest_radius = largest_radius_, .dt = dt, .count = steps, .driven = forces.drive != nullptr},
+        forces, {.largest_radius = largest_radius_, .dt = dt, .count = steps, .driven = drive != nullptr},
         [] { return false; });
   });
 }

@@ -21,7 +21,7 @@ class GpuBox {
   Particles& edit();
 
   /// It sorts at each step, so no contact is ever missed.
-  void step(const Forces& forces, float dt, int steps = 1);
+  void step(const Forces& forces, float dt, int steps = 1, const VectorField* drive = nullptr);
   void fly(const FlockRules& rules, const VectorField& guide, float dt);
 
   /// Waits for the GPU.

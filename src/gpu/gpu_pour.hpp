@@ -1,60 +1,40 @@
 #pragma once
 
+#include <span>
+
 #include "gpu/parts.hpp"
-#include "pour/setting.hpp"
+#include "pour/pour.hpp"
 
 namespace sandreel::gpu {
 
-/// As pour/heap.hpp.
-class GpuHeap {
+/// A pour's loops as kernels.
+class GpuPour final : public PourBackend {
  public:
-  explicit GpuHeap(Parts& parts);
+  explicit GpuPour(Parts& parts) : parts_(parts) {}
 
-  void begin_step(const PourSetting& setting, float seconds);
+  [[nodiscard]] bool heap_empty() const override { return parts_.pool.counts().heaped == 0; }
+  void begin_step(const Pouring& pour, HeapChange change) override;
+  [[nodiscard]] bool emptied() const override;
+  void begin_update(const Pouring& pour) override;
+  void shed() override { parts_.run("trade/shed"); }
+  float measure_shortage() override;
+  void release_surplus() override;
+  void catch_falling() override;
+  void pour(std::span<const float> ordered_ahead) override;
+  void fly() override { parts_.run("trade/fly"); }
+  void drain(float limit) override { parts_.compute.run("heap/drain", pour_.hatches, {{"limit", limit}}); }
+  void move_heap(const HeapSteps& steps, const Interrupted& interrupted) override;
+  void land(float highest) override;
 
-  /// It drains where it is over `limit` above the frame's bottom.
-  void update(float limit, float seconds, const std::function<bool()>& interrupted);
+  /// For finding the neighbours of grains in any layer.
+  [[nodiscard]] NearGrid grid_for_all() const;
 
  private:
-  void settle(float free_coupling, float seconds);
-  void land(float highest);
-
   Parts& parts_;
-  HeapBed bed_;
-  glm::ivec2 grid_{};
-  int hatches_ = 0;
+  Pouring pour_{};
+  glm::ivec2 heap_grid_{};
+  int steps_since_pouring_ = 0;
   float since_check_ = 0;
-  bool waking_ = false;
-  bool spilling_ = false;
-};
-
-/// As pour/pour.hpp.
-class GpuPour {
- public:
-  GpuPour(Parts& parts, glm::vec2 box);
-
-  void begin_step(const Physics& physics, const GrainScale& scale, const SolverStep& step);
-
-  /// Pours, and trades grains with the held sand, for the `seconds` from when so much of the step has
-  /// `elapsed`. A white picture holds `grains`. It leaves the fields summed.
-  void exchange(float grains, float white_fraction, const SolverStep& step, float elapsed, float seconds);
-
-  /// Moves the air and the heap.
-  void advance(float seconds, const std::function<bool()>& interrupted);
-
-  [[nodiscard]] const PourSetting& setting() const { return setting_; }
-
- private:
-  void trade(float grains, float seconds);
-  void pour(float grains, const SolverStep& step, float elapsed, float seconds);
-
-  Parts& parts_;
-  glm::vec2 box_;
-  int spouts_;
-  PourSetting setting_;
-  GpuHeap heap_{parts_};
-  double clock_ = 0;
-  float dune_limit_ = 0;
 };
 
 }  // namespace sandreel::gpu

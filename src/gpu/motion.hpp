@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "boids/steering.hpp"
 #include "dem/forces.hpp"
 #include "gpu/sorter.hpp"
@@ -29,7 +27,7 @@ class Motion {
       : compute_(compute), pool_(pool), sorter_(sorter) {}
 
   /// `interrupted` is asked before each sort but the first.
-  void collide(const Forces& forces, const Substeps& substeps, const std::function<bool()>& interrupted);
+  void collide(const Forces& forces, const Substeps& substeps, const Interrupted& interrupted);
 
   /// The buffer `drive` guides them. They stand about `spacing` apart.
   void fly(const FlockRules& rules, float spacing, float dt);

@@ -8,8 +8,8 @@ namespace sandreel::gpu {
 
 /// What every stage of the GPU solver works with.
 struct Parts {
-  Parts(Device& device, glm::vec2 box, std::uint64_t next_id)
-      : compute(device.kernels(), device.usage()), pool(compute, next_id), fields(compute, pool, box) {}
+  Parts(Device& device, glm::vec2 box)
+      : compute(device.kernels(), device.usage()), pool(compute), fields(compute, pool, box) {}
 
   /// Runs a kernel for each slot.
   void run(std::string_view kernel, Settings settings = {}) { compute.run(kernel, pool.room(), settings); }

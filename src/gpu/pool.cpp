@@ -4,8 +4,6 @@
 
 namespace sandreel::gpu {
 
-Pool::Pool(Compute& compute, std::uint64_t next_id) : compute_(compute) { load(Slots(0), next_id); }
-
 void Pool::load(const Slots& slots, std::uint64_t next_id) {
   room_ = count_of(slots.bodies);
   steps_ = 0;
@@ -18,7 +16,7 @@ void Pool::load(const Slots& slots, std::uint64_t next_id) {
     if (state == kFreeState) free_slots[known_.free_slots++] = slot;
     known_.held += state == kActiveState ? 1 : 0;
     known_.leaving += state == kLeavingState ? 1 : 0;
-    known_.in_air += state >= kAheadState && state <= kSpilledState ? 1 : 0;
+    known_.in_air += is_in_air(state) ? 1 : 0;
     known_.heaped += state == kHeapedState ? 1 : 0;
   }
   known_.heap_awake = known_.heap_disturbed = known_.heaped > 0 ? 1 : 0;

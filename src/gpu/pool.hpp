@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "opengl/compute.hpp"
+#include "population/population.hpp"
 
 namespace sandreel::gpu {
 
@@ -32,7 +33,7 @@ class Pool {
   /// so that a run repeats.
   static constexpr int kLag = 2;
 
-  Pool(Compute& compute, std::uint64_t next_id);
+  explicit Pool(Compute& compute) : compute_(compute) { load(Slots(0), 1); }
 
   /// Replaces all slots. No id may be `next_id` or more.
   void load(const Slots& slots, std::uint64_t next_id);

@@ -155,12 +155,11 @@ Slots slots_of(const SolverState& state, std::uint64_t seed) {
   for (int slot = 0; slot < count_of(state.particles); ++slot) {
     const Particle& particle = state.particles[slot];
     const int kind = state_of(particle);
-    const bool flying = kind == kAheadState || kind == kLetGoState;
     slots.motion[slot] = {particle.position, particle.velocity};
     slots.bodies[slot] = {static_cast<uint>(particle.id), kind, particle.radius,
                           kind == kLeavingState ? 0.F : 1.F};
     slots.lives[slot] = {scale.swell_of(particle.radius, population.identity_of(particle).size),
-                         particle.opacity, 0, flying ? 0 : kNoSpin};
+                         particle.opacity, 0, is_in_air(kind) ? 0 : kNoSpin};
     slots.records[slot] = {particle.position, particle.position,
                            particle.radius,   particle.angle,
                            particle.angle,    glm::packUnorm2x16({particle.tone, particle.stratum})};

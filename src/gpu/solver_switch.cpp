@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <optional>
+#include <functional>
 #include <utility>
 
 #include "gpu/gpu_solver.hpp"
@@ -23,24 +23,10 @@ class SwitchingSolver final : public Solver {
   SwitchingSolver(std::shared_ptr<SolverControl> control, std::uint64_t seed)
       : control_(std::move(control)), seed_(seed), solver_(make_cpu_solver(seed)) {}
 
-  void reset(float aspect) override {
-    aspect_ = aspect;
-    lost_ = !guarded(
-        [&] {
-          solver_->reset(aspect);
-          return true;
-        },
-        false);
-  }
-
   void restore(const SolverState& state) override {
+    if (failed_) move_to(nullptr);
     aspect_ = state.sizing.box().x;
-    lost_ = !guarded(
-        [&] {
-          solver_->restore(state);
-          return true;
-        },
-        false);
+    guarded([&] { solver_->restore(state); });
   }
 
   [[nodiscard]] SolverState read_state() const override {
@@ -48,11 +34,11 @@ class SwitchingSolver final : public Solver {
     constexpr std::uint64_t kIdsSkipped = std::uint64_t{1} << 40U;
     SolverState empty{Sizing(aspect_), next_id_ + kIdsSkipped, {}};
     try {
-      if (!lost_) return solver_->read_state();
+      SolverState state = solver_->read_state();
+      return failed_ && state.particles.empty() ? empty : state;
     } catch (const GpuError&) {
       return empty;
     }
-    return empty;
   }
 
   Size prepare(const Physics& physics, float seconds) override {
@@ -62,8 +48,8 @@ class SwitchingSolver final : public Solver {
       control_->say("boids that are guided by cells run on the CPU");
     if (failed_ || gpu_ != (unsuited ? nullptr : wanted)) move_to(unsuited ? nullptr : wanted);
     if (gpu_) {
-      const Size grid = guarded([&] { return solver_->prepare(physics, seconds); }, Size{});
-      if (!failed_) {
+      Size grid;
+      if (guarded([&] { grid = solver_->prepare(physics, seconds); })) {
         fitting_count_ = std::min(physics.particles, most_particles_in_memory());
         return grid;
       }
@@ -73,50 +59,47 @@ class SwitchingSolver final : public Solver {
   }
 
   StepStats step(const SolverStep& step) override {
-    return stats_ = guarded([&] { return solver_->step(step); }, stats_);
+    guarded([&] { stats_ = solver_->step(step); });
+    return stats_;
   }
 
   [[nodiscard]] std::shared_ptr<const ParticleHandle> particles(Colouring colouring,
                                                                 const ColourPicture* picture) const override {
-    return guarded([&] { return solver_->particles(colouring, picture); }, nothing_);
+    std::shared_ptr<const ParticleHandle> handle;
+    return guarded([&] { handle = solver_->particles(colouring, picture); })
+               ? handle
+               : std::make_shared<NoParticles>();
   }
   [[nodiscard]] bool at_rest() const override {
-    return guarded([&] { return solver_->at_rest(); }, false);
+    bool resting = false;
+    return guarded([&] { resting = solver_->at_rest(); }) && resting;
   }
   [[nodiscard]] Fields read_fields() const override {
-    return guarded([&] { return solver_->read_fields(); }, Fields{Grid({1, 1}), VectorField({1, 1})});
-  }
-  [[nodiscard]] Overlay read_overlay() const override {
-    return guarded([&] { return solver_->read_overlay(); }, Overlay{});
+    Fields fields{empty_target({1, 1}), VectorField({1, 1})};
+    guarded([&] { fields = solver_->read_fields(); });
+    return fields;
   }
 
  private:
-  /// After a failure, each call gives its stand-in until the next step begins on the CPU.
-  template <typename Work, typename Result>
-  Result guarded(Work work, Result stand_in) const {
-    if (failed_) return stand_in;
+  /// Returns whether the work was done. After a failure none is, until the next step begins on the CPU.
+  bool guarded(const std::function<void()>& work) const {
     try {
-      return work();
+      if (!failed_) work();
     } catch (const GpuError& failure) {
       failed_ = true;
       control_->use(nullptr);
       control_->say(describe_failure(failure));
-      return stand_in;
     }
+    return !failed_;
   }
 
   void move_to(std::shared_ptr<Device> gpu) {
     SolverState state = read_state();
     next_id_ = state.next_id;
-    failed_ = lost_ = false;
+    failed_ = false;
     if (gpu) {
       std::unique_ptr<Solver> next = make_gpu_solver(gpu, seed_);
-      if (guarded(
-              [&] {
-                next->restore(state);
-                return true;
-              },
-              false)) {
+      if (guarded([&] { next->restore(state); })) {
         solver_ = std::move(next);
         gpu_ = std::move(gpu);
         return;
@@ -145,13 +128,11 @@ class SwitchingSolver final : public Solver {
   std::uint64_t seed_;
   std::shared_ptr<Device> gpu_;  ///< That `solver_` runs on.
   std::unique_ptr<Solver> solver_;
-  std::shared_ptr<const ParticleHandle> nothing_ = std::make_shared<NoParticles>();
   StepStats stats_;
   float aspect_ = 1;
   std::uint64_t next_id_ = 1;  ///< At the last move.
   int fitting_count_ = Physics{}.particles;
   mutable bool failed_ = false;
-  bool lost_ = false;  ///< Its particles are not the ones that were asked for.
   bool unsuited_ = false;
   bool refused_ = false;
 };

@@ -184,8 +184,9 @@ void Compute::set(Settings settings) {
 void Compute::bind(std::string_view kernel) {
   Bound& bound = entry(bound_, kernel);
   if (bound.kernel == nullptr) {
-    Bound found{&kernels_.get(kernel), {}, {}};
+    Bound found{&kernels_.get(kernel), {}, {}, {}};
     for (const std::string& name : found.kernel->buffers) found.buffers.push_back(&buffer(name));
+    for (const Kernel::Block& block : found.kernel->blocks) found.blocks.push_back(&buffer(block.name));
     for (const Kernel::Uniform& uniform : found.kernel->uniforms)
       found.values.push_back(&entry(values_, uniform.name));
     bound = std::move(found);
@@ -194,6 +195,10 @@ void Compute::bind(std::string_view kernel) {
   for (int k = 0; k < count_of(bound.buffers); ++k) {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, k, bound.buffers[k]->name);
     usage_.bytes_bound += static_cast<std::int64_t>(bound.buffers[k]->bytes);
+  }
+  for (int k = 0; k < count_of(bound.blocks); ++k) {
+    assert(std::cmp_equal(bound.blocks[k]->bytes, bound.kernel->blocks[k].bytes));
+    glBindBufferBase(GL_UNIFORM_BUFFER, k, bound.blocks[k]->name);
   }
   for (int k = 0; k < count_of(bound.values); ++k) {
     if (const std::optional<Setting::Value>& value = *bound.values[k])

@@ -77,6 +77,12 @@ class Compute {
   /// They hold until they are set again.
   void set(Settings settings);
 
+  /// Likewise, for a UNIFORM_STRUCT that kernels declare as GIVEN.
+  template <typename Struct>
+  void give(std::string_view name, const Struct& value) {
+    upload(name, std::as_bytes(std::span(&value, 1)));
+  }
+
   /// With an invocation for each item, whose number is the setting `items`.
   void run(std::string_view kernel, int items, Settings settings = {});
 
@@ -127,6 +133,7 @@ class Compute {
   struct Bound {
     const Kernel* kernel;
     std::vector<const Buffer*> buffers;
+    std::vector<const Buffer*> blocks;
     std::vector<const std::optional<Setting::Value>*> values;
   };
 

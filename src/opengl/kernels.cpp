@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kKernelFolder = "shaders/compute/";
 constexpr std::string_view kKernelExtension = ".comp";
-constexpr std::string_view kKernelMark = "KERNEL_";
+constexpr std::string_view kKernelPrefix = "KERNEL_";
 constexpr std::string_view kBlockEnding = "_block";
 constexpr GLint kPromisedBuffers = 8;
 
@@ -40,6 +40,12 @@ std::string resource_name(GLuint program, GLenum interface, GLint index) {
   return name.data();
 }
 
+std::string block_name(GLuint program, GLenum interface, GLint index) {
+  const std::string name = resource_name(program, interface, index);
+  assert(name.ends_with(kBlockEnding));
+  return name.substr(0, name.size() - kBlockEnding.size());
+}
+
 Kernel compile(std::string_view name) {
   const std::string source = kernel_source(name);
   const char* characters = source.c_str();
@@ -56,10 +62,14 @@ Kernel compile(std::string_view name) {
         fmt::format("the graphics driver refused the shader {} ({})", name, text.substr(0, text.find('\n'))));
   }
   for (GLint block = 0; block < resource_count(program, GL_SHADER_STORAGE_BLOCK); ++block) {
-    const std::string block_name = resource_name(program, GL_SHADER_STORAGE_BLOCK, block);
-    assert(block < kPromisedBuffers && block_name.ends_with(kBlockEnding));
+    assert(block < kPromisedBuffers);
     glShaderStorageBlockBinding(program, block, block);
-    kernel.buffers.push_back(block_name.substr(0, block_name.size() - kBlockEnding.size()));
+    kernel.buffers.push_back(block_name(program, GL_SHADER_STORAGE_BLOCK, block));
+  }
+  for (GLint block = 0; block < resource_count(program, GL_UNIFORM_BLOCK); ++block) {
+    glUniformBlockBinding(program, block, block);
+    kernel.blocks.push_back({block_name(program, GL_UNIFORM_BLOCK, block), 0});
+    glGetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_DATA_SIZE, &kernel.blocks.back().bytes);
   }
   for (GLint uniform = 0; uniform < resource_count(program, GL_UNIFORM); ++uniform) {
     constexpr std::array<GLenum, 2> kAsked{GL_LOCATION, GL_TYPE};
@@ -77,7 +87,7 @@ std::string kernel_source(std::string_view name) {
   const std::size_t slash = name.find('/');
   assert(slash != std::string_view::npos);
   return with_includes(fmt::format(
-      "{}#define {}{}\n{}", embedded("shaders/compute/prelude.glsl"), kKernelMark, name.substr(slash + 1),
+      "{}#define {}{}\n{}", embedded("shaders/compute/prelude.glsl"), kKernelPrefix, name.substr(slash + 1),
       embedded(fmt::format("{}{}{}", kKernelFolder, name.substr(0, slash), kKernelExtension))));
 }
 
@@ -87,9 +97,9 @@ std::vector<std::string> kernel_names() {
     if (!path.ends_with(kKernelExtension)) continue;
     const std::string_view file =
         path.substr(kKernelFolder.size(), path.size() - kKernelFolder.size() - kKernelExtension.size());
-    for (std::size_t at = text.find(kKernelMark); at != std::string_view::npos;
-         at = text.find(kKernelMark, at)) {
-      at += kKernelMark.size();
+    for (std::size_t at = text.find(kKernelPrefix); at != std::string_view::npos;
+         at = text.find(kKernelPrefix, at)) {
+      at += kKernelPrefix.size();
       names.insert(fmt::format("{}/{}", file, text.substr(at, text.find_first_of(") \n", at) - at)));
     }
   }

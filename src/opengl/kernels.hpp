@@ -23,8 +23,15 @@ struct Kernel {
     GLint type;
   };
 
+  /// A uniform block.
+  struct Block {
+    std::string name;
+    GLint bytes;
+  };
+
   GLuint program = 0;
   std::vector<std::string> buffers;  ///< By binding.
+  std::vector<Block> blocks;         ///< Likewise.
   std::vector<Uniform> uniforms;
 };
 

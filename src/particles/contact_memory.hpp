@@ -10,12 +10,12 @@
 
 namespace sandreel {
 
-#include "shaders/rules/contacts.glsl"
+#include "shaders/rules/forces.glsl"
 
 /// Which motions friction resists.
 enum class Roughness { kNone, kSliding, kSlidingAndRolling };
 
-/// Grains have positive contact ids, and walls negative ones.
+/// Grains have positive contact ids, and the sides of the box negative ones.
 constexpr std::int32_t kNoPartner = 0;
 
 /// One value for each contact of kMaxLanes consecutive grains.

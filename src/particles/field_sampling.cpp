@@ -18,7 +18,7 @@ void add_to_patch(const VectorField& field, glm::vec2 box, const Particles& part
                   PatchVectors& sums) {
   const int first = patch * kPatchSize;
   const auto in_cells = [&](const Column<float>& position, int k, float side, int cells) HWY_ATTR {
-    const FloatVec in_box = clamp(load(&position[first + k]), broadcast(0), broadcast(side));
+    const FloatVec in_box = clamp(load(&position[first + k]), 0, side).all;
     return hn::MulAdd(in_box, broadcast(static_cast<float>(cells) / side), broadcast(0.5F));
   };
   const auto up = static_cast<std::int32_t>(field.stride());

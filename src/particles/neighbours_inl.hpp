@@ -36,7 +36,7 @@ HWY_INLINE int keep_neighbours(const Particles& particles, Cutoff cutoff, int bl
       const FloatVec dx = x - load(xs + batch[k - 1]);
       const FloatVec dy = y - load(ys + batch[k - 1]);
       const FloatVec reach = hn::MulAdd(load(radii + batch[k - 1]), broadcast(cutoff.scale), own_reach);
-      near_bits = 2 * near_bits + (any(hn::MulAdd(dx, dx, dy * dy) < reach * reach) ? 1 : 0);
+      near_bits = 2 * near_bits + (any_lane(hn::MulAdd(dx, dx, dy * dy) < reach * reach) ? 1 : 0);
     }
     for (; near_bits != 0; near_bits &= near_bits - 1) kept[count++] = batch[std::countr_zero(near_bits)];
     others = others.subspan(batch.size());

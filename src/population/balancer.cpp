@@ -1,9 +1,7 @@
 #include "population/balancer.hpp"
 
-#include <glm/common.hpp>
-
-#include <algorithm>
 #include <cassert>
+#include <vector>
 
 namespace sandreel {
 
@@ -25,30 +23,9 @@ void list_room(const Grid& shortages, int y, float threshold, float shift, float
   }
 }
 
-}  // namespace
-
-void Balancer::balance(int wanted, const Target& target, const GrainScale& scale, Density& density,
-                       Population& population, Particles& particles) {
-  assert(wanted >= 0);
-  density.measure(target.cover.size(), scale, population, particles);
-  const auto missing = [&] { return wanted - population.active_count(); };
-  if (missing() == 0) return;
-  density.measure_shortage(target);
-  if (missing() < 0) {
-    density.pick_surplus(-missing(), target, population, particles, candidates_);
-    set_leaving(true, density, population, particles);
-  } else {
-    recall(missing(), target, density, population, particles);
-    if (missing() > 0) spawn(missing(), scale, density, population, particles);
-  }
-  assert(missing() >= 0);  // the grid may have too few cells to spawn all at once
-  density.fold_border();
-}
-
-/// For all the candidates.
-void Balancer::set_leaving(bool leaving, Density& density, Population& population,
-                           const Particles& particles) {
-  for (const Candidate& candidate : candidates_) {
+void set_leaving(const std::vector<Candidate>& candidates, bool leaving, Density& density,
+                 Population& population, const Particles& particles) {
+  for (const Candidate& candidate : candidates) {
     const int tag = particles.tag[candidate.index];
     const Life& life = population.lives()[tag];
     density.add(life.loose > 0 ? population.records()[tag].anchor : particles.position(candidate.index),
@@ -57,39 +34,62 @@ void Balancer::set_leaving(bool leaving, Density& density, Population& populatio
   }
 }
 
-/// No particle is spawned while one that is leaving could be made active again.
-void Balancer::recall(int count, const Target& target, Density& density, Population& population,
-                      const Particles& particles) {
+void recall(int count, const Target& target, Density& density, Population& population,
+            const Particles& particles) {
   if (population.active_count() == particles.size()) return;
   const std::span<const Life> lives = population.lives();
-  parallel_collect(particles.size(), kMinScannedPiece, candidates_,
+  std::vector<Candidate> candidates;
+  parallel_collect(particles.size(), kMinScannedPiece, candidates,
                    [&](int begin, int end, std::vector<Candidate>& found) {
                      for (int k = begin; k < end; ++k) {
                        if (lives[particles.tag[k]].leaving)
                          found.push_back({-density.excess(target, particles.position(k)), k});
                      }
                    });
-  keep_most_urgent(count, candidates_);
-  set_leaving(false, density, population, particles);
+  keep_most_urgent(count, candidates);
+  set_leaving(candidates, false, density, population, particles);
 }
 
-void Balancer::spawn(int count, const GrainScale& scale, Density& density, Population& population,
-                     Particles& particles) {
+void spawn(int count, Density& density, Population& population, Particles& particles) {
   const Size grid = density.shortage().size();
   const float shift = population.random(population.next_id(), kOrderStream);
+  std::vector<Candidate> candidates;
   for (const float threshold : kUrgencyThresholds) {
-    parallel_collect(grid.height, 1 + kMinScannedPiece / grid.width, candidates_,
+    parallel_collect(grid.height, 1 + kMinScannedPiece / grid.width, candidates,
                      [&](int bottom, int top, std::vector<Candidate>& found) {
                        for (int y = bottom; y < top; ++y)
-                         list_room(density.shortage(), y, threshold, shift, scale.cells_each, found);
+                         list_room(density.shortage(), y, threshold, shift, density.scale().cells_each,
+                                   found);
                      });
-    if (count_of(candidates_) >= count) break;
+    if (count_of(candidates) >= count) break;
   }
-  keep_most_urgent(count, candidates_);
-  for (const Candidate& candidate : candidates_) {
+  keep_most_urgent(count, candidates);
+  for (const Candidate& candidate : candidates) {
     population.spawn({candidate.index % grid.width, candidate.index / grid.width}, grid, particles);
     density.add(particles.position(particles.size() - 1), population.lives().back().size);
   }
+}
+
+}  // namespace
+
+void balance(int wanted, const Target& target, Density& density, Population& population,
+             Particles& particles) {
+  assert(wanted >= 0);
+  density.measure(population, particles);
+  const auto missing = [&] { return wanted - population.active_count(); };
+  if (missing() == 0) return;
+  density.measure_shortage(target);
+  if (missing() < 0) {
+    std::vector<Candidate> surplus;
+    density.pick_surplus(-missing(), target, population, particles, surplus);
+    set_leaving(surplus, true, density, population, particles);
+  } else {
+    // No particle is spawned while one that is leaving could be made active again.
+    recall(missing(), target, density, population, particles);
+    if (missing() > 0) spawn(missing(), density, population, particles);
+  }
+  assert(missing() >= 0);  // the grid may have too few cells to spawn all at once
+  density.fold_border();
 }
 
 }  // namespace sandreel

@@ -15,13 +15,15 @@ void keep_most_urgent(int count, std::vector<Candidate>& candidates) {
   candidates.resize(count);
 }
 
-void Density::measure(Size grid, const GrainScale& scale, const Population& population,
-                      const Particles& particles) {
+void Density::set_scale(Size grid, const GrainScale& scale) {
   scale_ = scale;
   if (density_.size() != grid) density_ = shortage_ = Grid(grid);
+}
+
+void Density::measure(const Population& population, const Particles& particles) {
   const std::span<const Life> lives = population.lives();
   amounts_.resize(particles.size());
-  const auto weigh = [=, amounts = amounts_.data()](int k, int tag) {
+  const auto weigh = [lives, scale = scale_, amounts = amounts_.data()](int k, int tag) {
     const Life& life = lives[tag];
     amounts[k] = scale.cells(life.size) * to_float(!life.leaving) * to_float(life.loose == 0);
   };

@@ -26,7 +26,11 @@ class Density {
  public:
   explicit Density(glm::vec2 box) : box_(box) {}
 
-  void measure(Size grid, const GrainScale& scale, const Population& population, const Particles& particles);
+  /// Comes before `measure`.
+  void set_scale(Size grid, const GrainScale& scale);
+  [[nodiscard]] const GrainScale& scale() const { return scale_; }
+
+  void measure(const Population& population, const Particles& particles);
 
   /// From the density as it is now.
   void measure_shortage(const Target& target);

@@ -43,9 +43,8 @@ std::span<const int> Population::begin_step(Particles& particles) {
 
 void Population::spawn(glm::ivec2 cell, Size grid, Particles& particles) {
   assert(cell.x >= 0 && cell.x < grid.width && cell.y >= 0 && cell.y < grid.height);
-  const std::uint64_t id = next_id_;
-  const glm::vec2 within = 0.1F + 0.8F * glm::vec2(random(id, kAcrossStream), random(id, kUpStream));
-  const glm::vec2 position = (glm::vec2(cell) + within) * box_ / glm::vec2(grid.width, grid.height);
+  const glm::vec2 position = birthplace_in_cell(
+      cell, {random(next_id_, kAcrossStream), random(next_id_, kUpStream)}, box_, {grid.width, grid.height});
   add(create(position), kNewbornSwell, position, {}, particles);
 }
 
@@ -113,44 +112,44 @@ void Population::set_leaving(int tag, bool leaving) {
   active_ += leaving ? -1 : 1;
 }
 
-void Population::age(float seconds, const Physics& physics, const GrainScale& scale, const Grid& density,
+Ageing ageing_for(const Physics& physics, float seconds) {
+  const float damping = std::max(physics.damping, 1e-9F);
+  return {.seconds = seconds,
+          .swelling = 1 - std::exp(-3 * seconds / physics.swell_time),
+          .releasing = 1 - std::exp(-seconds / kReleaseSeconds),
+          .fading = seconds / physics.fade_time,
+          .loose_coupling = std::min(kLooseDrag / damping, kLoosestCoupling),
+          .dust_size = physics.dust_size,
+          .dust_drag = physics.dust_drag,
+          .damping = damping};
+}
+
+void Population::age(const Ageing& ageing, const GrainScale& scale, const Grid& density,
                      Particles& particles) {
-  const float swelling = 1 - std::exp(-3 * seconds / physics.swell_time);
-  const float releasing = 1 - std::exp(-seconds / kReleaseSeconds);
-  const float fading = seconds / physics.fade_time;
-  const float loose_coupling = std::min(kLooseDrag / physics.damping, kLoosestCoupling);
-  const auto age_one = [=, &particles, &physics, &density, this](int k, int tag) {
+  const auto age_one = [=, &particles, &density, this](int k, int tag) {
     Life& life = lives_[tag];
-    if (life.leaving) {
-      // One that is buried in sand fades quickly.
-      const float buried = std::min(density.sample(particles.position(k), box_), 1.F);
-      const float weight = dust_weight(life.size);
-      const float lost = fading / std::sqrt(weight) + buried * seconds / kBurialSeconds;
-      const float smallest = dust_swell(physics.dust_size, life.opacity);
-      life.opacity = std::max(life.opacity - lost, 0.F);
-      life.swell = mix(life.swell, std::min(life.swell, smallest), releasing);
-      particles.coupling[k] =
-          mix(particles.coupling[k],
-              std::min(physics.dust_drag / (weight * physics.damping), kLoosestCoupling), releasing);
-    } else {
-      life.opacity = mix(life.opacity, 1, swelling);
-      life.loose = std::max(life.loose - seconds, 0.F);
-      life.swell = life.loose > 0 ? mix(life.swell, kLooseSwell, releasing) : mix(life.swell, 1, swelling);
-      particles.coupling[k] = life.loose > 0 ? loose_coupling : 1;
-    }
+    float& coupling = particles.coupling[k];
+    coupling = life.leaving ? age_leaving(ageing, life.size, density.sample(particles.position(k), box_),
+                                          coupling, life)
+                            : age_active(ageing, life);
     particles.radius[k] = scale.mean_radius * scale.relative(life.size) * life.swell;
     if (particles.friction)
-      records_[tag].angle += particles.friction->spin[k] * seconds / particles.radius[k];
+      records_[tag].angle += particles.friction->spin[k] * ageing.seconds / particles.radius[k];
   };
   parallel_for(particles.size(), kMinPiece,
                [&](int begin, int end) { each_tagged(particles, begin, end, age_one, lives_.data()); });
 }
 
-void Population::kick(Particles& particles, const KickRule& kick_at) {
+void Population::kick(const Blow& blow, const Grid& distance, Particles& particles) {
+  const glm::ivec2 cells(distance.width(), distance.height());
   const std::uint64_t stream = kStreams * (seed_ + ++kicks_) + kOrderStream;
   for (int k = 0; k < particles.size(); ++k) {
     Life& life = lives_[particles.tag[k]];
-    const Kick kick = kick_at(particles.position(k), hash_unit(records_[particles.tag[k]].id, stream));
+    const glm::ivec2 cell = glm::min(glm::ivec2(particles.position(k) / box_ * glm::vec2(cells)), cells - 1);
+    const float* here = distance.row(cell.y) + cell.x;
+    const Kick kick =
+        kick_of(blow, particles.position(k), hash_unit(records_[particles.tag[k]].id, stream), *here,
+                {here[1] - here[-1], here[distance.stride()] - here[-distance.stride()]});
     if (kick.seconds == 0 || life.leaving) continue;
     if (life.loose == 0) records_[particles.tag[k]].anchor = particles.position(k);
     life.loose = kick.seconds;

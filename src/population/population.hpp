@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <functional>
 #include <numbers>
 #include <span>
 #include <vector>
@@ -13,11 +12,26 @@
 #include "field/grid.hpp"
 #include "params/params.hpp"
 #include "particles/particles.hpp"
-#include "population/rules.hpp"
 #include "snapshot/snapshot.hpp"
+#include "support/glsl.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
+
+/// What each update needs to know of a particle, beyond what the kernels do. It is either active, which means
+/// that it counts towards the picture, or leaving.
+struct Life {
+  float size = 0;   ///< As in its Identity.
+  float swell = 1;  ///< Its radius over its full radius.
+  float opacity = 1;
+  float loose = 0;  ///< Seconds for which it still flies free of the wind, after a kick.
+  bool leaving = false;
+};
+
+#include "shaders/rules/population.glsl"
+#include "shaders/rules/tools.glsl"
+
+Ageing ageing_for(const Physics& physics, float seconds);
 
 /// How large the grains are, and how much of the grid one of them fills.
 struct GrainScale {
@@ -34,14 +48,12 @@ struct GrainScale {
 
   /// `size` is a grain's place in the distribution of sizes, from -1 to 1.
   [[nodiscard]] float relative(float size) const { return 1 + spread * size; }
+  [[nodiscard]] float largest_radius() const { return mean_radius * relative(1); }
   [[nodiscard]] float swell_of(float radius, float size) const {
     return std::min(radius / (mean_radius * relative(size)), 1.F);
   }
   [[nodiscard]] float cells(float size) const { return cells_each * relative(size) * relative(size); }
 };
-
-/// The kick that is due at a position, given a random number from 0 to 1.
-using KickRule = std::function<Kick(glm::vec2, float)>;
 
 /// One that was taken back and has not yet recovered counts too, and will be taken back again.
 inline bool is_fading(const Particle& particle) { return particle.opacity < 0.99F; }
@@ -64,16 +76,6 @@ struct Identity {
     start_angle = angle =
         std::abs(angle) > 1000 ? std::remainder(angle, 2 * std::numbers::pi_v<float>) : angle;
   }
-};
-
-/// What each update needs to know of a particle, beyond what the kernels do. It is either active, which means
-/// that it counts towards the picture, or leaving.
-struct Life {
-  float size = 0;   ///< As in its Identity.
-  float swell = 1;  ///< Its radius over its full radius.
-  float opacity = 1;
-  float loose = 0;  ///< Seconds for which it still flies free of the wind, after a kick.
-  bool leaving = false;
 };
 
 /// What is seldom read is kept apart from the lives, so that those stay in the cache.
@@ -112,11 +114,10 @@ class Population {
 
   /// Swells new particles, and shrinks and fades those that are leaving. Those fade faster where `density` is
   /// high.
-  void age(float seconds, const Physics& physics, const GrainScale& scale, const Grid& density,
-           Particles& particles);
+  void age(const Ageing& ageing, const GrainScale& scale, const Grid& density, Particles& particles);
 
-  /// Gives each active particle its kick.
-  void kick(Particles& particles, const KickRule& kick_at);
+  /// Gives each active particle its kick. `distance` is the target's.
+  void kick(const Blow& blow, const Grid& distance, Particles& particles);
   [[nodiscard]] bool ever_kicked() const { return kicks_ > 0; }
 
   /// By tag.

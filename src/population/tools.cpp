@@ -37,32 +37,21 @@ void apply(std::span<const Stamp> stamps, glm::vec2 box, Target& target) {
     each_cell(window.size, [&](int x, int y) {
       const glm::ivec2 cell = window.first + glm::ivec2(x, y);
       const float outside = glm::distance((glm::vec2(cell) + 0.5F) * side, stamp.centre) - stamp.radius;
-      const float inside = std::clamp(0.5F - outside / side.y, 0.F, 1.F);
       float& cover = target.cover.row(cell.y)[cell.x];
       float& distance = target.distance.row(cell.y)[cell.x];
-      cover = stamp.fills ? std::max(cover, inside) : std::min(cover, 1 - inside);
-      distance = stamp.fills ? std::min(distance, outside) : std::max(distance, -outside);
+      const glm::vec2 after = stamped({cover, distance}, outside, side.y, stamp.fills);
+      cover = after.x;
+      distance = after.y;
     });
   }
   if (!stamps.empty()) target.distance.mirror_border();
 }
 
-KickRule kick_rule(const Blow& blow, float rarity, glm::vec2 box, const Target& target) {
-  if (blow.cause != kBeatCause)
-    return [&blow](glm::vec2 position, float chance) { return kick_of(blow, position, chance, 0, {}); };
-  return [=, &blow, &distance = target.distance](glm::vec2 position, float chance) {
-    const glm::ivec2 cells(distance.width(), distance.height());
-    const glm::ivec2 cell = glm::min(glm::ivec2(position / box * glm::vec2(cells)), cells - 1);
-    const float* here = distance.row(cell.y) + cell.x;
-    return kick_of(blow, position, chance * rarity, *here,
-                   {here[1] - here[-1], here[distance.stride()] - here[-distance.stride()]});
-  };
-}
-
-void Tools::begin_step(std::span<const ToolEvent> events, float beat_speed, bool finger) {
-  finger_ = finger;
+void Tools::begin_step(std::span<const ToolEvent> events, float beat, const Physics& physics) {
+  finger_ = physics.leaves_marks() && physics.mark_time > 0;
   events_.assign(events.begin(), events.end());
-  beat_speed_ = beat_speed;
+  // A poured picture loses what is kicked, so there a beat kicks fewer.
+  beat_ = {{}, {}, kBeatCause, 0, physics.beat * beat, physics.pours() ? 0.25F : 1};
 }
 
 bool Tools::active() const { return held_.tool != Tool::kNone || !furrow_.empty() || attractor_.radius > 0; }
@@ -86,23 +75,19 @@ void Tools::move_tool(float seconds, float fraction, ToolActions& actions) {
       furrow_.push_back({glm::mix(from, position_, to_float(step) / to_float(steps)), radius});
   }
   if (moved == 0) return;
-  actions.blows.push_back({kPloughCause, position_, direction_of(position_ - from), radius,
+  actions.blows.push_back({position_, direction_of(position_ - from), kPloughCause, radius,
                            std::min(moved / seconds, kFastestSpray), 0.25F * std::min(moved / radius, 1.F)});
 }
 
 ToolActions Tools::update(float seconds, float fraction) {
   assert(seconds > 0 && fraction > 0 && fraction <= 1);
   ToolActions actions;
-  if (beat_speed_ > 0) actions.blows.push_back({kBeatCause, {}, {}, 0, std::exchange(beat_speed_, 0), 0});
+  if (beat_.speed > 0) actions.blows.push_back(std::exchange(beat_, {}));
   for (const ToolEvent& event : std::exchange(events_, {})) {
     if (event.tool == Tool::kBlast) {
       furrow_.push_back({event.position, kCraterRadius * event.size});
-      actions.blows.push_back({kBlastCause,
-                               event.position,
-                               {},
-                               kBlastRadius * event.size,
-                               kBlastSpeed * std::sqrt(event.size),
-                               0});
+      const float speed = kBlastSpeed * std::sqrt(event.size);
+      actions.blows.push_back({event.position, {}, kBlastCause, kBlastRadius * event.size, speed, 0});
       continue;
     }
     if (event.tool != held_.tool) {

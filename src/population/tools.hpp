@@ -22,16 +22,16 @@ struct Stamp {
 struct ToolActions {
   std::vector<Blow> blows;
   std::vector<Stamp> stamps;
-  std::vector<Stamp> finger;  ///< Where it has drawn in the marks.
+  std::vector<Stamp> finger;  ///< Where it has drawn grooves.
 };
 
 /// The mouse's tools and the beat. They kick particles, and edit the target that the wind follows. Both
 /// effects wear off, and the picture heals.
 class Tools {
  public:
-  /// The next update applies the events in order, and a beat kicks the outline at `beat_speed`.
-  /// As a `finger`, the plough draws marks, and does nothing else.
-  void begin_step(std::span<const ToolEvent> events, float beat_speed, bool finger);
+  /// The next update applies the events in order, and a `beat` of a strength from 0 to 1. Where the sand
+  /// keeps grooves, the plough is a finger that draws them, and does nothing else.
+  void begin_step(std::span<const ToolEvent> events, float beat, const Physics& physics);
 
   /// True while a tool still affects the particles.
   [[nodiscard]] bool active() const;
@@ -52,7 +52,7 @@ class Tools {
   std::vector<ToolEvent> events_;
   ToolEvent held_;        ///< The latest event that was not a blast.
   glm::vec2 position_{};  ///< Of the tool that is held, on its way to `held_`.
-  float beat_speed_ = 0;
+  Blow beat_{};           ///< Its speed is 0 if none is due.
   bool finger_ = false;
   std::vector<Disc> furrow_;
   Disc attractor_;
@@ -61,14 +61,5 @@ class Tools {
 /// The cells that a stamp changes.
 CellWindow cells_under(const Stamp& stamp, glm::vec2 box, Size grid);
 void apply(std::span<const Stamp> stamps, glm::vec2 box, Target& target);
-
-/// The number by which a particle's chance is multiplied. A poured picture loses what is kicked, so there a
-/// beat kicks fewer.
-inline float rarity_of(const Blow& blow, const Physics& physics) {
-  return blow.cause == kBeatCause && physics.pours() ? 4 : 1;
-}
-
-/// It refers to its arguments.
-KickRule kick_rule(const Blow& blow, float rarity, glm::vec2 box, const Target& target);
 
 }  // namespace sandreel

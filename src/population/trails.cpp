@@ -7,11 +7,9 @@
 
 namespace sandreel {
 
-void Trails::follow(float seconds, float length, const Particles& particles) {
+void Trails::follow(float catching_up, const Particles& particles) {
   const int known = count_of(trails_);
-  trails_.resize(length > 0 && particles.size() > 0 ? std::ranges::max(particles.tag.values()) + 1 : 0);
-  if (trails_.empty()) return;
-  const float catching_up = trail_catch_up(seconds, length);
+  trails_.resize(particles.size() > 0 ? std::ranges::max(particles.tag.values()) + 1 : 0);
   for (int k = 0; k < particles.size(); ++k) {
     glm::vec2 leader = particles.position(k);
     for (glm::vec2& point : trails_[particles.tag[k]]) {

@@ -16,9 +16,8 @@ inline float trail_catch_up(float seconds, float length) {
 /// The trail behind each particle, if the look has trails.
 class Trails {
  public:
-  /// Lets each trail follow its particle for `seconds`. A trail is `length` seconds long; with 0 there are
-  /// none.
-  void follow(float seconds, float length, const Particles& particles);
+  /// Takes what `trail_catch_up` returns.
+  void follow(float catching_up, const Particles& particles);
 
   /// Takes what `Population::begin_step` returns.
   void retag(std::span<const int> old_tags);

@@ -5,9 +5,7 @@
 
 #include "dem/dem.hpp"
 #include "population/density.hpp"
-#include "pour/air.hpp"
-#include "pour/drain.hpp"
-#include "pour/setting.hpp"
+#include "pour/pour.hpp"
 #include "pour/surface.hpp"
 
 namespace sandreel {
@@ -16,17 +14,20 @@ namespace sandreel {
 /// sight. They sleep when they have come to rest.
 class Heap {
  public:
+  explicit Heap(const Pouring& pour) : pour_(pour) {}
+
   /// Notes where each grain starts. Grains that the new rules have no place for are spilled into the air.
-  void begin_step(const PourSetting& setting, float seconds, Air& air);
+  void begin_step(HeapChange change, Air& air);
 
   /// Lays grains where they are, or spills those that it has no place for.
   void restore(const Air& grains, Air& air);
 
-  /// Takes the falling grains that have reached it, spills those that drain, and moves on by `seconds`. It
-  /// drains when it is higher than `limit` above the frame's bottom.
-  void update(float limit, float seconds, const std::function<bool()>& interrupted, Air& air);
+  // As in PourBackend.
+  void drain(float limit, Air& air);
+  void move(const HeapSteps& steps, const Interrupted& interrupted);
+  void land(float highest, Air& air);
 
-  void kick(const KickRule& kick_at, std::uint64_t stream);
+  void kick(const Blow& blow);
 
   [[nodiscard]] int size() const { return dem_.grains().size(); }
   [[nodiscard]] AirGrain grain(int index) const;
@@ -38,21 +39,22 @@ class Heap {
   };
 
   void wake();
-  void sleep_if_at_rest(float seconds);
+  void sleep_if_at_rest();
   /// `which` takes a grain's position from the origin, and its radius.
   void spill(const std::function<bool(glm::vec2, float)>& which, Air& air);
-  void move_floor(glm::vec2 by, Air& air);
-  [[nodiscard]] bool has_place(glm::vec2 at, float radius) const;
-  void land(float highest, Air& air);
-  void step(float seconds, const std::function<bool()>& interrupted);
+  void lay(const AirGrain& grain, glm::vec2 at, glm::vec2 velocity);
   void survey();
 
-  HeapBed bed_;  ///< The DEM's positions are from its origin.
+  const Pouring& pour_;
+  glm::vec2 origin_{};  ///< Of the DEM's positions: the left end of the floor.
+  float width_ = 0;
   Dem dem_;
   std::vector<Lying> lying_;  ///< By tag.
   std::vector<Lying> spare_lying_;
   Surface surface_;
-  Drain drain_;
+  std::vector<Hatch> hatches_;
+  std::uint64_t openings_ = 0;
+  std::uint64_t kicks_ = 0;
   std::vector<Candidate> landing_;
   bool awake_ = false;
   float since_check_ = 0;

@@ -2,57 +2,107 @@
 
 #include <span>
 
-#include "pour/heap.hpp"
-#include "pour/spouts.hpp"
-#include "pour/wall.hpp"
-#include "snapshot/snapshot.hpp"
+#include "dem/forces.hpp"
+#include "field/demand.hpp"
+#include "params/params.hpp"
+#include "pour/rules.hpp"
+#include "snapshot/stage.hpp"
 
 namespace sandreel {
 
-/// Sand that comes from above the frame and leaves below it: the spouts, the air, the heap, and their trade
-/// with the sand that is held. docs/physics.md gives the rules.
+/// The physics of the sand that is held. Its friction is left to the heap.
+Physics held_physics(Physics physics);
+
+/// What a change of the parameters or the frame does to the heap.
+enum class HeapChange { kNone, kWakes, kSpills };
+
+/// How the heap moves during an update.
+struct HeapSteps {
+  Forces forces;  ///< Its box stands on the floor.
+  int count;
+  float dt;
+  float free_coupling;  ///< The panes rub on packed sand, and not on grains that bounce above it.
+};
+
+/// The loops over the sand of a pour, on the CPU or the GPU. Pour calls them in this order.
+class PourBackend {
+ public:
+  virtual ~PourBackend() = default;
+
+  [[nodiscard]] virtual bool heap_empty() const = 0;
+
+  /// Removes the grains that have left the frame, and spills those that the heap no longer has a place for.
+  virtual void begin_step(const Pouring& pour, HeapChange change) = 0;
+
+  /// After the pouring has ended: true once no loose sand is left.
+  [[nodiscard]] virtual bool emptied() const = 0;
+
+  virtual void begin_update(const Pouring& pour) = 0;
+
+  /// Lets go of the held grains that were kicked, that the shape has left behind, or that crumble off it.
+  virtual void shed() = 0;
+
+  /// Compares the held sand with the target. Returns the target's white fraction.
+  virtual float measure_shortage() = 0;
+  virtual void release_surplus() = 0;
+  virtual void catch_falling() = 0;
+
+  /// Pours what each spout has been ordered for coming frames, and a refill for what is short now.
+  virtual void pour(std::span<const float> ordered_ahead) = 0;
+  virtual void fly() = 0;
+
+  /// Opens the hatches where the heap is higher than `limit` above the floor.
+  virtual void drain(float limit) = 0;
+
+  /// It sleeps when it has come to rest.
+  virtual void move_heap(const HeapSteps& steps, const Interrupted& interrupted) = 0;
+
+  /// Where the heap is higher than `highest`, sand falls on behind it.
+  virtual void land(float highest) = 0;
+  virtual void end_update() {}
+};
+
+/// Sand that comes from above the frame and leaves below it: the order of its work, and what follows from the
+/// parameters and the frame alone. docs/physics.md describes the rules.
 class Pour {
  public:
-  /// It takes over the `held` grains that are there already.
-  Pour(glm::vec2 box, int held) : box_(box), wall_(box), spouts_(box.x) { counts_.came_in = held; }
+  Pour(PourBackend& backend, glm::vec2 box);
 
-  /// Takes over the loose grains of another solver.
-  void restore(std::span<const Particle> particles, const Population& population);
-
-  void begin_step(const Physics& physics, const GrainScale& scale, const Stage& stage, float effort,
+  /// If the physics no longer pour, the floor opens, and the loose sand falls out.
+  void begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, float effort,
                   float seconds);
 
-  /// Pours, and trades grains with the held sand, for the `seconds` from when so much of the step has
-  /// `elapsed`. A white picture holds `grains`.
-  void exchange(float grains, std::span<const Demand> demands, float elapsed, float seconds,
-                const HeldSand& held);
+  /// A white picture holds `grains`.
+  void begin_update(float grains, float seconds);
+
+  /// Trades grains between the picture and the air, and pours. So much of the step has `elapsed` before.
+  void exchange(std::span<const Demand> demands, float elapsed);
 
   /// Moves the air and the heap.
-  void advance(float seconds, const std::function<bool()>& interrupted);
-
-  void kick_heap(const KickRule& kick_at) { heap_.kick(kick_at, ++kicks_); }
-  const Grid& cover_for_wind(const Target& target, const Density& density) {
-    return wall_.cover_for_wind(target, density);
-  }
-
-  /// Copies the grains that are not held.
-  void read(Colouring colouring, std::span<Particle> particles) const;
-  [[nodiscard]] PourCounts counts() const;
-  [[nodiscard]] bool at_rest() const;
+  void advance(const Interrupted& interrupted);
 
  private:
-  glm::vec2 box_;
-  PourSetting setting_;
-  double clock_ = 0;
-  float dune_limit_ = 0;
-  std::uint64_t kicks_ = 0;
-  PourCounts counts_;
+  /// Any change wakes the heap.
+  struct Conditions {
+    Physics physics;  ///< With the stiffness that the held grains can have.
+    Stage frame;
+    float mean_radius = 0;
+    float largest_radius = 0;
 
-  Wall wall_;
-  Spouts spouts_;
-  Air air_;
-  Air to_heap_;  ///< From another solver.
-  Heap heap_;
+    bool operator==(const Conditions&) const = default;
+  };
+
+  HeapChange fit_heap(const Conditions& next, float seconds);
+  [[nodiscard]] HeapSteps heap_steps() const;
+  [[nodiscard]] float share() const;
+  [[nodiscard]] float dune_limit(float white, std::span<const Demand> demands) const;
+
+  PourBackend& backend_;
+  Conditions now_;
+  Pouring pour_{};
+  float heap_stiffness_ = 0;
+  float dune_limit_ = 0;
+  double clock_ = 0;
 };
 
 }  // namespace sandreel

@@ -1,9 +1,24 @@
 #pragma once
-// What the pour has in common on the CPU and on the GPU.
 
+#include <vector>
+
+#include "population/population.hpp"
 #include "support/glsl.hpp"
 
 namespace sandreel {
+
+/// A grain in free flight. It touches nothing, so it takes large steps.
+struct AirGrain : Identity {
+  vec2 position{};
+  vec2 velocity{};
+  float radius = 0;
+  float drag = 1;  ///< Over the mean.
+  int state = kAheadState;
+  float spin = 0;  ///< Radians a second.
+};
+
+/// A grain that another layer has taken stays here, with that layer's state, until the update ends.
+using Air = std::vector<AirGrain>;
 
 #include "shaders/rules/pour.glsl"
 

@@ -3,56 +3,36 @@
 #include <span>
 #include <vector>
 
-#include "field/demand.hpp"
-#include "pour/air.hpp"
+#include "field/grid.hpp"
+#include "pour/rules.hpp"
 
 namespace sandreel {
-
-/// What the spouts need to know of an update.
-struct PourOrder {
-  const Physics& physics;
-  float top;      ///< The height at which sand enters.
-  float grains;   ///< That fill the whole picture.
-  float elapsed;  ///< Seconds from the start of the step to that of the update.
-  float seconds;
-  double clock;
-};
-
-/// The grains of a spout's stream that enter in an update, if it is packed.
-float packed_flow(const PourOrder& order, int spouts);
-
-/// For each spout, the grains that have to leave now to be in their place when they are due.
-std::vector<float> ordered_ahead(std::span<const Demand> demands, const PourOrder& order, int spouts);
-
-/// The height of birthplace that tints the sand which is poured at this time.
-float poured_stratum(double clock);
 
 /// A row of spouts above the frame. They decide how much sand is poured, where and when.
 class Spouts {
  public:
-  explicit Spouts(float aspect);
+  explicit Spouts(const Pouring& pour) : pour_(pour) {}
 
-  void order_ahead(std::span<const Demand> demands, const PourOrder& order);
+  void order_ahead(std::span<const float> ordered);
 
   /// Orders part of a `shortfall` of grains, less what is on its way, over the places that are short.
-  void order_refill(float shortfall, const Grid& shortage, const Air& air, const PourOrder& order);
+  void order_refill(float shortfall, const Grid& shortage, const Air& air);
 
-  /// Pours what was ordered.
-  void pour(const PourOrder& order, const GrainScale& scale, Population& population, Air& air);
+  /// Pours what was ordered, and returns how many grains that was.
+  int pour(Population& population, Air& air);
 
  private:
   struct Spout {
     float ahead = 0;  ///< Grains that are ordered.
     float refill = 0;
-    float recent = 0;   ///< Those, smoothed over time.
-    float flowing = 0;  ///< 1 while it pours, and then falling.
-    float claim = 0;    ///< Of the spouts near each other, the one with the highest pours for all.
+    float recent = 0;  ///< These three are as in `spout_claim`.
+    float flowing = 0;
+    float claim = 0;
   };
 
-  void gather(float capacity);
-  [[nodiscard]] int column_of(float x) const;
+  void gather();
 
-  float aspect_;
+  const Pouring& pour_;
   std::vector<Spout> spouts_;
   std::vector<float> owed_;
 };

@@ -24,9 +24,9 @@ void Surface::list(const Particles& grains, int index) {
   first = index;
 }
 
-void Surface::survey(const Particles& grains, glm::vec2 box, float cell) {
+void Surface::survey(const Particles& grains, float width, float cell) {
   cell_ = cell;
-  heights_.assign(std::max(static_cast<int>(box.x / cell), 1), 0);
+  heights_.assign(std::max(static_cast<int>(width / cell), 1), 0);
   tops_ = heights_;
   first_.clear();
   next_.clear();

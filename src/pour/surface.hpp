@@ -13,7 +13,7 @@ namespace sandreel {
 class Surface {
  public:
   /// No grain's diameter may be over `cell`.
-  void survey(const Particles& grains, glm::vec2 box, float cell);
+  void survey(const Particles& grains, float width, float cell);
 
   /// Counts in the last of `grains`, which has just landed.
   void add_last(const Particles& grains);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "dem/forces.hpp"
 #include "field/demand.hpp"
 #include "field/target.hpp"
 #include "params/params.hpp"
@@ -33,20 +33,10 @@ struct SolverStep {
   std::span<const Demand> demands{};  ///< Of the coming frames, if sand is poured.
 
   /// Asked after each substep. If it says so, the rest of the step is left undone.
-  std::function<bool()> interrupted = [] { return false; };
-
-  /// The fade from `from` to `to`, so many seconds into the step.
-  [[nodiscard]] float blend_at(float time) const {
-    return mix(blend_start, blend_end, std::min(time / seconds, 1.F));
-  }
-
-  /// Of the step from its start on, the part that an update takes which ends when so much has `elapsed`.
-  [[nodiscard]] float fraction_of_rest(float elapsed, float update) const {
-    return update / std::max(seconds - elapsed + update, update);
-  }
+  Interrupted interrupted = [] { return false; };
 };
 
-/// What one solver hands to another. The springs of friction, trails and marks start again.
+/// What one solver hands to another. The springs of friction, trails and grooves start again.
 struct SolverState {
   Sizing sizing;
   std::uint64_t next_id = 1;
@@ -66,7 +56,7 @@ constexpr float kRestingRadii = 0.003F;
 
 /// The fields that the particles last felt.
 struct Fields {
-  Grid distance;      ///< As in Target, with what the tools have done to it.
+  Target target;      ///< With what the tools have done to it.
   VectorField drive;  ///< For sand an acceleration, and for boids a velocity.
 };
 
@@ -77,10 +67,10 @@ class Solver {
  public:
   virtual ~Solver() = default;
 
-  /// Removes every particle, and makes the box `aspect` wide and 1 high. No id is ever used again.
-  virtual void reset(float aspect) = 0;
+  /// Removes every particle, and makes the box `aspect` wide and 1 high.
+  void reset(float aspect) { restore({Sizing(aspect), 1, {}}); }
 
-  /// In place of `reset`: carries on where another solver stopped.
+  /// In place of `reset`: carries on where another solver stopped. No id is ever used again.
   virtual void restore(const SolverState& state) = 0;
   [[nodiscard]] virtual SolverState read_state() const = 0;
 
@@ -96,8 +86,6 @@ class Solver {
   [[nodiscard]] virtual bool at_rest() const = 0;
 
   [[nodiscard]] virtual Fields read_fields() const = 0;
-  /// Only for boids.
-  [[nodiscard]] virtual Overlay read_overlay() const = 0;
 };
 
 std::unique_ptr<Solver> make_cpu_solver(std::uint64_t seed);

@@ -17,7 +17,10 @@
 #define CONST static constexpr
 #define SHARED [[gnu::always_inline]] inline
 #define REF(Type) const Type&
-#define PURE const  // only in a struct
+#define INOUT(Type) Type&
+#define INITIALLY(value) = value
+#define UNIFORM_STRUCT struct alignas(16)  // as std140 lays it out, if its vec2 members come first
+#define PURE const                         // only in a struct
 
 namespace sandreel {
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "boids/boids.hpp"
 #include "dem/dem.hpp"
 #include "dem/kernels.hpp"
 #include "dem/stir.hpp"
@@ -48,7 +49,8 @@ struct Stirred {
   }
 
   void step() {
-    for (int k = 0; k < count_of(lists); ++k) step_patch(grains, k, lists[k], forces, Stir::kStep, spare);
+    for (int k = 0; k < count_of(lists); ++k)
+      step_patch(grains, k, lists[k], forces, Stir::kStep, nullptr, spare);
   }
 
   Forces forces;
@@ -150,13 +152,14 @@ void flocking(benchmark::State& state) {
   const Params params = load_preset("boids");
   const FlockRules rules =
       flock_rules(params, {kAspect, 1}, std::sqrt(kAspect / to_float(params.particles)), 1);
-  Boids start;
+  Particles start;
   for (int k = 0; k < params.particles; ++k)
-    start.edit().add({kAspect * hash_unit(k, 0), hash_unit(k, 1)}, {}, 0, k);
+    start.add({kAspect * hash_unit(k, 0), hash_unit(k, 1)}, {}, 0, k);
   // With no wind to keep it even it would gather in clumps, so it starts afresh each second.
   measure(state, std::size_t{60} * params.particles, [&] {
-    Boids boids = start;
-    for (int step = 0; step < 60; ++step) boids.step(rules, {}, 1.F / 60);
+    Particles flock = start;
+    Boids boids;
+    for (int step = 0; step < 60; ++step) boids.step(flock, rules, {}, 1.F / 60);
   });
 }
 BENCHMARK(flocking);

@@ -27,9 +27,9 @@ class EitherDem {
   const Particles& grains() { return gpu_ ? gpu_->grains() : cpu_.grains(); }
   Particles& edit() { return gpu_ ? gpu_->edit() : cpu_.edit(); }
 
-  void step(const Forces& forces, float dt, int steps = 1) {
-    if (gpu_) return gpu_->step(forces, dt, steps);
-    for (int step = 0; step < steps; ++step) cpu_.step(forces, dt);
+  void step(const Forces& forces, float dt, int steps = 1, const VectorField* drive = nullptr) {
+    if (gpu_) return gpu_->step(forces, dt, steps, drive);
+    for (int step = 0; step < steps; ++step) cpu_.step(forces, dt, drive);
   }
 
  private:

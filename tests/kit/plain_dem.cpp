@@ -63,12 +63,12 @@ PlainDem::Motion PlainDem::step(const Particles& grains, int grain, const Forces
   const double relief = std::min(1.0, double{kMaxContacts} / std::max(sum.contacts, 1));
   sum.force *= relief;
 
-  for (int wall = 0; wall < 4; ++wall) {
-    Body nearest{self.at, dvec2(0), 0, 0, -1 - wall};
+  for (int side = 0; side < 4; ++side) {
+    Body nearest{self.at, dvec2(0), 0, 0, -1 - side};
     dvec2 normal(0);
-    nearest.at[wall / 2] = wall % 2 == 0 ? 0 : forces.box[wall / 2];
-    normal[wall / 2] = wall % 2 == 0 ? 1 : -1;
-    add(forces.wall, self, nearest, normal, dt, sum);
+    nearest.at[side / 2] = side % 2 == 0 ? 0 : forces.box[side / 2];
+    normal[side / 2] = side % 2 == 0 ? 1 : -1;
+    add(forces.side, self, nearest, normal, dt, sum);
   }
   sum.force.y -= relief * forces.gravity;
   if (grains.coupling[grain] == 1) sum.force += drive;

@@ -16,7 +16,7 @@ class PlainDem {
   struct Motion {
     glm::dvec2 velocity;
     double spin;
-    int contacts;  ///< Walls included.
+    int contacts;  ///< Sides included.
   };
 
   /// How a grain moves after a step in which `drive` acts on it. It is to be asked once for each grain
@@ -32,7 +32,7 @@ class PlainDem {
   struct Body {
     glm::dvec2 at;
     glm::dvec2 velocity;
-    double radius;  ///< 0 for the nearest point of a wall.
+    double radius;  ///< 0 for the nearest point of a side.
     double spin;
     int tag;
   };

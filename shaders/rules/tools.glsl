@@ -1,15 +1,15 @@
-// How the tools and the beat kick particles, on either solver. In heights and seconds.
+// How the tools and the beat kick particles and edit the target, on either solver. In heights and seconds.
 CONST int kPloughCause = 0;
 CONST int kBlastCause = 1;
 CONST int kBeatCause = 2;
 
-struct Blow {
-  int cause;
+UNIFORM_STRUCT Blow {
   vec2 centre;
   vec2 heading;  // of the plough
+  int cause;
   float radius;
   float speed;
-  float probability;  // likewise
+  float probability;  // that the plough or a beat takes a particle
 };
 
 // An impulse, and the seconds for which it leaves a particle loose. With 0 seconds, it is no kick.
@@ -25,6 +25,7 @@ SHARED vec2 direction_of(vec2 offset) { return offset / max(length(offset), 1e-6
 // `chance` is a random number from 0 to 1. Only a beat needs the signed distance there, and its rise.
 SHARED Kick kick_of(REF(Blow) blow, vec2 position, float chance, float outside, vec2 outward) {
   Kick kick = {vec2(0.0F), 0.0F};
+  if (blow.cause == kBeatCause) chance /= blow.probability;
   vec2 offset = position - blow.centre;
   float strength = fract(64.0F * chance);
   if (blow.cause == kPloughCause) {
@@ -43,4 +44,10 @@ SHARED Kick kick_of(REF(Blow) blow, vec2 position, float chance, float outside, 
     kick.seconds = 0.08F + 0.12F * strength;
   }
   return kick;
+}
+
+// A cell's cover and signed distance, after a disc that it is so far `outside` has been added or taken out.
+SHARED vec2 stamped(vec2 before, float outside, float cell_height, bool fills) {
+  float inside = clamp(0.5F - outside / cell_height, 0.0F, 1.0F);
+  return fills ? vec2(max(before.x, inside), min(before.y, outside)) : vec2(min(before.x, 1.0F - inside), max(before.y, -outside));
 }

@@ -1,6 +1,8 @@
-// As field/marks.cpp. The sand's motion is summed in `pyramid_source`, on a grid half as fine.
+// The grooves in a bed of sand. The sand's motion is summed in `pyramid_source`, on a grid half as fine.
 #include "compute/pool.glsl"
-#include "rules/fields.glsl"
+
+float noise_at(vec2 cell) { return 2.0 * hash_unit(uint(cell.x), uint(cell.y)) - 1.0; }
+#include "rules/grooves.glsl"
 
 ivec2 half_grid() { return (grid + 1) / 2; }
 
@@ -8,11 +10,11 @@ ivec2 half_grid() { return (grid + 1) / 2; }
 READ(vec2, drive);
 WRITE(vec4, pyramid_source);
 
-uniform float gain;
+uniform float damping;
 
 void main() {
   EACH(k);
-  pyramid_source[k].xy += gain * drive[index_of(2 * cell_of(k, half_grid()) + 1, grid + 2)];
+  pyramid_source[k].xy += seconds / damping * drive[index_of(2 * cell_of(k, half_grid()) + 1, grid + 2)];
 }
 #endif
 
@@ -22,16 +24,8 @@ WRITE(float, combed);
 
 void main() {
   EACH(k);
-  float depth = abs(combed[k]) > 1e-3 ? combed[k] * exp(-seconds / kStreakSeconds) : 0.0;
-  vec2 moved = pyramid_sum[k].xy;
-  float further = length(moved) - kLeastSpeed * seconds;
-  float sum = 0.0;
-  for (int tooth = -kCombTeeth; tooth <= kCombTeeth && further > 0.0; ++tooth) {
-    vec2 at = vec2(cell_of(k, half_grid())) + normalize(moved) * kToothSpacing * float(tooth) + 0.5;
-    uvec2 cell = uvec2(clamp(at, vec2(0.0), vec2(half_grid() - 1)));
-    sum += 2.0 * hash_unit(cell.x, cell.y) - 1.0;
-  }
-  combed[k] = mix(depth, sum / sqrt(2.0 * float(kCombTeeth) / 3.0), clamp(further / kCombingDistance, 0.0, 1.0));
+  float height = faded(combed[k], exp(-seconds / kStreakSeconds));
+  combed[k] = after_comb(height, vec2(cell_of(k, half_grid())), vec2(half_grid() - 1), pyramid_sum[k].xy, seconds);
 }
 #endif
 
@@ -42,7 +36,7 @@ uniform float kept;
 
 void main() {
   EACH(k);
-  finger[k] = abs(finger[k]) > 1e-3 ? finger[k] * kept : 0.0;
+  finger[k] = faded(finger[k], kept);
 }
 #endif
 
@@ -71,6 +65,6 @@ void main() {
   EACH(k);
   float streak = 0.0;
   for (int tap = 0; tap < 4; ++tap) streak += parent_weight(tap) * combed[index_of(parent_cell(cell_of(k, grid), tap), half_grid())];
-  target[k].x *= max(1.0 + finger[k], 0.0) * max(1.0 + streaks * streak, 0.0);
+  target[k].x *= cover_gain(finger[k], streaks * streak);
 }
 #endif

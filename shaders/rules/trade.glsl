@@ -1,0 +1,96 @@
+// How the picture lets go of the sand that it does not need, and catches falling grains where it is short. No grain
+// has a place assigned. It needs pour.glsl, and `cover_at`, `distance_at` and `shortage_at` for a place in the box.
+
+// Random streams, beside the population's.
+CONST uint kReachStream = 101U;
+CONST uint kDragStream = 102U;
+CONST uint kGlanceStream = 103U;
+CONST uint kScatterStream = 104U;
+CONST uint kLiftStream = 105U;
+CONST uint kSpinStream = 106U;
+
+CONST float kSureReach = 0.6F;       // of the reach: within it, every grain is held
+CONST float kSurplus = 0.01F;        // of the wanted number, that may stay
+CONST float kFastestRelease = 0.7F;  // heights/s that a grain keeps of the wind's speed
+CONST float kDragSpread = 0.5F;
+CONST float kScatter = 0.16F;     // heights/s
+CONST float kFastestTumble = 14;  // rad/s
+CONST float kClodSize = 0.035F;   // heights
+
+// A grain sticks where the shortage is over the first while any are missing, and over the second in any case.
+CONST float kSlightShortage = 0;
+CONST float kDeepShortage = 0.55F;
+CONST float kCaughtSpeed = 0.2F;  // the part of it that is kept
+
+CONST float kGlancing = 0.08F;    // of the poured grains
+CONST float kGlanceStep = 0.01F;  // heights to each side, over which an edge's slope is found
+
+SHARED Id patch_of(vec2 position, float size) PURE { return uint(position.x / size) << 16U | uint(position.y / size); }
+SHARED float either_way(Id key, uint stream) PURE { return 2.0F * hash_unit(key, stream) - 1.0F; }
+SHARED vec2 into_box(REF(Pouring) pour, vec2 position) PURE { return clamp(position, vec2(0.0F), pour.box); }
+
+// True of most grains, so the CPU need not fetch their ids for `state_after_shedding`.
+SHARED bool surely_held(REF(Pouring) pour, float outside, bool loose) PURE {
+  return outside <= kSureReach * pour.reach && !loose && pour.crumbling == 0.0F;
+}
+
+// For an active grain that is so far `outside` the shape, and may have been kicked `loose`.
+SHARED int state_after_shedding(REF(Pouring) pour, Id id, vec2 position, float outside, bool loose) PURE {
+  if (loose) return kKnockedState;
+  vec2 below = vec2(position.x, position.y - kUndersideDepth);
+  if (pour.crumbling > 0.0F && (below.y <= 0.0F || cover_at(below) <= 0.5F)) {
+    // Some places crumble far more than others, so that it runs off in trickles. The mean is 1.
+    float weakness = 5.0F * pow(hash_unit(patch_of(vec2(position.x, 0.0F), kUndersideDepth), pour.whole_seconds), 4.0F);
+    if (hash_unit(id, pour.tick) < pour.crumbling * weakness) return kKnockedState;
+  }
+  // Each grain has its own reach, or they would let go in bands.
+  return outside - kSureReach * pour.reach > 0.8F * pour.reach * hash_unit(id, kReachStream) ? kLetGoState : kActiveState;
+}
+
+// Grains that differ in drag disperse as they fall. Those of a clod are alike.
+SHARED void let_go(REF(Pouring) pour, int state, INOUT(AirGrain) grain) PURE {
+  Id key = pour.clods != 0 ? patch_of(grain.position, kClodSize) : grain.id;
+  if (state != kKnockedState) grain.velocity /= 1.0F + length(grain.velocity) / kFastestRelease;
+  grain.velocity += kScatter * vec2(0.5F * either_way(key, kScatterStream), either_way(key, kLiftStream) - 0.6F);
+  grain.drag = 1.0F + kDragSpread * either_way(key, kDragStream);
+  grain.spin = kFastestTumble * either_way(key, kSpinStream);
+  grain.radius = full_radius(pour, grain.size);
+  grain.state = state;
+}
+
+// Held sand stands out from the wall, so a few poured grains bounce off its upper edges.
+SHARED void glance(REF(Pouring) pour, INOUT(AirGrain) grain) PURE {
+  vec2 aside = vec2(kGlanceStep, 0.0F);
+  float rise = distance_at(into_box(pour, grain.position + aside)) - distance_at(into_box(pour, grain.position - aside));
+  float chance = hash_unit(grain.id, kDragStream);
+  vec2 normal = normalize(vec2(rise / (2.0F * kGlanceStep) + chance - 0.5F, 0.8F));
+  grain.velocity = reflect(grain.velocity, normal) * (exp(-3.0F * pour.contact_damping) * (0.3F + 0.7F * fract(64.0F * chance))) * 0.7F;
+  grain.state = kKnockedState;
+}
+
+SHARED float least_shortage(int held, int wanted) PURE { return held < wanted ? kSlightShortage : kDeepShortage; }
+
+// Returns how urgently the picture wants a falling grain, or 0. One that it does not want may glance off it.
+SHARED float offer(REF(Pouring) pour, float least, INOUT(AirGrain) grain) PURE {
+  if (!can_be_caught(grain.state) || grain.position != into_box(pour, grain.position) || distance_at(grain.position) > 0.0F) return 0.0F;
+  float short_by = shortage_at(grain.position);
+  vec2 next = grain.position + grain.velocity * pour.seconds;
+  vec2 last = grain.position - grain.velocity * pour.seconds;
+  if (short_by > least) {
+    // A refill falls to the bottom of a hole, which so fills as a mould does.
+    bool sinks = grain.state == kRefillState && next == into_box(pour, next) && shortage_at(next) >= kDeepShortage;
+    return sinks ? 0.0F : short_by;
+  }
+  if (is_poured(grain.state) && hash_unit(grain.id, kGlanceStream) < kGlancing && last == into_box(pour, last) && distance_at(last) > 0.0F)
+    glance(pour, grain);
+  return 0.0F;
+}
+
+// Poured sand settles in wavy beds, which the wind later folds.
+SHARED void catch_grain(REF(Pouring) pour, INOUT(AirGrain) grain) PURE {
+  vec2 at = grain.position;
+  if (is_poured(grain.state))
+    grain.stratum = stratum_of(vec2(0.0F, 3.0F * (at.y + pour.bed_drift) + 0.1F * sin(4.0F * at.x + 9.0F * at.y) + 0.4F * at.x));
+  grain.velocity *= kCaughtSpeed;
+  grain.state = kActiveState;
+}

@@ -1,0 +1,193 @@
+#include "pour/cpu_pour.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cmath>
+#include <functional>
+#include <numbers>
+#include <utility>
+
+#include "field/stencils.hpp"
+#include "population/colouring.hpp"
+#include "support/parallel.hpp"
+
+namespace sandreel {
+namespace {
+
+constexpr int kMinFlownPiece = 8192;
+
+/// A table is fine enough for the gusts, and much quicker than sin.
+class SineTable {
+ public:
+  SineTable() {
+    for (int k = 0; k < kSamples; ++k)
+      values_[k] = std::sin(2 * std::numbers::pi_v<float> * to_float(k) / kSamples);
+  }
+
+  [[nodiscard]] float at(float turns) const {
+    return values_[static_cast<unsigned>(static_cast<int>(turns * kSamples)) % kSamples];
+  }
+
+ private:
+  static constexpr int kSamples = 64;
+  std::array<float, kSamples> values_{};
+};
+
+}  // namespace
+
+CpuPour::CpuPour(const HeldSand& held, std::span<const Particle> loose)
+    : held_(held), came_in_(held.population.active_count() + std::ssize(loose)) {
+  for (const Particle& particle : loose) {
+    AirGrain grain{held.population.identity_of(particle), particle.position, particle.velocity,
+                   particle.radius};
+    grain.state = particle.layer == Layer::kPoured ? kAheadState : kLetGoState;
+    (particle.layer == Layer::kHeaped ? to_heap_ : air_).push_back(grain);
+  }
+}
+
+void CpuPour::begin_step(const Pouring& pour, HeapChange change) {
+  pour_ = pour;
+  // A grain goes only when a whole step has shown it outside the frame.
+  gone_ += static_cast<std::int64_t>(
+      std::erase_if(air_, [&](const AirGrain& grain) { return has_left(pour, grain); }));
+  for (AirGrain& grain : air_) {
+    grain.start_at(grain.position, grain.radius);
+    grain.radius = radius_in_air(pour, grain);
+  }
+  heap_.begin_step(change, air_);
+  heap_.restore(std::exchange(to_heap_, {}), air_);
+}
+
+void CpuPour::move_to_air(int index, int state) {
+  const Particles& grains = held_.dem.grains();
+  air_.push_back(
+      {held_.population.records()[grains.tag[index]], grains.position(index), grains.velocity(index)});
+  let_go(pour_, state, air_.back());
+  held_.population.depart(grains.tag[index]);
+}
+
+void CpuPour::shed() {
+  struct Shed {
+    int index;
+    int state;
+  };
+  const Particles& grains = held_.dem.grains();
+  std::vector<Shed> all;
+  parallel_collect(grains.size(), kMinScannedPiece, all, [&](int begin, int end, std::vector<Shed>& found) {
+    const GridSampler distance(held_.target.distance, pour_.box);
+    const std::span<const Life> lives = held_.population.lives();
+    const bool kicked = held_.population.ever_kicked();
+    for (int k = begin; k < end; ++k) {
+      const float outside = distance[distance.cell_at(grains.position(k))];
+      const int tag = grains.tag[k];
+      const bool loose = kicked && lives[tag].loose > 0;
+      if (surely_held(pour_, outside, loose) || lives[tag].leaving) continue;
+      const int state =
+          state_after_shedding(pour_, held_.population.records()[tag].id, grains.position(k), outside, loose);
+      if (state != kActiveState) found.push_back({k, state});
+    }
+  });
+  for (const auto [index, state] : all) move_to_air(index, state);
+}
+
+float CpuPour::measure_shortage() {
+  const Grid& cover = held_.target.cover;
+  held_.density.measure(held_.population, held_.dem.grains());
+  held_.density.measure_shortage(held_.target);
+  const float white = stencils().sum(cover) / to_float(cover.size().area());
+  wanted_ = pour_.grains * white;
+  return white;
+}
+
+void CpuPour::release_surplus() {
+  const int surplus = held_.population.active_count() - round_to_int(std::round(wanted_) * (1 + kSurplus));
+  if (surplus > 0) {
+    held_.density.pick_surplus(surplus, held_.target, held_.population, held_.dem.grains(), candidates_);
+    for (const auto [urgency, index] : candidates_) {
+      move_to_air(index, kLetGoState);
+      held_.density.add(air_.back().position, air_.back().size, -1);
+    }
+  }
+  held_.population.remove_departed(held_.dem.edit());
+}
+
+/// One at a time, the most urgent first, since each takes from the shortage around it.
+void CpuPour::catch_falling() {
+  const int wanted = round_to_int(wanted_);
+  const auto least = [&] { return least_shortage(held_.population.active_count(), wanted); };
+  parallel_collect(wanted > 0 ? count_of(air_) : 0, kMinScannedPiece, candidates_,
+                   [&](int begin, int end, std::vector<Candidate>& found) {
+                     for (int k = begin; k < end; ++k) {
+                       if (const float urgency = offer(pour_, least(), air_[k]); urgency > 0)
+                         found.push_back({urgency, k});
+                     }
+                   });
+  std::ranges::stable_sort(candidates_, std::greater{}, &Candidate::urgency);
+  for (const Candidate& candidate : candidates_) {
+    AirGrain& grain = air_[candidate.index];
+    if (shortage_at(grain.position) <= least()) continue;
+    catch_grain(pour_, grain);
+    held_.population.adopt(grain, grain.position, grain.velocity, held_.dem.edit());
+    held_.density.add(grain.position, grain.size);
+    held_.density.supply(grain.position, grain.size);
+  }
+  held_.density.fold_border();
+}
+
+void CpuPour::pour(std::span<const float> ordered_ahead) {
+  if (to_float(air_.size()) > pour_.most_in_air) return;
+  spouts_.order_ahead(ordered_ahead);
+  if (const float shortfall = wanted_ - to_float(held_.population.active_count());
+      needs_refill(shortfall, wanted_))
+    spouts_.order_refill(shortfall, held_.density.shortage(), air_);
+  came_in_ += spouts_.pour(held_.population, air_);
+}
+
+void CpuPour::fly() {
+  static const SineTable kSines;
+  parallel_for(count_of(air_), kMinFlownPiece, [this](int begin, int end) {
+    const Pouring pour = pour_;  // which no store can change
+    for (AirGrain& grain : std::span(air_).subspan(begin, end - begin)) {
+      const vec2 turns = gust_turns(pour, grain.position);
+      fly_grain(pour, {kSines.at(turns.x), kSines.at(turns.y)}, grain);
+    }
+  });
+}
+
+void CpuPour::end_update() {
+  std::erase_if(air_, [](const AirGrain& grain) { return !is_in_air(grain.state); });
+}
+
+const Grid& CpuPour::cover_for_wind() {
+  const Stencils& run = stencils();
+  const Grid& cover = held_.target.cover;
+  const float left_out = kThinnest * run.sum(cover) - run.sum(held_.density.grid());
+  if (left_out <= 0) return cover;
+  if (holes_.size() != cover.size()) holes_ = Grid(cover.size());
+  for (int y = 0; y < holes_.height(); ++y) {
+    std::transform(cover.row(y), cover.row(y) + holes_.width(), held_.density.shortage().row(y),
+                   holes_.row(y), [](float white, float short_by) { return hole_in(white, short_by); });
+  }
+  run.combine(cover, kThinnest, holes_, -std::min(left_out / std::max(run.sum(holes_), 1e-6F), 1.F), holes_);
+  return holes_;
+}
+
+void CpuPour::read(Colouring colouring, std::span<Particle> particles) const {
+  const int in_air = count_of(air_);
+  assert(count_of(particles) == in_air + heap_.size());
+  const auto read = [&](int k, const AirGrain& grain, Layer layer) {
+    describe(grain, grain.position, grain.velocity, grain.radius, colouring, particles[k]);
+    particles[k].layer = layer;
+    particles[k].opacity = 1;
+  };
+  parallel_for(in_air, kMinScannedPiece, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k)
+      read(k, air_[k], is_poured(air_[k].state) ? Layer::kPoured : Layer::kFalling);
+  });
+  parallel_for(heap_.size(), kMinScannedPiece, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) read(in_air + k, heap_.grain(k), Layer::kHeaped);
+  });
+}
+
+}  // namespace sandreel

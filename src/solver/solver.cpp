@@ -1,0 +1,178 @@
+// The order of a step, for the CPU and the GPU.
+#include "solver/solver.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <optional>
+#include <utility>
+
+#include "dem/stepping.hpp"
+#include "population/trails.hpp"
+#include "solver/backend.hpp"
+#include "solver/flock.hpp"
+#include "support/numeric.hpp"
+#include "support/wall_clock.hpp"
+
+namespace sandreel {
+namespace {
+
+class SteppingSolver final : public Solver {
+ public:
+  explicit SteppingSolver(MakeBackend make_backend) : make_backend_(std::move(make_backend)) {}
+
+  void restore(const SolverState& state) override {
+    pour_.reset();
+    tools_ = {};
+    motion_ = {};
+    sizing_ = state.sizing;
+    const std::uint64_t next_id = backend_ ? std::exchange(backend_, nullptr)->next_id() : 1;
+    backend_ = make_backend_(state, std::max(next_id, state.next_id));
+    if (!state.loose().empty()) pour_.emplace(backend_->pour(), sizing_.box());
+  }
+
+  [[nodiscard]] SolverState read_state() const override {
+    if (!backend_) return {sizing_, 1, {}};
+    return {sizing_, backend_->next_id(), particles(Colouring::kPalette, nullptr)->read().particles};
+  }
+
+  Size prepare(const Physics& physics, float seconds) override {
+    if (backend_->oversized()) restore(read_state());
+    Sizing sizing = sizing_;  // which stays as it was if the back end throws
+    sizing.prepare(physics, seconds);
+    const Physics held = held_physics(physics);
+    Size grid;
+    backend_->run([&] {
+      if (held.simulation != physics_.simulation) backend_->forget_spins_and_headings();
+      grid = backend_->prepare(held, sizing);
+    });
+    asked_ = physics;
+    physics_ = held;
+    sizing_ = sizing;
+    return grid;
+  }
+
+  StepStats step(const SolverStep& step) override {
+    assert(step.seconds > 0 && step.effort > 0 && step.effort <= 1);
+    stats_ = {};
+    backend_->run([&] {
+      const double began = wall_time();
+      begin_step(step);
+      physics_.simulation == SimulationKind::kBoids ? step_flock(step) : step_sand(step);
+      stats_.mean_radius = sizing_.scale().mean_radius;
+      stats_.tools_active = tools_.active();
+      stats_.times.solver = to_float(wall_time() - began) - stats_.times.wind - stats_.times.population;
+      backend_->end_step(stats_);
+    });
+    return stats_;
+  }
+
+  [[nodiscard]] std::shared_ptr<const ParticleHandle> particles(Colouring colouring,
+                                                                const ColourPicture* picture) const override {
+    return backend_->particles(colouring, picture);
+  }
+  [[nodiscard]] bool at_rest() const override { return backend_->at_rest(); }
+  [[nodiscard]] Fields read_fields() const override { return backend_->read_fields(); }
+
+ private:
+  void begin_step(const SolverStep& step) {
+    if (physics_.pours() && !pour_) pour_.emplace(backend_->pour(), sizing_.box());
+    if (pour_) pour_->begin_step(asked_, sizing_.full_scale(), step.stage, step.effort, step.seconds);
+    if (pour_ && !physics_.pours() && backend_->pour().emptied()) {
+      pour_.reset();
+      backend_->end_pour();
+    }
+    backend_->begin_step(step);
+    tools_.begin_step(step.tool_events, step.beat, physics_);
+  }
+
+  /// All but the wind and the motion of the held particles, for the `seconds` that end when so much of the
+  /// step has `elapsed`.
+  void update(const SolverStep& step, float elapsed, float seconds) {
+    assert(seconds > 0 && elapsed >= seconds);
+    std::optional<Stopwatch> watch(stats_.times.population);
+    const float fraction =
+        mix(step.blend_start, step.blend_end, std::min((elapsed + physics_.lookahead) / step.seconds, 1.F));
+    white_fraction_ = mix(step.from.white_fraction, step.to.white_fraction, fraction);
+    sizing_.update(physics_, white_fraction_, seconds);
+    backend_->begin_update(step, fraction, seconds, sizing_.scale());
+
+    const float rest_of_step = std::max(step.seconds - elapsed + seconds, seconds);
+    const ToolActions actions = tools_.update(seconds, seconds / rest_of_step);
+    for (const Blow& blow : actions.blows) backend_->kick(blow);
+    backend_->stamp(actions.stamps);
+    if (physics_.leaves_marks()) backend_->apply_grooves(actions.finger);
+
+    if (pour_) pour_->begin_update(sizing_.count(), seconds);
+    if (pour_ && physics_.pours()) {
+      pour_->exchange(step.demands, elapsed - seconds);
+    } else {
+      backend_->balance(sizing_.active_count(physics_, white_fraction_), step);
+    }
+    backend_->age(ageing_for(physics_, seconds));
+    watch.reset();
+    if (pour_) pour_->advance(step.interrupted);
+  }
+
+  void solve_wind(const DriveRule& rule) {
+    const Stopwatch watch(stats_.times.wind);
+    backend_->solve_wind(rule);
+  }
+
+  void follow_trails(const SolverStep& step, float seconds) {
+    if (step.trail > 0) backend_->follow_trails(trail_catch_up(seconds, step.trail));
+  }
+
+  void step_sand(const SolverStep& step) {
+    if (physics_.stepping == SteppingRule::kAdaptive)
+      motion_.observe(backend_->density(), step.from, step.to, step.seconds);
+    const Stepping plan =
+        plan_step(physics_, sizing_.scale().mean_radius, step.seconds, motion_.need(), step.effort);
+    stats_.substeps = to_float(kReferenceSeconds / plan.dt);
+    const Forces forces = forces_for(physics_, plan.stable.contact, sizing_.box());
+    stats_.limits = plan.stable.limits;
+    for (int part = 0; part < plan.wind_updates; ++part) {
+      const int last = plan.first_substep(part + 1);
+      const int substeps = last - plan.first_substep(part);
+      const float seconds = plan.dt * to_float(substeps);
+      update(step, plan.dt * to_float(last), seconds);
+      solve_wind(plan.drive_rule(physics_));
+      backend_->collide(forces, plan.dt, substeps, step.interrupted);
+      follow_trails(step, seconds);
+      if (step.interrupted()) break;
+    }
+  }
+
+  void step_flock(const SolverStep& step) {
+    const int substeps = count_for(to_float(physics_.flock_steps) * step.effort, step.seconds);
+    const float dt = step.seconds / to_float(substeps);
+    stats_.substeps = to_float(kReferenceSeconds / dt);
+    for (int substep = 1; substep <= substeps; ++substep) {
+      update(step, dt * to_float(substep), dt);
+      if (physics_.guide == GuideKind::kWind) solve_wind(flock_drive_rule(physics_, dt));
+      const float fullness = physics_.population == PopulationRule::kFollow ? white_fraction_ : 1;
+      const float spacing = sizing_.spacing();
+      backend_->steer(flock_rules(physics_, sizing_.box(), spacing, fullness), spacing, dt);
+      follow_trails(step, dt);
+      if (step.interrupted()) break;
+    }
+  }
+
+  MakeBackend make_backend_;
+  std::unique_ptr<Backend> backend_;
+  Physics asked_;
+  Physics physics_;  ///< Of the particles that draw the picture.
+  Sizing sizing_;
+  Tools tools_;
+  MotionEstimate motion_;
+  std::optional<Pour> pour_;  ///< While sand is poured, or any that was is still in sight.
+  float white_fraction_ = 0;
+  StepStats stats_;
+};
+
+}  // namespace
+
+std::unique_ptr<Solver> make_solver(MakeBackend make_backend) {
+  return std::make_unique<SteppingSolver>(std::move(make_backend));
+}
+
+}  // namespace sandreel
