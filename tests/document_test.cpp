@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <thread>
 
 #include "document/preset_watch.hpp"
@@ -41,7 +42,8 @@ std::vector<Params> shows_left_unsaved() {
 /// A window's life, without the window.
 class Sitting {
  public:
-  explicit Sitting(const PresetChoice& look = {}) : document(look, look.open(), messages) {
+  explicit Sitting(const PresetChoice& look = {}, std::optional<int> count = {})
+      : document(look, look.open(), messages, count) {
     document.apply(edit::SetSource{{{"/films/a.mp4"}}});
   }
 
@@ -132,6 +134,20 @@ TEST_F(Documents, ARestoredShowLoadsAgainAfterAChangeAndGoesWhenItIsSaved) {
   EXPECT_THAT(shows_left_unsaved(), ElementsAre(cued));
 }
 
+TEST_F(Documents, APresetLeavesAnUnsavedShowOnlyWhereItOverwritesAndThenEvenOfARestoredOne) {
+  Sitting first;
+  first.apply({setting("zoom", 2), edit::MovePlayhead{5}, edit::AddCue{}, edit::PickPreset{"embers"},
+               setting("gravity", 3)});
+  first.document.close();
+  EXPECT_THAT(shows_left_unsaved(), ElementsAre(first.document.show()));
+
+  Sitting second(last_session().value().look);
+  second.apply({edit::MovePlayhead{6}, edit::PickPreset{"snow"}});
+  second.document.close();
+  EXPECT_THAT(shows_left_unsaved(),
+              testing::UnorderedElementsAre(first.document.show(), second.document.show()));
+}
+
 TEST_F(Documents, OnlyAnUnsavedShowIsDiscardedAndOneThatIsStillOpenComesBack) {
   Sitting working;
   working.apply({setting("damping", 123)});
@@ -193,6 +209,15 @@ TEST_F(Documents, AStrokeIsOneTakeHoweverTheClockStumblesAndASeekBeginsAnother) 
   EXPECT_TRUE(sitting.document.show().cues.empty());
 }
 
+TEST_F(Documents, ATakeFollowsThePlayheadBackFrameByFrame) {
+  Sitting sitting;
+  sitting.apply({edit::MovePlayhead{2}, edit::ToggleTake{}});
+  for (std::uint32_t frame = 1; frame <= 30; ++frame)
+    sitting.apply({edit::MovePlayhead{2 - frame / 30.0, frame}});
+  sitting.apply({edit::UseTool{{Tool::kBlast}}});
+  EXPECT_NEAR(sitting.document.merged_show().cues.list()[0].at, 1, 0.04);
+}
+
 TEST_F(Documents, WritingATakeLeavesTheShowsCuesAloneUntilItEnds) {
   std::vector<Cue> many;
   for (int k = 0; k < 54000; ++k)
@@ -220,6 +245,13 @@ TEST_F(Documents, TheUsersCountStaysThroughBuiltInPresetsAndAnyOtherDoesNot) {
     EXPECT_EQ(given.document.show().particles, count);
     EXPECT_FALSE(given.document.unsaved());
   }
+  Sitting saving({"", {"particles=3000"}});
+  saving.apply({edit::Save{folder / "mine.toml"}, setting("gravity", 1)});
+  saving.document.close();
+  Sitting resumed(last_session().value().look, last_session().value().count);
+  resumed.apply({edit::PickPreset{"ink"}});
+  EXPECT_EQ(resumed.document.show().particles, 3000);
+
   Sitting found;
   found.apply({edit::FoundCount{51000}, edit::PickPreset{"marbles"}});
   EXPECT_EQ(found.document.show(), load_preset("marbles"));
@@ -297,10 +329,15 @@ TEST_F(Documents, TheSessionComesBackWholeAndNoShowHoldsItsPaths) {
   EXPECT_THAT(unsaved_shows(), IsEmpty());
   EXPECT_EQ(fs::status(user_folder("session")).permissions(), fs::perms::owner_all);
 
-  sitting.apply({edit::SetSource{{.title = Title{"a\n\"b\"", "Serif"}}}, edit::AddCue{}});
+  sitting.apply(
+      {edit::SetSource{{.title = Title{"a\n\"b\"", "Serif"}, .aspect = 0.5F}, {}, true}, edit::AddCue{}});
   EXPECT_THAT(read_file(sitting.document.close().value().string()), testing::Not(HasSubstr("/films")));
   EXPECT_EQ(last_session().value().source.title, sitting.document.source().title);
-  EXPECT_EQ(resumed_show(), sitting.document.show());
+  EXPECT_EQ(last_session().value().source.aspect, 0.5F);
+  Sitting resumed(last_session().value().look);
+  resumed.apply({edit::SetSource{last_session().value().source, {}, true}});
+  EXPECT_EQ(resumed.document.show().opening, Opening::kPour);
+  EXPECT_EQ(resumed.document.show(), sitting.document.show());
 }
 
 TEST_F(Documents, WatchingTheDemoDoesNotReplaceTheSession) {
@@ -341,7 +378,6 @@ class Witness {
     const Params before = whole_show();
     const bool was_unsaved = document.unsaved() || before != document.show();
     const Edit edit = any_edit();
-    const bool was_writing = document.take().has_value();
     document.apply(edit);
     const Params after = whole_show();
     if (std::holds_alternative<edit::Undo>(edit) || std::holds_alternative<edit::Redo>(edit)) {
@@ -349,24 +385,23 @@ class Witness {
     } else if (std::holds_alternative<edit::Open>(edit) || std::holds_alternative<edit::Reload>(edit)) {
       if (was_unsaved && after != before) replaced_.push_back({sitting_->wall, before});
     } else if (std::holds_alternative<edit::PickPreset>(edit)) {
-      if (tuned_ && was_unsaved && !was_writing && after != before)
-        replaced_.push_back({sitting_->wall, before});
+      note_overwritten(before, after);
     }
-    if (after != before) tuned_ = std::holds_alternative<edit::Set>(edit) && !was_writing;
     seen_.push_back({sitting_->wall, after});
     if (pick(0, 2) > 0) document.apply(edit::EndStep{});
     sitting_->pass(pick(0, 400) / 1000.0);
   }
 
   /// What is resumed was open within 2 s of the end, and all that was replaced before then is kept.
-  void crash_and_resume() {
-    const double safe_until = sitting_->wall - 2;
+  void end_and_resume(bool crash) {
+    if (!crash) sitting_->document.close();
+    const double safe_until = sitting_->wall - (crash ? 2 : 0);
     sitting_.reset();
 
     std::erase_if(replaced_, [&](const Seen& seen) { return seen.wall > safe_until; });
     const std::vector<Params> kept = shows_left_unsaved();
     for (Seen& seen : replaced_) {
-      RC_ASSERT(std::ranges::count(kept, seen.show) > 0);
+      RC_ASSERT(std::ranges::any_of(kept, [&](const Params& show) { return seen.is_in(show); }));
       seen.wall = -2;
     }
     while (seen_.size() > 1 && seen_[1].wall <= safe_until) seen_.erase(seen_.begin());
@@ -380,7 +415,28 @@ class Witness {
   struct Seen {
     double wall;
     Params show;
+    std::optional<double> value{};  ///< If only this of it was replaced.
+
+    [[nodiscard]] bool is_in(const Params& other) const {
+      return value ? holds(other, *value) : other == show;
+    }
   };
+
+  static bool holds(const Params& show, double gravity) {
+    return show.gravity == gravity || std::ranges::any_of(show.cues.list(), [&](const Cue& cue) {
+             const auto found = cue.values.find(row_of(find_param("gravity")));
+             return found != cue.values.end() && found->second == ParamValue(gravity);
+           });
+  }
+
+  /// A take replaces values as it is meant to, and a file that the user has saved keeps them.
+  void note_overwritten(const Params& before, const Params& after) {
+    for (const double value : typed_) {
+      if (holds(before, value) && !holds(after, value) && !sitting_->document.take() &&
+          !saved_.contains(value))
+        replaced_.push_back({sitting_->wall, before, value});
+    }
+  }
 
   void begin(const PresetChoice& look) {
     sitting_ = std::make_unique<Sitting>(look);
@@ -388,12 +444,11 @@ class Witness {
     seen_ = {{0, whole_show()}};
     time_ = 0;
     epoch_ = 0;
-    tuned_ = false;
   }
 
   /// It is open again, and may be changed.
   void forget(const Params& show) {
-    std::erase_if(replaced_, [&](const Seen& seen) { return seen.show == show; });
+    std::erase_if(replaced_, [&](const Seen& seen) { return seen.is_in(show); });
   }
 
   /// With a take that is being written, as if it ended now.
@@ -405,7 +460,7 @@ class Witness {
       write_file(path.string(), fmt::format("damping = {}\n[[cue]]\nat = 1\nzoom = 2", pick(1, 99)));
     };
     const std::optional<fs::path>& own = sitting_->document.preset().file;
-    switch (pick(0, 13)) {
+    switch (pick(0, 15)) {
       case 0: return edit::AddCue{};
       case 1: return edit::ToggleTake{};
       case 2: return edit::UseTool{{static_cast<Tool>(pick(0, 3)), {0.5F, 0.25F}}};
@@ -418,11 +473,15 @@ class Witness {
       case 7:
         if (own && own->parent_path() == fs::path(file).parent_path()) rewrite(*own);
         return edit::Reload{};
-      case 8: return edit::Save{file, true};
+      case 8:
+        std::ranges::copy_if(typed_, std::inserter(saved_, saved_.end()),
+                             [&](double value) { return holds(whole_show(), value); });
+        return edit::Save{file, true};
       case 9:
       case 10: return edit::Undo{};
       case 11: return edit::Redo{};
-      default: return setting(pick(0, 1) == 0 ? "gravity" : "palette", pick(0, 7));
+      case 12: return setting("palette", pick(0, 7));
+      default: return setting("gravity", typed_.emplace_back(40 + static_cast<double>(typed_.size()) / 64));
     }
   }
 
@@ -430,7 +489,8 @@ class Witness {
   std::unique_ptr<Sitting> sitting_;
   std::vector<Seen> seen_;
   std::vector<Seen> replaced_;
-  bool tuned_ = false;
+  std::vector<double> typed_;  ///< Each gravity that is set is a new one, which no preset has.
+  std::set<double> saved_;
   double time_ = 0;
   std::uint32_t epoch_ = 0;
 };
@@ -440,9 +500,9 @@ TEST_F(Documents, NoWorkOlderThanTwoSecondsIsLostToAnyEditsUndosLoadsAndCrashes)
     const Folder home;
     use_config(home / "config");
     Witness witness(home);
-    for (int crashes = 0; crashes < 3; ++crashes) {
+    for (int sittings = 0; sittings < 3; ++sittings) {
       for (int edits = pick(0, 30); edits > 0; --edits) witness.act();
-      witness.crash_and_resume();
+      witness.end_and_resume(pick(0, 2) > 0);
     }
   });
 }

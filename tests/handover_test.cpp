@@ -64,7 +64,8 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
     playback.use_tool({Tool::kPlough, {0.1F, 0.9F}});
     if (!moment.state.snapshot) return false;
     recordings.add({timing.wall, moment.time(), playback.input().video, playback.transport(),
-                    playback.starting(), false, options.params, [](bool) {
+                    playback.starting(), false, [&] { return options.params; },
+                    [](bool) {
                       return ColourPicture({64, 48});
                     }});
     if (std::exchange(last, moment).state.snapshot == moment.state.snapshot) return false;

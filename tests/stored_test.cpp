@@ -175,6 +175,13 @@ TEST(Panel, ValuesReadAsPeopleWriteThemAndCanBeTypedSo) {
   });
 }
 
+TEST(Panel, ALinkIsNamedWithoutItsSecrets) {
+  for (const char* link :
+       {"http://me:secret@cam:8080", "http://me:s@cret@cam:8080/", "https://cam:8080/?token=a/b"})
+    EXPECT_EQ(short_name(link), "cam:8080");
+  EXPECT_EQ(short_name("https://me:secret@host/@films/a@b.mp4?token=x#y"), "a@b.mp4");
+}
+
 TEST(RenderCall, QuotesAnyName) {
   const std::string name = "/it's $HOME `x` \\\"*\n東方.mp4";
   RenderOptions options;

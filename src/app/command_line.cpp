@@ -191,14 +191,17 @@ void apply_flags(ParamFlags flags, RunOptions& options) {
 
 /// Takes what was last open. A preset of the call's own replaces its look, and settings go over that.
 void resume(PlayOptions& options) {
-  if (!options.source.demo() || options.start > 0 || options.duration)
-    throw UsageError("--resume opens the last source at its last position, so give no video, text or range");
+  if (!options.source.demo() || options.start > 0 || options.duration || options.tracks.picture ||
+      options.tracks.sound || options.mirror)
+    throw UsageError(
+        "--resume plays the last source as it was, so give no video, text, range, track or mirror");
   const std::optional<Session> stored = last_session();
   if (!stored) throw Error("there is nothing to resume, as no window has had anything open");
   Session last = *stored;
   options.source = last.source;
   options.position = last.position;
   options.views = last.views;
+  options.count = last.count;
   if (!options.look.preset.empty()) return;
   std::ranges::copy(options.look.settings, std::back_inserter(last.look.settings));
   try {

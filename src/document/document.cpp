@@ -28,15 +28,16 @@ int row_named(std::string_view name) { return row_of(find_param(name)); }
 
 }  // namespace
 
-Document::Document(const PresetChoice& look, const Preset& preset, Messages& messages)
-    : messages_(messages), state_(fresh_state(look, preset)), pours_stills_(look.pours_in(false)) {}
+Document::Document(const PresetChoice& look, const Preset& preset, Messages& messages,
+                   std::optional<int> count)
+    : messages_(messages), state_(fresh_state(look, preset, count)), pours_stills_(look.pours_in(false)) {}
 
 void Document::apply(const Edit& edit) {
   std::visit([this](const auto& each) { on(each); }, edit);
 }
 
 Params Document::with_opening(Params show) const {
-  if (pours_in_ && show.opening == Opening::kFormed) show.opening = Opening::kPour;
+  if (source_.poured_in == true && show.opening == Opening::kFormed) show.opening = Opening::kPour;
   return show;
 }
 
@@ -111,7 +112,7 @@ void Document::on(const edit::Set& set) {
   Params show = state_.show;
   if (changes.erase(row_named("opening")) > 0) {  // which no cue can hold
     show.opening = wanted.opening;
-    pours_in_ = false;
+    source_.poured_in = false;
   }
   if (take_ && !changes.empty()) {
     take_->write(show.cues, changes);
@@ -119,9 +120,10 @@ void Document::on(const edit::Set& set) {
   } else {
     set_at(show, playhead_.time, changes);
   }
-  if (show == state_.show) return;
   change(std::move(show));
-  state_.tuned = true;
+  if (changes.contains(row_named("particles")))
+    state_.count =
+        wanted.particles == state_.preset.params.particles ? std::nullopt : std::optional(wanted.particles);
 }
 
 void Document::on(edit::ToggleHold) {
@@ -171,10 +173,9 @@ void Document::end_take() {
 }
 
 void Document::on(const edit::MovePlayhead& move) {
-  const bool jump = move.epoch != playhead_.epoch &&
-                    (move.time < playhead_.time - kBackwardJump || move.time > playhead_.time + kForwardJump);
-  playhead_ = move;
-  if (take_ && jump) {
+  const bool sought = std::exchange(playhead_, move).epoch != move.epoch;
+  if (take_ && sought &&
+      (move.time < take_->time() - kBackwardJump || move.time > take_->time() + kForwardJump)) {
     on(edit::SetCues{take_->merged_into(state_.show.cues)});
     take_.emplace(state_.show.cues, move.time);
   }
@@ -183,9 +184,10 @@ void Document::on(const edit::MovePlayhead& move) {
 
 // Presets and files
 
-Document::State Document::fresh_state(const PresetChoice& choice, const Preset& preset) {
+Document::State Document::fresh_state(const PresetChoice& choice, const Preset& preset,
+                                      std::optional<int> count) {
   const Params show = choice.applied_to(preset.params);
-  return {show, show, choice, preset, ++drafts_};
+  return {show, show, choice, preset, ++drafts_, choice.sets("particles") ? show.particles : count};
 }
 
 /// A large file takes seconds to read, which must not hold up the saving of earlier edits.
@@ -197,19 +199,21 @@ Preset Document::open_file(const PresetChoice& choice) {
   return choice.open(footage_);
 }
 
-/// The one that the user has given, on the command line or in the panel.
-std::optional<int> Document::users_count() const {
-  const int count = state_.show.particles;
-  const bool as_opened = state_.opened && count == state_.opened->particles;
-  const bool own = as_opened ? state_.choice.sets("particles") : count != state_.preset.params.particles;
-  return own ? std::optional(count) : std::nullopt;
+/// Whether a preset at the playhead would take the place of values that the user has set.
+bool Document::pick_would_overwrite() const {
+  const Params& show = state_.show;
+  const std::optional<int> placed = show.cues.placed_before(playhead_.time);
+  if (!placed && !state_.opened) return true;
+  ParamValues own = placed ? show.cues.list()[*placed].values : changes_between(*state_.opened, show);
+  own.erase(row_named("particles"));  // which stays
+  return std::ranges::any_of(own,
+                             [](const auto& each) { return is_in_cued_preset(param_table()[each.first]); });
 }
 
 void Document::on(const edit::PickPreset& pick) {
   const Preset preset = open_file({saved_preset_file(pick.name).value_or(pick.name).string()});
-  const std::optional<int> count = preset.file ? std::nullopt : users_count();
   Params look = preset.params;
-  look.particles = count.value_or(look.particles);
+  if (!preset.file && state_.count) look.particles = *state_.count;
 
   if (take_) {  // it moves all the sliders at once
     edit::Set moves;
@@ -219,23 +223,25 @@ void Document::on(const edit::PickPreset& pick) {
     return on(moves);
   }
   messages_.echo("Preset " + preset.name);
-  if (!look.cues.empty()) return replace(fresh_state(choice_for(preset.params, preset), preset));
+  if (!look.cues.empty())
+    return replace(fresh_state(choice_for(preset.params, preset), preset, state_.count));
 
   State next = state_;
   set_preset_at(next.show, playhead_.time, preset.file ? "" : pick.name, look);
-  if (std::exchange(next.tuned, false) && unsaved() && next.show != state_.show) next.draft = ++drafts_;
+  if (next.show != state_.show && pick_would_overwrite()) {
+    next.draft = ++drafts_;
+    next.supersedes = false;
+  }
   if (!next.show.cues.placed_before(playhead_.time)) {
     next.preset = preset;
     next.choice = choice_for(next.show, preset);
-    if (count && !next.choice.sets("particles"))
-      next.choice.settings.push_back(fmt::format("particles={}", look.particles));
     next.opened = next.choice.applied_to(preset.params);
   }
   replace(std::move(next));
 }
 
 void Document::on(const edit::Open& open) {
-  replace(fresh_state(open.choice, open_file(open.choice)));
+  replace(fresh_state(open.choice, open_file(open.choice), open.count ? open.count : state_.count));
   messages_.echo("Preset " + state_.preset.name);
 }
 
@@ -244,7 +250,7 @@ void Document::on(edit::Reload) {
   const PresetChoice choice{state_.preset.file->string()};
   const Preset preset = open_file(choice);
   if (preset.params == state_.preset.params) return;
-  replace(fresh_state(choice, preset));
+  replace(fresh_state(choice, preset, state_.count));
   note_file(choice.preset, preset.params);
   messages_.echo("Reloaded " + preset.name);
 }
@@ -253,10 +259,14 @@ void Document::on(const edit::Save& save) {
   end_take();
   const Params saved = show();
   save_preset(save.file, saved, save.replace ? FileSet::anything() : FileSet());
-  const std::optional<std::filesystem::path> origin = state_.preset.file;
+  const std::optional<std::filesystem::path> origin = state_.supersedes ? state_.preset.file : std::nullopt;
   in_step_ = false;
-  set_state(
-      {saved, saved, {save.file.string()}, {preset_name_of(save.file), save.file, saved}, state_.draft});
+  set_state({saved,
+             saved,
+             {save.file.string()},
+             {preset_name_of(save.file), save.file, saved},
+             state_.draft,
+             state_.count});
   note_file(save.file, saved);
   if (origin != save.file) drop_unsaved(origin);
   messages_.info("saved the preset to " + save.file.string());
@@ -281,7 +291,6 @@ void Document::note_file(const std::filesystem::path& file, const std::optional<
   const auto update = [&](State& state) {
     if (!state.preset.file || !same_file(*state.preset.file, file)) return;
     state.opened = content;
-    state.tuned = state.tuned || state.show != content;
     state.choice.settings.clear();
     state.preset.params = content.value_or(state.preset.params);
     if (!content) state.preset.file.reset();  // another show may get its name
@@ -301,13 +310,14 @@ void Document::on(const edit::SetSource& set) {
   has_source_ = true;
   playhead_.time = set.source.choices.start;
   session_changed_ = true;
-  pours_in_ = set.still && !set.source.choices.in_list &&
-              (pours_stills_ || state_.choice.pours_in(set.source.title.has_value()));
+  if (!source_.poured_in)
+    source_.poured_in = set.still && !source_.choices.in_list &&
+                        (pours_stills_ || state_.choice.pours_in(source_.title.has_value()));
   footage_ = set.footage.value_or(footage_);
   if (!set.footage || !follows_footage()) return;
   const Preset suited = state_.choice.open(footage_);
   if (suited.name == state_.preset.name) return;
-  replace(fresh_state(state_.choice, suited));
+  replace(fresh_state(state_.choice, suited, state_.count));
   print_message(describe_choice(footage_));
   messages_.echo("Preset " + suited.name);
 }
@@ -336,7 +346,7 @@ void Document::put_changes() {
   stored_position_ = playhead_.time;
   // The demo as it starts does not take the place of what the user may yet resume.
   if (!has_source_ || (source_.demo() && !can_undo() && !take_ && state_.choice.automatic())) return;
-  autosave_.put({source_, playhead_.time, state_.choice, views_}, state_.draft);
+  autosave_.put({source_, playhead_.time, state_.choice, views_, state_.count}, state_.draft);
 }
 
 void Document::autosave(double wall) {
@@ -357,7 +367,7 @@ std::optional<std::filesystem::path> Document::close(const std::optional<std::fi
   autosave_.flush(folder);
   if (autosave_.failure()) throw Error(*autosave_.failure());
   assert(unsaved() || !unsaved_file());
-  if (unsaved()) drop_unsaved(state_.preset.file);  // this is that show, with later changes
+  if (unsaved() && state_.supersedes) drop_unsaved(state_.preset.file);
   return unsaved_file();
 }
 

@@ -19,8 +19,8 @@ namespace sandreel {
 /// it changes, and stays there when another replaces it.
 class Document {
  public:
-  /// `preset` is what the look opens as.
-  Document(const PresetChoice& look, const Preset& preset, Messages& messages);
+  /// `preset` is what the look opens as. `count` is as in a Session.
+  Document(const PresetChoice& look, const Preset& preset, Messages& messages, std::optional<int> count = {});
 
   /// Throws Error if a file cannot be read or written, and then the show is as it was.
   void apply(const Edit& edit);
@@ -66,8 +66,10 @@ class Document {
     std::optional<Params> opened;  ///< What the next two give; nothing if their file is gone.
     PresetChoice choice;
     Preset preset;
-    int draft = 0;       ///< Under which the show is autosaved.
-    bool tuned = false;  ///< A value has been set since the last preset, which another would replace.
+    int draft = 0;             ///< Under which the show is autosaved.
+    std::optional<int> count;  ///< That the user has set, which stays through the built-in presets.
+    bool supersedes =
+        true;  ///< It is a later version of the preset's file, and has lost nothing to another preset.
   };
 
   void on(const edit::Set& set);
@@ -90,9 +92,9 @@ class Document {
   void on(const edit::FoundCount& found);
 
   [[nodiscard]] Params with_opening(Params show) const;
-  State fresh_state(const PresetChoice& choice, const Preset& preset);
+  State fresh_state(const PresetChoice& choice, const Preset& preset, std::optional<int> count);
   Preset open_file(const PresetChoice& choice);
-  [[nodiscard]] std::optional<int> users_count() const;
+  [[nodiscard]] bool pick_would_overwrite() const;
   void push_undo();
   void change(Params show);
   void replace(State state);
@@ -116,7 +118,6 @@ class Document {
   std::optional<Take> take_;
   Footage footage_ = Footage::kSilhouettes;
   bool pours_stills_;
-  bool pours_in_ = false;  ///< The source is a still, and is poured in unless the show has an opening.
   float last_hold_ = 1;
 
   Autosave autosave_;

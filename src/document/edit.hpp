@@ -36,6 +36,7 @@ struct PickPreset {
 /// Replaces the show.
 struct Open {
   PresetChoice choice;
+  std::optional<int> count{};  ///< As in a Session.
 };
 /// The file that the show came from has changed.
 struct Reload {};

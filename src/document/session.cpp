@@ -52,7 +52,10 @@ Session session_in(const toml::table& table) {
   Session session{.position = table["position"].value_or(0.0),
                   .look = {without_file_scheme(table["preset"].value_or("")).string(),
                            strings_in(table["set"].as_array())}};
+  session.count = table["count"].value<int>();
   InputList& source = session.source;
+  source.aspect = table["aspect"].value<float>();
+  source.poured_in = table["poured_in"].value<bool>();
   for (const std::string& name : strings_in(table["videos"].as_array()))
     source.names.push_back(without_file_scheme(name));
   source.index = std::clamp(table["index"].value_or(0), 0, std::max(count_of(source.names) - 1, 0));
@@ -91,6 +94,8 @@ void add_source(const InputList& source, toml::table& table) {
     if (value) table.insert(key, *value);
   };
   table.insert("start", source.choices.start);
+  add("aspect", source.aspect);
+  add("poured_in", source.poured_in);
   add("duration", source.choices.duration);
   add("video_track", source.choices.tracks.picture);
   add("sound_track", source.choices.tracks.sound);
@@ -122,6 +127,7 @@ void store_session(const Session& session) {
       session.look.automatic() ? std::nullopt : preset_file(session.look.preset);
   if (!file || can_be_read_again(*file))
     table.insert("preset", file ? address_of(*file) : session.look.preset);
+  if (session.count) table.insert("count", *session.count);
   add_source(session.source, table);
 
   const fs::path folder = user_folder(kSessionFolder);

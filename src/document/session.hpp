@@ -27,6 +27,9 @@ struct InputList {
   InputChoices choices{};
   int index = 0;
   std::optional<Title> title{};
+  std::optional<float> aspect{};  ///< Of the title.
+  /// Whether it is a still that is poured in, unless the show has an opening. The Document settles that.
+  std::optional<bool> poured_in{};
 
   [[nodiscard]] bool demo() const { return names.empty() && !title; }
 };
@@ -38,6 +41,7 @@ struct Session {
   double position = 0;  ///< Seconds into the input.
   PresetChoice look{};
   Views views{};
+  std::optional<int> count{};  ///< Of particles, if the user has set one.
 };
 
 /// What was last open; nothing if that is not known, or cannot be read.

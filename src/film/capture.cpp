@@ -97,7 +97,7 @@ std::unique_ptr<Recorder> Recordings::begin(const Recording& recording, const Dr
       .rate = options_.fps ? as_fraction(*options_.fps) : live_rate(video, smooth_, film_format(path)),
       .quality = options_.quality,
       .replaceable = options_.replaceable,
-      .settings = film_settings(shown.params, options_.seed)};
+      .settings = film_settings(shown.show(), options_.seed)};
   // A recording that a key began, or of a list, always gets a sound track, since a video with sound may
   // follow.
   return std::make_unique<Recorder>(spec, video.sound_stream >= 0 || !recording.requested || shown.in_list);
@@ -178,7 +178,7 @@ void Screenshots::save(const DrawnPicture& shown, bool whole_window) {
       std::make_unique<OutputFile>(default_name(shown.video.file.name(), ".png"), FileSet(), Draft::kUsable);
   saving_.push_back(
       std::async(std::launch::async, [file = std::move(file), picture = shown.read_pixels(whole_window),
-                                      settings = film_settings(shown.params, seed_)] {
+                                      settings = film_settings(shown.show(), seed_)] {
         file->write(PngEncoder(picture.size, settings).encode(picture));
         file->commit();
         return file->path();

@@ -24,7 +24,7 @@ struct DrawnPicture {
   Transport transport;
   bool starting;  ///< Play has not begun yet.
   bool in_list;
-  const Params& params;
+  std::function<Params()> show;  ///< To store in a file.
   std::function<ColourPicture(bool whole_window)> read_pixels;
 };
 

@@ -196,11 +196,15 @@ Video for_reader(Video video, Cancelled cancelled) {
 }
 
 std::string short_name(const std::string& name) {
-  const std::string last =
-      std::filesystem::path(is_link(name) ? name.substr(0, name.find_first_of("?#")) : name)
-          .filename()
-          .string();
-  return last.empty() ? name : last;
+  if (!is_link(name)) {
+    const std::string last = std::filesystem::path(name).filename().string();
+    return last.empty() ? name : last;
+  }
+  const std::size_t host = name.find("//") + 2;
+  std::string place = name.substr(host, name.find_first_of("?#") - host);
+  place.erase(0, place.rfind('@', place.find('/')) + 1);
+  place.erase(place.find_last_not_of('/') + 1);
+  return place.substr(place.rfind('/') + 1);
 }
 
 SourceInfo describe(const Video& video, double lead) {

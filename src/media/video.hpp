@@ -59,7 +59,7 @@ Video open_video(const MediaFile& file, Tracks tracks = {});
 /// A copy for a reader of its own, with an empty DamageLog.
 Video for_reader(Video video, Cancelled cancelled);
 
-/// The last part of a path or a link.
+/// The last part of a path or a link. It never holds a link's password or query.
 std::string short_name(const std::string& name);
 
 /// For a source whose frames come `lead` seconds ahead.

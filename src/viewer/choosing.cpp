@@ -66,6 +66,9 @@ void Choosing::poll() {
   // The dialog has asked about replacing the name that it gave, and no other.
   const std::filesystem::path& file = answer->paths.front();
   const bool as_given = extension_of(file) == ".toml";
+  if (same_file(file.parent_path(), preset_folder()))  // where it gets a name, which is checked
+    return commands_.push_back({ViewerAction::kSavePreset, as_given ? 1.0 : 0.0,
+                                (as_given ? file.stem() : file.filename()).string()});
   commands_.push_back({edit::Save{as_given ? file.string() : file.string() + ".toml", as_given}});
 }
 

@@ -46,16 +46,14 @@ void Playlist::start(const std::optional<Video>& video, const PlayControls& cont
 void Playlist::open(const InputList& list, double position) {
   first_is_due_ = false;
   skipped_.clear();
-  if (list.title) return show_title(*list.title, kTitleAspect);
+  if (list.title)
+    return switch_to(open_for_play(open_title(*list.title, list.aspect.value_or(kTitleAspect)), std::nullopt,
+                                   {}, parts_.count.physics_to_read_for()),
+                     list, 0, parts_.playback.transport().controls);
   if (list.demo()) return parts_.playback.seek(position);  // it is only ever opened while it plays
   InputList listed = with_folders_listed(list, parts_.messages);
   const int left = count_of(listed.names) - 1 - listed.index;
   begin({std::move(listed), 1, std::max(left, 0), position});
-}
-
-void Playlist::show_title(const Title& title, float aspect) {
-  switch_to(open_for_play(open_title(title, aspect), std::nullopt, {}, parts_.count.physics_to_read_for()),
-            {.title = title}, 0, parts_.playback.transport().controls);
 }
 
 void Playlist::begin(Attempt attempt) {
@@ -84,7 +82,8 @@ void Playlist::cancel() {
   attempt_.reset();
 }
 
-void Playlist::switch_to(Input input, const InputList& list, double position, PlayControls controls) {
+void Playlist::switch_to(Input input, InputList list, double position, PlayControls controls) {
+  if (list.title) list.aspect = input.video.aspect;
   if (!input.blank) parts_.document.apply(edit::SetSource{list, input.footage, input.video.still});
   const double end = std::min(input.range.end, input.video.duration.value_or(0));
   // Within its last second, it starts again.

@@ -40,7 +40,6 @@ class Playlist {
 
   /// It becomes the document's source once one of it can be played. Throws Error.
   void open(const InputList& list, double position = 0);
-  void show_title(const Title& title, float aspect);
 
   /// Goes `by` 1 or -1 from what plays, or from what is being opened. Returns false if nothing lies there.
   bool skip(int by);
@@ -63,7 +62,7 @@ class Playlist {
 
   void begin(Attempt attempt);
   bool take_opened();
-  void switch_to(Input input, const InputList& list, double position, PlayControls controls);
+  void switch_to(Input input, InputList list, double position, PlayControls controls);
 
   Parts parts_;
   Opener opener_;

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "document/document.hpp"
 #include "film/capture.hpp"
 #include "viewer/painter.hpp"
 #include "viewer/play_log.hpp"
@@ -22,7 +23,7 @@ class Presenter {
     Playback& playback;
     PlayLog& log;
     Recordings& recordings;
-    const Params& show;
+    const Document& document;
     const Layout& layout;
   };
 

@@ -18,6 +18,7 @@ std::optional<Video> open_first(PlayOptions& options) {
   options.title = list.title;
   options.tracks = list.choices.tracks;
   options.mirror = list.choices.mirror;
+  if (list.title && list.aspect && !options.size) return open_title(*list.title, *list.aspect);
   if (list.names.empty()) return open_input(options);
   for (;; ++list.index) {
     options.video = list.names[list.index];

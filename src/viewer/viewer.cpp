@@ -226,7 +226,7 @@ class Viewer {
     const std::optional<Session> last = keeping_.take_offer();
     if (!last) return;
     document_.apply(edit::SetViews{last->views});
-    reporting([&] { document_.apply(edit::Open{last->look}); });
+    reporting([&] { document_.apply(edit::Open{last->look, last->count}); });
     playlist_.open(last->source, last->position);
   }
 
@@ -237,7 +237,7 @@ class Viewer {
       case ViewerAction::kSavePreset:
         return document_.apply(edit::Save{path_to_save_preset(command.text), command.value != 0});
       case ViewerAction::kShowTitle:
-        return playlist_.show_title({settings_.title, settings_.font}, title_aspect());
+        return playlist_.open({.title = Title{settings_.title, settings_.font}, .aspect = title_aspect()});
       case ViewerAction::kListFonts: font_names_ = font_families(); return;
       case ViewerAction::kCopyCall: return copy_call(options_to_export(), document_.finds_count(), messages_);
       case ViewerAction::kScreenshot:
@@ -259,9 +259,8 @@ class Viewer {
                           solver_picker_.control()->gpu());
   }
 
-  [[nodiscard]] float title_aspect() const {
-    if (settings_.film.aspect != 0) return settings_.film.aspect;
-    return document_.source().title ? playback_.input().video.aspect : kTitleAspect;
+  [[nodiscard]] std::optional<float> title_aspect() const {
+    return settings_.film.aspect != 0 ? settings_.film.aspect : document_.source().aspect;
   }
 
   void note_switch() {
@@ -296,7 +295,7 @@ class Viewer {
     if (messages_.update(now)) input_at_ = now;
     Views views = document_.views();
     views.metrics = gui_.plotting();
-    playback_.configure(show_ = document_.show(), views, layout_.shape, hidden());
+    playback_.configure(document_.show(), views, layout_.shape, hidden());
   }
 
   void update() {
@@ -344,7 +343,8 @@ class Viewer {
     const float density = to_float(window_.size_in_pixels().width) / to_float(std::max(points.width, 1));
     const Size room = gui_.room(points, window_.fullscreen());
     const Snapshot* snapshot = moment.state.snapshot.get();
-    const Params now = params_at(show_, snapshot != nullptr ? moment.time() : playback_.transport().time);
+    const Params now =
+        params_at(document_.show(), snapshot != nullptr ? moment.time() : playback_.transport().time);
     layout_ =
         lay_out(snapshot != nullptr ? snapshot->aspect : playback_.source().info().aspect,
                 snapshot != nullptr && snapshot->stats.pour,
@@ -389,8 +389,7 @@ class Viewer {
   const PlayOptions& options_;
   UiSettings settings_;
   Messages messages_;
-  Document document_{options_.look, options_.preset, messages_};
-  Params show_;  ///< The document's, as it was last sent to the particles.
+  Document document_{options_.look, options_.preset, messages_, options_.count};
   Keeping keeping_{options_, document_};
   UserSettings remembered_ = read_settings(messages_);
   UserSettings to_remember_;  ///< Only what the user has changed.
@@ -427,7 +426,7 @@ class Viewer {
   double drawn_at_ = 0;
 
   bool ended_ = false;  ///< With --exit-at-end.
-  Presenter presenter_{{options_, window_, painter_, playback_, log_, recordings_, show_, layout_}};
+  Presenter presenter_{{options_, window_, painter_, playback_, log_, recordings_, document_, layout_}};
 };
 
 }  // namespace

@@ -15,6 +15,7 @@ struct PlayOptions : RunOptions {
   bool resume = false;
   double position = 0;
   Views views;
+  std::optional<int> count;
   bool fullscreen = false;
   bool no_panel = false;
   bool loop = false;
