@@ -20,10 +20,10 @@ target_compile_definitions(program_kit PUBLIC
 add_dependencies(program_kit sandreel fake_camera slow_swap)
 
 function(sandreel_tests name kit)
-  cmake_parse_arguments(PARSE_ARGV 2 tests "" "" "SOURCES;PROPERTIES")
+  cmake_parse_arguments(PARSE_ARGV 2 tests "" FILTER SOURCES)
   add_executable(${name} ${tests_SOURCES})
   target_link_libraries(${name} PRIVATE ${kit})
-  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name} ${tests_PROPERTIES})
+  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 TEST_FILTER "${tests_FILTER}" PROPERTIES LABELS ${name})
 endfunction()
 
 # The check program runs these too.
@@ -50,15 +50,13 @@ sandreel_tests(offline_tests program_kit
           gpu_program_test.cpp inputs_test.cpp install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp
           sources_test.cpp stored_test.cpp)
 
-# These play in real time too, but can share the machine.
-sandreel_tests(playing_tests program_kit
-  SOURCES faults_test.cpp player_test.cpp recording_test.cpp streaming_test.cpp waiting_test.cpp)
-
-# These play in real time, so each has the machine to itself.
-sandreel_tests(live_tests program_kit
-  SOURCES desktop_test.cpp first_minute_test.cpp gpu_window_test.cpp handover_test.cpp
-          in_step_test.cpp performing_test.cpp window_test.cpp
-  PROPERTIES RUN_SERIAL TRUE)
+# These play in real time. Those that judge timing have the machine to themselves.
+set(timed "InRealTime.*:InStep.*:Handover.*:ViewingWhite.FrozenOrHidden*")
+sandreel_tests(live_tests program_kit FILTER "-${timed}"
+  SOURCES desktop_test.cpp faults_test.cpp first_minute_test.cpp gpu_window_test.cpp handover_test.cpp in_step_test.cpp
+          performing_test.cpp player_test.cpp recording_test.cpp streaming_test.cpp waiting_test.cpp window_test.cpp)
+gtest_discover_tests(live_tests DISCOVERY_TIMEOUT 60 TEST_LIST timed_tests TEST_FILTER "${timed}"
+  PROPERTIES LABELS timed_tests RUN_SERIAL TRUE)
 
 find_package(benchmark REQUIRED)
 add_executable(stage_benchmarks bench/stages.cpp)
