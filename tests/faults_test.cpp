@@ -112,9 +112,10 @@ TEST_F(Faults, AFileThatIsEmptiedInMidPlayGivesAMessageAndAnotherCanBeOpened) {
   xdotool({"key", "Right", "Right"});
   EXPECT_TRUE(says("large.avi: cannot be played"));
   open(clip.path);
-  EXPECT_TRUE(eventually([&] { return copied_call().find(clip.path) != std::string::npos; }));
-  const double opened_at = time_shown(clip);
-  EXPECT_TRUE(plays_past(clip, opened_at + 0.5));
+  EXPECT_TRUE(eventually([] {
+    return output_of({"xdotool", "getactivewindow", "getwindowname"}).starts_with("clip");
+  }));
+  EXPECT_TRUE(shows_time(clip, 1.5, 0.5));
   quit();
 }
 

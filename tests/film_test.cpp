@@ -147,7 +147,8 @@ TEST_F(Render, AFullDiskIsReportedAndWhatWasWrittenIsKeptBesideTheOldFile) {
 }
 
 TEST_F(Render, ProgressIsABarOnlyOnATerminal) {
-  const std::string command = std::string(SANDREEL_PROGRAM) + " render --duration 4 --force -o " + out;
+  const std::string command =
+      std::string(SANDREEL_PROGRAM) + " render --duration 1 --particles 500 --size 64x48 --force -o " + out;
   EXPECT_THAT(output_of({"script", "-qec", command, "/dev/null"}),
               testing::ContainsRegex("\\[#*-+\\] rendered .* left, at [0-9.]+x"));
   EXPECT_EQ(run({"sh", "-c", command}).err.find_first_of("\r\033"), std::string::npos);

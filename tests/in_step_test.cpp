@@ -50,13 +50,14 @@ TEST_F(InStep, ARecordingsSoundFollowsThePictureThroughAPauseAndASeek) {
   const std::vector<GreyPicture> frames = frames_in(out, {400, 300});
   const std::vector<double> beeps = beeps_in(out);
   EXPECT_THAT(beeps, testing::SizeIs(testing::AllOf(testing::Ge(3), testing::Le(4))));
-  int in_step = 0;
+  std::vector<double> errors;
   for (const double beep : beeps) {
     const auto frame = static_cast<std::size_t>(beep * 30);
     const double shown = time_drawn(clip, frames.at(frame)) + beep - static_cast<double>(frame) / 30;
-    in_step += std::abs(std::fmod(shown, 1) - 0.5) < 0.04 ? 1 : 0;
+    errors.push_back(std::fmod(shown, 1) - 0.5);
   }
-  EXPECT_GE(in_step, std::ssize(beeps) - 1) << "only a beep that a key cut into may differ";
+  EXPECT_THAT(errors, testing::Contains(testing::Not(testing::DoubleNear(0, 0.04))).Times(testing::Le(1)))
+      << "only a beep that a key cut into may differ";
   EXPECT_GT(count_of(frames), 30 * 3.5) << "the pause is in it";
 }
 

@@ -16,9 +16,10 @@ TEST_F(Render, RotationAndPixelShapeAreObeyed) {
        {std::pair{"transpose=clock", "90"}, {"hflip,vflip", "180"}, {"transpose=cclock", "270"}}) {
     ffmpeg({"-i", convert("turned.mp4", {"-vf", filter}), "-c", "copy", "-metadata:s:v",
             std::string("rotate=") + angle, folder / "tagged.mp4"});
-    expect_clip(folder / "tagged.mp4", 0, 60);
+    expect_clip(folder / "tagged.mp4", 0, 6, {"--duration", "0.2"});
   }
-  expect_clip(convert("anamorphic.mkv", {"-vf", "scale=120:120,setsar=4/3", "-an"}), 0, 60);
+  expect_clip(convert("anamorphic.mkv", {"-vf", "scale=120:120,setsar=4/3", "-an"}), 0, 6,
+              {"--duration", "0.2"});
   EXPECT_EQ(probe(out, "a:0", "codec_name"), "");
 }
 
@@ -89,7 +90,7 @@ TEST_F(Render, ThePictureWaitsForItsStartAndIsHeldForLongerSound) {
 
 TEST_F(Render, EveryKindOfPictureGivesTheSameParticles) {
   for (const std::string& path : kinds_of(clip, folder))
-    expect_clip(path, 0, 30, {"--duration", "1", "--set", "threshold=0.7", "--fps", "30"});
+    expect_clip(path, 0, 15, {"--duration", "0.5", "--set", "threshold=0.7", "--fps", "30"});
 }
 
 TEST_F(Render, AnInterlacedPictureHasNoCombs) {

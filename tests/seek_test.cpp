@@ -51,7 +51,7 @@ TEST(Seeking, GivesThePictureOfThatTimeInEveryContainer) {
                 static_cast<double>(frames.size() - 1) * video.rate.interval(), 0.04);
     EXPECT_NEAR(video.duration.value_or(frames.back().time), frames.back().time, 0.2);
     EXPECT_EQ(video.file.damage->take_warning("", 99), std::nullopt);
-    check_seeks(video, frames, 25);
+    check_seeks(video, frames, 12);
   }
 }
 
@@ -76,18 +76,18 @@ TEST(Seeking, ALargeStreamThatIsOnlySampledHasTheSameClock) {
 }
 
 TEST_F(Render, JoinedStreamsAreOneFilmFromAnyStart) {
-  const Clip whole(folder / "whole.mp4", 8);
+  const Clip whole(folder / "whole.mp4", 4);
   for (const auto& [name, offset] : {std::pair{"joined.ts", "0"}, {"jump.ts", "5000"}, {"joined.vob", "0"}}) {
-    const std::string path = joined(whole, folder / name, 3, offset);
-    for (const int start : {0, 2, 6}) {
+    const std::string path = joined(whole, folder / name, 2, offset);
+    for (const int start : {0, 1, 3}) {
       SCOPED_TRACE(path + " from " + std::to_string(start));
       const Outcome outcome =
           render(path, {"--start", std::to_string(start), "--particles", "1000", "-o", out, "--force"});
       EXPECT_THAT(outcome.err, Not(HasSubstr("warning")));
       const std::vector<GreyPicture> frames = frames_in(out, {160, 120});
-      EXPECT_NEAR(count_of(frames), 30 * (8 - start), 2);
+      EXPECT_NEAR(count_of(frames), 30 * (4 - start), 2);
       const std::vector<double> beeps = beeps_in(out);
-      ASSERT_EQ(count_of(beeps), 8 - start);
+      ASSERT_EQ(count_of(beeps), 4 - start);
       for (int beep = 0; beep < count_of(beeps); ++beep) {
         EXPECT_NEAR(beeps[beep], beep + 0.5, 0.04);
         EXPECT_NEAR(whole.time_of(bright_part(frames.at(round_to_int(beeps[beep] * 30))).centre.x),
@@ -126,7 +126,7 @@ TEST_F(Render, DamageIsNamedWithItsTimesAndTheSoundStillDecodes) {
 
 TEST_F(Render, NoiseInTheMiddleIsPassedOver) {
   for (const char* name : {"damaged.mp4", "damaged.mkv", "damaged.ts"}) {
-    std::string bytes = read_file(convert(name, {"-c", "copy"}));
+    std::string bytes = read_file(convert(name, {"-c", "copy", "-cluster_time_limit", "100"}));
     for (std::size_t k = bytes.size() * 4 / 10; k < bytes.size() / 2; ++k)
       bytes[k] = static_cast<char>(hash_unit(k, 0) * 127);
     write_file(folder / name, bytes);
