@@ -1,3 +1,4 @@
+#include <csignal>
 #include <filesystem>
 
 #include "film/options.hpp"
@@ -147,11 +148,15 @@ TEST_F(Render, AFullDiskIsReportedAndWhatWasWrittenIsKeptBesideTheOldFile) {
 }
 
 TEST_F(Render, ProgressIsABarOnlyOnATerminal) {
-  const std::string command =
-      std::string(SANDREEL_PROGRAM) + " render --duration 1 --particles 500 --size 64x48 --force -o " + out;
-  EXPECT_THAT(output_of({"script", "-qec", command, "/dev/null"}),
-              testing::ContainsRegex("\\[#*-+\\] rendered .* left, at [0-9.]+x"));
-  EXPECT_EQ(run({"sh", "-c", command}).err.find_first_of("\r\033"), std::string::npos);
+  const std::string command = "exec " SANDREEL_PROGRAM
+                              " render --particles 500 --size 64x48 --duration 1:00:00 " +
+                              convert("still.png", {"-frames:v", "1"}) + " -o ";
+  Process plain({"sh", "-c", command + out});
+  const Process terminal({"script", "-qfec", command + folder / "other.mp4", "/dev/null"});
+  const auto bars = testing::ContainsRegex("\\[#*-+\\] rendered .* left, at [0-9.]+x.*rendered");
+  EXPECT_TRUE(eventually([&] { return testing::Value(terminal.out(), bars); })) << terminal.out();
+  plain.signal(SIGINT);
+  EXPECT_EQ(plain.wait().err.find_first_of("\r\033"), std::string::npos);
 }
 
 }  // namespace

@@ -30,7 +30,8 @@ class InStep : public Viewing {
 TEST_F(InStep, ARecordingsSoundFollowsThePictureThroughAPauseAndASeek) {
   const Clip clip(folder / "clip.mp4", 8);
   const std::string out = folder / "out.mp4";
-  start({clip.path, "--record", out, "--exit-at-end"});
+  // A pour trails loose sand, which would move the middle of the disc by more than is allowed here.
+  start({clip.path, "--preset", "sand", "--record", out, "--exit-at-end"});
   ASSERT_TRUE(plays_past(clip, 0.7));
   xdotool({
       "key",

@@ -105,17 +105,16 @@ TEST_F(Render, CtrlCFinishesAPlayableFileBesideTheOldOne) {
             std::to_string(parse_dump(outcome.out).size()));
 }
 
-TEST_F(Render, ACallWithNoPresetPoursUnlessAScriptReadsIt) {
-  const auto population = [](const Words& arguments) {
-    return parse_preset(run_sandreel(Words{"params"} + arguments).out, "params").population;
-  };
-  EXPECT_EQ(population({}), PopulationRule::kFollow);
-  ASSERT_EQ(run_sandreel({"render", clip.path, "--duration", "0.1", "-o", out}).status, 0);
-  EXPECT_EQ(population({"--preset", out}), PopulationRule::kPour);
-  ASSERT_EQ(
-      run_sandreel({"render", clip.path, "--duration", "0.1", "-o", out, "--force", "--dump", "-"}).status,
-      0);
-  EXPECT_EQ(population({"--preset", out}), PopulationRule::kFollow);
+TEST_F(Render, ACallWithNoPresetPoursWithOrWithoutADump) {
+  for (const Words& dump : {Words{}, Words{"--dump", "-"}}) {
+    ASSERT_EQ(run_sandreel(Words{"render", clip.path, "--duration", "0.1", "--particles", "500", "-o", out,
+                                 "--force"} +
+                           dump)
+                  .status,
+              0);
+    EXPECT_EQ(parse_preset(run_sandreel({"params", "--preset", out}).out, "params").population,
+              PopulationRule::kPour);
+  }
 }
 
 TEST_F(Render, PouredSandCrossesTheWholeOfAVerticalFilmAndTheDumpNamesItsLayers) {
