@@ -35,7 +35,8 @@ constexpr std::array kOptions{
     // Player handles the end of the file.
     Option{"keep-open", "yes"}, Option{"keep-open-pause", "no"}, Option{"image-display-duration", "inf"},
     Option{"pause", "yes"}, Option{"cache", "no"}, Option{"audio-fallback-to-null", "yes"},
-
+    // The sound goes on when pictures are late.
+    Option{"cache-pause", "no"},
     // What the volume mixer shows.
     Option{"audio-client-name", "sandreel"}, Option{"title", "sandreel"},
     Option{"force-media-title", "sandreel"}};
