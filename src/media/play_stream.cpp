@@ -12,6 +12,7 @@ extern "C" {
 #include <cassert>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace sandreel {
 namespace {
@@ -37,7 +38,7 @@ Stamp read_stamp(const std::uint8_t* row) {
 }
 
 Size stamped_size(const Video& video, Size size) {
-  assert(size.width >= static_cast<int>(sizeof(Stamp)));
+  assert(std::cmp_greater_equal(size.width, sizeof(Stamp)));
   return {size.width, raw_size(size, video.corrections.has_shape).height + 1};
 }
 

@@ -387,8 +387,8 @@ void Player::check_end(bool finished) {
           ? time >= known_end()
           : finished && time >= pass_.picture_end.value_or(frames_.empty() ? time : frames_.back().time);
   const bool in_marks = controls.mark_a && controls.mark_b && pass_.start < *controls.mark_b;
-  if (time < range_.end && (!past_pictures || video_.still) && !(in_marks && time >= *controls.mark_b))
-    return;
+  const bool at_end = time >= range_.end || (past_pictures && !video_.still);
+  if (!at_end && (!in_marks || time < *controls.mark_b)) return;
   collect_due(time);
   if (finished && pass_.warning && !std::exchange(told_of_length_, true)) warning_ = pass_.warning;
   if (finished && pass_.failure) return fail(*pass_.failure);

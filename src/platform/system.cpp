@@ -20,7 +20,7 @@ std::optional<fs::path> folder_in(const char* variable) {
   return value;
 }
 
-// NOLINTNEXTLINE(cert-dcl50-cpp): ALSA's handler is variadic
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): ALSA's handler is variadic
 void ignore_alsa(const char* /*file*/, int /*line*/, const char* /*function*/, int /*code*/,
                  const char* /*format*/, ...) {}
 
