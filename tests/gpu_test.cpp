@@ -156,6 +156,34 @@ TEST(GpuSolver, FallenSandHeapsAsOnTheCpuAndThenSleeps) {
   EXPECT_NEAR(ratios.y, 1, 0.25);
 }
 
+TEST(GpuSolver, AHeapStaysOnAFloorThatWidensAndFallsOutWhenThePouringEnds) {
+  Show show = show_on_gpu(with_particles(1000, "pour"));
+  const auto heaped = [](const Readback& now) {
+    return std::ranges::count(now.particles, Layer::kHeaped, &Particle::layer);
+  };
+  show.play(left_disc(), 15);
+  const auto before = heaped(show.play(plain(false), 18));
+  ASSERT_GT(before, 100);
+  show.set_shape({2.4F});
+  EXPECT_GT(heaped(show.play(plain(false), 1)), before * 9 / 10);  // a few may drain
+  show.set(with_particles(1000));
+  EXPECT_EQ(heaped(show.play(plain(false), 1)), 0);
+  const Readback later = show.play(plain(false), 24);
+  EXPECT_EQ(later.particles.size(), 0U);
+  EXPECT_FALSE(later.stats.pour);
+}
+
+TEST(GpuSolver, AFingerDigsAGroove) {
+  Params params = with_particles(3000, "lightbox");
+  params.invert = params.auto_threshold = false;
+  params.mark_time = 3;
+  Show show = show_on_gpu(params);
+  const Shape tip = disc({0.6F, 0.5F}, 0.06F);
+  const double before = fraction_in(show.play(plain(true), 4), tip);
+  show.use_tool({.tool = Tool::kPlough, .position = {0.6F, 0.5F}, .size = 4});
+  EXPECT_LT(fraction_in(show.play(plain(true), 8), tip), 0.3 * before);
+}
+
 TEST(GpuSolver, ItsBuffersStayUnder400BytesAGrainAndShrinkWithTheCount) {
   const std::int64_t before = usage().bytes;
   Params params = with_particles(30000);

@@ -51,7 +51,9 @@ void main() {
     int bin = near_row(near[entry].bin, row);
     ivec2 others = bounded_range(starts[bin - 1], starts[bin + 2], entry, kMostInRow);
     for (int other = others.x; other < others.y; ++other) {
-      if (other != entry) add_neighbour(rules, near_motion[other].xy - boid.position, near[other].mean_heading, sums);
+      vec2 offset = near_motion[other].xy - boid.position;
+      // No rule reaches further than a cell, and most of the others are further away than that.
+      if (other != entry && dot(offset, offset) < near_cell * near_cell) add_neighbour(rules, offset, near[other].mean_heading, sums);
     }
   }
   int slot = order[entry];
