@@ -23,8 +23,6 @@ HWY_INLINE Real scrambled(IntVec tag, std::int32_t factor) {
   return hn::ConvertTo(kFloats, bits) - broadcast(511.5F);
 }
 
-}  // namespace
-
 void steer_blocks(const Particles& boids, int patch, const NeighbourList& neighbours,
                   const PatchVectors& guide, FlockRules rules, float dt, Particles& next) {
   const glm::vec2 turn = tightest_turn(rules, dt);
@@ -55,6 +53,7 @@ void steer_blocks(const Particles& boids, int patch, const NeighbourList& neighb
   }
 }
 
+}  // namespace
 }  // namespace sandreel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

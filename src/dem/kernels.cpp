@@ -190,12 +190,12 @@ HWY_NOINLINE void sum_contacts(Particles& grains, Patch patch, const std::int32_
   const Columns columns(grains);
   const Cutoff touching{range_of(forces.pair)};
   std::array<std::int32_t, kMaxOffsets> near;
-  BlockMemory::Entries entries;
   for (int first = patch.begin; first < patch.end; first += lanes()) {
     prefetcher.for_block(columns, first);
     const std::size_t count = keep_neighbours(grains, touching, first, take_block(list), near.data());
     Grain block = columns.block(first, kRough);
     if constexpr (kRough) {
+      BlockMemory::Entries entries;
       BlockMemory memory(grains.friction->contacts, first, entries);
       const Mask crushed = add_contacts(columns, forces, dt, {near.data(), count}, &memory, block);
       memory.commit();
@@ -247,8 +247,6 @@ HWY_NOINLINE PatchMotion integrate(const Particles& grains, Patch patch, const L
           hn::GetLane(hn::SumOfLanes(kFloats, shear.all))};
 }
 
-}  // namespace
-
 int lane_count() { return lanes(); }
 
 PatchMotion step_blocks(Particles& grains, int index, const NeighbourList& neighbours, const Forces& forces,
@@ -267,6 +265,7 @@ PatchMotion step_blocks(Particles& grains, int index, const NeighbourList& neigh
   return (grains.friction ? integrate<true> : integrate<false>)(grains, patch, loads, forces, dt, next);
 }
 
+}  // namespace
 }  // namespace sandreel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

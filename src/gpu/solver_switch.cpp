@@ -35,10 +35,11 @@ class SwitchingSolver final : public Solver {
     SolverState empty{Sizing(aspect_), next_id_ + kIdsSkipped, {}};
     try {
       SolverState state = solver_->read_state();
-      return failed_ && state.particles.empty() ? empty : state;
+      if (!failed_ || !state.particles.empty()) return state;
     } catch (const GpuError&) {
       return empty;
     }
+    return empty;
   }
 
   Size prepare(const Physics& physics, float seconds) override {

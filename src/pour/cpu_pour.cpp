@@ -145,12 +145,12 @@ void CpuPour::pour(std::span<const float> ordered_ahead) {
 }
 
 void CpuPour::fly() {
-  static const SineTable kSines;
+  static const SineTable sines;
   parallel_for(count_of(air_), kMinFlownPiece, [this](int begin, int end) {
     const Pouring pour = pour_;  // which no store can change
     for (AirGrain& grain : std::span(air_).subspan(begin, end - begin)) {
       const vec2 turns = gust_turns(pour, grain.position);
-      fly_grain(pour, {kSines.at(turns.x), kSines.at(turns.y)}, grain);
+      fly_grain(pour, {sines.at(turns.x), sines.at(turns.y)}, grain);
     }
   });
 }
