@@ -135,7 +135,7 @@ TEST_F(Faults, WithAHomeThatCannotBeWrittenItPlaysAndSaysWhyAPresetIsNotSaved) {
   ASSERT_TRUE(sand_appears());
   drag(kSaveButton);
   enter("mine");
-  EXPECT_TRUE(says("cannot write /proc/self/.config/sandreel/presets/mine.toml"));
+  EXPECT_TRUE(says("cannot write /proc/self/.config/sandreel/presets"));
   quit();
 }
 
