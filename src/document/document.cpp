@@ -89,9 +89,9 @@ void Document::replace(State state) {
   set_state(std::move(state));
 }
 
-void Document::on(edit::EndStep) { in_step_ = in_step_ && take_; }
-void Document::on(edit::Undo) { step(undo_, redo_, "Nothing to undo"); }
-void Document::on(edit::Redo) { step(redo_, undo_, "Nothing to redo"); }
+void Document::on(edit::EndStep /*edit*/) { in_step_ = in_step_ && take_; }
+void Document::on(edit::Undo /*edit*/) { step(undo_, redo_, "Nothing to undo"); }
+void Document::on(edit::Redo /*edit*/) { step(redo_, undo_, "Nothing to redo"); }
 
 void Document::step(std::vector<State>& from, std::vector<State>& to, const char* when_empty) {
   end_take();
@@ -126,7 +126,7 @@ void Document::on(const edit::Set& set) {
         wanted.particles == state_.preset.params.particles ? std::nullopt : std::optional(wanted.particles);
 }
 
-void Document::on(edit::ToggleHold) {
+void Document::on(edit::ToggleHold /*edit*/) {
   const Params now = at_playhead();
   if (now.simulation != SimulationKind::kSand) return messages_.echo("Only sand can be let go");
   if (now.hold > 0) last_hold_ = now.hold;
@@ -140,7 +140,7 @@ void Document::on(const edit::UseTool& use) {
   take_changed_ = true;
 }
 
-void Document::on(edit::AddCue) {
+void Document::on(edit::AddCue /*edit*/) {
   const double at = cue_time(playhead_.time);
   const Cues& cues = state_.show.cues;
   if (const std::optional<int> placed = cues.placed_before(at); placed && cues.list()[*placed].at == at)
@@ -155,7 +155,7 @@ void Document::on(const edit::SetCues& set) {
   change(std::move(show));
 }
 
-void Document::on(edit::ToggleTake) {
+void Document::on(edit::ToggleTake /*edit*/) {
   if (take_) return end_take();
   in_step_ = false;
   take_.emplace(state_.show.cues, playhead_.time);
@@ -245,7 +245,7 @@ void Document::on(const edit::Open& open) {
   messages_.echo("Preset " + state_.preset.name);
 }
 
-void Document::on(edit::Reload) {
+void Document::on(edit::Reload /*edit*/) {
   if (!state_.preset.file) return;
   const PresetChoice choice{state_.preset.file->string()};
   const Preset preset = open_file(choice);
@@ -275,10 +275,10 @@ void Document::on(const edit::Save& save) {
 void Document::on(const edit::Discard& discard) { drop_unsaved(discard.file); }
 
 /// Any other file is left alone.
-void Document::drop_unsaved(const std::optional<std::filesystem::path>& file) {
+void Document::drop_unsaved(std::optional<std::filesystem::path> file) {
   const auto is_it = [&](const std::filesystem::path& each) { return same_file(each, *file); };
   if (!file || std::ranges::none_of(unsaved_shows(), is_it)) return;
-  const std::filesystem::path dropped = *file;
+  const std::filesystem::path dropped = std::move(*file);
   note_file(dropped, std::nullopt);
   put_changes();
   autosave_.flush();  // so that the session no longer names it

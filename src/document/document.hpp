@@ -73,19 +73,19 @@ class Document {
   };
 
   void on(const edit::Set& set);
-  void on(edit::ToggleHold);
+  void on(edit::ToggleHold /*edit*/);
   void on(const edit::UseTool& use);
-  void on(edit::AddCue);
+  void on(edit::AddCue /*edit*/);
   void on(const edit::SetCues& set);
-  void on(edit::ToggleTake);
+  void on(edit::ToggleTake /*edit*/);
   void on(const edit::PickPreset& pick);
   void on(const edit::Open& open);
-  void on(edit::Reload);
+  void on(edit::Reload /*edit*/);
   void on(const edit::Save& save);
   void on(const edit::Discard& discard);
-  void on(edit::EndStep);
-  void on(edit::Undo);
-  void on(edit::Redo);
+  void on(edit::EndStep /*edit*/);
+  void on(edit::Undo /*edit*/);
+  void on(edit::Redo /*edit*/);
   void on(const edit::SetSource& set);
   void on(const edit::MovePlayhead& move);
   void on(const edit::SetViews& set);
@@ -102,7 +102,7 @@ class Document {
   void step(std::vector<State>& from, std::vector<State>& to, const char* when_empty);
   void end_take();
   void note_file(const std::filesystem::path& file, const std::optional<Params>& content);
-  void drop_unsaved(const std::optional<std::filesystem::path>& file);
+  void drop_unsaved(std::optional<std::filesystem::path> file);
   void put_changes();
 
   Messages& messages_;

@@ -35,14 +35,14 @@ void DeviceScene::survey(const Style& style, Size grid, int room) {
                         glm::vec2(level == relief.lump_level ? relief.lump_weight : 0)};
     GpuPyramid pyramid(compute_, grid, count_of(weights));
     pyramid.blurred(relief.shadow_level);
-    compute_.swap("pyramid_sum", "blurs");
+    compute_.exchange("pyramid_sum", "blurs");
     pyramid.blurred(count_of(weights) - 1);
-    compute_.swap("pyramid_sum", "wides");
+    compute_.exchange("pyramid_sum", "wides");
     pyramid.sum(weights);
     compute_.reserve("light_maps", bytes);
     compute_.run("scene/cast_shadows", cells_of(grid));
   }
-  compute_.swap("pyramid_source", "covers");
+  compute_.exchange("pyramid_source", "covers");
 }
 
 void DeviceScene::paint_backdrop(const Style& style, Size grid) {
@@ -54,7 +54,7 @@ void DeviceScene::paint_backdrop(const Style& style, Size grid) {
   GpuPyramid(compute_, blocks, count_of(weights)).sum(weights);
   compute_.reserve("backdrop", grid.area() * sizeof(glm::vec4));
   compute_.run("scene/paint_backdrop", cells_of(grid));
-  compute_.swap("pyramid_source", "covers");  // so that the larger is the source next time
+  compute_.exchange("pyramid_source", "covers");  // so that the larger is the source next time
 }
 
 void DeviceScene::each_part(const Batch& batch, const DeviceParticles& particles,

@@ -73,8 +73,6 @@ HWY_INLINE void solve_run(const float* squares, int begin, int end, int first, i
   }
 }
 
-}  // namespace
-
 void column_distances(const Grid& mask, float far, int left, int right, Grid& distance) {
   std::fill(distance.row(0) + left, distance.row(0) + right, far + 1);
   const auto carry = [&](int from, int to, bool first) HWY_ATTR {
@@ -121,6 +119,7 @@ void finish_rows(const Grid& mask, float far, int bottom, int top, Grid& distanc
   }
 }
 
+}  // namespace
 }  // namespace sandreel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

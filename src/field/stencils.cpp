@@ -243,8 +243,6 @@ void drive(const Grid& pressure, const Grid& distance, glm::vec2 cell, const Dri
   result.reflect_border();
 }
 
-}  // namespace
-
 const Stencils* stencil_table() {
   static constexpr Stencils kTable{sum,          sum_outside,    combine,     blur,  blur_mix,
                                    set_faces,    set_step,       first_sweep, sweep, residual,
@@ -252,6 +250,7 @@ const Stencils* stencil_table() {
   return &kTable;
 }
 
+}  // namespace
 }  // namespace sandreel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

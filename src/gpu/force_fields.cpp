@@ -40,10 +40,10 @@ void ForceFields::begin_step(const SolverStep& step, const Physics& physics) {
   compute_.set({{"target_grid", to_vector(step.to.cover.size())}});
   if (!physics.pours()) {
     blend(step, 1);
-    compute_.swap("target", "coming_target");
+    compute_.exchange("target", "coming_target");
   }
-  if (physics.leaves_marks()) age_grooves(physics, step.seconds);
-  grooved_ = physics.leaves_marks();
+  if (physics.leaves_grooves()) age_grooves(physics, step.seconds);
+  grooved_ = physics.leaves_grooves();
 }
 
 void ForceFields::age_grooves(const Physics& physics, float seconds) {

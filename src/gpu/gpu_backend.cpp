@@ -97,11 +97,11 @@ class GpuBackend final : public Backend {
     Compute& compute = parts_->compute;
     ForceFields& fields = parts_->fields;
     Sorter& sorter = parts_->sorter;
-    compute.swap("target", "coming_target");
+    compute.exchange("target", "coming_target");
     fields.measure_density();
     fields.measure_shortage();
     parts_->run("population/rank", {{"wanted", wanted}});
-    compute.swap("target", "coming_target");
+    compute.exchange("target", "coming_target");
     sorter.select(parts_->pool.room());
     parts_->run("population/release_or_recall");
 

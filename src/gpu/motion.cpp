@@ -24,7 +24,7 @@ void Motion::collide(const Forces& forces, const Substeps& substeps, const Inter
     sorter_.run_sorted("dem/gather");
     for (int left = (substeps.count + sort) / sorts; left > 0; --left) {
       sorter_.run_sorted(rough ? "dem/rough_step" : "dem/smooth_step");
-      compute_.swap("near_motion", "spare");
+      compute_.exchange("near_motion", "spare");
       halves = {halves.y, halves.x};
       compute_.set({{"spin_halves", halves}});
     }

@@ -38,7 +38,7 @@ void Demuxer::open() {
   container_ = std::make_unique<Container>(file_);
   at_start_ = true;
   const AVFormatContext& format = container_->format();
-  if (stream_ >= static_cast<int>(format.nb_streams))
+  if (std::cmp_greater_equal(stream_, format.nb_streams))
     throw file_error(file_.name(), "has changed since it was opened");
   if (!std::string_view(format.iformat->name).starts_with("mov")) return;
   // Its index lets the other streams be left unread.

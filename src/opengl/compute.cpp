@@ -51,7 +51,7 @@ void set_uniform(const Kernel::Uniform& uniform, const Setting::Value& value) {
 }
 
 template <typename Map>
-typename Map::mapped_type& entry(Map& map, std::string_view name) {
+auto& entry(Map& map, std::string_view name) {
   const auto found = map.find(name);
   return found != map.end() ? found->second : map[std::string(name)];
 }
@@ -125,7 +125,7 @@ void Compute::extend(std::string_view name, std::size_t bytes) {
   if (kept >= bytes) return;
   clear("extended", bytes);
   copy(name, "extended", kept);
-  swap(name, "extended");
+  exchange(name, "extended");
   discard("extended");
 }
 
@@ -141,7 +141,9 @@ void Compute::discard(std::string_view name) {
   bound_.clear();
 }
 
-void Compute::swap(std::string_view one, std::string_view other) { std::swap(buffer(one), buffer(other)); }
+void Compute::exchange(std::string_view one, std::string_view other) {
+  std::swap(buffer(one), buffer(other));
+}
 
 void Compute::borrow(std::string_view name, GLuint buffer) {
   Buffer& found = entry(buffers_, name);

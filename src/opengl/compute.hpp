@@ -97,7 +97,7 @@ class Compute {
   /// The same, and all zeros.
   void clear(std::string_view name, std::size_t bytes);
   void discard(std::string_view name);
-  void swap(std::string_view one, std::string_view other);
+  void exchange(std::string_view one, std::string_view other);
 
   /// Lets kernels use a buffer that is owned elsewhere, until the next call for that name.
   void borrow(std::string_view name, GLuint buffer);

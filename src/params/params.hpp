@@ -115,7 +115,7 @@ struct Physics {
   [[nodiscard]] bool pours() const {
     return simulation == SimulationKind::kSand && population == PopulationRule::kPour;
   }
-  [[nodiscard]] bool leaves_marks() const {
+  [[nodiscard]] bool leaves_grooves() const {
     return rendition == Rendition::kTone && (streaks > 0 || mark_time > 0);
   }
   bool operator==(const Physics&) const = default;

@@ -11,6 +11,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace sandreel::HWY_NAMESPACE {
+namespace {
 
 /// Gathers are slow, so each particle's two pairs of cells are fetched with plain loads and interpolated in
 /// y. The interpolation in x is then done for all lanes at once.
@@ -64,6 +65,7 @@ void add_to_patch(const VectorField& field, glm::vec2 box, const Particles& part
   }
 }
 
+}  // namespace
 }  // namespace sandreel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

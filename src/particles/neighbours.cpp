@@ -151,8 +151,6 @@ HWY_INLINE std::size_t expand_runs(std::span<const Run> runs, int block, std::in
   return count;
 }
 
-}  // namespace
-
 bool list_patch(const Particles& particles, CellTable table, Cutoff cutoff, int patch, NeighbourList& list) {
   const int end = std::min((patch + 1) * kPatchSize, particles.size());
   std::array<std::int32_t, kMaxOffsets + kMaxLanes> others;
@@ -181,6 +179,7 @@ void list_all(int particles, int patch, NeighbourList& list) {
   }
 }
 
+}  // namespace
 }  // namespace sandreel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -101,6 +101,7 @@ void OutputFile::check() const {
 }
 
 bool OutputFile::take_own_name(Ending ending) const {
+  assert(file_.number() >= 0);
   if (working_path_ == final_path_) return true;
   if (ending == Ending::kEarly) return take_name(working_path_, final_path_);
   // Without this, a power cut could leave an empty file in place of the old one.

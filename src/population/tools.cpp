@@ -48,7 +48,7 @@ void apply(std::span<const Stamp> stamps, glm::vec2 box, Target& target) {
 }
 
 void Tools::begin_step(std::span<const ToolEvent> events, float beat, const Physics& physics) {
-  finger_ = physics.leaves_marks() && physics.mark_time > 0;
+  finger_ = physics.leaves_grooves() && physics.mark_time > 0;
   events_.assign(events.begin(), events.end());
   // A poured picture loses what is kicked, so there a beat kicks fewer.
   beat_ = {{}, {}, kBeatCause, 0, physics.beat * beat, physics.pours() ? 0.25F : 1};

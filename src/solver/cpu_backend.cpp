@@ -77,7 +77,7 @@ class CpuBackend final : public Backend {
     assert(step.from.cover.size() == drive_.size() && step.to.cover.size() == drive_.size());
     if (step.trail == 0) trails_ = {};
     trails_.retag(population_.begin_step(dem_.edit()));
-    if (!physics_.leaves_marks()) return grooves_.reset();
+    if (!physics_.leaves_grooves()) return grooves_.reset();
     if (!grooves_ || grooves_->size() != drive_.size()) grooves_.emplace(drive_.size(), box_);
     grooves_->age(step.seconds, physics_.streaks, physics_.mark_time);
   }

@@ -100,7 +100,7 @@ class SteppingSolver final : public Solver {
     const ToolActions actions = tools_.update(seconds, seconds / rest_of_step);
     for (const Blow& blow : actions.blows) backend_->kick(blow);
     backend_->stamp(actions.stamps);
-    if (physics_.leaves_marks()) backend_->apply_grooves(actions.finger);
+    if (physics_.leaves_grooves()) backend_->apply_grooves(actions.finger);
 
     if (pour_) pour_->begin_update(sizing_.count(), seconds);
     if (pour_ && physics_.pours()) {

@@ -103,7 +103,7 @@ std::string preset_name_of(const fs::path& file) {
 }
 
 std::optional<fs::path> preset_file(const std::string& name_or_path) {
-  const std::optional<fs::path> saved = saved_preset_file(name_or_path);
+  std::optional<fs::path> saved = saved_preset_file(name_or_path);
   if (name_or_path == kDemoShow || std::ranges::count(preset_names(), name_or_path) > 0) return saved;
   std::error_code ignored;
   return saved && !fs::is_regular_file(name_or_path, ignored) ? *saved : fs::path(name_or_path);
@@ -138,6 +138,7 @@ std::vector<fs::path> unsaved_shows() {
   std::vector<fs::path> paths = presets_in(kUnsavedFolder);
   std::error_code ignored;
   std::vector<std::pair<fs::file_time_type, fs::path>> dated;
+  dated.reserve(paths.size());
   for (const fs::path& path : paths) dated.emplace_back(fs::last_write_time(path, ignored), path);
   std::ranges::stable_sort(dated, {}, &std::pair<fs::file_time_type, fs::path>::first);
   std::ranges::transform(dated, paths.rbegin(), [](const auto& each) { return each.second; });

@@ -47,7 +47,7 @@ bool well_formed(const toml::table& table) {
 std::optional<Settings> read_file(std::string& notice) {
   const std::optional<fs::path> folder = config_folder();
   if (!folder) return std::nullopt;
-  const Settings fresh{*folder / "settings.toml", toml::table{{"version", kFormatVersion}}};
+  Settings fresh{*folder / "settings.toml", toml::table{{"version", kFormatVersion}}};
   std::error_code problem;
   const std::uintmax_t size = fs::file_size(fresh.file, problem);
   if (problem == std::errc::no_such_file_or_directory) return fresh;

@@ -24,7 +24,7 @@ std::optional<double> to_number(std::string_view digits) {
   if (digits.starts_with('+')) digits.remove_prefix(1);
   double number = 0;
   const char* last = digits.data() + digits.size();
-  const auto [end, problem] = std::from_chars(digits.data(), last, number);
+  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
   return problem == std::errc{} && end == last && std::isfinite(number) ? std::optional(number)
                                                                         : std::nullopt;
 }

@@ -123,7 +123,7 @@ bool Playlist::take_opened() {
 }
 
 bool Playlist::poll(bool ever_shown) {
-  Playback& playback = parts_.playback;
+  const Playback& playback = parts_.playback;
   const bool ended = playback.transport().ended;  // first, so that no end is seen without its failure
   if (const std::optional<std::string> failure = playback.source().take_failure()) {
     if (!playback.input().in_list && (parts_.options.exit_at_end || !ever_shown)) throw Error(*failure);
