@@ -27,7 +27,7 @@ TEST_F(Render, EveryKindOfFilmCarriesAWholeShowOf10000Cues) {
     text += fmt::format("[[cue]]\nat = {}\nover = 0.1\ngravity = {}\n", k / 50.0, k % 40);
   write_file(folder / "mine.toml", "damping = 321\n");
   write_file(folder / "show.toml", text + "[[cue]]\nat = 1\npreset = 'mine.toml'\n");
-  Params expected = open_preset(folder / "show.toml");
+  const Params expected = open_preset(folder / "show.toml");
   EXPECT_EQ(expected.damping, 321);
   for (const std::string name : {"a.mp4", "a.mov", "a.mkv", "a.gif", "a.png"}) {
     const Outcome outcome = render(clip.path, {"--preset", folder / "show.toml", "--particles", "30000",

@@ -220,6 +220,7 @@ TEST_F(Documents, ATakeFollowsThePlayheadBackFrameByFrame) {
 
 TEST_F(Documents, WritingATakeLeavesTheShowsCuesAloneUntilItEnds) {
   std::vector<Cue> many;
+  many.reserve(54000);
   for (int k = 0; k < 54000; ++k)
     many.push_back({.at = k / 30.0, .take = 1, .values = setting("gravity", k % 9).values});
   Sitting sitting;
@@ -261,7 +262,7 @@ TEST_F(Documents, TheUsersCountStaysThroughBuiltInPresetsAndAnyOtherDoesNot) {
 
 TEST_F(Documents, APhotoGetsItsPresetItsOpeningAndAnAutomaticCountAndIsNoChange) {
   Sitting sitting;
-  Document& document = sitting.document;
+  const Document& document = sitting.document;
   sitting.apply({edit::FoundCount{51000}, edit::SetSource{{{"photo.jpg"}}, Footage::kTones, true},
                  edit::FoundCount{90000}});
   EXPECT_EQ(document.preset().name, "lightbox");

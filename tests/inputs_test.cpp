@@ -167,7 +167,7 @@ TEST_F(Render, WhatIsPastALimitIsRefusedBeforeTheMemoryIsTaken) {
          "16 times"},
         {render(clip.path, {"-o", out, "--size", "99999x100"}), "to 8192"},
         {render(clip.path, {"-o", out, "--particles", "1e9"}), "to 16000000"},
-        {render(clip.path, {"-o", out, "--preset", folder / "huge.toml"}), "over 16 MB"}}) {
+        {render(clip.path, {"-o", out, "--preset", folder / "huge.toml"}), "over 64 MB"}}) {
     EXPECT_NE(outcome.status, 0);
     EXPECT_THAT(outcome.err, HasSubstr(words));
   }

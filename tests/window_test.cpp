@@ -1,5 +1,6 @@
 #include <csignal>
 #include <filesystem>
+#include <numbers>
 
 #include "kit/dump.hpp"
 #include "kit/show.hpp"
@@ -26,13 +27,14 @@ TEST_F(InRealTime, PlaysToTheEndWithSoundAndDumpsWhatWasOnScreen) {
   const std::vector<Readback> dump = held_in(parse_dump(read_file(folder / "dump")));
   ASSERT_EQ(dump.size(), 90U);
   std::vector<double> errors;
+  errors.reserve(dump.size());
   for (std::size_t frame = 0; frame < dump.size(); ++frame) {
     errors.push_back(std::abs(clip.time_of(centre_of(dump[frame]).x) - static_cast<double>(frame) / 30));
   }
   std::ranges::sort(errors);
   EXPECT_LT(errors[45], 0.025);
   EXPECT_EQ(statistic("frames"), 90);
-  const double in_disc = 4000 * 3.14159 * Clip::kRadius * Clip::kRadius / kAspect;
+  const double in_disc = 4000 * std::numbers::pi * Clip::kRadius * Clip::kRadius / kAspect;
   EXPECT_NEAR(count_of(dump.back().particles), in_disc, 0.1 * in_disc);
   EXPECT_NEAR(statistic("mean_particles"), 1.1 * in_disc, 0.15 * in_disc) << "with the loose ones";
   EXPECT_THAT(read_file(folder / "stats"), HasSubstr(R"("renderer": "cpu")"));

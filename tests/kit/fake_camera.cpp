@@ -34,7 +34,7 @@ int fail(int cause) {
 int give_picture(v4l2_buffer& buffer) {
   const long now = std::chrono::steady_clock::now().time_since_epoch() / std::chrono::microseconds(1);
   const char* last = std::getenv("CAMERA_PICTURES");  // NOLINT(concurrency-mt-unsafe)
-  if (last != nullptr && pictures == std::atol(last)) return fail(ENODEV);
+  if (last != nullptr && pictures == std::stol(last)) return fail(ENODEV);
   if (now < next_picture || queued.empty()) return fail(EAGAIN);
   const long taken = now - next_picture < 4 * kInterval ? next_picture : now;
   next_picture = taken + kInterval;
