@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
+set(CMAKE_UNITY_BUILD ON) # for the linter too
 
 add_library(core_kit STATIC kit/dump.cpp kit/either_solver.cpp kit/pictures.cpp kit/plain_dem.cpp)
 target_include_directories(core_kit PUBLIC .)

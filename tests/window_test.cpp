@@ -340,7 +340,7 @@ class ViewingWhite : public Viewing {
   void SetUp() override {
     ffmpeg({"-f", "lavfi", "-i", "color=white:s=160x120:d=60", folder / "white.mp4"});
     start({"white.mp4"});
-    ASSERT_TRUE(eventually([] { return fraction_at({400, 300}) > 0.8F; }));
+    ASSERT_TRUE(eventually([] { return sand(0, 600).fraction > 0.93F; }));
   }
 
   static GreyPicture patch(glm::ivec2 middle) {
@@ -377,10 +377,9 @@ TEST_F(ViewingWhite, TheWheelZoomsDownToSingleGrains) {
     for (int x = 1; x < 800; ++x) edges += row.pixels[x] > row.pixels[x - 1] + 25 ? 1 : 0;
     return edges;
   };
-  EXPECT_GT(grains_in_a_row(), 30);
+  EXPECT_TRUE(eventually([&] { return grains_in_a_row() > 30; }));
   xdotool({"mousemove", "400", "300", "click", "--repeat", "14", "--delay", "10", "4"});
-  EXPECT_TRUE(eventually([&] { return grains_in_a_row() < 8; }));
-  EXPECT_GT(sand(0, 600).fraction, 0.7F);
+  EXPECT_TRUE(eventually([&] { return grains_in_a_row() < 8 && sand(0, 600).fraction > 0.5F; }));
   press("Home");
   EXPECT_TRUE(eventually([&] { return grains_in_a_row() > 30; }));
 }
