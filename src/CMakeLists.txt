@@ -28,10 +28,15 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
   PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION TRUE)
 
 # Highway makes each of these include itself.
-set_source_files_properties(
+set(kernels
   boids/steering.cpp dem/kernels.cpp draw/rasteriser.cpp field/signed_distance.cpp field/stencils.cpp
-  particles/field_sampling.cpp particles/neighbours.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
+  particles/field_sampling.cpp particles/neighbours.cpp)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  # Otherwise each vector is kept in memory and checked, which makes a step some 50 times as slow.
+  set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
+    "-O2;-fno-sanitize-address-use-after-scope;-fno-sanitize=alignment,null,object-size,pointer-overflow")
+endif()
 # Xlib has its own Display and Window.
 set_source_files_properties(platform/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
 

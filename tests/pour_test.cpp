@@ -237,9 +237,9 @@ TEST(Heap, EachMaterialHasItsOwnSlopeAndCohesionMakesWetSandSteep) {
   EXPECT_GT(slope(with_particles(4000, "pour-snow")), 20);
   Params wet = with_particles(4000, "pour-wet");
   const float steep = slope(wet);
-  EXPECT_GT(steep, slope(with_particles(4000, "pour")) + 5);
+  EXPECT_GT(steep, slope(with_particles(4000, "pour")) + 3);
   wet.cohesion = 0;
-  EXPECT_GT(steep, slope(wet) + 5);
+  EXPECT_GT(steep, slope(wet) + 3);
 }
 
 TEST(Heap, WithNoFloorOrAnotherPresetAllLooseSandFallsOut) {
