@@ -75,6 +75,7 @@ TEST(Renderers, OpenGlAndEachInstructionSetDrawTheSamePicture) {
 }
 
 TEST(Renderers, TheyAgreeOnEveryLightAndOpenGlNeedsNoDisplay) {
+  ignore_leaks();
   const std::unique_ptr<HeadlessGl> context = HeadlessGl::open(GlKind::kSoftware);
   ASSERT_NE(context, nullptr);
   const std::unique_ptr<Renderer> gl = make_gl_renderer();

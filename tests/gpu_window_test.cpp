@@ -34,8 +34,9 @@ TEST_F(Viewing, AShaderThatIsRefusedCostsOneLineAndTheSoundGoesOn) {
   const Outcome outcome = viewer->wait();
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err,
-              testing::MatchesRegex(
-                  "sandreel: chose[^\n]*\nsandreel: simulating on the CPU instead: [^\n]*shader[^\n]*\n"));
+              testing::MatchesRegex("sandreel: chose[^\n]*\n([^\n]*keep up[^\n]*\n)?"
+                                    "sandreel: simulating on the CPU instead: [^\n]*shader[^\n]*\n"
+                                    "([^\n]*keep up[^\n]*\n)?"));
   EXPECT_EQ(onsets(speaker.out()).size(), 2U);
   EXPECT_THAT(read_file(folder / "stats"), HasSubstr(R"("solver": "cpu")"));
 }

@@ -210,8 +210,9 @@ TEST_F(Viewing, EachNewFileGetsItsOwnPresetAndASwatchPicksAColour) {
 TEST_F(Viewing, WithNoPresetAndNoCountTheCountIsFoundAndStated) {
   const Clip clip(folder / "clip.mp4", 20);
   // No machine can play so many substeps.
-  start_with_no_count({clip.path, "--set", "substeps=200", "--set", "invert=true", "--threads", "1"});
-  ASSERT_TRUE(sand_appears());
+  start_with_no_count(
+      {clip.path, "--set", "substeps=200", "--set", "invert=true", "--threads", "1", "--size", "400x300"});
+  ASSERT_TRUE(eventually([] { return sand(0, 300).fraction > 0.05F; }));
   EXPECT_THAT(copied_call(), HasSubstr("--set particles="));
   EXPECT_TRUE(eventually([&] { return copied_call().find("particles=30000") == std::string::npos; }));
   quit();

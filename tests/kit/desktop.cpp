@@ -14,7 +14,7 @@
 namespace sandreel::test {
 namespace {
 
-bool had_screen = false;
+bool leaks_ignored = false;
 std::string screen_file;  // where Xvfb keeps its pixels, in the format of xwd
 
 void set_variable(const char* name, const std::string& value) {
@@ -22,6 +22,11 @@ void set_variable(const char* name, const std::string& value) {
 }
 
 }  // namespace
+
+void ignore_leaks() {
+  ignore_leaks_of_children();
+  leaks_ignored = true;
+}
 
 std::string font_config(const std::string& family, const std::string& folder) {
   return fmt::format(R"(<fontconfig>
@@ -47,8 +52,7 @@ void Screen::start() {
                         home_ / "", "-screen", "0", fmt::format("{}x{}x24", kSize.width, kSize.height)});
   if (!eventually([&] { return server_->out().ends_with('\n'); })) throw std::runtime_error(server_->err());
   set_variable("DISPLAY", fmt::format(":{}", trim(server_->out())));
-  ignore_leaks_of_children();
-  had_screen = true;
+  ignore_leaks();
   screen_file = home_ / "Xvfb_screen0";
   set_variable("SDL_VIDEODRIVER", "x11");
   set_variable("DBUS_SESSION_BUS_ADDRESS", "");  // so that the user's own desktop opens no dialog
@@ -89,4 +93,4 @@ GreyPicture Screen::photograph(int left, int top, Size size) {
 }  // namespace sandreel::test
 
 // NOLINTNEXTLINE(readability-identifier-naming): LeakSanitizer looks for this name
-extern "C" int __lsan_is_turned_off() { return sandreel::test::had_screen ? 1 : 0; }
+extern "C" int __lsan_is_turned_off() { return sandreel::test::leaks_ignored ? 1 : 0; }

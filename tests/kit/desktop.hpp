@@ -8,6 +8,9 @@
 
 namespace sandreel::test {
 
+/// As `ignore_leaks_of_children`, and for this process too.
+void ignore_leaks();
+
 /// For Fontconfig: only DejaVu and the fonts in `folder`, with `family` as the desktop's.
 std::string font_config(const std::string& family, const std::string& folder);
 

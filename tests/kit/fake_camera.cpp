@@ -9,9 +9,9 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
-#include <string>
 #include <deque>
 #include <mutex>
+#include <string>
 
 namespace {
 
