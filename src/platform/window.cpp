@@ -38,6 +38,8 @@ class UnseenContext final : public SharedContext {
 }  // namespace
 
 Display::Display() {
+  // SDL 3 would report a Russian layout as a Latin one, and Events could not give its keys their places.
+  SDL_SetHint("SDL_KEYCODE_OPTIONS", "none");
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");  // Events does that: the GPU solver has a window too
   SDL_SetHint(SDL_HINT_APP_NAME, "sandreel");
