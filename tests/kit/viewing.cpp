@@ -1,5 +1,6 @@
 #include "kit/viewing.hpp"
 
+#include <algorithm>
 #include "store/presets.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
@@ -67,8 +68,15 @@ testing::AssertionResult Viewing::says(const std::string& words) const {
 std::string Viewing::copied_call() const {
   const std::size_t before = viewer->err().size();
   press("ctrl+c");
-  EXPECT_TRUE(eventually([&] { return viewer->err().find("copied: ", before) != std::string::npos; }));
-  return output_of({"xclip", "-o", "-selection", "clipboard"});
+  std::string call;
+  EXPECT_TRUE(eventually([&] {
+    if (viewer->err().find("copied: ", before) == std::string::npos) return false;
+    // The X server may hear of it after the message is out.
+    std::string line = call = run({"xclip", "-o", "-selection", "clipboard"}).out;
+    std::ranges::replace(line, '\n', ' ');
+    return viewer->err().find("copied: " + line + "\n", before) != std::string::npos;
+  }));
+  return call;
 }
 
 Params Viewing::copied_show() const {
