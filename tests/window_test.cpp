@@ -220,14 +220,14 @@ TEST_F(Viewing, WithNoPresetAndNoCountTheCountIsFoundAndStated) {
 
 TEST_F(Viewing, FramesAreSteppedAndTheMarkedRangeLoops) {
   const Clip clip(folder / "clip.mp4", 4);
-  start({clip.path});
+  start({clip.path, "--preset", "sand"});  // a pour does not show the time to a frame
   ASSERT_TRUE(sand_appears());
   xdotool({"key", "space", "Left"});
-  ASSERT_TRUE(shows_time(clip, 0, 0.1));
+  ASSERT_TRUE(shows_time(clip, 0, 0.03));
   xdotool({"key", "--delay", "100", "--repeat", "10", "period"});
   xdotool({"key", "--delay", "100", "comma", "l"});
   EXPECT_THAT(copied_call(), HasSubstr("--start 0.3"));
-  EXPECT_TRUE(shows_time(clip, 0.3, 0.1));
+  EXPECT_TRUE(shows_time(clip, 0.3, 0.03));
   press("space");
   ASSERT_TRUE(eventually([&] { return time_shown(clip) > 1; }));
   press("l");

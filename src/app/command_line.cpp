@@ -195,17 +195,16 @@ void resume(PlayOptions& options) {
       options.tracks.sound || options.mirror)
     throw UsageError(
         "--resume plays the last source as it was, so give no video, text, range, track or mirror");
-  const std::optional<Session> stored = last_session();
-  if (!stored) throw Error("there is nothing to resume, as no window has had anything open");
-  Session last = *stored;
-  options.source = last.source;
-  options.position = last.position;
-  options.views = last.views;
-  options.count = last.count;
+  std::optional<Session> last = last_session();
+  if (!last) throw Error("there is nothing to resume, as no window has had anything open");
+  options.source = last->source;
+  options.position = last->position;
+  options.views = last->views;
+  options.count = last->count;
   if (!options.look.preset.empty()) return;
-  std::ranges::copy(options.look.settings, std::back_inserter(last.look.settings));
+  std::ranges::copy(options.look.settings, std::back_inserter(last->look.settings));
   try {
-    set_look(last.look, options);
+    set_look(last->look, options);
   } catch (const Error& problem) {
     print_message(fmt::format("the last look cannot be opened: {}", problem.what()));
   }

@@ -24,8 +24,6 @@ constexpr double kPositionInterval = 2;
 constexpr double kBackwardJump = 0.05;  // a source may begin an epoch about where it is, as to catch up
 constexpr double kForwardJump = 2;
 
-int row_named(std::string_view name) { return row_of(find_param(name)); }
-
 }  // namespace
 
 Document::Document(const PresetChoice& look, const Preset& preset, Messages& messages,
@@ -211,7 +209,8 @@ bool Document::pick_would_overwrite() const {
 }
 
 void Document::on(const edit::PickPreset& pick) {
-  const Preset preset = open_file({saved_preset_file(pick.name).value_or(pick.name).string()});
+  const PresetChoice choice{saved_preset_file(pick.name).value_or(pick.name).string()};
+  const Preset preset = open_file(choice);
   Params look = preset.params;
   if (!preset.file && state_.count) look.particles = *state_.count;
 
@@ -223,8 +222,7 @@ void Document::on(const edit::PickPreset& pick) {
     return on(moves);
   }
   messages_.echo("Preset " + preset.name);
-  if (!look.cues.empty())
-    return replace(fresh_state(choice_for(preset.params, preset), preset, state_.count));
+  if (!look.cues.empty()) return replace(fresh_state(choice, preset, state_.count));
 
   State next = state_;
   set_preset_at(next.show, playhead_.time, preset.file ? "" : pick.name, look);

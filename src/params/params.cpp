@@ -181,9 +181,8 @@ ParamValue parse_value(const ParamSpec& spec, std::string_view text) {
 }
 
 std::span<const Companion> companions() {
-  const auto row = [](std::string_view name) { return row_of(find_param(name)); };
-  static const std::array all{Companion{row("palette"), row("colours"), ColourList{}},
-                              Companion{row("threshold"), row("auto_threshold"), 0.0}};
+  static const std::array all{Companion{row_named("palette"), row_named("colours"), ColourList{}},
+                              Companion{row_named("threshold"), row_named("auto_threshold"), 0.0}};
   return all;
 }
 

@@ -233,6 +233,7 @@ std::span<const ParamSpec> param_table();
 const ParamSpec& find_param(std::string_view name);
 
 int row_of(const ParamSpec& spec);
+inline int row_named(std::string_view name) { return row_of(find_param(name)); }
 ParamValue value_of(const ParamSpec& spec, const Params& params);
 void set_value(const ParamSpec& spec, const ParamValue& value, Params& params);
 

@@ -69,8 +69,7 @@ struct Command {
 };
 
 inline edit::Set move_camera(float zoom, glm::vec2 pan) {
-  const auto row = [](const char* name) { return row_of(find_param(name)); };
-  return {{{row("zoom"), zoom}, {row("pan_x"), pan.x}, {row("pan_y"), pan.y}}};
+  return {{{row_named("zoom"), zoom}, {row_named("pan_x"), pan.x}, {row_named("pan_y"), pan.y}}};
 }
 inline edit::Set whole_picture() { return move_camera(1, {}); }
 
