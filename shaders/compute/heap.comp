@@ -94,6 +94,7 @@ void main() {
     spill(slot);
     return;
   }
+  lives[slot].age = older(lives[slot].age, seconds);
   if (counts.heap_awake == 0) {
     if (counts.heap_moved == 0u) motion[slot].zw = vec2(0.0);
     return;
@@ -236,6 +237,8 @@ void main() {
   motion[slot] = vec4(pour.floor_origin + at, landing_velocity(pour, velocity));
   bodies[slot].state = kHeapedState;
   lives[slot].spin = kNoSpin;
+  lives[slot].age = 0.0;
+  records[slot].tints = pack_tints(vec3(unpack_tints(records[slot].tints).xy, lump_at(at)));
   records[slot].anchor = pour.floor_origin + at;
   atomicAdd(counts.heaped, 1);
   atomicAdd(counts.in_air, -1);

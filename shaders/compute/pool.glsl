@@ -26,9 +26,13 @@ bool has_state(int state, int states) { return (states >> state & 1) != 0; }
 ivec2 cell_at(vec2 position) { return ivec2(position * vec2(grid) / box); }
 int index_at(vec2 position) { return index_of(cell_at(position), grid); }
 
+// A grain's tone, stratum and lump.
+uint pack_tints(vec3 tints) { return packUnorm4x8(vec4(tints.xy, (tints.z + 1.0) / 2.0, 0.0)); }
+vec3 unpack_tints(uint tints) { return unpackUnorm4x8(tints).xyz * vec3(1.0, 1.0, 2.0) - vec3(0.0, 0.0, 1.0); }
+
 Record new_record(uint id, vec2 birthplace) {
-  vec2 tints = vec2(grain_tone(random(id, kToneStream), birthplace), stratum_of(birthplace));
-  return Record(birthplace, vec2(0.0), 0.0, 0.0, 0.0, packUnorm2x16(tints));
+  vec3 tints = vec3(grain_tone(random(id, kToneStream), birthplace), stratum_of(birthplace), lump_at(birthplace));
+  return Record(birthplace, vec2(0.0), 0.0, 0.0, 0.0, pack_tints(tints));
 }
 
 // For a selection: the more urgent, the greater. It is never 0, and seldom the same for two.

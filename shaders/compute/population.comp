@@ -216,7 +216,7 @@ void main() {
   vec2 position = birthplace_in_cell(vec2(cell_of(spare[birth], grid)), chances, box, vec2(grid));
   motion[slot] = vec4(position, 0.0, 0.0);
   bodies[slot] = Body(id, kActiveState, 0.0, 1.0);
-  lives[slot] = Life(kNewbornSwell, 1.0, 0.0, kNoSpin);
+  lives[slot] = Life(kNewbornSwell, 1.0, 0.0, kNoSpin, 1.0);
   records[slot] = new_record(id, position);
   float amount = cells_of(id);
   SPLAT(position, amount)

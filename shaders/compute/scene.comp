@@ -24,6 +24,8 @@ struct Particle {
   int layer;
   float stratum;
   float angle;
+  float age;
+  float lump;
 };
 
 layout(std430) restrict readonly buffer style_block { Style style; };
@@ -70,7 +72,8 @@ Particle particle_at(int index) {
   vec4 traits = unpackUnorm4x8(rest.z);
   float to_come = 1.0 - style.progress;
   return Particle(rest.x, places.xy - (places.xy - places.zw) * to_come, state.xy, mix(starts.x / 1024.0, state.z, style.progress),
-                  traits.z, traits.x, int(rest.z >> 24u), traits.y, state.w - starts.y * to_come);
+                  traits.z, traits.x, int(rest.z >> 24u & 3u), traits.y, state.w - starts.y * to_come,
+                  float(rest.z >> 26u) / 63.0, unpackSnorm4x8(rest.w).w);
 }
 
 int first_bloom() { return 4 * light_grid.x * light_grid.y; }

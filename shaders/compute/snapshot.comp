@@ -74,15 +74,17 @@ void main() {
   Body body = bodies[slot];
   Record record = records[slot];
   vec4 now = motion[slot];
-  vec2 tints = unpackUnorm2x16(record.tints);
+  vec3 tints = unpack_tints(record.tints);
   float tone = by_birthplace ? tints.y : by_load ? tone_of_load(near[slot]) : tints.x;
   uint colour = 0u;
   if (picture_size.x > 0) colour = picture[index_of(ivec2(vec2(now.x / box.x, 1.0 - now.y) * vec2(picture_size)), picture_size)];
+  uint layer_and_age = uint(layer_of(body.state)) | uint(round(63.0 * lives[slot].age)) << 2u;
   int first = 1 + entry * stride;
   snapshot[first] = floatBitsToUint(vec4(now.xy, record.start_position));
   snapshot[first + 1] = floatBitsToUint(vec4(now.zw, body.radius, record.angle));
   snapshot[first + 2] = uvec4(body.id, packHalf2x16(vec2(1024.0 * record.start_radius, clamp(record.angle - record.start_angle, -6e4, 6e4))),
-                              packUnorm4x8(vec4(tone, tints.y, lives[slot].opacity, 0.0)) | uint(layer_of(body.state)) << 24u, colour);
+                              packUnorm4x8(vec4(tone, tints.y, lives[slot].opacity, 0.0)) | layer_and_age << 24u,
+                              colour & 0xFFFFFFu | packSnorm4x8(vec4(0.0, 0.0, 0.0, tints.z)));
 }
 #endif
 

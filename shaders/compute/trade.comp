@@ -31,7 +31,7 @@ void move_to_air(int slot, int state) {
   let_go(pour, state, grain);
   motion[slot].zw = grain.velocity;
   bodies[slot] = body_of(grain);
-  lives[slot] = Life(1.0, 1.0, 0.0, grain.spin);
+  lives[slot] = Life(1.0, 1.0, 0.0, grain.spin, 0.0);
   atomicAdd(counts.held, -1);
   atomicAdd(counts.in_air, 1);
 }
@@ -129,13 +129,13 @@ void main() {
   EACH(slot);
   if (keys[slot] <= min(counts.threshold, urgency_key(8.0 * kDeepShortage, 0u))) return;
   AirGrain grain = grain_of(bodies[slot], motion[slot]);
-  vec2 tints = unpackUnorm2x16(records[slot].tints);
+  vec3 tints = unpack_tints(records[slot].tints);
   grain.stratum = tints.y;
   catch_grain(pour, grain);
-  records[slot].tints = packUnorm2x16(vec2(tints.x, grain.stratum));
+  records[slot].tints = pack_tints(vec3(tints.x, grain.stratum, grain.lump));
   motion[slot].zw = grain.velocity;
   bodies[slot] = Body(grain.id, grain.state, grain.radius, 1.0);
-  lives[slot] = Life(kAdoptedSwell, 1.0, 0.0, kNoSpin);
+  lives[slot] = Life(kAdoptedSwell, 1.0, 0.0, kNoSpin, 0.0);
   float amount = cells_of(grain.id);
   SPLAT(grain.position, amount)
   atomicAdd(counts.held, 1);
@@ -144,7 +144,7 @@ void main() {
 #endif
 
 #ifdef KERNEL_fly
-READ(Life, lives);
+WRITE(Life, lives);
 WRITE(Record, records);
 
 void main() {
@@ -152,10 +152,12 @@ void main() {
   AirGrain grain = grain_of(bodies[slot], motion[slot]);
   if (!is_in_air(grain.state)) return;
   grain.spin = lives[slot].spin;
+  grain.age = lives[slot].age;
   grain.angle = records[slot].angle;
   fly_grain(pour, sin(2.0 * kPi * fract(gust_turns(pour, grain.position))), grain);
   motion[slot] = motion_of(grain);
   bodies[slot].state = grain.state;
+  lives[slot].age = grain.age;
   records[slot].angle = grain.angle;
 }
 #endif

@@ -17,6 +17,7 @@ struct Life {
   float opacity;
   float loose;
   float spin;  // of the rim; in the air, in radians a second; for a boid, the angle of its mean heading
+  float age;
 };
 
 struct Record {
@@ -25,7 +26,7 @@ struct Record {
   float start_radius;
   float angle;
   float start_angle;
-  uint tints;  // its tone and its stratum, in 16 bits each
+  uint tints;  // bytes: its tone, its stratum and its lump
 };
 
 // All that the host learns of a step.

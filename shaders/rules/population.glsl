@@ -51,6 +51,31 @@ SHARED float grain_tone(float chance, vec2 birthplace) {
 // Bands that run up through the palette and down again.
 SHARED float stratum_of(vec2 birthplace) { return abs(2.0F * fract(1.5F * birthplace.y) - 1.0F); }
 
+// From -1 to 1, at the corners of unit cells.
+SHARED float lattice_value(vec2 corner) {
+  uint bits = uint(int(corner.x)) * 0x9E3779B1U + uint(int(corner.y)) * 0x85EBCA77U;
+  bits = (bits ^ bits >> 15U) * 0x2C1B3C6DU;
+  bits = (bits ^ bits >> 13U) * 0x297A2D39U;
+  return float(int(bits >> 8U)) / 8388608.0F - 1.0F;
+}
+
+SHARED float value_noise(vec2 at) {
+  vec2 corner = floor(at);
+  vec2 part = at - corner;
+  part *= part * (3.0F - 2.0F * part);
+  return mix(mix(lattice_value(corner), lattice_value(corner + vec2(1.0F, 0.0F)), part.x),
+             mix(lattice_value(corner + vec2(0.0F, 1.0F)), lattice_value(corner + 1.0F), part.x), part.y);
+}
+
+// Wavelengths of 0.08, 0.03 and 0.012 heights, each on a lattice that is turned its own way.
+SHARED float lump_at(vec2 at) {
+  vec2 turned = vec2(0.8F * at.x + 0.6F * at.y, 0.8F * at.y - 0.6F * at.x);
+  float sum = 0.75F * value_noise(25.0F * turned) + 0.5F * value_noise(65.0F * at) + 0.3F * value_noise(165.0F * turned);
+  return clamp(sum, -1.0F, 1.0F);
+}
+
+SHARED float older(float age, float seconds) { return min(age + seconds, 1.0F); }
+
 // For the sum of a grain's overlaps.
 SHARED float tone_of_load(float load) { return load / (load + 0.06F); }
 
@@ -74,6 +99,7 @@ UNIFORM_STRUCT Ageing {
 // These two return the particle's coupling to the air.
 SHARED float age_active(REF(Ageing) ageing, INOUT(Life) life) {
   life.opacity = mix(life.opacity, 1.0F, ageing.swelling);
+  life.age = older(life.age, ageing.seconds);
   life.loose = max(life.loose - ageing.seconds, 0.0F);
   life.swell = life.loose > 0.0F ? mix(life.swell, kLooseSwell, ageing.releasing) : mix(life.swell, 1.0F, ageing.swelling);
   return life.loose > 0.0F ? ageing.loose_coupling : 1.0F;

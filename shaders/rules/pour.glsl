@@ -68,6 +68,7 @@ SHARED void fly_grain(REF(Pouring) pour, vec2 waves, INOUT(AirGrain) grain) {
   grain.velocity.y = max((before.y - pour.gravity * pour.seconds) * (is_poured(grain.state) ? 1.0F : kept), -kFastestFlight);
   grain.position += (before + grain.velocity) * (pour.seconds / 2.0F);
   grain.angle += grain.spin * pour.seconds;
+  grain.age = older(grain.age, pour.seconds);
   if (grain.position.y > pour.stage_max.y + kHeadroom) grain.velocity.y = min(grain.velocity.y, 0.0F);
   // Or the air would fill with grains that nothing takes.
   if (grain.state == kKnockedState && pour.gravity < kWeightless && abs(grain.velocity.y) < kAdrift) grain.state = kLetGoState;

@@ -9,8 +9,8 @@ struct StoredParticle {
   float angle;
   uint id;
   uint starts;  // half floats: 1024 times its radius at the start, and how far it has turned since
-  uint traits;  // bytes: its tone, stratum and opacity out of 255, and its layer
-  uint colour;
+  uint traits;  // bytes: its tone, stratum and opacity out of 255; then its layer in 2 bits, and its age out of 63
+  uint colour;  // in three bytes; then its lump, signed, out of 127
 };
 
 CONST int kStoredSize = 3;  // in uvec4

@@ -91,6 +91,7 @@ SHARED void catch_grain(REF(Pouring) pour, INOUT(AirGrain) grain) PURE {
   vec2 at = grain.position;
   if (is_poured(grain.state))
     grain.stratum = stratum_of(vec2(0.0F, 3.0F * (at.y + pour.bed_drift) + 0.1F * sin(4.0F * at.x + 9.0F * at.y) + 0.4F * at.x));
+  grain.lump = lump_at(at);
   grain.velocity *= kCaughtSpeed;
   grain.state = kActiveState;
 }

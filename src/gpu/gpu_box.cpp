@@ -59,7 +59,7 @@ void GpuBox::prepare(glm::vec2 box, const VectorField* drive) {
     }
     slots.motion[slot] = {grains_.position(k), grains_.velocity(k)};
     slots.bodies[slot] = {static_cast<uint>(slot), kActiveState, grains_.radius[k], grains_.coupling[k]};
-    slots.lives[slot] = {1, 1, 0, spin};
+    slots.lives[slot] = {1, 1, 0, spin, 1};
   }
   on_device_->pool.load(slots, slots.bodies.size());
 }

@@ -19,7 +19,7 @@ struct StoredWithTrail : StoredParticle {
   glm::vec2 unused;
 };
 
-Layer layer_of(const StoredParticle& stored) { return static_cast<Layer>(stored.traits >> 24U); }
+Layer layer_of(const StoredParticle& stored) { return static_cast<Layer>(stored.traits >> 24U & 3U); }
 
 Particle unpacked(const StoredParticle& stored, std::uint64_t next_id) {
   const glm::vec2 starts = glm::unpackHalf2x16(stored.starts);
@@ -35,7 +35,9 @@ Particle unpacked(const StoredParticle& stored, std::uint64_t next_id) {
           layer_of(stored),
           traits.y,
           stored.angle,
-          stored.angle - starts.y};
+          stored.angle - starts.y,
+          to_float(stored.traits >> 26U) / 63,
+          glm::unpackSnorm4x8(stored.colour).w};
 }
 
 class DeviceHandle final : public ParticleHandle {
@@ -75,7 +77,7 @@ class DeviceHandle final : public ParticleHandle {
       for (const Stored& stored : all) {
         if ((layer_of(stored) == Layer::kHeld) != held) continue;
         copy_.particles.push_back(unpacked(stored, joined(head.z, head.w)));
-        if (particles_.colours) copy_.colours.push_back(stored.colour);
+        if (particles_.colours) copy_.colours.push_back(stored.colour | 0xFF000000U);
         if constexpr (std::is_same_v<Stored, StoredWithTrail>) {
           if (held) copy_.trails.push_back(stored.trail);
         }
@@ -159,10 +161,11 @@ Slots slots_of(const SolverState& state, std::uint64_t seed) {
     slots.bodies[slot] = {static_cast<uint>(particle.id), kind, particle.radius,
                           kind == kLeavingState ? 0.F : 1.F};
     slots.lives[slot] = {scale.swell_of(particle.radius, population.identity_of(particle).size),
-                         particle.opacity, 0, is_in_air(kind) ? 0 : kNoSpin};
-    slots.records[slot] = {particle.position, particle.position,
-                           particle.radius,   particle.angle,
-                           particle.angle,    glm::packUnorm2x16({particle.tone, particle.stratum})};
+                         particle.opacity, 0, is_in_air(kind) ? 0 : kNoSpin, particle.age};
+    slots.records[slot] = {
+        particle.position, particle.position,
+        particle.radius,   particle.angle,
+        particle.angle,    glm::packUnorm4x8({particle.tone, particle.stratum, (particle.lump + 1) / 2, 0})};
   }
   return slots;
 }

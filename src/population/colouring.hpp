@@ -9,7 +9,7 @@
 
 namespace sandreel {
 
-/// Sets all of a snapshot's particle but its layer and its opacity, with the tone that it was born with.
+/// Sets all of a snapshot's particle but its layer, opacity and age, with the tone that it was born with.
 inline void describe(const Identity& identity, glm::vec2 position, glm::vec2 velocity, float radius,
                      Colouring colouring, Particle& particle) {
   particle.id = identity.id;
@@ -20,6 +20,7 @@ inline void describe(const Identity& identity, glm::vec2 position, glm::vec2 vel
   particle.start_position = identity.start_position;
   particle.start_radius = identity.start_radius;
   particle.stratum = identity.stratum;
+  particle.lump = identity.lump;
   particle.angle = identity.angle;
   particle.start_angle = identity.start_angle;
 }

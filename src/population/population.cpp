@@ -58,21 +58,27 @@ void Population::add(const Identity& identity, float swell, glm::vec2 position, 
 
 Identity Population::create(glm::vec2 birthplace) {
   const std::uint64_t id = next_id_++;
-  return {id, grain_size(random(id, kSizeStream)), grain_tone(random(id, kToneStream), birthplace),
-          stratum_of(birthplace), birthplace};
+  return {.id = id,
+          .size = grain_size(random(id, kSizeStream)),
+          .tone = grain_tone(random(id, kToneStream), birthplace),
+          .stratum = stratum_of(birthplace),
+          .start_position = birthplace,
+          .lump = lump_at(birthplace)};
 }
 
 void Population::adopt(const Identity& identity, glm::vec2 position, glm::vec2 velocity,
                        Particles& particles) {
   assert(position == glm::clamp(position, glm::vec2(0), box_));
   add(identity, kAdoptedSwell, position, velocity, particles);
+  lives_.back().age = 0;
 }
 
 Identity Population::identity_of(const Particle& particle) const {
   return {particle.id,       grain_size(random(particle.id, kSizeStream)),
           particle.tone,     particle.stratum,
           particle.position, particle.radius,
-          particle.angle,    particle.angle};
+          particle.angle,    particle.angle,
+          particle.lump};
 }
 
 void Population::restore(const Particle& particle, const GrainScale& scale, Particles& particles) {
@@ -81,6 +87,7 @@ void Population::restore(const Particle& particle, const GrainScale& scale, Part
       glm::clamp(particle.position, glm::vec2(0), box_), particle.velocity, particles);
   particles.radius[particles.size() - 1] = particle.radius;
   lives_.back().opacity = particle.opacity;
+  lives_.back().age = particle.age;
   if (!is_fading(particle)) return;
   set_leaving(count_of(lives_) - 1, true);
   particles.coupling[particles.size() - 1] = 0;

@@ -25,6 +25,7 @@ struct Life {
   float swell = 1;  ///< Its radius over its full radius.
   float opacity = 1;
   float loose = 0;  ///< Seconds for which it still flies free of the wind, after a kick.
+  float age = 1;    ///< As in Particle.
   bool leaving = false;
 };
 
@@ -68,6 +69,7 @@ struct Identity {
   float start_radius = 0;
   float angle = 0;
   float start_angle = 0;
+  float lump = 0;
 
   /// Notes where a step starts.
   void start_at(glm::vec2 position, float radius) {

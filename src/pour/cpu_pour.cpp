@@ -41,6 +41,7 @@ CpuPour::CpuPour(const HeldSand& held, std::span<const Particle> loose)
   for (const Particle& particle : loose) {
     AirGrain grain{held.population.identity_of(particle), particle.position, particle.velocity,
                    particle.radius};
+    grain.age = particle.age;
     grain.state = particle.layer == Layer::kPoured ? kAheadState : kLetGoState;
     (particle.layer == Layer::kHeaped ? to_heap_ : air_).push_back(grain);
   }
@@ -180,6 +181,7 @@ void CpuPour::read(Colouring colouring, std::span<Particle> particles) const {
     describe(grain, grain.position, grain.velocity, grain.radius, colouring, particles[k]);
     particles[k].layer = layer;
     particles[k].opacity = 1;
+    particles[k].age = grain.age;
   };
   parallel_for(in_air, kMinScannedPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k)

@@ -15,7 +15,9 @@ AirGrain Heap::grain(int index) const {
           grains.velocity(index),
           grains.radius[index],
           1,
-          kSpilledState};
+          kSpilledState,
+          0,
+          lying_[grains.tag[index]].age};
 }
 
 void Heap::wake() {
@@ -38,7 +40,7 @@ void Heap::spill(const std::function<bool(glm::vec2, float)>& which, Air& air) {
 
 void Heap::lay(const AirGrain& grain, glm::vec2 at, glm::vec2 velocity) {
   dem_.edit().add(at, velocity, grain.radius, count_of(lying_));
-  lying_.push_back({grain, at});
+  lying_.push_back({grain, at, grain.age});
   wake();
 }
 
@@ -118,6 +120,8 @@ void Heap::land(float highest, Air& air) {
     for (; back <= speed * kLongestBacktrack && !fits(); back += grain.radius / 2)
       at -= grain.velocity * (grain.radius / 2 / speed);
     if (back > speed * kLongestBacktrack) continue;
+    grain.age = 0;
+    grain.lump = lump_at(at);
     lay(grain, at, landing_velocity(pour_, grain.velocity));
     surface_.add_last(dem_.grains());
     grain.state = kHeapedState;
@@ -125,6 +129,7 @@ void Heap::land(float highest, Air& air) {
 }
 
 void Heap::move(const HeapSteps& steps, const Interrupted& interrupted) {
+  for (Lying& lying : lying_) lying.age = older(lying.age, pour_.seconds);
   if (!awake_) return;
   const float seconds = pour_.seconds;
   Particles& grains = dem_.edit();

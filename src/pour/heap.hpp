@@ -36,6 +36,7 @@ class Heap {
  private:
   struct Lying : Identity {
     glm::vec2 rest_position;  ///< At the last check for rest.
+    float age;
   };
 
   void wake();

@@ -15,6 +15,7 @@ struct AirGrain : Identity {
   float drag = 1;  ///< Over the mean.
   int state = kAheadState;
   float spin = 0;  ///< Radians a second.
+  float age = 0;   ///< As in Particle.
 };
 
 /// A grain that another layer has taken stays here, with that layer's state, until the update ends.

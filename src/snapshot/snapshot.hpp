@@ -37,6 +37,8 @@ struct Particle {
   float stratum = 0.5F;  ///< From 0 to 1. Grains that came together have much the same.
   float angle = 0;       ///< Radians, anticlockwise.
   float start_angle = 0;
+  float age = 1;   ///< Seconds since it entered its layer, up to 1. It is 1 if it has always been held.
+  float lump = 0;  ///< From -1 to 1: smooth noise, from where it was born or last settled.
 };
 
 /// Points along a particle's path, each further behind it.
@@ -152,7 +154,9 @@ inline Particle interpolate(const Particle& stepped, float progress) {
           stepped.layer,
           stepped.stratum,
           mix(stepped.start_angle, stepped.angle, progress),
-          stepped.start_angle};
+          stepped.start_angle,
+          stepped.age,
+          stepped.lump};
 }
 
 }  // namespace sandreel

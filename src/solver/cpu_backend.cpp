@@ -162,6 +162,7 @@ class CpuBackend final : public Backend {
       describe(records[tag], all.position(k), all.velocity(k), all.radius[k], colouring, particles[k]);
       particles[k].layer = Layer::kHeld;
       particles[k].opacity = lives[tag].opacity;
+      particles[k].age = lives[tag].age;
     };
     parallel_for(all.size(), kMinScannedPiece,
                  [&](int begin, int end) { each_tagged(all, begin, end, read, lives, records); });
