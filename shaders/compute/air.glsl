@@ -16,6 +16,7 @@ struct AirGrain {
   float age;
 };
 #include "rules/pour.glsl"
+#include "rules/heap.glsl"
 
 AirGrain grain_of(Body body, vec4 now) {
   return AirGrain(body.id, size_of(body.id), now.xy, now.zw, body.radius, body.coupling, body.state, 0.0, 0.0, 0.0, 0.0, 0.0);

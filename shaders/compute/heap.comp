@@ -1,25 +1,17 @@
-// The heap, its surface and its hatches. Heights are from the floor.
+// The heap: its surface, its frozen bed, and landing. Heights are from the floor.
 #include "compute/pool.glsl"
 #include "compute/air.glsl"
 
 GIVEN(Pouring, pour);
 
+layout(std430) restrict buffer range_block {
+  Bed bed;
+  HeapColumn range[];
+};
+
 uniform ivec2 heap_grid;
 
-// Of the surface.
-struct Column {
-  uint height;  // in kHeightUnit of a cell
-  uint top;     // a float's bits
-  int gap;      // the first row of the first gap, counted down from the top of the grid
-};
-const float kHeightUnit = 4096.0;
-
-WRITE(Column, surface);
-
-int column_of(float x) { return clamp(int(x / pour.heap_cell), 0, heap_grid.x - 1); }
-ivec2 heap_cell_of(vec2 at) { return ivec2(column_of(at.x), clamp(int(at.y / pour.heap_cell), 0, heap_grid.y - 1)); }
-float height_of(int column) { return float(surface[column].height) * pour.heap_cell / kHeightUnit; }
-float top_at(float x) { return min(height_of(column_of(x)), uintBitsToFloat(surface[column_of(x)].top)); }
+ivec2 heap_cell_of(vec2 at) { return ivec2(column_of(pour, at.x), clamp(int(at.y / pour.heap_cell), 0, heap_grid.y - 1)); }
 
 // Landing grains are sorted into lanes, after the cells. Those of two lanes hardly overlap. The lanes
 // shift at each update, or the heap would grow in columns.
@@ -31,22 +23,48 @@ float middle_of(int lane) { return (float(lane) + 0.5 - hash_unit(tick, 0u)) * l
 
 ONE(Counts, counts);
 
-#if defined(KERNEL_drain) || defined(KERNEL_settle)
-WRITE(Hatch, hatch_row);
-#endif
-
-#ifdef KERNEL_drain
-uniform float limit;
+#ifdef KERNEL_weigh
+READ(vec4, motion);
+READ(Body, bodies);
 
 void main() {
+  EACH(slot);
+  if (bodies[slot].state != kHeapedState) return;
+  vec2 at = motion[slot].xy - pour.floor_origin;
+  for (int part = 0; part < kWeighedParts; ++part) {
+    int column = column_of_part(pour, at.x, part);
+    atomicAdd(range[column].weight, weight_of_part(pour, range[column].surface, at.y, bodies[slot].radius));
+  }
+}
+#endif
+
+#ifdef KERNEL_survey
+void main() {
   EACH(k);
-  float stretch = hatch_stretch(pour);
-  float highest = 0.0;
-  for (int column = column_of(stretch * float(k)); column <= column_of(stretch * float(k + 1)); ++column)
-    highest = max(highest, height_of(column));
-  Hatch hatch = hatch_row[k];
-  move_hatch(pour, k, highest - limit, hash_unit(tick, uint(k)), hatch);
-  hatch_row[k] = hatch;
+  HeapColumn column = range[k];
+  survey_column(pour, bed, k, column);
+  range[k] = column;
+  atomicAdd(bed.total, int(column.surface * kHeightUnit));
+  atomicAdd(bed.total_crest, int(column.crest * kHeightUnit));
+  atomicMax(bed.highest, int(column.surface * kHeightUnit));
+}
+#endif
+
+#ifdef KERNEL_freeze
+void main() {
+  EACH(k);
+  vec2 below = vec2(pour.highest_heap);
+  for (int other = max(k - kBurialColumns, 0); other <= min(k + kBurialColumns, pour.columns - 1); ++other)
+    below = min(below, frozen_below(pour, range[other].surface, other - k));
+  HeapColumn column = range[k];
+  freeze_column(pour, below, column);
+  range[k].pinned_below = column.pinned_below;
+  range[k].buried_below = column.buried_below;
+  if (k > 0) return;
+  Bed now = bed;
+  sink_bed(pour, now);
+  bed = now;
+  if (now.sinking > 0.0) counts.heap_disturbed = 1;
 }
 #endif
 
@@ -71,35 +89,35 @@ uniform bool floor_moved;
 
 void main() {
   EACH(slot);
-  if (bodies[slot].state != kHeapedState) return;
+  if (!is_heaped(bodies[slot].state)) return;
   counts.heap_disturbed = 1;
   if (spilling_all || (floor_moved && !has_place(pour, motion[slot].xy - pour.floor_origin, bodies[slot].radius))) spill(slot);
 }
 #endif
 
-// Spills what drains, sets the drag of the panes, and measures how far the rest have moved.
+// Sinks, freezes and thaws the grains, and measures how far they have moved.
 #ifdef KERNEL_settle
 WRITE(Record, records);
 
 uniform bool checking_rest;
-uniform float free_coupling;
 
 void main() {
   EACH(slot);
   Body body = bodies[slot];
-  if (body.state != kHeapedState) return;
+  if (!is_heaped(body.state)) return;
+  motion[slot].y -= bed.sinking;
   vec2 at = motion[slot].xy - pour.floor_origin;
-  for (int k = 0; k < pour.hatches && on_floor(pour, at); ++k) {
-    if (!over_hatch(hatch_row[k], at)) continue;
+  if (bed.sinking > 0.0 && at.y < 0.0) {
     spill(slot);
     return;
   }
+  HeapColumn column = range[column_of(pour, at.x)];
+  bool buried = at.y < column.buried_below;
+  bodies[slot] = Body(body.id, buried ? kBuriedState : kHeapedState, body.radius, heap_coupling(bed, column, at.y, body.radius, body.coupling));
   lives[slot].age = older(lives[slot].age, seconds);
-  if (counts.heap_awake == 0) {
-    if (counts.heap_moved == 0u) motion[slot].zw = vec2(0.0);
-    return;
-  }
-  bodies[slot].coupling = at.y < top_at(at.x) ? 1.0 : free_coupling;
+  if (buried) lives[slot].spin = kNoSpin;
+  if (buried || (counts.heap_awake == 0 && counts.heap_moved == 0u)) motion[slot].zw = vec2(0.0);
+  if (counts.heap_awake == 0) return;
   if (lives[slot].spin != kNoSpin) records[slot].angle += lives[slot].spin * seconds / body.radius;
   if (!checking_rest) return;
   float moved = distance(records[slot].anchor, motion[slot].xy) / pour.heap_diameter;
@@ -127,56 +145,19 @@ READ(Body, bodies);
 WRITE(int, keys);
 WRITE(int, tallies);
 
-uniform float highest;
-
 void main() {
   EACH(slot);
   Body body = bodies[slot];
   vec2 at = motion[slot].xy - pour.floor_origin;
+  AirGrain grain = grain_of(body, motion[slot]);
   int bin = kNoKey;
   if (body.state == kHeapedState) {
     bin = index_of(heap_cell_of(at), heap_grid);
-  } else if (may_land(pour, grain_of(body, motion[slot]), highest) && at.y < highest_landing(top_at(at.x), body.radius) &&
-             at.y - motion[slot].w * kLongestBacktrack > lowest_landing(top_at(at.x), body.radius) && height_of(column_of(at.x)) <= highest) {
+  } else if (may_land(pour, grain) && reaches(range[column_of(pour, at.x)], at.y, grain)) {
     bin = first_lane() + 1 + lane_of(at.x);
   }
   keys[slot] = bin;
   if (bin != kNoKey) atomicAdd(tallies[bin], 1);
-}
-#endif
-
-#ifdef KERNEL_find_gaps
-READ(int, starts);
-
-void main() {
-  EACH(k);
-  ivec2 cell = cell_of(k, heap_grid);
-  // Only the first empty cell of a run need speak.
-  for (int row = cell.y - 1; row <= min(cell.y + kBridgedCells, heap_grid.y - 1); ++row) {
-    int bin = max(row, 0) * heap_grid.x + cell.x;
-    if (row >= 0 && (starts[bin + 1] > starts[bin]) != (row < cell.y)) return;
-  }
-  atomicMax(surface[cell.x].gap, heap_grid.y - cell.y);
-}
-#endif
-
-#ifdef KERNEL_raise
-#include "compute/sorted.glsl"
-READ(vec4, motion);
-READ(Body, bodies);
-
-void main() {
-  EACH_OF(entry, sorted.w);
-  Body body = bodies[order[entry]];
-  vec2 at = motion[order[entry]].xy - pour.floor_origin;
-  ivec2 cell = heap_cell_of(at);
-  if (body.state != kHeapedState || cell.y >= heap_grid.y - surface[cell.x].gap) return;
-  float rise = kPi * pow(body.radius / pour.heap_cell, 2.0) / kSettledPacking;
-  for (int side = 0; side < 4; ++side) {
-    int column = column_of(at.x + (float(side) / 1.5 - 1.0) * pour.heap_cell);
-    atomicAdd(surface[column].height, uint(rise / 4.0 * kHeightUnit + 0.5));
-    atomicMax(surface[column].top, floatBitsToUint(max(at.y + body.radius, 0.0)));
-  }
 }
 #endif
 
@@ -220,7 +201,8 @@ void main() {
   float last = at.y + length(velocity) * kLongestBacktrack + (alone ? 0.0 : 2.0 * lane_width());
   at.x = alone ? clamp(at.x, margin, pour.floor_width - margin) : middle_of(lane_of(at.x));
   if (at.x < margin || at.x > pour.floor_width - margin) return;
-  at.y = alone ? max(lowest_landing(top_at(at.x), body.radius), at.y) : max(top_at(at.x) - 2.0 * pour.heap_largest_radius, kLandingMargin * pour.heap_largest_radius);
+  HeapColumn column = range[column_of(pour, at.x)];
+  at.y = alone ? max(lowest_landing(column, body.radius), at.y) : max(column.surface - 2.0 * pour.heap_largest_radius, kLandingMargin * pour.heap_largest_radius);
   int next = starts[bin];
   float radius = bodies[order[next]].radius;
   for (int tries = 0; tries < kMostTries && at.y <= last; ++tries) {
@@ -234,12 +216,14 @@ void main() {
   }
   if (next <= entry) return;
   if (!alone) at.x += kLandingOverlap * radius * (hash_unit(body.id, tick) - 0.5);  // or a stack would never topple
-  motion[slot] = vec4(pour.floor_origin + at, landing_velocity(pour, velocity));
-  bodies[slot].state = kHeapedState;
+  AirGrain grain = grain_of(body, motion[slot]);
+  land_grain(pour, bed, at, grain);
+  motion[slot] = motion_of(grain);
+  bodies[slot].state = grain.state;
   lives[slot].spin = kNoSpin;
-  lives[slot].age = 0.0;
-  records[slot].tints = pack_tints(vec3(unpack_tints(records[slot].tints).xy, lump_at(at)));
-  records[slot].anchor = pour.floor_origin + at;
+  lives[slot].age = grain.age;
+  records[slot].tints = pack_tints(vec3(unpack_tints(records[slot].tints).xy, grain.lump));
+  records[slot].anchor = grain.position;
   atomicAdd(counts.heaped, 1);
   atomicAdd(counts.in_air, -1);
   counts.heap_awake = counts.heap_disturbed = 1;

@@ -82,7 +82,7 @@ uniform uint stream;
 void main() {
   EACH(slot);
   Body body = bodies[slot];
-  if (body.state != kActiveState && (body.state != kHeapedState || blow.cause == kBeatCause)) return;
+  if (body.state != kActiveState && (!is_heaped(body.state) || blow.cause == kBeatCause)) return;
   vec2 position = motion[slot].xy;
   ivec2 cell = cell_at(position);
   vec2 outward = vec2(target[index_of(cell + ivec2(1, 0), grid)].y - target[index_of(cell - ivec2(1, 0), grid)].y,
@@ -90,7 +90,7 @@ void main() {
   Kick kick = kick_of(blow, position, hash_unit(body.id, stream), target[index_of(cell, grid)].y, outward);
   if (kick.seconds == 0.0) return;
   motion[slot].zw += kick.velocity;
-  if (body.state == kHeapedState) {
+  if (is_heaped(body.state)) {
     counts.heap_awake = counts.heap_disturbed = 1;
     return;
   }

@@ -6,7 +6,7 @@
 READ(Body, bodies);
 
 int layer_of(int state) {
-  return is_held(state) ? kHeldLayer : is_poured(state) ? kPouredLayer : state == kHeapedState ? kHeapedLayer : kFallingLayer;
+  return is_held(state) ? kHeldLayer : is_poured(state) ? kPouredLayer : is_heaped(state) ? kHeapedLayer : kFallingLayer;
 }
 
 #ifdef KERNEL_bin

@@ -1,4 +1,4 @@
-// A row of spouts above the frame.
+// A row of spouts above the frame, and after them those that feed the dunes.
 #include "compute/pool.glsl"
 #include "compute/air.glsl"
 #include "compute/fields.glsl"
@@ -10,9 +10,10 @@ struct Spout {
 
   // What it pours in this update.
   int first;
-  float ahead;
-  float amount;
+  Stream stream;
 };
+
+const int kAllSpouts = kMostSpouts + kMostDunes;
 
 layout(std430) restrict buffer spout_row_block {
   ivec4 births;  // from dispatch_for
@@ -36,8 +37,12 @@ void main() {
 #ifdef KERNEL_order
 READ(float, ordered_ahead);
 ONE(Sums, sums);
+layout(std430) restrict readonly buffer range_block {
+  Bed bed;
+  HeapColumn range[];
+};
 
-shared vec4 values[kMostSpouts];
+shared vec4 values[kAllSpouts];
 
 // The sum over some spouts, in x and y; in z, the number of the one with the highest z.
 vec3 over(vec3 own, int first, int last) {
@@ -68,26 +73,33 @@ void main() {
   Counts now = counts;
   Spout spout = spout_row[here];
   vec2 orders = vec2(ordered_ahead[min(here, pour.spouts - 1)], refill_of(here, now, spout.on_the_way));
-  if (float(now.in_air) > pour.most_in_air) orders = vec2(0.0);
 
   float claim = spout_claim(pour, here, orders.x + orders.y, random(uint(here), kUpStream), spout.recent, spout.flowing);
-  for (int width = 2; width <= int(kWidestGathering / box.x * float(pour.spouts)); width *= 2) {
+  bool gathered = false;
+  for (int width = kNarrowestGathering; width <= int(kWidestGathering / box.x * float(pour.spouts)); width *= 2) {
     int first = here / width * width;
     vec3 total = over(vec3(orders, claim), first, min(first + width, pour.spouts));
-    if (total.x + total.y <= kTrickleDensity * pour.packed_flow) orders = here == int(total.z) ? total.xy : vec2(0.0);
+    if (total.x + total.y <= kTrickleDensity * pour.packed_flow) {
+      orders = here == int(total.z) ? total.xy : vec2(0.0);
+      gathered = true;
+    }
   }
 
+  vec2 peak = peak_of_dune(pour, bed, here - pour.spouts);
+  spout.stream = here < pour.spouts ? spout_stream(pour, here, gathered, orders.x, orders.y)
+                                    : dune_stream(pour, bed, peak, range[column_of(pour, peak.x)].surface);
+  int used = pour.spouts + pour.dunes;
+  float amount = here < used && float(now.in_air) <= pour.most_in_air ? spout.stream.amount : 0.0;
+
   // What the pool has no room for is not poured.
-  spout.ahead = orders.x;
-  spout.amount = orders.x + orders.y;
-  float total = over(vec3(spout.amount, 0.0, 0.0), 0, pour.spouts).x;
-  float room = min(max(float(now.free_slots - pour.spouts), 0.0) / max(total, 1e-6), 1.0);
-  int count = here < pour.spouts ? int(spout.amount * room + 0.999 * hash_unit(tick, uint(here))) : 0;
+  float total = over(vec3(amount, 0.0, 0.0), 0, used).x;
+  float room = min(max(float(now.free_slots - used), 0.0) / max(total, 1e-6), 1.0);
+  int count = int(amount * room + 0.999 * hash_unit(tick, uint(here)));
   if (count > 0) spout.flowing = 1.0;
-  spout.first = int(over(vec3(float(count), 0.0, 0.0), 0, min(here, pour.spouts)).x);
+  spout.first = int(over(vec3(float(count), 0.0, 0.0), 0, min(here, used)).x);
   spout.on_the_way = 0;
   spout_row[here] = spout;
-  if (here != kMostSpouts - 1) return;
+  if (here != kAllSpouts - 1) return;
   int born = spout.first + count;
   births = dispatch_for(born);
   counts.in_air += born;
@@ -106,17 +118,17 @@ WRITE(Record, records);
 void main() {
   EACH_OF(birth, births.w);
   int column = 0;
-  for (int stride = kMostSpouts / 2; stride > 0; stride /= 2) column += spout_row[column + stride].first <= birth ? stride : 0;
+  for (int stride = kAllSpouts / 2; stride > 0; stride /= 2) column += spout_row[column + stride].first <= birth ? stride : 0;
   Spout spout = spout_row[column];
-  int count = (column + 1 < kMostSpouts ? spout_row[column + 1].first : births.w) - spout.first;
+  int count = (column + 1 < kAllSpouts ? spout_row[column + 1].first : births.w) - spout.first;
   uint id = counts.next_id - uint(births.w - birth);
   int slot = free_slots[counts.free_slots + births.w - 1 - birth];
 
-  Stream stream = Stream(column, count, spout.amount, spout.ahead);
   vec3 chances = vec3(random(id, kAcrossStream), random(id, kUpStream), random(id, kOrderStream));
   AirGrain grain = grain_of(Body(id, kAheadState, 0.0, 1.0), vec4(0.0));
-  launch(pour, stream, birth - spout.first, chances, grain);
-  Record record = new_record(id, birthplace_in_stream(pour, stream, chances));
+  vec2 birthplace = birthplace_in_stream(pour, spout.stream, chances);
+  launch(pour, spout.stream, birthplace.x, birth - spout.first, count, chances, grain);
+  Record record = new_record(id, birthplace);
   record.start_position = grain.position;
   record.start_radius = grain.radius;
   records[slot] = record;

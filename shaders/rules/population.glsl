@@ -10,11 +10,13 @@ CONST int kLetGoState = 5;    // the picture may catch it again
 CONST int kKnockedState = 6;  // only the heap takes it
 CONST int kSpilledState = 7;  // nothing takes it
 CONST int kHeapedState = 8;
+CONST int kBuriedState = 9;   // deep in the heap, where it touches nothing
 
 SHARED bool is_held(int state) { return state == kActiveState || state == kLeavingState; }
 SHARED bool is_poured(int state) { return state == kAheadState || state == kRefillState; }
 SHARED bool can_be_caught(int state) { return state >= kAheadState && state <= kLetGoState; }
 SHARED bool is_in_air(int state) { return state >= kAheadState && state <= kSpilledState; }
+SHARED bool is_heaped(int state) { return state >= kHeapedState; }
 
 // Each purpose has its own stream of random numbers.
 CONST uint kSizeStream = 0U;

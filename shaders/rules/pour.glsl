@@ -6,10 +6,12 @@ UNIFORM_STRUCT Pouring {
   vec2 stage_min;
   vec2 stage_max;
   vec2 floor_origin;  // its left end
+  vec2 fraying;       // how far in from the sides, and from the top and bottom, the picture crumbles
   float seconds;      // of this update
   uint tick;          // differs for each
   uint whole_seconds;
   int pouring;  // 0 while the last loose sand falls out
+  int moving;   // 0 while the picture is still
   float mean_radius;
   float size_spread;
 
@@ -32,15 +34,25 @@ UNIFORM_STRUCT Pouring {
   float stratum;  // the height of birthplace that tints what is poured
   uint luck_turn;
   float luck_phase;
+  float flow_time;
 
   int has_floor;
-  int hatches;
+  int columns;
   float floor_width;
+  float floor_depth;    // below the frame
   float highest_heap;   // under any picture
   float heap_diameter;  // the mean
   float heap_largest_radius;
   float heap_cell;        // no grain in it is wider
   float hardest_landing;  // a faster one would drive its grains through each other
+  float landing_share;    // of the sand that the picture drops
+
+  int dunes;
+  int feeding;  // whether sand is poured onto those that are low
+  float dune_height;
+  float dune_lift;    // by which they may be higher, while they hide nothing
+  float thaw_centre;  // along the floor
+  float thaw_reach;   // negative for none
 };
 
 SHARED float full_radius(REF(Pouring) pour, float size) { return pour.mean_radius * (1.0F + pour.size_spread * size); }
@@ -99,22 +111,28 @@ SHARED float hole_in(float cover, float shortage) {
 
 // --- The spouts ---
 
-CONST int kMostSpouts = 256;  // on the GPU they share one group
+CONST int kMostSpouts = 192;  // on the GPU they share one group with those of the dunes
 
 CONST float kLeastShortfall = 0.004F;  // of the wanted number: less is not refilled
 CONST float kRefillRate = 14;          // 1/s
 CONST float kDensestRefill = 0.6F;     // over packed sand
 CONST float kClearShortage = 0.2F;     // less than this is mostly the gaps between grains
 
-// A trickle gathers the sand of spouts up to this many heights apart, until it is as dense as this.
+// A trickle gathers the sand of at least so many spouts, up to this many heights apart, until it is as dense as this.
+// Trickles that stood closer would look like a comb.
+CONST int kNarrowestGathering = 8;
 CONST float kWidestGathering = 0.25F;
 CONST float kTrickleDensity = 0.45F;
-CONST float kTrickleWidth = 0.35F;  // over that of a spout
+CONST float kTrickleWidth = 0.25F;  // over that of a spout
 CONST float kMemorySeconds = 0.25F;
 
-CONST float kSpeedScatter = 0.03F;  // over the speed
+// Over the speed.
+CONST float kSpeedScatter = 0.025F;
 CONST float kSideScatter = 0.008F;
+CONST float kSurging = 0.07F;
+CONST float kStraggling = 0.25F;
 
+SHARED float spout_width(REF(Pouring) pour) { return pour.box.x / float(pour.spouts); }
 SHARED int spout_above(REF(Pouring) pour, float x) { return clamp(int(x / pour.box.x * float(pour.spouts)), 0, pour.spouts - 1); }
 SHARED float clear_shortage(float shortage) { return max(shortage - kClearShortage, 0.02F * shortage); }
 SHARED bool needs_refill(float shortfall, float wanted) { return shortfall > max(kLeastShortfall * wanted, 1.0F); }
@@ -132,90 +150,38 @@ SHARED float spout_claim(REF(Pouring) pour, int spout, float ordered, float chan
 
 // What one spout pours in an update.
 struct Stream {
-  int spout;
-  int count;     // of whole grains
-  float amount;  // that was ordered
-  float ahead;   // the part of that which is for coming frames
-};
-
-// `chances` are the grain's from kAcrossStream, kUpStream and kOrderStream.
-SHARED vec2 birthplace_in_stream(REF(Pouring) pour, REF(Stream) stream, vec3 chances) {
-  float width = clamp(stream.amount / pour.packed_flow * 1.5F, kTrickleWidth, 1.0F);
-  return vec2(pour.box.x / float(pour.spouts) * (float(stream.spout) + 0.5F + width * (chances.x - 0.5F)), pour.stratum);
-}
-
-// The grains of a stream cross the top one after another during the update, and this is the one at `place`.
-SHARED void launch(REF(Pouring) pour, REF(Stream) stream, int place, vec3 chances, INOUT(AirGrain) grain) {
-  float above = (float(place) + chances.y) / float(stream.count);
-  grain.radius = full_radius(pour, grain.size);
-  grain.position = vec2(birthplace_in_stream(pour, stream, chances).x,
-                        pour.stage_max.y + 2.0F * grain.radius + above * pour.speed * pour.seconds);
-  grain.velocity = pour.speed * vec2(2.0F * kSideScatter * (chances.x - 0.5F), kSpeedScatter * (2.0F * chances.z - 1.0F) - 1.0F);
-  grain.state = fract(64.0F * chances.z) * stream.amount < stream.ahead ? kAheadState : kRefillState;
-}
-
-// --- The heap. Places are from the floor's origin ---
-
-CONST float kOtherSize = 0.1F;             // grains that differ by more cannot share a heap
-CONST float kLongestBacktrack = 1.F / 30;  // seconds
-CONST float kLandingOverlap = 0.12F;       // over the sum of the radii
-CONST float kLandingMargin = 0.9F;         // radii, to the floor and the sides
-CONST int kBridgedCells = 2;
-CONST float kSettledPacking = 0.76F;
-
-// It sleeps when, in so many seconds, its grains move less than this on average and at most, in diameters.
-CONST float kRestSeconds = 0.25F;
-CONST float kRestingMean = 0.01F;
-CONST float kRestingMost = 0.5F;
-
-SHARED bool has_place(REF(Pouring) pour, vec2 at, float radius) {
-  return pour.has_floor != 0 && min(min(at.x, at.y), pour.floor_width - at.x) >= radius / 2.0F && 2.0F * radius <= pour.heap_cell;
-}
-
-SHARED bool may_land(REF(Pouring) pour, REF(AirGrain) grain, float highest) {
-  // Where the picture is cropped, part of it lies below the floor.
-  bool passing = !is_in_air(grain.state) || grain.state == kSpilledState || (is_poured(grain.state) && pour.stage_min.y > 0.0F);
-  return !passing && grain.position.y - pour.floor_origin.y < highest && grain.velocity.y < 0.0F &&
-         grain.radius <= (1.0F + kOtherSize) * pour.heap_largest_radius;
-}
-
-// A grain lands between these heights, where the heap reaches to `top`.
-SHARED float highest_landing(float top, float radius) { return top + 3.0F * radius; }
-SHARED float lowest_landing(float top, float radius) { return max(kLandingMargin * radius, top - 6.0F * radius); }
-SHARED vec2 landing_velocity(REF(Pouring) pour, vec2 velocity) { return velocity * min(pour.hardest_landing / length(velocity), 1.0F); }
-
-// Hatches in the floor open under a heap that is too high. Between them the sand stands at its angle of repose,
-// as dunes. There is one in each equal stretch of the floor.
-struct Hatch {
   float centre;
-  float width;
-  float open_seconds;  // lately
+  float reach;   // to each side
+  float amount;  // of grains
+  float ahead;   // the part of that which is for coming frames
+  int state;     // of the rest
 };
 
-CONST int kMostHatches = 64;
-CONST float kDrainedBelow = 1.5F;    // largest radii above the floor
-CONST float kNarrowestHatch = 5;     // diameters: a narrower one would jam
-CONST float kWidthPerExcess = 1.6F;  // heights of width for each height over the limit
-CONST float kHatchSpeed = 0.4F;      // heights/s at which it widens
-CONST float kUnjamming = 0.02F;      // likewise, for as long as the heap stays too high
-CONST float kHatchForgetting = 4;    // how much faster than it counts the time that it was open
-
-SHARED float hatch_stretch(REF(Pouring) pour) { return pour.floor_width / float(pour.hatches); }
-
-// The heap in its stretch is too high by `excess`. `chance` places a hatch that opens anew.
-SHARED void move_hatch(REF(Pouring) pour, int index, float excess, float chance, INOUT(Hatch) hatch) {
-  if (excess <= 0.0F) {
-    hatch.width = 0.0F;
-    hatch.open_seconds = max(hatch.open_seconds - kHatchForgetting * pour.seconds, 0.0F);
-    return;
-  }
-  float stretch = hatch_stretch(pour);
-  if (hatch.open_seconds == 0.0F) hatch.centre = stretch * float(index) + stretch * (0.25F + 0.5F * chance);
-  hatch.open_seconds += pour.seconds;
-  float narrowest = kNarrowestHatch * pour.heap_diameter;
-  float wanted = narrowest + kWidthPerExcess * excess + kUnjamming * hatch.open_seconds;
-  hatch.width = min(min(max(hatch.width, narrowest) + kHatchSpeed * pour.seconds, wanted), 1.5F * stretch);
+// Spouts that have not `gathered` their neighbours' sand overlap, and so pour one sheet.
+SHARED Stream spout_stream(REF(Pouring) pour, int spout, bool gathered, float ahead, float refill) {
+  float reach = gathered ? max((ahead + refill) / pour.packed_flow, kTrickleWidth) : 1.0F;
+  Stream stream = {spout_width(pour) * (float(spout) + 0.5F), spout_width(pour) * reach, ahead + refill, ahead, kRefillState};
+  return stream;
 }
 
-SHARED bool on_floor(REF(Pouring) pour, vec2 at) { return pour.gravity > 0.0F && at.y < kDrainedBelow * pour.heap_largest_radius; }
-SHARED bool over_hatch(REF(Hatch) hatch, vec2 at) { return 2.0F * abs(at.x - hatch.centre) < hatch.width; }
+// `chances` are the grain's from kAcrossStream, kUpStream and kOrderStream. The sheet has folds, which drift.
+SHARED vec2 birthplace_in_stream(REF(Pouring) pour, REF(Stream) stream, vec3 chances) {
+  float x = stream.centre + stream.reach * (chances.x + fract(256.0F * chances.x) - 1.0F);
+  x += 0.012F * value_noise(vec2(19.0F * x, 1.1F * pour.flow_time)) + 0.0035F * value_noise(vec2(71.0F * x, 2.7F * pour.flow_time));
+  if (stream.state == kRefillState) x = pour.box.x - abs(pour.box.x - abs(x));
+  return vec2(x, pour.stratum);
+}
+
+// The `count` grains of a stream cross the top one after another during the update, and this is the one at `place`.
+// Surges bunch them as they fall, and a few straggle, so that no stream ends square.
+SHARED void launch(REF(Pouring) pour, REF(Stream) stream, float x, int place, int count, vec3 chances, INOUT(AirGrain) grain) {
+  float delay = (float(place) + chances.y) / float(count) * pour.seconds;
+  float surge = value_noise(vec2(37.0F * x, 17.0F * (pour.flow_time + delay)));
+  float straggling = pow(fract(256.0F * chances.y), 7.0F);
+  float speed = 1.0F + kSpeedScatter * (2.0F * chances.z - 1.0F) + kSurging * surge + kStraggling * (0.125F - straggling);
+  float aside = (kSideScatter + 0.06F * straggling) * (2.0F * fract(256.0F * chances.x) - 1.0F);
+  grain.radius = full_radius(pour, grain.size);
+  grain.position = vec2(x, pour.stage_max.y + 2.0F * grain.radius + delay * pour.speed);
+  grain.velocity = pour.speed * vec2(aside, -speed);
+  grain.state = fract(64.0F * chances.z) * stream.amount < stream.ahead ? kAheadState : stream.state;
+}

@@ -22,6 +22,9 @@ CONST float kBeatDepth = 0.03F;
 
 SHARED vec2 direction_of(vec2 offset) { return offset / max(length(offset), 1e-6F); }
 
+// A tool kicks nothing that is further from its centre.
+SHARED float reach_of(REF(Blow) blow) { return blow.cause == kPloughCause ? 1.3F * blow.radius : blow.radius; }
+
 // `chance` is a random number from 0 to 1. Only a beat needs the signed distance there, and its rise.
 SHARED Kick kick_of(REF(Blow) blow, vec2 position, float chance, float outside, vec2 outward) {
   Kick kick = {vec2(0.0F), 0.0F};
@@ -29,7 +32,7 @@ SHARED Kick kick_of(REF(Blow) blow, vec2 position, float chance, float outside, 
   vec2 offset = position - blow.centre;
   float strength = fract(64.0F * chance);
   if (blow.cause == kPloughCause) {
-    if (chance > blow.probability || length(offset) > 1.3F * blow.radius) return kick;
+    if (chance > blow.probability || length(offset) > reach_of(blow)) return kick;
     kick.velocity = blow.speed * (blow.heading + direction_of(offset));
     kick.seconds = 0.2F + 0.4F * chance / blow.probability;
   } else if (blow.cause == kBlastCause) {

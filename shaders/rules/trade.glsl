@@ -8,14 +8,20 @@ CONST uint kGlanceStream = 103U;
 CONST uint kScatterStream = 104U;
 CONST uint kLiftStream = 105U;
 CONST uint kSpinStream = 106U;
+CONST uint kLooseStream = 108U;
 
 CONST float kSureReach = 0.6F;       // of the reach: within it, every grain is held
 CONST float kSurplus = 0.01F;        // of the wanted number, that may stay
 CONST float kFastestRelease = 0.7F;  // heights/s that a grain keeps of the wind's speed
 CONST float kDragSpread = 0.5F;
 CONST float kScatter = 0.16F;     // heights/s
+CONST float kClumpScatter = 0.09F;
 CONST float kFastestTumble = 14;  // rad/s
-CONST float kClodSize = 0.035F;   // heights
+CONST float kClumpSize = 0.035F;  // heights
+
+CONST float kFrayingSkin = 0.006F;  // heights
+CONST float kFrayingRate = 2.5F;    // 1/s
+CONST float kFrayingSpeed = 0.3F;   // heights/s
 
 // A grain sticks where the shortage is over the first while any are missing, and over the second in any case.
 CONST float kSlightShortage = 0;
@@ -27,11 +33,27 @@ CONST float kGlanceStep = 0.01F;  // heights to each side, over which an edge's 
 
 SHARED Id patch_of(vec2 position, float size) PURE { return uint(position.x / size) << 16U | uint(position.y / size); }
 SHARED float either_way(Id key, uint stream) PURE { return 2.0F * hash_unit(key, stream) - 1.0F; }
+SHARED vec2 scatter_of(Id key) PURE { return vec2(0.5F * either_way(key, kScatterStream), either_way(key, kLiftStream) - 0.6F); }
 SHARED vec2 into_box(REF(Pouring) pour, vec2 position) PURE { return clamp(position, vec2(0.0F), pour.box); }
 
+// Away from the picture, where a grain is near an edge that crumbles; and elsewhere 0.
+SHARED vec2 off_the_edge(REF(Pouring) pour, vec2 position) PURE {
+  return vec2(position.x < pour.fraying.x ? -1.0F : position.x > pour.box.x - pour.fraying.x ? 1.0F : 0.0F,
+              position.y < pour.fraying.y ? -1.0F : position.y > pour.box.y - pour.fraying.y ? 1.0F : 0.0F);
+}
+
+SHARED bool frays(REF(Pouring) pour, vec2 position, float outside) PURE {
+  return pour.moving != 0 && outside > -kFrayingSkin && off_the_edge(pour, position) != vec2(0.0F);
+}
+
+// Some places crumble far more than others, so that sand runs off in trickles. The mean is 1.
+SHARED float weakness_at(REF(Pouring) pour, vec2 position) PURE {
+  return 5.0F * pow(hash_unit(patch_of(position, kUndersideDepth), pour.whole_seconds), 4.0F);
+}
+
 // True of most grains, so the CPU need not fetch their ids for `state_after_shedding`.
-SHARED bool surely_held(REF(Pouring) pour, float outside, bool loose) PURE {
-  return outside <= kSureReach * pour.reach && !loose && pour.crumbling == 0.0F;
+SHARED bool surely_held(REF(Pouring) pour, vec2 position, float outside, bool loose) PURE {
+  return outside <= kSureReach * pour.reach && !loose && pour.crumbling == 0.0F && !frays(pour, position, outside);
 }
 
 // For an active grain that is so far `outside` the shape, and may have been kicked `loose`.
@@ -39,21 +61,26 @@ SHARED int state_after_shedding(REF(Pouring) pour, Id id, vec2 position, float o
   if (loose) return kKnockedState;
   vec2 below = vec2(position.x, position.y - kUndersideDepth);
   if (pour.crumbling > 0.0F && (below.y <= 0.0F || cover_at(below) <= 0.5F)) {
-    // Some places crumble far more than others, so that it runs off in trickles. The mean is 1.
-    float weakness = 5.0F * pow(hash_unit(patch_of(vec2(position.x, 0.0F), kUndersideDepth), pour.whole_seconds), 4.0F);
-    if (hash_unit(id, pour.tick) < pour.crumbling * weakness) return kKnockedState;
+    if (hash_unit(id, pour.tick) < pour.crumbling * weakness_at(pour, vec2(position.x, 0.0F))) return kKnockedState;
   }
+  if (frays(pour, position, outside) && hash_unit(id, pour.tick) < kFrayingRate * pour.seconds * weakness_at(pour, position))
+    return kKnockedState;
   // Each grain has its own reach, or they would let go in bands.
   return outside - kSureReach * pour.reach > 0.8F * pour.reach * hash_unit(id, kReachStream) ? kLetGoState : kActiveState;
 }
 
-// Grains that differ in drag disperse as they fall. Those of a clod are alike.
+// A body cracks into clumps of no regular shape, which part as they fall since they differ in drag. Dry ones trail
+// loose grains.
 SHARED void let_go(REF(Pouring) pour, int state, INOUT(AirGrain) grain) PURE {
-  Id key = pour.clods != 0 ? patch_of(grain.position, kClodSize) : grain.id;
+  vec2 at = grain.position;
+  vec2 warp = vec2(value_noise(43.0F * at), value_noise(43.0F * at + 100.0F));
+  Id clump = patch_of(vec2(at.x + 0.45F * at.y, at.y) + kClumpSize * (1.0F + 0.6F * warp), kClumpSize);
+  float loose = pour.clods != 0 ? 0.0F : state == kKnockedState ? 1.0F : 0.1F + pow(hash_unit(grain.id, kLooseStream), 4.0F);
   if (state != kKnockedState) grain.velocity /= 1.0F + length(grain.velocity) / kFastestRelease;
-  grain.velocity += kScatter * vec2(0.5F * either_way(key, kScatterStream), either_way(key, kLiftStream) - 0.6F);
-  grain.drag = 1.0F + kDragSpread * either_way(key, kDragStream);
-  grain.spin = kFastestTumble * either_way(key, kSpinStream);
+  grain.velocity += kClumpScatter * scatter_of(clump) + loose * kScatter * scatter_of(grain.id);
+  grain.velocity.x += kFrayingSpeed * loose * off_the_edge(pour, at).x * hash_unit(grain.id, kLooseStream);
+  grain.drag = 1.0F + kDragSpread * (either_way(clump, kDragStream) + loose * (0.5F + either_way(grain.id, kDragStream)));
+  grain.spin = kFastestTumble * either_way(pour.clods != 0 ? clump : grain.id, kSpinStream);
   grain.radius = full_radius(pour, grain.size);
   grain.state = state;
 }

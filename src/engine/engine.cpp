@@ -4,6 +4,7 @@
 
 #include "engine/inspection.hpp"
 #include "engine/rebox.hpp"
+#include "pour/edges.hpp"
 #include "solver/flock.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
@@ -25,8 +26,11 @@ void Engine::step(const StepInput& input) {
   }
   const Size grid = solver_->prepare(input.params, input.seconds);
   const double began = wall_time();
-  std::shared_ptr<const Target> from = targets_.target_for(input.from, input.params, grid);
-  std::shared_ptr<const Target> to = targets_.target_for(input.to, input.params, grid);
+  pours_only_to_open_ = !input.fills_frame && (pours_only_to_open_ || input.params.pours());
+  const Stage stage = stage_for(input.aspect, pours_only_to_open_ ? FrameShape{} : input.shape);
+  const glm::vec2 fraying = input.params.pours() ? fray_depths(stage) : glm::vec2(0);
+  std::shared_ptr<const Target> from = targets_.target_for(input.from, input.params, grid, fraying);
+  std::shared_ptr<const Target> to = targets_.target_for(input.to, input.params, grid, fraying);
   if (input.since_opening == 0) heap_fraction_ = heap_fraction(*to);
   for (auto* target : {&from, &to}) {
     if (input.since_opening >= kOpeningSeconds) break;
@@ -34,13 +38,10 @@ void Engine::step(const StepInput& input) {
         std::make_shared<const Target>(opening_target(**target, input.params.opening, input.since_opening,
                                                       heap_fraction_, input.fills_frame, input.aspect));
   }
-  pours_only_to_open_ = !input.fills_frame && (pours_only_to_open_ || input.params.pours());
   const std::vector<Demand> demands = forecast_.demands_for(input, targets_);
   const float picture_seconds = to_float(wall_time() - began);
   stats_ = solver_->step({*from, *to, input.seconds, input.blend_start, input.blend_end, input.tool_events,
-                          input.beat, input.params.trail, input.effort,
-                          stage_for(input.aspect, pours_only_to_open_ ? FrameShape{} : input.shape), demands,
-                          interrupted_});
+                          input.beat, input.params.trail, input.effort, stage, demands, interrupted_});
   stats_.times.picture = picture_seconds;
   if (input.blending) stats_.limits.clear();  // they pass, and no one asked for those values
   if (pours_only_to_open_) stats_.pour.reset();

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "pour/edges.hpp"
+
 namespace sandreel {
 
 TargetCache::Rule TargetCache::rule_for(const Physics& physics, const std::optional<Levels>& found) {
@@ -12,7 +14,8 @@ TargetCache::Rule TargetCache::rule_for(const Physics& physics, const std::optio
   return ThresholdRule{levels.threshold, physics.invert};
 }
 
-std::shared_ptr<const Target> TargetCache::target_for(const Frame& frame, const Physics& physics, Size grid) {
+std::shared_ptr<const Target> TargetCache::target_for(const Frame& frame, const Physics& physics, Size grid,
+                                                      glm::vec2 fraying) {
   Entry& entry = entries_[0];
   if (!entry.target || entry.picture != frame.picture) std::swap(entry, entries_[1]);
   if (!entry.target || entry.picture != frame.picture) {
@@ -22,13 +25,16 @@ std::shared_ptr<const Target> TargetCache::target_for(const Frame& frame, const 
   const bool by_shape = frame.shape && physics.rendition == Rendition::kSilhouette;
   entry.has_tones = entry.levels && !by_shape;
   const Rule rule = rule_for(physics, by_shape ? std::nullopt : entry.levels);
-  if (!entry.target || entry.rule != rule || entry.target->cover.size() != grid) {
+  if (!entry.target || entry.rule != rule || entry.target->cover.size() != grid || entry.fraying != fraying) {
     const auto make = [&](auto by) {
       return frame.picture ? make_target(by_shape ? *frame.shape : *frame.picture, by, grid)
                            : empty_target(grid);
     };
     entry.rule = rule;
-    entry.target = std::make_shared<const Target>(std::visit(make, rule));
+    entry.fraying = fraying;
+    Target target = std::visit(make, rule);
+    fray(fraying, frame.time, target);
+    entry.target = std::make_shared<const Target>(std::move(target));
   }
   return entry.target;
 }
@@ -37,8 +43,12 @@ Target TargetCache::rough_target_for(const Frame& frame, const Physics& physics,
   if (!frame.picture) return empty_target(grid);
   const bool by_shape = frame.shape && physics.rendition == Rendition::kSilhouette;
   const Rule rule = rule_for(physics, by_shape ? std::nullopt : entries_[0].levels);
-  if (const auto* tones = std::get_if<ToneRule>(&rule)) return make_target(*frame.picture, *tones, grid);
-  return make_rough_target(by_shape ? *frame.shape : *frame.picture, std::get<ThresholdRule>(rule), grid);
+  const auto* tones = std::get_if<ToneRule>(&rule);
+  Target target = tones != nullptr ? make_target(*frame.picture, *tones, grid)
+                                   : make_rough_target(by_shape ? *frame.shape : *frame.picture,
+                                                       std::get<ThresholdRule>(rule), grid);
+  fray(entries_[0].fraying, frame.time, target);
+  return target;
 }
 
 }  // namespace sandreel

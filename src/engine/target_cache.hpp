@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/vec2.hpp>
+
 #include <array>
 #include <memory>
 #include <optional>
@@ -15,7 +17,9 @@ namespace sandreel {
 /// Turns frames into targets, and remembers the last two, since each serves for two steps.
 class TargetCache {
  public:
-  std::shared_ptr<const Target> target_for(const Frame& frame, const Physics& physics, Size grid);
+  /// `fraying` is from `fray_depths`.
+  std::shared_ptr<const Target> target_for(const Frame& frame, const Physics& physics, Size grid,
+                                           glm::vec2 fraying = {});
 
   /// For a frame to come, by the levels of the last one.
   [[nodiscard]] Target rough_target_for(const Frame& frame, const Physics& physics, Size grid) const;
@@ -32,6 +36,7 @@ class TargetCache {
     Rule rule;
     std::shared_ptr<const Target> target;
     bool has_tones = false;
+    glm::vec2 fraying{};
   };
 
   static Rule rule_for(const Physics& physics, const std::optional<Levels>& found);

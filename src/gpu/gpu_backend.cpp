@@ -184,7 +184,7 @@ class GpuBackend final : public Backend {
  private:
   void make_room(const Physics& physics, float count) {
     Pool& pool = parts_->pool;
-    const int poured = physics.pours() ? round_to_int(kPouredUnseen * count) + kMostSpouts : 0;
+    const int poured = physics.pours() ? round_to_int(kPouredUnseen * count) + kMostSpouts + kMostDunes : 0;
     // Without a pour, none is born while one that is leaving could be taken back.
     const int loose = physics.pours() ? 0 : pool.counts().in_air + pool.counts().heaped;
     room_needed_ = std::max(round_to_int(count) + loose, pool.used() + poured);

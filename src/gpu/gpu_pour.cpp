@@ -6,9 +6,10 @@
 namespace sandreel::gpu {
 namespace {
 
-// The bytes of the structs in heap.comp and spouts.comp.
-constexpr std::size_t kColumnBytes = 12;
-constexpr std::size_t kSpoutBytes = 24;
+// As in spouts.comp.
+constexpr int kAllSpouts = kMostSpouts + kMostDunes;
+constexpr std::size_t kSpoutBytes = 16 + sizeof(Stream);
+static_assert(kAllSpouts == kGroupSize);
 
 // The hardest landing moves a grain by a tenth of a diameter in a substep.
 constexpr int kHeapSubstepsPerSort = 5;
@@ -19,17 +20,15 @@ constexpr float kHeapSkin = 0.35F;
 void GpuPour::begin_step(const Pouring& pour, HeapChange change) {
   Compute& compute = parts_.compute;
   const bool floor_moved = pour.floor_origin != pour_.floor_origin || pour.floor_width != pour_.floor_width;
-  begin_update(pour);
+  set_rules(pour);
   steps_since_pouring_ = pour.pouring != 0 ? 0 : steps_since_pouring_ + 1;
   if (change == HeapChange::kNone) return;
   const bool first = heap_grid_ == glm::ivec2(0);  // any heap is then one that another solver left
-  if (first) {
-    compute.clear("hatch_row", kMostHatches * sizeof(Hatch));
-    compute.clear("spout_row", sizeof(glm::ivec4) + kMostSpouts * kSpoutBytes);
-  }
-  const glm::ivec2 grid(std::max(pour.floor_width / pour.heap_cell, 1.F),
-                        pour.highest_heap / pour.heap_cell + 4 * kBridgedCells);
-  if (std::exchange(heap_grid_, grid) != grid) compute.clear("surface", grid.x * kColumnBytes);
+  if (first) compute.clear("spout_row", sizeof(glm::ivec4) + kAllSpouts * kSpoutBytes);
+  constexpr float kSpareRows = 8;
+  const glm::ivec2 grid(pour.columns, pour.highest_heap / pour.heap_cell + kSpareRows);
+  if (std::exchange(heap_grid_, grid).x != grid.x)
+    compute.clear("range", sizeof(Bed) + grid.x * sizeof(HeapColumn));
   compute.set({{"heap_grid", grid}});
   parts_.run("heap/refit",
              {{"spilling_all", change == HeapChange::kSpills && !first}, {"floor_moved", floor_moved}});
@@ -41,7 +40,7 @@ bool GpuPour::emptied() const {
   return steps_since_pouring_ > Pool::kLag + 1 && counts.in_air + counts.heaped == 0;
 }
 
-void GpuPour::begin_update(const Pouring& pour) {
+void GpuPour::set_rules(const Pouring& pour) {
   pour_ = pour;
   parts_.compute.give("pour", pour);
 }
@@ -72,32 +71,35 @@ void GpuPour::catch_falling() {
 void GpuPour::pour(std::span<const float> ordered_ahead) {
   parts_.compute.upload("ordered_ahead", std::as_bytes(ordered_ahead));
   parts_.run("spouts/count_refills");
-  parts_.compute.run("spouts/order", kMostSpouts);
+  parts_.compute.run("spouts/order", kAllSpouts);
   parts_.compute.run_counted("spouts/pour", "spout_row", parts_.pool.room());
 }
 
-void GpuPour::move_heap(const HeapSteps& steps, const Interrupted& interrupted) {
+void GpuPour::settle_heap() {
+  parts_.run("heap/weigh");
+  parts_.compute.run("heap/survey", pour_.columns);
+  parts_.compute.run("heap/freeze", pour_.columns);
   since_check_ += pour_.seconds;
   const bool checking_rest = since_check_ >= kRestSeconds;
   if (checking_rest) since_check_ = 0;
-  parts_.run("heap/settle", {{"free_coupling", steps.free_coupling}, {"checking_rest", checking_rest}});
+  parts_.run("heap/settle", {{"checking_rest", checking_rest}});
   parts_.compute.run("heap/wake_or_sleep", 1);
+}
+
+void GpuPour::move_heap(const HeapSteps& steps, const Interrupted& interrupted) {
   parts_.motion.collide(steps.forces,
                         {1 << kHeapedState, pour_.floor_origin, pour_.heap_cell / 2, steps.dt, steps.count,
                          false, kHeapSkin, kHeapSubstepsPerSort},
                         interrupted);
 }
 
-void GpuPour::land(float highest) {
+void GpuPour::land() {
   constexpr int kGuardLanes = 3;
   const float lane_width = 2 * (1 - kLandingOverlap) * pour_.heap_largest_radius;
   const int lanes = std::max(static_cast<int>(pour_.floor_width / lane_width), 1) + 1;
   parts_.sorter.prepare(heap_grid_.x * heap_grid_.y + lanes + kGuardLanes);
-  parts_.run("heap/bin", {{"lanes", lanes}, {"highest", highest}});
+  parts_.run("heap/bin", {{"lanes", lanes}});
   parts_.sorter.sort();
-  parts_.compute.clear("surface", 0);
-  parts_.compute.run("heap/find_gaps", heap_grid_.x * heap_grid_.y);
-  parts_.sorter.run_sorted("heap/raise");
   parts_.sorter.run_sorted("heap/land");
 }
 

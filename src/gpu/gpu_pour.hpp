@@ -15,16 +15,16 @@ class GpuPour final : public PourBackend {
   [[nodiscard]] bool heap_empty() const override { return parts_.pool.counts().heaped == 0; }
   void begin_step(const Pouring& pour, HeapChange change) override;
   [[nodiscard]] bool emptied() const override;
-  void begin_update(const Pouring& pour) override;
+  void set_rules(const Pouring& pour) override;
   void shed() override { parts_.run("trade/shed"); }
   float measure_shortage() override;
   void release_surplus() override;
   void catch_falling() override;
   void pour(std::span<const float> ordered_ahead) override;
   void fly() override { parts_.run("trade/fly"); }
-  void drain(float limit) override { parts_.compute.run("heap/drain", pour_.hatches, {{"limit", limit}}); }
+  void settle_heap() override;
   void move_heap(const HeapSteps& steps, const Interrupted& interrupted) override;
-  void land(float highest) override;
+  void land() override;
 
   /// For finding the neighbours of grains in any layer.
   [[nodiscard]] NearGrid grid_for_all() const;

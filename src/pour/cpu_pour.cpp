@@ -83,7 +83,7 @@ void CpuPour::shed() {
       const float outside = distance[distance.cell_at(grains.position(k))];
       const int tag = grains.tag[k];
       const bool loose = kicked && lives[tag].loose > 0;
-      if (surely_held(pour_, outside, loose) || lives[tag].leaving) continue;
+      if (surely_held(pour_, grains.position(k), outside, loose) || lives[tag].leaving) continue;
       const int state =
           state_after_shedding(pour_, held_.population.records()[tag].id, grains.position(k), outside, loose);
       if (state != kActiveState) found.push_back({k, state});
@@ -142,7 +142,7 @@ void CpuPour::pour(std::span<const float> ordered_ahead) {
   if (const float shortfall = wanted_ - to_float(held_.population.active_count());
       needs_refill(shortfall, wanted_))
     spouts_.order_refill(shortfall, held_.density.shortage(), air_);
-  came_in_ += spouts_.pour(held_.population, air_);
+  came_in_ += spouts_.pour(heap_, held_.population, air_);
 }
 
 void CpuPour::fly() {

@@ -28,18 +28,18 @@ class CpuPour final : public PourBackend {
   [[nodiscard]] bool heap_empty() const override { return heap_.size() == 0; }
   void begin_step(const Pouring& pour, HeapChange change) override;
   [[nodiscard]] bool emptied() const override { return air_.empty(); }
-  void begin_update(const Pouring& pour) override { pour_ = pour; }
+  void set_rules(const Pouring& pour) override { pour_ = pour; }
   void shed() override;
   float measure_shortage() override;
   void release_surplus() override;
   void catch_falling() override;
   void pour(std::span<const float> ordered_ahead) override;
   void fly() override;
-  void drain(float limit) override { heap_.drain(limit, air_); }
+  void settle_heap() override { heap_.settle(air_); }
   void move_heap(const HeapSteps& steps, const Interrupted& interrupted) override {
     heap_.move(steps, interrupted);
   }
-  void land(float highest) override { heap_.land(highest, air_); }
+  void land() override { heap_.land(air_); }
   void end_update() override;
 
   void kick_heap(const Blow& blow) { heap_.kick(blow); }

@@ -9,15 +9,20 @@
 namespace sandreel {
 
 AirGrain Heap::grain(int index) const {
+  const auto spilled = [this](const Lying& lying, glm::vec2 at, glm::vec2 velocity, float radius) {
+    return AirGrain{lying, origin_ + at, velocity, radius, 1, kSpilledState, 0, lying.age};
+  };
   const Particles& grains = dem_.grains();
-  return {lying_[grains.tag[index]],
-          origin_ + grains.position(index),
-          grains.velocity(index),
-          grains.radius[index],
-          1,
-          kSpilledState,
-          0,
-          lying_[grains.tag[index]].age};
+  if (index < grains.size())
+    return spilled(lying_[grains.tag[index]], grains.position(index), grains.velocity(index),
+                   grains.radius[index]);
+  const Buried& buried = buried_[index - grains.size()];
+  return spilled(buried.lying, buried.at, {}, buried.radius);
+}
+
+Stream Heap::stream_for(int dune) const {
+  const glm::vec2 peak = peak_of_dune(pour_, bed_, dune);
+  return dune_stream(pour_, bed_, peak, column_at(peak.x).surface);
 }
 
 void Heap::wake() {
@@ -25,11 +30,24 @@ void Heap::wake() {
   since_check_ = 0;
 }
 
-void Heap::survey() { surface_.survey(dem_.grains(), width_, pour_.heap_cell); }
+void Heap::lay(const Lying& lying, glm::vec2 at, glm::vec2 velocity, float radius) {
+  dem_.edit().add(at, velocity, radius, count_of(lying_));
+  lying_.push_back(lying);
+  lying_.back().rest_position = at;
+}
 
-void Heap::spill(const std::function<bool(glm::vec2, float)>& which, Air& air) {
+void Heap::unbury(const Selection& which) {
+  std::erase_if(buried_, [&](const Buried& buried) {
+    if (!which(buried.at, buried.radius)) return false;
+    lay(buried.lying, buried.at, {}, buried.radius);
+    return true;
+  });
+}
+
+void Heap::spill(const Selection& which, Air& air) {
+  unbury(which);
   std::vector<int> spilled;
-  for (int k = 0; k < size(); ++k) {
+  for (int k = 0; k < dem_.grains().size(); ++k) {
     if (!which(dem_.grains().position(k), dem_.grains().radius[k])) continue;
     air.push_back(grain(k));
     spilled.push_back(k);
@@ -38,114 +56,142 @@ void Heap::spill(const std::function<bool(glm::vec2, float)>& which, Air& air) {
   wake();
 }
 
-void Heap::lay(const AirGrain& grain, glm::vec2 at, glm::vec2 velocity) {
-  dem_.edit().add(at, velocity, grain.radius, count_of(lying_));
-  lying_.push_back({grain, at, grain.age});
-  wake();
+void Heap::shift(glm::vec2 by) {
+  Particles& grains = dem_.edit();
+  for (int k = 0; k < grains.size(); ++k) {
+    grains.x[k] += by.x;
+    grains.y[k] += by.y;
+  }
+  for (Buried& buried : buried_) buried.at += by;
 }
 
 void Heap::restore(const Air& grains, Air& air) {
   for (const AirGrain& grain : grains) {
     const glm::vec2 at = grain.position - origin_;
-    has_place(pour_, at, grain.radius) ? lay(grain, at, grain.velocity) : air.push_back(grain);
+    has_place(pour_, at, grain.radius) ? lay({grain, at, grain.age}, at, grain.velocity, grain.radius)
+                                       : air.push_back(grain);
   }
-  if (!grains.empty()) survey();
+  if (!grains.empty()) wake();
 }
 
 void Heap::begin_step(HeapChange change, Air& air) {
-  if (awake_ || count_of(lying_) != size()) {
-    Particles& grains = dem_.edit();
+  const Particles& grains = dem_.grains();
+  if (awake_ || count_of(lying_) != grains.size()) {
     spare_lying_.clear();
-    for (int k = 0; k < grains.size(); ++k) spare_lying_.push_back(lying_[std::exchange(grains.tag[k], k)]);
+    for (int k = 0; k < grains.size(); ++k)
+      spare_lying_.push_back(lying_[std::exchange(dem_.edit().tag[k], k)]);
     lying_.swap(spare_lying_);
   }
-  for (int k = 0; k < size(); ++k)
-    lying_[dem_.grains().tag[k]].start_at(origin_ + dem_.grains().position(k), dem_.grains().radius[k]);
+  for (int k = 0; k < grains.size(); ++k)
+    lying_[grains.tag[k]].start_at(origin_ + grains.position(k), grains.radius[k]);
+  for (Buried& buried : buried_) buried.lying.start_at(origin_ + buried.at, buried.radius);
 
   if (change == HeapChange::kNone) return;
+  if (count_of(columns_) != pour_.columns) columns_.assign(pour_.columns, {});
   if (origin_ != pour_.floor_origin || width_ != pour_.floor_width) {
     // The floor moves, and the grains stay where they are.
-    Particles& grains = dem_.edit();
-    for (int k = 0; k < grains.size(); ++k) {
-      grains.x[k] -= pour_.floor_origin.x - origin_.x;
-      grains.y[k] -= pour_.floor_origin.y - origin_.y;
-    }
+    shift(origin_ - pour_.floor_origin);
     origin_ = pour_.floor_origin;
     width_ = pour_.floor_width;
     spill([this](glm::vec2 at, float radius) { return !has_place(pour_, at, radius); }, air);
   }
   if (change == HeapChange::kSpills) spill([](glm::vec2, float) { return true; }, air);
   wake();
-  survey();
 }
 
-void Heap::drain(float limit, Air& air) {
-  hatches_.resize(pour_.hatches);
-  const float stretch = hatch_stretch(pour_);
-  bool open = false;
-  for (int k = 0; k < pour_.hatches; ++k) {
-    const float left = stretch * to_float(k);
-    const float excess = surface_.highest(left, left + stretch) - limit;
-    if (excess > 0 && hatches_[k].open_seconds == 0) ++openings_;
-    move_hatch(pour_, k, excess, hash_unit(openings_, 0), hatches_[k]);
-    open = open || hatches_[k].width > 0;
-  }
-  const auto drains = [this](glm::vec2 at, float) {
-    return on_floor(pour_, at) &&
-           std::ranges::any_of(hatches_, [at](Hatch hatch) { return over_hatch(hatch, at); });
+void Heap::survey() {
+  const Pouring pour = pour_;  // which no store can change
+  const auto weigh = [&](glm::vec2 at, float radius) {
+    for (int part = 0; part < kWeighedParts; ++part) {
+      HeapColumn& column = columns_[column_of_part(pour, at.x, part)];
+      column.weight += weight_of_part(pour, column.surface, at.y, radius);
+    }
   };
-  if (open && pour_.gravity > 0) spill(drains, air);
+  // Buried grains lie too deep to count.
+  for (int k = 0; k < dem_.grains().size(); ++k) weigh(dem_.grains().position(k), dem_.grains().radius[k]);
+  for (int k = 0; k < pour.columns; ++k) {
+    survey_column(pour, bed_, k, columns_[k]);
+    const int height = static_cast<int>(columns_[k].surface * kHeightUnit);
+    bed_.total += height;
+    bed_.total_crest += static_cast<int>(columns_[k].crest * kHeightUnit);
+    bed_.highest = std::max(bed_.highest, height);
+  }
+  sink_bed(pour, bed_);
+  for (int k = 0; k < pour.columns; ++k) {
+    glm::vec2 below(pour.highest_heap);
+    for (int other = std::max(k - kBurialColumns, 0); other <= std::min(k + kBurialColumns, pour.columns - 1);
+         ++other)
+      below = glm::min(below, frozen_below(pour, columns_[other].surface, other - k));
+    freeze_column(pour, below, columns_[k]);
+  }
+}
+
+void Heap::settle(Air& air) {
+  survey();
+  if (bed_.sinking > 0) {
+    shift({0, -bed_.sinking});
+    spill([](glm::vec2 at, float) { return at.y < 0; }, air);
+  }
+  unbury([this](glm::vec2 at, float) { return at.y >= column_at(at.x).buried_below; });
+  for (Buried& buried : buried_) buried.lying.age = older(buried.lying.age, pour_.seconds);
+
+  Particles& grains = dem_.edit();
+  std::vector<int> deep;
+  for (int k = 0; k < grains.size(); ++k) {
+    const HeapColumn& column = column_at(grains.x[k]);
+    Lying& lying = lying_[grains.tag[k]];
+    lying.age = older(lying.age, pour_.seconds);
+    if (awake_ && grains.friction) lying.angle += grains.friction->spin[k] * pour_.seconds / grains.radius[k];
+    grains.coupling[k] = heap_coupling(bed_, column, grains.y[k], grains.radius[k], grains.coupling[k]);
+    if (grains.y[k] >= column.buried_below) continue;
+    buried_.push_back({lying, grains.position(k), grains.radius[k]});
+    deep.push_back(k);
+  }
+  grains.erase(deep);
+}
+
+void Heap::move(const HeapSteps& steps, const Interrupted& interrupted) {
+  if (!awake_) return;
+  float top = 0;
+  for (const float height : dem_.grains().y.values()) top = std::max(top, height);
+  // The sort is quicker in a low box.
+  Forces forces = steps.forces;
+  forces.box.y =
+      std::clamp(forces.box.y, top, top + forces.top_speed * pour_.seconds + 2 * pour_.heap_largest_radius);
+  for (int substep = 0; substep < steps.count && !interrupted(); ++substep) dem_.step(forces, steps.dt);
+  sleep_if_at_rest();
 }
 
 /// A grain stops at the last place on its path that has room. If there is none, it falls on behind the heap.
-void Heap::land(float highest, Air& air) {
+void Heap::land(Air& air) {
   landing_.clear();
   for (int k = 0; k < count_of(air); ++k) {
-    if (may_land(pour_, air[k], highest)) landing_.push_back({origin_.y - air[k].position.y, k});
+    const glm::vec2 at = air[k].position - origin_;
+    if (may_land(pour_, air[k]) && reaches(column_at(at.x), at.y, air[k])) landing_.push_back({-at.y, k});
   }
+  if (landing_.empty()) return;
   std::ranges::stable_sort(landing_, std::greater{}, &Candidate::urgency);
+  room_.survey(dem_.grains(), width_, pour_.heap_cell);
   for (const Candidate& candidate : landing_) {
     AirGrain& grain = air[candidate.index];
     glm::vec2 at = grain.position - origin_;
-    const float top = surface_.top_at(at.x);
-    if (at.y > highest_landing(top, grain.radius) || surface_.height_at(at.x) > highest) continue;
+    const float lowest = lowest_landing(column_at(at.x), grain.radius);
     const float speed = glm::length(grain.velocity);
     const auto fits = [&] {
       const float margin = kLandingMargin * grain.radius;
-      return at.y > lowest_landing(top, grain.radius) && at.x > margin && at.x < width_ - margin &&
-             surface_.has_room(dem_.grains(), at, grain.radius);
+      return at.y > lowest && at.x > margin && at.x < width_ - margin &&
+             room_.fits(dem_.grains(), at, grain.radius);
     };
     at.x = std::clamp(at.x, grain.radius, std::max(width_ - grain.radius, grain.radius));
     float back = 0;
     for (; back <= speed * kLongestBacktrack && !fits(); back += grain.radius / 2)
       at -= grain.velocity * (grain.radius / 2 / speed);
     if (back > speed * kLongestBacktrack) continue;
-    grain.age = 0;
-    grain.lump = lump_at(at);
-    lay(grain, at, landing_velocity(pour_, grain.velocity));
-    surface_.add_last(dem_.grains());
-    grain.state = kHeapedState;
+    land_grain(pour_, bed_, at, grain);
+    lay({grain, at, grain.age}, at, grain.velocity, grain.radius);
+    room_.add_last(dem_.grains());
+    wake();
   }
-}
-
-void Heap::move(const HeapSteps& steps, const Interrupted& interrupted) {
-  for (Lying& lying : lying_) lying.age = older(lying.age, pour_.seconds);
-  if (!awake_) return;
-  const float seconds = pour_.seconds;
-  Particles& grains = dem_.edit();
-  float top = 0;
-  for (int k = 0; k < grains.size(); ++k) {
-    grains.coupling[k] = grains.y[k] < surface_.top_at(grains.x[k]) ? 1 : steps.free_coupling;
-    top = std::max(top, grains.y[k]);
-    if (grains.friction) lying_[grains.tag[k]].angle += grains.friction->spin[k] * seconds / grains.radius[k];
-  }
-  // The sort is quicker in a low box.
-  Forces forces = steps.forces;
-  forces.box.y =
-      std::clamp(forces.box.y, top, top + forces.top_speed * seconds + 2 * pour_.heap_largest_radius);
-  for (int substep = 0; substep < steps.count && !interrupted(); ++substep) dem_.step(forces, steps.dt);
-  sleep_if_at_rest();
-  survey();
 }
 
 void Heap::sleep_if_at_rest() {
@@ -166,6 +212,7 @@ void Heap::sleep_if_at_rest() {
 }
 
 void Heap::kick(const Blow& blow) {
+  unbury([&](glm::vec2 at, float) { return glm::distance(origin_ + at, blow.centre) < reach_of(blow); });
   Particles& grains = dem_.edit();
   ++kicks_;
   for (int k = 0; k < grains.size(); ++k) {

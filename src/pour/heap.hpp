@@ -6,12 +6,12 @@
 #include "dem/dem.hpp"
 #include "population/density.hpp"
 #include "pour/pour.hpp"
-#include "pour/surface.hpp"
+#include "pour/room.hpp"
 
 namespace sandreel {
 
-/// The dunes at the bottom of the frame: rough grains with their own DEM, on a floor that is just out of
-/// sight. They sleep when they have come to rest.
+/// The dunes at the bottom of the frame: a skin of rough grains with their own DEM, on a frozen bed that
+/// sinks through a floor just out of sight. They sleep when they have come to rest.
 class Heap {
  public:
   explicit Heap(const Pouring& pour) : pour_(pour) {}
@@ -23,13 +23,16 @@ class Heap {
   void restore(const Air& grains, Air& air);
 
   // As in PourBackend.
-  void drain(float limit, Air& air);
+  void settle(Air& air);
   void move(const HeapSteps& steps, const Interrupted& interrupted);
-  void land(float highest, Air& air);
+  void land(Air& air);
 
   void kick(const Blow& blow);
 
-  [[nodiscard]] int size() const { return dem_.grains().size(); }
+  /// What is to be poured onto one of the dunes.
+  [[nodiscard]] Stream stream_for(int dune) const;
+
+  [[nodiscard]] int size() const { return dem_.grains().size() + count_of(buried_); }
   [[nodiscard]] AirGrain grain(int index) const;
   [[nodiscard]] bool awake() const { return awake_; }
 
@@ -39,22 +42,34 @@ class Heap {
     float age;
   };
 
+  struct Buried {
+    Lying lying;
+    glm::vec2 at;
+    float radius;
+  };
+
+  /// Takes a grain's position from the origin, and its radius.
+  using Selection = std::function<bool(glm::vec2, float)>;
+
   void wake();
   void sleep_if_at_rest();
-  /// `which` takes a grain's position from the origin, and its radius.
-  void spill(const std::function<bool(glm::vec2, float)>& which, Air& air);
-  void lay(const AirGrain& grain, glm::vec2 at, glm::vec2 velocity);
+  void spill(const Selection& which, Air& air);
+  void unbury(const Selection& which);
+  void lay(const Lying& lying, glm::vec2 at, glm::vec2 velocity, float radius);
+  void shift(glm::vec2 by);
   void survey();
+  [[nodiscard]] const HeapColumn& column_at(float x) const { return columns_[column_of(pour_, x)]; }
 
   const Pouring& pour_;
-  glm::vec2 origin_{};  ///< Of the DEM's positions: the left end of the floor.
+  glm::vec2 origin_{};  ///< Of the grains' positions: the left end of the floor.
   float width_ = 0;
   Dem dem_;
   std::vector<Lying> lying_;  ///< By tag.
   std::vector<Lying> spare_lying_;
-  Surface surface_;
-  std::vector<Hatch> hatches_;
-  std::uint64_t openings_ = 0;
+  std::vector<Buried> buried_;
+  std::vector<HeapColumn> columns_;
+  Bed bed_{};
+  Room room_;
   std::uint64_t kicks_ = 0;
   std::vector<Candidate> landing_;
   bool awake_ = false;

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "dem/stepping.hpp"
+#include "pour/edges.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -28,22 +31,32 @@ constexpr double kStratumRate =
 constexpr float kLeastSpillGravity = 4;
 constexpr float kMostSpillDamping = 300;
 
-// Under a picture that is less white than this, dunes hide nothing, and may be so much higher.
+// Under a picture that is less white than this, dunes hide nothing. They may then rise by so many times their
+// height, and more of the sand lands.
 constexpr float kSparsePicture = 0.03F;
-constexpr float kEmptyDuneGain = 3.2F;
-constexpr float kOverflow = 1.4F;  // over the dunes' limit: higher up, sand falls behind the heap
+constexpr float kEmptyDuneLift = 1.7F;
+constexpr float kLandingShare = 0.22F;
+constexpr float kEmptyLandingShare = 0.9F;
+constexpr float kDuneSpacing = 2.5F;  // over their height
 
-// A heap bears its own weight, so its grains are stiffer than held ones; and finer grains lie more of them
-// deep.
-constexpr float kStiffnessGain = 3.2F;
+// A thawed heap bears its own weight, so its grains are stiffer than held ones; and finer grains lie more of
+// them deep. The skin of a frozen one is always as many deep.
+constexpr float kThawedStiffness = 3.2F;
+constexpr float kSkinStiffness = 1.1F;
 constexpr float kCoarseRadius = 0.0033F;  // heights: finer grains than this are stiffer still
-constexpr float kStiffeningRate = 3;      // 1/s: a heap that stiffened suddenly would jump
+constexpr float kStiffeningRate = 6;      // 1/s: a heap that stiffened suddenly would jump
 
-constexpr float kFloorDepth = 3.2F;      // largest radii below the frame, so that grains drain unseen
+constexpr float kFloorDepth = 3.2F;      // largest radii below the frame, so that grains leave unseen
 constexpr float kHardestLanding = 0.2F;  // over the speed of sound in the heap
-constexpr float kPaneDrag = 5;           // 1/s, for a friction of 1
+constexpr float kLeastHeapDrag = 0.5F;   // 1/s
 constexpr float kHeapTopSpeed = 8;       // heights/s
-constexpr float kHatchSpacing = 0.44F;   // heights
+
+/// The parameters that decide how a heap lies.
+auto material_of(const Physics& physics) {
+  return std::tuple(physics.stiffness, physics.substeps, physics.damping, physics.contact_law,
+                    physics.contact_damping, physics.friction, physics.rolling_friction, physics.cohesion,
+                    physics.gravity);
+}
 
 /// For each spout, the grains that have to leave in this update to be in their place when they are due.
 std::vector<float> ordered_ahead(std::span<const Demand> demands, const Pouring& pour, float elapsed) {
@@ -77,11 +90,12 @@ Physics held_physics(Physics physics) {
 
 Pour::Pour(PourBackend& backend, glm::vec2 box) : backend_(backend) {
   pour_.box = box;
+  pour_.thaw_reach = -1;
   pour_.spouts = std::min(demand_grid(box.x).width, kMostSpouts);
 }
 
-void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, float effort,
-                      float seconds) {
+void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, bool still,
+                      float effort, float seconds) {
   Conditions next{asked.pours() ? asked : now_.physics, frame, scale.mean_radius, scale.largest_radius()};
   Physics& physics = next.physics;
   if (asked.pours()) {
@@ -96,6 +110,8 @@ void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage
   // Where the picture is cropped, sand still has to reach all of it.
   pour_.stage_min = {std::min(frame.min.x, 0.F), frame.min.y};
   pour_.stage_max = glm::max(frame.max, pour_.box);
+  pour_.fraying = fray_depths(frame);
+  pour_.moving = still ? 0 : 1;
   pour_.pouring = asked.pours() ? 1 : 0;
   pour_.has_floor = physics.floor ? 1 : 0;
   pour_.mean_radius = scale.mean_radius;
@@ -107,15 +123,18 @@ void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage
   pour_.contact_damping = physics.contact_damping;
   pour_.clods = physics.cohesion >= kClodCohesion ? 1 : 0;
   pour_.reach = kHoldReach * mix(0.4F, 1.F, physics.hold);
+  if (material_of(std::exchange(asked_, asked)) != material_of(asked)) thaw_due_ = true;
   const HeapChange change = fit_heap(next, seconds);
   backend_.begin_step(pour_, change);
 }
 
 HeapChange Pour::fit_heap(const Conditions& next, float seconds) {
+  thawed_seconds_ = std::max(thawed_seconds_ - seconds, 0.F);
   const float fineness = std::max(kCoarseRadius / next.mean_radius, 1.F);
-  const float stiffness = kStiffnessGain * fineness * fineness * next.physics.stiffness;
-  if (next == now_ && stiffness == heap_stiffness_) return HeapChange::kNone;
-  now_ = next;
+  const float gain = thaw_due_ || thawed_seconds_ > 0 ? kThawedStiffness * fineness : kSkinStiffness;
+  const float stiffness = gain * fineness * next.physics.stiffness;
+  if (next == now_ && stiffness == heap_stiffness_ && !thaw_due_) return HeapChange::kNone;
+  const bool reframed = std::exchange(now_, next).frame != next.frame;
   const auto differs = [](float now, float then) { return std::abs(now - then) > kOtherSize * then; };
   const bool spills = !next.physics.floor || differs(2 * next.mean_radius, pour_.heap_diameter) ||
                       differs(next.largest_radius, pour_.heap_largest_radius);
@@ -125,24 +144,50 @@ HeapChange Pour::fit_heap(const Conditions& next, float seconds) {
     heap_stiffness_ = stiffness;
   }
   heap_stiffness_ = std::min(stiffness, heap_stiffness_ * std::exp(kStiffeningRate * seconds));
-  pour_.heap_cell = 2 * (1 + kOtherSize) * pour_.heap_largest_radius;
-  pour_.floor_origin = pour_.stage_min - glm::vec2(0, kFloorDepth * pour_.heap_largest_radius);
-  pour_.floor_width = pour_.stage_max.x - pour_.floor_origin.x;
-  pour_.highest_heap = kFloorDepth * pour_.heap_largest_radius + kOverflow * dune_limit(0, {});
-  pour_.hatches = std::clamp(round_to_int(pour_.floor_width / kHatchSpacing), 1, kMostHatches);
   pour_.hardest_landing = kHardestLanding * pour_.heap_diameter * std::sqrt(heap_stiffness_);
+  pour_.heap_cell = 2 * (1 + kOtherSize) * pour_.heap_largest_radius;
+  pour_.floor_depth = kFloorDepth * pour_.heap_largest_radius;
+  pour_.floor_origin = pour_.stage_min - glm::vec2(0, pour_.floor_depth);
+  pour_.floor_width = pour_.stage_max.x - pour_.floor_origin.x;
+  pour_.columns = std::max(static_cast<int>(pour_.floor_width / pour_.heap_cell), 1);
+  pour_.dune_height = next.physics.dune_height * std::min(next.frame.max.y - next.frame.min.y, 1.F);
+  pour_.dunes =
+      std::clamp(round_to_int(pour_.floor_width / (kDuneSpacing * pour_.dune_height)), 1, kMostDunes);
+  pour_.highest_heap = pour_.floor_depth + (kSinkingPeak + kEmptyDuneLift) * pour_.dune_height;
+  if (reframed || (thaw_due_ && heap_stiffness_ == stiffness)) {
+    thaw(0, pour_.floor_width);
+    thaw_due_ = false;
+  }
   return spills ? HeapChange::kSpills : HeapChange::kWakes;
+}
+
+/// Between two places along the floor.
+void Pour::thaw(float from, float to) {
+  if (pour_.thaw_reach >= 0) {
+    from = std::min(from, pour_.thaw_centre - pour_.thaw_reach);
+    to = std::max(to, pour_.thaw_centre + pour_.thaw_reach);
+  }
+  pour_.thaw_centre = (from + to) / 2;
+  pour_.thaw_reach = (to - from) / 2;
+  thawed_seconds_ = (kThawMargin + pour_.highest_heap) / kFreezingSpeed;
+}
+
+void Pour::thaw_under(const Blow& blow) {
+  const glm::vec2 at = blow.centre - pour_.floor_origin;
+  const float reach = reach_of(blow) + kBurialDepth * pour_.heap_diameter;
+  if (blow.cause != kBeatCause && at.y - reach < pour_.highest_heap) thaw(at.x - reach, at.x + reach);
 }
 
 /// The part of its sand that the picture holds.
 float Pour::share() const { return std::min(now_.physics.hold / kFullHold, 1.F); }
 
-/// The height of dunes above the frame's bottom, under a picture that is so `white`.
-float Pour::dune_limit(float white, std::span<const Demand> demands) const {
+/// Under a picture that is so `white`.
+void Pour::fit_dunes(float white, std::span<const Demand> demands) {
   for (const Demand& demand : demands) white = std::max(white, demand.white_fraction);
   const float emptiness = std::max(1 - share() * white / kSparsePicture, 0.F);
-  const float seen_height = std::min(now_.frame.max.y - now_.frame.min.y, 1.F);
-  return now_.physics.dune_height * seen_height * mix(1.F, kEmptyDuneGain, emptiness);
+  pour_.dune_lift = emptiness * kEmptyDuneLift * pour_.dune_height;
+  pour_.landing_share = mix(kLandingShare, kEmptyLandingShare, emptiness);
+  pour_.feeding = white > 0 && now_.physics.floor && pour_.gravity >= kWeightless ? 1 : 0;
 }
 
 void Pour::begin_update(float grains, float seconds) {
@@ -160,12 +205,14 @@ void Pour::begin_update(float grains, float seconds) {
   pour_.gust_phase = to_float(std::fmod(kGustRate * clock_, 1.0));
   pour_.stratum = to_float(std::fmod(kStratumRate * clock_, 100.0));
   pour_.bed_drift = to_float(std::fmod(0.03 * clock_, 2.0));
-  backend_.begin_update(pour_);
+  pour_.flow_time = to_float(std::fmod(clock_, 1000.0));
+  backend_.set_rules(pour_);
 }
 
 void Pour::exchange(std::span<const Demand> demands, float elapsed) {
   backend_.shed();
-  dune_limit_ = dune_limit(backend_.measure_shortage(), demands);
+  fit_dunes(backend_.measure_shortage(), demands);
+  backend_.set_rules(pour_);
   backend_.release_surplus();
   backend_.catch_falling();
   if (share() > 0) backend_.pour(ordered_ahead(demands, pour_, elapsed));
@@ -178,19 +225,19 @@ HeapSteps Pour::heap_steps() const {
   const float dt = pour_.seconds / to_float(count);
   const glm::vec2 box(pour_.floor_width, pour_.stage_max.y + kHeadroom - pour_.floor_origin.y);
   Forces forces = forces_for(physics, stable_values(physics, dt, dt, pour_.heap_diameter / 2).contact, box);
-  forces.damping = pour_.air_drag + kPaneDrag * physics.friction;
+  forces.damping = std::max(pour_.air_drag, kLeastHeapDrag);
   forces.top_speed = kHeapTopSpeed;
-  return {forces, count, dt, pour_.air_drag / forces.damping};
+  return {forces, count, dt};
 }
 
 void Pour::advance(const Interrupted& interrupted) {
   backend_.fly();
   if (now_.physics.floor) {
-    const float depth = kFloorDepth * pour_.heap_largest_radius;
-    backend_.drain(depth + dune_limit_);
+    backend_.settle_heap();
     backend_.move_heap(heap_steps(), interrupted);
-    backend_.land(depth + kOverflow * dune_limit_);
+    backend_.land();
   }
+  pour_.thaw_reach = -1;
   backend_.end_update();
   clock_ += pour_.seconds;
 }

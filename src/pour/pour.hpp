@@ -5,6 +5,7 @@
 #include "dem/forces.hpp"
 #include "field/demand.hpp"
 #include "params/params.hpp"
+#include "population/population.hpp"
 #include "pour/rules.hpp"
 #include "snapshot/stage.hpp"
 
@@ -21,7 +22,6 @@ struct HeapSteps {
   Forces forces;  ///< Its box stands on the floor.
   int count;
   float dt;
-  float free_coupling;  ///< The panes rub on packed sand, and not on grains that bounce above it.
 };
 
 /// The loops over the sand of a pour, on the CPU or the GPU. Pour calls them in this order.
@@ -37,7 +37,8 @@ class PourBackend {
   /// After the pouring has ended: true once no loose sand is left.
   [[nodiscard]] virtual bool emptied() const = 0;
 
-  virtual void begin_update(const Pouring& pour) = 0;
+  /// At the start of each update, and again once the picture is measured.
+  virtual void set_rules(const Pouring& pour) = 0;
 
   /// Lets go of the held grains that were kicked, that the shape has left behind, or that crumble off it.
   virtual void shed() = 0;
@@ -51,14 +52,14 @@ class PourBackend {
   virtual void pour(std::span<const float> ordered_ahead) = 0;
   virtual void fly() = 0;
 
-  /// Opens the hatches where the heap is higher than `limit` above the floor.
-  virtual void drain(float limit) = 0;
+  /// Finds the heap's surface, sinks the bed if that is too high, and freezes or thaws each grain.
+  virtual void settle_heap() = 0;
 
   /// It sleeps when it has come to rest.
   virtual void move_heap(const HeapSteps& steps, const Interrupted& interrupted) = 0;
 
-  /// Where the heap is higher than `highest`, sand falls on behind it.
-  virtual void land(float highest) = 0;
+  /// Sand that does not land falls on behind the heap.
+  virtual void land() = 0;
   virtual void end_update() {}
 };
 
@@ -68,9 +69,13 @@ class Pour {
  public:
   Pour(PourBackend& backend, glm::vec2 box);
 
-  /// If the physics no longer pour, the floor opens, and the loose sand falls out.
-  void begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, float effort,
+  /// If the physics no longer pour, the floor opens, and the loose sand falls out. Unless the picture is
+  /// `still`, it sheds sand at any edge that is in sight.
+  void begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, bool still, float effort,
                   float seconds);
+
+  /// The heap thaws under a tool, in the next update.
+  void thaw_under(const Blow& blow);
 
   /// A white picture holds `grains`.
   void begin_update(float grains, float seconds);
@@ -93,15 +98,18 @@ class Pour {
   };
 
   HeapChange fit_heap(const Conditions& next, float seconds);
+  void thaw(float from, float to);
   [[nodiscard]] HeapSteps heap_steps() const;
   [[nodiscard]] float share() const;
-  [[nodiscard]] float dune_limit(float white, std::span<const Demand> demands) const;
+  void fit_dunes(float white, std::span<const Demand> demands);
 
   PourBackend& backend_;
   Conditions now_;
   Pouring pour_{};
   float heap_stiffness_ = 0;
-  float dune_limit_ = 0;
+  Physics asked_;
+  bool thaw_due_ = false;     ///< Of all of the heap, once it is stiff enough to bear its weight.
+  float thawed_seconds_ = 0;  ///< For which part of it may yet be thawed.
   double clock_ = 0;
 };
 

@@ -23,4 +23,6 @@ using Air = std::vector<AirGrain>;
 
 #include "shaders/rules/pour.glsl"
 
+#include "shaders/rules/heap.glsl"
+
 }  // namespace sandreel

@@ -45,7 +45,7 @@ void Spouts::order_refill(float shortfall, const Grid& shortage, const Air& air)
 /// in ever wider groups, while it has the capacity.
 void Spouts::gather() {
   const auto widest = static_cast<std::size_t>(kWidestGathering / pour_.box.x * to_float(spouts_.size()));
-  for (std::size_t width = 2; width <= widest; width *= 2) {
+  for (std::size_t width = kNarrowestGathering; width <= widest; width *= 2) {
     for (std::size_t first = 0; first < spouts_.size(); first += width) {
       const std::span group(&spouts_[first], std::min(width, spouts_.size() - first));
       Spout total;
@@ -58,11 +58,27 @@ void Spouts::gather() {
       Spout& chosen = *std::ranges::max_element(group, {}, &Spout::claim);
       chosen.ahead = total.ahead;
       chosen.refill = total.refill;
+      chosen.gathered = true;
     }
   }
 }
 
-int Spouts::pour(Population& population, Air& air) {
+/// Returns the number of grains.
+int Spouts::pour_stream(const Stream& stream, int index, Population& population, Air& air) const {
+  const int count = static_cast<int>(stream.amount + hash_unit(pour_.tick, index));
+  for (int k = 0; k < count; ++k) {
+    const auto chance = [&](uint purpose) { return population.random(population.next_id(), purpose); };
+    const vec3 chances(chance(kAcrossStream), chance(kUpStream), chance(kOrderStream));
+    const vec2 birthplace = birthplace_in_stream(pour_, stream, chances);
+    AirGrain grain{population.create(birthplace)};
+    launch(pour_, stream, birthplace.x, k, count, chances, grain);
+    grain.start_at(grain.position, grain.radius);
+    air.push_back(grain);
+  }
+  return count;
+}
+
+int Spouts::pour(const Heap& heap, Population& population, Air& air) {
   for (int column = 0; column < count_of(spouts_); ++column) {
     Spout& spout = spouts_[column];
     spout.claim = spout_claim(pour_, column, spout.ahead + spout.refill, population.random(column, kUpStream),
@@ -73,19 +89,12 @@ int Spouts::pour(Population& population, Air& air) {
   const int before = count_of(air);
   for (int column = 0; column < count_of(spouts_); ++column) {
     Spout& spout = spouts_[column];
-    const float ahead = std::exchange(spout.ahead, 0);
-    const float amount = ahead + std::exchange(spout.refill, 0);
-    const Stream stream{column, static_cast<int>(amount + hash_unit(pour_.tick, column)), amount, ahead};
-    if (stream.count > 0) spout.flowing = 1;
-    for (int k = 0; k < stream.count; ++k) {
-      const auto chance = [&](uint purpose) { return population.random(population.next_id(), purpose); };
-      const vec3 chances(chance(kAcrossStream), chance(kUpStream), chance(kOrderStream));
-      AirGrain grain{population.create(birthplace_in_stream(pour_, stream, chances))};
-      launch(pour_, stream, k, chances, grain);
-      grain.start_at(grain.position, grain.radius);
-      air.push_back(grain);
-    }
+    const Stream stream = spout_stream(pour_, column, std::exchange(spout.gathered, false),
+                                       std::exchange(spout.ahead, 0), std::exchange(spout.refill, 0));
+    if (pour_stream(stream, column, population, air) > 0) spout.flowing = 1;
   }
+  for (int dune = 0; dune < pour_.dunes; ++dune)
+    pour_stream(heap.stream_for(dune), pour_.spouts + dune, population, air);
   return count_of(air) - before;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "field/grid.hpp"
+#include "pour/heap.hpp"
 #include "pour/rules.hpp"
 
 namespace sandreel {
@@ -18,8 +19,8 @@ class Spouts {
   /// Orders part of a `shortfall` of grains, less what is on its way, over the places that are short.
   void order_refill(float shortfall, const Grid& shortage, const Air& air);
 
-  /// Pours what was ordered, and returns how many grains that was.
-  int pour(Population& population, Air& air);
+  /// Pours what was ordered, and what the dunes need. Returns how many grains that was.
+  int pour(const Heap& heap, Population& population, Air& air);
 
  private:
   struct Spout {
@@ -28,9 +29,11 @@ class Spouts {
     float recent = 0;  ///< These three are as in `spout_claim`.
     float flowing = 0;
     float claim = 0;
+    bool gathered = false;
   };
 
   void gather();
+  int pour_stream(const Stream& stream, int index, Population& population, Air& air) const;
 
   const Pouring& pour_;
   std::vector<Spout> spouts_;

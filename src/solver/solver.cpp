@@ -76,7 +76,9 @@ class SteppingSolver final : public Solver {
  private:
   void begin_step(const SolverStep& step) {
     if (physics_.pours() && !pour_) pour_.emplace(backend_->pour(), sizing_.box());
-    if (pour_) pour_->begin_step(asked_, sizing_.full_scale(), step.stage, step.effort, step.seconds);
+    if (pour_)
+      pour_->begin_step(asked_, sizing_.full_scale(), step.stage, &step.from == &step.to, step.effort,
+                        step.seconds);
     if (pour_ && !physics_.pours() && backend_->pour().emptied()) {
       pour_.reset();
       backend_->end_pour();
@@ -98,7 +100,10 @@ class SteppingSolver final : public Solver {
 
     const float rest_of_step = std::max(step.seconds - elapsed + seconds, seconds);
     const ToolActions actions = tools_.update(seconds, seconds / rest_of_step);
-    for (const Blow& blow : actions.blows) backend_->kick(blow);
+    for (const Blow& blow : actions.blows) {
+      if (pour_) pour_->thaw_under(blow);
+      backend_->kick(blow);
+    }
     backend_->stamp(actions.stamps);
     if (physics_.leaves_grooves()) backend_->apply_grooves(actions.finger);
 

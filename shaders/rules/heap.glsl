@@ -1,0 +1,198 @@
+// The rules of the heap, on either solver. It needs pour.glsl. Places are from the floor's origin.
+
+CONST float kOtherSize = 0.1F;  // grains that differ by more cannot share a heap
+
+// It sleeps when, in so many seconds, its grains move less than this on average and at most, in diameters.
+CONST float kRestSeconds = 0.25F;
+CONST float kRestingMean = 0.01F;
+CONST float kRestingMost = 0.5F;
+
+SHARED bool has_place(REF(Pouring) pour, vec2 at, float radius) {
+  return pour.has_floor != 0 && min(at.x, pour.floor_width - at.x) >= radius / 2.0F && at.y >= 0.0F && 2.0F * radius <= pour.heap_cell;
+}
+
+// One of the strips that the floor is divided into. All zeros is a column that has just thawed.
+struct HeapColumn {
+  float surface;  // where its sand would end, if it lay packed
+  float crest;    // sand lands only while the surface is lower
+  float frost;    // nothing is frozen above this, less kThawMargin
+  float pinned_below;
+  float buried_below;
+  int weight;  // of the sand near the surface, in kHeightUnit of a cell's height
+};
+
+// The heap as a whole.
+struct Bed {
+  float sunk;     // in all
+  float sinking;  // in this update
+  float mean;     // of the surface, above the frame's bottom
+  float mean_crest;  // likewise, with no lift
+
+  // Gathered from the columns, in kHeightUnit of a height.
+  int total;
+  int total_crest;
+  int highest;
+};
+
+CONST float kHeightUnit = 4096;
+
+SHARED float column_width(REF(Pouring) pour) { return pour.floor_width / float(pour.columns); }
+SHARED int column_of(REF(Pouring) pour, float x) { return clamp(int(x / column_width(pour)), 0, pour.columns - 1); }
+
+// --- The range. Its dunes wander, grow and wane as the bed sinks ---
+
+CONST int kMostDunes = 64;
+CONST float kWindwardSlope = 0.47F;
+CONST float kLeeSlope = 0.7F;
+
+// Over the dunes' height.
+CONST float kMeanPeak = 0.95F;
+CONST float kPeakSpread = 0.4F;
+CONST float kLowestSaddle = 0.38F;
+CONST float kSinkingPeak = 1.55F;
+
+// The mean surface over the mean crest.
+CONST float kFull = 0.85F;
+CONST float kLow = 0.68F;
+
+CONST float kSlowestSinking = 0.006F;  // heights/s
+CONST float kFastestSinking = 0.4F;
+CONST float kSinkingRate = 1.5F;      // 1/s
+CONST float kUrgentExcess = 0.04F;    // heights, at which that rate has doubled
+CONST float kFeedingSeconds = 1;  // in which a full trickle pours a dune
+
+// Its height is above the frame's bottom.
+SHARED vec2 peak_of_dune(REF(Pouring) pour, REF(Bed) bed, int dune) {
+  float passed = bed.sunk / pour.dune_height;
+  float shift = value_noise(vec2(float(dune), 0.07F * passed));
+  float growth = sin(2.3F * float(dune) + 0.45F * passed + 1.5F * value_noise(vec2(float(dune + 2 * kMostDunes), 0.2F * passed)));
+  return vec2(pour.floor_width / float(pour.dunes) * (float(dune) + 0.5F + 0.4F * shift), pour.dune_height * (kMeanPeak + kPeakSpread * growth));
+}
+
+SHARED float crest_at(REF(Pouring) pour, REF(Bed) bed, float x) {
+  int nearest = int(x / pour.floor_width * float(pour.dunes));
+  float crest = kLowestSaddle * pour.dune_height;
+  for (int dune = nearest - 1; dune <= nearest + 1; ++dune) {
+    vec2 peak = peak_of_dune(pour, bed, dune);
+    crest = max(crest, peak.y - max(kWindwardSlope * (peak.x - x), kLeeSlope * (x - peak.x)));
+  }
+  return pour.floor_depth + pour.dune_lift + crest;
+}
+
+// What is poured onto a `peak` that the picture's sand has not built. `surface` is the heap's there. Under a still
+// picture, no heap is fed that would sink if it lay level, or smooth grains would be poured for ever.
+SHARED Stream dune_stream(REF(Pouring) pour, REF(Bed) bed, vec2 peak, float surface) {
+  float x = pour.floor_origin.x + peak.x;
+  bool beside = pour.moving != 0 && abs(x - pour.box.x / 2.0F) > 0.45F * pour.box.x;
+  float wanted = min(0.8F * peak.y, beside || bed.mean < kLow * bed.mean_crest ? peak.y : kLow * bed.mean_crest);
+  float short_by = (wanted + pour.floor_depth - surface) / peak.y;
+  float area = pour.floor_width / float(pour.dunes) * (pour.floor_depth + peak.y / 2.0F);
+  float flow = pour.feeding != 0 && short_by > 0.0F ? min(0.2F + 2.0F * short_by, 1.0F) / kFeedingSeconds : 0.0F;
+  float amount = flow * pour.seconds * area * pour.grains / pour.box.x;
+  Stream stream = {x + 0.3F * pour.dune_height * value_noise(vec2(3.0F * x, 0.5F * pour.flow_time)), kTrickleWidth * spout_width(pour), amount, 0.0F, kKnockedState};
+  return stream;
+}
+
+// After the columns are surveyed. The bed sinks by its mean: by its peaks alone, it would leave the saddles bare.
+SHARED void sink_bed(REF(Pouring) pour, INOUT(Bed) bed) {
+  bed.mean = float(bed.total) / kHeightUnit / float(pour.columns) - pour.floor_depth;
+  bed.mean_crest = float(bed.total_crest) / kHeightUnit / float(pour.columns) - pour.floor_depth - pour.dune_lift;
+  float highest = float(bed.highest) / kHeightUnit - pour.floor_depth;
+  float excess = max(bed.mean - kFull * bed.mean_crest - pour.dune_lift, highest - kSinkingPeak * (pour.dune_height + pour.dune_lift) - pour.heap_diameter);
+  bed.sinking = excess > 0.0F && pour.gravity > 0.0F ? min(kSlowestSinking + kSinkingRate * excess * (1.0F + excess / kUrgentExcess), kFastestSinking) * pour.seconds : 0.0F;
+  bed.sunk = 256.0F * fract((bed.sunk + bed.sinking) / 256.0F);
+  bed.total = 0;
+  bed.total_crest = 0;
+  bed.highest = 0;
+}
+
+// --- The frozen bed. Only the skin flows, on grains that are pinned; those below them are buried, and cost nothing ---
+
+// In diameters, from the nearest part of the surface.
+CONST float kSkinDepth = 3.5F;
+CONST float kBurialDepth = 6;
+CONST int kBurialColumns = 6;
+
+CONST float kSettledPacking = 0.79F;
+CONST float kPinnedCoupling = 1e14F;  // the drag holds it still
+
+CONST float kFreezingSpeed = 0.3F;  // heights/s at which a thawed bed freezes again, from below
+CONST float kThawMargin = 0.25F;    // so that it has time to settle first
+
+// Only sand near the last surface is weighed, so neither the deep bed nor grains that fly far above it matter.
+SHARED float weighed_from(REF(Pouring) pour, float surface) { return max(surface - kSkinDepth * pour.heap_diameter, 0.0F); }
+
+// A grain counts in the columns of four `part`s of itself.
+CONST int kWeighedParts = 4;
+SHARED int column_of_part(REF(Pouring) pour, float x, int part) { return column_of(pour, x + (float(part) / 1.5F - 1.0F) * column_width(pour)); }
+
+SHARED int weight_of_part(REF(Pouring) pour, float surface, float height, float radius) {
+  float from = weighed_from(pour, surface);
+  float above = (height - from) / pour.heap_diameter;
+  float within = clamp(min(above + 0.5F, 2.0F * kSkinDepth - above), 0.0F, 1.0F);
+  float rise = 3.1416F * radius * radius / (kSettledPacking * column_width(pour) * float(kWeighedParts));
+  return int(within * rise / pour.heap_cell * kHeightUnit + 0.5F);
+}
+
+SHARED void survey_column(REF(Pouring) pour, REF(Bed) bed, int index, INOUT(HeapColumn) column) {
+  float x = (float(index) + 0.5F) * column_width(pour);
+  float weighed = min(float(column.weight) / kHeightUnit * pour.heap_cell, 2.0F * kSkinDepth * pour.heap_diameter);
+  column.surface = mix(column.surface, weighed_from(pour, column.surface) + weighed, 0.7F);
+  column.weight = 0;
+  column.crest = crest_at(pour, bed, x);
+  bool thawed = abs(x - pour.thaw_centre) <= pour.thaw_reach;
+  column.frost = thawed ? 0.0F : min(column.frost + kFreezingSpeed * pour.seconds, kThawMargin + pour.highest_heap);
+}
+
+// The heights below which sand is pinned and buried, as far as one `surface` says that is so many columns `away`.
+SHARED vec2 frozen_below(REF(Pouring) pour, float surface, int away) {
+  vec2 depths = vec2(kSkinDepth, kBurialDepth) * pour.heap_diameter;
+  float aside = float(away) * column_width(pour);
+  vec2 squares = depths * depths - aside * aside;
+  return vec2(squares.x > 0.0F ? surface - sqrt(squares.x) : 1e9F, squares.y > 0.0F ? surface - sqrt(squares.y) : 1e9F);
+}
+
+// `below` is the least of those.
+SHARED void freeze_column(REF(Pouring) pour, vec2 below, INOUT(HeapColumn) column) {
+  float frozen = column.frost - kThawMargin;
+  column.pinned_below = min(below.x, frozen);
+  column.buried_below = min(below.y, frozen - (kBurialDepth - kSkinDepth) * pour.heap_diameter);
+}
+
+// A sinking bed takes the grains that touch the floor down through it.
+SHARED float heap_coupling(REF(Bed) bed, REF(HeapColumn) column, float height, float radius, float coupling) {
+  bool in_floor = height < radius && (bed.sinking > 0.0F || coupling == kPinnedCoupling);
+  return in_floor || height < column.pinned_below ? kPinnedCoupling : 1.0F;
+}
+
+// --- Landing ---
+
+CONST uint kLandingStream = 107U;
+CONST float kLongestBacktrack = 1.F / 30;  // seconds
+CONST float kLandingOverlap = 0.12F;       // over the sum of the radii
+CONST float kLandingMargin = 0.9F;         // radii, to the floor and the sides
+
+// Of the sand that the picture drops or misses, most falls behind the heap.
+SHARED bool may_land(REF(Pouring) pour, REF(AirGrain) grain) {
+  if (grain.position.y - pour.floor_origin.y >= pour.highest_heap || grain.velocity.y >= 0.0F) return false;
+  // Where the picture is cropped, part of it lies below the floor.
+  bool passing = !is_in_air(grain.state) || grain.state == kSpilledState || (is_poured(grain.state) && pour.stage_min.y > 0.0F);
+  return !passing && grain.radius <= (1.0F + kOtherSize) * pour.heap_largest_radius &&
+         (grain.state == kKnockedState || hash_unit(grain.id, kLandingStream) < pour.landing_share);
+}
+
+SHARED float lowest_landing(REF(HeapColumn) column, float radius) { return max(kLandingMargin * radius, column.surface - 5.0F * radius); }
+
+// Whether a grain at this height has just reached a surface that may grow.
+SHARED bool reaches(REF(HeapColumn) column, float height, REF(AirGrain) grain) {
+  return column.surface < column.crest && height < column.surface + 3.0F * grain.radius &&
+         height - grain.velocity.y * kLongestBacktrack > lowest_landing(column, grain.radius);
+}
+
+SHARED void land_grain(REF(Pouring) pour, REF(Bed) bed, vec2 at, INOUT(AirGrain) grain) {
+  grain.position = pour.floor_origin + at;
+  grain.velocity *= min(pour.hardest_landing / length(grain.velocity), 1.0F);
+  grain.lump = lump_at(vec2(at.x, at.y + bed.sunk));
+  grain.age = 0.0F;
+  grain.state = kHeapedState;
+}
