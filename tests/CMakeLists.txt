@@ -5,20 +5,24 @@ set(CMAKE_UNITY_BUILD ON) # for the linter too
 
 add_library(core_kit STATIC kit/dump.cpp kit/either_solver.cpp kit/pictures.cpp kit/plain_dem.cpp)
 target_include_directories(core_kit PUBLIC .)
-target_link_libraries(core_kit PUBLIC draw engine PkgConfig::highway GTest::gmock GTest::gtest_main rapidcheck)
+target_link_libraries(core_kit PUBLIC trial PkgConfig::highway GTest::gmock GTest::gtest_main rapidcheck)
 # The code under test is optimised; the tests themselves should build quickly.
 target_compile_options(core_kit PUBLIC -O1)
 
 add_library(slow_swap MODULE kit/slow_swap.cpp)
 add_library(fake_camera MODULE kit/fake_camera.cpp)
 target_compile_options(fake_camera PRIVATE -fno-sanitize=all)
+add_library(fake_gpu MODULE kit/fake_gpu.cpp)
+target_link_libraries(fake_gpu PRIVATE glad PkgConfig::egl SDL2::SDL2)
+target_compile_options(fake_gpu PRIVATE -fno-sanitize=all)
 add_library(program_kit STATIC kit/desktop.cpp kit/media.cpp kit/process.cpp kit/viewing.cpp)
 target_link_libraries(program_kit PUBLIC app core_kit)
 target_compile_definitions(program_kit PUBLIC
   SANDREEL_PROGRAM="$<TARGET_FILE:sandreel>" SANDREEL_SOURCE="${PROJECT_SOURCE_DIR}"
   SANDREEL_BUILD="${PROJECT_BINARY_DIR}" SANDREEL_SLOW_SWAP="$<TARGET_FILE:slow_swap>"
+  SANDREEL_FAKE_GPU="$<TARGET_FILE:fake_gpu>"
   SANDREEL_FAKE_CAMERA="$<TARGET_FILE:fake_camera>")
-add_dependencies(program_kit sandreel fake_camera slow_swap)
+add_dependencies(program_kit sandreel fake_camera fake_gpu slow_swap)
 
 function(sandreel_tests name kit)
   cmake_parse_arguments(PARSE_ARGV 2 tests "" FILTER SOURCES)
@@ -28,7 +32,7 @@ function(sandreel_tests name kit)
 endfunction()
 
 # The check program runs these too.
-add_library(law_tests OBJECT boids_test.cpp dem_test.cpp gpu_test.cpp verification_test.cpp)
+add_library(law_tests OBJECT boids_test.cpp dem_test.cpp gpu_driver_test.cpp gpu_test.cpp verification_test.cpp)
 target_link_libraries(law_tests PUBLIC core_kit)
 
 # Every object of these modules is linked, so none of them can come to need libmpv, FFmpeg or SDL unnoticed.
@@ -36,7 +40,7 @@ sandreel_tests(core_tests "law_tests;core_kit"
   SOURCES channel_test.cpp engine_test.cpp field_test.cpp flock_test.cpp light_test.cpp
           pacing_test.cpp pour_test.cpp sand_test.cpp show_test.cpp worker_test.cpp)
 set_target_properties(core_tests PROPERTIES
-  LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,draw,engine,gpu,opengl,solver,pour,population,boids,dem,particles,field,params,support")
+  LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,trial,draw,engine,gpu,opengl,solver,pour,population,boids,dem,particles,field,params,support")
 
 # These run again on the GPU solver. The others count on the CPU's own means, or take too long in software.
 set(gpu_laws "Verification.*:DemKernels.Follow*:Steering.*")
@@ -65,4 +69,4 @@ target_link_libraries(stage_benchmarks PRIVATE solver draw benchmark::benchmark_
 
 add_executable(gpu_check bench/gpu_check.cpp)
 target_link_libraries(gpu_check PRIVATE law_tests core_kit)
-target_compile_definitions(gpu_check PRIVATE SANDREEL_GPU_CHECKS="${gpu_laws}:GpuKernels.*:GpuSolver.*-${not_on_gpu}")
+target_compile_definitions(gpu_check PRIVATE SANDREEL_GPU_CHECKS="${gpu_laws}:Gpu*:Switching.*-${not_on_gpu}")

@@ -26,6 +26,15 @@ TEST_F(Render, OnTheGpuItDrawsTheClipWithNoDisplayByEitherRenderer) {
   expect_clip(clip.path, 1, 9, {"--solver", "GPU", "--start", "1", "--duration", "0.3"});
 }
 
+TEST_F(Render, EachDeviceIsTriedInTurnAndAskedToTellOfAReset) {
+  const Outcome outcome = run(
+      Words{"env", "LD_PRELOAD=" SANDREEL_FAKE_GPU, "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0"} +
+      call(clip.path, {"--renderer", "gl", "--duration", "0.1", "-o", out}));
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("driver: broken device\ndriver: device\n"));
+  EXPECT_THAT(outcome.err, HasSubstr("driver: device\ndriver: context that tells of a reset\n"));
+}
+
 TEST_F(Render, AutoLeavesSoftwareOpenGlAloneAndTheGpuIsRefusedWhereItCannotWork) {
   const Words call_for_dump{"--dump", "-", "--duration", "0.2"};
   const auto with = [&](const Words& variables, const Words& arguments) {

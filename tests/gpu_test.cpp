@@ -8,8 +8,8 @@
 
 #include "draw/renderer.hpp"
 #include "field/wind.hpp"
-#include "gpu/check.hpp"
 #include "gpu/gpu_solver.hpp"
+#include "gpu/solver_switch.hpp"
 #include "kit/properties.hpp"
 #include "kit/show.hpp"
 
@@ -222,15 +222,6 @@ TEST(GpuSolver, ParticlesAreDrawnWhereTheyLieAsTheCpuDrawsTheirCopy) {
     EXPECT_GT(std::set(by_gl.pixels.begin(), by_gl.pixels.end()).size(), 100U) << preset;
     EXPECT_LT(difference / count_of(by_gl.pixels), 1) << preset;
   }
-}
-
-TEST(GpuSolver, TheCheckTakesOneThatIsRightAndFasterAndGivesUpInTime) {
-  // A clock that stands still while the GPU works.
-  const auto clock = [now = 0.0, seen = std::int64_t{0}]() mutable {
-    return now += std::exchange(seen, usage().dispatches) == usage().dispatches ? 1 : 0;
-  };
-  EXPECT_EQ(objection_to(test_device(), 1000, 2000, clock), std::nullopt);
-  EXPECT_EQ(objection_to(test_device(), 0), kSlowerGpu);
 }
 
 class Switching : public testing::Test {

@@ -1,12 +1,68 @@
 // The GPU solver in the real window.
+#include <csignal>
+
 #include "kit/dump.hpp"
 #include "kit/show.hpp"
 #include "kit/viewing.hpp"
+#include "support/wall_clock.hpp"
 
 namespace sandreel::test {
 namespace {
 
 using testing::HasSubstr;
+using testing::Not;
+
+Words on_fake_gpu(const std::string& also_preloaded = "") {
+  return {"LD_PRELOAD=" + also_preloaded + " " SANDREEL_FAKE_GPU,
+          "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0"};
+}
+
+TEST_F(Viewing, WithNoOptionsTheCpuPlaysAndTheGpuSolverIsNotEvenTried) {
+  const Clip clip(folder / "clip.mp4", 2);
+  start_with_no_count({clip.path, "--exit-at-end", "--size", "160x120", "--no-panel"}, on_fake_gpu());
+  const Outcome outcome = viewer->wait();
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("driver: context\ndriver: swap interval 1\n"));
+  EXPECT_EQ(outcome.err.find("driver: context\n"), outcome.err.rfind("driver: context\n"));
+  EXPECT_THAT(read_file(folder / "stats"), HasSubstr(R"("renderer": "gl", "solver": "cpu")"));
+}
+
+TEST_F(Viewing, ACountThatTheCpuCannotPlayHasTheGpuCheckedAndSwapsStayInStep) {
+  const Clip clip(folder / "clip.mp4", 20);
+  start({clip.path, "--preset", "sand", "--loop", "--renderer", "cpu", "--threads", "1", "--particles",
+         "300000"},
+        on_fake_gpu());
+  const std::string opened = "driver: context\ndriver: swap interval 1\n";
+  EXPECT_TRUE(eventually([&] { return viewer->err().find(opened) != viewer->err().rfind(opened); }))
+      << viewer->err();
+  quit();
+}
+
+TEST_F(Viewing, ACoveredWindowCallsOpenGlOnlyWhereThereIsAContext) {
+  const Clip clip(folder / "clip.mp4", 20);
+  start({clip.path, "--preset", "sand", "--particles", "500", "--loop", "--solver", "gpu", "--renderer",
+         "cpu", "--dump", "dump"},
+        on_fake_gpu(SANDREEL_SLOW_SWAP));
+  ASSERT_TRUE(says("driver: first fence"));
+  sleep_seconds(2);  // two swaps
+  viewer->signal(SIGINT);
+  const Outcome outcome = viewer->wait();
+  EXPECT_THAT(outcome.err, Not(HasSubstr("no context")));
+  EXPECT_THAT(read_file(folder / "stats"), HasSubstr(R"("solver": "gpu")"));
+}
+
+TEST_F(Viewing, AfterAResetOfTheGpuThePictureAndTheControlsGoOn) {
+  const Clip clip(folder / "clip.mp4", 20);
+  start({clip.path, "--preset", "sand", "--particles", "1000", "--loop", "--solver", "gpu"}, on_fake_gpu());
+  ASSERT_TRUE(says("driver: first fence"));
+  write_file(folder / "reset", "");
+  ASSERT_TRUE(says("the GPU was reset"));
+  ASSERT_TRUE(sand_appears());
+  const double reset_at = time_shown(clip);
+  EXPECT_TRUE(eventually([&] { return std::abs(time_shown(clip) - reset_at) > 1; }));
+  EXPECT_TRUE(timeline_shows());
+  quit();
+}
 
 TEST_F(Viewing, ThePanelSwitchesToTheGpuInMidPlayAndTheParticlesAreKept) {
   const Clip clip(folder / "clip.mp4", 20);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/count_finder.hpp"
+#include "engine/cpu_capacity.hpp"
 #include "engine/governor.hpp"
 #include "engine/playhead.hpp"
 #include "kit/properties.hpp"
@@ -161,6 +162,25 @@ TEST(CountFinder, KeepsToItsRangeAndLearnsNothingFromABlackPicture) {
   EXPECT_EQ(counts_on(finder, 1e9, full).back(), 9000);
   finder.search_again();
   EXPECT_GT(counts_on(finder, 1e9, full).back(), 100000);
+}
+
+TEST(CpuCapacity, ACountIsTooManyOnlyOnceMostStepsHaveOutlastedTheirTime) {
+  CpuCapacity capacity;
+  const auto play = [&](int count, int steps, double load, SolverKind solver = SolverKind::kCpu) {
+    for (int step = 0; step < steps; ++step) capacity.observe({kFrame, load, load > 1, count, solver}, count);
+  };
+  for (int cut = 0; cut < 20; ++cut) {
+    play(50000, 40, 0.8);
+    play(50000, 3, 10);
+  }
+  play(50000, 300, 3, SolverKind::kGpu);
+  play(1000000, 4, 32);
+  EXPECT_TRUE(capacity.can_play(16000000));
+  play(1000000, 1, 32);
+  EXPECT_FALSE(capacity.can_play(57000));  // a million over 32 to the power of 1 / 1.2
+  EXPECT_TRUE(capacity.can_play(55000));
+  play(50000, 60, 1.1);
+  EXPECT_FALSE(capacity.can_play(50000));
 }
 
 }  // namespace

@@ -3,13 +3,13 @@
 #include "app/commands.hpp"
 #include "dem/dem.hpp"
 #include "dem/kernels.hpp"
-#include "gpu/check.hpp"
 #include "gpu/gpu_box.hpp"
 #include "platform/output_file.hpp"
 #include "platform/quitting.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/wall_clock.hpp"
+#include "trial/gpu_trial.hpp"
 
 namespace sandreel {
 namespace {
@@ -78,7 +78,8 @@ void bench(const BenchOptions& options) {
       options.solver == SolverChoice::kCpu
           ? nullptr
           : HeadlessGl::open(options.solver == SolverChoice::kGpu ? GlKind::kSoftware : GlKind::kHardware);
-  const std::shared_ptr<Device> device = choose_device(options.solver, gl.get());
+  const std::shared_ptr<Device> device =
+      choose_device(options.solver, gl.get(), options.scene.columns * options.scene.rows);
   const auto [grains, seconds] = device ? time_gpu(options, device) : time_cpu(options);
 
   OutputFile out("-");

@@ -12,7 +12,6 @@ namespace {
 
 constexpr double kJudgedSeconds = 2;
 constexpr double kWantedLoad = 0.7;  // leaves room for the busier scenes that are still to come
-constexpr double kCostPower = 1.2;   // finer grains also need more substeps in a heap
 constexpr double kMostShed = 0.2;    // of the time judged: a cut may shed for a moment
 
 // Over the count, how many particles a step has. An emptier one tells nothing of a busy one.

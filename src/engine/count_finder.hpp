@@ -6,6 +6,9 @@
 
 namespace sandreel {
 
+/// A step's cost grows as this power of the count: finer grains also need more substeps in a heap.
+constexpr double kCostPower = 1.2;
+
 /// What a step that was played cost.
 struct StepCost {
   double seconds = 0;  ///< That it covered.

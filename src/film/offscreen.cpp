@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "gpu/check.hpp"
 #include "gpu/gpu_solver.hpp"
 #include "params/show.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
+#include "trial/gpu_trial.hpp"
 
 namespace sandreel {
 
@@ -23,9 +23,9 @@ Offscreen::Offscreen(const RenderOptions& options, float aspect)
   }
   if (renderer == RendererChoice::kGl && !gl_)
     throw Error("OpenGL is not available here; --renderer cpu draws the same picture");
-  if (!device_) device_ = choose_device(solver, gl_.get());
-  control_->use(device_);
   const int most = heaviest_physics(show_).particles;
+  if (!device_) device_ = choose_device(solver, gl_.get(), most);
+  control_->use(device_);
   if (!stays_on_gpu() && most > most_particles_in_memory()) throw Error(too_many_for_memory(most));
 }
 

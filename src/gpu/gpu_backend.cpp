@@ -19,10 +19,6 @@ constexpr float kMostTargetCells = 960 * 720;
 constexpr float kPouredUnseen = 0.4F;
 constexpr float kRoomGrowth = 1.2F;
 
-// For all that a slot needs with friction and three snapshots, and for all of a cell's grids.
-constexpr std::size_t kBytesPerSlot = 360;
-constexpr std::size_t kBytesPerCell = 72;
-
 // A wind moves neighbours together, so under it a sort lasts for some substeps.
 constexpr int kDriftSubstepsPerSort = 3;
 constexpr float kDriftSkin = 0.1F;
@@ -40,7 +36,7 @@ class GpuBackend final : public Backend {
         room_needed_(count_of(state.particles)),
         tick_(static_cast<uint>(hash_unit(seed, 0) * 0x1p31F)) {
     device_->call([&] {
-      require_gpu_memory(room_needed_ * kBytesPerSlot, room_needed_ * Snapshots::bytes_each(false));
+      require_buffer_size(room_needed_ * Snapshots::bytes_each(false));
       const std::uint64_t first_stream = seed * kStreams;
       parts_->compute.set({{"first_stream", glm::uvec2(first_stream, first_stream >> 32U)}});
       parts_->compute.give("pour", Pouring{});
@@ -71,8 +67,8 @@ class GpuBackend final : public Backend {
     parts_->pool.begin_step();
     parts_->run("population/begin_step");
     parts_->fields.begin_step(step, physics_);
+    if (step.trail > 0) parts_->compute.extend("trails", parts_->pool.room() * kTrailBytes);
     if (std::exchange(trails_, step.trail > 0) && !trails_) parts_->compute.discard("trails");
-    if (trails_) parts_->compute.extend("trails", parts_->pool.room() * kTrailBytes);
   }
 
   void begin_update(const SolverStep& step, float fraction, float seconds, const GrainScale& scale) override {
@@ -194,8 +190,7 @@ class GpuBackend final : public Backend {
     // The count eases up to the one that was asked for, and it is that one which has to fit.
     const std::size_t most = std::max(room, physics.particles);
     const std::size_t springs = physics.pours() || is_rough(physics) ? kSpringBytes : 0;
-    require_gpu_memory((most - pool.room()) * (kBytesPerSlot + kBytesPerCell),
-                       most * std::max(springs, Snapshots::bytes_each(trails_)));
+    require_buffer_size(most * std::max(springs, Snapshots::bytes_each(trails_)));
     pool.grow_to(room);
   }
 

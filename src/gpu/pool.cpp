@@ -33,13 +33,13 @@ void Pool::load(const Slots& slots, std::uint64_t next_id) {
   put("records", std::as_bytes(std::span(slots.records)));
   put("free_slots", std::as_bytes(std::span(free_slots)));
   put("counts", bytes_of(known_));
-  reserve_scratch();
+  reserve_scratch(room_);
 }
 
-void Pool::reserve_scratch() {
-  for (const char* name : {"spare", "near", "near_motion"}) compute_.reserve(name, room_ * sizeof(glm::vec4));
-  compute_.reserve("keys", room_ * sizeof(int));
-  compute_.reserve("order", sizeof(glm::ivec4) + room_ * sizeof(int));
+void Pool::reserve_scratch(int room) {
+  for (const char* name : {"spare", "near", "near_motion"}) compute_.reserve(name, room * sizeof(glm::vec4));
+  compute_.reserve("keys", room * sizeof(int));
+  compute_.reserve("order", sizeof(glm::ivec4) + room * sizeof(int));
 }
 
 void Pool::grow_to(int room) {
@@ -49,25 +49,24 @@ void Pool::grow_to(int room) {
   compute_.extend("lives", room * sizeof(Life));
   compute_.extend("records", room * sizeof(Record));
   compute_.extend("free_slots", room * sizeof(int));
+  reserve_scratch(room);
   compute_.run("population/add_slots", room - room_, {{"first_slot", room_}});
   compute_.run("population/count_slots", 1, {{"added", room - room_}});
   room_ = room;
-  reserve_scratch();
 }
 
 void Pool::begin_step() { glQueryCounter(reports_.at(steps_ % reports_.size()).began.name(), GL_TIMESTAMP); }
 
 void Pool::end_step() {
   Report& report = reports_.at(steps_ % reports_.size());
-  compute_.copy("counts", report.buffer, sizeof(Counts));
   glQueryCounter(report.ended.name(), GL_TIMESTAMP);
-  report.done = Fence::here();
+  report.counts.request(compute_.ready_for("counts", GL_BUFFER_UPDATE_BARRIER_BIT), 0, sizeof(Counts));
   if (++steps_ <= kLag) return;
 
   const Report& oldest = reports_.at(steps_ % reports_.size());
-  oldest.done.wait();  // only if the GPU has more than kLag steps to do
   const Counts before = known_;
-  compute_.read(oldest.buffer, std::as_writable_bytes(std::span(&known_, 1)), true);
+  // This waits only if the GPU has more than kLag steps to do.
+  oldest.counts.read(std::as_writable_bytes(std::span(&known_, 1)));
   came_in_ += known_.came_in - before.came_in;
   gone_ += known_.gone - before.gone;
   assert(came_in_ == gone_ + used());

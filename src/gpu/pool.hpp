@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "opengl/compute.hpp"
+#include "opengl/host_copy.hpp"
 #include "population/population.hpp"
 
 namespace sandreel::gpu {
@@ -38,7 +39,7 @@ class Pool {
   /// Replaces all slots. No id may be `next_id` or more.
   void load(const Slots& slots, std::uint64_t next_id);
 
-  /// Adds free slots, until there are so many in all.
+  /// Adds free slots, until there are so many in all. If memory is short, it stays as it was.
   void grow_to(int room);
   [[nodiscard]] int room() const { return room_; }
 
@@ -57,18 +58,17 @@ class Pool {
 
  private:
   struct Report {
-    const char* buffer;
-    GlQuery began{};
-    GlQuery ended{};
-    Fence done{};
+    HostCopy counts;
+    GlQuery began;
+    GlQuery ended;
   };
 
-  void reserve_scratch();
+  void reserve_scratch(int room);
 
   Compute& compute_;
   int room_ = 0;
   int steps_ = 0;
-  std::array<Report, kLag + 1> reports_{{{"report_0"}, {"report_1"}, {"report_2"}}};
+  std::array<Report, kLag + 1> reports_;
   Counts known_{};
   std::int64_t came_in_ = 0;
   std::int64_t gone_ = 0;

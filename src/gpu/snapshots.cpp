@@ -42,8 +42,8 @@ Particle unpacked(const StoredParticle& stored, std::uint64_t next_id) {
 
 class DeviceHandle final : public ParticleHandle {
  public:
-  DeviceHandle(std::shared_ptr<Device> device, DeviceParticles particles)
-      : device_(std::move(device)), particles_(std::move(particles)) {}
+  DeviceHandle(std::shared_ptr<Device> device, std::shared_ptr<HostCopy> host_copy, DeviceParticles particles)
+      : device_(std::move(device)), host_copy_(std::move(host_copy)), particles_(std::move(particles)) {}
 
   [[nodiscard]] const DeviceParticles* on_device() const override { return &particles_; }
 
@@ -65,12 +65,12 @@ class DeviceHandle final : public ParticleHandle {
     std::vector<Stored> all;
     device_->call([&] {
       ++device_->usage().stalls;
-      Fence::here().wait();
-      glBindBuffer(GL_COPY_READ_BUFFER, particles_.buffer->name());
-      glGetBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof(head), &head);
+      host_copy_->request(particles_.buffer->name(), 0, sizeof(head));
+      host_copy_->read(std::as_writable_bytes(std::span(&head, 1)));
       all.resize(std::min<std::size_t>(head.x, particles_.room));
-      glGetBufferSubData(GL_COPY_READ_BUFFER, sizeof(head),
-                         static_cast<GLsizeiptr>(all.size() * sizeof(Stored)), all.data());
+      // Room for all, or the copy would have to grow with each particle that is born.
+      host_copy_->request(particles_.buffer->name(), sizeof(head), particles_.room * sizeof(Stored));
+      host_copy_->read(std::as_writable_bytes(std::span(all)));
     });
     copy_.particles.reserve(all.size());
     for (const bool held : {true, false}) {
@@ -85,7 +85,8 @@ class DeviceHandle final : public ParticleHandle {
     }
   }
 
-  std::shared_ptr<Device> device_;  ///< It must outlive the buffer.
+  std::shared_ptr<Device> device_;  ///< It must outlive the buffers.
+  std::shared_ptr<HostCopy> host_copy_;
   DeviceParticles particles_;
   mutable std::once_flag copying_;
   mutable HostParticles copy_;
@@ -146,7 +147,7 @@ std::shared_ptr<const ParticleHandle> Snapshots::take(Parts& parts, Colouring co
   parts.compute.run("snapshot/finish", trails ? room : 1);
   parts.compute.ready_for("snapshot", GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
   particles.buffer->end_writing();
-  return std::make_shared<DeviceHandle>(device_, std::move(particles));
+  return std::make_shared<DeviceHandle>(device_, host_copy_, std::move(particles));
 }
 
 Slots slots_of(const SolverState& state, std::uint64_t seed) {

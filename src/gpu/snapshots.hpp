@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gpu/parts.hpp"
+#include "opengl/host_copy.hpp"
 
 namespace sandreel::gpu {
 
@@ -23,6 +24,7 @@ class Snapshots {
   std::shared_ptr<SharedBuffer> free_buffer(std::size_t bytes);
 
   std::shared_ptr<Device> device_;
+  std::shared_ptr<HostCopy> host_copy_ = device_->make<HostCopy>();  ///< For all that are read back.
   std::vector<std::shared_ptr<SharedBuffer>> buffers_;
 };
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cassert>
 #include <utility>
 
 #include "opengl/context.hpp"
+#include "opengl/host_copy.hpp"
 #include "support/text.hpp"
 #include "support/wall_clock.hpp"
 
@@ -20,13 +20,8 @@ constexpr std::int64_t kMostQueuedItems = 400'000'000;
 
 constexpr std::size_t kLeastBytes = 64;  // a buffer that a kernel names must exist, even if it is not used
 
-void fill(GLuint buffer, std::uint32_t word) {
-  glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
-  glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
-}
-
 void store(GLuint buffer, std::size_t bytes, const void* contents, GLenum usage) {
-  require_gpu_memory(0, bytes);
+  require_buffer_size(bytes);
   glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
   glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), contents, usage);
   if (glGetError() == GL_OUT_OF_MEMORY) throw GpuError("the GPU has run out of memory");
@@ -58,28 +53,20 @@ auto& entry(Map& map, std::string_view name) {
 
 }  // namespace
 
-void require_gpu_memory(std::size_t total_bytes, std::size_t largest_buffer) {
-  const auto text = [](auto bytes) { return format_bytes(static_cast<double>(bytes)); };
-  GLint64 block = 0;
-  glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block);
-  if (block == 0) throw GpuError(kLostGpu);
-  if (std::cmp_greater(largest_buffer, block))
+void require_buffer_size(std::size_t bytes) {
+  GLint64 largest = 0;
+  glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest);
+  if (largest == 0) throw GpuError(kLostGpu);
+  if (std::cmp_greater(bytes, largest))
     throw GpuError(fmt::format("the GPU would need a buffer of {}, and its largest is {}",
-                               text(largest_buffer), text(block)));
-  std::array<GLint, 4> free_kilobytes{};
-  if (total_bytes > 0 && GLAD_GL_NVX_gpu_memory_info != 0) {
-    glGetIntegerv(GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX, free_kilobytes.data());
-  } else if (total_bytes > 0 && GLAD_GL_ATI_meminfo != 0) {
-    glGetIntegerv(GL_VBO_FREE_MEMORY_ATI, free_kilobytes.data());
-  }
-  if (const std::int64_t free = std::int64_t{1024} * free_kilobytes[0];
-      free > 0 && std::cmp_greater(total_bytes, free))
-    throw GpuError(fmt::format("the GPU would need {} more, and has {} free", text(total_bytes), text(free)));
+                               format_bytes(static_cast<double>(bytes)),
+                               format_bytes(static_cast<double>(largest))));
 }
 
-void allocate_buffer(GLuint buffer, std::size_t bytes) {
-  store(buffer, bytes, nullptr, GL_DYNAMIC_COPY);
-  if (kDebugGl) fill(buffer, 0x7FC0DEADU);  // not a number, and far too large an index
+void allocate_buffer(GLuint buffer, std::size_t bytes, GLenum usage) {
+  constexpr std::uint32_t kRubbish = 0x7FC0DEADU;  // not a number, and far too large an index
+  store(buffer, bytes, nullptr, usage);
+  if (kDebugGl) glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &kRubbish);
 }
 
 Compute::~Compute() {
@@ -91,17 +78,23 @@ Compute::~Compute() {
 
 Compute::Buffer& Compute::buffer(std::string_view name) {
   Buffer& found = entry(buffers_, name);
-  if (found.name == 0) {
-    glGenBuffers(1, &found.name);
-    resize(found, kLeastBytes);
-  }
+  if (found.name == 0) resize(found, kLeastBytes);
   return found;
 }
 
 void Compute::resize(Buffer& buffer, std::size_t bytes) {
   assert(!buffer.borrowed);
   bytes = (bytes + 15) / 16 * 16;
-  allocate_buffer(buffer.name, bytes);
+  GLuint larger = 0;
+  glGenBuffers(1, &larger);
+  try {
+    allocate_buffer(larger, bytes);
+  } catch (const GpuError&) {
+    glDeleteBuffers(1, &larger);  // the old one stays, so that the particles can still be read
+    throw;
+  }
+  glDeleteBuffers(1, &buffer.name);
+  buffer.name = larger;
   usage_.note_resize(std::exchange(buffer.bytes, bytes), bytes);
 }
 
@@ -131,7 +124,9 @@ void Compute::extend(std::string_view name, std::size_t bytes) {
 
 void Compute::clear(std::string_view name, std::size_t bytes) {
   reserve(name, bytes);
-  fill(ready_for(name, GL_BUFFER_UPDATE_BARRIER_BIT), 0);
+  const Buffer& found = buffer(name);
+  borrow("cleared", found.name);
+  run("buffer/clear", static_cast<int>(found.bytes / sizeof(std::uint32_t)));
 }
 
 void Compute::discard(std::string_view name) {
@@ -170,13 +165,11 @@ void Compute::copy(std::string_view from, std::string_view to, std::size_t bytes
   glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, static_cast<GLsizeiptr>(bytes));
 }
 
-void Compute::read(std::string_view name, std::span<std::byte> bytes, bool known_done) {
-  glBindBuffer(GL_COPY_READ_BUFFER, ready_for(name, known_done ? 0 : GL_BUFFER_UPDATE_BARRIER_BIT));
-  if (!known_done) {
-    ++usage_.stalls;
-    Fence::here().wait();
-  }
-  glGetBufferSubData(GL_COPY_READ_BUFFER, 0, std::ssize(bytes), bytes.data());
+void Compute::read(std::string_view name, std::span<std::byte> bytes) {
+  ++usage_.stalls;
+  HostCopy copy;
+  copy.request(ready_for(name, GL_BUFFER_UPDATE_BARRIER_BIT), 0, bytes.size());
+  copy.read(bytes);
 }
 
 void Compute::set(Settings settings) {

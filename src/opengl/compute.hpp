@@ -60,10 +60,11 @@ struct GpuUsage {
 };
 
 /// Gives a buffer this many bytes, of no known value. Throws GpuError if they would not fit.
-void allocate_buffer(GLuint buffer, std::size_t bytes);
+void allocate_buffer(GLuint buffer, std::size_t bytes, GLenum usage = GL_DYNAMIC_COPY);
 
-/// Throws GpuError unless so many more bytes would fit, as far as the driver says.
-void require_gpu_memory(std::size_t total_bytes, std::size_t largest_buffer);
+/// Throws GpuError if no buffer can be so large. The free memory that drivers report is no guide: a GPU that
+/// shares the host's reports only the little that is set aside for it.
+void require_buffer_size(std::size_t bytes);
 
 /// Runs kernels on buffers, in the current context. A kernel gets the buffers and the settings that have its
 /// names. Every write goes through here, so this alone places the memory barriers.
@@ -109,8 +110,8 @@ class Compute {
   void write(std::string_view name, std::span<const std::byte> bytes);
   void copy(std::string_view from, std::string_view to, std::size_t bytes);
 
-  /// The start of a buffer. This stalls, unless the work that wrote it is `known_done`.
-  void read(std::string_view name, std::span<std::byte> bytes, bool known_done = false);
+  /// The start of a buffer. This stalls.
+  void read(std::string_view name, std::span<std::byte> bytes);
 
   template <typename Item>
   std::vector<Item> read_array(std::string_view name, std::size_t count) {

@@ -94,6 +94,8 @@ void stop_at_gl_errors() {
 
 bool has_compute_shaders() { return GLAD_GL_VERSION_4_3 != 0; }
 
+bool gpu_was_reset() { return GLAD_GL_ARB_robustness != 0 && glGetGraphicsResetStatusARB() != GL_NO_ERROR; }
+
 std::string gl_renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
 
 HeadlessGl::HeadlessGl(void* display) : display_(display) {

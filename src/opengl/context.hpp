@@ -38,6 +38,7 @@ std::optional<GlKind> load_opengl(void* (*find)(const char*));
 // Of the current context.
 void stop_at_gl_errors();
 bool has_compute_shaders();
+bool gpu_was_reset();  ///< Some drivers say so only once.
 std::string gl_renderer_name();
 
 /// A context that shares its objects with another, and that one thread at a time can use.

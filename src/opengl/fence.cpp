@@ -33,6 +33,7 @@ SharedBuffer::~SharedBuffer() { usage_.note_resize(bytes_, 0); }
 void SharedBuffer::begin_writing(std::size_t bytes) {
   read_.hold_back_gpu();
   if (bytes <= bytes_) return;
+  usage_.note_resize(std::exchange(bytes_, 0), 0);  // as it is left if memory is short
   allocate_buffer(name(), bytes);
   usage_.note_resize(std::exchange(bytes_, bytes), bytes);
 }

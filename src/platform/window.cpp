@@ -89,6 +89,17 @@ Window::Window(const Display& /*display*/, const std::string& title, Size size, 
   if (style == Style::kHidden) flags |= SDL_WINDOW_HIDDEN;
   window_.reset(SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width,
                                  size.height, flags));
+  renew_context();
+  const std::string_view bitmap = embedded("assets/desktop/sandreel.bmp");
+  const Owned<SDL_Surface, SDL_FreeSurface> icon(
+      SDL_LoadBMP_RW(SDL_RWFromConstMem(bitmap.data(), count_of(bitmap)), 1));
+  SDL_SetWindowIcon(window_.get(), icon.get());
+  SDL_SetWindowMinimumSize(window_.get(), 16, 16);
+}
+
+void Window::renew_context() {
+  context_.reset();
+  SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 0);
   for (const auto [major, tells_of_loss] : kWantedContexts) {
     if (!window_ || context_) break;
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, major);
@@ -102,20 +113,23 @@ Window::Window(const Display& /*display*/, const std::string& title, Size size, 
     throw Error(
         fmt::format("OpenGL 3.3 is not available ({}); 'sandreel render' works without it", SDL_GetError()));
   }
-  const std::string_view bitmap = embedded("assets/desktop/sandreel.bmp");
-  const Owned<SDL_Surface, SDL_FreeSurface> icon(
-      SDL_LoadBMP_RW(SDL_RWFromConstMem(bitmap.data(), count_of(bitmap)), 1));
-  SDL_SetWindowIcon(window_.get(), icon.get());
-  SDL_SetWindowMinimumSize(window_.get(), 16, 16);
   software_gl_ = kind == GlKind::kSoftware;
-  synchronised_ = SDL_GL_SetSwapInterval(software_gl_ ? 0 : 1) == 0 && !software_gl_;
+  context_lost_ = false;
+  synchronised_ = set_swap_interval();
 }
+
+bool Window::set_swap_interval() const {
+  return SDL_GL_SetSwapInterval(software_gl_ ? 0 : 1) == 0 && !software_gl_;
+}
+
+bool Window::context_lost() { return context_lost_ = context_lost_ || gpu_was_reset(); }
 
 std::unique_ptr<SharedContext> Window::share_context() const {
   if (!has_compute_shaders()) return nullptr;
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
   auto shared = std::make_unique<UnseenContext>();
   SDL_GL_MakeCurrent(window_.get(), context_.get());
+  (void)set_swap_interval();  // which a new context resets, under EGL and Wayland
   return shared;
 }
 

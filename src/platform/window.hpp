@@ -49,6 +49,11 @@ class Window {
   /// It must not outlive this, and is destroyed on this thread. Null if there is no OpenGL 4.3.
   [[nodiscard]] std::unique_ptr<SharedContext> share_context() const;
 
+  /// After a reset of the GPU, OpenGL does nothing until the context is renewed. All that holds objects of
+  /// the old one must be destroyed first. Throws Error if there is no new one.
+  [[nodiscard]] bool context_lost();
+  void renew_context();
+
   /// Whether `present` waits for the display's refresh.
   [[nodiscard]] bool synchronised() const { return synchronised_ && !minimised(); }
 
@@ -58,10 +63,14 @@ class Window {
   void present();
 
  private:
+  /// Returns whether swaps will wait for the display.
+  [[nodiscard]] bool set_swap_interval() const;
+
   Owned<SDL_Window, SDL_DestroyWindow> window_;
   Owned<void, SDL_GL_DeleteContext> context_;
   bool software_gl_ = false;
   bool synchronised_ = false;
+  bool context_lost_ = false;
 };
 
 }  // namespace sandreel

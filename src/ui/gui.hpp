@@ -43,6 +43,8 @@ class Gui {
   /// Whether a text field has the keyboard.
   [[nodiscard]] static bool typing();
 
+  [[nodiscard]] bool visible() const { return visible_; }
+
   /// Whether the plots are in sight, and need their measures.
   [[nodiscard]] bool plotting() const { return plotting_; }
 

@@ -8,9 +8,15 @@
 #include "support/parallel.hpp"
 
 namespace sandreel {
+namespace {
 
-AutoCount::AutoCount(Document& document, bool may_use_gpu)
-    : document_(document), reading_margin_(may_use_gpu ? 10 : std::clamp(available_cores() / 2, 1, 4)) {}
+constexpr int kReadingMarginOnGpu = 10;
+
+}  // namespace
+
+AutoCount::AutoCount(Document& document, bool on_gpu)
+    : document_(document),
+      reading_margin_(on_gpu ? kReadingMarginOnGpu : std::clamp(available_cores() / 2, 1, 4)) {}
 
 void AutoCount::observe(std::span<const StepCost> steps, double picture_seconds) {
   if (steps.empty() || !document_.finds_count()) return;
@@ -19,6 +25,7 @@ void AutoCount::observe(std::span<const StepCost> steps, double picture_seconds)
   for (StepCost step : steps) {
     step.load = std::max(step.load, picture_seconds / step.seconds);
     finder_->observe(step);
+    if (step.solver == SolverKind::kGpu) reading_margin_ = kReadingMarginOnGpu;
   }
   document_.apply(edit::FoundCount{finder_->count()});
 }

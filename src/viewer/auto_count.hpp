@@ -12,8 +12,8 @@ namespace sandreel {
 /// Gives the document the count that this machine can play, for as long as the user leaves that open.
 class AutoCount {
  public:
-  /// `may_use_gpu` says that the count could go far higher.
-  AutoCount(Document& document, bool may_use_gpu);
+  /// On a GPU the count could go far higher.
+  AutoCount(Document& document, bool on_gpu);
 
   /// Each picture takes `picture_seconds` to draw.
   void observe(std::span<const StepCost> steps, double picture_seconds);

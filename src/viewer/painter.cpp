@@ -4,6 +4,15 @@
 
 namespace sandreel {
 
+void Painter::renew(const std::function<void()>& renew_context) {
+  renderer_.reset();
+  reference_.reset();
+  renew_context();
+  renderer_ = make_renderer(choice_, !window_.software_gl());
+  name_ = renderer_->name();
+  reference_ = std::make_unique<GlCanvas>();
+}
+
 void Painter::paint(const Moment& moment, const Look& look, const Layout& layout) {
   const Size frame = window_.size_in_pixels();
   const auto region = [&](glm::ivec2 corner, Size size) {
@@ -16,8 +25,8 @@ void Painter::paint(const Moment& moment, const Look& look, const Layout& layout
 
   renderer_->draw_in_window({*snapshot, moment.progress, look, layout.framing}, place.corner);
   if (layout.reference && snapshot->reference) {
-    reference_.upload(*snapshot->reference);
-    reference_.show(region(layout.reference->corner, layout.reference->size));
+    reference_->upload(*snapshot->reference);
+    reference_->show(region(layout.reference->corner, layout.reference->size));
   }
 }
 

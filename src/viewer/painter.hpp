@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "draw/renderer.hpp"
@@ -16,10 +18,14 @@ namespace sandreel {
 /// Draws the particles into the window, and any picture to compare them with.
 class Painter {
  public:
-  Painter(const Window& window, RendererChoice choice)
-      : window_(window), renderer_(make_renderer(choice, !window.software_gl())) {}
+  Painter(const Window& window, RendererChoice choice) : window_(window), choice_(choice) {
+    renew([] {});
+  }
 
-  [[nodiscard]] std::string_view name() const { return renderer_->name(); }
+  /// Gives up its OpenGL objects, and makes them again in the context that `renew_context` leaves.
+  void renew(const std::function<void()>& renew_context);
+
+  [[nodiscard]] std::string_view name() const { return name_; }
 
   void paint(const Moment& moment, const Look& look, const Layout& layout);
 
@@ -40,10 +46,12 @@ class Painter {
 
  private:
   const Window& window_;
+  RendererChoice choice_;
   std::unique_ptr<Renderer> renderer_;
+  std::string name_;
   std::unique_ptr<Renderer> unseen_renderer_ = make_cpu_renderer();
   ColourPicture last_window_;
-  GlCanvas reference_;
+  std::unique_ptr<GlCanvas> reference_;
   double core_fraction_ = available_cores() > 2 ? 0.7 : 0.3;  ///< That drawing may take.
   double cost_ = 0.008;
 };

@@ -102,15 +102,23 @@ void Playback::send(const WorkerSettings& settings) {
 }
 
 const Moment& Playback::advance(const DisplayTiming& timing) {
+  return advance(timing, [](const State& state) {
+    const DeviceParticles* particles = state.snapshot->handle->on_device();
+    return particles != nullptr && !particles->buffer->written();
+  });
+}
+
+const Moment& Playback::advance_unseen(const DisplayTiming& timing) {
+  return advance(timing, [](const State& /*state*/) { return false; });
+}
+
+const Moment& Playback::advance(const DisplayTiming& timing, bool (*is_unwritten)(const State&)) {
   if (starting_ && !input_.blank && first_shown_ && timing.wall > *first_shown_ + kLiveFormingSeconds) {
     starting_ = false;
     source().control([](PlayControls& controls) { controls.paused = false; });
   }
   std::ranges::move(worker_.take_states(), std::back_inserter(unwritten_));
-  const auto first_unwritten = std::ranges::find_if(unwritten_, [](const State& state) {
-    const DeviceParticles* particles = state.snapshot->handle->on_device();
-    return particles != nullptr && !particles->buffer->written();
-  });
+  const auto first_unwritten = std::ranges::find_if(unwritten_, is_unwritten);
   std::vector<State> states(unwritten_.begin(), first_unwritten);
   unwritten_.erase(unwritten_.begin(), first_unwritten);
   has_states_ = has_states_ || !states.empty();

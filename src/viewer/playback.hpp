@@ -44,8 +44,11 @@ class Playback {
   void configure(const Params& params, const Views& views, FrameShape shape, bool hidden);
   void use_tool(const ToolEvent& event) { worker_.use_tool(event); }
 
-  /// What is to be drawn now. Rethrows a failure of the simulation.
+  /// What is to be drawn now. Rethrows a failure of the simulation. The window's context must be current.
   const Moment& advance(const DisplayTiming& timing);
+
+  /// The same on any thread. The state may be one that a GPU is still making, so reading it may wait.
+  const Moment& advance_unseen(const DisplayTiming& timing);
 
   /// Of the steps in play that the last `advance` took in.
   [[nodiscard]] const std::vector<StepCost>& new_costs() const { return new_costs_; }
@@ -55,6 +58,7 @@ class Playback {
 
  private:
   void send(const WorkerSettings& settings);
+  const Moment& advance(const DisplayTiming& timing, bool (*is_unwritten)(const State&));
 
   Input input_;
   WorkerSettings settings_;

@@ -49,7 +49,7 @@ void Presenter::note_shown(const Moment& moment, double wall) const {
 void Presenter::play_unseen() {
   stood_in_ = true;
   const double now = unseen_timing_.wall = wall_time();
-  const Moment moment = parts_.playback.advance(unseen_timing_);
+  const Moment moment = parts_.playback.advance_unseen(unseen_timing_);
   const Transport transport = parts_.playback.transport();
   const bool over =
       quit_requested() || (transport.ended && parts_.options.exit_at_end && !parts_.playback.input().in_list);

@@ -3,6 +3,7 @@
 #include <SDL_events.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "document/document.hpp"
@@ -61,8 +62,8 @@ class Viewer {
                 options.fullscreen ? Window::Style::kFullscreen : Window::Style::kNormal),
         threads_(options.threads.value_or(available_cores())),
         painter_(window_, options.renderer),
-        gui_(window_.handle(), scale_, !options.no_panel, window_.software_gl(), preview_of),
-        count_(document_, !window_.software_gl() && options.solver != SolverChoice::kCpu),
+        gui_(std::in_place, window_.handle(), scale_, !options.no_panel, window_.software_gl(), preview_of),
+        count_(document_, !window_.software_gl() && options.solver == SolverChoice::kGpu),
         screenshots_(options.seed, messages_),
         recordings_(options, window_.synchronised(), messages_),
         playback_(make_switching_solver(solver_picker_.control(), options.seed), options.params) {
@@ -144,7 +145,7 @@ class Viewer {
       if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) pointer_.track_modifiers(event.key);
       if (event.type == SDL_QUIT) {
         commands_.push_back({ViewerAction::kQuit});
-      } else if (!choosing_.handle(event) && !gui_.handle(event, commands_)) {
+      } else if (!choosing_.handle(event) && !gui_->handle(event, commands_)) {
         pointer_.handle(event, layout_, document_, commands_);
       }
       run_commands();  // which may change what the next event means
@@ -192,7 +193,7 @@ class Viewer {
   }
 
   void execute(GuiAction action, const Command& /*command*/) {
-    gui_.execute(action, {document_, status(), settings_, commands_});
+    gui_->execute(action, {document_, status(), settings_, commands_});
   }
 
   void execute(FileAction action, const Command& command) {
@@ -288,13 +289,13 @@ class Viewer {
     if (const Size size = window_.size_in_points();
         !window_.fullscreen() && std::exchange(size_, size).value_or(size) != size)
       to_remember_.window = size;
-    solver_picker_.update(settings_.solver, window_, messages_);
+    if (!window_.context_lost()) solver_picker_.update(settings_.solver, fixed_count(), window_, messages_);
     exporter_.update();
     screenshots_.update();
     recordings_.update();
     if (messages_.update(now)) input_at_ = now;
     Views views = document_.views();
-    views.metrics = gui_.plotting();
+    views.metrics = gui_->plotting();
     playback_.configure(document_.show(), views, layout_.shape, hidden());
   }
 
@@ -309,14 +310,16 @@ class Viewer {
     presenter_.log_due_frames();
     plot_history_.tick(now, transport, log_.on_screen());
     problems_.report(playback_.source(), transport, moment,
-                     {log_.shedding(), hidden(), playback_.input().blank, count_.will_fall()});
+                     {log_.shedding(), hidden(), playback_.input().blank,
+                      count_.will_fall() || solver_picker_.may_relieve_cpu()});
     observe_costs(transport);
+    if (window_.context_lost()) return renew_graphics(moment);
     if (hidden()) return playback_.shown(now);
     if (ended_ || quit_requested()) return;  // a swap may take a second
 
     // While states keep coming, the controls are redrawn with them and need no pictures of their own.
     const double since = now - drawn_at_;
-    const bool recent_input = now < input_at_ + kRedrawAfterInput || gui_.animating();
+    const bool recent_input = now < input_at_ + kRedrawAfterInput || gui_->animating();
     const bool ticking = !playback_.frozen() || exporter_.progress() || !playlist_.idle() ||
                          drawn_at_ < input_at_ + 2 * kIdleRedraw;
     const bool controls_due =
@@ -335,13 +338,31 @@ class Viewer {
                                ? std::max(painter_.cost() - window_.refresh_interval(), 0.0)
                                : painter_.cost();
     count_.observe(playback_.new_costs(), picture);
+    solver_picker_.observe(playback_.new_costs());
+  }
+
+  [[nodiscard]] std::optional<int> fixed_count() const {
+    return document_.finds_count() ? std::nullopt
+                                   : std::optional(heaviest_physics(document_.show()).particles);
+  }
+
+  /// After a reset of the GPU. What was simulated on it cannot be drawn, so this waits for a state of the
+  /// CPU's.
+  void renew_graphics(const Moment& moment) {
+    if (solver_picker_.abandon_gpu()) playback_.single_step();  // even if the particles are frozen or at rest
+    if (moment.state.snapshot && moment.state.snapshot->handle->on_device() != nullptr) return;
+    const bool controls_shown = gui_->visible();
+    gui_.reset();
+    painter_.renew([this] { window_.renew_context(); });
+    gui_.emplace(window_.handle(), scale_, controls_shown, window_.software_gl(), preview_of);
+    messages_.info("the GPU was reset, and the picture has started again");
   }
 
   void draw(const Moment& moment) {
     drawn_at_ = wall_time();
     const Size points = window_.size_in_points();
     const float density = to_float(window_.size_in_pixels().width) / to_float(std::max(points.width, 1));
-    const Size room = gui_.room(points, window_.fullscreen());
+    const Size room = gui_->room(points, window_.fullscreen());
     const Snapshot* snapshot = moment.state.snapshot.get();
     const Params now =
         params_at(document_.show(), snapshot != nullptr ? moment.time() : playback_.transport().time);
@@ -351,7 +372,7 @@ class Viewer {
                 {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
                 density, now, {settings_.film.aspect, settings_.film.fill}, document_.views());
     painter_.paint(moment, now, layout_);
-    gui_.draw({document_, status(), settings_, commands_}, points, density, recordings_.records_controls());
+    gui_->draw({document_, status(), settings_, commands_}, points, density, recordings_.records_controls());
     if (moment.state.snapshot) {
       const DrawnPicture shown =
           presenter_.describe(moment, drawn_at_, [this](bool whole) { return painter_.read_pixels(whole); });
@@ -405,7 +426,7 @@ class Viewer {
   ThreadLimit threads_;
   Painter painter_;
 
-  Gui gui_;
+  std::optional<Gui> gui_;
   Events events_;
   Layout layout_;
   Pointer pointer_;

@@ -9,15 +9,15 @@
 
 #include "dem/stir.hpp"
 #include "draw/renderer.hpp"
-#include "gpu/check.hpp"
 #include "gpu/gpu_solver.hpp"
 #include "kit/show.hpp"
 #include "support/wall_clock.hpp"
+#include "trial/gpu_trial.hpp"
 
 namespace sandreel::test {
 namespace {
 
-constexpr double kTimedSeconds = 3;  // for each figure, unless one run takes longer
+constexpr double kTimedSeconds = 1;  // for each figure, unless one run takes longer
 constexpr Size kFrame{1920, 1080};
 
 template <typename Work>
@@ -174,7 +174,7 @@ int check(std::span<char*> words) {
   double began = wall_time();
   compile_kernels(*test_device(), [] { return false; });
   fmt::print("the kernels compiled in {:.2f} s\n", wall_time() - std::exchange(began, wall_time()));
-  const std::optional<std::string> objection = objection_to(test_device());
+  const std::optional<std::string> objection = objection_to(test_device(), 1'000'000);
   fmt::print("after {:.2f} s of checks: {}\n", wall_time() - began, describe_verdict("it", objection));
   const int status = RUN_ALL_TESTS();
 

@@ -3,7 +3,6 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "gpu/check.hpp"
 #include "gpu/gpu_solver.hpp"
 
 namespace sandreel::test {
@@ -21,7 +20,7 @@ const HeadlessGl& test_context() {
 }
 
 const std::shared_ptr<Device>& test_device() {
-  static const auto* const device = new std::shared_ptr(choose_device(SolverChoice::kGpu, &test_context()));
+  static const auto* const device = new auto(std::make_shared<Device>(test_context().share()));
   return *device;
 }
 
