@@ -65,7 +65,8 @@ void add_threads_flag(CLI::App& app, std::optional<int>& threads) {
 
 void add_solver_flag(CLI::App& app, SolverChoice& solver) {
   add_value(app, "--solver", "auto|cpu|gpu", solver, parse_solver,
-            "What simulates the particles; auto by default in the window, and otherwise cpu");
+            "What simulates the particles. The window's default is auto: the GPU only if the CPU cannot play "
+            "the count. Otherwise it is cpu");
 }
 
 void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
