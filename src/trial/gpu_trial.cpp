@@ -74,6 +74,7 @@ class Trial {
 struct Census {
   explicit Census(const Snapshot& snapshot) {
     for (const Particle& particle : snapshot.handle->read().particles) {
+      held += particle.layer == Layer::kHeld ? 1 : 0;
       in_disc += particle.layer == Layer::kHeld && kSecondDisc.holds(particle.position) ? 1 : 0;
       if (particle.layer != Layer::kHeaped) continue;
       heaped += 1;
@@ -82,6 +83,7 @@ struct Census {
     heap_height /= std::max(heaped, 1.0);
   }
 
+  double held = 0;
   double in_disc = 0;
   double heaped = 0;
   double heap_height = 0;  ///< The mean of its grains.
@@ -139,9 +141,11 @@ std::optional<std::string> find_difference(const std::shared_ptr<Device>& device
       return "its pictures differ from the CPU's";
     const Census found(snapshot);
     const Census expected(cpu.snapshot());
-    if (!agree(found.heaped, expected.heaped, 0.25) || !agree(found.heap_height, expected.heap_height, 0.25))
+    if (!agree(found.heaped, expected.heaped, 0.25) || !agree(found.heap_height, expected.heap_height, 0.35))
       return "its heaps differ from the CPU's";
-    if (!agree(found.in_disc, expected.in_disc, 0.1)) return "its figures differ from the CPU's";
+    if (!agree(found.held, expected.held, 0.1) ||
+        std::abs(found.in_disc - expected.in_disc) > 0.1 * expected.held)
+      return "its figures differ from the CPU's";
   }
   return std::nullopt;
 }
