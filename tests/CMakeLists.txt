@@ -50,8 +50,9 @@ gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60 TEST_PREFIX OnGpu. TEST_LIS
   TEST_FILTER "${gpu_laws}:${gpu_scenes}-${not_on_gpu}" PROPERTIES LABELS on_gpu ENVIRONMENT SANDREEL_TEST_SOLVER=gpu
   ENVIRONMENT_MODIFICATION LP_NUM_THREADS=set:0) # llvmpipe is quicker at small dispatches with no threads
 
-sandreel_tests(offline_tests program_kit
-  SOURCES auto_test.cpp bench_test.cpp directing_test.cpp document_test.cpp draw_test.cpp film_test.cpp footage_test.cpp formats_test.cpp
+sandreel_tests(offline_tests "program_kit;PkgConfig::lcms"
+  SOURCES auto_test.cpp bench_test.cpp corrections_test.cpp directing_test.cpp document_test.cpp draw_test.cpp film_test.cpp
+          footage_test.cpp formats_test.cpp
           gpu_program_test.cpp inputs_test.cpp install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp
           sources_test.cpp stored_test.cpp)
 

@@ -49,6 +49,27 @@ TEST_F(Auto, ASilhouetteIsKnownThroughItsFadesAndAShortScene) {
       Footage::kSilhouettes);
 }
 
+TEST_F(Auto, APlainRectangleIsASilhouetteAndNoPictureBetweenBars) {
+  for (const char* box : {"60:50:200:140:white", "61:101:201:13:white", "41:0:99:240:gray"}) {
+    const std::string filters =
+        std::string("[face]nullsink;[title]drawbox=c=black:t=fill,drawbox=") + box + ":fill";
+    EXPECT_EQ(kind(film("box.mp4", filters)), Footage::kSilhouettes) << box;
+    EXPECT_EQ(kind(film("box.jpg", filters + ",trim=end_frame=1")), Footage::kSilhouettes) << box;
+  }
+}
+
+TEST_F(Auto, AStreamIsJudgedByWhatFollowsItsBlankOpening) {
+  const auto piped = [&](const std::string& file) {
+    return run({"sh", "-c", R"(cat "$0" | "$@")", file, SANDREEL_PROGRAM, "render", "-", "--duration", "0.03",
+                "--particles", "1000", "--dump", "-"})
+        .err;
+  };
+  EXPECT_THAT(piped(film("face.mkv", "[title]nullsink;[face]trim=duration=1,tpad=start_duration=0.5")),
+              HasSubstr("preset lightbox"));
+  EXPECT_THAT(piped(film("disc.mkv", "[title]nullsink;[face]nullsink;[0:v]tpad=start_duration=3")),
+              HasSubstr("preset pour"));
+}
+
 TEST_F(Auto, ItSaysWhatItChoseAndTheUsersSettingsStillApply) {
   const std::string face = film("face.mp4", "[title]nullsink;[face]null");
   for (const Words& preset : {Words{}, Words{"--dump", "-"}, Words{"--preset", "Auto"}}) {

@@ -129,7 +129,6 @@ TEST_F(Render, StoppingASecondTryForTheTargetSizeKeepsTheFirst) {
 TEST_F(Render, ADumpIsCompressedByItsName) {
   const Words call{"--dump", folder / "dump.gz", "--duration", "0.2"};
   ASSERT_EQ(render(clip.path, call).status, 0);
-  ASSERT_EQ(render(clip.path, call).status, 0) << "it may replace its own";
   EXPECT_TRUE(output_of({"gzip", "-dc", folder / "dump.gz"}) ==
               render(clip.path, {"--dump", "-", "--duration", "0.2"}).out);
 }

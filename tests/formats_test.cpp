@@ -118,13 +118,32 @@ TEST_F(Formats, ADurationIsKeptWhateverTheFrameRate) {
   EXPECT_EQ(std::stod(probe(out, "v:0", "duration")), 2);
 }
 
-TEST_F(Formats, TheContainersCropIsAppliedWhereFfmpegReportsIt) {
+TEST_F(Formats, TheContainersCropIsApplied) {
   const std::string path = convert("cropped.mkv", {"-vf", "pad=160:200:0:40:white"});
   output_of({"mkvpropedit", path, "--edit", "track:v1", "--set", "pixel-crop-top=40", "--set",
              "pixel-crop-bottom=40", "--set", "display-width=160", "--set", "display-height=120", "--set",
              "display-unit=0"});
-  if (LIBAVCODEC_VERSION_INT < AV_VERSION_INT(61, 19, 100)) GTEST_SKIP() << "this FFmpeg does not report it";
   expect_clip(path, 0, 6, {"--duration", "0.2"});
+
+  const std::string wide =
+      convert("wide.mkv", {"-vf", "pad=220:120:20:0:white", "-map", "0:a", "-map", "0:v"});
+  output_of({"mkvmerge", "-o", path, "--cropping", "1:20,0,40,0", "--display-dimensions", "1:160x120", wide});
+  expect_clip(path, 0, 6, {"--duration", "0.2"});
+
+  // A clean aperture of 160x120, 10 left of the middle, takes the place of boxes that are not needed.
+  using std::string_literals::operator""s;
+  std::string bytes =
+      read_file(convert("wide.mp4", {"-vf", "pad=220:120:20:0:white", "-color_primaries", "bt709",
+                                     "-color_trc", "bt709", "-colorspace", "bt709"}));
+  const std::string one = "\0\0\0\x01"s;
+  const std::size_t from = bytes.rfind("colr") - 4;
+  const std::size_t length = bytes.find("stts", from) - 4 - from;
+  bytes.replace(from, length,
+                ("\0\0\0\x28"s + "clap\0\0\0\xA0"s + one + "\0\0\0\x78"s + one + "\xFF\xFF\xFF\xF6" + one +
+                 "\0\0\0\0"s + one + "\0\0\0"s + static_cast<char>(length - 40) + "free" +
+                 std::string(length - 48, '\0')));
+  write_file(folder / "wide.mp4", bytes);
+  expect_clip(folder / "wide.mp4", 0, 6, {"--duration", "0.2"});
 }
 
 TEST_F(Formats, AnSvgIsDrawnAtTheSizeThatIsNeeded) {
@@ -150,17 +169,10 @@ TEST_F(Formats, NumberedPicturesAreAFilmUnlessAFileHasThatName) {
   EXPECT_THAT(render(folder / "none%d.png", {"-o", out, "--force"}).err, HasSubstr("No such file"));
 }
 
-TEST_F(Formats, OnesThatThisFfmpegCannotReadAreNotCalledDamaged) {
+TEST_F(Formats, AnAnimatedWebpIsNotCalledDamaged) {
   output_of(
       {"/usr/bin/ffmpeg", "-i", clip.path, "-t", "0.3", "-c:v", "libwebp_anim", folder / "moving.webp"});
-  for (const std::string& path : {folder / "moving.webp", draw("photo.heic", {"gradient:"})}) {
-    const Outcome outcome = render(path, {"--dump", "-", "--duration", "0.1"});
-    if (outcome.status == 0) {
-      EXPECT_FALSE(parse_dump(outcome.out).at(0).particles.empty());
-    } else {
-      EXPECT_THAT(outcome.err, HasSubstr("is not supported"));
-    }
-  }
+  EXPECT_THAT(render(folder / "moving.webp", {"--dump", "-"}).err, HasSubstr("is not supported"));
 }
 
 }  // namespace

@@ -43,11 +43,21 @@ TEST_F(Render, ANameIsOnlyAName) {
   EXPECT_EQ(probe(odd, "v:0", "nb_read_packets"), "6");
 }
 
+TEST_F(Render, NoControlCharacterOfANameReachesTheTerminal) {
+  EXPECT_THAT(render(folder / "\x1B[2J\a\r\x7F\xC2\x9B\x9B 東方 Û.mp4", {"-o", out}).err,
+              HasSubstr(R"(/\x1b[2J\x07\x0d\x7f\xc2\x9b\x9b 東方 Û.mp4: No such file)"));
+  EXPECT_THAT(render(clip.path, {"-o", folder / "\x1B]0;.mp4", "--duration", "0.1"}).err,
+              HasSubstr(R"(/\x1b]0;.mp4)"));
+  EXPECT_THAT(run_sandreel({"--\x1B[2J"}).err, HasSubstr(R"(--\x1b[2J)"));
+}
+
 TEST_F(Render, ABadFileGivesOneLineAndStatus1AndLeavesNothing) {
   write_file(folder / "empty.mp4", "");
   write_file(folder / "page.mp4", "<html><body>Not found</body></html>");
   write_file(folder / "no-index.mp4", read_file(clip.path).substr(0, 3000));
   write_file(folder / "list.mp4", "ffconcat version 1.0\nfile clip.mp4\n");
+  write_file(folder / "paths.M3U", "clip.mp4\n");
+  write_file(folder / "songs", "\xEF\xBB\xBF#EXTM3U\n#EXTINF:2,Clip\nclip.mp4\n");
   std::filesystem::create_directory(folder / "folder.mp4");
   convert("sound.m4a", {"-vn"});
   const Words before = folder.names();
@@ -56,6 +66,8 @@ TEST_F(Render, ABadFileGivesOneLineAndStatus1AndLeavesNothing) {
                                     {"page.mp4", "web page"},
                                     {"no-index.mp4", "no index"},
                                     {"list.mp4", "playlist"},
+                                    {"paths.M3U", "playlist"},
+                                    {"songs", "playlist"},
                                     {"folder.mp4", "is a folder"},
                                     {"sound.m4a", "has no video"}}) {
     for (const Outcome& outcome : {render(folder / name, {"-o", out}), run_sandreel({folder / name})}) {

@@ -105,6 +105,23 @@ TEST(Presets, MistakesAreNamedWithFileAndLine) {
   EXPECT_THAT(reading("[physics]"), fails_with("my.toml:2:", "no sections"));
   EXPECT_THAT(reading("version = 3\nnovelty = 1"), fails_with("my.toml:2:", "version must be the number 1"));
   EXPECT_THAT(reading(""), fails_with("my.toml:", "no settings"));
+  EXPECT_THAT(reading("gravity = 1\rdamping = 2\r"), fails_with("my.toml:2:", "end in CR alone"));
+  EXPECT_THAT(reading("gravity\u00A0= 1"), fails_with("my.toml:2:", "no-break space"));
+  EXPECT_THAT(reading("gravity = 1\u00A0"), fails_with("my.toml:2:", "no-break space"));
+  EXPECT_THAT(reading("palette = “ash”"), fails_with("my.toml:2:", "curly quotes"));
+  EXPECT_THAT(reading("version = \"2\""), fails_with("my.toml:2:", "takes no quotes"));
+}
+
+TEST(Presets, AHugeNameOrValueGetsAShortRefusalAndAHugeCommentNone) {
+  std::string dotted;
+  for (int part = 0; part < 50000; ++part) dotted += part % 2 == 0 ? "a." : "'#,='.";
+  const std::string huge(1000000, 'a');
+  for (const std::string& line : {dotted + "a = 1", "[" + dotted + "a]", "a = {" + dotted + "a = 1}",
+                                  huge + " = 1", "palette = '" + huge + "'"}) {
+    EXPECT_THAT([&] { parse_preset(line, "my.toml"); },
+                testing::ThrowsMessage<Error>(testing::MatchesRegex("my.toml:1: a name or a .{10,40}")));
+  }
+  EXPECT_EQ(parse_preset("gravity = 2 # " + dotted, "my.toml").gravity, 2);
 }
 
 TEST(Text, TimesAreReadInBothForms) {

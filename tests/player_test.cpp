@@ -130,6 +130,25 @@ TEST_F(Playing, LibmpvGivesEveryFrameOfARenderAtItsTime) {
   });
 }
 
+TEST_F(Playing, TransparencyAndColoursAreThoseOfARender) {
+  const Clip clip(folder / "clip.mp4", 0.5);
+  const std::string clear =
+      "format=gray,split[a][b];[a]format=rgba[c];[c][b]alphamerge,lut=a=255:enable='lt(n,3)'";
+  ffmpeg(
+      {"-i", clip.path, "-vf", clear, "-c:v", "libvpx-vp9", "-deadline", "realtime", folder / "late.webm"});
+  const Video video = open(folder / "late.webm");
+  Player player(video, kSize, {}, kPlaying);
+  const std::vector<Frame> played = play_through(player);
+  ASSERT_EQ(played.size(), 15U);
+  FrameReader reader(video, kSize, 0);
+  for (const Frame& frame : played) {
+    const Frame decoded = reader.next().value();
+    EXPECT_TRUE(frame.colour->pixels == decoded.colour->pixels) << frame.time;
+    ASSERT_EQ(frame.shape != nullptr, frame.time > 0.09) << frame.time;
+    EXPECT_TRUE(!frame.shape || frame.shape->pixels == decoded.shape->pixels) << frame.time;
+  }
+}
+
 TEST_F(Playing, AStillKeepsItsShape) {
   output_of(
       {"convert", "-size", "320x240", "xc:none", "-draw", "circle 100,120 100,60", folder / "logo.png"});

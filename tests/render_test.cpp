@@ -73,12 +73,19 @@ TEST_F(Render, NothingOfTheUsersIsReplaced) {
   EXPECT_THAT(folder.names(), ElementsAre("clip.mp4", "link.mp4", "out.mp4"));
 }
 
-TEST_F(Render, ADumpReplacesOnlyADumpOfItsOwn) {
-  const Words call{"--dump", folder / "dump", "--duration", "0.1"};
-  EXPECT_EQ(render(clip.path, call).status, 0);
-  EXPECT_EQ(render(clip.path, call).status, 0);
-  write_file(folder / "dump", "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n0\nITEM: BOX BOUNDS pp pp pp\n");
-  EXPECT_THAT(render(clip.path, call).err, HasSubstr("--force"));
+TEST_F(Render, ADumpOrStatisticsAreReplacedOnlyByForce) {
+  const Words call{"--dump", folder / "dump", "--duration"};
+  ASSERT_EQ(render(clip.path, call + Words{"0.1"}).status, 0);
+  const Outcome second = render(clip.path, call + Words{"0.2"});
+  EXPECT_EQ(second.status, 1);
+  EXPECT_THAT(second.err, HasSubstr("--force"));
+  EXPECT_EQ(parse_dump(read_file(folder / "dump")).size(), 3U);
+  ASSERT_EQ(render(clip.path, call + Words{"0.2", "--force"}).status, 0);
+  EXPECT_EQ(parse_dump(read_file(folder / "dump")).size(), 6U);
+
+  write_file(folder / "stats", R"({"fps": 30.00, "frames": 6, "late_frames": 0, "shed_states": 0})");
+  EXPECT_THAT(run({"env", "-u", "DISPLAY", SANDREEL_PROGRAM, clip.path, "--stats", folder / "stats"}).err,
+              HasSubstr("stats: exists already"));
 }
 
 TEST_F(Render, AFileThatAppearsMeanwhileIsKept) {

@@ -75,6 +75,28 @@ TEST(Seeking, ALargeStreamThatIsOnlySampledHasTheSameClock) {
   check_seeks(video, frames, 40);
 }
 
+TEST(Seeking, ClipsThatAreShorterThanTheSamplesAreApartAreNotLost) {
+  const Folder folder;
+  const auto part = [&](const std::string& seconds) {
+    ffmpeg({"-f", "lavfi", "-i", "testsrc=s=32x24:r=10:d=" + seconds, "-g", "1", "-q:v", "5",
+            folder / "part.ts"});
+    return read_file(folder / "part.ts");
+  };
+  const std::string brief = part("3");
+  const std::string film = part("600");
+  std::string many;
+  for (int clip = 0; clip < 211; ++clip) many += brief;
+  for (const auto& [bytes, parts] :
+       {std::pair{brief + film, 2U}, {film + brief + brief + film, 4U}, {many, 211U}}) {
+    write_file(folder / "long.ts", bytes);
+    const Video video = open_video(open_media(folder / "long.ts"));
+    const Timeline sampled =
+        scan_timeline(video.file, video.picture_stream, 64 * std::ssize(brief) / 4).value();
+    EXPECT_EQ(sampled.parts.size(), parts);
+    EXPECT_EQ(sampled.end, video.file.timeline->end);
+  }
+}
+
 TEST_F(Render, JoinedStreamsAreOneFilmFromAnyStart) {
   const Clip whole(folder / "whole.mp4", 4);
   for (const auto& [name, offset] : {std::pair{"joined.ts", "0"}, {"jump.ts", "5000"}, {"joined.vob", "0"}}) {

@@ -72,7 +72,8 @@ TEST_F(Sources, ANamedPipeIsWaitedForAndStartsWhereItIsTold) {
 TEST_F(Sources, ALongStreamWhoseSoundEndsEarlyAndWhoseClockRestartsIsReadToItsEnd) {
   ffmpeg({"-f", "lavfi", "-i", "testsrc=s=64x48:r=2:d=10", "-f", "lavfi", "-i", "sine=d=0.5", "-c:v",
           "libx264", "-bf", "0", folder / "part.ts"});
-  const Outcome outcome = piped(R"(cat "$0" "$0" |)", folder / "part.ts", {"-o", out, "--particles", "100"});
+  const Outcome outcome =
+      piped(R"(cat "$0" "$0" |)", folder / "part.ts", {"-o", out, "--particles", "100", "--fps", "2"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_NEAR(std::stoi(probe(out, "v:0", "nb_read_packets")), 40, 1);
 }

@@ -87,8 +87,9 @@ void DumpWriter::finish(Ending ending) {
 
 void DumpWriter::write(const Snapshot& snapshot, float progress) {
   const std::vector<Particle>& particles = snapshot.handle->read().particles;
-  put(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS ff ff pp\n0 {:.6f}{}",
-                  written_++, particles.size(), snapshot.aspect, kDumpMark),
+  put(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS ff ff pp\n0 {:.6f}\n"
+                  "0 1\n-0.01 0.01\nITEM: ATOMS id type x y vx vy radius\n",
+                  written_++, particles.size(), snapshot.aspect),
       false);
   text_.resize(kChunkBytes + kLongestLine);
   char* out = text_.data();

@@ -13,9 +13,6 @@
 
 namespace sandreel {
 
-/// The end of each snapshot's header, which tells this program's dumps from any other file.
-constexpr std::string_view kDumpMark = "\n0 1\n-0.01 0.01\nITEM: ATOMS id type x y vx vy radius\n";
-
 /// Writes snapshots as a LAMMPS text dump, in picture heights and seconds. A name that ends in ".gz" gets a
 /// compressed one.
 class DumpWriter {

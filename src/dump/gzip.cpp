@@ -3,10 +3,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include <algorithm>
 #include <new>
-
-#include "support/owned.hpp"
 
 namespace sandreel {
 
@@ -37,13 +34,6 @@ std::string_view Gzip::compress(std::string_view text, bool ends_member) {
   } while (stream_->avail_out == 0);
   if (ends_member) deflateReset(stream_.get());
   return bytes_;
-}
-
-std::string first_bytes_of(const std::filesystem::path& path, unsigned size) {
-  const Owned<gzFile_s, gzclose> file(gzopen(path.c_str(), "rb"));
-  std::string opening(size, '\0');
-  opening.resize(file ? std::max(gzread(file.get(), opening.data(), size), 0) : 0);
-  return opening;
 }
 
 }  // namespace sandreel

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -25,8 +24,5 @@ class Gzip {
   std::unique_ptr<z_stream_s, End> stream_;
   std::string bytes_;
 };
-
-/// The first bytes of a file, unpacked if it is a gzip file.
-std::string first_bytes_of(const std::filesystem::path& path, unsigned size);
 
 }  // namespace sandreel

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "support/numeric.hpp"
 
@@ -21,19 +22,34 @@ constexpr float kMaxCredit = 30;
 
 using Histogram = std::array<float, 256>;  ///< It sums to 1.
 
-/// With `trim`, rows and columns that are black throughout are left out, as letterbox bars are.
-Histogram histogram_of(const GreyPicture& picture, bool trim) {
-  std::vector<std::uint8_t> column_peaks(picture.size.width);
-  for (int y = 0; trim && y < picture.size.height; y += kStep) {
-    std::ranges::transform(column_peaks, std::span(picture.row(y), column_peaks.size()), column_peaks.begin(),
-                           [](std::uint8_t peak, std::uint8_t level) { return std::max(peak, level); });
+/// Marks the places that lie within `margin` of a row or column whose peak is black.
+std::vector<bool> near_bars(const std::vector<std::uint8_t>& peaks, int margin) {
+  std::vector<bool> marks(peaks.size());
+  for (int k = 0; k < count_of(peaks); ++k) {
+    if (peaks[k] <= kBarLevel)
+      std::fill(marks.begin() + std::max(k - margin, 0),
+                marks.begin() + std::min(k + margin + 1, count_of(peaks)), true);
   }
+  return marks;
+}
+
+/// With `trim`, rows and columns that are black throughout are left out, as letterbox bars are, and so are
+/// `margin` pixels beside them.
+Histogram histogram_of(const GreyPicture& picture, bool trim, int margin = 0) {
+  std::vector<std::uint8_t> column_peaks(picture.size.width, trim ? 0 : 255);
+  std::vector<std::uint8_t> row_peaks(picture.size.height, 255);
+  for (int y = 0; trim && y < picture.size.height; y += kStep) {
+    const std::span row(picture.row(y), column_peaks.size());
+    std::ranges::transform(column_peaks, row, column_peaks.begin(),
+                           [](std::uint8_t peak, std::uint8_t level) { return std::max(peak, level); });
+    row_peaks[y] = std::ranges::max(row);
+  }
+  const std::vector<bool> bar_columns = near_bars(column_peaks, margin);
+  const std::vector<bool> bar_rows = near_bars(row_peaks, margin);
   std::array<int, 256> counts{};
   for (int y = 0; y < picture.size.height; y += kStep) {
-    const std::span row(picture.row(y), column_peaks.size());
-    if (trim && std::ranges::max(row) <= kBarLevel) continue;
-    for (std::size_t x = 0; x < row.size(); x += kStep) {
-      if (!trim || column_peaks[x] > kBarLevel) ++counts[row[x]];
+    for (int x = 0; !bar_rows[y] && x < picture.size.width; x += kStep) {
+      if (!bar_columns[x]) ++counts[picture.row(y)[x]];
     }
   }
   const float total = to_float(std::max(std::reduce(counts.begin(), counts.end()), 1));
@@ -84,9 +100,11 @@ bool is_silhouette(const Histogram& histogram, Classes classes) {
 
 PictureKind kind_of(const GreyPicture& picture) {
   constexpr double kMaxScatter = 0.08;  // the variance within the two classes, over all of it
-  Histogram histogram = histogram_of(picture, true);
+  // A plain rectangle on black looks like a picture between bars, whose only tones are its blurred edges.
+  Histogram histogram = histogram_of(picture, true, std::max(picture.size.height / 60, kStep));
   Classes classes = classes_of(histogram);
-  if (classes.light - classes.dark < kMinContrast)
+  if (classes.light - classes.dark < kMinContrast ||
+      percentile(histogram, 0.97F) - percentile(histogram, 0.03F) < kMinContrast)
     classes = classes_of(histogram = histogram_of(picture, false));
   if (classes.light - classes.dark < kMinContrast) return PictureKind::kBlank;
   double mean = 0;

@@ -6,8 +6,6 @@
 #include <future>
 #include <vector>
 
-#include "dump/dump_writer.hpp"
-#include "dump/gzip.hpp"
 #include "media/open.hpp"
 #include "platform/input_names.hpp"
 #include "platform/output_file.hpp"
@@ -23,22 +21,17 @@ namespace {
 
 struct Output {
   std::filesystem::path path;
-  std::string_view
-      mark;  ///< Text near the start of an earlier output of this kind, if such a file may be replaced.
   bool numbered = false;
 };
 
-bool holds_other_content(const Output& output) {
+bool holds_anything(const std::filesystem::path& path) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(output.path, ignored)) return false;
-  if (std::filesystem::file_size(output.path, ignored) == 0) return false;
-  return output.mark.empty() || first_bytes_of(output.path, 256).find(output.mark) == std::string::npos;
+  return std::filesystem::is_regular_file(path, ignored) && std::filesystem::file_size(path, ignored) > 0;
 }
 
 void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
-  if (film_format(path) != FilmFormat::kPngs) return outputs.push_back({path, ""});
-  for (const std::filesystem::path& name : NumberedNames(path).existing())
-    outputs.push_back({name, "", true});
+  if (film_format(path) != FilmFormat::kPngs) return outputs.push_back({path});
+  for (const std::filesystem::path& name : NumberedNames(path).existing()) outputs.push_back({name, true});
 }
 
 }  // namespace
@@ -89,8 +82,8 @@ FileSet check_outputs(const RunOptions& options, const std::optional<std::filesy
   std::ranges::for_each(more_inputs, add_input);
   if (options.video) add_input(*options.video);
   std::vector<Output> outputs;
-  if (options.dump) outputs.push_back({*options.dump, kDumpMark});
-  if (stats) outputs.push_back({*stats, kStatsMark});
+  if (options.dump) outputs.push_back({*options.dump});
+  if (stats) outputs.push_back({*stats});
   if (film) add_film(*film, outputs);
   FileSet replaceable;
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
@@ -103,8 +96,8 @@ FileSet check_outputs(const RunOptions& options, const std::optional<std::filesy
       throw file_error(output->path, "is the input, and will not be replaced");
     }
     if (is_stream(output->path)) continue;
-    replaceable.add(output->path);  // before the look at its content, so that any later change counts
-    if (!options.force && holds_other_content(*output)) {
+    replaceable.add(output->path);  // before the look at its size, so that any later change counts
+    if (!options.force && holds_anything(output->path)) {
       throw file_error(output->path, "exists already; add --force to replace it");
     }
   }

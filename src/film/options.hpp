@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
-#include <string_view>
+#include <string>
 
 #include "draw/renderer.hpp"
 #include "film/auto_preset.hpp"
@@ -20,9 +20,6 @@ namespace sandreel {
 
 /// How long a still picture lasts in a render, or with --exit-at-end.
 constexpr double kStillSeconds = 5;
-
-/// Part of every --stats file, which tells it from any other file.
-constexpr std::string_view kStatsMark = R"(, "shed_states": )";
 
 /// The options that playing and rendering have in common.
 struct RunOptions {
@@ -68,8 +65,7 @@ Video open_input(const RunOptions& options);
 void choose_preset(RunOptions& options, const Video& video);
 
 /// Throws if the dump, the film or the statistics would replace the input, each other, or, without --force, a
-/// file of the user's. An earlier dump or statistics file may be replaced by a new one. Returns the files
-/// that the outputs may replace.
+/// file that exists. Returns the files that the outputs may replace.
 [[nodiscard]] FileSet check_outputs(const RunOptions& options,
                                     const std::optional<std::filesystem::path>& film,
                                     const std::optional<std::filesystem::path>& stats = {},

@@ -17,6 +17,7 @@ namespace sandreel {
 namespace {
 
 constexpr int kSmallestSide = 64;
+constexpr double kLowestRate = 24;  // frames a second; NTSC's 23.976 counts as that
 
 // Of a target size.
 constexpr double kTargetMargin = 0.96;
@@ -38,6 +39,9 @@ AVRational film_rate(const RenderOptions& options, const Video& video) {
   if (options.fps) return as_fraction(*options.fps);
   if (video.rate.interval() > 1) return {30, 1};  // a time-lapse or a slide show
   AVRational rate{video.rate.frames, video.rate.seconds};
+  // Sand moves however seldom the picture does. A multiple keeps each picture on a frame.
+  if (av_q2d(rate) < kLowestRate - 0.05)
+    rate = av_mul_q(rate, {static_cast<int>(std::ceil(kLowestRate / av_q2d(rate) - 1e-9)), 1});
   const bool gif = options.output && film_format(*options.output) == FilmFormat::kGif;
   while (gif && av_q2d(rate) > kFastestGif) rate = av_div_q(rate, {2, 1});
   return rate;

@@ -138,6 +138,10 @@ void VideoWriter::advance(AVFrame* frame) {
   if (frames_ == 0) muxer_.begin();  // not sooner, as the window must not wait for the reader of a pipe
   if (frame != nullptr) {
     frame->pts = frames_;
+    // ProRes takes its tags from each frame.
+    frame->colorspace = encoder_->colorspace;
+    frame->color_primaries = encoder_->color_primaries;
+    frame->color_trc = encoder_->color_trc;
     muxer_.encode(stream_, *encoder_, frame);
   }
   ++frames_;

@@ -13,10 +13,12 @@ extern "C" {
 #include <climits>
 #include <new>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "libav/camera.hpp"
+#include "libav/heif.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -24,16 +26,28 @@ namespace sandreel {
 namespace {
 
 constexpr std::array<std::string_view, 6> kListFormats{"concat", "hls", "dash", "imf", "sdp", "vobsub"};
+constexpr std::string_view kPlaylist = "is a playlist, not a video";
 constexpr std::int64_t kMaxBytesBetweenPackets = 256;  // in Matroska
 
 constexpr std::size_t kOpeningBytes = 512;
+constexpr std::size_t kMaxHeaderBytes = 8 << 20;
+constexpr std::size_t kMaxHeifBytes = 256 << 20;
 
-std::string_view why_not_media(const std::string& first_bytes) {
+/// FFmpeg knows few of them. One that is only a list of paths has nothing but its name to tell it by.
+bool is_playlist(const std::string& name, const std::string& opening) {
+  constexpr std::array kMarks{"#extm3u", "[playlist]", "# mpv edl", "<playlist", "<asx", "<?wpl"};
+  constexpr std::array<std::string_view, 5> kExtensions{".m3u", ".m3u8", ".pls", ".cue", ".xspf"};
+  return std::ranges::any_of(kMarks,
+                             [&](const char* mark) { return opening.find(mark) != std::string::npos; }) ||
+         std::ranges::count(kExtensions, extension_of(name)) > 0;
+}
+
+std::string_view why_not_media(const std::string& name, const std::string& first_bytes) {
   const std::string opening = lower_case(first_bytes);
   if (opening.find("<html") != std::string::npos || opening.find("<!doctype html") != std::string::npos) {
     return "is a web page, not a video";
   }
-  return "is not a video, or not of a kind that FFmpeg knows";
+  return is_playlist(name, opening) ? kPlaylist : "is not a video, or not of a kind that FFmpeg knows";
 }
 
 /// FFmpeg knows these only by their names: most SVG files, and a phone's JPEG with a film or other data after
@@ -43,22 +57,10 @@ const AVInputFormat* likely_format(const ByteSource& source, const std::string& 
   return extension_of(source.name()) == ".svg" ? av_find_input_format("svg_pipe") : nullptr;
 }
 
-/// FFmpeg's reader of MP4 takes these for its own, but only later versions find their pictures.
-bool is_heif(const std::string& opening) {
-  const std::string brand = opening.substr(4, 8);
-  return brand.starts_with("ftyphei") || brand == "ftypmif1" || brand == "ftypavif";
-}
-
-void check_size(const ByteSource& source, double width, double height) {
-  if (width * height <= kMaxPixels) return;
-  throw file_error(source.name(),
-                   fmt::format("its picture, {:.0f}x{:.0f}, is over the limit of {} million pixels", width,
-                               height, kMaxPixels / 1000000));
-}
-
 /// A small PNG can hold a huge picture, and FFmpeg tells its size only by decoding it.
 void check_png_size(const ByteSource& source, const std::string& header) {
-  if (header.starts_with("\x89PNG")) check_size(source, AV_RB32(&header[16]), AV_RB32(&header[20]));
+  if (header.starts_with("\x89PNG"))
+    check_picture_size(source.name(), AV_RB32(&header[16]), AV_RB32(&header[20]));
 }
 
 }  // namespace
@@ -73,6 +75,7 @@ int Container::read_bytes(void* container, std::uint8_t* into, int size) {
                          [&] { return !file.waits || file.cancelled(); }));
     if (const std::int64_t room = std::ssize(self.opening_) - self.offset_; room > 0)
       std::copy_n(into, std::min(count, room), self.opening_.begin() + self.offset_);
+    if (self.header_ && self.header_->size() < kMaxHeaderBytes) self.header_->append(into, into + count);
     self.offset_ += count;
     return count == 0 ? AVERROR_EOF : static_cast<int>(count);
   } catch (const std::exception&) {
@@ -101,26 +104,56 @@ Container::Container(MediaFile file, Kind kind) : file_(std::move(file)), openin
   assert(!file_.feed);
   if (kind == Kind::kCamera) {
     format_ = open_camera(file_.name());
+    croppings_.resize(format_->nb_streams);
     return;
   }
+  start_reading();
+  const AVInputFormat* kind_of_file = file_.heif ? nullptr : probe();
+  if (is_heif_picture(opening_)) {
+    file_.heif = std::make_shared<const HeifPicture>(decode_heif(file_.name(), read_rest()));
+    start_reading();
+  }
+  open_format(file_.heif ? av_find_input_format("pam_pipe") : kind_of_file);
+  const std::string header = *std::exchange(header_, std::nullopt);
+  read_stream_info();
+  for (AVStream* stream : std::span(format_->streams, format_->nb_streams))
+    croppings_.push_back(read_cropping(*format_, *stream, header));
+}
+
+void Container::start_reading() {
+  if (file_.heif) file_.bytes = file_.heif->pixels;
+  offset_ = 0;
   io_ = new_io(this, read_bytes);
   if (file_.bytes->access() != ByteSource::Access::kOnce) {
     io_->seek = move_in_bytes;
     io_->seekable = AVIO_SEEKABLE_NORMAL;
   }
-  open_format();
-  read_stream_info();
 }
 
-void Container::open_format() {
-  const ByteSource& source = *file_.bytes;
+const AVInputFormat* Container::probe() {
   const AVInputFormat* kind = nullptr;
-  if (av_probe_input_buffer(io_.get(), &kind, "", nullptr, 0, 0) < 0) kind = likely_format(source, opening_);
+  if (av_probe_input_buffer(io_.get(), &kind, "", nullptr, 0, 0) < 0)
+    kind = likely_format(*file_.bytes, opening_);
   check_reading();
+  return kind;
+}
+
+std::string Container::read_rest() {
+  std::string bytes;
+  std::array<std::uint8_t, 1 << 16> block{};
+  for (int count = 0;
+       bytes.size() < kMaxHeifBytes && (count = avio_read(io_.get(), block.data(), block.size())) > 0;)
+    bytes.append(block.begin(), block.begin() + count);
+  check_reading();
+  return bytes;
+}
+
+void Container::open_format(const AVInputFormat* kind) {
+  const ByteSource& source = *file_.bytes;
   if (kind == nullptr)
-    throw NotMedia(file_error(source.name(), offset_ == 0 ? "is empty" : why_not_media(opening_)));
-  if (std::ranges::count(kListFormats, kind->name) > 0)
-    throw NotMedia(file_error(source.name(), "is a playlist, not a video"));
+    throw NotMedia(
+        file_error(source.name(), offset_ == 0 ? "is empty" : why_not_media(source.name(), opening_)));
+  if (std::ranges::count(kListFormats, kind->name) > 0) throw NotMedia(file_error(source.name(), kPlaylist));
 
   AVFormatContext* context = avformat_alloc_context();
   if (context == nullptr) throw std::bad_alloc();
@@ -128,7 +161,6 @@ void Container::open_format() {
   av_opt_set(context, "protocol_whitelist", "none", 0);
   if (const int result = avformat_open_input(&context, "", kind, nullptr); result < 0) {
     check_reading();
-    if (is_heif(opening_)) throw unsupported_picture(source.name(), "HEIF");
     if (std::string_view(kind->name).starts_with("mov")) {
       throw file_error(source.name(), "has no index (moov atom): the file is incomplete or damaged");
     }
@@ -141,7 +173,7 @@ void Container::read_stream_info() {
   const auto check_sizes = [this] {
     for (const AVStream* stream : std::span(format_->streams, format_->nb_streams)) {
       if ((stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0)
-        check_size(*file_.bytes, stream->codecpar->width, stream->codecpar->height);
+        check_picture_size(file_.name(), stream->codecpar->width, stream->codecpar->height);
     }
   };
   check_sizes();
@@ -154,6 +186,12 @@ void Container::read_stream_info() {
   check_reading();
   av_check(result, file_.name());
   check_sizes();
+  // WebM keeps alpha beside the picture, where FFmpeg's own decoders, which have just looked, do not see it.
+  for (const AVStream* stream : std::span(format_->streams, format_->nb_streams)) {
+    const AVDictionaryEntry* alpha = av_dict_get(stream->metadata, "alpha_mode", nullptr, 0);
+    if (alpha != nullptr && std::string_view(alpha->value) == "1" && stream->codecpar->width > 0)
+      stream->codecpar->format = AV_PIX_FMT_YUVA420P;
+  }
 }
 
 std::int64_t Container::origin() const {
@@ -216,9 +254,10 @@ bool Container::read(AVPacket& packet) {
   return true;
 }
 
-Error unsupported_picture(const std::string& file, std::string_view format) {
-  return file_error(
-      file, fmt::format("{} is not supported by this FFmpeg; convert it to a PNG or a video", format));
+void check_picture_size(const std::string& file, double width, double height) {
+  if (width * height <= kMaxPixels) return;
+  throw file_error(file, fmt::format("its picture, {:.0f}x{:.0f}, is over the limit of {} million pixels",
+                                     width, height, kMaxPixels / 1000000));
 }
 
 }  // namespace sandreel

@@ -2,9 +2,13 @@
 
 #include <cstdint>
 #include <exception>
+#include <memory>
+#include <optional>
 #include <string>
-#include <string_view>
+#include <utility>
+#include <vector>
 
+#include "libav/cropping.hpp"
 #include "libav/handles.hpp"
 #include "libav/media_file.hpp"
 #include "support/error.hpp"
@@ -33,6 +37,11 @@ class Container {
 
   [[nodiscard]] AVFormatContext& format() const { return *format_; }
 
+  /// Null unless it is such a photograph. In a MediaFile, it saves the next Container the decoding.
+  [[nodiscard]] const std::shared_ptr<const HeifPicture>& heif() const { return file_.heif; }
+
+  [[nodiscard]] Cropping cropping(int stream) const { return croppings_.at(stream); }
+
   /// The first bytes.
   [[nodiscard]] const std::string& opening() const { return opening_; }
 
@@ -53,13 +62,18 @@ class Container {
  private:
   static int read_bytes(void* container, std::uint8_t* into, int size);
   static std::int64_t move_in_bytes(void* container, std::int64_t offset, int whence);
-  void open_format();
+  void start_reading();
+  std::string read_rest();
+  const AVInputFormat* probe();
+  void open_format(const AVInputFormat* kind);
   void read_stream_info();
   void check_reading() const;
   bool read_picture(AVPacket& packet);
 
   MediaFile file_;
   std::string opening_;
+  std::optional<std::string> header_{std::in_place};  ///< What FFmpeg has read, until the file is open.
+  std::vector<Cropping> croppings_;
   std::exception_ptr failure_;  ///< To read the bytes.
   std::int64_t offset_ = 0;
   AvIo io_;
@@ -69,6 +83,7 @@ class Container {
   bool saw_damage_ = false;
 };
 
-Error unsupported_picture(const std::string& file, std::string_view format);
+/// Throws Error if that is over kMaxPixels.
+void check_picture_size(const std::string& file, double width, double height);
 
 }  // namespace sandreel

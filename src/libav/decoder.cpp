@@ -2,6 +2,7 @@
 
 extern "C" {
 #include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
 }
 #include <fmt/format.h>
 
@@ -18,10 +19,18 @@ namespace {
 constexpr std::int64_t kMinSoundGap = 15000;
 constexpr std::int64_t kMinPictureGap = 100000;
 
+/// Of the decoders for VP8 and VP9, only libvpx's keep alpha.
+const AVCodec* decoder_for(const AVCodecParameters& parameters) {
+  const bool alpha = format_has(parameters.format, AV_PIX_FMT_FLAG_ALPHA);
+  if (alpha && parameters.codec_id == AV_CODEC_ID_VP8) return avcodec_find_decoder_by_name("libvpx");
+  if (alpha && parameters.codec_id == AV_CODEC_ID_VP9) return avcodec_find_decoder_by_name("libvpx-vp9");
+  return avcodec_find_decoder(parameters.codec_id);
+}
+
 AvCodec open_decoder(const std::string& name, const AVCodecParameters& parameters, DecoderSettings settings,
                      bool promptly) {
   const char* codec_name = avcodec_get_name(parameters.codec_id);
-  const AVCodec* decoder = avcodec_find_decoder(parameters.codec_id);
+  const AVCodec* decoder = decoder_for(parameters);
   if (decoder == nullptr)
     throw file_error(name, fmt::format("its {} is not supported by this FFmpeg", codec_name));
   AvCodec codec(avcodec_alloc_context3(decoder));

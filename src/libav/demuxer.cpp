@@ -161,6 +161,10 @@ void Demuxer::note_gap(const AVPacket& packet) {
   const std::int64_t expected = progress_.expected.value_or(packet.dts);
   if (progress_.suspect_packets > 0 && packet.dts > expected + kMinGap)
     file_.damage->add(static_cast<double>(expected) * 1e-6, static_cast<double>(packet.dts) * 1e-6);
+  // A step back that the samples of a large stream have missed: what follows is not played until it catches
+  // up.
+  if (file_.timeline && stream_ == file_.timeline->stream && packet.dts < expected - kSecond)
+    file_.damage->add(static_cast<double>(packet.dts) * 1e-6, static_cast<double>(expected) * 1e-6);
   progress_.suspect_packets = std::max(progress_.suspect_packets - 1, 0);
   progress_.expected = packet.dts + packet.duration;
 }

@@ -61,13 +61,14 @@ Feed::~Feed() {
   if (thread_.joinable()) thread_.join();
 }
 
-void Feed::start(int picture, int sound) {
+void Feed::start(int picture, int sound, int alpha) {
   assert(!started_);
   picture_ = picture;
+  const auto unused = [&](int stream) { return stream != picture && stream != sound && stream != alpha; };
   for (auto& [stream, track] : tracks_) {
-    while (stream != picture && stream != sound && !track.packets.empty()) drop_oldest(track);
+    while (unused(stream) && !track.packets.empty()) drop_oldest(track);
   }
-  std::erase_if(tracks_, [&](const auto& each) { return each.first != picture && each.first != sound; });
+  std::erase_if(tracks_, [&](const auto& each) { return unused(each.first); });
   active_at_ = wall_time();
   started_ = true;
   thread_ = std::thread(&Feed::run, this);

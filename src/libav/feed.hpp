@@ -30,8 +30,8 @@ class Feed {
   /// Until `start`, there must be only one reader, which may look into this too.
   [[nodiscard]] const Container& container() const { return container_; }
 
-  /// From now on only these two streams are kept. `sound` may be negative.
-  void start(int picture, int sound);
+  /// From now on only these streams are kept. `sound` and `alpha` may be negative.
+  void start(int picture, int sound, int alpha);
 
   [[nodiscard]] bool is_camera() const { return camera_; }
   [[nodiscard]] const AVCodecParameters& parameters(int stream) const { return *parameters_.at(stream); }

@@ -9,6 +9,8 @@ extern "C" {
 #include <array>
 #include <new>
 
+#include "support/error.hpp"
+
 namespace sandreel {
 namespace {
 
@@ -65,6 +67,11 @@ bool FilterGraph::pull(AVFrame& frame) {
     frame.pts = av_rescale_q(frame.pts, av_buffersink_get_time_base(last_), kMicroseconds);
   }
   return true;
+}
+
+void FilterGraph::apply(AVFrame& in, AVFrame& out) {
+  push(&in);
+  if (!pull(out)) throw Error(std::string(kFailure));
 }
 
 }  // namespace sandreel

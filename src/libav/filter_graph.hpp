@@ -21,6 +21,9 @@ class FilterGraph {
   /// False if no frame is ready. The frame's `pts` is in microseconds.
   bool pull(AVFrame& frame);
 
+  /// Both in one, for filters that give a picture for each picture. `in` is used up, and may be `out`.
+  void apply(AVFrame& in, AVFrame& out);
+
  private:
   void build(const std::string& source, bool sound);
 

@@ -1,10 +1,14 @@
 #include "libav/handles.hpp"
 
+extern "C" {
+#include <libavutil/pixdesc.h>
+}
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
-#include <cstring>
 #include <new>
+#include <span>
 
 #include "support/error.hpp"
 
@@ -56,25 +60,24 @@ const char* first_field_of(const AVFrame& frame) {
   return top ? "top" : "bottom";
 }
 
-const std::int32_t* display_matrix_of(const AVStream& stream) {
-#if LIBAVCODEC_VERSION_MAJOR >= 61
-  const AVPacketSideData* found = av_packet_side_data_get(
-      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-  const std::uint8_t* bytes = found == nullptr ? nullptr : found->data;
-#else
-  const std::uint8_t* bytes = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
-#endif
-  return reinterpret_cast<const std::int32_t*>(bytes);
+bool format_has(int format, std::uint64_t flags) {
+  const AVPixFmtDescriptor* pixels = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(format));
+  return pixels != nullptr && (pixels->flags & flags) != 0;
 }
 
-std::array<int, 4> cropping_of([[maybe_unused]] const AVStream& stream) {
-  std::array<int, 4> sides{};
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100)
-  const AVPacketSideData* found = av_packet_side_data_get(
-      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_FRAME_CROPPING);
-  if (found != nullptr && found->size >= sizeof sides) std::memcpy(sides.data(), found->data, sizeof sides);
+std::string_view side_data_of(const AVStream& stream, AVPacketSideDataType type) {
+#if LIBAVCODEC_VERSION_MAJOR >= 61
+  const std::span all(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data);
+#else
+  const std::span all(stream.side_data, stream.nb_side_data);
 #endif
-  return sides;
+  const auto found = std::ranges::find(all, type, &AVPacketSideData::type);
+  return found == all.end() ? std::string_view() : bytes_of(*found);
+}
+
+std::string_view side_data_of(const AVFrame& frame, AVFrameSideDataType type) {
+  const AVFrameSideData* found = av_frame_get_side_data(&frame, type);
+  return found == nullptr ? std::string_view() : bytes_of(*found);
 }
 
 std::string av_error_text(int code) {

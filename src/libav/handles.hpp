@@ -6,7 +6,7 @@ extern "C" {
 #include <libavformat/avformat.h>
 }
 
-#include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -42,12 +42,17 @@ std::int64_t duration_of(const AVFrame& frame);
 /// "top" or "bottom" if the frame is interlaced, and null otherwise.
 const char* first_field_of(const AVFrame& frame);
 
-/// The 3x3 matrix by which a stream's pictures are to be turned for display, or null.
-const std::int32_t* display_matrix_of(const AVStream& stream);
+/// Whether pixels of this AVPixelFormat have any of these AV_PIX_FMT_FLAG_ bits.
+bool format_has(int format, std::uint64_t flags);
 
-/// The pixels that a container says to cut from a stream's pictures: top, bottom, left and right. FFmpeg
-/// reports them from version 7.1 on.
-std::array<int, 4> cropping_of(const AVStream& stream);
+/// Empty if it has none of that type.
+std::string_view side_data_of(const AVStream& stream, AVPacketSideDataType type);
+std::string_view side_data_of(const AVFrame& frame, AVFrameSideDataType type);
+
+/// Of a packet, or of side data.
+std::string_view bytes_of(const auto& holder) {
+  return {reinterpret_cast<const char*>(holder.data), static_cast<std::size_t>(holder.size)};
+}
 
 /// FFmpeg's text for one of its error codes.
 std::string av_error_text(int code);

@@ -12,6 +12,7 @@
 namespace sandreel {
 
 class Feed;
+struct HeifPicture;
 struct Timeline;
 
 /// The stretches of a file that could not be decoded, in seconds. Any thread may use it.
@@ -47,6 +48,7 @@ struct MediaFile {
   std::shared_ptr<Feed> feed{};       ///< Has the packets of whatever can be read only once.
   std::shared_ptr<const PictureSequence> sequence{};
   std::shared_ptr<const Timeline> timeline{};  ///< If its own times cannot be relied on.
+  std::shared_ptr<const HeifPicture> heif{};   ///< Once it has been decoded.
   std::shared_ptr<DamageLog> damage = std::make_shared<DamageLog>();
   std::string title{};  ///< What a web page calls it.
   bool waits = true;    ///< For what has not come yet. If not, a feed's sound starves, and a download throws.

@@ -11,9 +11,11 @@ namespace sandreel {
 namespace {
 
 std::string filters_for(double speed, int channels) {
-  // first_pts=0 cuts off what lies before the start, and async fills gaps with silence.
+  // first_pts=0 cuts off what lies before the start, and async fills gaps with silence. Without
+  // rematrix_maxval, channels that are mixed down add up to more than full scale.
   std::string filters = fmt::format(
-      "aresample={}:async=1:min_hard_comp=0.02:first_pts=0,aformat=sample_fmts=flt:channel_layouts={}c",
+      "aresample={}:async=1:min_hard_comp=0.02:first_pts=0:rematrix_maxval=1,"
+      "aformat=sample_fmts=flt:channel_layouts={}c",
       kSampleRate, channels);
   if (speed < 0.5) {  // the minimum of one atempo filter
     filters += ",atempo=0.5";

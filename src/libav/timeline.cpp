@@ -20,7 +20,8 @@ constexpr std::int64_t kMarkInterval = 250000;
 constexpr std::int64_t kNearJoin = 3000000;
 
 constexpr int kSamples = 64;
-constexpr double kMaxThinning = 4;  // of the bit rate between two samples, against the median
+constexpr double kCloseSamples = 1e6;  // microseconds
+constexpr double kMaxThinning = 4;     // of the bit rate between two samples, against the median
 
 /// Follows the pictures of an MPEG stream in the order of the file.
 class StreamScan {
@@ -35,7 +36,7 @@ class StreamScan {
       return timeline_;
     }
     follow(0, samples.front().position);
-    for (std::size_t k = 1; k < samples.size(); ++k) cover(samples[k - 1], samples[k]);
+    for (std::size_t k = 1; k < samples.size(); ++k) cover(samples[k - 1], samples[k], k == 1);
     follow(samples.back().position, size);
     return timeline_;
   }
@@ -63,7 +64,9 @@ class StreamScan {
     for (int k = 0; k <= kSamples; ++k) {
       const std::optional<Mark> sample = probe((size - max_bytes_ / kSamples) * k / kSamples);
       if (!sample || (!samples.empty() && sample->position <= samples.back().position)) continue;
-      if (!samples.empty()) rates.push_back(time_per_byte(samples.back(), *sample));
+      // Over a short way, since a long one may cross joins.
+      const std::optional<Mark> next = probe(sample->position + max_bytes_ / kSamples / 2);
+      if (next && next->position > sample->position) rates.push_back(time_per_byte(*sample, *next));
       samples.push_back(*sample);
     }
     std::ranges::sort(rates);
@@ -76,11 +79,16 @@ class StreamScan {
   }
 
   /// Halves the stretch between two samples until it looks continuous, or is short enough to be read.
-  void cover(Mark from, Mark to) {
+  /// It may look so and hold whole clips that are shorter than it. Such a clip is the first, or follows a
+  /// join that shows, so samples there are close.
+  void cover(Mark from, Mark to, bool first) {
     for (std::vector<Mark> ends{to}; !ends.empty();) {
       const Mark end = ends.back();
       const double pace = time_per_byte(from, end);
-      if (pace > 0 && pace < kMaxThinning * usual_time_per_byte_ && !timeline_.parts.empty()) {
+      const bool close =
+          static_cast<double>(end.position - from.position) * usual_time_per_byte_ < kCloseSamples;
+      const bool trusted = close || (!first && timeline_.parts.size() == 1);
+      if (trusted && pace > 0 && pace < kMaxThinning * usual_time_per_byte_ && !timeline_.parts.empty()) {
         expected_ = end.time;
         add_mark({end.position, end.time + timeline_.parts.back().shift});
       } else {

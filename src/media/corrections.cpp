@@ -9,18 +9,21 @@ extern "C" {
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <span>
+#include <string_view>
+#include <tuple>
 #include <utility>
 
-#include "libav/filter_graph.hpp"
+#include "libav/demuxer.hpp"
+#include "libav/heif.hpp"
+#include "media/exif.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
 namespace {
 
-void read_orientation(const std::int32_t* stored, Corrections& corrections) {
+void read_display_matrix(std::string_view stored, Corrections& corrections) {
   std::array<std::int32_t, 9> matrix{};
-  std::copy_n(stored, matrix.size(), matrix.begin());
+  stored.copy(reinterpret_cast<char*>(matrix.data()), sizeof matrix);
   corrections.mirrored = std::int64_t{matrix[0]} * matrix[4] < std::int64_t{matrix[1]} * matrix[3];
   if (corrections.mirrored) {
     matrix[0] = -matrix[0];
@@ -30,6 +33,45 @@ void read_orientation(const std::int32_t* stored, Corrections& corrections) {
   if (!std::isfinite(degrees)) return;
   corrections.quarter_turns = (round_to_int(degrees / 90) + 4) % 4;
   corrections.degrees = degrees - 90 * std::round(degrees / 90);
+}
+
+/// FFmpeg turns a JPEG's EXIF orientation into a display matrix, but before version 8 no other picture's.
+void read_orientation(const MediaFile& file, const AVStream& stream, const AVFrame& first,
+                      Corrections& corrections) {
+  std::string_view matrix = side_data_of(stream, AV_PKT_DATA_DISPLAYMATRIX);
+  if (matrix.empty()) matrix = side_data_of(first, AV_FRAME_DATA_DISPLAYMATRIX);
+  if (!matrix.empty()) return read_display_matrix(matrix, corrections);
+  const AVCodecID codec = stream.codecpar->codec_id;
+  if (codec != AV_CODEC_ID_PNG && codec != AV_CODEC_ID_WEBP && codec != AV_CODEC_ID_TIFF) return;
+  const AvPacket picture = new_packet();
+  if (!Demuxer(file, stream.index, 0).read(*picture)) return;
+  constexpr std::array<std::pair<bool, int>, 8> kOrientations{
+      {{false, 0}, {true, 0}, {false, 2}, {true, 2}, {true, 3}, {false, 1}, {true, 1}, {false, 3}}};
+  std::tie(corrections.mirrored, corrections.quarter_turns) =
+      kOrientations.at(exif_orientation(bytes_of(*picture)) - 1);
+}
+
+void read_colours(const MediaFile& file, const AVStream& stream, const AVFrame& first,
+                  Corrections& corrections) {
+  // Players guess this, and FFmpeg does not.
+  if (first.colorspace == AVCOL_SPC_UNSPECIFIED) corrections.matrix = first.height > 576 ? "bt709" : "bt601";
+  const AVColorTransferCharacteristic transfer = file.heif ? file.heif->transfer : first.color_trc;
+  corrections.linear = transfer == AVCOL_TRC_LINEAR ||
+                       (transfer == AVCOL_TRC_UNSPECIFIED && format_has(first.format, AV_PIX_FMT_FLAG_FLOAT));
+  if (transfer == AVCOL_TRC_SMPTE2084) corrections.curve = Corrections::Curve::kPq;
+  if (transfer == AVCOL_TRC_ARIB_STD_B67) corrections.curve = Corrections::Curve::kHlg;
+  const bool hdr = corrections.curve != Corrections::Curve::kStandard;
+
+  std::string_view icc = file.heif ? file.heif->icc_profile : side_data_of(stream, AV_PKT_DATA_ICC_PROFILE);
+  if (icc.empty()) icc = side_data_of(first, AV_FRAME_DATA_ICC_PROFILE);
+  if (!hdr && !corrections.linear) corrections.profile = ColourProfile(icc);
+  if (corrections.profile) return;
+
+  const AVColorPrimaries primaries = file.heif ? file.heif->primaries : first.color_primaries;
+  if (primaries == AVCOL_PRI_BT2020 || (hdr && primaries == AVCOL_PRI_UNSPECIFIED))
+    corrections.primaries = "bt2020";
+  if (primaries == AVCOL_PRI_SMPTE431) corrections.primaries = "smpte431";
+  if (primaries == AVCOL_PRI_SMPTE432) corrections.primaries = "smpte432";
 }
 
 std::string on_each_colour(const std::string& expression) {
@@ -61,46 +103,27 @@ std::string to_standard_range(const Corrections& corrections) {
       encode(2.2), corrections.primaries, kRawFormat, on_each_colour("255*pow(val/255,2.2/2.4)"));
 }
 
-/// A picture may well have an alpha channel and be opaque all over, or all but its corners.
-bool shows_through(const AVFrame& picture) {
-  constexpr int kSide = 64;
-  constexpr int kMinClear = kSide * kSide / 50;
-  FilterGraph alpha(fmt::format("scale={0}:{0}:flags=area,format=rgba,alphaextract", kSide));
-  const AvFrame frame = new_frame();
-  av_check(av_frame_ref(frame.get(), &picture), "cannot copy a picture");
-  alpha.push(frame.get());
-  if (!alpha.pull(*frame)) return false;
-  std::ptrdiff_t clear = 0;
-  for (std::ptrdiff_t y = 0; y < kSide; ++y)
-    clear += std::ranges::count_if(std::span(frame->data[0] + y * frame->linesize[0], kSide),
-                                   [](std::uint8_t level) { return level < 128; });
-  return clear >= kMinClear;
+/// By sRGB's curve, in 16 bits: the first step of 8 would be a level of 13.
+std::string from_linear_light(bool transparent) {
+  return fmt::format(
+      "format={}{},", transparent ? "gbrap16" : "gbrp16",
+      on_each_colour(
+          "maxval*if(lt(val/maxval,0.0031308),12.92*val/maxval,1.055*pow(val/maxval,1/2.4)-0.055)"));
 }
 
 }  // namespace
 
-Corrections corrections_for(const AVStream& stream, const AVFrame& first) {
+Corrections corrections_for(const MediaFile& file, const AVStream& stream, const AVFrame& first,
+                            Cropping cut) {
   Corrections corrections;
-  const std::int32_t* matrix = display_matrix_of(stream);
-  const AVFrameSideData* exif = av_frame_get_side_data(&first, AV_FRAME_DATA_DISPLAYMATRIX);
-  if (matrix == nullptr && exif != nullptr) matrix = reinterpret_cast<const std::int32_t*>(exif->data);
-  if (matrix != nullptr) read_orientation(matrix, corrections);
-
-  const AVPixFmtDescriptor* pixels = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(first.format));
-  corrections.transparent = pixels != nullptr && (pixels->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
-  corrections.has_shape = corrections.transparent && shows_through(first);
+  read_orientation(file, stream, first, corrections);
+  read_colours(file, stream, first, corrections);
+  // Each of a folder's pictures has its own format.
+  corrections.transparent = file.sequence || format_has(first.format, AV_PIX_FMT_FLAG_ALPHA) ||
+                            format_has(stream.codecpar->format, AV_PIX_FMT_FLAG_ALPHA);
   corrections.first_field = first_field_of(first);
-  const std::array<int, 4> cut = cropping_of(stream);
   if (std::ranges::min(cut) >= 0 && cut[0] < first.height - cut[1] && cut[2] < first.width - cut[3])
     corrections.cropping = cut;
-  // Players guess this, and FFmpeg does not.
-  if (first.colorspace == AVCOL_SPC_UNSPECIFIED) corrections.matrix = first.height > 576 ? "bt709" : "bt601";
-  if (first.color_trc == AVCOL_TRC_SMPTE2084) corrections.curve = Corrections::Curve::kPq;
-  if (first.color_trc == AVCOL_TRC_ARIB_STD_B67) corrections.curve = Corrections::Curve::kHlg;
-  const bool hdr = corrections.curve != Corrections::Curve::kStandard;
-  if (first.color_primaries == AVCOL_PRI_BT2020 || (hdr && first.color_primaries == AVCOL_PRI_UNSPECIFIED))
-    corrections.primaries = "bt2020";
-  if (first.color_primaries == AVCOL_PRI_SMPTE432) corrections.primaries = "smpte432";
   return corrections;
 }
 
@@ -122,11 +145,10 @@ std::string scale_and_correct(const Corrections& corrections, Size stored, Size 
     upright += fmt::format(",rotate={:.3f}*PI/180", corrections.degrees);
   upright += fmt::format(",format={},setsar=1", kRawFormat);
 
-  if (corrections.transparent) filters += "format=gbrap,";
-  if (corrections.has_shape) filters += "split[colour][alpha];[colour]";
-  if (corrections.transparent) filters += "premultiply=inplace=1,";
+  if (corrections.linear) filters += from_linear_light(corrections.transparent);
+  if (corrections.transparent) filters += "format=gbrap,split[colour][alpha];[colour]premultiply=inplace=1,";
   filters += fmt::format("format={}{}{}", kRawFormat, to_standard_range(corrections), upright);
-  if (!corrections.has_shape) return filters;
+  if (!corrections.transparent) return filters;
   return fmt::format("{}[above];[alpha]alphaextract,format={}{}[below];[above][below]vstack", filters,
                      kRawFormat, upright);
 }

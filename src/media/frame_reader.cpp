@@ -18,6 +18,13 @@ std::uint32_t mean(std::uint32_t first, std::uint32_t second) {
   return (first | second) - ((first ^ second) >> 1U & 0x7F7F7F7FU);
 }
 
+/// A picture may well have an alpha channel and be opaque all over, or all but its corners.
+bool shows_through(const GreyPicture& opacity) {
+  const std::ptrdiff_t clear =
+      std::ranges::count_if(opacity.pixels, [](std::uint8_t level) { return level < 128; });
+  return 50 * clear >= std::ssize(opacity.pixels);
+}
+
 }  // namespace
 
 Frame make_frame(const RawFrame& raw) {
@@ -39,13 +46,15 @@ Frame make_frame(const RawFrame& raw) {
     for (std::ptrdiff_t x = 0; x < width / 2; ++x)
       out[x] = mean(mean(above[2 * x], above[2 * x + 1]), mean(below[2 * x], below[2 * x + 1])) | 0xFF000000U;
   }
-  return {raw.time, grey_from(0), std::move(colour), raw.has_shape ? grey_from(height) : nullptr};
+  const std::shared_ptr<const GreyPicture> opacity = raw.has_alpha ? grey_from(height) : nullptr;
+  return {raw.time, grey_from(0), std::move(colour), opacity && shows_through(*opacity) ? opacity : nullptr};
 }
 
 FrameReader::FrameReader(const Video& video, Size size, double start, Seek seek)
     : filters_(scale_and_correct(video.corrections, video.stored_size, size)),
       size_(size),
-      has_shape_(video.corrections.has_shape),
+      has_alpha_(video.corrections.transparent),
+      profile_(video.corrections.profile),
       still_(video.still),
       interval_(video.rate.interval()) {
   // A key frame may be damaged, or be one after which the picture takes a while to become whole.
@@ -53,6 +62,9 @@ FrameReader::FrameReader(const Video& video, Size size, double start, Seek seek)
     decoder_ =
         std::make_unique<Decoder>(video.file, video.picture_stream, start > 0 ? from : 0,
                                   DecoderSettings{.x264_build = video.x264_build, .drawing_size = size});
+    if (video.alpha_stream >= 0)
+      alpha_ = std::make_unique<AlphaTrack>(video.file, video.alpha_stream,
+                                            static_cast<double>(key_time().value_or(0)) * 1e-6);
     if (seek == Seek::kKeyFrame) return;
     decoded_time_.reset();
     ahead_.clear();
@@ -86,10 +98,14 @@ std::optional<RawFrame> FrameReader::next_raw() {
   ahead_.pop_front();
   end_time_ = time + std::max(static_cast<double>(duration_of(*frame)) * 1e-6, interval_);
   frame->pts = std::llround(time * 1e6);
-  filters_.push(frame.get());
-  if (!filters_.pull(*filtered_)) throw Error("cannot convert the video's frames");
-  assert((Size{filtered_->width, filtered_->height} == raw_size(size_, has_shape_)));
-  return RawFrame{time, filtered_->data[0], filtered_->linesize[0], size_, has_shape_};
+  if (alpha_) alpha_->add_to(*frame);
+  filters_.apply(*frame, *filtered_);
+  if (profile_) {
+    av_check(av_frame_make_writable(filtered_.get()), "cannot copy a picture");
+    profile_.to_srgb(filtered_->data[0], filtered_->linesize[0], size_);
+  }
+  assert((Size{filtered_->width, filtered_->height} == raw_size(size_, has_alpha_)));
+  return RawFrame{time, filtered_->data[0], filtered_->linesize[0], size_, has_alpha_};
 }
 
 std::optional<Frame> FrameReader::next() {

@@ -6,8 +6,10 @@
 #include <memory>
 #include <optional>
 
+#include "libav/alpha_track.hpp"
 #include "libav/decoder.hpp"
 #include "libav/filter_graph.hpp"
+#include "media/colour_profile.hpp"
 #include "media/video.hpp"
 #include "source/source.hpp"
 #include "support/picture.hpp"
@@ -20,12 +22,13 @@ struct RawFrame {
   const std::uint8_t* bytes;
   std::ptrdiff_t stride;
   Size size;       ///< With even sides.
-  bool has_shape;  ///< Under the picture lie as many rows again, with its opacity as grey.
+  bool has_alpha;  ///< Under the picture lie as many rows again, with its opacity as grey.
 };
 
 /// All the pixels that the filters give for a picture of that size.
-constexpr Size raw_size(Size size, bool has_shape) { return {size.width, size.height * (has_shape ? 2 : 1)}; }
+constexpr Size raw_size(Size size, bool has_alpha) { return {size.width, size.height * (has_alpha ? 2 : 1)}; }
 
+/// It has a shape if much of it is transparent.
 Frame make_frame(const RawFrame& raw);
 
 /// Decodes, scales and corrects the frames of a video, in order of time. Every frame of every source comes
@@ -65,11 +68,13 @@ class FrameReader {
   bool decode();
 
   std::unique_ptr<Decoder> decoder_;
+  std::unique_ptr<AlphaTrack> alpha_;  ///< Null for most.
   FilterGraph filters_;
   AvFrame filtered_ = new_frame();
   std::deque<Decoded> ahead_;
   Size size_;
-  bool has_shape_;
+  bool has_alpha_;
+  ColourProfile profile_;
   bool still_;
   double interval_;
   std::optional<double> decoded_time_;  ///< Of the latest frame from the decoder.

@@ -37,6 +37,8 @@ constexpr std::array kOptions{
     Option{"pause", "yes"}, Option{"cache", "no"}, Option{"audio-fallback-to-null", "yes"},
     // The sound goes on when pictures are late.
     Option{"cache-pause", "no"},
+    // Surround sound does not overload two speakers.
+    Option{"audio-normalize-downmix", "yes"},
     // What the volume mixer shows.
     Option{"audio-client-name", "sandreel"}, Option{"title", "sandreel"},
     Option{"force-media-title", "sandreel"}};

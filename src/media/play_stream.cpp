@@ -39,7 +39,7 @@ Stamp read_stamp(const std::uint8_t* row) {
 
 Size stamped_size(const Video& video, Size size) {
   assert(std::cmp_greater_equal(size.width, sizeof(Stamp)));
-  return {size.width, raw_size(size, video.corrections.has_shape).height + 1};
+  return {size.width, raw_size(size, video.corrections.transparent).height + 1};
 }
 
 PlayStream::PlayStream(const Video& video, Size size, double start, double sound_delay, std::int64_t number)
@@ -99,7 +99,7 @@ void PlayStream::write_picture() {
   const std::optional<RawFrame> raw = frames_.next_raw();
   pictures_done_ = !raw;
   if (!raw) return;
-  const auto [width, height] = raw_size(raw->size, raw->has_shape);
+  const auto [width, height] = raw_size(raw->size, raw->has_alpha);
   const int row = 4 * width;
   av_check(av_new_packet(packet_.get(), row * (height + 1)), name_);
   std::memset(packet_->data, 0, row);

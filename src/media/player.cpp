@@ -210,7 +210,7 @@ MpvSession::Reader Player::reader_for(std::int64_t pass, double start, double so
 
 void Player::receive(const std::uint8_t* pixels, std::ptrdiff_t stride) try {
   const Stamp stamp = read_stamp(pixels);
-  Frame frame = make_frame({stamp.time, pixels + stride, stride, size_, video_.corrections.has_shape});
+  Frame frame = make_frame({stamp.time, pixels + stride, stride, size_, video_.corrections.transparent});
   const double wall = wall_time();
   const std::scoped_lock lock(lock_);
   // A redraw brings a blank frame, or one that has been here before.

@@ -9,9 +9,11 @@ extern "C" {
 #include <cmath>
 #include <iterator>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
+#include "libav/alpha_track.hpp"
 #include "libav/decoder.hpp"
 #include "libav/timeline.hpp"
 #include "platform/input_names.hpp"
@@ -46,7 +48,9 @@ int pick_stream(const std::string& file, const AVFormatContext& format, AVMediaT
   if (tracks.empty()) return -1;
   const AVStream& chosen =
       number ? *tracks.at(*number - 1) : *std::ranges::max(tracks, {}, [](const AVStream* stream) {
-        return std::pair(is_playable(*stream), (stream->disposition & AV_DISPOSITION_DEFAULT) != 0);
+        // An animated AVIF has a still picture too.
+        return std::tuple(is_playable(*stream), (stream->disposition & AV_DISPOSITION_DEFAULT) != 0,
+                          stream->nb_frames != 1);
       });
   if (kind == AVMEDIA_TYPE_VIDEO || is_playable(chosen)) return chosen.index;
   if (number)
@@ -62,16 +66,6 @@ std::optional<double> picture_duration(const AVStream& stream, std::int64_t orig
   std::int64_t microseconds = 0;
   if (tag == nullptr || av_parse_time(&microseconds, tag->value, 1) < 0) return std::nullopt;
   return static_cast<double>(microseconds - origin) * 1e-6;
-}
-
-bool is_tiled([[maybe_unused]] const AVFormatContext& format) {
-#if LIBAVFORMAT_VERSION_MAJOR >= 61
-  return std::any_of(
-      format.stream_groups, format.stream_groups + format.nb_stream_groups,
-      [](const AVStreamGroup* group) { return group->type == AV_STREAM_GROUP_PARAMS_TILE_GRID; });
-#else
-  return false;
-#endif
 }
 
 /// Reads to where the sound really ends. Returns `after` if that is no later.
@@ -94,13 +88,15 @@ Error no_picture_error(const MediaFile& file, const Container& container) {
         "is an MP4 with its index at the end, which cannot be read as a stream; name the file itself");
   const std::string& opening = container.opening();
   if (opening.find("WEBPVP8X") == 8 && (opening[20] & 2) != 0)
-    return unsupported_picture(file.name(), "animated WebP");
+    return file_error(file.name(), "animated WebP is not supported by this FFmpeg; convert it to a video");
   return file_error(file.name(), "is damaged: no picture in it can be read");
 }
 
-void read_geometry(AVFormatContext& format, AVFrame& first, Video& video) {
+void read_geometry(const Container& container, AVFrame& first, Video& video) {
+  AVFormatContext& format = container.format();
   AVStream* stream = format.streams[video.picture_stream];
-  video.corrections = corrections_for(*stream, first);
+  video.corrections = corrections_for(video.file, *stream, first, container.cropping(video.picture_stream));
+  if (video.alpha_stream >= 0) video.corrections.transparent = true;
   const auto [top, bottom, left, right] = video.corrections.cropping;
   video.stored_size = {first.width - left - right, first.height - top - bottom};
   const AVRational pixel = av_guess_sample_aspect_ratio(&format, stream, &first);
@@ -169,23 +165,23 @@ Video open_video(const MediaFile& file, Tracks tracks) {
   AVFormatContext& format = container.format();
   Video video;
   video.file = file;
+  video.file.heif = container.heif();
   video.tracks = tracks;
-  if (is_tiled(format))
-    throw file_error(file.name(), "is a picture in tiles, which is not supported; convert it to a PNG");
   video.picture_stream = pick_stream(file.name(), format, AVMEDIA_TYPE_VIDEO, tracks.picture);
   if (video.picture_stream < 0) throw file_error(file.name(), "has no video");
+  video.alpha_stream = find_alpha_stream(format, video.picture_stream);
   video.sound_stream = pick_stream(file.name(), format, AVMEDIA_TYPE_AUDIO, tracks.sound);
   if (video.sound_stream >= 0)
     video.sound_channels = format.streams[video.sound_stream]->codecpar->ch_layout.nb_channels;
 
   const AvFrame first = new_frame();
-  Decoder decoder(file, video.picture_stream, 0, {.threads = 1});
+  Decoder decoder(video.file, video.picture_stream, 0, {.threads = 1});
   if (!decoder.next(*first)) throw no_picture_error(file, container);
   video.x264_build = decoder.x264_build();
-  read_geometry(format, *first, video);
+  read_geometry(container, *first, video);
   video.still = is_still(format, video, decoder, *first);
   if (!video.still) read_timing(container, video);
-  if (file.feed) file.feed->start(video.picture_stream, video.sound_stream);
+  if (file.feed) file.feed->start(video.picture_stream, video.sound_stream, video.alpha_stream);
   return for_reader(std::move(video), MediaFile{}.cancelled);
 }
 

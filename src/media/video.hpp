@@ -29,7 +29,8 @@ struct Video {
   MediaFile file;
   Tracks tracks;  ///< As they were asked for.
   int picture_stream = 0;
-  int sound_stream = -1;  ///< Negative if it has none.
+  int sound_stream = -1;  ///< Negative if it has none, like the next.
+  int alpha_stream = -1;  ///< See AlphaTrack.
   int sound_channels = 2;
   float aspect = 1;  ///< As displayed: after its rotation, and with the shape of its pixels.
   FrameRate rate;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <initializer_list>
 
 #include "params/preset.hpp"
 #include "params/show.hpp"
@@ -40,10 +41,53 @@ std::optional<std::string_view> common_slip(std::string_view line) {
   if (number.find(':') != std::string_view::npos) return R"(a time needs quotes, as in "1:02.5")";
   if (number.find(',') != std::string_view::npos)
     return "a number has a comma: use a point, not a decimal comma, and _ between thousands";
+  const auto holds = [code = line.substr(0, line.find(" #"))](std::initializer_list<std::string_view> marks) {
+    return std::ranges::any_of(
+        marks, [&](std::string_view mark) { return code.find(mark) != std::string_view::npos; });
+  };
+  if (holds({"\u00A0", "\u2007", "\u2009", "\u200B", "\u202F", "\u3000"}))
+    return "this line has a no-break space or the like, as copied text often has; type a plain space";
+  if (holds({"“", "”", "„", "‘", "’"}))
+    return R"(this line has curly quotes; type straight ones, as in "pour")";
+  return std::nullopt;
+}
+
+/// What toml++ would not explain, or not survive: it takes stack for each part of a dotted name.
+std::optional<std::string_view> fault_in_form(std::string_view line) {
+  constexpr int kLongestName = 100;  // bytes
+  constexpr int kLongestValue = 4000;
+  constexpr int kMaxDots = 8;
+  constexpr std::string_view kTooLong = "a name or a value is far too long";
+  if (line.substr(0, line.size() - 1).find('\r') != std::string_view::npos)
+    return "its lines end in CR alone; save it with LF or CRLF line ends";
+  int bytes = 0;
+  int dots = 0;
+  char quote = 0;
+  for (std::size_t k = 0; k < line.size() && (quote != 0 || line[k] != '#'); ++k) {
+    const char letter = line[k];
+    if (quote != 0) {
+      if (letter == quote) quote = 0;
+      if (letter == '\\' && quote == '"') ++k;
+    } else if (letter == '"' || letter == '\'') {
+      quote = letter;
+    } else if (letter == '=' || letter == ',') {
+      if (letter == '=' && bytes > kLongestName) return kTooLong;
+      bytes = dots = 0;
+    } else if (letter == '.' && ++dots > kMaxDots) {
+      return "a name or a number has too many dots";
+    }
+    if ((letter != ' ' || quote != 0) && ++bytes > kLongestValue) return kTooLong;
+  }
   return std::nullopt;
 }
 
 toml::table parse_toml(std::string_view text, std::string_view origin) {
+  for (std::size_t begin = 0, number = 1; begin < text.size(); ++number) {
+    const std::size_t end = std::min(text.find('\n', begin), text.size());
+    if (const std::optional<std::string_view> fault = fault_in_form(text.substr(begin, end - begin)))
+      throw Error(fmt::format("{}:{}: {}", origin, number, *fault));
+    begin = end + 1;
+  }
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& problem) {
@@ -122,6 +166,7 @@ class PresetReader {
   [[nodiscard]] Entries without_version(const toml::table& table) const {
     Entries entries = entries_of(table);
     take(entries, "version", [](const toml::node& node) {
+      if (node.is_string()) throw UsageError("version is a number, so it takes no quotes");
       if (const int version = node.value_or(0); version < 1 || version > kVersion)
         throw UsageError("version must be the number 1 or 2: this sandreel reads no other");
     });

@@ -12,7 +12,7 @@ namespace sandreel {
 /// Seconds for which the program may wait for anything before it says what for.
 constexpr double kLongestSilence = 2;
 
-/// Writes "sandreel: TEXT" as one line of standard error.
+/// Writes "sandreel: TEXT" as one line of standard error, with control characters escaped.
 void print_message(std::string_view text);
 
 /// Text that the window shows over the picture for a while.

@@ -84,7 +84,6 @@ void PlayLog::write_stats(OutputFile& file, std::string_view renderer) const {
       R"({{"fps": {:.2f}, "pictures_per_second": {:.2f}, "frames": {}, "late_frames": {}, "shed_states": {}, )"
       R"("mean_particles": {:.0f}, "mean_substeps": {:.2f}, "seconds": {:.3f}, "renderer": "{}", "solver": "{}"}})"
       "\n";
-  static_assert(kFormat.find(kStatsMark) != std::string_view::npos);
   file.write(fmt::format(kFormat, per_second(states_), per_second(pictures_), frames_, late_frames_,
                          shed_states_, mean(particles_), mean(substeps_), seconds_, renderer,
                          name_of(health().solver)));

@@ -1,6 +1,8 @@
 #include "kit/viewing.hpp"
 
 #include <algorithm>
+#include <filesystem>
+
 #include "store/presets.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
@@ -8,6 +10,7 @@
 namespace sandreel::test {
 
 void Viewing::start_with_no_count(const Words& arguments, const Words& prefix) {
+  std::filesystem::remove(folder / "stats");
   viewer = std::make_unique<Process>(
       Words{"env", "-C", folder / ""} + prefix +
       Words{SANDREEL_PROGRAM, "--size", "1110x640", "--ui-scale", "1", "--stats", "stats"} + arguments);
