@@ -128,7 +128,7 @@ TEST_F(Render, AStartFarFromItsKeyFrameShowsItsPicture) {
     for (const int start : {15, 38}) {
       const std::vector<Readback> dump = parse_dump(
           render(folder / name, {"--start", std::to_string(start), "--duration", "0.3", "--dump", "-"}).out);
-      ASSERT_EQ(dump.size(), 3U) << name;
+      ASSERT_EQ(dump.size(), 9U) << name;
       EXPECT_NEAR(centre_of(dump[0]).x, (3 * start + 15) / 120.0, 0.02) << name << start;
     }
   }
