@@ -68,7 +68,8 @@ sandreel_module(draw PUBLIC field opengl snapshot PRIVATE PkgConfig::highway)
 sandreel_module(trial PUBLIC draw engine)
 
 sandreel_module(platform PUBLIC opengl SDL2::SDL2 PRIVATE PkgConfig::gio PkgConfig::portal PkgConfig::sound $<TARGET_NAME_IF_EXISTS:X11::X11>)
-sandreel_module(libav PUBLIC platform PkgConfig::ffmpeg PRIVATE PkgConfig::heif)
+sandreel_module(web PUBLIC platform PRIVATE PkgConfig::curl PkgConfig::gio nlohmann_json::nlohmann_json)
+sandreel_module(libav PUBLIC web PkgConfig::ffmpeg PRIVATE PkgConfig::heif)
 sandreel_module(media PUBLIC libav source PkgConfig::mpv PRIVATE PkgConfig::lcms PkgConfig::pango)
 sandreel_module(store PUBLIC params platform PRIVATE libav tomlplusplus::tomlplusplus ZLIB::ZLIB)
 sandreel_module(dump PUBLIC snapshot platform PRIVATE ZLIB::ZLIB)
@@ -81,7 +82,7 @@ target_compile_definitions(app PRIVATE SANDREEL_VERSION="${PROJECT_VERSION}")
 
 if(SANDREEL_ASSERTIONS)
   # These have no hot loops, and compile in a quarter less time.
-  foreach(module app document params platform store ui viewer)
+  foreach(module app document params platform store ui viewer web)
     target_compile_options(${module} PRIVATE -O1)
   endforeach()
 endif()

@@ -351,6 +351,20 @@ TEST_F(Playing, AFileInAPipeWaitsAndKeepsItsPlaceWhenTheSoundIsDelayed) {
   EXPECT_EQ(player.take_warning(), std::nullopt);
 }
 
+TEST_F(Playing, ALivePictureWaitsForASlowSoundDevice) {
+  write_file(folder / "alsoft.conf", "period_size=1024\nperiods=16\n");
+  const Clip clip(folder / "clip.mp4", 16);
+  const Process writer = write_to_pipe(clip, {"-re"}, {"-c:v", "rawvideo", "-c:a", "pcm_s16le"});
+  setenv("ALSOFT_CONF", (folder / "alsoft.conf").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+  const Video video = open(folder / "pipe");
+  const Process speaker = SoundServer::record();
+  Player player(video, kSize, {}, kPlaying);
+  ASSERT_TRUE(eventually([&] { return player.transport().live; }));
+  (void)time_at_beep(player, speaker);
+  EXPECT_NEAR(std::fmod(time_at_beep(player, speaker), 1), 0.6, 0.1);
+  EXPECT_GT(video.file.feed->progress().newest - time_shown(player, clip), 0.2);
+}
+
 TEST_F(Playing, ALiveStreamIsHeardAndShowsItsNewestFrameAfterABacklogAPauseAndAStall) {
   const Clip clip(folder / "clip.mp4", 16);
   const Process writer = write_to_pipe(clip, {"-re"}, {"-c:v", "rawvideo", "-c:a", "pcm_s16le"});

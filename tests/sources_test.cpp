@@ -5,11 +5,12 @@
 #include "kit/rendering.hpp"
 #include "kit/sources.hpp"
 #include "libav/arrival_pace.hpp"
-#include "libav/download.hpp"
 #include "media/samples.hpp"
 #include "platform/input_names.hpp"
+#include "platform/link_text.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
+#include "web/download.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -98,6 +99,25 @@ TEST_F(Sources, ABadStreamIsNamedAndOpensNothingElse) {
       "index at the end");
 }
 
+TEST_F(Sources, AFileThatIsCutShortIsCalledSoInAPipeToo) {
+  const Words arguments{"-o", out, "--force", "--particles", "100"};
+  for (const std::string& file :
+       {convert("a.mkv", {"-c", "copy"}), convert("a.mp4", {"-c", "copy", "-movflags", "faststart"})}) {
+    std::filesystem::resize_file(file, std::filesystem::file_size(file) / 2);
+    const std::string named = render(file, arguments).err;
+    const std::size_t words = named.find(" is cut short");
+    EXPECT_THAT(piped(R"(cat "$0" |)", file, arguments).err,
+                HasSubstr("standard input" + named.substr(words, named.find('\n', words) - words)));
+  }
+  const std::string whole = convert("whole.mkv", {"-c", "copy"});
+  for (const std::string writer : {"-ss 1 -i $0 -f matroska", "-i $0 -t 9 -c copy -f matroska",
+                                   "-i $0 -f avi", "-i $0 -t 9 -c copy -f flv"}) {
+    EXPECT_THAT(piped("ffmpeg -v error " + writer + " - |", whole, arguments).err,
+                testing::StartsWith("sandreel: rendered"))
+        << writer;
+  }
+}
+
 TEST_F(Sources, OneSignalEndsTheRenderOfAStalledStreamAndKeepsItsFrames) {
   output_of({"mkfifo", folder / "pipe"});
   const Process writer({"sh", "-c", R"(exec > "$1"; cat "$0"; exec sleep 60)",
@@ -123,6 +143,49 @@ TEST_F(Sources, ACameraIsMirroredUnlessToldAndItsLossIsNamed) {
   EXPECT_EQ(unplugged.status, 1);
   EXPECT_THAT(unplugged.err, testing::AllOf(HasSubstr("the camera has stopped"), HasSubstr("is kept in")));
   EXPECT_THAT(render(folder / "video0", {"--dump", "-"}).err, HasSubstr("no camera"));
+}
+
+TEST_F(Sources, ACameraGivesTheFasterOfRawPicturesAndMjpeg) {
+  ffmpeg({"-f", "lavfi", "-i", "color=black:s=160x120,drawbox=x=107:c=white:t=fill", "-frames:v", "1",
+          folder / "a.jpg"});
+  const Words camera = Words{"env", "CAMERA_JPEG=" + folder / "a.jpg"} + camera_at(folder / "video0");
+  for (const auto& [raw, mjpeg, third] : {std::tuple{"5", "30", 5}, {"30", "30", 1}, {"15", "10", 1}}) {
+    const Outcome outcome = run(
+        camera + Words{fmt::format("CAMERA_RAW_RATE={}", raw), fmt::format("CAMERA_JPEG_RATE={}", mjpeg)} +
+        call(folder / "video0", {"--dump", "-", "--duration", "0.1", "--no-mirror"}));
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_NEAR(centre_of(parse_dump(outcome.out).back()).x, kAspect * static_cast<double>(third) / 6, 0.02)
+        << raw;
+  }
+}
+
+TEST_F(Sources, AStageOfAMediaControllerIsNoCamera) {
+  expect_refusal(run(Words{"env", "CAMERA_IO_MC=1"} + camera_at(folder / "video0") +
+                     call(folder / "video0", {"-o", out, "--duration", "0.1"})),
+                 "no camera");
+}
+
+TEST_F(Sources, ANetworkCamerasPicturesHaveTheTimesAtWhichTheyCome) {
+  const Server server(folder);
+  convert("a.mjpeg", {"-vf", "fps=10"});
+  const auto seconds = [&](const std::string& path) {
+    const Outcome outcome = render(server.link(path), {"-o", out, "--force", "--particles", "100"});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return std::stod(probe(out, "v:0", "duration"));
+  };
+  EXPECT_NEAR(seconds("camera-10/a.mjpeg"), 2, 0.25);
+  EXPECT_NEAR(seconds("camera-99999/a.mjpeg"), 0.8, 0.05) << "a recording, at the 25 a second of its file";
+}
+
+TEST_F(Sources, AChunkedLinkMustComeToItsLastChunk) {
+  const Server server(folder);
+  convert("a.nut", {"-c:v", "rawvideo", "-c:a", "pcm_s16le"});
+  const Words arguments{"-o", out, "--force", "--particles", "100"};
+  const Outcome cut = render(server.link("chunks-cut/a.nut"), arguments);
+  EXPECT_EQ(cut.status, 1);
+  EXPECT_THAT(cut.err, HasSubstr("the connection was cut after"));
+  EXPECT_THAT(render(server.link("chunks/a.nut"), arguments).err,
+              testing::StartsWith("sandreel: rendered 2.0 s"));
 }
 
 TEST_F(Sources, MirroringComesAfterAnyRotation) {
@@ -160,7 +223,8 @@ TEST_F(Sources, ADownloadGivesTheFilesBytesInAnyOrder) {
   const Cancelled never = [] { return false; };
   check_property(15, [&] {
     const std::string link = server.link(pick(0, 2) == 0 ? "whole/bytes" : "parts/bytes");
-    Download download(link, std::make_unique<Connection>("bytes", link, 0, never));
+    const Address address{.link = link, .longest_range = pick(20000, 2000000)};
+    Download download(address, std::make_unique<Connection>("bytes", address, 0, never));
     for (int reads = 0; reads < 4; ++reads) {
       const int offset = pick(0, count_of(bytes) - 1);
       std::string part(pick(1, 100000), '\0');
@@ -188,7 +252,7 @@ TEST_F(Sources, ARefusalOrACutIsNamedAndNoLinkLeadsToAFile) {
   EXPECT_EQ(render(folder / "list.mp4", {"-o", out}).status, 1);
   EXPECT_THAT(server.requests(), testing::Not(HasSubstr("secret")));
   const Words gone = call(Server(folder).link("parts/clip.mp4"), {"-o", out});
-  expect_refusal(run(gone), "refused");
+  expect_refusal(run(gone), "Connection refused");
 }
 
 TEST_F(Sources, AServerThatStallsIsGivenUp) {
@@ -226,25 +290,29 @@ TEST_F(Sources, ACertificateMustBeTrusted) {
   const Server server(folder, {folder / "both"});
   const Words words = call(server.link("parts/clip.mp4"), {"-o", out, "--duration", "0.1"});
   expect_refusal(run(words), "certificate is not trusted");
-  EXPECT_EQ(run(Words{"env", "SSL_CERT_FILE=" + pem} + words).status, 0);
+  const Words trusting{"env", "SSL_CERT_FILE=" + pem};
+  std::string other_name = server.link("parts/clip.mp4");
+  other_name.replace(other_name.find("127.0.0.1"), 9, "localhost");
+  expect_refusal(run(trusting + call(other_name, {"-o", out})), "is another host's");
+  EXPECT_EQ(run(trusting + words).status, 0);
+  convert("a.mkv", {"-c", "copy"});
+  EXPECT_EQ(run(trusting + call(server.link("endless/a.mkv"), {"--dump", "-", "--particles", "100"})).status,
+            0);
 }
 
 TEST_F(Sources, APageGoesToYtDlpAsOneArgumentAndItsAnswerMustBeALink) {
   const Server server(folder);
   write_file(folder / "page.html", "<html></html>");
-  convert("a.mkv", {"-c", "copy"});
   const std::string link = server.link("parts/page.html?a=$(touch hit);`touch hit` --exec 'x'");
-  expect_refusal(with_page_reader("echo Title; echo file://" + clip.path, link), "http or https");
+  const auto answer = [](const std::string& found) { return R"(echo '{"url": ")" + found + "\"}'"; };
+  expect_refusal(with_page_reader(answer("file://" + clip.path), link), "http or https");
+  expect_refusal(with_page_reader("echo '{\"url\": 5}'", link), "finds no video");
   expect_refusal(with_page_reader("echo 'ERROR: Private video' >&2", link), "Private video");
   const std::string note = R"(cd "${0%/*}/.."; printf '%s\n' "$@" > asked; )";
-  for (const std::string& script : {note + "echo Title; echo " + server.link("parts/clip.mp4"),
-                                    note + "case $* in *--get-url*) echo Title; echo " +
-                                        server.link("forbidden/x") + ";; *) cat a.mkv;; esac"}) {
-    const Outcome outcome = with_page_reader(script, link);
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_THAT(read_file(folder / "asked"), testing::EndsWith("\n--\n" + link + "\n"));
-    expect_beeps();
-  }
+  const Outcome outcome = with_page_reader(note + answer(server.link("parts/clip.mp4")), link);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(read_file(folder / "asked"), testing::EndsWith("\n--\n" + link + "\n"));
+  expect_beeps();
   EXPECT_FALSE(std::filesystem::exists(folder / "hit"));
 }
 

@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "kit/dump.hpp"
+#include "kit/pages.hpp"
 #include "kit/show.hpp"
 #include "kit/sources.hpp"
 #include "kit/viewing.hpp"
@@ -50,6 +51,28 @@ TEST_F(Viewing, ALinkLoadsInTheOpenWindowIsCancelledAndOthersArePastedAndDropped
   EXPECT_EQ(quit_in_time().status, 0);
   start({server.link("parts/absent.mp4")});
   EXPECT_EQ(viewer->wait().status, 1);
+}
+
+TEST_F(Viewing, APagePlaysWithItsSoundSeeksAndIsExportedAndItsSecretsStayInTheSession) {
+  const Clip clip(folder / "clip.mp4", 10);
+  const Server server(folder);
+  const std::string link = server.link("locked/" + two_files(clip, folder, site_codecs(1)));
+  const Process speaker = SoundServer::record();
+  start({std::string(link).insert(7, "ann:s3cr@t@") + "?token=t0k3n", "--preset", "sand"},
+        {"HOME=" + folder / ""});
+  ASSERT_TRUE(sand_appears()) << viewer->err();
+  EXPECT_TRUE(eventually([&] { return !onsets(speaker.out()).empty(); }));
+  xdotool({"key", "space", "Right"});
+  EXPECT_TRUE(eventually([&] { return time_shown(clip) > 5; }));
+  xdotool({"key", "l", "space", "sleep", "1.2", "key", "l", "space", "e"});
+  ASSERT_TRUE(says("exported"));
+  EXPECT_FALSE(beeps_in(made(".mp4").at(0)).empty());
+  EXPECT_THAT(copied_call(), HasSubstr("render " + link + " "));
+  const std::string title = window_title();
+  quit();
+  EXPECT_THAT(title + viewer->err(), testing::Not(testing::ContainsRegex("s3cr|t0k3n")));
+  EXPECT_THAT(output_of({"sh", "-c", R"(grep -rlE 's3cr|t0k3n' "$XDG_CONFIG_HOME" "$0")", folder / ""}),
+              testing::MatchesRegex("[^\n]*session/last.toml\n"));
 }
 
 TEST_F(Viewing, AFolderPlaysInTurnPastBadFilesWithTheSameSandAndOneRecording) {

@@ -6,6 +6,7 @@
 #include "film/options.hpp"
 #include "libav/handles.hpp"
 #include "params/preset.hpp"
+#include "platform/link_text.hpp"
 #include "platform/output_file.hpp"
 #include "platform/quitting.hpp"
 #include "platform/system.hpp"
@@ -38,12 +39,12 @@ int main(int argc, char** argv) {
     if (const std::optional<Options> options = parse_options(argc, argv)) run(*options);
     return EXIT_SUCCESS;
   } catch (const UsageError& problem) {
-    print_message(problem.what());
+    print_message(without_secrets_in(problem.what()));
     return kUsageStatus;
   } catch (const std::bad_alloc&) {
     print_message("out of memory; try fewer particles or a smaller size");
   } catch (const std::exception& problem) {
-    print_message(problem.what());
+    print_message(without_secrets_in(problem.what()));
   }
   return EXIT_FAILURE;
 }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "platform/input_names.hpp"
+#include "platform/link_text.hpp"
 #include "platform/output_file.hpp"
 #include "platform/system.hpp"
 #include "store/presets.hpp"

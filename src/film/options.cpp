@@ -37,7 +37,7 @@ void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
 }  // namespace
 
 std::string still_opening(const std::filesystem::path& path) {
-  if (is_link(path)) return path.string() + ": loading";
+  if (is_link(path)) return input_name(path) + ": loading";
   if (is_pipe(path)) return fmt::format("{}: waiting for a program to write a video to it", input_name(path));
   return fmt::format("{}: waiting for it to open, as it is large or slow to read", path.string());
 }

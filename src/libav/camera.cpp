@@ -14,8 +14,15 @@ extern "C" {
 
 namespace sandreel {
 
-Owned<AVFormatContext, avformat_close_input> open_camera(const std::string& path) {
-  avdevice_register_all();
+namespace {
+
+using CameraHandle = Owned<AVFormatContext, avformat_close_input>;
+
+constexpr int kCameraRate = 30;
+
+/// Without a `format`, FFmpeg takes raw pictures if the camera has any. Returns FFmpeg's result.
+int start_camera(const std::string& path, const char* format, CameraHandle& camera) {
+  camera.reset();  // a camera serves one reader at a time
   const AVInputFormat* kind = av_find_input_format("v4l2");
   if (kind == nullptr) throw file_error(path, "this FFmpeg cannot read cameras");
   AVFormatContext* context = avformat_alloc_context();
@@ -24,12 +31,34 @@ Owned<AVFormatContext, avformat_close_input> open_camera(const std::string& path
   // The driver takes the nearest. Most cameras give a larger size only slowly, and grains are coarser anyway.
   AVDictionary* options = nullptr;
   av_dict_set(&options, "video_size", "640x480", 0);
-  av_dict_set(&options, "framerate", "30", 0);
+  av_dict_set_int(&options, "framerate", kCameraRate, 0);
+  av_dict_set(&options, "input_format", format, 0);
   const int result = avformat_open_input(&context, path.c_str(), kind, &options);
   av_dict_free(&options);
+  camera.reset(context);
+  return result;
+}
+
+/// As the driver has granted it. One that does not say is taken to be fast enough.
+double granted_rate(const AVFormatContext& camera) {
+  const AVRational rate = camera.streams[0]->avg_frame_rate;
+  return rate.num > 0 && rate.den > 0 ? av_q2d(rate) : kCameraRate;
+}
+
+}  // namespace
+
+Owned<AVFormatContext, avformat_close_input> open_camera(const std::string& path) {
+  avdevice_register_all();
+  CameraHandle camera;
+  int result = start_camera(path, nullptr, camera);
+  // USB 2 carries raw pictures only slowly, at a size that some cameras do not go below.
+  if (const double raw = result < 0 ? kCameraRate : granted_rate(*camera); raw < kCameraRate - 1) {
+    if (start_camera(path, "mjpeg", camera) < 0 || granted_rate(*camera) <= raw)
+      result = start_camera(path, nullptr, camera);
+  }
   if (result == AVERROR(EBUSY)) throw file_error(path, "the camera is in use already");
   av_check(result, path + ": the camera does not start");
-  return Owned<AVFormatContext, avformat_close_input>(context);
+  return camera;
 }
 
 bool read_camera(AVFormatContext& camera, const std::string& path, AVPacket& packet) {

@@ -124,7 +124,7 @@ void Container::start_reading() {
   if (file_.heif) file_.bytes = file_.heif->pixels;
   offset_ = 0;
   io_ = new_io(this, read_bytes);
-  if (file_.bytes->access() != ByteSource::Access::kOnce) {
+  if (file_.bytes->size() > 0) {
     io_->seek = move_in_bytes;
     io_->seekable = AVIO_SEEKABLE_NORMAL;
   }
@@ -195,6 +195,7 @@ void Container::read_stream_info() {
 }
 
 std::int64_t Container::origin() const {
+  if (file_.origin) return *file_.origin;
   return format_->start_time == AV_NOPTS_VALUE || file_.sequence ? 0 : format_->start_time;
 }
 

@@ -90,6 +90,8 @@ bool Decoder::next(AVFrame& frame) {
     const int result = avcodec_receive_frame(codec_.get(), &frame);
     if (result >= 0) {
       frame.pts = frame.best_effort_timestamp;
+      // At the start of MPEG-TS that cannot be read twice, only some of the sound has times.
+      if (frame.pts == AV_NOPTS_VALUE && frame.nb_samples > 0) frame.pts = expected_.value_or(frame.pts);
       note_frame(frame);
       return true;
     }

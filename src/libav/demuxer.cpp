@@ -8,6 +8,7 @@
 
 #include "libav/timeline.hpp"
 #include "support/error.hpp"
+#include "web/segments.hpp"
 
 namespace sandreel {
 namespace {
@@ -51,6 +52,13 @@ bool Demuxer::go_near(std::int64_t time) {
   progress_ = {};
   if (time > 0 && file_.timeline && !file_.timeline->marks.empty()) {
     bisect(time);
+    return true;
+  }
+  if (time > 0 && file_.segments) {
+    MediaFile rest = file_;
+    rest.bytes = file_.segments->from(static_cast<double>(time) * 1e-6);
+    container_ = std::make_unique<Container>(std::move(rest));
+    at_start_ = false;
     return true;
   }
   if (time > 0 && !file_.timeline) {
@@ -117,7 +125,8 @@ void Demuxer::seek_picture(std::int64_t time) {
 void Demuxer::seek_sound(std::int64_t time) {
   // A decoder needs a moment to settle. Without an index, sound may be stored well before or after its
   // picture.
-  const bool indexed = avformat_index_get_entries_count(container_->format().streams[stream_]) > 0;
+  const bool indexed =
+      !file_.segments && avformat_index_get_entries_count(container_->format().streams[stream_]) > 0;
   go_near(time - (file_.timeline ? 3 * kSecond : indexed ? kSecond / 5 : 12 * kSecond));
 }
 

@@ -6,9 +6,12 @@
 #include <cmath>
 #include <new>
 #include <span>
+#include <string_view>
 #include <utility>
 
+#include "platform/input_names.hpp"
 #include "support/messages.hpp"
+#include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
 
 namespace sandreel {
@@ -24,16 +27,18 @@ constexpr std::int64_t kUsualInterval = 40000;
 
 constexpr std::int64_t kMostBytes = 128 << 20;
 
-MediaFile cancelled_by(MediaFile file, const std::atomic<bool>& started, const std::atomic<bool>& closing) {
+MediaFile as_fed(MediaFile file, std::shared_ptr<ByteSource> bytes, const std::atomic<bool>& started,
+                 const std::atomic<bool>& closing) {
+  file.bytes = std::move(bytes);
   file.cancelled = [&, opening = file.cancelled] { return started ? closing.load() : opening(); };
   return file;
 }
 
+bool is_pictures(std::string_view format) { return format.ends_with("_pipe") || format.ends_with("jpeg"); }
+
 ArrivalPace::Times times_of(const AVInputFormat& format, bool camera) {
   if (camera) return ArrivalPace::Times::kLive;
-  const std::string_view name = format.name;
-  const bool bare =
-      (format.flags & AVFMT_NOTIMESTAMPS) != 0 || name.ends_with("_pipe") || name.ends_with("jpeg");
+  const bool bare = (format.flags & AVFMT_NOTIMESTAMPS) != 0 || is_pictures(format.name);
   return bare ? ArrivalPace::Times::kAssumed : ArrivalPace::Times::kOwn;
 }
 
@@ -42,7 +47,8 @@ ArrivalPace::Times times_of(const AVInputFormat& format, bool camera) {
 Feed::Feed(MediaFile file, Container::Kind kind)
     : name_(file.name()),
       camera_(kind == Container::Kind::kCamera),
-      container_(cancelled_by(std::move(file), started_, closing_), kind),
+      arrivals_(std::make_shared<ArrivalTimes>(file.bytes)),
+      container_(as_fed(std::move(file), arrivals_, started_, closing_), kind),
       pace_(times_of(*container_.format().iformat, camera_)) {
   const AVFormatContext& format = container_.format();
   for (const AVStream* each : std::span(format.streams, format.nb_streams)) {
@@ -50,6 +56,33 @@ Feed::Feed(MediaFile file, Container::Kind kind)
     av_check(avcodec_parameters_copy(parameters_.back().get(), each->codecpar), "cannot read the stream");
     tracks_[each->index].shift = latest_shift_ = -container_.origin();
   }
+  // In a pipe, bare pictures may as well come from a program that makes a film at its own speed.
+  const std::string_view packing = format.iformat->name;
+  if (packing == "mpjpeg" || (is_link(name_) && is_pictures(packing))) time_by_arrival_if_live();
+}
+
+/// A network camera sends each picture as it is taken, with no time. A recording of one comes all at once.
+void Feed::time_by_arrival_if_live() {
+  constexpr double kWatchedSeconds = 0.5;
+  constexpr double kFastestCamera = 130;
+  constexpr std::size_t kMostWatched = 100;
+  std::vector<AvPacket> watched;
+  double span = 0;
+  while (span < kWatchedSeconds && watched.size() < kMostWatched) {
+    AvPacket packet = new_packet();
+    if (!container_.read(*packet)) break;
+    watched.push_back(std::move(packet));
+    span = arrivals_->time_of(watched.back()->pos) - arrivals_->time_of(watched.front()->pos);
+  }
+  if (span > kWatchedSeconds / 2 && count_of(watched) - 1 < kFastestCamera * span) {
+    first_arrival_ = arrivals_->time_of(watched.front()->pos);
+    pace_ = ArrivalPace(ArrivalPace::Times::kLive);
+    AVStream& stream = *container_.format().streams[0];
+    stream.avg_frame_rate =
+        stream.r_frame_rate = {std::max(round_to_int((count_of(watched) - 1) / span), 1), 1};
+  }
+  const std::scoped_lock lock(lock_);
+  for (AvPacket& packet : watched) keep(std::move(packet));
 }
 
 Feed::~Feed() {
@@ -96,8 +129,16 @@ void Feed::read_one() {
   const bool read = container_.read(*packet);
   const std::scoped_lock lock(lock_);
   ended_ = !read || (!started_ && bytes_ > kMostBytes);
+  if (read) keep(std::move(packet));
+}
+
+void Feed::keep(AvPacket packet) {
   const auto track = tracks_.find(packet->stream_index);
-  if (!read || track == tracks_.end()) return;
+  if (track == tracks_.end()) return;
+  if (first_arrival_) {
+    packet->pts = packet->dts = std::llround((arrivals_->time_of(packet->pos) - *first_arrival_) * 1e6);
+    packet->duration = 0;
+  }
   put_on_clock(*packet, track->second);
   active_at_ = wall_time();
   warned_ = false;
@@ -131,7 +172,8 @@ void Feed::run() {
 bool Feed::full() const {
   const Track& pictures = tracks_.at(picture_);
   const bool all_read = pictures.next >= pictures.first + std::ssize(pictures.packets);
-  return !all_read && (newest_ > released_ + kMostAhead || bytes_ > kMostBytes);
+  // A writer that is held back would change the times of arrival.
+  return !all_read && ((newest_ > released_ + kMostAhead && !first_arrival_) || bytes_ > kMostBytes);
 }
 
 void Feed::drop_oldest(Track& track) {

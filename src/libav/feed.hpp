@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "libav/arrival_pace.hpp"
+#include "libav/arrival_times.hpp"
 #include "libav/container.hpp"
 
 namespace sandreel {
@@ -83,10 +84,12 @@ class Feed {
     std::int64_t shift = 0;
   };
 
+  void time_by_arrival_if_live();
   void read_one();
   void run();
 
   // These need the lock to be held.
+  void keep(AvPacket packet);
   void put_on_clock(AVPacket& packet, Track& track);
   void drop_oldest(Track& track);
   void drop_released();
@@ -96,6 +99,7 @@ class Feed {
   const bool camera_;
   std::atomic<bool> started_ = false;
   std::atomic<bool> closing_ = false;
+  const std::shared_ptr<ArrivalTimes> arrivals_;
   Container container_;
   std::vector<Owned<AVCodecParameters, avcodec_parameters_free>> parameters_;
 
@@ -108,7 +112,8 @@ class Feed {
   std::int64_t released_ = 0;
   std::int64_t latest_shift_ = 0;
   ArrivalPace pace_;
-  double active_at_ = 0;  ///< When a packet last came, or the writer was last made to wait.
+  std::optional<double> first_arrival_;  ///< A wall time, if pictures get the times at which they come.
+  double active_at_ = 0;                 ///< When a packet last came, or the writer was last made to wait.
   bool warned_ = false;
   bool ended_ = false;
   std::optional<std::string> failure_;

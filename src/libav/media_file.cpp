@@ -6,11 +6,11 @@
 #include <cassert>
 #include <utility>
 
-#include "libav/download.hpp"
 #include "libav/feed.hpp"
 #include "platform/file_names.hpp"
 #include "platform/input_names.hpp"
 #include "support/text.hpp"
+#include "web/download.hpp"
 
 namespace sandreel {
 
@@ -60,17 +60,20 @@ MediaFile open_bytes(std::shared_ptr<ByteSource> bytes, const Cancelled& cancell
   return file;
 }
 
-MediaFile open_link(const std::string& name, const std::string& link, const Cancelled& cancelled) {
-  auto connection = std::make_unique<Connection>(name, link, 0, cancelled);
-  if (!connection->length()) return open_bytes(std::move(connection), cancelled);
+MediaFile open_link(const std::string& name, const Address& address, const Cancelled& cancelled) {
+  auto connection = std::make_unique<Connection>(name, address, 0, cancelled);
+  if (!connection->length()) {
+    connection->tell_of_end();
+    return open_bytes(std::move(connection), cancelled);
+  }
   if (connection->length() == 0) throw file_error(name, "the file is empty");
-  return open_bytes(std::make_shared<Download>(link, std::move(connection)), cancelled);
+  return open_bytes(std::make_shared<Download>(address, std::move(connection)), cancelled);
 }
 
 bool opens_at_once(const fs::path& path) { return !is_link(path) && !is_pipe(path) && !is_camera(path); }
 
 MediaFile open_media(const fs::path& path, const Cancelled& cancelled) {
-  if (is_link(path)) return open_link(path.string(), path.string(), cancelled);
+  if (is_link(path)) return open_link(input_name(path), {path.string()}, cancelled);
   if (is_camera(path)) {
     MediaFile camera = open_bytes(ByteSource::in_memory(path.string(), ""), cancelled);
     camera.feed = std::make_shared<Feed>(camera, Container::Kind::kCamera);
@@ -78,7 +81,7 @@ MediaFile open_media(const fs::path& path, const Cancelled& cancelled) {
   }
   std::error_code ignored;
   if (path.string().find("://") != std::string::npos && !fs::exists(path, ignored))
-    throw file_error(path, "is no file, and only http and https links are opened");
+    throw file_error(input_name(path), "is no file, and only http and https links are opened");
   std::vector<fs::path> paths = files_named(path);
   MediaFile file = open_bytes(ByteSource::open(paths.front()), cancelled);
   if (paths.size() > 1)

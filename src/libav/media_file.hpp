@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <mutex>
@@ -12,6 +13,8 @@
 namespace sandreel {
 
 class Feed;
+class Segments;
+struct Address;
 struct HeifPicture;
 struct Timeline;
 
@@ -47,6 +50,8 @@ struct MediaFile {
   std::shared_ptr<ByteSource> bytes;  ///< Of a sequence, the first picture. A camera's are only its name.
   std::shared_ptr<Feed> feed{};       ///< Has the packets of whatever can be read only once.
   std::shared_ptr<const PictureSequence> sequence{};
+  std::shared_ptr<Segments> segments{};        ///< Of which `bytes` are all.
+  std::optional<std::int64_t> origin{};        ///< In place of its own: see Container.
   std::shared_ptr<const Timeline> timeline{};  ///< If its own times cannot be relied on.
   std::shared_ptr<const HeifPicture> heif{};   ///< Once it has been decoded.
   std::shared_ptr<DamageLog> damage = std::make_shared<DamageLog>();
@@ -67,7 +72,7 @@ MediaFile open_media(const std::filesystem::path& path, const Cancelled& cancell
 MediaFile open_bytes(std::shared_ptr<ByteSource> bytes, const Cancelled& cancelled);
 
 /// `name` is for messages.
-MediaFile open_link(const std::string& name, const std::string& link, const Cancelled& cancelled);
+MediaFile open_link(const std::string& name, const Address& address, const Cancelled& cancelled);
 
 /// Whether opening it depends on no server, writer or device.
 bool opens_at_once(const std::filesystem::path& path);

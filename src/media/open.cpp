@@ -2,81 +2,51 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <memory>
-#include <sstream>
 #include <string>
-#include <vector>
+#include <string_view>
+#include <utility>
 
-#include "libav/connection.hpp"
 #include "libav/feed.hpp"
 #include "platform/input_names.hpp"
-#include "support/text.hpp"
+#include "web/download.hpp"
+#include "web/page.hpp"
 
 namespace sandreel {
 namespace {
 
-constexpr const char* kPageReader = "yt-dlp";
-
-std::vector<std::string> lines_in(const std::string& text) {
-  std::vector<std::string> lines;
-  std::istringstream all(text);
-  for (std::string line; std::getline(all, line);) {
-    if (!trim(line).empty()) lines.emplace_back(trim(line));
+MediaFile open_format(const Page& page, const PageFormat& format, const Cancelled& cancelled) {
+  if (format.kind == PageFormat::Kind::kSegments) {
+    const auto segments = std::make_shared<Segments>(page.name, format.segments);
+    return {.bytes = segments->from(0), .segments = segments, .cancelled = cancelled};
   }
-  return lines;
+  auto connection = std::make_unique<Connection>(page.name, format.address, 0, cancelled);
+  if (connection->length().value_or(0) == 0) throw NotMedia(file_error(page.name, "has no length"));
+  return open_bytes(std::make_shared<Download>(format.address, std::move(connection)), cancelled);
 }
 
-/// What yt-dlp writes for a page. If it ends with a complaint, that is the Error.
-std::shared_ptr<ByteSource> read_page(const std::string& link, const char* task, const char* detail) {
-  // One plain file if there is one, since only that can be sought in.
-  constexpr const char* kFormats =
-      "b[height<=?1080][protocol^=http][protocol!*=dash]/b[height<=?1080]/bv*[height<=?1080]+ba/b";
-  const auto check_end = [link](const std::string& errors, std::int64_t bytes) {
-    const std::vector<std::string> said = lines_in(errors);
-    const auto complaint =
-        std::ranges::find_if(said, [](const std::string& line) { return line.starts_with("ERROR"); });
-    if (complaint == said.end() && bytes > 0) return;
-    if (said.empty()) throw file_error(link, "yt-dlp finds no video there");
-    throw file_error(link, "yt-dlp says " + (complaint != said.end() ? *complaint : said.back()));
-  };
-  return open_program(link,
-                      {kPageReader, "--quiet", "--no-playlist", "--playlist-items", "1", "--format", kFormats,
-                       task, detail, "--", link},
-                      check_end);
-}
-
-/// The title, and then the addresses.
-std::vector<std::string> look_up(const std::string& link, const Cancelled& cancelled) {
-  constexpr std::size_t kLongestAnswer = 1 << 20;
-  const std::shared_ptr<ByteSource> answer = read_page(link, "--get-title", "--get-url");
-  std::string text;
-  std::array<char, 4096> bytes{};
-  for (std::size_t count = 1; count > 0 && text.size() < kLongestAnswer;) {
-    count = answer->read(std::ssize(text), bytes, cancelled);
-    text.append(bytes.data(), count);
-  }
-  return lines_in(text);
+/// Nothing if only yt-dlp can fetch it.
+std::optional<Video> open_as_files(const Page& page, Tracks tracks, const Cancelled& cancelled) try {
+  if (page.live || page.picture.kind == PageFormat::Kind::kOther ||
+      (page.sound && page.sound->kind == PageFormat::Kind::kOther))
+    return std::nullopt;
+  return open_video(open_format(page, page.picture, cancelled), tracks,
+                    page.sound ? std::optional(open_format(page, *page.sound, cancelled)) : std::nullopt);
+} catch (const NotMedia&) {
+  return std::nullopt;
+} catch (const Refused&) {
+  return std::nullopt;
 }
 
 Video open_page(const std::string& link, Tracks tracks, const Cancelled& cancelled) {
-  const std::vector<std::string> lines = look_up(link, cancelled);
-  if (lines.empty() || !is_link(lines.back()))
-    throw file_error(link, "yt-dlp finds no video there that has an http or https link");
-  const auto open = [&](MediaFile file) {
-    if (lines.size() > 1) file.title = lines.front();
-    return open_video(file, tracks);
-  };
-  const auto through_reader = [&] { return open(open_bytes(read_page(link, "--output", "-"), cancelled)); };
-  if (lines.size() > 2) return through_reader();  // the picture and the sound are apart
-  try {
-    return open(open_link(link, lines.back(), cancelled));
-  } catch (const NotMedia&) {
-    return through_reader();  // it comes in pieces
-  } catch (const Refused&) {
-    return through_reader();  // it needs the page's cookies
+  const Page page = look_up_page(link, cancelled);
+  std::optional<Video> video = open_as_files(page, tracks, cancelled);
+  if (!video) {
+    video = open_video(open_bytes(stream_page(page), cancelled), tracks);
+    if (page.seconds && !page.live) video->stream_duration = *page.seconds - 0.5;
   }
+  video->file.title = page.title;
+  return *std::move(video);
 }
 
 Video open_unmirrored(const std::filesystem::path& name, Tracks tracks, const Cancelled& cancelled) {
@@ -87,11 +57,17 @@ Video open_unmirrored(const std::filesystem::path& name, Tracks tracks, const Ca
     if (!is_installed(kPageReader))
       throw Error(fmt::format("{}; install yt-dlp to play the videos of pages", problem.what()));
   } catch (const Refused& refusal) {
-    if (!is_installed(kPageReader)) throw;
+    // Sites turn away what is no browser in many ways, and yt-dlp may have cookies or a proxy.
+    if (refusal.status == Refused::kUnauthorised || refusal.status == Refused::kNotFound ||
+        !is_installed(kPageReader))
+      throw;
     try {
       return open_page(name.string(), tracks, cancelled);
-    } catch (const Error&) {
-      throw Error(fmt::format("{}, and yt-dlp finds no video there", refusal.what()));
+    } catch (const Error& problem) {
+      std::string_view cause = problem.what();
+      if (const std::string prefix = input_name(name) + ": "; cause.starts_with(prefix))
+        cause.remove_prefix(prefix.size());
+      throw Error(fmt::format("{}; {}", refusal.what(), cause));
     }
   }
   return open_page(name.string(), tracks, cancelled);

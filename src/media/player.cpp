@@ -25,10 +25,11 @@ namespace sandreel {
 namespace {
 
 // Seconds.
-constexpr double kKeptSeconds = 0.5;   // of frames behind the clock
-constexpr double kSoundTimeout = 0.5;  // without a reading of the sound, after which frames steer the clock
-constexpr double kAmpleLead = 0.15;    // decoding has caught up
-constexpr double kNoticeable = 0.1;    // of a frame that is late, or of a jump of a live stream's clock
+constexpr double kKeptSeconds = 0.5;    // of frames behind the clock
+constexpr double kSoundTimeout = 0.5;   // without a reading of the sound, after which frames steer the clock
+constexpr double kAmpleLead = 0.15;     // decoding has caught up
+constexpr double kNoticeable = 0.1;     // of a frame that is late, or of a jump of a live stream's clock
+constexpr double kDrawingDelay = 0.08;  // from a frame's arrival to the screen
 constexpr double kLeastBuffered = 1.2;
 constexpr double kAmplyBuffered = 2;
 constexpr double kRounding = 1e-4;
@@ -93,8 +94,8 @@ Transport Player::transport() const {
 FramePair Player::frames_at(std::uint32_t epoch, double time) {
   const std::scoped_lock lock(lock_);
   if (epoch != state_.epoch || !pass_.ready) return {};
-  FramePair pair =
-      pair_at(frames_, state_.live ? std::max(time, clock_.time(wall_time()) + kNoticeable) : time);
+  const double newest = clock_.time(wall_time()) + std::max(kNoticeable - held_back_, 0.0);
+  FramePair pair = pair_at(frames_, state_.live ? std::max(time, newest) : time);
   if (!pair.shown) pair.shown = pair.next;  // a pass's first frame may lie a moment after its start
   if (state_.live && pair.shown) {
     pair.shown->time = std::min(pair.shown->time, time);
@@ -117,6 +118,9 @@ std::optional<std::string> Player::take_failure() {
 std::optional<std::string> Player::take_warning() {
   const MediaFile& file = video_.file;
   if (std::optional<std::string> waiting = file.feed ? file.feed->take_warning() : file.bytes->take_warning())
+    return waiting;
+  if (std::optional<std::string> waiting =
+          video_.sound_file ? video_.sound_file->bytes->take_warning() : std::nullopt)
     return waiting;
   const std::scoped_lock lock(lock_);
   const double wall = wall_time();
@@ -237,6 +241,7 @@ void Player::read_live_frames(std::int64_t pass, double start) try {
     if (is_over(pass) || state_.ended) return;
     if (!frame) {
       pass_.picture_end = reader.end_time();
+      pass_.warning = cut_short_warning(video_, reader.end_time());
       return;
     }
     // Of those that come in a pause, only the newest is kept.
@@ -257,6 +262,10 @@ void Player::play_live_sound(std::int64_t pass, const SoundSource& source) try {
     const Transport now = transport();
     if (now.ended) return;
     if (now.running) sound.follow(now);
+    {
+      const std::scoped_lock lock(lock_);
+      held_back_ = now.controls.muted ? 0 : std::max(sound.device_delay() - kDrawingDelay, 0.0);
+    }
     std::this_thread::sleep_for(std::chrono::milliseconds(now.running ? 5 : 50));
   }
   const std::scoped_lock lock(lock_);
@@ -273,7 +282,7 @@ void Player::follow_feed() {
   const Feed::Progress come = feed.progress();
   const double wall = wall_time();
   const bool live = come.offset.has_value();
-  const double present = std::max(live ? wall + *come.offset : clock_.time(wall), range_.start);
+  const double present = std::max(live ? wall + *come.offset - held_back_ : clock_.time(wall), range_.start);
   if (std::exchange(state_.live, live) != live) begin_pass(std::max(present, come.released));
   buffering_ =
       !live && !come.filled && come.newest < present + (buffering_ ? kAmplyBuffered : kLeastBuffered);

@@ -93,6 +93,7 @@ class Player final : public LiveSource {
   std::atomic<std::int64_t> passes_ = 1;  ///< The number of the current one.
   Pass pass_;
   bool buffering_ = false;    ///< A stream that is not live has too little ahead to play on.
+  double held_back_ = 0;      ///< Seconds for which a live picture waits for a slow sound device.
   double sound_read_at_ = 0;  ///< When the sound last gave a reading.
   std::deque<Frame> frames_;
   std::deque<double> upcoming_;

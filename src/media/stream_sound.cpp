@@ -19,11 +19,14 @@ std::int64_t samples_in(double seconds) { return std::lround(std::max(seconds, 0
 }  // namespace
 
 void StreamSound::follow(const Transport& transport) {
-  const double queued = speaker_.queued();
-  const double due = transport.time - transport.controls.sound_delay + queued + Speaker::kDelay;
+  const auto [queued, delay] = speaker_.backlog();
+  // The device's answer swings by the size of its blocks.
+  device_delay_ =
+      std::lerp(device_delay_, delay, std::abs(delay - device_delay_) > kSoundTolerance ? 0.5 : 0.05);
+  const double due = transport.time - transport.controls.sound_delay + queued + device_delay_;
   const auto time = [this] { return start_ + static_cast<double>(position_) / kSampleRate; };
   if (!reader_ || std::abs(std::max(due - lag_, 0.0) - time()) > kLongestCatchUp) {
-    start_ = std::max(due - lag_ - Speaker::kDelay, 0.0);
+    start_ = std::max(due - lag_ - device_delay_, 0.0);
     position_ = 0;
     reader_.emplace(source_, start_);
   }

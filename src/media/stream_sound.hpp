@@ -19,6 +19,9 @@ class StreamSound {
 
   [[nodiscard]] bool has_device() const { return static_cast<bool>(speaker_); }
 
+  /// From the queue to the ear, in seconds, as of the last `follow`.
+  [[nodiscard]] double device_delay() const { return device_delay_; }
+
   /// Call it every few milliseconds while the clock runs.
   void follow(const Transport& transport);
 
@@ -29,6 +32,7 @@ class StreamSound {
   double start_ = 0;           ///< Of the reader.
   std::int64_t position_ = 0;  ///< In samples.
   double lag_ = 0.08;          ///< Seconds. At first, about what a frame takes to reach the screen.
+  double device_delay_ = 0;
   bool ran_dry_ = false;
 };
 

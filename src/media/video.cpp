@@ -6,6 +6,7 @@ extern "C" {
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <iterator>
 #include <span>
@@ -17,8 +18,10 @@ extern "C" {
 #include "libav/decoder.hpp"
 #include "libav/timeline.hpp"
 #include "platform/input_names.hpp"
+#include "platform/link_text.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
+#include "web/segments.hpp"
 
 namespace sandreel {
 namespace {
@@ -70,16 +73,49 @@ std::optional<double> picture_duration(const AVStream& stream, std::int64_t orig
 
 /// Reads to where the sound really ends. Returns `after` if that is no later.
 double end_of_sound(const Video& video, double after) {
-  if (video.sound_stream < 0) return after;
-  Demuxer demuxer(video.file, video.sound_stream, after);
+  const std::optional<SoundSource> sound = video.sound();
+  if (!sound) return after;
+  if (video.file.feed) return std::max(after, video.file.feed->progress().newest);
+  Demuxer demuxer(sound->file, sound->stream, after);
   for (const AvPacket packet = new_packet(); demuxer.read(*packet);)
     after = std::max(after, static_cast<double>(packet->pts) * 1e-6);
   return after;
 }
 
-bool ends_early(const Video& video, double end) {
-  return end < video.picture_duration.value_or(video.duration.value_or(0)) - 0.5;
+/// The time of the last packet. A list of segments gives its length only roughly.
+double end_of_segments(const MediaFile& file, int stream) {
+  double end = 0;
+  Demuxer demuxer(file, stream, file.segments->seconds());
+  for (const AvPacket packet = new_packet(); demuxer.read(*packet);)
+    end = std::max(end, static_cast<double>(packet->pts) * 1e-6);
+  return end;
 }
+
+std::optional<double> stated_length(const Container& container) {
+  const AVFormatContext& format = container.format();
+  // Matroska gives the time of its end where others give a length.
+  const std::int64_t origin =
+      std::string_view(format.iformat->name).starts_with("matroska") ? container.origin() : 0;
+  if (format.duration <= std::max<std::int64_t>(origin, 0)) return std::nullopt;
+  return static_cast<double>(format.duration - origin) / AV_TIME_BASE;
+}
+
+/// Whether its writer has gone back to put the true length in its header. One that writes to a pipe leaves a
+/// guess there.
+bool was_finished(const Container& container) {
+  constexpr double kLongestAvi = 1e6;
+  constexpr std::string_view kSegmentOfUnknownSize = "\x18\x53\x80\x67\x01\xFF";
+  const std::string_view name = container.format().iformat->name;
+  if (name.starts_with("matroska"))
+    return container.opening().find(kSegmentOfUnknownSize) == std::string::npos;
+  return name.starts_with("mov") || (name == "avi" && stated_length(container) < kLongestAvi);
+}
+
+double promised_end(const Video& video) {
+  return video.picture_duration.value_or(video.duration.value_or(video.stream_duration.value_or(0)));
+}
+
+bool ends_early(const Video& video, double end) { return end < promised_end(video) - 0.5; }
 
 Error no_picture_error(const MediaFile& file, const Container& container) {
   if (file.feed && std::string_view(container.format().iformat->name).starts_with("mov"))
@@ -140,26 +176,65 @@ void read_timing(const Container& container, Video& video) {
   }
   const AVRational rate = av_guess_frame_rate(&format, stream, nullptr);
   if (rate.num > 0 && rate.den > 0 && av_q2d(rate) <= 240) video.rate = {rate.num, rate.den};
-  if (video.file.feed) return;
-  if (std::optional<Timeline> timeline = scan_timeline(video.file, video.picture_stream)) {
+  if (video.file.feed) {
+    if (was_finished(container)) video.stream_duration = stated_length(container);
+  } else if (video.file.segments) {
+    video.picture_duration = end_of_segments(video.file, video.picture_stream) + video.rate.interval();
+    video.duration =
+        video.sound_file ? *video.picture_duration : end_of_sound(video, *video.picture_duration);
+  } else if (std::optional<Timeline> timeline = scan_timeline(video.file, video.picture_stream)) {
     const double end =
         static_cast<double>(timeline->end - (timeline->packet_times.empty() ? container.origin() : 0)) * 1e-6;
     video.file.timeline = std::make_shared<const Timeline>(std::move(*timeline));
     if (end > 0) video.picture_duration = end;
     if (end > 0) video.duration = end_of_sound(video, end);
   } else {
-    // Matroska gives the time of its end where others give a length.
-    const std::int64_t origin =
-        std::string_view(format.iformat->name).starts_with("matroska") ? container.origin() : 0;
-    if (format.duration > std::max<std::int64_t>(origin, 0))
-      video.duration = static_cast<double>(format.duration - origin) / AV_TIME_BASE;
-    video.picture_duration = picture_duration(*stream, origin);
+    video.duration = stated_length(container);
+    const bool matroska = std::string_view(format.iformat->name).starts_with("matroska");
+    video.picture_duration = picture_duration(*stream, matroska ? container.origin() : 0);
   }
+}
+
+/// A reader may begin at any segment, so each must say its own time.
+void check_segments(const MediaFile& file, const Container& container) {
+  const std::string_view name = container.format().iformat->name;
+  if (file.segments && !name.starts_with("mov") && !name.starts_with("matroska") && name != "mpegts")
+    throw NotMedia(file_error(file.name(), "its segments have no times"));
+}
+
+void read_sound(const Container& container, Video& video) {
+  const AVFormatContext& format = container.format();
+  video.sound_stream = pick_stream(video.file.name(), format, AVMEDIA_TYPE_AUDIO, video.tracks.sound);
+  if (video.sound_stream >= 0)
+    video.sound_channels = format.streams[video.sound_stream]->codecpar->ch_layout.nb_channels;
+}
+
+/// Returns its length, or 0. The two files share a clock, unless they plainly do not.
+double read_sound_apart(MediaFile file, std::int64_t picture_origin, Video& video) {
+  constexpr std::int64_t kFarthestApart = std::int64_t{10} * AV_TIME_BASE;
+  const Container container(file);
+  check_segments(file, container);
+  read_sound(container, video);
+  if (video.sound_stream < 0) throw NotMedia(file_error(file.name(), "its sound cannot be read"));
+  file.origin =
+      std::abs(container.origin() - picture_origin) < kFarthestApart ? picture_origin : container.origin();
+  video.sound_file = file;
+  return file.segments ? end_of_segments(file, video.sound_stream) : stated_length(container).value_or(0);
 }
 
 }  // namespace
 
-Video open_video(const MediaFile& file, Tracks tracks) {
+std::optional<SoundSource> Video::sound() const {
+  if (sound_stream < 0) return std::nullopt;
+  SoundSource source{sound_file.value_or(file), sound_stream};
+  source.file.damage = file.damage;
+  source.file.waits = file.waits;
+  source.file.cancelled = file.cancelled;
+  return source;
+}
+
+Video open_video(const MediaFile& file, Tracks tracks, const std::optional<MediaFile>& sound_file) {
+  assert(!sound_file || (!file.feed && !sound_file->feed));
   std::optional<Container> own;
   const Container& container = file.feed ? file.feed->container() : own.emplace(file);
   AVFormatContext& format = container.format();
@@ -170,9 +245,10 @@ Video open_video(const MediaFile& file, Tracks tracks) {
   video.picture_stream = pick_stream(file.name(), format, AVMEDIA_TYPE_VIDEO, tracks.picture);
   if (video.picture_stream < 0) throw file_error(file.name(), "has no video");
   video.alpha_stream = find_alpha_stream(format, video.picture_stream);
-  video.sound_stream = pick_stream(file.name(), format, AVMEDIA_TYPE_AUDIO, tracks.sound);
-  if (video.sound_stream >= 0)
-    video.sound_channels = format.streams[video.sound_stream]->codecpar->ch_layout.nb_channels;
+  check_segments(file, container);
+  if (file.segments) video.file.origin = container.origin();
+  const double sound_length = sound_file ? read_sound_apart(*sound_file, container.origin(), video) : 0;
+  if (!sound_file) read_sound(container, video);
 
   const AvFrame first = new_frame();
   Decoder decoder(video.file, video.picture_stream, 0, {.threads = 1});
@@ -181,6 +257,10 @@ Video open_video(const MediaFile& file, Tracks tracks) {
   read_geometry(container, *first, video);
   video.still = is_still(format, video, decoder, *first);
   if (!video.still) read_timing(container, video);
+  if (video.duration && sound_file) {
+    video.picture_duration = promised_end(video);
+    video.duration = std::max(*video.duration, sound_length);
+  }
   if (file.feed) file.feed->start(video.picture_stream, video.sound_stream, video.alpha_stream);
   return for_reader(std::move(video), MediaFile{}.cancelled);
 }
@@ -196,9 +276,8 @@ std::string short_name(const std::string& name) {
     const std::string last = std::filesystem::path(name).filename().string();
     return last.empty() ? name : last;
   }
-  const std::size_t host = name.find("//") + 2;
-  std::string place = name.substr(host, name.find_first_of("?#") - host);
-  place.erase(0, place.rfind('@', place.find('/')) + 1);
+  std::string place = without_secrets(name);
+  place.erase(std::min(place.find('?'), place.size()));
   place.erase(place.find_last_not_of('/') + 1);
   return place.substr(place.rfind('/') + 1);
 }
@@ -219,10 +298,11 @@ SourceInfo describe(const Video& video, double lead) {
 
 std::optional<std::string> cut_short_warning(const Video& video, double picture_end) {
   if (!ends_early(video, picture_end)) return std::nullopt;
+  if (video.file.feed && !video.file.feed->progress().ended) return std::nullopt;  // its reader was stopped
   // Where only the whole file has a length, that may be the sound's.
   if (!video.picture_duration && !ends_early(video, end_of_sound(video, picture_end))) return std::nullopt;
   return fmt::format("{} is cut short: its picture ends after {:.1f} s of {:.1f} s", video.file.name(),
-                     picture_end, video.picture_duration.value_or(video.duration.value_or(0)));
+                     picture_end, promised_end(video));
 }
 
 Size analysis_size(const Video& video, int rows) {

@@ -27,7 +27,9 @@ struct Tracks {
 /// A file that has been opened and found to hold a picture.
 struct Video {
   MediaFile file;
-  Tracks tracks;  ///< As they were asked for.
+  std::optional<MediaFile>
+      sound_file;  ///< If the sound comes apart from the picture. Use `sound` to read it.
+  Tracks tracks;   ///< As they were asked for.
   int picture_stream = 0;
   int sound_stream = -1;  ///< Negative if it has none, like the next.
   int alpha_stream = -1;  ///< See AlphaTrack.
@@ -36,15 +38,13 @@ struct Video {
   FrameRate rate;
   std::optional<double> duration;  ///< Seconds, if the file says.
   std::optional<double> picture_duration;
-  bool still = false;  ///< A single picture.
-  Size stored_size;    ///< In pixels, after any cropping and before any rotation.
+  std::optional<double> stream_duration;  ///< What a stream says of itself, which serves only to tell a cut.
+  bool still = false;                     ///< A single picture.
+  Size stored_size;                       ///< In pixels, after any cropping and before any rotation.
   Corrections corrections;
   int x264_build = -1;  ///< See DecoderSettings.
 
-  [[nodiscard]] std::optional<SoundSource> sound() const {
-    if (sound_stream < 0) return std::nullopt;
-    return SoundSource{file, sound_stream};
-  }
+  [[nodiscard]] std::optional<SoundSource> sound() const;
 
   /// For a reader that has a clock to keep up with.
   [[nodiscard]] std::optional<SoundSource> sound_without_waiting() const {
@@ -55,7 +55,8 @@ struct Video {
 };
 
 /// Throws Error, with one line that names the file and the cause.
-Video open_video(const MediaFile& file, Tracks tracks = {});
+Video open_video(const MediaFile& file, Tracks tracks = {},
+                 const std::optional<MediaFile>& sound_file = std::nullopt);
 
 /// A copy for a reader of its own, with an empty DamageLog.
 Video for_reader(Video video, Cancelled cancelled);

@@ -10,8 +10,10 @@
 #include <array>
 #include <cassert>
 #include <cerrno>
+#include <csignal>
 
 #include "platform/descriptor.hpp"
+#include "platform/link_text.hpp"
 #include "platform/scratch_file.hpp"
 #include "support/error.hpp"
 #include "support/owned.hpp"
@@ -80,37 +82,46 @@ class PipeBytes : public ByteSource {
 class ProgramBytes final : public PipeBytes {
  public:
   ProgramBytes(std::string name, std::array<int, 2> pipe, const std::vector<std::string>& command,
-               std::function<void(const std::string&, std::int64_t)> on_end)
+               std::string_view input, std::function<void(const std::string&)> on_end)
       : PipeBytes(std::move(name), Descriptor(pipe[0])), on_end_(std::move(on_end)) {
     const Owned<GSubprocessLauncher, g_object_unref> launcher(
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE));
     g_subprocess_launcher_set_cwd(launcher.get(), folder_.path().c_str());
     g_subprocess_launcher_take_stdout_fd(launcher.get(), pipe[1]);
     g_subprocess_launcher_take_stderr_fd(launcher.get(), fcntl(errors_.number(), F_DUPFD_CLOEXEC, 0));
+    const Descriptor given = scratch_file();
+    write_scratch(given, 0, input);
+    g_subprocess_launcher_take_stdin_fd(launcher.get(), fcntl(given.number(), F_DUPFD_CLOEXEC, 0));
+    g_subprocess_launcher_set_child_setup(
+        launcher.get(), [](void* /*data*/) { setsid(); }, nullptr, nullptr);
     std::vector<const char*> words(command.size() + 1);
     std::ranges::transform(command, words.begin(), &std::string::c_str);
     GError* problem = nullptr;
     process_.reset(g_subprocess_launcher_spawnv(launcher.get(), words.data(), &problem));
     if (const Owned<GError, g_error_free> failure{problem}) throw file_error(command.at(0), failure->message);
+    if (const char* id = g_subprocess_get_identifier(process_.get())) group_ = std::stoi(id);
   }
 
-  ~ProgramBytes() override { g_subprocess_force_exit(process_.get()); }
+  ~ProgramBytes() override {
+    if (g_subprocess_get_identifier(process_.get()) != nullptr && group_ > 0) kill(-group_, SIGKILL);
+  }
 
   std::size_t read(std::int64_t offset, std::span<char> into, const Cancelled& cancelled) override {
-    constexpr off_t kMostErrorBytes = 4096;
+    constexpr off_t kMostErrorBytes = 1 << 20;
     if (const std::size_t count = PipeBytes::read(offset, into, cancelled); count > 0) return count;
     const off_t end = lseek(errors_.number(), 0, SEEK_END);
     std::string errors(std::clamp<off_t>(end, 0, kMostErrorBytes), '\0');
     read_scratch(errors_, end - std::ssize(errors), errors);
-    on_end_(errors, offset);
+    on_end_(errors);
     return 0;
   }
 
  private:
-  std::function<void(const std::string&, std::int64_t)> on_end_;
+  std::function<void(const std::string&)> on_end_;
   ScratchFolder folder_;
   Descriptor errors_ = scratch_file();
   Owned<GSubprocess, g_object_unref> process_;
+  pid_t group_ = 0;
 };
 
 }  // namespace
@@ -134,6 +145,21 @@ std::shared_ptr<ByteSource> ByteSource::in_memory(std::string name, std::string_
   return std::make_shared<MemoryBytes>(std::move(name), bytes);
 }
 
+std::string input_name(const std::filesystem::path& path) {
+  return path == "-" ? "standard input" : without_secrets(path.string());
+}
+
+std::string read_up_to(ByteSource& source, std::size_t most, const Cancelled& cancelled) {
+  std::string text;
+  std::array<char, 1U << 16U> bytes{};
+  for (std::size_t count = 1; count > 0 && text.size() < most;) {
+    count = source.read(std::ssize(text), std::span(bytes).first(std::min(bytes.size(), most - text.size())),
+                        cancelled);
+    text.append(bytes.data(), count);
+  }
+  return text;
+}
+
 bool is_pipe(const std::filesystem::path& path) {
   std::error_code ignored;
   if (path != "-") return std::filesystem::is_fifo(path, ignored);
@@ -142,10 +168,11 @@ bool is_pipe(const std::filesystem::path& path) {
 }
 
 std::shared_ptr<ByteSource> open_program(const std::string& name, const std::vector<std::string>& command,
-                                         std::function<void(const std::string&, std::int64_t)> on_end) {
+                                         std::string_view input,
+                                         std::function<void(const std::string&)> on_end) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw file_error(command.at(0), system_error_text(errno));
-  return std::make_shared<ProgramBytes>(name, ends, command, std::move(on_end));
+  return std::make_shared<ProgramBytes>(name, ends, command, input, std::move(on_end));
 }
 
 bool is_installed(const char* program) {

@@ -25,10 +25,11 @@ constexpr const char* kStoppedReading = "stopped while it was being read";
 class ByteSource {
  public:
   enum class Access {
-    kLocal,    ///< Any thread may read any part, and does not wait.
-    kInParts,  ///< The same, but it waits for a server to send that part,
-    kInOrder,  ///< or all that lies before it.
-    kOnce      ///< One reader gets them as they come: each read begins where the last has ended.
+    kLocal,       ///< Any thread may read any part, and does not wait.
+    kInParts,     ///< The same, but it waits for a server to send that part,
+    kInOrder,     ///< or all that lies before it.
+    kInSegments,  ///< The same, and their size is not known.
+    kOnce         ///< One reader gets them as they come: each read begins where the last has ended.
   };
 
   /// Opens a file, or a pipe without waiting for its writer. Throws Error if it is neither, or is empty.
@@ -43,7 +44,7 @@ class ByteSource {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Access access() const { return access_; }
 
-  /// 0 for bytes that are read once.
+  /// 0 if it is not known.
   [[nodiscard]] std::int64_t size() const { return size_; }
 
   /// Returns the number of bytes read, which is 0 at the end. Throws Error, also if a wait is cancelled.
@@ -62,19 +63,21 @@ class ByteSource {
   std::int64_t size_;
 };
 
-/// For messages.
-inline std::string input_name(const std::filesystem::path& path) {
-  return path == "-" ? "standard input" : path.string();
-}
+/// For messages. It holds no link's secrets.
+std::string input_name(const std::filesystem::path& path);
+
+/// From the start to the end, or until there are `most`.
+std::string read_up_to(ByteSource& source, std::size_t most, const Cancelled& cancelled);
 
 /// Whether the path leads to a pipe; or is "-", and no file was redirected to that.
 bool is_pipe(const std::filesystem::path& path);
 
-/// The standard output of another program, which works in a folder of its own, and is killed when this goes.
-/// The words go to it as they are, through no shell. At the end, `on_end` gets the last of its standard error
-/// and the number of bytes read, and may throw. Throws Error if it cannot be started.
+/// The standard output of another program, which works in a folder of its own, and is killed with its
+/// children when this goes. The words go to it as they are, through no shell. At the end, `on_end` gets the
+/// last of its standard error, and may throw. Throws Error if it cannot be started.
 std::shared_ptr<ByteSource> open_program(const std::string& name, const std::vector<std::string>& command,
-                                         std::function<void(const std::string&, std::int64_t)> on_end);
+                                         std::string_view input,
+                                         std::function<void(const std::string&)> on_end);
 
 bool is_installed(const char* program);
 

@@ -42,7 +42,8 @@ std::vector<fs::path> sorted_entries(const fs::path& folder, std::error_code& pr
   return paths;
 }
 
-/// A camera has further devices, such as one for its metadata, that give no pictures.
+/// A camera has further devices, such as one for its metadata, that give no pictures. Nor does a stage of
+/// a media controller, until another program has set up its pipeline.
 std::optional<std::string> camera_name(const fs::path& path) {
   std::error_code ignored;
   if (!fs::is_character_file(path, ignored)) return std::nullopt;
@@ -50,7 +51,7 @@ std::optional<std::string> camera_name(const fs::path& path) {
   v4l2_capability able{};
   if (!device || ioctl(device.number(), VIDIOC_QUERYCAP, &able) != 0) return std::nullopt;
   const auto own = (able.capabilities & V4L2_CAP_DEVICE_CAPS) != 0 ? able.device_caps : able.capabilities;
-  if ((own & V4L2_CAP_VIDEO_CAPTURE) == 0) return std::nullopt;
+  if ((own & V4L2_CAP_VIDEO_CAPTURE) == 0 || (own & V4L2_CAP_IO_MC) != 0) return std::nullopt;
   return std::string(std::begin(able.card), std::ranges::find(able.card, 0));
 }
 
@@ -59,13 +60,6 @@ std::optional<std::string> camera_name(const fs::path& path) {
 bool is_link(const fs::path& name) {
   const std::string text = lower_case(name.string());
   return text.starts_with("http://") || text.starts_with("https://");
-}
-
-std::string link_to_request(const std::string& link) {
-  const std::size_t colon = link.find(':');
-  const std::string rest(trim(link.substr(colon, link.find('#') - colon)));
-  const Owned<char, g_free> escaped(g_uri_escape_string(rest.c_str(), "%:/?[]@!$&'()*+,;=", FALSE));
-  return lower_case(link.substr(0, colon)) + escaped.get();
 }
 
 fs::path without_file_scheme(const std::string& name) {

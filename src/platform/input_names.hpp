@@ -10,9 +10,6 @@ namespace sandreel {
 /// Whether it begins with http:// or https://, in any letter case.
 bool is_link(const std::filesystem::path& name);
 
-/// The link as a server takes it: with its spaces and other such bytes escaped, and without its fragment.
-std::string link_to_request(const std::string& link);
-
 /// The path of a file:// address. Any other name stays as it is.
 std::filesystem::path without_file_scheme(const std::string& name);
 

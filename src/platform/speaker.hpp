@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <span>
 
 namespace sandreel {
 
-/// The desktop's sound output, for stereo samples that are queued just before they are due. Any call may wait
-/// for the device.
+/// The desktop's sound output, for stereo samples that are queued just before they are due. It is for one
+/// thread, and any call may wait for the device.
 class Speaker {
  public:
   explicit Speaker(int sample_rate);
@@ -15,20 +16,31 @@ class Speaker {
   ~Speaker();
 
   /// False if there is no device. Nothing else may then be called.
-  explicit operator bool() const { return device_ != 0; }
+  explicit operator bool() const { return open_; }
 
   /// Left and right by turns.
-  void play(std::span<const float> levels) const;
+  void play(std::span<const float> levels);
 
-  /// The seconds of sound that wait in the queue.
-  [[nodiscard]] double queued() const;
+  /// In seconds.
+  struct Backlog {
+    double queued;  ///< Of sound that waits in the queue.
+    double delay;   ///< From the queue to the ear, as the device says.
+  };
 
-  /// About the seconds from the queue to the ear.
-  static constexpr double kDelay = 0.02;
+  [[nodiscard]] Backlog backlog() const;
 
  private:
+  struct Buffer {
+    unsigned name;
+    std::int64_t samples;
+  };
+
+  void drop_played();
+
   int sample_rate_;
-  std::uint32_t device_ = 0;
+  bool open_ = false;  ///< Its OpenAL context is the thread's.
+  unsigned source_ = 0;
+  std::deque<Buffer> queue_;
 };
 
 }  // namespace sandreel

@@ -13,6 +13,7 @@
 #include "film/plan.hpp"
 #include "params/preset.hpp"
 #include "platform/input_names.hpp"
+#include "platform/link_text.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
 
@@ -43,8 +44,8 @@ std::vector<std::string> source_words(const RenderOptions& options) {
   if (!options.video) return {};
   const std::filesystem::path& name = *options.video;
   std::error_code ignored;
-  std::vector<std::string> words{
-      is_link(name) || name == "-" ? name : std::filesystem::absolute(name, ignored).lexically_normal()};
+  std::vector<std::string> words{without_secrets(
+      is_link(name) || name == "-" ? name : std::filesystem::absolute(name, ignored).lexically_normal())};
   if (options.mirror) words.emplace_back(*options.mirror ? "--mirror" : "--no-mirror");
   return words;
 }
@@ -141,6 +142,8 @@ void copy_call(const RenderOptions& options, bool with_count, Messages& messages
   if (!show_file.empty()) save_preset(show_file, options.params);
   const std::string call = render_call(options, with_count, show_file);
   SDL_SetClipboardText(call.c_str());
+  if (options.video && without_secrets(*options.video) != options.video->string())
+    messages.info("the link's password and query are left out of the command; add them where it is run");
   messages.info("copied: " + call);
 }
 

@@ -1,4 +1,4 @@
-#include "libav/download.hpp"
+#include "web/download.hpp"
 
 #include <algorithm>
 #include <array>
@@ -19,10 +19,10 @@ constexpr double kRetryAfter = 2;                        // seconds, so that eac
 
 }  // namespace
 
-Download::Download(std::string link, std::unique_ptr<Connection> connection)
+Download::Download(Address address, std::unique_ptr<Connection> connection)
     : ByteSource(connection->name(), connection->seekable() ? Access::kInParts : Access::kInOrder,
                  connection->length().value()),
-      link_(std::move(link)),
+      address_(std::move(address)),
       file_(scratch_file()),
       connection_(std::move(connection)),
       thread_(&Download::run, this) {}
@@ -66,12 +66,13 @@ void Download::fetch(std::int64_t wanted) {
   if (!connection_ || wanted < position_ || wanted > position_ + kBytesWorthARequest) {
     connection_.reset();
     connected_at_ = position_ = wanted;
-    connection_ = std::make_unique<Connection>(name(), link_, wanted, closing);
+    connection_ = std::make_unique<Connection>(name(), address_, wanted, closing);
     if (connection_->length() != size()) throw file_error(name(), "has changed since it was opened");
   }
   std::array<char, 1U << 16U> bytes{};
   const std::size_t count = connection_->read(position_, bytes, closing);
-  if (count == 0) return;
+  if (count == 0 && position_ == connected_at_) throw file_error(name(), "the server sends an empty part");
+  if (count == 0) return connection_.reset();  // its range has ended
   write_scratch(file_, position_, std::span(bytes).first(count));
   const std::scoped_lock lock(lock_);
   hold(position_, position_ + static_cast<std::int64_t>(count));

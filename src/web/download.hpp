@@ -10,8 +10,8 @@
 #include <string>
 #include <thread>
 
-#include "libav/connection.hpp"
 #include "platform/descriptor.hpp"
+#include "web/connection.hpp"
 
 namespace sandreel {
 
@@ -20,7 +20,7 @@ namespace sandreel {
 class Download final : public ByteSource {
  public:
   /// `connection` is at the start of the link, and knows its length.
-  Download(std::string link, std::unique_ptr<Connection> connection);
+  Download(Address address, std::unique_ptr<Connection> connection);
   ~Download() override;
 
   /// After a failure, a later call tries again.
@@ -37,7 +37,7 @@ class Download final : public ByteSource {
   [[nodiscard]] std::optional<std::int64_t> next_wanted() const;
   void hold(std::int64_t from, std::int64_t to);
 
-  const std::string link_;
+  const Address address_;
   const Descriptor file_;
   std::atomic<bool> closing_ = false;
 
