@@ -169,9 +169,11 @@ TEST_F(Formats, NumberedPicturesAreAFilmUnlessAFileHasThatName) {
   EXPECT_THAT(render(folder / "none%d.png", {"-o", out, "--force"}).err, HasSubstr("No such file"));
 }
 
-TEST_F(Formats, AnAnimatedWebpIsNotCalledDamaged) {
+TEST_F(Formats, AnAnimatedWebpIsReadFromFfmpeg9OnAndNeverCalledDamaged) {
   output_of(
       {"/usr/bin/ffmpeg", "-i", clip.path, "-t", "0.3", "-c:v", "libwebp_anim", folder / "moving.webp"});
+  if (LIBAVCODEC_VERSION_MAJOR >= 63)
+    return expect_clip(folder / "moving.webp", 0, 1, {"--duration", "0.01"});
   EXPECT_THAT(render(folder / "moving.webp", {"--dump", "-"}).err, HasSubstr("is not supported"));
 }
 

@@ -106,6 +106,7 @@ TEST(Presets, MistakesAreNamedWithFileAndLine) {
   EXPECT_THAT(reading("version = 3\nnovelty = 1"), fails_with("my.toml:2:", "version must be the number 1"));
   EXPECT_THAT(reading(""), fails_with("my.toml:", "no settings"));
   EXPECT_THAT(reading("gravity = 1\rdamping = 2\r"), fails_with("my.toml:2:", "end in CR alone"));
+  EXPECT_THAT(reading("gravity = 1\r"), fails_with("my.toml:2:", "end in CR alone"));
   EXPECT_THAT(reading("gravity\u00A0= 1"), fails_with("my.toml:2:", "no-break space"));
   EXPECT_THAT(reading("gravity = 1\u00A0"), fails_with("my.toml:2:", "no-break space"));
   EXPECT_THAT(reading("palette = “ash”"), fails_with("my.toml:2:", "curly quotes"));

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace sandreel {
@@ -97,7 +98,7 @@ Cropping mp4_cropping(const AVStream& stream, std::string_view header) {
     const std::size_t track = header.rfind("tkhd", at);
     if (track == std::string_view::npos) continue;
     const bool long_times = header[track + 4] == 1;
-    if (static_cast<int>(big_endian(header.substr(track + (long_times ? 24 : 16), 4))) != stream.id) continue;
+    if (std::cmp_not_equal(big_endian(header.substr(track + (long_times ? 24 : 16), 4)), stream.id)) continue;
     const auto fraction = [&](std::size_t k) {
       const auto part = [&](std::size_t offset) {
         return static_cast<std::int32_t>(big_endian(header.substr(at + offset, 4)));

@@ -237,7 +237,7 @@ Video open_video(const MediaFile& file, Tracks tracks, const std::optional<Media
   assert(!sound_file || (!file.feed && !sound_file->feed));
   std::optional<Container> own;
   const Container& container = file.feed ? file.feed->container() : own.emplace(file);
-  AVFormatContext& format = container.format();
+  const AVFormatContext& format = container.format();
   Video video;
   video.file = file;
   video.file.heif = container.heif();

@@ -52,14 +52,12 @@ std::optional<std::string_view> common_slip(std::string_view line) {
   return std::nullopt;
 }
 
-/// What toml++ would not explain, or not survive: it takes stack for each part of a dotted name.
-std::optional<std::string_view> fault_in_form(std::string_view line) {
+/// toml++ takes stack for each part of a dotted name, and a message would repeat a huge one.
+std::optional<std::string_view> excess_in(std::string_view line) {
   constexpr int kLongestName = 100;  // bytes
   constexpr int kLongestValue = 4000;
   constexpr int kMaxDots = 8;
   constexpr std::string_view kTooLong = "a name or a value is far too long";
-  if (line.substr(0, line.size() - 1).find('\r') != std::string_view::npos)
-    return "its lines end in CR alone; save it with LF or CRLF line ends";
   int bytes = 0;
   int dots = 0;
   char quote = 0;
@@ -70,8 +68,9 @@ std::optional<std::string_view> fault_in_form(std::string_view line) {
       if (letter == '\\' && quote == '"') ++k;
     } else if (letter == '"' || letter == '\'') {
       quote = letter;
+    } else if (letter == '=' && bytes > kLongestName) {
+      return kTooLong;
     } else if (letter == '=' || letter == ',') {
-      if (letter == '=' && bytes > kLongestName) return kTooLong;
       bytes = dots = 0;
     } else if (letter == '.' && ++dots > kMaxDots) {
       return "a name or a number has too many dots";
@@ -84,7 +83,11 @@ std::optional<std::string_view> fault_in_form(std::string_view line) {
 toml::table parse_toml(std::string_view text, std::string_view origin) {
   for (std::size_t begin = 0, number = 1; begin < text.size(); ++number) {
     const std::size_t end = std::min(text.find('\n', begin), text.size());
-    if (const std::optional<std::string_view> fault = fault_in_form(text.substr(begin, end - begin)))
+    const std::string_view line = text.substr(begin, end - begin);
+    const std::size_t cr = line.find('\r');
+    const bool bare_cr = cr != std::string_view::npos && !text.substr(begin + cr).starts_with("\r\n");
+    if (const std::optional<std::string_view> fault =
+            bare_cr ? "its lines end in CR alone; save it with LF or CRLF line ends" : excess_in(line))
       throw Error(fmt::format("{}:{}: {}", origin, number, *fault));
     begin = end + 1;
   }
