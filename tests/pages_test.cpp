@@ -136,7 +136,7 @@ TEST_F(Pages, TheUsersCookiesAndProxyApplyAndNothingIsWritten) {
       home / "yt-dlp.conf",
       fmt::format("--cookies {0}cookies --proxy {1} --download-archive {0}archive --force-write-archive "
                   "--downloader curl --paths {0} --write-info-json --no-simulate --print id "
-                  "--exec 'pre_process:touch {0}ran' --extract-audio",
+                  "--exec 'pre_process:touch {0}ran' --extract-audio --max-downloads 1",
                   home / "", server.link("")));
   const Words before = home.names();
   expect_film(origin.link("members/" + two_files(clip, folder, site_codecs(2))));
@@ -178,6 +178,7 @@ TEST(LinkText, NoSecretIsLeftWhateverItHolds) {
   for (const char* plain : {"https://a.example/@b/c", "http://[::1]:8/@b", "/a/b?c#d", "a/http://b?c"})
     EXPECT_EQ(without_secrets(plain), plain);
   EXPECT_EQ(without_secrets_in("no 'http://a:b@c/d?e': why? "), "no 'http://c/d': why? ");
+  EXPECT_EQ(resolve_link("http://a/b/c?d", "e%2F.ts?u=http://f"), "http://a/b/e%2F.ts?u=http://f");
   EXPECT_EQ(with_login_of("http://a:b@c/d", "http://c/e"), "http://a:b@c/e");
   EXPECT_EQ(with_login_of("http://a:b@c/d", "http://c.example/e"), "http://c.example/e");
 }

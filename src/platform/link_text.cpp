@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "platform/input_names.hpp"
 #include "support/owned.hpp"
 #include "support/text.hpp"
 
@@ -84,10 +85,9 @@ std::string link_to_request(const std::string& link) {
 }
 
 std::string resolve_link(const std::string& base, const std::string& link) {
-  if (parts_of(link)) return link;
-  const auto flags = static_cast<GUriFlags>(
-      G_URI_FLAGS_ENCODED |
-      G_URI_FLAGS_PARSE_RELAXED);  // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
+  if (is_link(link)) return link;
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags
+  const auto flags = static_cast<GUriFlags>(G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED);
   const Owned<char, g_free> whole(g_uri_resolve_relative(base.c_str(), link.c_str(), flags, nullptr));
   return whole ? whole.get() : "";
 }
@@ -98,11 +98,11 @@ bool same_server(const std::string& link, const std::string& other) {
   return one && two && lower_case(one->scheme + one->server) == lower_case(two->scheme + two->server);
 }
 
-std::string with_login_of(const std::string& other, const std::string& link) {
-  if (!same_server(link, other)) return link;
-  const LinkParts own = parts_of(link).value();
-  return own.login.empty() ? std::string(link).insert(own.scheme.size(), parts_of(other).value().login)
-                           : link;
+std::string with_login_of(const std::string& given, const std::string& found) {
+  if (!same_server(found, given)) return found;
+  const LinkParts own = parts_of(found).value();
+  return own.login.empty() ? std::string(found).insert(own.scheme.size(), parts_of(given).value().login)
+                           : found;
 }
 
 std::string without_secrets(const std::string& link) {

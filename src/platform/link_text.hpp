@@ -13,8 +13,8 @@ std::string resolve_link(const std::string& base, const std::string& link);
 /// Whether the scheme, the host and the port are the same.
 bool same_server(const std::string& link, const std::string& other);
 
-/// `link`, with the user's name and password from `other` if it has none and is on the same server.
-std::string with_login_of(const std::string& other, const std::string& link);
+/// `found`, with the user's name and password from `given` if it has none and is on the same server.
+std::string with_login_of(const std::string& given, const std::string& found);
 
 /// A link of any scheme as it may be shown or passed on: without a user's name and password, a fragment, or
 /// any of its query but what sites use to name a video. Any other name stays as it is.

@@ -122,8 +122,12 @@ Connection::Connection(std::string name, const Address& address, std::int64_t of
                        const Cancelled& cancelled)
     : ByteSource(std::move(name), Access::kOnce), transfer_(std::make_unique<Transfer>(address, offset)) {
   assert(offset >= 0);
-  if (!wait(cancelled))
-    throw file_error(this->name(), fmt::format("the server has not answered for {} s", kLongestStall));
+  if (!wait(cancelled)) {
+    const Error silence =
+        file_error(this->name(), fmt::format("the server has not answered for {} s", kLongestStall));
+    if (transfer_->info(CURLINFO_REQUEST_SIZE) == 0) throw Refused(silence, 0);  // it was never reached
+    throw Error(silence.what());
+  }
   check_answer();
   read_headers(offset);
 }
@@ -153,6 +157,7 @@ void Connection::check_answer() const {
     case CURLE_COULDNT_RESOLVE_HOST: throw Refused(failure("the host is unknown"), 0);
     case CURLE_COULDNT_CONNECT:
       throw Refused(failure(system_error_text(static_cast<int>(transfer_->info(CURLINFO_OS_ERRNO)))), 0);
+    case CURLE_SSL_CONNECT_ERROR: throw Refused(failure("no secure connection can be made"), 0);
     case CURLE_GOT_NOTHING:
     case CURLE_RECV_ERROR: throw Refused(file_error(name(), "the connection was cut"), 0);
     case CURLE_PEER_FAILED_VERIFICATION:

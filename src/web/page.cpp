@@ -58,7 +58,7 @@ void check_complaints(const std::string& link, const std::string& errors) {
 bool has_field(const Json& object, const char* key) { return object.contains(key) && !object[key].is_null(); }
 
 template <typename Value>
-Value field(const Json& object, const char* key, Value otherwise) {
+Value field(const Json& object, const char* key, const Value& otherwise) {
   return has_field(object, key) ? object[key].get<Value>() : otherwise;
 }
 
@@ -109,9 +109,9 @@ std::vector<std::string> headers_of(const Json& format) {
 }
 
 /// A link that was found at `base`. Only the same server is told who the user is.
-Address address_from(const Address& base, const std::string& link) {
-  Address address{with_login_of(base.link, link), base.headers, base.proxy};
-  if (same_server(base.link, link)) return address;
+Address address_from(const Address& base, const std::string& found) {
+  Address address{with_login_of(base.link, found), base.headers, base.proxy};
+  if (same_server(base.link, found)) return address;
   std::erase_if(address.headers, [](const std::string& line) {
     return lower_case(line).starts_with("cookie:") || lower_case(line).starts_with("authorization:");
   });
@@ -209,29 +209,14 @@ Page read_answer(Json video, const std::string& link, const std::string& log, co
 
 Page look_up_page(const std::string& link, const Cancelled& cancelled) {
   std::string log;
+  std::vector<std::string> command{kPageReader, "-J", "--verbose", "--no-colors", "--format", kFormats};
+  // One video, whatever the user's settings say; and none of what they would do beside.
+  command.insert(command.end(), {"--no-playlist", "--playlist-items=1", "--no-flat-playlist",
+                                 "--no-batch-file", "--no-live-from-start", "--max-downloads=999"});
+  command.insert(command.end(), {"--simulate", "--no-download-archive", "--no-mark-watched", "--no-exec",
+                                 "--paths=.", "--", link});
   const std::shared_ptr<ByteSource> reader =
-      open_program(without_secrets(link),
-                   {kPageReader,
-                    "-J",
-                    "--simulate",
-                    "--verbose",
-                    "--no-colors",
-                    "--no-playlist",
-                    "--playlist-items",
-                    "1",
-                    "--no-flat-playlist",
-                    "--no-live-from-start",
-                    "--no-download-archive",
-                    "--no-mark-watched",
-                    "--no-exec",
-                    "--no-batch-file",
-                    "--paths",
-                    ".",
-                    "--format",
-                    kFormats,
-                    "--",
-                    link},
-                   "", [&](const std::string& errors) { log = errors; });
+      open_program(without_secrets(link), command, "", [&](const std::string& errors) { log = errors; });
   const std::string output = read_up_to(*reader, kLongestAnswer, cancelled);
   check_complaints(link, log);
   try {
