@@ -44,9 +44,9 @@ void main() {
   HeapColumn column = range[k];
   survey_column(pour, bed, k, column);
   range[k] = column;
-  atomicAdd(bed.total, int(column.surface * kHeightUnit));
+  atomicAdd(bed.total_surface, int(column.surface * kHeightUnit));
   atomicAdd(bed.total_crest, int(column.crest * kHeightUnit));
-  atomicMax(bed.highest, int(column.surface * kHeightUnit));
+  atomicMax(bed.most_excess, int(excess_height(pour, column) * kHeightUnit));
 }
 #endif
 

@@ -85,9 +85,10 @@ void main() {
     }
   }
 
-  vec2 peak = peak_of_dune(pour, bed, here - pour.spouts);
-  spout.stream = here < pour.spouts ? spout_stream(pour, here, gathered, orders.x, orders.y)
-                                    : dune_stream(pour, bed, peak, range[column_of(pour, peak.x)].surface);
+  int dune = max(here - pour.spouts, 0);
+  vec2 heights = vec2(0.0);
+  for (int k = first_column_of(pour, dune); k < first_column_of(pour, dune + 1); ++k) heights += vec2(range[k].surface, range[k].crest);
+  spout.stream = here < pour.spouts ? spout_stream(pour, here, gathered, orders.x, orders.y) : dune_stream(pour, bed, dune, heights);
   int used = pour.spouts + pour.dunes;
   float amount = here < used && float(now.in_air) <= pour.most_in_air ? spout.stream.amount : 0.0;
 

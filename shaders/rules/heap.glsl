@@ -25,13 +25,12 @@ struct HeapColumn {
 struct Bed {
   float sunk;     // in all
   float sinking;  // in this update
-  float mean;     // of the surface, above the frame's bottom
-  float mean_crest;  // likewise, with no lift
+  float mean_crest;  // above the frame's bottom
 
   // Gathered from the columns, in kHeightUnit of a height.
-  int total;
+  int total_surface;
   int total_crest;
-  int highest;
+  int most_excess;
 };
 
 CONST float kHeightUnit = 4096;
@@ -49,23 +48,24 @@ CONST float kLeeSlope = 0.7F;
 CONST float kMeanPeak = 0.95F;
 CONST float kPeakSpread = 0.4F;
 CONST float kLowestSaddle = 0.38F;
-CONST float kSinkingPeak = 1.55F;
+CONST float kHighestPeak = 1.45F;
+CONST float kMostOverCrest = 0.5F;
 
 // The mean surface over the mean crest.
 CONST float kFull = 0.85F;
-CONST float kLow = 0.68F;
+CONST float kLow = 0.7F;
 
 CONST float kSlowestSinking = 0.006F;  // heights/s
 CONST float kFastestSinking = 0.4F;
 CONST float kSinkingRate = 1.5F;      // 1/s
 CONST float kUrgentExcess = 0.04F;    // heights, at which that rate has doubled
-CONST float kFeedingSeconds = 1;  // in which a full trickle pours a dune
+CONST float kFeedingSeconds = 0.8F;  // in which a stream would pour what its dune lacks
 
 // Its height is above the frame's bottom.
 SHARED vec2 peak_of_dune(REF(Pouring) pour, REF(Bed) bed, int dune) {
   float passed = bed.sunk / pour.dune_height;
-  float shift = value_noise(vec2(float(dune), 0.07F * passed));
-  float growth = sin(2.3F * float(dune) + 0.45F * passed + 1.5F * value_noise(vec2(float(dune + 2 * kMostDunes), 0.2F * passed)));
+  float shift = value_noise(vec2(float(dune + kMostDunes), 0.07F * passed));
+  float growth = sin(2.3F * float(dune) + 0.45F * passed + 1.5F * value_noise(vec2(float(dune + 3 * kMostDunes), 0.2F * passed)));
   return vec2(pour.floor_width / float(pour.dunes) * (float(dune) + 0.5F + 0.4F * shift), pour.dune_height * (kMeanPeak + kPeakSpread * growth));
 }
 
@@ -76,42 +76,49 @@ SHARED float crest_at(REF(Pouring) pour, REF(Bed) bed, float x) {
     vec2 peak = peak_of_dune(pour, bed, dune);
     crest = max(crest, peak.y - max(kWindwardSlope * (peak.x - x), kLeeSlope * (x - peak.x)));
   }
-  return pour.floor_depth + pour.dune_lift + crest;
+  return pour.floor_depth + pour.dune_gain * crest;
 }
 
-// What is poured onto a `peak` that the picture's sand has not built. `surface` is the heap's there. Under a still
-// picture, no heap is fed that would sink if it lay level, or smooth grains would be poured for ever.
-SHARED Stream dune_stream(REF(Pouring) pour, REF(Bed) bed, vec2 peak, float surface) {
-  float x = pour.floor_origin.x + peak.x;
-  bool beside = pour.moving != 0 && abs(x - pour.box.x / 2.0F) > 0.45F * pour.box.x;
-  float wanted = min(0.8F * peak.y, beside || bed.mean < kLow * bed.mean_crest ? peak.y : kLow * bed.mean_crest);
-  float short_by = (wanted + pour.floor_depth - surface) / peak.y;
-  float area = pour.floor_width / float(pour.dunes) * (pour.floor_depth + peak.y / 2.0F);
-  float flow = pour.feeding != 0 && short_by > 0.0F ? min(0.2F + 2.0F * short_by, 1.0F) / kFeedingSeconds : 0.0F;
-  float amount = flow * pour.seconds * area * pour.grains / pour.box.x;
-  Stream stream = {x + 0.3F * pour.dune_height * value_noise(vec2(3.0F * x, 0.5F * pour.flow_time)), kTrickleWidth * spout_width(pour), amount, 0.0F, kKnockedState};
+SHARED int first_column_of(REF(Pouring) pour, int dune) { return min(dune, pour.dunes) * pour.columns / pour.dunes; }
+
+// What is poured onto a dune that the picture's sand has not built. `sums` are of the surfaces and the crests of its
+// columns. None is fed so high that a level bed would sink, since smooth grains lie level.
+SHARED Stream dune_stream(REF(Pouring) pour, REF(Bed) bed, int dune, vec2 sums) {
+  vec2 means = sums / float(max(first_column_of(pour, dune + 1) - first_column_of(pour, dune), 1)) - pour.floor_depth;
+  float wanted = kLow * min(means.y, 1.15F * bed.mean_crest) / pour.dune_gain;
+  float stretch = pour.floor_width / float(pour.dunes);
+  float depth = pour.feeding != 0 && means.x < wanted ? wanted - means.x + 0.1F * pour.dune_height : 0.0F;
+  float x = pour.floor_origin.x + peak_of_dune(pour, bed, dune).x + 0.1F * stretch * value_noise(vec2(float(dune), 0.5F * pour.flow_time));
+  float amount = depth * stretch * pour.grains / pour.box.x * pour.seconds / kFeedingSeconds;
+  Stream stream = {x, kTrickleWidth * spout_width(pour), stretch, amount, 0.0F, kKnockedState};
   return stream;
+}
+
+// By how much a column is too high, even for a bed that is not full.
+SHARED float excess_height(REF(Pouring) pour, REF(HeapColumn) column) {
+  float height = pour.dune_gain * pour.dune_height;
+  return column.surface - pour.heap_diameter - min(column.crest + kMostOverCrest * height, pour.floor_depth + kHighestPeak * height);
 }
 
 // After the columns are surveyed. The bed sinks by its mean: by its peaks alone, it would leave the saddles bare.
 SHARED void sink_bed(REF(Pouring) pour, INOUT(Bed) bed) {
-  bed.mean = float(bed.total) / kHeightUnit / float(pour.columns) - pour.floor_depth;
-  bed.mean_crest = float(bed.total_crest) / kHeightUnit / float(pour.columns) - pour.floor_depth - pour.dune_lift;
-  float highest = float(bed.highest) / kHeightUnit - pour.floor_depth;
-  float excess = max(bed.mean - kFull * bed.mean_crest - pour.dune_lift, highest - kSinkingPeak * (pour.dune_height + pour.dune_lift) - pour.heap_diameter);
-  bed.sinking = excess > 0.0F && pour.gravity > 0.0F ? min(kSlowestSinking + kSinkingRate * excess * (1.0F + excess / kUrgentExcess), kFastestSinking) * pour.seconds : 0.0F;
+  float mean = float(bed.total_surface) / kHeightUnit / float(pour.columns) - pour.floor_depth;
+  bed.mean_crest = float(bed.total_crest) / kHeightUnit / float(pour.columns) - pour.floor_depth;
+  float excess = max(mean - kFull * bed.mean_crest, float(bed.most_excess) / kHeightUnit);
+  float speed = min(kSlowestSinking + kSinkingRate * excess * (1.0F + excess / kUrgentExcess), kFastestSinking);
+  bed.sinking = excess > 0.0F && pour.gravity > 0.0F ? speed * pour.seconds : 0.0F;
   bed.sunk = 256.0F * fract((bed.sunk + bed.sinking) / 256.0F);
-  bed.total = 0;
+  bed.total_surface = 0;
   bed.total_crest = 0;
-  bed.highest = 0;
+  bed.most_excess = 0;
 }
 
 // --- The frozen bed. Only the skin flows, on grains that are pinned; those below them are buried, and cost nothing ---
 
 // In diameters, from the nearest part of the surface.
-CONST float kSkinDepth = 3.5F;
-CONST float kBurialDepth = 6;
-CONST int kBurialColumns = 6;
+CONST float kSkinDepth = 3.2F;
+CONST float kBurialDepth = 5.3F;
+CONST int kBurialColumns = 4;
 
 CONST float kSettledPacking = 0.79F;
 CONST float kPinnedCoupling = 1e14F;  // the drag holds it still

@@ -50,7 +50,8 @@ UNIFORM_STRUCT Pouring {
   int dunes;
   int feeding;  // whether sand is poured onto those that are low
   float dune_height;
-  float dune_lift;    // by which they may be higher, while they hide nothing
+  float dune_gain;    // they may be so many times as high, while they hide nothing
+  float veil_share;   // of the sand that feeds them
   float thaw_centre;  // along the floor
   float thaw_reach;   // negative for none
 };
@@ -152,6 +153,7 @@ SHARED float spout_claim(REF(Pouring) pour, int spout, float ordered, float chan
 struct Stream {
   float centre;
   float reach;   // to each side
+  float veil;    // likewise for a share of its sand, unless this is 0
   float amount;  // of grains
   float ahead;   // the part of that which is for coming frames
   int state;     // of the rest
@@ -160,16 +162,17 @@ struct Stream {
 // Spouts that have not `gathered` their neighbours' sand overlap, and so pour one sheet.
 SHARED Stream spout_stream(REF(Pouring) pour, int spout, bool gathered, float ahead, float refill) {
   float reach = gathered ? max((ahead + refill) / pour.packed_flow, kTrickleWidth) : 1.0F;
-  Stream stream = {spout_width(pour) * (float(spout) + 0.5F), spout_width(pour) * reach, ahead + refill, ahead, kRefillState};
+  Stream stream = {spout_width(pour) * (float(spout) + 0.5F), spout_width(pour) * reach, 0.0F, ahead + refill, ahead, kRefillState};
   return stream;
 }
 
 // `chances` are the grain's from kAcrossStream, kUpStream and kOrderStream. The sheet has folds, which drift.
 SHARED vec2 birthplace_in_stream(REF(Pouring) pour, REF(Stream) stream, vec3 chances) {
-  float x = stream.centre + stream.reach * (chances.x + fract(256.0F * chances.x) - 1.0F);
+  float reach = stream.veil > 0.0F && chances.z < pour.veil_share ? stream.veil : stream.reach;
+  float x = stream.centre + reach * (chances.x + fract(256.0F * chances.x) - 1.0F);
   x += 0.012F * value_noise(vec2(19.0F * x, 1.1F * pour.flow_time)) + 0.0035F * value_noise(vec2(71.0F * x, 2.7F * pour.flow_time));
-  if (stream.state == kRefillState) x = pour.box.x - abs(pour.box.x - abs(x));
-  return vec2(x, pour.stratum);
+  vec2 ends = stream.state == kRefillState ? vec2(0.0F, pour.box.x) : vec2(pour.stage_min.x, pour.stage_max.x);
+  return vec2(ends.y - abs(ends.y - ends.x - abs(x - ends.x)), pour.stratum);
 }
 
 // The `count` grains of a stream cross the top one after another during the update, and this is the one at `place`.

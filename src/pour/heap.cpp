@@ -21,8 +21,10 @@ AirGrain Heap::grain(int index) const {
 }
 
 Stream Heap::stream_for(int dune) const {
-  const glm::vec2 peak = peak_of_dune(pour_, bed_, dune);
-  return dune_stream(pour_, bed_, peak, column_at(peak.x).surface);
+  glm::vec2 sums(0);
+  for (int k = first_column_of(pour_, dune); k < first_column_of(pour_, dune + 1); ++k)
+    sums += glm::vec2(columns_[k].surface, columns_[k].crest);
+  return dune_stream(pour_, bed_, dune, sums);
 }
 
 void Heap::wake() {
@@ -111,10 +113,10 @@ void Heap::survey() {
   for (int k = 0; k < dem_.grains().size(); ++k) weigh(dem_.grains().position(k), dem_.grains().radius[k]);
   for (int k = 0; k < pour.columns; ++k) {
     survey_column(pour, bed_, k, columns_[k]);
-    const int height = static_cast<int>(columns_[k].surface * kHeightUnit);
-    bed_.total += height;
+    bed_.total_surface += static_cast<int>(columns_[k].surface * kHeightUnit);
     bed_.total_crest += static_cast<int>(columns_[k].crest * kHeightUnit);
-    bed_.highest = std::max(bed_.highest, height);
+    bed_.most_excess =
+        std::max(bed_.most_excess, static_cast<int>(excess_height(pour, columns_[k]) * kHeightUnit));
   }
   sink_bed(pour, bed_);
   for (int k = 0; k < pour.columns; ++k) {

@@ -31,18 +31,22 @@ constexpr double kStratumRate =
 constexpr float kLeastSpillGravity = 4;
 constexpr float kMostSpillDamping = 300;
 
-// Under a picture that is less white than this, dunes hide nothing. They may then rise by so many times their
-// height, and more of the sand lands.
+// Under a picture that is less white than this, dunes hide nothing. They may then be so much higher, and more
+// of the sand lands.
 constexpr float kSparsePicture = 0.03F;
-constexpr float kEmptyDuneLift = 1.7F;
+constexpr float kEmptyDuneGain = 2.6F;
 constexpr float kLandingShare = 0.22F;
 constexpr float kEmptyLandingShare = 0.9F;
 constexpr float kDuneSpacing = 2.5F;  // over their height
 
+// Dunes are fed by trickles and a thin veil; but sticky grains would stand in towers under a trickle.
+constexpr float kVeilShare = 0.3F;
+constexpr float kLongestFeeding = 3;  // seconds after the last change, so that a still picture comes to rest
+
 // A thawed heap bears its own weight, so its grains are stiffer than held ones; and finer grains lie more of
 // them deep. The skin of a frozen one is always as many deep.
 constexpr float kThawedStiffness = 3.2F;
-constexpr float kSkinStiffness = 1.1F;
+constexpr float kSkinStiffness = 1;
 constexpr float kCoarseRadius = 0.0033F;  // heights: finer grains than this are stiffer still
 constexpr float kStiffeningRate = 6;      // 1/s: a heap that stiffened suddenly would jump
 
@@ -122,8 +126,10 @@ void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage
   pour_.speed = physics.pour_speed;
   pour_.contact_damping = physics.contact_damping;
   pour_.clods = physics.cohesion >= kClodCohesion ? 1 : 0;
+  pour_.veil_share = physics.cohesion > 0 ? 1 : kVeilShare;
   pour_.reach = kHoldReach * mix(0.4F, 1.F, physics.hold);
   if (material_of(std::exchange(asked_, asked)) != material_of(asked)) thaw_due_ = true;
+  still_seconds_ = still && next == now_ ? still_seconds_ + seconds : 0;
   const HeapChange change = fit_heap(next, seconds);
   backend_.begin_step(pour_, change);
 }
@@ -151,9 +157,9 @@ HeapChange Pour::fit_heap(const Conditions& next, float seconds) {
   pour_.floor_width = pour_.stage_max.x - pour_.floor_origin.x;
   pour_.columns = std::max(static_cast<int>(pour_.floor_width / pour_.heap_cell), 1);
   pour_.dune_height = next.physics.dune_height * std::min(next.frame.max.y - next.frame.min.y, 1.F);
-  pour_.dunes =
-      std::clamp(round_to_int(pour_.floor_width / (kDuneSpacing * pour_.dune_height)), 1, kMostDunes);
-  pour_.highest_heap = pour_.floor_depth + (kSinkingPeak + kEmptyDuneLift) * pour_.dune_height;
+  pour_.dunes = std::clamp(round_to_int(pour_.floor_width / (kDuneSpacing * pour_.dune_height)), 1,
+                           std::min(kMostDunes, pour_.columns));
+  pour_.highest_heap = pour_.floor_depth + kHighestPeak * kEmptyDuneGain * pour_.dune_height;
   if (reframed || (thaw_due_ && heap_stiffness_ == stiffness)) {
     thaw(0, pour_.floor_width);
     thaw_due_ = false;
@@ -185,9 +191,11 @@ float Pour::share() const { return std::min(now_.physics.hold / kFullHold, 1.F);
 void Pour::fit_dunes(float white, std::span<const Demand> demands) {
   for (const Demand& demand : demands) white = std::max(white, demand.white_fraction);
   const float emptiness = std::max(1 - share() * white / kSparsePicture, 0.F);
-  pour_.dune_lift = emptiness * kEmptyDuneLift * pour_.dune_height;
+  pour_.dune_gain = mix(1.F, kEmptyDuneGain, emptiness);
   pour_.landing_share = mix(kLandingShare, kEmptyLandingShare, emptiness);
-  pour_.feeding = white > 0 && now_.physics.floor && pour_.gravity >= kWeightless ? 1 : 0;
+  pour_.feeding =
+      white > 0 && still_seconds_ < kLongestFeeding && now_.physics.floor && pour_.gravity >= kWeightless ? 1
+                                                                                                          : 0;
 }
 
 void Pour::begin_update(float grains, float seconds) {

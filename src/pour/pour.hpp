@@ -110,6 +110,7 @@ class Pour {
   Physics asked_;
   bool thaw_due_ = false;     ///< Of all of the heap, once it is stiff enough to bear its weight.
   float thawed_seconds_ = 0;  ///< For which part of it may yet be thawed.
+  float still_seconds_ = 0;
   double clock_ = 0;
 };
 
