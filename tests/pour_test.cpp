@@ -2,7 +2,10 @@
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
+#include <complex>
 #include <map>
+#include <numbers>
+#include <numeric>
 
 #include "kit/properties.hpp"
 #include "kit/show.hpp"
@@ -46,17 +49,32 @@ float peak_of(const Readback& snapshot) {
   return peak;
 }
 
-/// In degrees: that of a triangle with the heap's height and area.
-float slope_of(const Readback& snapshot) {
-  std::map<int, float> profile;
-  constexpr float kColumn = 0.03F;
+constexpr float kColumn = 0.05F;
+
+/// The depth of the heap's sand in each column from `left`, if it lay packed.
+std::vector<float> skyline_of(const Readback& snapshot, float left = 0) {
+  std::vector<float> depths(static_cast<std::size_t>((kAspect - 2 * left) / kColumn));
   for (const Particle& grain : only(Layer::kHeaped, snapshot).particles) {
-    float& height = profile[round_to_int(grain.position.x / kColumn)];
-    height = std::max(height, grain.position.y);
+    const auto column = static_cast<std::size_t>((grain.position.x - left) / kColumn);
+    if (column < depths.size() && grain.position.y > 0)
+      depths[column] += std::numbers::pi_v<float> * grain.radius * grain.radius / (0.8F * kColumn);
   }
-  float area = 0;
-  for (const auto& [column, height] : profile) area += height * kColumn;
-  return glm::degrees(std::atan(peak_of(snapshot) * peak_of(snapshot) / area));
+  return depths;
+}
+
+/// In degrees: the mean of the steepest quarter of the skyline.
+float slope_of(const Readback& snapshot) {
+  const std::vector<float> depths = skyline_of(snapshot);
+  std::vector<float> slopes;
+  for (std::size_t k = 2; k < depths.size(); ++k)
+    slopes.push_back(glm::degrees(std::atan(std::abs(depths[k] - depths[k - 2]) / (2 * kColumn))));
+  std::ranges::sort(slopes, std::greater{});
+  slopes.resize(slopes.size() / 4);
+  return std::reduce(slopes.begin(), slopes.end()) / to_float(slopes.size());
+}
+
+double mean_height(const Readback& snapshot) {
+  return mean_of(only(Layer::kHeaped, snapshot), [](const Particle& grain) { return grain.position.y; });
 }
 
 /// What is left of a disc some frames after it has gone dark.
@@ -157,7 +175,7 @@ TEST(Pour, EachVariantFillsAStillPictureWithNoFramesAheadAndThenRests) {
       const Readback still = show.hold(frame_of(shape), name == std::string("pour") ? 45 : 120);
       EXPECT_NEAR(fill_of(still, kMiddle, 0.28F, params.particles), 1, 0.05) << name;
       EXPECT_GT(fraction_in(only(Layer::kHeld, still), shape), 0.98) << name;
-      EXPECT_LT(in_air(still), 0.02 * count_of(still.particles)) << name;
+      EXPECT_LT(count_in(Layer::kPoured, still), 0.02 * count_of(still.particles)) << name;
       EXPECT_TRUE(still.stats.limits.empty()) << name;
       const Readback later = show.hold(frame_of(shape), 150);
       EXPECT_TRUE(in_air(later) == 0 && !heap_awake(later)) << name;
@@ -192,7 +210,7 @@ TEST(Pour, LittleSandComesInAFewTrickles) {
   int grains = 0;
   show.play_film(growing, 80, [&](int frame, const Readback& now) {
     for (const Particle& grain : now.particles) {
-      if (frame != 60 || grain.position.y < 0.8F) continue;
+      if (frame != 60 || grain.layer != Layer::kPoured || grain.position.y < 0.8F) continue;
       columns.insert(round_to_int(100 * grain.position.x));
       ++grains;
     }
@@ -201,30 +219,161 @@ TEST(Pour, LittleSandComesInAFewTrickles) {
   EXPECT_LT(columns.size(), 32U);  // of the 64 that the disc spans
 }
 
+TEST(Pour, ACurtainHasNoStripesAtTheSpacingOfTheSpouts) {
+  for (const float width : {0.02F, 0.1F, 0.5F}) {  // of the band that turns white in each frame
+    Show show(pour_of(20000));
+    std::vector<float> xs;
+    const auto rising = [=](int frame) {
+      return [=](glm::vec2 at) { return at.y < 0.1F * width * to_float(frame); };
+    };
+    show.play_film(rising, 16, [&](int /*frame*/, const Readback& now) {
+      for (const Particle& grain : only(Layer::kPoured, now).particles) {
+        if (grain.start_position.y > 1) xs.push_back(grain.position.x);
+      }
+    });
+    ASSERT_GT(xs.size(), 500U);
+    for (const float stripes : {96.F, 48.F, 24.F}) {
+      std::complex<float> sum;
+      for (const float x : xs) sum += std::polar(1.F, 2 * std::numbers::pi_v<float> * stripes * x / kAspect);
+      EXPECT_LT(std::abs(sum) / to_float(xs.size()), 0.3F) << width << " " << stripes;
+    }
+  }
+}
+
+TEST(Pour, ABodyThatIsLetGoKeepsItsShapeAndThenPartsInClumps) {
+  Show show(pour_of(20000, {{"floor", "false"}}));
+  const Readback body = show.play(disc({kMiddle.x, 0.8F}, 0.15F), 45);
+  const auto neighbours_within = [&](float reach, const Readback& now) {
+    std::map<std::uint64_t, glm::vec2> places;
+    for (const Particle& grain : now.particles) places[grain.id] = grain.position;
+    const std::vector<Contact> pairs = find_contacts(body.particles);
+    const auto near = std::ranges::count_if(pairs, [&](const Contact& pair) {
+      return glm::distance(places.at(body.particles[pair.first].id),
+                           places.at(body.particles[pair.second].id)) < reach;
+    });
+    return to_float(near) / to_float(pairs.size());
+  };
+  EXPECT_GT(neighbours_within(0.02F, show.play(plain(false), 3)), 0.9F);
+  EXPECT_THAT(neighbours_within(0.025F, show.play(plain(false), 12)),
+              testing::AllOf(testing::Gt(0.35F), testing::Lt(0.8F)));
+}
+
+TEST(Pour, AGrainKnowsItsTimeInItsLayerAndKeepsItsLump) {
+  Show show(pour_of(2000, {{"floor", "false"}}));
+  const Readback held = show.play(disc(kMiddle, 0.3F), 20);
+  EXPECT_THAT(mean_of(only(Layer::kHeld, held), &Particle::age),
+              testing::AllOf(testing::Gt(0.1), testing::Lt(0.5)));
+  const Readback falling = only(Layer::kFalling, show.play(plain(false), 6));
+  EXPECT_NEAR(mean_of(falling, &Particle::age), 0.2, 0.03);
+  EXPECT_GT(mean_of(falling, [](const Particle& grain) { return std::abs(grain.lump); }), 0.2);
+  std::map<std::uint64_t, float> lumps;
+  for (const Particle& grain : only(Layer::kHeld, held).particles) lumps[grain.id] = grain.lump;
+  for (const Particle& grain : falling.particles) {
+    if (lumps.contains(grain.id)) {
+      ASSERT_EQ(grain.lump, lumps[grain.id]);
+    }
+  }
+}
+
+TEST(Pour, APictureCrumblesAtAnEdgeThatTheFrameShowsAndAtNoOther) {
+  struct Edge {
+    float raggedness;
+    int shed;
+  };
+  const auto edge_in = [](FrameShape shape) {
+    Show show(pour_of(10000, {{"floor", "false"}}));
+    show.set_shape(shape);
+    show.play_film([](int) { return plain(true); }, 50, [](int, const Readback&) {});
+    const Readback now = show.view({});
+    std::vector<float> lefts(20, 1);
+    for (const Particle& grain : only(Layer::kHeld, now).particles) {
+      float& left = lefts[std::min(static_cast<int>(20 * grain.position.y), 19)];
+      left = std::min(left, grain.position.x);
+    }
+    const Edge edge{std::ranges::max(lefts) - std::ranges::min(lefts), count_in(Layer::kFalling, now)};
+    EXPECT_EQ(in_air(show.hold(frame_of(plain(true)), 75)), 0);  // a pause comes to rest
+    return edge;
+  };
+  const Edge hidden = edge_in({});
+  EXPECT_LT(hidden.raggedness, 0.005F);
+  EXPECT_EQ(hidden.shed, 0);
+  const Edge shown = edge_in({16.F / 9});
+  EXPECT_GT(shown.raggedness, 0.02F);
+  EXPECT_GT(shown.shed, 30);
+}
+
+TEST(Heap, ALowRangeWithPeaksAndSaddlesSpansAWideFrameInThreeSeconds) {
+  for (const int particles : {15000, 60000}) {
+    Show show(pour_of(particles));
+    show.set_shape({2.4F});
+    const Readback now = show.play(disc(kMiddle, 0.1F), 90);
+    const std::vector<float> depths = skyline_of(now, stage_for(kAspect, {2.4F}).min.x);
+    EXPECT_GT(std::ranges::min(depths), 0.008F) << particles;
+    EXPECT_GT(std::ranges::max(depths), std::ranges::min(depths) + 0.05F) << particles;
+    EXPECT_LT(peak_of(now), 0.18F) << particles;
+    EXPECT_NEAR(slope_of(now), 26, 10) << particles;
+  }
+}
+
+TEST(Heap, UnderFallingSandOnlyItsSkinFlowsAndTheBedSinksAsOne) {
+  Show show(pour_of(40000));
+  show.play(disc(kMiddle, 0.2F), 75);
+  int frozen = 0;
+  int flowing = 0;
+  const auto blinking = [](int frame) { return disc({frame / 10 % 2 == 0 ? 0.3F : 1.F, 0.6F}, 0.3F); };
+  show.play_film(blinking, 60, [&](int /*frame*/, const Readback& now) {
+    ASSERT_LT(peak_of(now), 0.21F);
+    for (const Particle& grain : only(Layer::kHeaped, now).particles) {
+      const glm::vec2 moved = grain.position - grain.start_position;
+      frozen += moved.y < 0 && std::abs(moved.x) < 1e-6F ? 1 : 0;
+      flowing += std::abs(moved.x) > 0.1F * grain.radius ? 1 : 0;
+    }
+  });
+  EXPECT_GT(flowing, 5000);
+  EXPECT_GT(frozen, 2 * flowing);
+}
+
 TEST(Heap, ADiscThatGoesDarkStaysAsADuneThatSleeps) {
-  Show show(load_preset("pour"));
+  Show show(pour_of(30000));
   const std::set<std::uint64_t> held = ids_of(only(Layer::kHeld, show.play(disc(kMiddle, 0.25F), 45)));
   const Readback dune = show.play(plain(false), 120);
   EXPECT_GT(
       std::ranges::count_if(ids_of(only(Layer::kHeaped, dune)), [&](auto id) { return held.contains(id); }),
-      0.7 * count_of(held));
-  // The flanks, from a fifth of its height to four fifths.
-  const float peak = peak_of(dune);
-  const auto width_at = [&](float height) {
-    std::vector<float> xs;
-    for (const Particle& grain : dune.particles) {
-      if (grain.position.y > height) xs.push_back(grain.position.x);
-    }
-    return std::ranges::max(xs) - std::ranges::min(xs);
-  };
-  EXPECT_NEAR(glm::degrees(std::atan(1.2F * peak / (width_at(0.2F * peak) - width_at(0.8F * peak)))), 30, 8);
+      0.4 * count_of(held));
+  EXPECT_GT(peak_of(dune), 0.2F);
+  EXPECT_NEAR(slope_of(dune), 30, 8);
   for (const Contact& contact : find_contacts(dune.particles)) ASSERT_LT(contact.overlap, 0.3F);
   EXPECT_FALSE(heap_awake(dune));
   EXPECT_EQ(positions_of(show.play(plain(false), 30)), positions_of(dune));
 
-  // It would hide a picture, so it drains when one comes.
+  // It would hide a picture, so it sinks when one comes.
   EXPECT_THAT(peak_of(show.play(disc({0.3F, 0.7F}, 0.2F), 120)),
-              testing::AllOf(testing::Gt(0.04), testing::Lt(0.13)));
+              testing::AllOf(testing::Gt(0.06), testing::Lt(0.18)));
+}
+
+TEST(Heap, AFrozenBedThawsWhenItsMaterialChangesAndUnderThePlough) {
+  const auto after = [](const std::function<void(Show&)>& change) {
+    Show show(pour_of(20000));
+    show.play(disc(kMiddle, 0.25F), 45);
+    const Readback before = show.play(plain(false), 90);
+    change(show);
+    return std::pair(before, show.play(plain(false), 45));
+  };
+  const auto lowered_by = [&](const char* name, const char* value) {
+    const auto [before, now] = after([&](Show& show) { show.set(pour_of(20000, {{name, value}})); });
+    return 1 - mean_height(now) / mean_height(before);
+  };
+  EXPECT_GT(lowered_by("stiffness", "3300"), 0.15);
+  EXPECT_GT(lowered_by("friction", "0"), 0.15);
+  EXPECT_NEAR(lowered_by("stiffness", "130000"), 0, 0.05);
+
+  const auto [before, ploughed] = after([](Show& show) {
+    show.use_tool({Tool::kPlough, {kMiddle.x - 0.2F, 0.04F}});
+    show.use_tool({Tool::kPlough, {kMiddle.x + 0.2F, 0.04F}});
+    show.use_tool({});
+  });
+  const auto middle = static_cast<std::size_t>(kMiddle.x / kColumn);
+  EXPECT_GT(std::abs(skyline_of(ploughed)[middle] - skyline_of(before)[middle]), 0.005F);
 }
 
 TEST(Heap, EachMaterialHasItsOwnSlopeAndCohesionMakesWetSandSteep) {

@@ -50,7 +50,7 @@ class CountFinder {
   double shed_seconds_ = 0;
 
   static constexpr int kChancesToRise = 4;
-  static constexpr double kSettlingSeconds = 0.7;  ///< In which grains change their size, and dunes drain.
+  static constexpr double kSettlingSeconds = 0.7;  ///< In which grains change their size, and dunes fall out.
 };
 
 }  // namespace sandreel

@@ -151,7 +151,7 @@ const std::array kTable{
     ParamSpec{"floor", &Params::floor, kPour, "",
               "Whether falling sand heaps up at the bottom of the frame."},
     ParamSpec{"dune_height", &Params::dune_height, kPour, "heights",
-              "Dunes higher than this drain away. They may grow higher while the picture is empty.", 0.02,
+              "The usual height of the dunes' peaks. They grow higher while the picture is empty.", 0.02,
               0.4},
 
     ParamSpec{"wind", &Params::wind, kWind, "",
