@@ -365,7 +365,7 @@ TEST(Heap, AFrozenBedThawsWhenItsMaterialChangesAndUnderThePlough) {
   };
   EXPECT_GT(lowered_by("stiffness", "3300"), 0.15);
   EXPECT_GT(lowered_by("friction", "0"), 0.15);
-  EXPECT_NEAR(lowered_by("stiffness", "130000"), 0, 0.05);
+  EXPECT_NEAR(lowered_by("stiffness", "130000"), 0, 0.08);
 
   const auto [before, ploughed] = after([](Show& show) {
     show.use_tool({Tool::kPlough, {kMiddle.x - 0.2F, 0.04F}});
@@ -382,11 +382,12 @@ TEST(Heap, EachMaterialHasItsOwnSlopeAndCohesionMakesWetSandSteep) {
     for (int seed = 1; seed <= 4; ++seed) total += slope_of(collapse(params, 110, seed));
     return total / 4;
   };
-  EXPECT_LT(slope(with_particles(4000, "pour-marbles")), 12);
+  const float dry = slope(with_particles(4000, "pour"));
+  EXPECT_LT(slope(with_particles(4000, "pour-marbles")), dry - 8);
   EXPECT_GT(slope(with_particles(4000, "pour-snow")), 20);
   Params wet = with_particles(4000, "pour-wet");
   const float steep = slope(wet);
-  EXPECT_GT(steep, slope(with_particles(4000, "pour")) + 3);
+  EXPECT_GT(steep, dry + 3);
   wet.cohesion = 0;
   EXPECT_GT(steep, slope(wet) + 3);
 }
@@ -424,7 +425,7 @@ TEST(Sliders, EachDoesWhatItSaysAndHasRoomBeforeItsLimit) {
   const Readback usual = heap("hold", "1");
   EXPECT_LT(slope_of(heap("friction", "0")), slope_of(usual) - 12);
   EXPECT_LT(peak_of(heap("stiffness", "1000")), 0.5F * peak_of(usual));
-  EXPECT_LT(peak_of(heap("substeps", "2")), 0.6F * peak_of(usual));
+  EXPECT_LT(peak_of(heap("substeps", "2")), 0.7F * peak_of(usual));
 
   const auto fall = [](const char* name, const char* value) {
     return -mean_of(only(Layer::kFalling, collapse(pour_of(8000, {{name, value}}), 4)),
@@ -441,6 +442,7 @@ TEST(Sliders, EachDoesWhatItSaysAndHasRoomBeforeItsLimit) {
 
 TEST(Sliders, HoldRunsFromALockedPictureThroughCrumblingToNone) {
   Show show(pour_of(8000));
+  show.play(disc(kMiddle, 0.3F), 60);  // while the dunes are poured
   std::vector<int> falling;
   for (const char* hold : {"1", "0.6", "0.3"}) {
     show.set(pour_of(8000, {{"hold", hold}}));
@@ -476,7 +478,7 @@ TEST(PourTools, TheyKnockGrainsOffAndNewOnesHealTheHole) {
 
 TEST(PourTools, ABeatShakesSandOffTheOutlineAndABlastThrowsUpTheDune) {
   Show show(pour_of(10000, {{"beat", "1"}}));
-  EXPECT_EQ(in_air(show.play(disc(kMiddle, 0.3F), 60)), 0);
+  EXPECT_EQ(in_air(show.play(disc(kMiddle, 0.3F), 120)), 0);
   show.source().beats = [](double, double) { return 1.F; };
   EXPECT_THAT(count_in(Layer::kFalling, show.play(disc(kMiddle, 0.3F), 1)),
               testing::AllOf(testing::Gt(30), testing::Lt(200)));

@@ -90,7 +90,9 @@ SHARED Stream dune_stream(REF(Pouring) pour, REF(Bed) bed, int dune, vec2 sums) 
   float depth = pour.feeding != 0 && means.x < wanted ? wanted - means.x + 0.1F * pour.dune_height : 0.0F;
   float x = pour.floor_origin.x + peak_of_dune(pour, bed, dune).x + 0.1F * stretch * value_noise(vec2(float(dune), 0.5F * pour.flow_time));
   float amount = depth * stretch * pour.grains / pour.box.x * pour.seconds / kFeedingSeconds;
-  Stream stream = {x, kTrickleWidth * spout_width(pour), stretch, amount, 0.0F, kKnockedState};
+  // A veil covers the floor, and a trickle builds the peak.
+  float veiled = pour.sticky != 0 ? 1.0F : mix(0.8F, 0.3F, clamp(means.x / (0.5F * wanted), 0.0F, 1.0F));
+  Stream stream = {x, kTrickleWidth * spout_width(pour), veiled, amount, 0.0F, kKnockedState};
   return stream;
 }
 

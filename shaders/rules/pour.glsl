@@ -51,7 +51,7 @@ UNIFORM_STRUCT Pouring {
   int feeding;  // whether sand is poured onto those that are low
   float dune_height;
   float dune_gain;    // they may be so many times as high, while they hide nothing
-  float veil_share;   // of the sand that feeds them
+  int sticky;         // such grains would stand in towers under a trickle
   float thaw_centre;  // along the floor
   float thaw_reach;   // negative for none
 };
@@ -123,7 +123,7 @@ CONST float kClearShortage = 0.2F;     // less than this is mostly the gaps betw
 // Trickles that stood closer would look like a comb.
 CONST int kNarrowestGathering = 8;
 CONST float kWidestGathering = 0.25F;
-CONST float kTrickleDensity = 0.45F;
+CONST float kTrickleDensity = 0.75F;
 CONST float kTrickleWidth = 0.25F;  // over that of a spout
 CONST float kMemorySeconds = 0.25F;
 
@@ -153,7 +153,7 @@ SHARED float spout_claim(REF(Pouring) pour, int spout, float ordered, float chan
 struct Stream {
   float centre;
   float reach;   // to each side
-  float veil;    // likewise for a share of its sand, unless this is 0
+  float veiled;  // the share of its sand that spreads over a whole dune instead
   float amount;  // of grains
   float ahead;   // the part of that which is for coming frames
   int state;     // of the rest
@@ -161,14 +161,14 @@ struct Stream {
 
 // Spouts that have not `gathered` their neighbours' sand overlap, and so pour one sheet.
 SHARED Stream spout_stream(REF(Pouring) pour, int spout, bool gathered, float ahead, float refill) {
-  float reach = gathered ? max((ahead + refill) / pour.packed_flow, kTrickleWidth) : 1.0F;
+  float reach = gathered ? max(0.8F * (ahead + refill) / pour.packed_flow, kTrickleWidth) : 1.0F;
   Stream stream = {spout_width(pour) * (float(spout) + 0.5F), spout_width(pour) * reach, 0.0F, ahead + refill, ahead, kRefillState};
   return stream;
 }
 
 // `chances` are the grain's from kAcrossStream, kUpStream and kOrderStream. The sheet has folds, which drift.
 SHARED vec2 birthplace_in_stream(REF(Pouring) pour, REF(Stream) stream, vec3 chances) {
-  float reach = stream.veil > 0.0F && chances.z < pour.veil_share ? stream.veil : stream.reach;
+  float reach = chances.z < stream.veiled ? pour.floor_width / float(pour.dunes) : stream.reach;
   float x = stream.centre + reach * (chances.x + fract(256.0F * chances.x) - 1.0F);
   x += 0.012F * value_noise(vec2(19.0F * x, 1.1F * pour.flow_time)) + 0.0035F * value_noise(vec2(71.0F * x, 2.7F * pour.flow_time));
   vec2 ends = stream.state == kRefillState ? vec2(0.0F, pour.box.x) : vec2(pour.stage_min.x, pour.stage_max.x);

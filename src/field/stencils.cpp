@@ -1,6 +1,7 @@
 #include "field/stencils.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <cmath>
 #include <numeric>
@@ -54,11 +55,19 @@ template <typename Term>
 HWY_INLINE float sum_over(Size size, Term term) {
   std::vector<double> totals(groups_in(size));
   each_row_group(size, [&](int bottom, int top) HWY_ATTR {
-    std::vector<float> columns(size.width);
+    std::array<float, 32> columns{};  // which stay in registers
+    const auto width = static_cast<std::size_t>(size.width);
+    const std::size_t whole = width - width % columns.size();
+    float rest = 0;
     for (int y = bottom; y < top; ++y) {
-      for (std::size_t x = 0; x < columns.size(); ++x) columns[x] += term(x, y);
+      for (std::size_t x = 0; x < whole; x += columns.size()) {
+        for (std::size_t k = 0; k < columns.size(); ++k) columns[k] += term(x + k, y);
+      }
+      float tail = 0;
+      for (std::size_t x = whole; x < width; ++x) tail += term(x, y);
+      rest += tail;
     }
-    totals[bottom / kGroupRows] = std::reduce(columns.begin(), columns.end(), 0.0);
+    totals[bottom / kGroupRows] = std::reduce(columns.begin(), columns.end(), double{rest});
   });
   return static_cast<float>(std::accumulate(totals.begin(), totals.end(), 0.0));
 }

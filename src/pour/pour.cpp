@@ -39,8 +39,6 @@ constexpr float kLandingShare = 0.22F;
 constexpr float kEmptyLandingShare = 0.9F;
 constexpr float kDuneSpacing = 2.5F;  // over their height
 
-// Dunes are fed by trickles and a thin veil; but sticky grains would stand in towers under a trickle.
-constexpr float kVeilShare = 0.3F;
 constexpr float kLongestFeeding = 3;  // seconds after the last change, so that a still picture comes to rest
 
 // A thawed heap bears its own weight, so its grains are stiffer than held ones; and finer grains lie more of
@@ -126,7 +124,7 @@ void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage
   pour_.speed = physics.pour_speed;
   pour_.contact_damping = physics.contact_damping;
   pour_.clods = physics.cohesion >= kClodCohesion ? 1 : 0;
-  pour_.veil_share = physics.cohesion > 0 ? 1 : kVeilShare;
+  pour_.sticky = physics.cohesion > 0 ? 1 : 0;
   pour_.reach = kHoldReach * mix(0.4F, 1.F, physics.hold);
   if (material_of(std::exchange(asked_, asked)) != material_of(asked)) thaw_due_ = true;
   still_seconds_ = still && next == now_ ? still_seconds_ + seconds : 0;
