@@ -206,17 +206,19 @@ TEST(Pour, SandForACutLeavesEarlyAndLandsOnItsFrame) {
 TEST(Pour, LittleSandComesInAFewTrickles) {
   Show show(pour_of(30000));
   const auto growing = [](int frame) { return disc({kMiddle.x, 0.3F}, 0.2F + 0.002F * to_float(frame)); };
-  std::set<int> columns;
+  std::vector<int> columns(150);
   int grains = 0;
   show.play_film(growing, 80, [&](int frame, const Readback& now) {
     for (const Particle& grain : now.particles) {
       if (frame != 60 || grain.layer != Layer::kPoured || grain.position.y < 0.8F) continue;
-      columns.insert(round_to_int(100 * grain.position.x));
+      ++columns.at(round_to_int(100 * grain.position.x));
       ++grains;
     }
   });
   EXPECT_GT(grains, 100);
-  EXPECT_LT(columns.size(), 32U);  // of the 64 that the disc spans
+  std::ranges::sort(columns, std::greater{});
+  EXPECT_GT(std::reduce(columns.begin(), columns.begin() + 16),
+            0.75 * grains);  // of the 64 that the disc spans
 }
 
 TEST(Pour, ACurtainHasNoStripesAtTheSpacingOfTheSpouts) {

@@ -149,7 +149,7 @@ SHARED void survey_column(REF(Pouring) pour, REF(Bed) bed, int index, INOUT(Heap
   column.surface = mix(column.surface, weighed_from(pour, column.surface) + weighed, 0.7F);
   column.weight = 0;
   column.crest = crest_at(pour, bed, x);
-  bool thawed = abs(x - pour.thaw_centre) <= pour.thaw_reach;
+  bool thawed = pour.freezes == 0 || abs(x - pour.thaw_centre) <= pour.thaw_reach;
   column.frost = thawed ? 0.0F : min(column.frost + kFreezingSpeed * pour.seconds, kThawMargin + pour.highest_heap);
 }
 

@@ -52,6 +52,7 @@ UNIFORM_STRUCT Pouring {
   float dune_height;
   float dune_gain;    // they may be so many times as high, while they hide nothing
   int sticky;         // such grains would stand in towers under a trickle
+  int freezes;
   float thaw_centre;  // along the floor
   float thaw_reach;   // negative for none
 };

@@ -48,6 +48,8 @@ constexpr float kSkinStiffness = 1;
 constexpr float kCoarseRadius = 0.0033F;  // heights: finer grains than this are stiffer still
 constexpr float kStiffeningRate = 6;      // 1/s: a heap that stiffened suddenly would jump
 
+constexpr float kLeastFreezingFriction = 0.3F;  // smoother grains flow at any depth
+
 constexpr float kFloorDepth = 3.2F;      // largest radii below the frame, so that grains leave unseen
 constexpr float kHardestLanding = 0.2F;  // over the speed of sound in the heap
 constexpr float kLeastHeapDrag = 0.5F;   // 1/s
@@ -135,7 +137,9 @@ void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage
 HeapChange Pour::fit_heap(const Conditions& next, float seconds) {
   thawed_seconds_ = std::max(thawed_seconds_ - seconds, 0.F);
   const float fineness = std::max(kCoarseRadius / next.mean_radius, 1.F);
-  const float gain = thaw_due_ || thawed_seconds_ > 0 ? kThawedStiffness * fineness : kSkinStiffness;
+  pour_.freezes = next.physics.friction >= kLeastFreezingFriction ? 1 : 0;
+  const float gain =
+      pour_.freezes == 0 || thaw_due_ || thawed_seconds_ > 0 ? kThawedStiffness * fineness : kSkinStiffness;
   const float stiffness = gain * fineness * next.physics.stiffness;
   if (next == now_ && stiffness == heap_stiffness_ && !thaw_due_) return HeapChange::kNone;
   const bool reframed = std::exchange(now_, next).frame != next.frame;
