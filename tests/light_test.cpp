@@ -114,7 +114,7 @@ TEST(Sunlight, AGrainTurnsWithItsSpinWhileTheLightStaysWhereItIs) {
   show.play(disc(kCentre, 0.3F), 40);
   const Readback avalanche = show.play(plain(false), 30);
   EXPECT_GT(mean_of(avalanche, [](const Particle& each) { return std::abs(each.angle - each.start_angle); }),
-            0.02);
+            0.005);  // most of a dune is frozen
 }
 
 TEST(Sunlight, SandAtRestDoesNotFlickerHoweverTheSolverOrdersIt) {

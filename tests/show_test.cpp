@@ -263,6 +263,7 @@ TEST(Openings, TheSameGrainsRiseFromAHeapAndPouredOnesComeFromAbove) {
   for (const char* preset : {"pour", "sand"}) {
     SCOPED_TRACE(preset);
     Params params = with_particles(4000, preset);
+    params.floor = false;  // or the dunes would be counted
     params.opening = Opening::kHeap;
     Show rising(params);
     const Readback heap = rising.hold(frame_of(picture), 20);

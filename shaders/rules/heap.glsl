@@ -41,8 +41,8 @@ SHARED int column_of(REF(Pouring) pour, float x) { return clamp(int(x / column_w
 // --- The range. Its dunes wander, grow and wane as the bed sinks ---
 
 CONST int kMostDunes = 64;
-CONST float kWindwardSlope = 0.47F;
-CONST float kLeeSlope = 0.7F;
+CONST float kWindwardSlope = 0.44F;
+CONST float kLeeSlope = 0.58F;
 
 // Over the dunes' height.
 CONST float kMeanPeak = 0.95F;
