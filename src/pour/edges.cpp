@@ -12,15 +12,15 @@
 namespace sandreel {
 namespace {
 
-constexpr float kFrayDepth = 0.09F;  // heights
+constexpr float kFrayDepth = 0.12F;  // heights
 
 // Over the depth.
-constexpr float kCrumbs = 0.16F;  // by which fine noise moves the outline
-constexpr float kTaper = 0.13F;   // by which a shape is thinner there, so that its corners are worn off
+constexpr float kCrumbs = 0.13F;  // by which fine noise moves the outline
+constexpr float kTaper = 0.1F;    // by which a shape is thinner there, so that its corners are worn off
 
 /// Where the sand ends, over the depth.
 float ragged_inset(float along, float drift) {
-  return 0.42F + 0.26F * value_noise({5.5F * along, 0.3F * drift}) +
+  return 0.42F + 0.33F * value_noise({6.5F * along, 0.3F * drift}) +
          0.15F * value_noise({17 * along, 0.6F * drift});
 }
 
