@@ -72,9 +72,87 @@ SHADING Real cover_halo(Real x, Real y, float radius) {
   return inside * inside;
 }
 
-// `shape` is the sprite's own, which C++ gives as a constant. `light` comes in as 1.
-SHADING void shade_lit(REF(Sprite) sprite, int shape, Real x, Real y, OUT(coverage), INOUT(light)) {
-  if (shape == kMineralShape) {
+// Fines lie on lattices that move with their grain, at most one in each cell, and never reach past it. So a pixel
+// has only one to look at for each lattice, and a fine's edge is smooth wherever it lies between pixels.
+CONST float kSharpFine = 0.7F;  // pixels: the width of its edge
+
+// Puts one lattice's fines over what is there. (u, v) is from the parcel's centre, in cells.
+SHADING void add_fines(REF(Sprite) sprite, REF(Material) material, float offset, Real u, Real v, INOUT(coverage), INOUT(gain), INOUT(pale)) {
+  float spacing = material.spacing;
+  float reach = sprite.radius + 0.5F - 0.5F * spacing;
+  Real centre_u = floor(u + offset) + (0.5F - offset);
+  Real centre_v = floor(v + offset) + (0.5F - offset);
+  Real mineral = chance(centre_u * 2.0F + centre_v * 8192.0F + (sprite.form.x + 4096.0F));
+  Real rarity = fract(mineral * 64.0F);
+  Real facet = fract(mineral * 2048.0F) - 0.5F;
+  u = u - centre_u;
+  v = v - centre_v;
+  Real apart = u * u + v * v;
+  // Fines that span several pixels show their corners and their sizes.
+  float resolved = clamp(0.5F * spacing - 1.2F, 0.0F, 1.0F);
+  if (resolved > 0.0F) {
+    Real size = fract(mineral * 65536.0F) - 0.5F;
+    u = u + facet * size * (0.3F * resolved);
+    Real skewed = v + u * facet * 1.2F;
+    Real corner = max(max(abs(u * 0.8F + skewed * size), abs(skewed)), abs(u * (size + 0.9F) - skewed * 0.5F));
+    apart = max(max(apart, u * u + v * v), corner * corner * (rarity + 1.1F) * resolved);
+  }
+  Real far = (centre_u * centre_u + centre_v * centre_v) * (spacing * spacing / (reach * reach));
+  Real present = (far * -1.0F + 1.0F) * material.density - rarity * (reach * reach / (material.reach * material.reach));
+  Real cover = saturate(min((apart * -1.0F + 0.25F) * (spacing * (spacing + 4.0F) / (4.0F + spacing * kSharpFine)), present * 40.0F));
+  // A few are pale quartz, and a few are near black.
+  Real tone = mineral * 2.0F - 1.0F;
+  Real lit = u * sprite.sun.x + v * sprite.sun.y + facet * sprite.sun.z + max(tone * 14.0F - 13.0F, 0.0F) + min(tone * 14.0F + 13.1F, 0.0F) + 1.0F;
+  if (resolved > 0.0F) lit = lit * (apart * (-2.4F * resolved) + (1.0F + 0.3F * resolved));
+  lit = max(lit, 0.08F);
+  coverage = (coverage * -1.0F + 1.0F) * cover + coverage;
+  gain = (lit - gain - 1.0F) * cover + gain;
+  pale = (tone * lit - pale) * cover + pale;
+}
+
+// Packed fines, at full contrast. `form` is their seed and their contrast; `sun` is what a fine gains across
+// itself, and by its facet. `gain` is the light beyond the coverage.
+SHADING void shade_parcel(REF(Sprite) sprite, REF(Material) material, Real x, Real y, OUT(coverage), OUT(gain), OUT(pale)) {
+  vec2 heading = sprite.heading / material.spacing;
+  Real u = x * heading.x + y * heading.y;
+  Real v = y * heading.x - x * heading.y;
+  coverage = gain = pale = x * 0.0F;
+  add_fines(sprite, material, 0.0F, u, v, coverage, gain, pale);
+  add_fines(sprite, material, 0.5F, u, v, coverage, gain, pale);
+}
+
+// Fines in flight, each drawn out by its speed, in a veil of those too small to see. `form` is half of its length
+// and that of a fine's streak; `sun` is the chance of a fine, the veil's opacity, and the seed.
+SHADING Real cover_spray(REF(Sprite) sprite, REF(Material) material, Real x, Real y) {
+  float spacing = material.spacing;
+  float longest = sprite.form.x + sprite.radius;
+  float streak = 0.45F * spacing + sprite.form.y;
+  float cell = 3.0F * streak;
+  Real across = y * sprite.heading.x - x * sprite.heading.y;
+  Real along = x * sprite.heading.x + y * sprite.heading.y;
+  Real inside = max(across * across * (-1.0F / (sprite.radius * sprite.radius)) + along * along * (-1.0F / (longest * longest)) + 1.0F, 0.0F);
+  Real v = across * (1.0F / spacing) + 0.37F * sprite.sun.z;
+  Real column = floor(v) * 8192.0F + 64.0F * sprite.sun.z;
+  Real u = along * (1.0F / cell) + chance(column + 4096.0F);
+  Real luck = chance(floor(u) + column);
+  Real shine = fract(luck * 1024.0F);
+  u = (fract(u) - 0.5F) * 3.0F + (fract(luck * 32.0F) - 0.5F);
+  v = (fract(v) - 0.5F) * 2.6F + (fract(luck * 16384.0F) - 0.5F) * 0.6F;
+  Real cover = saturate(((u * u + v * v) * (shine - 2.0F) + 1.0F) * (0.45F * spacing)) * saturate((inside * sprite.sun.x - luck) * 12.0F);
+  cover = min(cover * (shine * shine * shine * 1.5F + 0.4F) * sqrt(0.6F * spacing / streak), 1.0F);
+  Real veil = inside * inside * sprite.sun.y;
+  return cover + veil - cover * veil;
+}
+
+// `shape` is the sprite's own, which C++ gives as a constant. `pale` is how much of the material's tint a parcel has.
+SHADING void shade_lit(REF(Sprite) sprite, REF(Material) material, int shape, Real x, Real y, OUT(coverage), OUT(light), OUT(pale)) {
+  pale = x * 0.0F;
+  light = pale + 1.0F;
+  if (shape == kParcelShape) {
+    shade_parcel(sprite, material, x, y, coverage, light, pale);
+  } else if (shape == kSprayShape) {
+    coverage = cover_spray(sprite, material, x, y);
+  } else if (shape == kMineralShape) {
     shade_mineral(sprite, x, y, coverage, light);
   } else if (shape == kHaloShape) {
     coverage = cover_halo(x, y, sprite.radius);
@@ -83,6 +161,46 @@ SHADING void shade_lit(REF(Sprite) sprite, int shape, Real x, Real y, OUT(covera
     if (shape == kBallShape) light = shade_ball(x, y, sprite.radius, sprite.sun);
     if (shape == kBlurShape) coverage = coverage * shade_blur(x, y, sprite.radius);
   }
+}
+
+// What that gives to one channel, over the sprite's colour.
+SHADING Real light_given(REF(Sprite) sprite, int shape, float tint, Real coverage, Real light, Real pale) {
+  return shape == kParcelShape ? (pale * tint + light) * sprite.form.y + coverage : coverage * light;
+}
+
+// The slope of smooth noise along `way`, and its value from -0.5 to 0.5. Its features are about 1 wide.
+SHADING Real noise_slope(Real u, Real v, vec2 way, OUT(value)) {
+  Real key = floor(u) + floor(v) * 4099.0F;
+  Real corner = chance(key);
+  Real along_u = chance(key + 1.0F) - corner;
+  Real along_v = chance(key + 4099.0F) - corner;
+  Real twist = chance(key + 4100.0F) - corner - along_u - along_v;
+  u = fract(u);
+  v = fract(v);
+  Real eased_u = u * u * (u * -2.0F + 3.0F);
+  Real eased_v = v * v * (v * -2.0F + 3.0F);
+  along_u = twist * eased_v + along_u;
+  value = along_u * eased_u + along_v * eased_v + corner - 0.5F;
+  return along_u * (u - u * u) * (6.0F * way.x) + (twist * eased_u + along_v) * (v - v * v) * (6.0F * way.y);
+}
+
+// How much brighter than its mean the wall is at a pixel. It is rough plaster: coats that a trowel has left, and
+// two sizes of grit, which fade where they would be finer than a pixel.
+SHADING Real shade_wall(REF(Material) material, Real x, Real y) {
+  x = (x - material.origin.x) * (1.0F / material.height);
+  y = (y - material.origin.y) * (1.0F / material.height);
+  Real u = x * 0.8F + y * 0.6F;
+  Real v = y * 0.8F - x * 0.6F;
+  vec2 way = vec2(0.8F * material.to_sun.x + 0.6F * material.to_sun.y, 0.8F * material.to_sun.y - 0.6F * material.to_sun.x);
+  Real fine = x;
+  Real coarse = x;
+  Real coat = x;
+  Real fine_slope = noise_slope(u * 370.0F, v * 370.0F, way, fine);
+  Real coarse_slope = noise_slope(x * 61.0F + fine * 0.6F, y * 83.0F + fine * 0.5F, material.to_sun, coarse);
+  Real coat_slope = noise_slope(u * 7.0F + coarse * 0.22F, v * 11.0F + coarse * 0.2F + fine * 0.04F, way, coat);
+  Real ledge = saturate(abs(coat - 0.08F) * -22.0F + 1.0F);
+  return coat * 0.3F + coarse * 0.08F - coat_slope * (ledge * 0.3F + 0.05F) - coarse_slope * (coat * 0.14F + 0.09F) -
+         fine_slope * (coarse * 0.25F + coat * 0.25F + 0.27F) * min(material.height / 900.0F, 1.0F);
 }
 
 // At a point p of a unit disc, the light is 1 - sun.z |p - sun.xy|^2.

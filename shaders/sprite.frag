@@ -6,6 +6,7 @@ flat in vec3 sprite_form_and_stretch;
 flat in int sprite_shape;
 
 uniform vec2 picture_corner;  // its upper left, in the framebuffer
+uniform Material material;
 uniform bool absorbing;
 uniform bool negative;
 
@@ -20,7 +21,10 @@ void main() {
   shade_flat(sprite, kDashShape, at.x, at.y, coverage, light);
   pixel = vec4(abs(float(negative) - clamp(sprite.colour * coverage * light, 0.0, 1.0)), 1.0);
 #else
-  shade_lit(sprite, sprite.shape, at.x, at.y, coverage, light);
-  pixel = coverage * vec4(sprite.colour * (absorbing ? min(light, 1.0) : light), sprite.opacity);
+  float pale;
+  shade_lit(sprite, material, sprite.shape, at.x, at.y, coverage, light, pale);
+  vec3 given;
+  for (int channel = 0; channel < 3; ++channel) given[channel] = light_given(sprite, sprite.shape, material.tint[channel], coverage, light, pale);
+  pixel = vec4(sprite.colour * (absorbing ? min(given, coverage) : given), coverage * sprite.opacity);
 #endif
 }

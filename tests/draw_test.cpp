@@ -111,7 +111,7 @@ TEST(Renderers, AnAntialiasedDiscKeepsItsAreaAndCentreBetweenPixels) {
     batch.size = {40, 40};
     batch.sprites = {{glm::vec3(1), 1, {}, 3, {x, 20}, {}, {}, 1, kDiscShape}};
     ColourPicture picture(batch.size);
-    rasterise(batch, picture);
+    Rasteriser().draw(batch, picture);
     double area = 0;
     double moment = 0;
     for (int k = 0; k < 1600; ++k) {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "draw/palettes.hpp"
 #include "draw/renderer.hpp"
@@ -85,7 +86,8 @@ TEST(Sunlight, WarmthAndTheGradeDoWhatTheySay) {
 }
 
 TEST(Sunlight, AGrainKeepsItsLightHoweverFastOrSmallItIsDrawn) {
-  const Params look = lit({{"background", "#000"}, {"bloom", "0"}, {"glints", "0"}});
+  const Params look = lit(
+      {{"fines", "false"}, {"shutter", "0.012"}, {"background", "#000"}, {"bloom", "0"}, {"glints", "0"}});
   const auto total = [&](const Readback& grain, Size size) {
     return light_in(photograph(grain, look, size), kCentre, 0.1F).r;
   };
@@ -100,7 +102,8 @@ TEST(Sunlight, AGrainKeepsItsLightHoweverFastOrSmallItIsDrawn) {
 }
 
 TEST(Sunlight, AGrainTurnsWithItsSpinWhileTheLightStaysWhereItIs) {
-  const Params look = lit({{"background", "#000"}, {"sun_angle", "180"}, {"exposure", "-1"}});
+  const Params look =
+      lit({{"fines", "false"}, {"background", "#000"}, {"sun_angle", "180"}, {"exposure", "-1"}});
   Readback grain = one_grain(0.2F);
   const ColourPicture before = photograph(grain, look);
   for (const float angle : {0.5F, 2.F, 3.F}) {
@@ -127,6 +130,130 @@ TEST(Sunlight, SandAtRestDoesNotFlickerHoweverTheSolverOrdersIt) {
   for (std::size_t k = 0; k < before.pixels.size(); ++k)
     changed += std::abs(brightness_of(before.pixels[k]) - brightness_of(after.pixels[k])) > 6 ? 1 : 0;
   EXPECT_LT(changed, 30);
+}
+
+/// How the green of a square about the centre varies: its deviation over its mean, and how like the pixel so
+/// many to its right each is.
+glm::vec2 texture_of(const ColourPicture& picture, int lag) {
+  constexpr int kHalf = 30;
+  const auto green = [&](int x, int y) {
+    return unpack(picture.row(picture.size.height / 2 + y)[picture.size.width / 2 + x]).g;
+  };
+  glm::vec3 sums(0);
+  for (int y = -kHalf; y < kHalf; ++y) {
+    for (int x = -kHalf; x < kHalf; ++x) sums += green(x, y) * glm::vec3(1, green(x, y), green(x + lag, y));
+  }
+  const glm::vec3 means = sums / (4.F * kHalf * kHalf);
+  const float variance = means.y - means.x * means.x;
+  return {std::sqrt(variance) / means.x, (means.z - means.x * means.x) / variance};
+}
+
+TEST(Fines, TheyAreAboutAPixelWideAndHaveASizeInThePicture) {
+  const Params flat = lit({{"relief", "0"}});
+  const glm::vec2 large = texture_of(photograph(sand_disc(), flat, {1440, 1080}), 2);
+  EXPECT_THAT(large.x, testing::AllOf(testing::Gt(0.08), testing::Lt(0.25)));
+  EXPECT_LT(large.y, 0.25);
+  EXPECT_LT(texture_of(photograph(sand_disc(), flat, {480, 360}), 2).x, 0.7 * large.x);
+  EXPECT_GT(texture_of(photograph(sand_disc(), flat, {480, 360}, 18), 2).y, 0.5);
+  for (const auto& plain_grains : {std::pair{"fines", "false"}, {"grain_shape", "ball"}})
+    EXPECT_GT(texture_of(photograph(sand_disc(), lit({plain_grains}), {1440, 1080}), 2).y, 0.5);
+}
+
+TEST(Fines, TheyMoveWithTheirGrain) {
+  const Params flat = lit({{"relief", "0"}, {"glints", "0"}});
+  Readback sand = sand_disc();
+  sand.stats.pour.reset();
+  const ColourPicture before = photograph(sand, flat, {1440, 1080});
+  for (Particle& grain : sand.particles) grain.start_position = grain.position += glm::vec2(7.F / 1080, 0);
+  const ColourPicture after = photograph(sand, flat, {1440, 1080});
+  double followed = 0;
+  double in_place = 0;
+  for (int y = 500; y < 580; ++y) {
+    for (int x = 680; x < 760; ++x) {
+      followed += std::abs(brightness_of(after.row(y)[x + 7]) - brightness_of(before.row(y)[x]));
+      in_place += std::abs(brightness_of(after.row(y)[x]) - brightness_of(before.row(y)[x]));
+    }
+  }
+  EXPECT_LT(followed, 0.05 * in_place);
+}
+
+TEST(Fines, TheStampsThatARendererKeepsNeverChangeAPicture) {
+  Show show(lit());
+  show.play(disc(kCentre, 0.3F), 20);
+  const Snapshot moving = show.play(disc(kCentre + glm::vec2(0.3F, 0.1F), 0.2F), 4).edited();
+  const std::unique_ptr<Renderer> used = make_cpu_renderer();
+  check_property(12, [&] {
+    Params look = lit({}, pick(0, 3) == 0 ? "lightbox" : "pour");
+    for (const char* name : {"sun_angle", "drawn_size", "shutter"})
+      set_within(find_param(name), look, pick(0, 1) * 0.4);
+    const Scene scene{moving, 1, look, frame_box(kAspect, {200, 150}, {to_float(pick(1, 2))})};
+    ColourPicture again({200, 150});
+    used->draw(scene, again);
+    ColourPicture first({200, 150});
+    std::jthread([&] { make_cpu_renderer()->draw(scene, first); }).join();  // stamps are a thread's
+    RC_ASSERT(again.pixels == first.pixels);
+  });
+}
+
+TEST(Crests, ABarHasTwoPlaneFlanksThatMeetSharplyAndItsShadowIsAsLongAsItIsHigh) {
+  const auto bar = [](float half_width) {
+    Readback sand = Show(lit({{"floor", "false"}}))
+                        .play([=](glm::vec2 at) { return std::abs(at.x - kCentre.x) < half_width; }, 40);
+    sand.stats.pour.reset();
+    for (Particle& grain : sand.particles) grain.lump = 0;
+    return photograph(sand, lit({{"sun_angle", "180"}, {"sun_height", "15"}, {"background", "#808080"}}));
+  };
+  const auto column = [](const ColourPicture& picture, float aside) {
+    float light = 0;
+    for (int y = 60; y < 240; ++y)
+      light += to_linear(unpack(picture.row(y)[round_to_int(200 + 300 * aside)])).g;
+    return light;
+  };
+  const ColourPicture wide = bar(0.09F);
+  EXPECT_NEAR(column(wide, -0.025F) / column(wide, -0.06F), 1, 0.1);
+  EXPECT_NEAR(column(wide, 0.025F) / column(wide, 0.06F), 1, 0.15);
+  EXPECT_GT(column(wide, -0.015F), 2.5F * column(wide, 0.015F));
+  // A crest w tan(32°) + 0.007 high shades the wall up to that over tan(15°) from it: 0.23, and 0.12.
+  const ColourPicture narrow = bar(0.04F);
+  EXPECT_LT(column(wide, 0.18F), 0.5F * column(wide, 0.4F));
+  EXPECT_LT(column(narrow, 0.09F), 0.5F * column(narrow, 0.4F));
+  EXPECT_GT(column(narrow, 0.2F), 0.9F * column(narrow, 0.4F));
+}
+
+TEST(Crests, ADuneHasALitSideAndAShadedOneAndHidesThePictureBehindIt) {
+  Readback sand = one_grain(0);
+  sand.particles.clear();
+  const auto fill = [&](Layer layer, const Shape& shape) {
+    for (int k = 0; k < 240 * 90; ++k) {
+      const glm::vec2 at = (glm::vec2(k % 240, k / 240) + 0.5F) * (kAspect / 240);
+      if (shape(at))
+        sand.particles.push_back({sand.particles.size(), at, {}, 0.003F, 1, 0.5F, at, 0.003F, layer});
+    }
+  };
+  fill(Layer::kHeaped, [](glm::vec2 at) { return at.y < 0.2F - 0.6F * std::abs(at.x - kCentre.x); });
+  const ColourPicture alone = photograph(sand, lit());
+  EXPECT_GT(light_in(alone, {kCentre.x - 0.13F, 0.07F}, 0.02F).g,
+            1.8F * light_in(alone, {kCentre.x + 0.13F, 0.07F}, 0.02F).g);
+
+  fill(Layer::kHeld, [](glm::vec2 at) { return at.x < 0.2F; });
+  const ColourPicture beside = photograph(sand, lit());
+  fill(Layer::kHeld, disc({kCentre.x, 0.08F}, 0.05F));
+  const ColourPicture before = photograph(sand, lit());
+  EXPECT_NEAR(light_in(before, {kCentre.x, 0.08F}, 0.04F).g / light_in(beside, {kCentre.x, 0.08F}, 0.04F).g,
+              1, 0.002);
+}
+
+TEST(Sunlight, WhatACutLetsGoIsAtOnceFarDimmerThanThePicture) {
+  Show show(lit({{"floor", "false"}}));
+  const Shape left = [](glm::vec2 at) { return at.x < kCentre.x; };
+  show.play_film(
+      [&](int frame) { return frame < 30 ? left : [=](glm::vec2 at) { return !left(at); }; }, 36,
+      [](int frame, const Readback& sand) {
+        if (frame < 32) return;
+        const ColourPicture picture = photograph(sand, lit());
+        EXPECT_LT(light_in(picture, {0.3F, 0.4F}, 0.15F).g, 0.3F * light_in(picture, {1.05F, 0.4F}, 0.15F).g)
+            << frame;
+      });
 }
 
 TEST(Colours, TheUsersOwnReplaceThePaletteAndTheBackground) {

@@ -244,6 +244,10 @@ void main() {
     body.coupling = age_active(ageing, life);
   }
   body.radius = mean_radius * (1.0 + size_spread * size) * life.swell;
+  if (ageing.rippling > 0.0 && (body.id + tick) % kRippleTurns == 0u) {
+    vec3 tints = unpack_tints(records[slot].tints);
+    records[slot].tints = pack_tints(vec3(tints.xy, rippled(ageing, tints.z, motion[slot].xy)));
+  }
   if (turning && life.spin != kNoSpin) records[slot].angle += life.spin * seconds / body.radius;
   bodies[slot] = body;
   lives[slot] = life;

@@ -35,32 +35,54 @@ READ(uvec4, snapshot);
 const float kCoverUnit = 16384.0;
 const float kBloomUnit = 65536.0;
 layout(std430) restrict buffer light_sums_block {
-  uint held_cover;  // in sixteenths of a cell
-  int light_sums[];  // for each cell, the four grids of `covers`; and then for each block, its bloom
+  uint held_cover;  // in 256ths of a cell
+  int light_sums[];  // for each cell, the four grids of `covers`; and then for each block, its bloom and the air's cover
 };
 
 uniform ivec2 light_grid;
 uniform int stride;
 
-// The held sand's sun, the heap's, the wall's, and the held sand's soft cover.
-#if defined(KERNEL_cast_shadows)
-WRITE(vec4, light_maps);
+// For each cell, the held sand's and then the heap's.
+#if defined(KERNEL_map_surfaces)
+WRITE(Surface, surfaces);
 #else
-READ(vec4, light_maps);
+READ(Surface, surfaces);
 #endif
 
-#define INTERPOLATE(sum, values, cells)                                                                   \
-  for (int tap = 0; tap < 4; ++tap)                                                                       \
-  sum += corner_weight(tap, fract((cells) - 0.5)) * values[index_of(ivec2(floor((cells) - 0.5)) + corner_offset(tap), light_grid)]
-
-float light_at(int map, vec2 cells) {
-  vec4 sum = vec4(0.0);
-  INTERPOLATE(sum, light_maps, cells);
-  return sum[map];
+Surface surface_at(int body, vec2 cells) {
+  vec4 form = vec4(0.0);
+  vec4 rest = vec4(0.0);
+  for (int tap = 0; tap < 4; ++tap) {
+    Surface corner = surfaces[2 * index_of(ivec2(floor(cells - 0.5)) + corner_offset(tap), light_grid) + body];
+    form += corner_weight(tap, fract(cells - 0.5)) * vec4(corner.uphill, corner.bump);
+    rest += corner_weight(tap, fract(cells - 0.5)) * vec4(corner.steepness, corner.sun, corner.sky, corner.cover);
+  }
+  return Surface(form.xy, form.zw, rest.x, rest.y, rest.z, rest.w);
 }
 
-#define held_area (float(held_cover) / 16.0 / (style.cells_per_height.x * style.cells_per_height.y))
-#define poured_count float(snapshot[0].y)
+#if defined(KERNEL_spread_covers)
+WRITE(vec4, covers);
+#else
+READ(vec4, covers);
+#endif
+
+float cover_at(int body, vec2 position) {
+  vec2 cells = (position - style.stage_min) * style.cells_per_height - 0.5;
+  float cover = 0.0;
+  for (int tap = 0; tap < 4; ++tap) cover += corner_weight(tap, fract(cells)) * covers[index_of(ivec2(floor(cells)) + corner_offset(tap), light_grid)][body];
+  return cover;
+}
+
+int first_of_block(ivec2 block) { return 4 * (light_grid.x * light_grid.y + index_of(block, light_grid / kCellBlock)); }
+
+float air_cover_at(vec2 cells) {
+  vec2 blocks = cells / float(kCellBlock) - 0.5;
+  float cover = 0.0;
+  for (int tap = 0; tap < 4; ++tap) cover += corner_weight(tap, fract(blocks)) * float(light_sums[first_of_block(ivec2(floor(blocks)) + corner_offset(tap)) + 3]);
+  return cover / kCoverUnit / float(kCellBlock * kCellBlock);
+}
+
+#define held_area (float(held_cover) / 256.0 / (style.cells_per_height.x * style.cells_per_height.y))
 #include "rules/light.glsl"
 
 Particle particle_at(int index) {
@@ -76,55 +98,152 @@ Particle particle_at(int index) {
                   float(rest.z >> 26u) / 63.0, unpackSnorm4x8(rest.w).w);
 }
 
-int first_bloom() { return 4 * light_grid.x * light_grid.y; }
+#ifdef KERNEL_find_held_area
+void main() {
+  EACH_OF(index, int(snapshot[0].x));
+  Particle particle = particle_at(index);
+  if (particle.layer == kHeldLayer) atomicAdd(held_cover, uint(cover_of(particle.radius, particle.opacity) * 256.0 + 0.5));
+}
+#endif
 
 #ifdef KERNEL_splat
 void main() {
   EACH_OF(index, int(snapshot[0].x));
   Particle particle = particle_at(index);
   vec2 cells = (particle.position - style.stage_min) * style.cells_per_height;
-  if ((particle.layer != kHeldLayer && particle.layer != kHeapedLayer) || cells != clamp(cells, vec2(0.0), vec2(light_grid))) return;
+  float cover = cover_of(particle.radius, particle.opacity);
+  if (cells != clamp(cells, vec2(0.0), vec2(light_grid))) return;
+  bool held = is_in_held_body(particle.layer, is_unbroken(particle.layer, particle.id, particle.age, particle.lump));
+  if (!held && particle.layer != kHeapedLayer) {
+    vec2 blocks = cells / float(kCellBlock) - 0.5;
+    for (int tap = 0; tap < 4; ++tap)
+      atomicAdd(light_sums[first_of_block(ivec2(floor(blocks)) + corner_offset(tap)) + 3], int(round(kCoverUnit * cover * corner_weight(tap, fract(blocks)))));
+    return;
+  }
   for (int tap = 0; tap < 4; ++tap) {
-    int first = 4 * index_of(ivec2(floor(cells - 0.5)) + corner_offset(tap), light_grid) + (particle.layer == kHeldLayer ? 0 : 1);
-    float amount = kCoverUnit * cover_of(particle.radius, particle.opacity) * corner_weight(tap, fract(cells - 0.5));
+    int first = 4 * index_of(ivec2(floor(cells - 0.5)) + corner_offset(tap), light_grid) + (held ? kHeldBody : kHeapBody);
+    float amount = kCoverUnit * cover * corner_weight(tap, fract(cells - 0.5));
     atomicAdd(light_sums[first], int(round(amount)));
-    if (style.sunlit != 0) atomicAdd(light_sums[first + 2], int(round(amount * (particle.stratum - 0.5))));
+    if (style.sunlit != 0) atomicAdd(light_sums[first + 2], int(round(amount * rough_lump(particle.id, particle.lump))));
   }
 }
 #endif
 
-// The cover of the held sand and of the heap, and then their lumps.
+// In each grid that follows, x is the held sand's and y the heap's. These are their covers, and then their lumps.
 #ifdef KERNEL_find_covers
 WRITE(vec4, pyramid_source);
 
-vec2 pair_at(int first) { return vec2(light_sums[first], light_sums[first + 1]) / kCoverUnit; }
-
 void main() {
   EACH(k);
-  vec2 cover = vec2(0.0);
-  for (int tap = 0; tap < 9; ++tap) cover += blur_weight(tap) * pair_at(4 * index_of(cell_of(k, light_grid) + blur_offset(tap), light_grid));
-  if (style.sunlit != 0) cover = min(cover, 1.0);
-  pyramid_source[k] = vec4(cover, pair_at(4 * k + 2));
-  if (cover.x > 0.0 && style.sunlit != 0) atomicAdd(held_cover, uint(cover.x * 16.0 + 0.5));
+  vec4 sum = vec4(0.0);
+  for (int tap = 0; tap < 9; ++tap) {
+    int first = 4 * index_of(cell_of(k, light_grid) + blur_offset(tap), light_grid);
+    sum += blur_weight(tap) / kCoverUnit * vec4(light_sums[first], light_sums[first + 1], light_sums[first + 2], light_sums[first + 3]);
+  }
+  pyramid_source[k] = style.sunlit != 0 ? vec4(min(sum.xy, 1.0), lump_of(sum.z, sum.x), lump_of(sum.w, sum.y)) : sum;
 }
 #endif
 
-#ifdef KERNEL_cast_shadows
-READ(vec4, pyramid_sum);  // the heights
-READ(vec4, blurs);  // soft for the held sand and the heap
-READ(vec4, wides);
+#ifdef KERNEL_spread_covers
+READ(vec4, blurs);
 
-vec2 height_at(ivec2 cell) { return pyramid_sum[index_of(cell, light_grid)].xy + pyramid_sum[index_of(cell, light_grid)].zw; }
+void main() {
+  EACH(k);
+  covers[k].x = spread_cover(covers[k].x, blurs[k].x);
+}
+#endif
+
+// For each cell, how many it is from one outside the held sand in its column; and after those, the skyline.
+#ifdef KERNEL_scan_columns
+READ(vec4, blurs);
+WRITE(float, columns);
+
+void main() {
+  EACH(x);
+  float skyline = 0.0;
+  float apart = 1e4;
+  for (int k = x; k < light_grid.x * light_grid.y; k += light_grid.x) {
+    skyline += blurs[k].y / style.cells_per_height.y;
+    columns[k] = apart = is_inside(covers[k].x, blurs[k].x) ? apart + 1.0 : 0.0;
+  }
+  for (int k = (light_grid.y - 1) * light_grid.x + x; k >= 0; k -= light_grid.x) {
+    columns[k] = min(columns[k], apart);
+    apart = columns[k] + 1.0;
+  }
+  columns[light_grid.x * light_grid.y + x] = skyline;
+}
+#endif
+
+#ifdef KERNEL_find_range
+READ(float, columns);
+WRITE(float, range);
+
+void main() {
+  EACH(x);
+  int reach = int(kWidestDune * style.cells_per_height.x);
+  float highest = 0.0;
+  for (int other = max(x - reach, 0); other <= min(x + reach, light_grid.x - 1); ++other)
+    highest = max(highest, range_under(columns[light_grid.x * light_grid.y + other], float(other - x) / style.cells_per_height.x));
+  range[x] = highest;
+}
+#endif
+
+#ifdef KERNEL_find_depths
+READ(float, columns);
+READ(float, range);
+WRITE(vec4, pyramid_source);
 
 void main() {
   EACH(k);
   ivec2 cell = cell_of(k, light_grid);
-  vec2 across = (height_at(cell + ivec2(1, 0)) - height_at(cell - ivec2(1, 0))) / 2.0;
-  vec2 upward = (height_at(cell + ivec2(0, 1)) - height_at(cell - ivec2(0, 1))) / 2.0;
-  vec4 caster = vec4(0.0);
-  INTERPOLATE(caster, blurs, vec2(cell) + to_the_caster());
-  float open = past_heap(caster.y, wides[k].y);
-  light_maps[k] = vec4(open * sun_on(vec2(across.x, upward.x)), sun_on(vec2(across.y, upward.y)), open * (1.0 - caster.x), blurs[k].x);
+  float deepest = kDeepest * style.cells_per_height.y;
+  float nearest = min(columns[k], deepest);
+  for (int aside = 1; float(aside) < nearest; ++aside) {
+    float column = min(columns[index_of(cell - ivec2(aside, 0), light_grid)], columns[index_of(cell + ivec2(aside, 0), light_grid)]);
+    nearest = min(nearest, length(vec2(aside, column)));
+  }
+  vec2 at = (vec2(cell) + 0.5) / style.cells_per_height;
+  float column = ridge_column(at, range[cell.x]);
+  float skyline = mix(range[int(column)], range[int(column) + 1], fract(column));
+  pyramid_source[k] = vec4(depth_for(nearest), depth_in_heap(range[cell.x], at.y) > 0.0 ? depth_in_heap(skyline, at.y) : 0.0, 0.0, 0.0);
+}
+#endif
+
+#ifdef KERNEL_find_horizons
+READ(vec4, depths);
+WRITE(vec4, pyramid_source);
+
+vec2 heights_at(int k) { return vec2(height_of(depths[k].x, covers[k].x, covers[k].z), height_of(depths[k].y, covers[k].y, covers[k].w)); }
+
+void main() {
+  EACH(k);
+  vec2 here = heights_at(k);
+  vec2 horizon = vec2(0.0);
+  for (int step = 0; step < kShadowSteps; ++step) {
+    ivec2 there = cell_of(k, light_grid) + ivec2(style.shadow_steps[step].xy);
+    if (there == clamp(there, ivec2(0), light_grid - 1)) horizon = max(horizon, (heights_at(index_of(there, light_grid)) - here) * style.shadow_steps[step].z);
+  }
+  pyramid_source[k] = vec4(horizon, 0.0, 0.0);
+}
+#endif
+
+#ifdef KERNEL_map_surfaces
+READ(vec4, depths);
+READ(vec4, wides);
+READ(vec4, horizons);
+
+// The depths, and the lumps.
+vec4 form_at(ivec2 cell) { return vec4(depths[index_of(cell, light_grid)].xy, covers[index_of(cell, light_grid)].zw); }
+
+void main() {
+  EACH(k);
+  ivec2 cell = cell_of(k, light_grid);
+  vec4 across = (form_at(cell + ivec2(1, 0)) - form_at(cell - ivec2(1, 0))) / 2.0;
+  vec4 upward = (form_at(cell + ivec2(0, 1)) - form_at(cell - ivec2(0, 1))) / 2.0;
+  for (int body = 0; body < 2; ++body) {
+    surfaces[2 * k + body] = surface_of(body, vec2(across[body], upward[body]), vec2(across[body + 2], upward[body + 2]), depths[k][body],
+                                        horizons[k][body], covers[k][body], wides[k].xy);
+  }
 }
 #endif
 
@@ -133,14 +252,12 @@ WRITE(vec4, pyramid_source);
 
 void main() {
   EACH(k);
-  int first = first_bloom() + 3 * k;
+  int first = first_of_block(cell_of(k, light_grid / kCellBlock));
   pyramid_source[k] = vec4(uint(light_sums[first]), uint(light_sums[first + 1]), uint(light_sums[first + 2]), 0.0) / kBloomUnit;
 }
 #endif
 
 #ifdef KERNEL_paint_backdrop
-READ(vec4, covers);
-READ(vec4, wides);
 READ(vec4, pyramid_sum);
 WRITE(vec4, backdrop);
 
@@ -148,14 +265,14 @@ void main() {
   EACH(k);
   ivec2 cell = cell_of(k, light_grid);
   vec2 place = (vec2(cell) + 0.5) * 2.0 / vec2(light_grid) - 1.0;
-  vec3 light = graded(style.ground.rgb, style.grade);
-  if (style.sunlit != 0) light = wall_light(place, covers[k].xy, wides[k].xy, light_maps[k].xy, light_maps[k].z);
-  if (style.lightbox != 0) light = lamp_light(place, covers[k].x, absorption_of(style.mean_colour.rgb, style.grade));
+  vec4 light = vec4(graded(style.ground.rgb, style.grade), 0.0);
+  if (style.sunlit != 0) light = wall_light(place, surfaces[2 * k + kHeldBody], surfaces[2 * k + kHeapBody]);
+  if (style.lightbox != 0) light.rgb = lamp_light(place, covers[k].x, absorption_of(style.mean_colour.rgb, style.grade));
   for (int tap = 0; tap < (style.lightbox != 0 ? 0 : 16); ++tap) {
     ivec2 halfway = clamp(parent_cell(cell, tap / 4), ivec2(0), light_grid / 2 - 1);
-    light += parent_weight(tap / 4) * parent_weight(tap % 4) * pyramid_sum[index_of(parent_cell(halfway, tap % 4), light_grid / kCellBlock)].rgb;
+    light.rgb += parent_weight(tap / 4) * parent_weight(tap % 4) * pyramid_sum[index_of(parent_cell(halfway, tap % 4), light_grid / kCellBlock)].rgb;
   }
-  backdrop[(light_grid.y - 1 - cell.y) * light_grid.x + cell.x] = vec4(light, 1.0);
+  backdrop[(light_grid.y - 1 - cell.y) * light_grid.x + cell.x] = light;
 }
 #endif
 
@@ -183,7 +300,7 @@ void put(int place, Sprite sprite) {
   vec3 footprint = footprint_of(sprite);
   ivec2 blocks = light_grid / kCellBlock;
   if (style.bloom == 0.0 || any(lessThan(footprint.xy, vec2(0.0))) || any(greaterThanEqual(footprint.xy, vec2(blocks)))) return;
-  int first = first_bloom() + 3 * index_of(ivec2(footprint.xy), blocks);
+  int first = first_of_block(ivec2(footprint.xy));
   vec3 sent = min(sprite.colour * footprint.z, 100.0) * kBloomUnit + 0.5;
   for (int channel = 0; channel < 3; ++channel) atomicAdd(light_sums[first + channel], int(sent[channel]));
 }
@@ -197,7 +314,8 @@ void main() {
   EACH_OF(item, count);
   Particle particle = particle_at(first_particle + item);
   int place = item * sprites_each;
-  place = of_trails ? put_trail(particle, first_particle + item, place) : put_particle(particle, first_particle + item, place);
+  if (of_trails) place = put_trail(particle, first_particle + item, place);
+  if (!of_trails && !is_hidden(particle)) place = put_particle(particle, first_particle + item, place);
   // Those that it does not need lie far outside the picture.
   for (; place < (item + 1) * sprites_each; ++place) sprites[place] = plain_sprite(vec2(-1e4), 0.0);
 }

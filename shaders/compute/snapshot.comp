@@ -90,16 +90,12 @@ void main() {
 
 // The first entry, and the trails.
 #ifdef KERNEL_finish
-READ(int, starts);
 READ(uvec4, trails);
 ONE(Counts, counts);
 
-uniform int depths;
-
 void main() {
   EACH(entry);
-  int poured = depths * place_of_layer(kPouredLayer);
-  if (entry == 0) snapshot[0] = uvec4(sorted.w, starts[poured + depths] - starts[poured], counts.next_id, counts.id_wraps);
+  if (entry == 0) snapshot[0] = uvec4(sorted.w, 0, counts.next_id, counts.id_wraps);
   if (entry >= sorted.w || stride == kStoredSize) return;
   int slot = order[entry];
   bool known = trails[2 * slot + 1].z == bodies[slot].id;

@@ -10,9 +10,15 @@ CONST int kHeapedLayer = 3;
 // From the back: falling, held, poured, heaped.
 SHARED int place_of_layer(int layer) { return layer == kHeapedLayer ? 3 : (layer + 1) % 3; }
 
+// The two bodies of sand that have a relief.
+CONST int kHeldBody = 0;
+CONST int kHeapBody = 1;
+
 // Random streams.
 CONST uint kDepthTrait = 201U;
 CONST uint kGlintTrait = 202U;
+CONST uint kBreakTrait = 209U;
+CONST uint kRoughTrait = 212U;
 
 CONST float kMostGlints = 0.02F;  // of the grains
 
@@ -21,3 +27,11 @@ SHARED float depth_of(Id id) {
   float chance = hash_unit(id, kGlintTrait);
   return chance < kMostGlints ? 1.0F - chance : (1.0F - kMostGlints) * hash_unit(id, kDepthTrait);
 }
+
+// Sand that is let go keeps its shape for a moment, and its lumps for longest.
+SHARED bool is_unbroken(int layer, Id id, float age, float lump) {
+  return layer == kFallingLayer && age < 0.08F + 0.16F * hash_unit(id, kBreakTrait) + 0.3F * max(lump, 0.0F);
+}
+
+// Each grain also lies a little higher or lower than its neighbours, which no flow can stir away.
+SHARED float rough_lump(Id id, float lump) { return lump + 0.7F * (hash_unit(id, kRoughTrait) - 0.5F); }

@@ -1,24 +1,26 @@
-// The light that varies smoothly. It needs `style`, and for sunlight `light_at(map, cells)`, which interpolates
-// one of these maps, and `held_area` and `poured_count`, of the particles.
-CONST int kHeldSunMap = 0;
-CONST int kHeapSunMap = 1;
-CONST int kWallSunMap = 2;
-CONST int kHeldSoftMap = 3;
-
+// The light that varies smoothly. It needs `style`, and for sunlight `surface_at(body, cells)`, which interpolates
+// a body's map, `air_cover_at(cells)`, likewise of the sand in the air, and the `held_area` of the particles.
 CONST float kPackedCover = 0.7F;  // of the area
-CONST float kSandDepth = 0.02F;   // heights that it stands out from the wall
-CONST float kBrightestSlope = 1.9F;
-CONST float kSkyHidden = 0.55F;  // from what lies beside thick sand
 
-// Beside a picture that covers this much of the stage, loose sand has only so much of its light.
+// In heights, or over them.
+CONST float kRepose = 0.62F;  // the slope at the usual `relief`
+CONST float kHighestCrest = 0.105F;
+CONST float kDeepest = 0.25F;  // from an outline: all that lies further in is level
+CONST float kFoot = 0.007F;  // how thick the sand is at its outline
+CONST float kLumpHeight = 0.0055F;
+CONST float kWidestDune = 0.1F;
+
+CONST float kSkyHidden = 0.5F;  // from what lies beside thick sand
+
+// Beside a picture that covers this much of the stage, loose sand is in its shade.
 CONST float kPlainPicture = 0.012F;
-CONST float kFallingLight = 0.15F;
-CONST float kTrickleLight = 0.5F;
-CONST float kCurtainArea = 0.12F;  // square heights: so much poured sand is as dim as falling sand
-CONST float kHeapLight = 0.42F;
-CONST float kLoneHeapLight = 0.8F;  // with no picture
+CONST float kCurtainShade = 3.5F;  // how much light the sand in the air takes from itself, where it is packed
+CONST float kHeapLight = 0.66F;
+CONST float kLoneHeapLight = 0.85F;  // with no picture
 
-CONST float kBounce = 0.3F;  // the light in the gaps between packed grains, over theirs
+// The light in the gaps between packed grains, and between fines, over theirs.
+CONST float kBounce = 0.3F;
+CONST float kFineBounce = 0.8F;
 
 CONST float kScattered = 3.6F;   // of a lightbox's absorption, the part that is blurred
 CONST float kThinCover = 0.12F;  // grains that lie further apart scatter no light among themselves
@@ -30,54 +32,122 @@ SHARED float cover_of(float radius, float opacity) PURE {
   return kHalfTurn / kPackedCover * style.cells_per_height.x * style.cells_per_height.y * radius * radius * opacity;
 }
 
-SHARED vec2 sun_slant() PURE { return vec2(style.sun) / style.sun.z; }
-SHARED float sun_on(vec2 slope) PURE {
-  return clamp((1.0F - dot(slope, sun_slant())) / sqrt(1.0F + dot(slope, slope)), 0.0F, kBrightestSlope);
-}
-
-// From a cell's lower left corner to what shades its centre.
-SHARED vec2 to_the_caster() PURE { return sun_slant() * kSandDepth * style.cells_per_height + 0.5F; }
-SHARED float past_heap(float soft_caster, float wide) PURE { return (1.0F - soft_caster) * (1.0F - kSkyHidden * wide); }
-
 // How much loose sand is dimmed, so that it does not hide the picture.
 SHARED float shade_of_picture() PURE { return min(held_area / kPlainPicture, 1.0F); }
 SHARED float heap_light() PURE { return mix(kLoneHeapLight, kHeapLight, shade_of_picture()); }
-SHARED vec3 daylight(float sun) PURE { return vec3(style.sky_colour) + sun * vec3(style.sun_colour); }
 
-SHARED Illumination sunlight_at(vec2 position, int layer) PURE {
+// Sand that is let go behind a picture is only a shade. If it was the picture, it keeps its relief as it crumbles.
+SHARED bool is_in_held_body(int layer, bool unbroken) PURE { return layer == kHeldLayer || (unbroken && shade_of_picture() < 0.5F); }
+
+// --- The relief ---
+
+// From the cover at a narrow blur and at a wider one. A small hole is not an outline, or it would be a crater.
+SHARED bool is_inside(float cover, float soft_cover) PURE { return cover > 0.4F || soft_cover > 0.72F; }
+
+// `cells` is from a cell's centre to that of the nearest one outside.
+SHARED float depth_for(float cells) PURE { return cells > 0.0F ? min((cells + 0.5F) / style.cells_per_height.y, kDeepest) : 0.0F; }
+
+// Dry sand rises from its outline at its angle of repose, and levels off far inside. `depth` is from that outline.
+SHARED float rise_at(float depth) PURE {
+  float rise = kRepose / kHighestCrest * depth;
+  return rise < 0.6F ? rise : 1.0F - 0.625F * max(1.4F - rise, 0.0F) * max(1.4F - rise, 0.0F);
+}
+SHARED float steepness_at(float depth) PURE {
+  float levelling = clamp(1.25F * (1.4F - kRepose / kHighestCrest * depth), 0.0F, 1.0F);
+  return 2.0F * style.relief * kRepose * levelling * min(depth * style.cells_per_height.y, 1.0F);
+}
+SHARED float lump_of(float lumps, float cover) PURE { return 2.0F * style.relief * kLumpHeight * lumps / (cover + 0.2F); }
+SHARED float height_of(float depth, float cover, float lump) PURE {
+  return 2.0F * style.relief * (kHighestCrest * rise_at(depth) + kFoot * clamp(2.0F * cover - 0.7F, 0.0F, 1.0F)) + lump * cover;
+}
+
+// The heap is seen from the side. From each peak of its skyline a ridge winds down towards the eye, and hides the
+// lesser peaks beside it. This is the height that a point of the skyline gives to one `aside` of it.
+SHARED float range_under(float skyline, float aside) PURE { return skyline - 0.2F * abs(aside); }
+
+// The column, between the cells' centres, whose skyline gives the heap its depth at a point.
+SHARED float ridge_column(vec2 at, float skyline) PURE {
+  float way = 0.3F + 0.65F * sin(24.0F * at.y + 4.0F * at.x) + 0.12F * sin(71.0F * at.y - 7.0F * at.x);
+  return clamp((at.x + max(skyline - at.y, 0.0F) * way) * style.cells_per_height.x - 0.5F, 0.0F, style.cells.x - 1.001F);
+}
+SHARED float depth_in_heap(float skyline, float y) PURE { return max(skyline + 0.015F - y, 0.0F); }
+
+// `horizon` is the steepest slope up to any of the cells at `style.shadow_steps`.
+SHARED float sun_past(float horizon) PURE {
+  float clear = clamp(0.5F + (style.sun.z - horizon * length(vec2(style.sun))) / 0.16F, 0.0F, 1.0F);
+  return clear * clear * (3.0F - 2.0F * clear);
+}
+
+// The gradients are for each cell. `wide` is the cover of the held sand and of the heap at the widest blur.
+SHARED Surface surface_of(int body, vec2 depth_gradient, vec2 lump_gradient, float depth, float horizon, float cover, vec2 wide) PURE {
+  vec2 uphill = depth_gradient * style.cells_per_height;
+  if (body == kHeapBody) uphill = vec2(4.5F * uphill.x, -1.0F);
+  float behind_heap = body == kHeapBody ? 0.0F : min(1.6F * wide.y, 1.0F);
+  float beside_sand = body == kHeapBody ? 0.0F : wide.x * (1.0F - cover);
+  float steepness = body == kHeapBody ? 2.8F * style.relief * kRepose : steepness_at(depth);
+  // Avalanches smooth a flank, and the foot of a high one sees less of the sky.
+  float hollow = body == kHeapBody ? 0.0F : wide.x * cover * (0.16F - 0.26F * rise_at(depth));
+  Surface surface = {uphill, lump_gradient * style.cells_per_height * (1.0F - 0.5F * min(steepness, 1.0F)), steepness,
+                     sun_past(horizon) * (1.0F - 0.8F * behind_heap), 1.0F - kSkyHidden * max(behind_heap, beside_sand) - hollow, cover};
+  return surface;
+}
+
+// --- The light on it ---
+
+// Giving `uphill` its length again makes a crest sharper than the map's cells.
+SHARED Illumination light_on_sand(Surface surface) PURE {
+  vec2 slope = surface.uphill * (surface.steepness / sqrt(dot(surface.uphill, surface.uphill) + 0.01F)) + surface.bump;
+  float upright = 1.0F / sqrt(1.0F + dot(slope, slope));
+  float turned = dot(slope, vec2(style.sun));
+  // Sand is rough: it brightens less than a smooth surface as it turns to the sun.
+  float facing = max((style.sun.z - turned) * upright, 0.0F);
+  float sun = surface.sun * facing * (style.sun.z + 1.1F) / (style.sun.z * (facing + 1.1F));
+  sun *= max(1.0F - 0.9F * dot(surface.bump, vec2(style.sun)), 0.0F);
+  // The shade is lit by the sky above, and by the sunlit sand across from it.
+  float sky = surface.sky * max(1.0F - 0.3F * slope.y - 0.6F * surface.bump.y, 0.3F);
+  float bounce = surface.sky * max(1.0F - sun, 0.0F) * max(0.09F + 0.8F * dot(surface.bump, vec2(style.sun)), 0.0F);
+  Illumination lit = {sky * vec3(style.sky_colour) + (sun + bounce * vec3(style.mean_colour)) * vec3(style.sun_colour), sun, 1.0F, surface.cover};
+  return lit;
+}
+
+// `place` is on the stage, from -1 to 1.
+SHARED float pool_on_sand(vec2 place) PURE { return 1.0F + 0.3F * dot(style.pool, place); }
+
+SHARED Illumination sunlight_at(vec2 position, int layer, bool unbroken) PURE {
   vec2 cells = (position - style.stage_min) * style.cells_per_height;
-  if (layer == kHeldLayer || layer == kHeapedLayer) {
-    float sun = layer == kHeldLayer ? light_at(kHeldSunMap, cells) : light_at(kHeapSunMap, cells);
-    Illumination packed_sand = {daylight(sun) * (layer == kHeldLayer ? 1.0F : heap_light()), sun, 1.0F};
+  Surface surface = surface_at(layer == kHeapedLayer ? kHeapBody : kHeldBody, cells);
+  if (layer == kHeapedLayer || is_in_held_body(layer, unbroken)) {
+    Illumination packed_sand = light_on_sand(surface);
+    packed_sand.light *= pool_on_sand(2.0F * cells / style.cells - 1.0F) * (layer == kHeapedLayer ? heap_light() : 1.0F);
     return packed_sand;
   }
-  float sun = 1.0F;
-  float dimming = kFallingLight;
-  if (layer == kPouredLayer) {
-    float curtain = poured_count * kHalfTurn * style.mean_radius * style.mean_radius / kCurtainArea;
-    dimming = mix(mix(kTrickleLight, kFallingLight, min(curtain, 1.0F)), 1.25F, light_at(kHeldSoftMap, cells));
-  } else {
-    sun = light_at(kWallSunMap, cells);
-  }
-  // Half of the dimming lets the wall show through, or pale sand would turn grey.
-  float half_dimming = sqrt(mix(1.0F, dimming, shade_of_picture()));
-  Illumination loose_sand = {daylight(sun) * half_dimming, sun, min(half_dimming, 1.0F)};
+  // A trickle is bright, and a curtain shades itself. Poured sand is in front of the picture, and the rest behind.
+  float air = air_cover_at(cells);
+  float dimming = 1.0F / (1.0F + mix(0.6F, kCurtainShade, shade_of_picture()) * air);
+  float sun = layer == kPouredLayer ? 1.0F : surface.sun;
+  if (layer == kPouredLayer) dimming = mix(dimming, 1.0F, surface.cover);
+  // Part of the dimming lets the wall show through, or pale sand would turn grey.
+  float opacity = style.fines != 0 ? dimming / sqrt(sqrt(dimming)) : sqrt(dimming);
+  Illumination loose_sand = {(vec3(style.sky_colour) + sun * vec3(style.sun_colour)) * (dimming / opacity), sun, opacity, 0.0F};
   return loose_sand;
 }
 
-SHARED vec2 packed_part(vec2 cover) PURE { return clamp(2.5F * cover - 1.5F, 0.0F, 1.0F); }
-SHARED float light_on_wall(vec2 wide, float wall_sun) PURE {
-  return kSunShare * wall_sun + (1.0F - kSunShare) * (1.0F - kSkyHidden * max(wide.x, wide.y));
+SHARED float packed_part(float cover) PURE { return clamp(2.5F * cover - 1.4F, 0.0F, 1.0F); }
+SHARED float light_on_wall(REF(Surface) held) PURE { return kSunShare * held.sun + (1.0F - kSunShare) * held.sky; }
+
+// In sunlight: the wall, or the gaps between packed grains; and how much of the wall's roughness shows. `place`
+// is on the stage, from -1 to 1.
+SHARED vec4 wall_light(vec2 place, REF(Surface) held, REF(Surface) heap) PURE {
+  vec3 light = vec3(style.ground) * ((1.0F + dot(style.pool, place)) * light_on_wall(held));
+  vec2 dense = vec2(packed_part(held.cover), packed_part(heap.cover));
+  vec3 gaps = vec3(style.mean_colour) * pool_on_sand(place) * mix(kBounce, kFineBounce, style.fines != 0 ? min(kFinestSpacing / style.material.spacing, 1.0F) : 0.0F);
+  if (dense.x > 0.0F) light = mix(light, gaps * light_on_sand(held).light, dense.x);
+  if (dense.y > 0.0F) light = mix(light, gaps * light_on_sand(heap).light * heap_light(), dense.y);
+  return vec4(graded(light, style.grade), style.roughness * (1.0F - max(dense.x, dense.y)) * (0.3F + 0.7F * held.sun));
 }
 
-// In sunlight: the wall, or the gaps between packed grains. `place` is on the stage, from -1 to 1, and each other
-// pair is of the held sand and of the heap.
-SHARED vec3 wall_light(vec2 place, vec2 cover, vec2 wide, vec2 sun, float wall_sun) PURE {
-  vec2 dense = packed_part(cover);
-  vec3 wall = vec3(style.ground) * (1.0F + dot(style.pool, place)) * light_on_wall(wide, wall_sun);
-  vec3 gaps = kBounce * vec3(style.mean_colour) * daylight(mix(sun.x, sun.y * heap_light(), dense.y));
-  return graded(mix(wall, gaps, max(dense.x, dense.y)), style.grade);
-}
+// On a lightbox, the parcels of thin sand spread until they meet.
+SHARED float spread_cover(float cover, float soft_cover) PURE { return mix(soft_cover, cover, clamp(2.5F * soft_cover - 1.0F, 0.0F, 1.0F)); }
 
 // Sand of this `absorption` scatters part of a lightbox's light away. The contrast is in that.
 SHARED vec3 unscattered(float cover, vec3 absorption) PURE {
@@ -94,6 +164,8 @@ SHARED vec3 lamp_light(vec2 place, float cover, vec3 absorption) PURE {
 SHARED vec3 footprint_of(REF(Sprite) sprite) PURE {
   float streak = sprite.shape == kMineralShape ? 0.0F : sprite.form.x;
   float area = (2.0F * sprite.radius + streak * sprite.form.y) * (kHalfTurn / 2.0F * sprite.radius + streak);
+  float grain = style.mean_radius * style.scale.y;
+  if (sprite.shape == kParcelShape || sprite.shape == kSprayShape) area = kHalfTurn * grain * grain;
   vec2 blocks_per_height = style.cells_per_height / float(kCellBlock);
   return vec3(((sprite.head - style.origin) / style.scale - style.stage_min) * blocks_per_height,
               area * blocks_per_height.x * blocks_per_height.y / (style.scale.x * -style.scale.y));

@@ -30,7 +30,10 @@ SHARED vec3 colour_of(REF(Particle) particle, int index) PURE {
     return inverted_if(style.negative != 0, graded_colour(unpack(own_colour(index)), style.grade));
   }
   vec3 shade = shade_at(tone_of(particle));
-  if (!is_lit() || style.by_palette == 0 || style.balls != 0 || style.boids != 0) return shade;
+  // A parcel is a mixture, and its fines differ.
+  if (is_lit() && style.fines != 0 && style.by_palette != 0)
+    return mix(vec3(style.mean_colour), shade, 0.1F) * (1.0F + 0.06F * style.shade_variety * particle.lump * vec3(0.6F, 0.8F, 1.1F));
+  if (!is_lit() || style.fines != 0 || style.by_palette == 0 || style.balls != 0 || style.boids != 0) return shade;
   float mineral = hash_unit(particle.id, kMineralTrait);
   if (mineral < kDarkMinerals) return shade_at(0.0F) * (1.0F - 0.5F * style.shade_variety);
   if (mineral > 1.0F - kPaleMinerals) return shade_at(1.0F);
@@ -41,9 +44,11 @@ SHARED vec3 colour_of(REF(Particle) particle, int index) PURE {
 
 // In a glow, the palest particles shine brightest.
 SHARED Illumination light_on(REF(Particle) particle) PURE {
-  if (is_lit() && style.sunlit != 0) return sunlight_at(particle.position, int(particle.layer));
+  int layer = int(particle.layer);
+  if (is_lit() && style.sunlit != 0)
+    return sunlight_at(particle.position, layer, is_unbroken(layer, particle.id, particle.age, particle.lump));
   float tone = style.glowing != 0 ? tone_of(particle) : 0.0F;
-  Illumination glow = {vec3(mix(kFaintestGlow, kBrightestGlow, tone * tone)), 1.0F, 1.0F};
+  Illumination glow = {vec3(mix(kFaintestGlow, kBrightestGlow, tone * tone)), 1.0F, 1.0F, 1.0F};
   return glow;
 }
 

@@ -69,10 +69,13 @@ SHARED float value_noise(vec2 at) {
              mix(lattice_value(corner + vec2(0.0F, 1.0F)), lattice_value(corner + 1.0F), part.x), part.y);
 }
 
-// Wavelengths of 0.08, 0.03 and 0.012 heights, each on a lattice that is turned its own way.
+// Ripples about 0.045 heights apart, which wander, fork and fade; over lumps with wavelengths of 0.2, 0.03 and 0.012.
 SHARED float lump_at(vec2 at) {
   vec2 turned = vec2(0.8F * at.x + 0.6F * at.y, 0.8F * at.y - 0.6F * at.x);
-  float sum = 0.75F * value_noise(25.0F * turned) + 0.5F * value_noise(65.0F * at) + 0.3F * value_noise(165.0F * turned);
+  float broad = value_noise(9.0F * turned);
+  float phase = fract(22.0F * (0.9F * at.x - 0.44F * at.y) + 0.9F * value_noise(7.0F * at) + 0.3F * value_noise(21.0F * turned));
+  float ripple = 2.0F * min(phase / 0.68F, (1.0F - phase) / 0.32F) - 1.0F;
+  float sum = (0.36F + 0.3F * broad) * ripple + 0.45F * broad + 0.2F * value_noise(65.0F * at) + 0.12F * value_noise(165.0F * turned);
   return clamp(sum, -1.0F, 1.0F);
 }
 
@@ -96,7 +99,13 @@ UNIFORM_STRUCT Ageing {
   float dust_size;
   float dust_drag;
   float damping;
+  float rippling;  // of the way to the lump of its place, that a grain goes when it is its turn
 };
+
+// The flow stretches the ripples and would stir them away, so they grow back. Grains take turns.
+CONST uint kRippleTurns = 12U;
+CONST float kRippleSeconds = 0.35F;
+SHARED float rippled(REF(Ageing) ageing, float lump, vec2 at) { return mix(lump, lump_at(at), ageing.rippling); }
 
 // These two return the particle's coupling to the air.
 SHARED float age_active(REF(Ageing) ageing, INOUT(Life) life) {

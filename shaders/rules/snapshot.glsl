@@ -1,4 +1,4 @@
-// A snapshot on the GPU is an array of uvec4. The first holds the number of particles, that of the poured ones,
+// A snapshot on the GPU is an array of uvec4. The first holds the number of particles, a spare word,
 // and the next id's two words. The particles follow from back to front, each as a StoredParticle and then, if
 // there are trails, two more uvec4 that begin with its three points.
 struct StoredParticle {

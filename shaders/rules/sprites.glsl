@@ -103,11 +103,126 @@ SHARED Sprite body_of(REF(Particle) particle, float sun) PURE {
   return sprite;
 }
 
+// --- Fines. Lengths are in radii of the simulated grain, unless they say otherwise ---
+
+CONST uint kSeedTrait = 210U;
+CONST uint kDustTrait = 211U;
+
+CONST float kSprayWidth = 1.9F;        // over a parcel's
+CONST float kSpreadSeconds = 0.008F;    // of its path, each way
+CONST float kSlowestSpray = 0.22F;      // heights/s. Its speeds double from this
+CONST float kCreeping = 0.003F;  // heights/s
+CONST float kFlying = 0.3F;             // heights/s: a lone grain that is faster is spray
+CONST float kStrayReach = 1.3F;         // over a parcel's
+
+CONST float kOutlineCover = 0.8F;
+
+CONST float kPuffArea = 3e-4F;  // square heights of landing sand that raise one puff of dust
+
+// Moves it to one of 16 places within its pixel, and returns which. Sand that creeps would twinkle as it jumped
+// between them, so it slides over the last of the way, and has no stamp meanwhile.
+SHARED float snap_to_quarters(INOUT(vec2) head, float speed) PURE {
+  vec2 quarters = floor(4.0F * head);
+  vec2 slid = clamp((4.0F * head - quarters - 0.5F) * (speed < kCreeping ? 10.0F : 1e9F) + 0.5F, 0.0F, 1.0F);
+  head = (quarters + slid) / 4.0F;
+  return slid == floor(slid) ? dot(fract(head), vec2(4.0F, 16.0F)) : -float(kStamps);
+}
+
+// Its reach is doubled `openings` times, up to twice, and its fines are as many.
+SHARED Sprite parcel(Sprite sprite, Id id, float speed, float sun, int openings) PURE {
+  float spacing = style.material.spacing;
+  float variant = floor(hash_unit(id, kSeedTrait) * 64.0F);
+  float blur = speed * -style.scale.y * style.shutter / spacing;
+  sprite.radius = float(1 << openings) * style.material.reach + 0.5F * spacing - 0.5F;
+  sprite.heading = vec2(style.turns[int(variant) % 32]);
+  vec2 to_sun = 1.5F * style.material.to_sun;
+  sprite.sun = vec3(dot(to_sun, sprite.heading), dot(to_sun, vec2(-sprite.heading.y, sprite.heading.x)), 1.1F);
+  sprite.form = vec2(variant * 131072.0F, style.fine_contrast * (0.55F + 0.45F / (1.0F + blur)) * (0.7F + 0.3F * min(sun, 1.0F)));
+  sprite.stretch = 16.0F * (variant + 64.0F * float(openings)) + snap_to_quarters(sprite.head, speed);
+  sprite.shape = kParcelShape;
+  return sprite;
+}
+
+// Its speed and its heading are rounded, to one of 6 and of 32.
+SHARED Sprite spray(Sprite sprite, Id id, vec2 velocity) PURE {
+  float spacing = style.material.spacing;
+  float variant = floor(hash_unit(id, kSeedTrait) * 32.0F);
+  float speed = length(velocity) / kSlowestSpray;
+  float doublings = speed < 1.0F ? 0.0F : speed < 2.0F ? 1.0F : speed < 4.0F ? 2.0F : speed < 8.0F ? 3.0F : speed < 16.0F ? 4.0F : 5.0F;
+  float kind = 0.0F;
+  if (doublings == 0.0F) {
+    sprite.heading = vec2(style.turns[int(variant)]);
+    kind = snap_to_quarters(sprite.head, length(velocity));
+  } else {
+    float turn = floor((velocity.y > 0.0F ? velocity.x : -velocity.x) / (abs(velocity.x) + abs(velocity.y)) * 15.49F + 16.0F);
+    float aside = (15.0F - turn) / 15.0F;
+    sprite.heading = normalize(vec2(aside, 1.0F - min(abs(aside), 1.0F)));
+    sprite.head = floor(sprite.head) + 0.5F;
+    kind = 32.0F * doublings - 16.0F + turn;
+  }
+  float pixels = doublings == 0.0F ? 0.0F : 0.7F * kSlowestSpray * float(1 << int(doublings)) * -style.scale.y;
+  sprite.radius = max(kSprayWidth * style.material.reach, spacing);
+  sprite.form = vec2(min(pixels * kSpreadSeconds, 0.016F * -style.scale.y), min(0.5F * pixels * style.shutter, 0.01F * -style.scale.y));
+  float filled = sprite.radius / (sprite.radius + sprite.form.x);
+  sprite.sun = vec3(0.2F + 0.4F * filled, 0.08F * filled, variant);
+  sprite.stretch = float(kParcelStamps) + 32.0F * kind + variant;
+  sprite.shape = kSprayShape;
+  return sprite;
+}
+
+// A grain that is still growing, or is smaller than a fine, is as much fainter.
+SHARED Sprite faint_sprite(REF(Particle) particle) PURE {
+  Sprite sprite = plain_sprite(place_of(particle.position), 0.0F);
+  float size = min(1.8F * particle.radius / style.mean_radius, 1.0F);
+  sprite.opacity = particle.opacity * size * size * style.parcel_opacity;
+  return sprite;
+}
+
+SHARED Sprite fines_of(REF(Particle) particle, REF(Illumination) lit) PURE {
+  int layer = int(particle.layer);
+  float speed = length(particle.velocity);
+  if (style.lightbox != 0) {
+    float cover = cover_at(kHeldBody, particle.position) * (0.6F + 0.8F * hash_unit(particle.id, kBreakTrait));
+    return parcel(faint_sprite(particle), particle.id, speed, 1.0F, cover > 0.38F ? 0 : cover > 0.09F ? 1 : 2);
+  }
+  if (lit.cover > (layer == kHeldLayer ? (speed < kFlying ? 0.0F : 0.3F) : 0.5F)) return parcel(faint_sprite(particle), particle.id, speed, lit.sun, 0);
+  // Some of it is deeper in the shade than the rest.
+  Sprite sprite = spray(faint_sprite(particle), particle.id, particle.velocity);
+  float chance = hash_unit(particle.id, kDustTrait);
+  sprite.opacity *= min(0.55F + 2.5F * chance * chance * chance * chance, 1.0F / lit.opacity);
+  return sprite;
+}
+
+// The fines that have rolled away from a grain on an outline.
+SHARED Sprite strays(REF(Particle) particle, REF(Illumination) lit) PURE {
+  Sprite sprite = faint_sprite(particle);
+  vec2 away = vec2(signed_trait(particle.id, kTurnTrait), signed_trait(particle.id, kTiltTrait));
+  sprite.head += away * (dot(away, away) + 0.3F) * kStrayReach * style.material.reach;
+  sprite.opacity *= clamp(4.0F * (kOutlineCover - lit.cover), 0.0F, 1.0F);
+  return spray(sprite, particle.id, vec2(0.0F));
+}
+
+SHARED bool raises_dust(REF(Particle) particle) PURE {
+  return int(particle.layer) == kHeapedLayer && particle.age < 1.0F && style.fines != 0 && style.sunlit != 0 &&
+         hash_unit(particle.id, kDustTrait) * kPuffArea < kHalfTurn * style.mean_radius * style.mean_radius;
+}
+
+// It swells and rises from a grain that has just landed.
+SHARED Sprite dust(REF(Particle) particle) PURE {
+  float swell = sqrt(particle.age);
+  vec2 drift = swell * vec2(0.03F * signed_trait(particle.id, kTurnTrait), 0.022F + 0.018F * signed_trait(particle.id, kTiltTrait));
+  Sprite sprite = plain_sprite(place_of(particle.position + drift), (0.008F + 0.022F * swell) * -style.scale.y);
+  sprite.shape = kHaloShape;
+  sprite.opacity = 0.12F * swell * (1.0F - particle.age) * (1.0F - particle.age);
+  sprite.colour = sprite.opacity * graded(vec3(style.mean_colour) * vec3(style.sky_colour + 0.6F * style.sun_colour), style.grade);
+  return sprite;
+}
+
 // A facet mirrors the sun at some angles and places only, so it flashes as it moves, and is steady at rest.
 SHARED Sprite glint(REF(Particle) particle, REF(Illumination) lit) PURE {
   float phase = 3.0F * particle.angle + dot(particle.position, vec2(47.0F, 31.0F)) + 0.1F * style.sun_angle +
                 kHalfTurn * signed_trait(particle.id, kTiltTrait);
-  float radius = radius_of(particle);
+  float radius = style.fines != 0 ? 0.25F * style.material.spacing * style.fine_contrast : radius_of(particle);
   float blur = length(particle.velocity * style.scale) * style.shutter;
   float strength = pow(max(cos(phase), 0.0F), 4.0F) * min(lit.sun, 1.2F) * particle.opacity * radius / (radius + blur + 1e-6F);
   float reach = max(min(kGlintRadii * radius, max(kLargestGlint * style.picture_height, 0.7F * radius)), 1.5F);
@@ -129,13 +244,34 @@ SHARED Sprite contact_shadow(REF(Particle) particle, REF(Illumination) lit) PURE
 
 SHARED bool casts_shadow(REF(Particle) particle) PURE { return is_lit() && particle.radius > style.least_shadowed; }
 SHARED bool flashes(Id id) PURE { return is_lit() && hash_unit(id, kGlintTrait) < kMostGlints * style.glints; }
-SHARED int sprite_count(REF(Particle) particle) PURE { return 1 + int(casts_shadow(particle)) + int(flashes(particle.id)); }
+SHARED bool has_fines() PURE { return is_lit() && style.fines != 0; }
+
+// Fines have gaps, through which the heap would show what is behind it.
+SHARED bool is_hidden(REF(Particle) particle) PURE {
+  return has_fines() && style.sunlit != 0 && int(particle.layer) != kHeapedLayer && cover_at(kHeapBody, particle.position) > 0.8F;
+}
+
+SHARED bool is_on_outline(REF(Particle) particle) PURE {
+  int layer = int(particle.layer);
+  return has_fines() && style.sunlit != 0 && (layer == kHeldLayer || layer == kHeapedLayer) &&
+         cover_at(layer == kHeldLayer ? kHeldBody : kHeapBody, particle.position) < kOutlineCover;
+}
+
+SHARED int sprite_count(REF(Particle) particle) PURE {
+  return 1 + int(casts_shadow(particle) || raises_dust(particle) || is_on_outline(particle)) + int(flashes(particle.id));
+}
 
 // Puts `sprite_count` sprites from `place` on, and returns their end.
 SHARED int put_particle(REF(Particle) particle, int index, int place) PURE {
   Illumination lit = light_on(particle);
+  vec3 colour = colour_of(particle, index);
   if (casts_shadow(particle)) put(place++, contact_shadow(particle, lit));
-  put(place++, painted(body_of(particle, lit.sun), colour_of(particle, index), lit));
+  put(place++, painted(has_fines() ? fines_of(particle, lit) : body_of(particle, lit.sun), colour, lit));
+  if (raises_dust(particle)) {
+    put(place++, dust(particle));
+  } else if (is_on_outline(particle)) {
+    put(place++, painted(strays(particle, lit), colour, lit));
+  }
   if (flashes(particle.id)) put(place++, glint(particle, lit));
   return place;
 }

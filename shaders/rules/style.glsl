@@ -1,3 +1,5 @@
+CONST int kShadowSteps = 20;
+
 struct Grade {
   float gain;
   float contrast;
@@ -8,6 +10,8 @@ struct Grade {
 // C++ and GLSL lay it out alike.
 struct Style {
   vec4 shades[256];  // the palette: in linear light, or for a flat look graded sRGB, inverted if it is `negative`
+  vec4 turns[32];    // unit vectors in no order, which are the same on every machine
+  vec4 shadow_steps[kShadowSteps];  // from a cell to those that may shade it: whole cells, and then 1 over the heights
   vec4 sun;  // a unit vector: to the right, up, and out of the wall
   vec4 sun_colour;
   vec4 sky_colour;
@@ -15,11 +19,14 @@ struct Style {
   vec4 mean_colour;  // of the particles
   vec4 disc_light;   // on flat shapes, as `shade_flat` takes it
 
+  Material material;
+
   vec2 scale;  // from heights to pixels, whose y is down
   vec2 origin;
   vec2 pool;  // how the sun's light on the wall changes across the stage
   vec2 stage_min;
-  vec2 cells_per_height;  // of the light map
+  vec2 cells;  // of the light map
+  vec2 cells_per_height;
 
   Grade grade;
   float progress;
@@ -28,6 +35,9 @@ struct Style {
   float drawn_size;
   float shutter;
   float shade_variety;
+  float fine_contrast;
+  float parcel_opacity;
+  float roughness;  // of the wall
   float sheen;
   float sun_angle;
   float glints;
@@ -45,22 +55,35 @@ struct Style {
   int boids;
   int darts;
   int balls;
+  int fines;
   int by_speed;
   int by_palette;
   int own_colours;
 };
 
 CONST int kCellBlock = 4;  // each side of a light map has a multiple of this many cells
+CONST float kFinestSpacing = 2.2F;  // pixels, of fines
 CONST int kTrailPieces = 3;
 CONST float kHalfTurn = 3.14159265F;
 CONST float kSunShare = 0.66F;  // of the light on a flat, open wall; the rest is the sky's
 CONST float kNeutralAbsorption = 0.6F;
+
+// A body of sand at one place, or the wall beside it.
+struct Surface {
+  vec2 uphill;  // about 1 long on a flank, and shorter across a crest
+  vec2 bump;    // the slope of its lumps
+  float steepness;
+  float sun;  // the parts of these two lights that reach it
+  float sky;
+  float cover;
+};
 
 // The light that reaches a particle.
 struct Illumination {
   vec3 light;
   float sun;  // over that on a flat, open wall
   float opacity;
+  float cover;  // of the sand that it lies among
 };
 
 SHARED float brightest(vec3 colour) { return max(max(colour.r, colour.g), colour.b); }

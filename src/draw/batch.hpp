@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 
 #include <vector>
 
@@ -10,14 +11,12 @@
 
 namespace sandreel {
 
-#include "shaders/sprite.glsl"
-
 /// What lies behind lit sprites, in linear light, on the light map's grid. Its rows run top to bottom.
 struct Backdrop {
   Size size;
   glm::vec2 origin{};  ///< Where the grid lies in the picture, in pixels.
   glm::vec2 extent{1};
-  std::vector<glm::vec3> cells;
+  std::vector<glm::vec4> cells;  ///< Their light, and how much of the wall's roughness shows.
 };
 
 /// A scene as both renderers draw it. The lit sprites go over the backdrop, that light is developed, and the

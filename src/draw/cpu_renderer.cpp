@@ -15,7 +15,7 @@ class CpuRenderer final : public Renderer {
 
   void draw(const Scene& scene, ColourPicture& target) override {
     builder_.build(scene);
-    rasterise(builder_.batch, target);
+    rasteriser_.draw(builder_.batch, target);
   }
 
   void draw_in_window(const Scene& scene, glm::ivec2 corner) override {
@@ -30,6 +30,7 @@ class CpuRenderer final : public Renderer {
 
  private:
   BatchBuilder builder_;
+  Rasteriser rasteriser_;
   ColourPicture picture_;
   std::optional<GlCanvas> canvas_;  ///< Only a window needs OpenGL.
 };

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <utility>
 
-#include "draw/rasteriser.hpp"
 #include "params/colours.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
@@ -49,10 +48,10 @@ void CutoutRenderer::draw(const Scene& scene, ColourPicture& target) {
   if (lighting != Lighting::kFlat) batch.sprites.resize(batch.first_flat);  // overlays have no lit matte
   const bool negative = std::exchange(batch.style.negative, 0) != 0 || lightbox;
   batch.background = {};
-  if (!lightbox) rasterise(batch, target);
+  if (!lightbox) rasteriser_.draw(batch, target);
   builder_.make_matte(kClearLight);
   if (matte_.size != target.size) matte_ = ColourPicture(target.size);
-  rasterise(batch, matte_);
+  rasteriser_.draw(batch, matte_);
 
   // Clear pixels get the sand's colour, so that nothing dark seeps into an edge that is scaled or compressed.
   const std::uint32_t clear = pack(shades_of(scene.look)[kShades / 2]) & 0xFFFFFFU;

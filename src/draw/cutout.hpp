@@ -1,5 +1,6 @@
 #pragma once
 
+#include "draw/rasteriser.hpp"
 #include "draw/renderer.hpp"
 #include "draw/sprites.hpp"
 #include "support/picture.hpp"
@@ -14,6 +15,7 @@ class CutoutRenderer {
 
  private:
   BatchBuilder builder_;
+  Rasteriser rasteriser_;
   ColourPicture matte_;
 };
 

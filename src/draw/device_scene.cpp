@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <string_view>
 #include <vector>
 
 #include "draw/light_map.hpp"
@@ -25,24 +26,38 @@ void DeviceScene::survey(const Style& style, Size grid, int room) {
   compute_.clear("light_sums", 2 * sizeof(glm::vec4) + bytes + bytes / (kCellBlock * kCellBlock));
   compute_.reserve("pyramid_source", bytes);
   if (style.glowing != 0) return;
+  compute_.run("scene/find_held_area", room);
   compute_.run("scene/splat", room);
   compute_.run("scene/find_covers", cells_of(grid));
-  if (style.sunlit != 0) {
-    const Relief relief(style);
-    std::vector<glm::vec4> weights(relief.weights.size());
-    for (int level = 0; level < count_of(weights); ++level)
-      weights[level] = {glm::vec2(relief.weights[level]),
-                        glm::vec2(level == relief.lump_level ? relief.lump_weight : 0)};
-    GpuPyramid pyramid(compute_, grid, count_of(weights));
-    pyramid.blurred(relief.shadow_level);
-    compute_.exchange("pyramid_sum", "blurs");
-    pyramid.blurred(count_of(weights) - 1);
-    compute_.exchange("pyramid_sum", "wides");
-    pyramid.sum(weights);
-    compute_.reserve("light_maps", bytes);
-    compute_.run("scene/cast_shadows", cells_of(grid));
-  }
+  if (style.sunlit == 0 && style.fines == 0) return compute_.exchange("pyramid_source", "covers");
+  const Relief relief(style);
+  GpuPyramid pyramid(compute_, grid, relief.wide_level + 1);
   compute_.exchange("pyramid_source", "covers");
+  pyramid.blurred(relief.soft_level);
+  compute_.exchange("pyramid_sum", "blurs");
+  if (style.sunlit == 0) return compute_.run("scene/spread_covers", cells_of(grid));
+  pyramid.blurred(relief.wide_level);
+  compute_.exchange("pyramid_sum", "wides");
+  map_surfaces(grid);
+}
+
+void DeviceScene::map_surfaces(Size grid) {
+  const auto find_blurred = [&](std::string_view kernel, int blurs, std::string_view result) {
+    compute_.reserve("pyramid_source", grid.area() * sizeof(glm::vec4));
+    compute_.run(kernel, cells_of(grid));
+    for (int blur = 1; blur <= blurs; ++blur) {
+      const GpuPyramid one_level(compute_, grid, 1);
+      compute_.exchange("pyramid", blur < blurs ? "pyramid_source" : result);
+    }
+  };
+  compute_.reserve("columns", (grid.area() + grid.width) * sizeof(float));
+  compute_.reserve("range", grid.width * sizeof(float));
+  compute_.reserve("surfaces", 2 * grid.area() * sizeof(Surface));
+  compute_.run("scene/scan_columns", grid.width);
+  compute_.run("scene/find_range", grid.width);
+  find_blurred("scene/find_depths", 2, "depths");
+  find_blurred("scene/find_horizons", 1, "horizons");
+  compute_.run("scene/map_surfaces", cells_of(grid));
 }
 
 void DeviceScene::paint_backdrop(const Style& style, Size grid) {
@@ -54,7 +69,6 @@ void DeviceScene::paint_backdrop(const Style& style, Size grid) {
   GpuPyramid(compute_, blocks, count_of(weights)).sum(weights);
   compute_.reserve("backdrop", grid.area() * sizeof(glm::vec4));
   compute_.run("scene/paint_backdrop", cells_of(grid));
-  compute_.exchange("pyramid_source", "covers");  // so that the larger is the source next time
 }
 
 void DeviceScene::each_part(const Batch& batch, const DeviceParticles& particles,
@@ -71,7 +85,8 @@ void DeviceScene::each_part(const Batch& batch, const DeviceParticles& particles
   if (style.lit != 0) survey(style, batch.backdrop.size, particles.room);
   for (const bool trails : {true, false}) {
     if (trails && !particles.trails) continue;
-    const int each = trails ? kTrailPieces : 1 + (shadows ? 1 : 0) + (style.glints > 0 ? 1 : 0);
+    const int each =
+        trails ? kTrailPieces : 1 + (shadows || style.fines != 0 ? 1 : 0) + (style.glints > 0 ? 1 : 0);
     compute_.reserve("sprites", kFirstSprite + sizeof(Sprite) * each * kParticlesInPart);
     for (int first = 0; first < particles.room; first += kParticlesInPart) {
       compute_.run("scene/sprites", std::min(kParticlesInPart, particles.room - first),

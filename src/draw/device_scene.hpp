@@ -23,6 +23,7 @@ class DeviceScene {
 
  private:
   void survey(const Style& style, Size grid, int room);
+  void map_surfaces(Size grid);
   void paint_backdrop(const Style& style, Size grid);
 
   Kernels kernels_;

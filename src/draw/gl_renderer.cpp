@@ -118,6 +118,14 @@ void GlRenderer::use(const GlProgram& program, glm::ivec2 corner) const {
   program.use();
   glUniform2f(program.uniform("picture_size"), to_float(width), to_float(height));
   glUniform2f(program.uniform("picture_corner"), to_float(corner.x), to_float(corner.y + height));
+  const Material& material = batch_.style.material;
+  glUniform3f(program.uniform("material.tint"), material.tint.r, material.tint.g, material.tint.b);
+  glUniform1f(program.uniform("material.spacing"), material.spacing);
+  glUniform2f(program.uniform("material.to_sun"), material.to_sun.x, material.to_sun.y);
+  glUniform2f(program.uniform("material.origin"), material.origin.x, material.origin.y);
+  glUniform1f(program.uniform("material.height"), material.height);
+  glUniform1f(program.uniform("material.reach"), material.reach);
+  glUniform1f(program.uniform("material.density"), material.density);
   glUniform1i(program.uniform("absorbing"), batch_.style.lightbox);
   glUniform1i(program.uniform("negative"), batch_.style.negative);
 }
@@ -173,8 +181,7 @@ void GlRenderer::develop(glm::ivec2 corner) {
   glActiveTexture(GL_TEXTURE1);
   glBindTexture(GL_TEXTURE_2D, backdrop_.name());
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, on_device_ ? device_->backdrop() : 0);
-  glTexImage2D(GL_TEXTURE_2D, 0, on_device_ ? GL_RGBA32F : GL_RGB32F, backdrop.size.width,
-               backdrop.size.height, 0, on_device_ ? GL_RGBA : GL_RGB, GL_FLOAT,
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, backdrop.size.width, backdrop.size.height, 0, GL_RGBA, GL_FLOAT,
                on_device_ ? nullptr : backdrop.cells.data());
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   glActiveTexture(GL_TEXTURE0);

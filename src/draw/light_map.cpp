@@ -7,6 +7,7 @@
 #include <cmath>
 #include <vector>
 
+#include "field/signed_distance.hpp"
 #include "field/splat.hpp"
 #include "field/stencils.hpp"
 
@@ -14,12 +15,8 @@ namespace sandreel {
 namespace {
 
 // In heights.
-constexpr float kShadowBlur = 0.011F;
-constexpr float kWidestBlur = 0.045F;
-constexpr float kLumpBlur = 0.022F;
-constexpr float kLumpHeight = 0.035F;  // by which one stratum may stand out from another
-
-constexpr float kSteepness = 2.2F;  // of each octave of the relief
+constexpr float kSoftBlur = 0.011F;
+constexpr float kWidestBlur = 0.03F;
 
 int level_for(float blur, const Style& style) {
   return std::max(round_to_int(std::log2(blur * style.cells_per_height.y / Pyramid::kFirstBlur)), 0);
@@ -40,91 +37,173 @@ void paint(Backdrop& backdrop, LightAt light_at) {
 }  // namespace
 
 Relief::Relief(const Style& style)
-    : weights(level_for(kWidestBlur, style) + 1),
-      shadow_level(level_for(kShadowBlur, style)),
-      lump_level(level_for(kLumpBlur, style)),
-      lump_weight(style.relief * kLumpHeight * style.cells_per_height.y) {
-  for (int level = 0; level < count_of(weights); ++level)
-    weights[level] = style.relief * kSteepness * std::exp2(to_float(level));
+    : soft_level(style.lightbox != 0 ? 1 : level_for(kSoftBlur, style)),
+      wide_level(std::max(level_for(kWidestBlur, style), soft_level)) {}
+
+void LightMap::splat_covers(const Scene& scene, std::span<const Particle> particles) {
+  constexpr int kAir = 2;
+  for (auto& [x, y, cover, lumps] : points_) {
+    for (std::vector<float>* column : {&x, &y, &cover, &lumps}) column->clear();
+  }
+  for (const Particle& stepped : particles) {
+    const auto layer = static_cast<int>(stepped.layer);
+    const glm::vec2 at =
+        (interpolate(stepped, scene.progress).position - style.stage_min) * style.cells_per_height;
+    if (at != glm::clamp(at, glm::vec2(0), style.cells)) continue;
+    const bool held = is_in_held_body(layer, is_unbroken(layer, stepped.id, stepped.age, stepped.lump));
+    Points& points = points_[held ? kHeldBody : layer == kHeapedLayer ? kHeapBody : kAir];
+    points.x.push_back(at.x);
+    points.y.push_back(at.y);
+    points.cover.push_back(cover_of(stepped.radius, stepped.opacity));
+    points.lumps.push_back(points.cover.back() * rough_lump(stepped.id, stepped.lump));
+  }
+  splat_body(bodies_[kHeldBody], points_[kHeldBody], size_);
+  if (style.sunlit == 0) return;
+
+  const std::vector<float>& heaped = points_[kHeapBody].y;
+  const float top =
+      (heaped.empty() ? 0 : std::ranges::max(heaped)) + 4 * kWidestBlur * style.cells_per_height.y;
+  splat_body(bodies_[kHeapBody], points_[kHeapBody],
+             {size_.width, std::min(round_to_int(top) + 4, size_.height)});
+
+  Points& air = points_[kAir];
+  for (float& cover : air.cover) cover /= kCellBlock * kCellBlock;
+  air_.reset({size_.width / kCellBlock, size_.height / kCellBlock});
+  splat(air.x, air.y, air.cover, style.cells, air_);
+  air_.fold_border();
+  air_.mirror_border();
 }
 
-void LightMap::splat_cover(const Scene& scene, std::span<const Particle> particles) {
-  const glm::vec2 sides = scene.snapshot.stage.max - style.stage_min;
-  std::array<std::vector<float>, 4> columns;
-  for (const auto& [layer, body] : {std::pair{Layer::kHeld, &held_}, {Layer::kHeaped, &heap_}}) {
-    for (std::vector<float>& column : columns) column.clear();
-    for (const Particle& stepped : particles) {
-      if (stepped.layer != layer) continue;
-      const glm::vec2 at = interpolate(stepped, scene.progress).position - style.stage_min;
-      if (at != glm::clamp(at, glm::vec2(0), sides)) continue;
-      columns[0].push_back(at.x);
-      columns[1].push_back(at.y);
-      columns[2].push_back(cover_of(stepped.radius, stepped.opacity));
-      columns[3].push_back(columns[2].back() * (stepped.stratum - 0.5F));
-    }
-    body->lumps.reset(size_);
-    splat(columns[0], columns[1], columns[3], sides, body->lumps);
-    body->lumps.fold_border();
-    height_.reset(size_);
-    splat(columns[0], columns[1], columns[2], sides, height_);
-    height_.fold_border();
-    height_.mirror_border();
-    body->cover.reset(size_);
-    stencils().blur(height_, body->cover);
-    body->cover.mirror_border();
+void LightMap::splat_body(Body& body, const Points& points, Size size) {
+  for (const auto& [amounts, grid] : {std::pair{&points.cover, &body.cover}, {&points.lumps, &body.lumps}}) {
+    if (grid == &body.lumps && style.sunlit == 0) return;
+    raw_.reset(size);
+    splat(points.x, points.y, *amounts, {size.width, size.height}, raw_);
+    raw_.fold_border();
+    raw_.mirror_border();
+    grid->reset(size);
+    stencils().blur(raw_, *grid);
+    grid->mirror_border();
   }
 }
 
-/// The cover at each width of blur, summed, is a height: so a figure is a rounded body.
-void LightMap::shade(Mass& body, const Relief& relief) {
-  each_cell(size_, [&](int x, int y) { body.cover.row(y)[x] = std::min(body.cover.row(y)[x], 1.F); });
-  const std::vector<float>& weights = relief.weights;
-  pyramid_.build(body.cover, count_of(weights));
-  pyramid_.sum(weights, height_);
-  pyramid_.blurred(relief.shadow_level, body.soft);
-  pyramid_.blurred(count_of(weights) - 1, body.wide);
-  pyramid_.build(body.lumps, count_of(weights));
-  pyramid_.blurred(relief.lump_level, body.lumps);
-  stencils().combine(height_, 1, body.lumps, relief.lump_weight, height_);
-  body.sun.reset(size_);
-
-  const std::ptrdiff_t up = height_.stride();
-  for (int y = 0; y < size_.height; ++y) {
-    const float* height = height_.row(y);
-    float* sun = body.sun.row(y);
-    for (int x = 0; x < size_.width; ++x) {
-      sun[x] = sun_on({(height[x + 1] - height[x - 1]) / 2, (height[x + up] - height[x - up]) / 2});
-    }
-  }
-  body.sun.mirror_border();
-}
-
-/// The heap lies in front of the held sand, and that in front of the wall.
-void LightMap::cast_shadows() {
-  const glm::vec2 towards = to_the_caster();
-  wall_sun_.reset(size_);
-  each_cell(size_, [&](int x, int y) {
-    const glm::vec2 caster = glm::vec2(x, y) + towards;
-    const float open = past_heap(heap_.soft.interpolate(caster), heap_.wide.row(y)[x]);
-    held_.sun.row(y)[x] *= open;
-    wall_sun_.row(y)[x] = open * (1 - held_.soft.interpolate(caster));
+/// Leaves the soft cover in `soft_`.
+void LightMap::blur_cover(Body& body) {
+  each_cell(body.cover.size(), [&](int x, int y) {
+    float& cover = body.cover.row(y)[x];
+    body.lumps.row(y)[x] = lump_of(body.lumps.row(y)[x], cover);
+    cover = std::min(cover, 1.F);
   });
-  held_.sun.mirror_border();
-  wall_sun_.mirror_border();
+  body.lumps.mirror_border();
+  const Relief relief(style);
+  pyramid_.build(body.cover, relief.wide_level + 1);
+  pyramid_.blurred(relief.soft_level, soft_);
+  pyramid_.blurred(relief.wide_level, body.wide);
+}
+
+void LightMap::spread_thin_sand() {
+  if (style.fines == 0) return;
+  Grid& cover = bodies_[kHeldBody].cover;
+  const int level = Relief(style).soft_level;
+  pyramid_.build(cover, level + 1);
+  pyramid_.blurred(level, soft_);
+  each_cell(size_, [&](int x, int y) { cover.row(y)[x] = spread_cover(cover.row(y)[x], soft_.row(y)[x]); });
+  cover.mirror_border();
+}
+
+void LightMap::find_crests(Body& body) {
+  raw_.reset(size_);
+  each_cell(size_,
+            [&](int x, int y) { raw_.row(y)[x] = is_inside(body.cover.row(y)[x], soft_.row(y)[x]) ? 1 : 0; });
+  body.depth = signed_distance(raw_);
+  each_cell(size_, [&](int x, int y) {
+    float& depth = body.depth.row(y)[x];
+    depth = depth_for(0.5F - depth);
+  });
+}
+
+void LightMap::find_ridges(Body& body) {
+  const auto [width, rows] = body.cover.size();
+  const glm::vec2 cell = 1.F / style.cells_per_height;
+  std::vector<float> skyline(width);
+  each_cell({width, rows}, [&](int x, int y) { skyline[x] += soft_.row(y)[x] * cell.y; });
+  const int reach = static_cast<int>(kWidestDune * style.cells_per_height.x);
+  std::vector<float> range(width);
+  for (int x = 0; x < width; ++x) {
+    for (int other = std::max(x - reach, 0); other <= std::min(x + reach, width - 1); ++other)
+      range[x] = std::max(range[x], range_under(skyline[other], to_float(other - x) * cell.x));
+  }
+  body.depth.reset({width, rows});
+  each_cell({width, rows}, [&](int x, int y) {
+    const glm::vec2 at = (glm::vec2(x, y) + 0.5F) * cell;
+    if (depth_in_heap(range[x], at.y) == 0) return;
+    const float column = ridge_column(at, range[x]);
+    const auto left = static_cast<int>(column);
+    body.depth.row(y)[x] = depth_in_heap(mix(range[left], range[left + 1], column - to_float(left)), at.y);
+  });
+}
+
+void LightMap::find_horizons(const Body& body) {
+  const auto [width, rows] = body.cover.size();
+  height_.reset({width, rows});
+  each_cell({width, rows}, [&](int x, int y) {
+    height_.row(y)[x] = height_of(body.depth.row(y)[x], body.cover.row(y)[x], body.lumps.row(y)[x]);
+  });
+  raw_.reset({width, rows});
+  for (const glm::vec4& step : style.shadow_steps) {
+    const glm::ivec2 offset(step);
+    const float nearness = step.z;
+    for (int y = std::max(-offset.y, 0); y < std::min(rows, rows - offset.y); ++y) {
+      float* horizon = raw_.row(y);
+      const float* here = height_.row(y);
+      const float* there = height_.row(y + offset.y);
+      for (int x = std::max(-offset.x, 0); x < std::min(width, width - offset.x); ++x)
+        horizon[x] = std::max(horizon[x], (there[x + offset.x] - here[x]) * nearness);
+    }
+  }
+  raw_.mirror_border();
+  horizon_.reset({width, rows});
+  stencils().blur(raw_, horizon_);
+}
+
+void LightMap::map_surfaces(int body) {
+  Body& mapped = bodies_[body];
+  raw_.reset(mapped.depth.size());
+  for (const auto& [from, to] : {std::pair{&mapped.depth, &raw_}, {&raw_, &mapped.depth}}) {
+    from->mirror_border();
+    stencils().blur(*from, *to);
+  }
+  mapped.depth.mirror_border();
+  find_horizons(mapped);
+  const Grid& heap = bodies_[kHeapBody].wide;
+  mapped.surfaces.resize(mapped.cover.size().area());
+  each_cell(mapped.cover.size(), [&](int x, int y) {
+    const auto gradient = [x, y](const Grid& grid) {
+      return glm::vec2(grid.row(y)[x + 1] - grid.row(y)[x - 1], grid.row(y + 1)[x] - grid.row(y - 1)[x]) /
+             2.F;
+    };
+    mapped.surfaces[y * size_.width + x] = surface_of(
+        body, gradient(mapped.depth), gradient(mapped.lumps), mapped.depth.row(y)[x], horizon_.row(y)[x],
+        mapped.cover.row(y)[x], {mapped.wide.row(y)[x], y < heap.height() ? heap.row(y)[x] : 0});
+  });
 }
 
 void LightMap::survey(const Scene& scene, const Style& scene_style, std::span<const Particle> particles) {
   style = scene_style;
   size_ = light_grid(scene.snapshot);
-  if (scene.look.lighting == Lighting::kGlow) return;
-  splat_cover(scene, particles);
-  if (scene.look.lighting != Lighting::kSun) return;
-  const Relief relief(style);
-  shade(held_, relief);
-  shade(heap_, relief);
-  cast_shadows();
-  held_area = stencils().sum(held_.cover) / (style.cells_per_height.x * style.cells_per_height.y);
-  poured_count = to_float(std::ranges::count(particles, Layer::kPoured, &Particle::layer));
+  if (style.glowing != 0) return;
+  held_area = 0;
+  for (const Particle& particle : particles)
+    held_area += particle.layer == Layer::kHeld ? cover_of(particle.radius, particle.opacity) : 0;
+  held_area /= style.cells_per_height.x * style.cells_per_height.y;
+  splat_covers(scene, particles);
+  if (style.lightbox != 0) return spread_thin_sand();
+  blur_cover(bodies_[kHeapBody]);
+  find_ridges(bodies_[kHeapBody]);
+  map_surfaces(kHeapBody);
+  blur_cover(bodies_[kHeldBody]);
+  find_crests(bodies_[kHeldBody]);
+  map_surfaces(kHeldBody);
 }
 
 void LightMap::spread_bloom(std::span<const Sprite> sprites) {
@@ -154,28 +233,28 @@ void LightMap::paint_backdrop(std::span<const Sprite> sprites, Backdrop& backdro
   if (style.lightbox != 0) {
     const glm::vec3 absorption = absorption_of(style.mean_colour, style.grade);
     return paint(backdrop, [&](int x, int y, glm::vec2 place) {
-      return lamp_light(place, held_.cover.row(y)[x], absorption);
+      return glm::vec4(lamp_light(place, bodies_[kHeldBody].cover.row(y)[x], absorption), 0);
     });
   }
   spread_bloom(sprites);
   const glm::vec3 unlit = graded(style.ground, style.grade);
   paint(backdrop, [&](int x, int y, glm::vec2 place) {
-    const glm::vec3 bloom(bloom_[0].row(y)[x], bloom_[1].row(y)[x], bloom_[2].row(y)[x]);
-    if (style.sunlit == 0) return unlit + bloom;
-    return bloom + wall_light(place, both(&Mass::cover, x, y), both(&Mass::wide, x, y),
-                              both(&Mass::sun, x, y), wall_sun_.row(y)[x]);
+    const glm::vec4 bloom(bloom_[0].row(y)[x], bloom_[1].row(y)[x], bloom_[2].row(y)[x], 0);
+    if (style.sunlit == 0) return glm::vec4(unlit, 0) + bloom;
+    return bloom + wall_light(place, surface_in(kHeldBody, x, y), surface_in(kHeapBody, x, y));
   });
 }
 
 void LightMap::paint_matte(float light, Backdrop& backdrop) const {
   const glm::vec3 absorption = absorption_of(style.mean_colour, style.grade);
   paint(backdrop, [&](int x, int y, glm::vec2 /*place*/) {
-    if (style.lightbox != 0) return light * unscattered(held_.cover.row(y)[x], absorption);
-    if (style.sunlit == 0) return glm::vec3(light);
-    const glm::vec2 packed = packed_part(both(&Mass::cover, x, y));
+    if (style.lightbox != 0)
+      return glm::vec4(light * unscattered(bodies_[kHeldBody].cover.row(y)[x], absorption), 0);
+    if (style.sunlit == 0) return glm::vec4(glm::vec3(light), 0);
+    const Surface held = surface_in(kHeldBody, x, y);
+    const float packed = packed_part(std::max(held.cover, surface_in(kHeapBody, x, y).cover));
     // Editors mix in sRGB.
-    const float shown = std::pow(light_on_wall(both(&Mass::wide, x, y), wall_sun_.row(y)[x]), 1 / 2.2F);
-    return glm::vec3(light * shown * (1 - std::max(packed.x, packed.y)));
+    return glm::vec4(glm::vec3(light * std::pow(light_on_wall(held), 1 / 2.2F) * (1 - packed)), 0);
   });
 }
 

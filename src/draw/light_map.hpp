@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -11,14 +12,12 @@
 
 namespace sandreel {
 
-/// Which blurs of the cover make a relief and its shadows, as levels of a pyramid.
+/// Which blurs of the cover make a relief, as levels of a pyramid.
 struct Relief {
   explicit Relief(const Style& style);
 
-  std::vector<float> weights;  ///< Of each level in the height. The last is the wide blur.
-  int shadow_level;
-  int lump_level;
-  float lump_weight;
+  int soft_level;
+  int wide_level;
 };
 
 /// Of the levels of the pyramid that spreads the bloom.
@@ -43,39 +42,70 @@ class LightMap {
   // Of the last survey.
   Style style{};
   float held_area = 0;
-  float poured_count = 0;
 
-  [[nodiscard]] float light_at(int map, glm::vec2 cells) const {
-    if (map == kHeldSunMap || map == kHeapSunMap)
-      return (map == kHeldSunMap ? held_ : heap_).sun.interpolate(cells);
-    return (map == kWallSunMap ? wall_sun_ : held_.soft).interpolate(cells);
+  [[nodiscard]] float cover_at(int body, glm::vec2 position) const {
+    const glm::vec2 cells = (position - style.stage_min) * style.cells_per_height;
+    const Grid& cover = bodies_[body].cover;
+    return body == kHeapBody && cells.y > to_float(cover.height()) ? 0 : cover.interpolate(cells);
   }
 
 #include "shaders/rules/light.glsl"
 
  private:
-  /// Of the held sand, or of the heap.
-  struct Mass {
+  /// The held sand, or the heap. The heap's grids end a little above its top.
+  struct Body {
     Grid cover;  ///< 1 where grains are packed.
-    Grid soft;   ///< The same, blurred for a shadow; and more widely.
-    Grid wide;
-    Grid lumps;  ///< The cover, weighted by stratum.
-    Grid sun;    ///< On its relief.
+    Grid lumps;  ///< Their height.
+    Grid wide;   ///< The cover at its widest blur.
+    Grid depth;  ///< From the outline, in heights.
+    std::vector<Surface> surfaces;
   };
 
-  void splat_cover(const Scene& scene, std::span<const Particle> particles);
-  void shade(Mass& body, const Relief& relief);
-  void cast_shadows();
-  void spread_bloom(std::span<const Sprite> sprites);
-  [[nodiscard]] glm::vec2 both(Grid Mass::*grid, int x, int y) const {
-    return {(held_.*grid).row(y)[x], (heap_.*grid).row(y)[x]};
+  /// Particles on the stage, in cells.
+  struct Points {
+    std::vector<float> x, y, cover, lumps;
+  };
+
+  [[nodiscard]] Surface surface_at(int body, glm::vec2 cells) const {
+    const Size size = bodies_[body].cover.size();
+    const glm::vec2 at = glm::clamp(cells - 0.5F, glm::vec2(0), glm::vec2(size.width, size.height) - 1.001F);
+    const glm::ivec2 cell(at);
+    const glm::vec2 fraction = at - glm::vec2(cell);
+    const auto values = [&](int x, int y) {
+      return std::bit_cast<std::array<float, 8>>(
+          bodies_[body].surfaces[(cell.y + y) * size.width + cell.x + x]);
+    };
+    std::array<float, 8> sum;
+    const auto a = values(0, 0), b = values(1, 0), c = values(0, 1), d = values(1, 1);
+    for (int k = 0; k < 8; ++k)
+      sum[k] = mix(mix(a[k], b[k], fraction.x), mix(c[k], d[k], fraction.x), fraction.y);
+    return std::bit_cast<Surface>(sum);
+  }
+  [[nodiscard]] float air_cover_at(glm::vec2 cells) const {
+    return air_.interpolate(cells / to_float(kCellBlock));
+  }
+  [[nodiscard]] Surface surface_in(int body, int x, int y) const {
+    return y < bodies_[body].cover.height() ? bodies_[body].surfaces[y * size_.width + x] : Surface{};
   }
 
+  void splat_covers(const Scene& scene, std::span<const Particle> particles);
+  void splat_body(Body& body, const Points& points, Size size);
+  void blur_cover(Body& body);
+  void spread_thin_sand();
+  void find_crests(Body& body);
+  void find_ridges(Body& body);
+  void find_horizons(const Body& body);
+  void map_surfaces(int body);
+  void spread_bloom(std::span<const Sprite> sprites);
+
   Size size_;
-  Mass held_;
-  Mass heap_;
-  Grid wall_sun_;
+  std::array<Points, 3> points_;  ///< Of each body, and of the air.
+  std::array<Body, 2> bodies_;
+  Grid air_;  ///< The cover of the sand in the air, for each block of cells.
+  Grid raw_;
+  Grid soft_;
   Grid height_;
+  Grid horizon_;
   Pyramid pyramid_;
   std::array<Grid, 3> sent_;   ///< The bloom's red, green and blue, for each block of cells.
   std::array<Grid, 3> bloom_;  ///< The same, spread out, for each cell.

@@ -22,6 +22,7 @@ namespace {
 
 /// Light is gathered in bands of so many rows, which stay in the cache.
 constexpr int kBandRows = 24;
+constexpr int kOverrun = 16;  // pixels: the widest vector
 
 /// Rows [top, bottom) of a batch.
 struct Band {
@@ -30,6 +31,9 @@ struct Band {
   int width;
   std::uint32_t* pixels;  ///< The batch's upper left one.
   std::ptrdiff_t stride;
+  Material material;
+  float* wall = nullptr;  ///< Null if it is smooth. Its rows are a `plane` apart, from the batch's top one.
+  bool wall_known = false;
 
   /// Linear light. Each row holds its red, green and blue, each with room for a vector to run over.
   float* light = nullptr;
@@ -52,12 +56,39 @@ struct Box {
           {std::min(bounds.z + 1, band.width), std::min(bounds.w + 1, band.bottom)}};
 }
 
+/// The shading of parcels or sprays that are alike, for each of their pixels.
+struct Stamp {
+  glm::ivec2 first;  ///< From the pixel that holds the head.
+  int strips = 0;    ///< Of kNarrowStrip pixels across.
+  int rows = 0;
+  std::size_t start = 0;  ///< In `Stamps::values`: by strip, then by row, then by plane.
+};
+
+/// One thread's stamps, each shaded when it is first needed.
+struct Stamps {
+  static constexpr float kLargestRadius = 24;  // larger sprites are too few to gain
+
+  Material material{};
+  std::vector<Stamp> stamps;
+  std::vector<float> values;
+};
+
+bool same_wall(const Material& one, const Material& other) {
+  return one.origin == other.origin && one.height == other.height && one.to_sun == other.to_sun;
+}
+
+bool same_fines(const Material& one, const Material& other) {
+  return one.height == other.height && one.to_sun == other.to_sun && one.spacing == other.spacing &&
+         one.reach == other.reach && one.density == other.density && one.shutter == other.shutter;
+}
+
 }  // namespace
 }  // namespace sandreel
 #endif
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "draw/rasteriser.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
 #include <hwy/highway.h>
 
@@ -89,7 +120,18 @@ SHADING Real min(Real one, float other) { return hn::Min(one, all<Real>(other));
 SHADING Real max(Real one, float other) { return hn::Max(one, all<Real>(other)); }
 SHADING Real abs(Real value) { return hn::Abs(value); }
 SHADING Real floor(Real value) { return hn::Floor(value); }
+SHADING Real fract(Real value) { return value - hn::Floor(value); }
 SHADING Real sqrt(Real value) { return hn::Sqrt(value); }
+using sandreel::min, sandreel::sqrt;
+
+/// As in shaders/prelude.glsl.
+SHADING Real chance(Real whole) {
+  const hn::RebindToSigned<hn::DFromV<Real>> ints;
+  const hn::RebindToUnsigned<hn::DFromV<Real>> words;
+  auto bits = hn::BitCast(words, hn::ConvertTo(ints, whole)) * hn::Set(words, 0x9E3779B1U);
+  bits = (bits ^ hn::ShiftRight<15>(bits)) * hn::Set(words, 0x85EBCA6BU);
+  return hn::ConvertTo(hn::DFromV<Real>(), hn::BitCast(ints, hn::ShiftRight<8>(bits))) * 0x1p-24F;
+}
 
 SHADING Real reciprocal(Real value) {
   const Real guess = hn::ApproximateReciprocal(value);
@@ -137,6 +179,23 @@ HWY_INLINE void lighten(Floats /*floats*/, hn::Vec<Floats> strength, glm::ivec3 
 #endif
 }
 
+template <Blend kBlend, int kShape, Pixels Real>
+HWY_INLINE void blend(const Sprite& sprite, const Band& band, Real coverage, Real light, Real pale,
+                      float* values) {
+  const hn::DFromV<Real> floats;
+  const Real kept = coverage * -sprite.opacity + 1.F;
+  const auto channel = [&](float colour, float tint, float* pixels) HWY_ATTR {
+    const Real old = hn::LoadU(floats, pixels);
+    const Real given = light_given(sprite, kShape, tint, coverage, light, pale);
+    hn::StoreU(
+        kBlend == Blend::kAbsorb ? old - old * min(given, coverage) * colour : old * kept + given * colour,
+        floats, pixels);
+  };
+  channel(sprite.colour.r, band.material.tint.r, values);
+  channel(sprite.colour.g, band.material.tint.g, values + band.plane);
+  channel(sprite.colour.b, band.material.tint.b, values + 2 * band.plane);
+}
+
 /// Does what shaders/sprite.frag and its blending do to the pixels of a box, in strips of `kLanes`
 /// across.
 template <Blend kBlend, int kLanes, int kShape>
@@ -155,16 +214,71 @@ HWY_INLINE void draw_shape(const Sprite sprite, Box box, const Band band) {
         lighten(floats, coverage * light, sprite.colour * 255.F + 0.5F,
                 reinterpret_cast<std::int32_t*>(band.pixels + row * band.stride + left));
       } else {
-        shade_lit(sprite, kShape, x, y, coverage, light);
-        const auto given = coverage * (kBlend == Blend::kAbsorb ? min(light, 1.F) : light);
-        const auto kept = coverage * -sprite.opacity + 1.F;
-        float* values = band.row(row) + left;
-        for (const float channel : {sprite.colour.r, sprite.colour.g, sprite.colour.b}) {
-          const auto old = hn::LoadU(floats, values);
-          hn::StoreU(kBlend == Blend::kAbsorb ? old - old * given * channel : old * kept + given * channel,
-                     floats, values);
-          values += band.plane;
-        }
+        auto pale = hn::Zero(floats);
+        shade_lit(sprite, band.material, kShape, x, y, coverage, light, pale);
+        blend<kBlend, kShape>(sprite, band, coverage, light, pale, band.row(row) + left);
+      }
+    }
+  }
+}
+
+template <int kShape>
+constexpr int kStampPlanes = kShape == kParcelShape ? 3 : 1;
+
+template <int kShape>
+HWY_NOINLINE Stamp shade_stamp(Sprite sprite, Stamps& known) {
+  const hn::CappedTag<float, kNarrowStrip> floats;
+  sprite.head = glm::fract(sprite.head);
+  const glm::vec4 bounds = bounds_of(sprite);
+  const glm::ivec2 first = glm::floor(glm::vec2(bounds) + 0.1F);
+  const glm::ivec2 size = glm::ivec2(glm::ceil(glm::vec2(bounds.z, bounds.w) - 0.1F)) - first;
+  const Stamp stamp{first, (size.x + kNarrowStrip - 1) / kNarrowStrip, size.y, known.values.size()};
+  known.values.resize(stamp.start +
+                      std::size_t{1} * stamp.strips * stamp.rows * kStampPlanes<kShape> * kNarrowStrip);
+  float* values = &known.values[stamp.start];
+  for (int strip = 0; strip < stamp.strips; ++strip) {
+    const auto x = hn::Iota(floats, 0) + (to_float(first.x + strip * kNarrowStrip) + 0.5F - sprite.head.x);
+    for (int row = 0; row < stamp.rows; ++row, values += kStampPlanes<kShape> * kNarrowStrip) {
+      auto coverage = hn::Zero(floats);
+      auto light = coverage;
+      auto pale = coverage;
+      shade_lit(sprite, known.material, kShape, x,
+                hn::Set(floats, to_float(first.y + row) + 0.5F - sprite.head.y), coverage, light, pale);
+      hn::StoreU(coverage, floats, values);
+      if constexpr (kShape == kSprayShape) continue;
+      hn::StoreU(light, floats, values + kNarrowStrip);
+      hn::StoreU(pale, floats, values + 2 * kNarrowStrip);
+    }
+  }
+  return stamp;
+}
+
+/// The same as `draw_shape`, but for the shading. Rows have room for a strip to run over at both ends.
+template <Blend kBlend, int kShape>
+HWY_INLINE void draw_stamp(const Sprite sprite, const Band& band, Stamps& known) {
+  constexpr std::ptrdiff_t kRow = kStampPlanes<kShape> * kNarrowStrip;
+  const hn::CappedTag<float, kNarrowStrip> floats;
+  assert(sprite.stretch >= 0 && sprite.stretch < kStamps);
+  Stamp& kept = known.stamps[static_cast<int>(sprite.stretch)];
+  if (kept.rows == 0) kept = shade_stamp<kShape>(sprite, known);
+  const Stamp stamp = kept;
+  const Band rows = band;
+  const glm::ivec2 first = glm::ivec2(sprite.head + 1024.F) - 1024 + stamp.first;
+  const int top = std::max(first.y, rows.top);
+  const int bottom = std::min(first.y + stamp.rows, rows.bottom);
+  for (int strip = 0, left = first.x; strip < stamp.strips && left < rows.width;
+       ++strip, left += kNarrowStrip) {
+    if (left <= -kNarrowStrip) continue;
+    const float* values = known.values.data() + stamp.start + (strip * stamp.rows + top - first.y) * kRow;
+    float* pixels = rows.row(top) + left;
+    for (int row = top; row < bottom; ++row, values += kRow, pixels += 3 * rows.plane) {
+      if constexpr (kShape == kParcelShape) {
+        blend<kBlend, kShape>(sprite, rows, hn::LoadU(floats, values),
+                              hn::LoadU(floats, values + kNarrowStrip),
+                              hn::LoadU(floats, values + 2 * kNarrowStrip), pixels);
+      } else {
+        blend<kBlend, kShape>(sprite, rows, hn::LoadU(floats, values), hn::Set(floats, 1), hn::Zero(floats),
+                              pixels);
       }
     }
   }
@@ -177,6 +291,8 @@ HWY_INLINE void draw_any_shape(const Sprite& sprite, Box box, const Band& band) 
     draw_shape<kBlend, kLanes, kDashShape>(sprite, box, band);
   } else {
     switch (sprite.shape) {
+      case kParcelShape: return draw_shape<kBlend, kLanes, kParcelShape>(sprite, box, band);
+      case kSprayShape: return draw_shape<kBlend, kLanes, kSprayShape>(sprite, box, band);
       case kMineralShape: return draw_shape<kBlend, kLanes, kMineralShape>(sprite, box, band);
       case kBallShape: return draw_shape<kBlend, kLanes, kBallShape>(sprite, box, band);
       case kBlurShape: return draw_shape<kBlend, kLanes, kBlurShape>(sprite, box, band);
@@ -200,6 +316,29 @@ HWY_INLINE void draw_sprite(const Sprite& sprite, const Band& band) {
   draw_any_shape<kBlend, kNarrowStrip>(sprite, box, band);
 }
 
+template <Blend kBlend>
+HWY_INLINE void draw_sprites(const Batch& batch, std::span<const int> sprites, const Band& band) {
+  constexpr std::size_t kAhead = 6;
+  thread_local Stamps stamps;
+  Stamps& known = stamps;
+  if (known.stamps.empty() || !same_fines(known.material, band.material)) {
+    known.material = band.material;
+    known.stamps.assign(kStamps, {});
+    known.values.clear();
+  }
+  for (std::size_t k = 0; k < sprites.size(); ++k) {
+    if (k + kAhead < sprites.size()) hwy::Prefetch(&batch.sprites[sprites[k + kAhead]].head);
+    const Sprite& sprite = batch.sprites[sprites[k]];
+    if (sprite.shape < kParcelShape || sprite.stretch < 0 || sprite.radius > Stamps::kLargestRadius) {
+      draw_sprite<kBlend>(sprite, band);
+    } else if (sprite.shape == kParcelShape) {
+      draw_stamp<kBlend, kParcelShape>(sprite, band, known);
+    } else {
+      draw_stamp<kBlend, kSprayShape>(sprite, band, known);
+    }
+  }
+}
+
 /// Bilinear, as a texture is. Each row of cells is stretched once for all the pixels near it.
 HWY_NOINLINE void draw_backdrop(const Backdrop& backdrop, const Band band) {
   const int width = band.width;
@@ -212,22 +351,38 @@ HWY_NOINLINE void draw_backdrop(const Backdrop& backdrop, const Band band) {
   };
   std::vector<std::pair<int, float>> columns(width);
   for (int x = 0; x < width; ++x) columns[x] = locate(x, 0, backdrop.size.width);
-  std::vector<float> upper(3 * band.plane);
+  std::vector<float> upper(4 * band.plane);
   std::vector<float> lower = upper;
   const auto stretch = [&](int row) HWY_ATTR {
     upper.swap(lower);
-    const glm::vec3* cells = &backdrop.cells[static_cast<std::size_t>(row) * backdrop.size.width];
+    const glm::vec4* cells = &backdrop.cells[static_cast<std::size_t>(row) * backdrop.size.width];
     for (int x = 0; x < width; ++x) {
       const auto [first, fraction] = columns[x];
-      for (int channel = 0; channel < 3; ++channel)
+      for (int channel = 0; channel < 4; ++channel)
         lower[channel * band.plane + x] = mix(cells[first][channel], cells[first + 1][channel], fraction);
     }
   };
   for (int y = band.top, lower_row = -1; y < band.bottom; ++y) {
     const auto [first, fraction] = locate(y, 1, backdrop.size.height);
     for (lower_row = std::max(lower_row, first - 1); lower_row <= first;) stretch(++lower_row);
-    float* out = band.row(y);
-    for (std::size_t k = 0; k < upper.size(); ++k) out[k] = mix(upper[k], lower[k], fraction);
+    const hn::CappedTag<float, kWidestStrip> floats;
+    const auto between = [&, share = fraction](std::ptrdiff_t k) HWY_ATTR {
+      return hn::LoadU(floats, &upper[k]) * (1 - share) + hn::LoadU(floats, &lower[k]) * share;
+    };
+    for (int x = 0; x < width; x += static_cast<int>(hn::Lanes(floats))) {
+      auto gain = hn::Zero(floats);
+      if (band.wall != nullptr) {
+        float* wall = band.wall + y * band.plane + x;
+        if (!band.wall_known)
+          hn::StoreU(shade_wall(band.material, hn::Iota(floats, 0) + (to_float(x) + 0.5F),
+                                hn::Set(floats, to_float(y) + 0.5F)),
+                     floats, wall);
+        gain = hn::LoadU(floats, wall) * between(3 * band.plane + x);
+      }
+      for (int channel = 0; channel < 3; ++channel)
+        hn::StoreU(between(channel * band.plane + x) * (gain + 1.F), floats,
+                   band.row(y) + channel * band.plane + x);
+    }
   }
 }
 
@@ -257,14 +412,13 @@ HWY_NOINLINE void develop_row(const float* light, std::ptrdiff_t plane, int y,
 
 void draw_lit(const Batch& batch, std::span<const int> sprites, Band band) {
   thread_local std::vector<float> light;
-  band.plane = band.width + kWidestStrip;
-  light.resize(3 * band.plane * kBandRows);
-  band.light = light.data();
+  light.resize(3 * band.plane * kBandRows + kOverrun);
+  band.light = light.data() + kOverrun;
   draw_backdrop(batch.backdrop, band);
   if (batch.style.lightbox != 0) {
-    for (const int k : sprites) draw_sprite<Blend::kAbsorb>(batch.sprites[k], band);
+    draw_sprites<Blend::kAbsorb>(batch, sprites, band);
   } else {
-    for (const int k : sprites) draw_sprite<Blend::kOver>(batch.sprites[k], band);
+    draw_sprites<Blend::kOver>(batch, sprites, band);
   }
   for (int y = band.top; y < band.bottom; ++y)
     develop_row(band.row(y), band.plane, y, std::span(band.pixels + y * band.stride, band.width));
@@ -284,13 +438,14 @@ namespace sandreel {
 HWY_EXPORT(draw_lit);
 HWY_EXPORT(draw_flat);
 
-void rasterise(const Batch& batch, ColourPicture& picture) {
+void Rasteriser::draw(const Batch& batch, ColourPicture& picture) {
   const Size size = batch.size;
   assert(picture.size.width >= size.width && picture.size.height >= size.height);
   std::uint32_t* origin =
       picture.row((picture.size.height - size.height) / 2) + (picture.size.width - size.width) / 2;
   const auto rows = [&](int top, int bottom) {
-    return Band{top, std::min(bottom, size.height), size.width, origin, picture.size.width};
+    return Band{
+        top, std::min(bottom, size.height), size.width, origin, picture.size.width, batch.style.material};
   };
   const std::uint32_t inversion = batch.style.negative != 0 ? 0xFFFFFFU : 0;
   if (batch.style.lit == 0 || picture.size != size)
@@ -303,9 +458,22 @@ void rasterise(const Batch& batch, ColourPicture& picture) {
       if (box.empty()) continue;
       for (int band = box.first.y / kBandRows; band * kBandRows < box.end.y; ++band) bands[band].push_back(k);
     }
+    const std::ptrdiff_t plane = size.width + kOverrun;
+    const bool rough = batch.style.roughness > 0;
+    const bool wall_known = size == wall_size_ && same_wall(wall_material_, batch.style.material);
+    if (rough) {
+      wall_.resize(plane * size.height);
+      wall_size_ = size;
+      wall_material_ = batch.style.material;
+    }
     balanced_for(count_of(bands), 1, [&](int begin, int end) {
-      for (int band = begin; band < end; ++band)
-        HWY_DYNAMIC_DISPATCH(draw_lit)(batch, bands[band], rows(band * kBandRows, (band + 1) * kBandRows));
+      for (int k = begin; k < end; ++k) {
+        Band band = rows(k * kBandRows, (k + 1) * kBandRows);
+        band.plane = plane;
+        band.wall = rough ? wall_.data() : nullptr;
+        band.wall_known = wall_known;
+        HWY_DYNAMIC_DISPATCH(draw_lit)(batch, bands[k], band);
+      }
     });
   }
   parallel_for(size.height, 128, [&](int top, int bottom) {

@@ -1,11 +1,23 @@
 #pragma once
 
+#include <vector>
+
 #include "draw/batch.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
 
-/// Draws the batch in the middle of `picture`, which is at least as large, with its background around it.
-void rasterise(const Batch& batch, ColourPicture& picture);
+/// Draws batches on the CPU, as the shaders do.
+class Rasteriser {
+ public:
+  /// Draws in the middle of the picture, and fills the rest with the background.
+  void draw(const Batch& batch, ColourPicture& picture);
+
+ private:
+  /// The wall's shading at each pixel, which holds until the camera or the sun moves.
+  std::vector<float> wall_;
+  Size wall_size_;
+  Material wall_material_{};
+};
 
 }  // namespace sandreel

@@ -32,9 +32,10 @@ struct SpriteRules {
   std::vector<Sprite>& sprites;
 
   static constexpr bool is_lit() { return kLit; }
-  [[nodiscard]] Illumination sunlight_at(vec2 position, int layer) const {
-    return light.sunlight_at(position, layer);
+  [[nodiscard]] Illumination sunlight_at(vec2 position, int layer, bool unbroken) const {
+    return light.sunlight_at(position, layer, unbroken);
   }
+  [[nodiscard]] float cover_at(int body, vec2 position) const { return light.cover_at(body, position); }
   [[nodiscard]] std::uint32_t own_colour(int index) const { return host.colours[index]; }
   [[nodiscard]] vec2 trail_offset(int index, int point) const {
     return host.trails[index][point] - host.particles[index].position;
@@ -73,7 +74,9 @@ int place_by_depth(const Scene& scene, const SpriteRules<true>& rules, int first
   for (int k = 0; k < count_of(particles); ++k) {
     const Particle particle = interpolate(particles[k], scene.progress);
     const float margin = 3 * SpriteRules<true>::kLongestBlur + 6 * particle.radius;
-    if (particle.position != glm::clamp(particle.position, min - margin, max + margin)) continue;
+    if (particle.position != glm::clamp(particle.position, min - margin, max + margin) ||
+        rules.is_hidden(particle))
+      continue;
     depths[k] = kDepths * place_of_layer(static_cast<int>(particle.layer)) +
                 static_cast<int>(depth_of(particle.id) * (kDepths - 2));
     places[k] = std::exchange(starts[depths[k] + 1], starts[depths[k] + 1] + rules.sprite_count(particle));

@@ -17,11 +17,18 @@ namespace {
 constexpr float kFinestCell = 1.F / 320;  // heights; a cell is about a grain wide
 constexpr float kMostCells = 250000;
 
-constexpr float kDaylight = 0.78F;  // leaves room above for slopes that face the sun
+constexpr float kFineSpacing = 1.F / 480;  // heights
+constexpr float kParcelReach = 1.38F;      // over the drawn radius
+constexpr float kLightboxReach = 1.7F;
+constexpr float kGoldenAngle = 2.39996F;
+
+constexpr float kDaylight = 0.78F;         // leaves room above for slopes that face the sun
+constexpr float kDaylightOnFines = 0.69F;  // which have no dark gaps between them
 constexpr glm::vec3 kWarmTint(0.11F, 0.02F, -0.24F);
 constexpr float kPool = 0.45F;
-constexpr float kLeastShadowed = 5;    // pixels of radius
-constexpr float kUnderOverlay = 0.4F;  // the brightest colour wins, so flat particles make way for strokes
+constexpr float kLongestShadow = 0.28F;  // heights
+constexpr float kLeastShadowed = 5;      // pixels of radius
+constexpr float kUnderOverlay = 0.4F;    // the brightest colour wins, so flat particles make way for strokes
 
 int as_switch(bool on) { return on ? 1 : 0; }
 
@@ -30,20 +37,30 @@ void set_light(const Scene& scene, Style& style) {
   const float angle = glm::radians(look.sun_angle);
   const float height = glm::radians(look.sun_height);
   style.sun = {std::cos(angle) * std::cos(height), std::sin(angle) * std::cos(height), std::sin(height), 0};
-  style.sun_colour = {kDaylight * kSunShare * (1.F + 1.6F * look.warmth * kWarmTint), 0};
-  style.sky_colour = {kDaylight * (1 - kSunShare) * (1.F - 1.6F * look.warmth * kWarmTint), 0};
+  const float daylight = style.fines != 0 ? kDaylightOnFines : kDaylight;
+  style.sun_colour = {daylight * kSunShare * (1.F + 1.6F * look.warmth * kWarmTint), 0};
+  style.sky_colour = {daylight * (1 - kSunShare) * (1.F - 1.2F * look.warmth * kWarmTint), 0};
   style.ground = {to_linear(unpack(ground_of(look))), 0};
   // Only a pour fills its frame. Any other picture has to match the plain border around it.
   style.pool = scene.snapshot.stats.pour ? kPool * glm::vec2(style.sun) : glm::vec2(0);
   const Stage& stage = scene.snapshot.stage;
   const Size grid = light_grid(scene.snapshot);
   style.stage_min = stage.min;
-  style.cells_per_height = glm::vec2(grid.width, grid.height) / (stage.max - stage.min);
+  style.cells = {grid.width, grid.height};
+  style.cells_per_height = style.cells / (stage.max - stage.min);
+  for (int step = 0; step < kShadowSteps; ++step) {
+    const float part = to_float(step + 1) / kShadowSteps;
+    const float cells = kLongestShadow * part * (0.25F + 0.75F * part) * style.cells_per_height.y;
+    const glm::vec2 offset =
+        glm::round(glm::vec2(std::cos(angle), std::sin(angle)) * std::max(cells, to_float(step + 1)));
+    style.shadow_steps[step] = {offset, style.cells_per_height.y / glm::length(offset), 0};
+  }
   const bool sunlit_sand = look.lighting == Lighting::kSun && !scene.snapshot.boids;
   style.sun_angle = look.sun_angle;
   style.glints = sunlit_sand ? look.glints : 0;
-  style.least_shadowed = sunlit_sand ? kLeastShadowed / (look.drawn_size * scene.framing.extent.y)
-                                     : std::numeric_limits<float>::max();
+  style.least_shadowed = sunlit_sand && style.fines == 0
+                             ? kLeastShadowed / (look.drawn_size * scene.framing.extent.y)
+                             : std::numeric_limits<float>::max();
   style.relief = look.relief;
   style.bloom = style.lit != 0 && style.lightbox == 0 ? look.bloom : 0;
   // A flat disc is lit from the upper left, so ink lies thickest opposite.
@@ -62,6 +79,31 @@ void set_colours(const Look& look, Style& style) {
     style.mean_colour += style.shades[k] / to_float(kShades);
   }
   if (style.own_colours != 0) style.mean_colour = glm::vec4(style.lightbox != 0 ? 0.3F : 0.02F);
+}
+
+void set_material(const Scene& scene, Style& style) {
+  Material& material = style.material;
+  material.height = scene.framing.extent.y;
+  material.origin = style.origin;
+  material.spacing = std::max(kFineSpacing * material.height, kFinestSpacing);
+  const float reach = (style.lightbox != 0 ? kLightboxReach : kParcelReach) * style.drawn_size *
+                      style.mean_radius * material.height;
+  material.reach = std::max(reach, 0.5F * material.spacing);
+  material.density = style.lightbox != 0 ? 1.3F : 2.4F;
+  material.shutter = style.shutter;
+  style.parcel_opacity = reach * reach / (material.reach * material.reach);
+  for (int k = 0; k < count_of(style.turns); ++k)
+    style.turns[k] = {std::cos(kGoldenAngle * to_float(k)), std::sin(kGoldenAngle * to_float(k)), 0, 0};
+  // A pixel that holds several fines shows their mean.
+  style.fine_contrast = std::pow(kFineSpacing * material.height / material.spacing, 0.9F);
+  const glm::vec3 pale(style.shades[kShades * 9 / 10]);
+  const glm::vec3 dark(style.shades[kShades / 10]);
+  material.tint =
+      style.by_palette != 0 && style.lightbox == 0 ? (pale - dark) / (pale + dark + 1e-4F) : glm::vec3(0);
+  if (style.sunlit == 0) return;
+  const float angle = glm::radians(scene.look.sun_angle);
+  material.to_sun = {std::cos(angle), -std::sin(angle)};
+  style.roughness = scene.snapshot.stats.pour ? glm::length(glm::vec2(style.sun)) : 0;
 }
 
 }  // namespace
@@ -115,11 +157,14 @@ Style style_of(const Scene& scene, bool own_colours) {
   style.boids = as_switch(scene.snapshot.boids);
   style.darts = as_switch(scene.snapshot.boids && look.boid_shape == BoidShape::kDart);
   style.balls = as_switch(look.grain_shape == GrainShape::kBall);
+  style.fines = as_switch(look.fines && !scene.snapshot.boids &&
+                          (style.lightbox != 0 || (style.sunlit != 0 && style.balls == 0)));
   style.by_speed = as_switch(look.colouring == Colouring::kSpeed);
   style.by_palette = as_switch(look.colouring == Colouring::kPalette);
   style.own_colours = as_switch(own_colours);
   set_light(scene, style);
   set_colours(look, style);
+  set_material(scene, style);
   return style;
 }
 

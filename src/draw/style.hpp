@@ -14,6 +14,8 @@ glm::vec3 to_linear(glm::vec3 colour);
 glm::vec3 to_srgb(glm::vec3 light);
 glm::vec3 linear_colour(std::uint32_t colour);
 
+#include "shaders/sprite.glsl"
+
 #include "shaders/rules/depth.glsl"
 #include "shaders/rules/style.glsl"
 

@@ -83,6 +83,7 @@ constexpr std::array kPalettes{
 constexpr std::uint32_t kPaper = 0xF6F1E7;
 constexpr std::uint32_t kLamp = 0xFBEFD2;
 constexpr std::uint32_t kWallLift = 0x151921;
+constexpr std::uint32_t kPlasterLift = 0x1F2020;
 
 const Colours& colours_of(const Look& look) { return kPalettes.at(static_cast<std::size_t>(look.palette)); }
 
@@ -117,8 +118,9 @@ std::uint32_t ground_of(const Look& look) {
   if (!look.background.empty()) return look.background.front();
   if (look.lighting == Lighting::kLightbox) return kLamp;
   if (look.dark_on_light) return kPaper;
+  if (look.lighting != Lighting::kSun) return colours_of(look).background;
   // A shadow needs a wall that is not black.
-  return colours_of(look).background + (look.lighting == Lighting::kSun ? kWallLift : 0);
+  return colours_of(look).background + (look.fines ? kPlasterLift : kWallLift);
 }
 
 std::uint32_t surround_of(const Look& look) { return colours_of(look).background; }

@@ -141,6 +141,7 @@ struct Look {
   float sun_angle = 130;
   float sun_height = 35;
   float warmth = 0.5F;
+  bool fines = false;
   GrainShape grain_shape = GrainShape::kMineral;
   float glints = 0.5F;
   float bloom = 0.02F;
@@ -179,6 +180,7 @@ enum class Scope {
   kSilhouette,
   kTone,
   kSun,
+  kFines,
   kBloom
 };
 

@@ -228,8 +228,10 @@ const std::array kTable{
     ParamSpec{"warmth", &Params::warmth, only(kLight, Scope::kSun), "",
               "Colour of the sun, from blue through white at 0 to orange. The shade has the opposite.", -1,
               1},
+    ParamSpec{"fines", &Params::fines, only(kLight, Scope::kFines), "",
+              "Draw each grain as a parcel of fine sand. Off, the simulated grains are shown."},
     ParamSpec{"grain_shape", &Params::grain_shape, only(kLight, Scope::kSun), "",
-              "Chips with facets, or glossy balls.", 0, 1, false, kGrainNames},
+              "Chips with facets; or glossy balls, which have no fines.", 0, 1, false, kGrainNames},
     ParamSpec{"glints", &Params::glints, only(kLight, Scope::kSun), "",
               "How many grains can flash in the sun; at 1, one in fifty.", 0, 1},
     ParamSpec{"bloom", &Params::bloom, only(kLight, Scope::kBloom), "",
@@ -265,6 +267,8 @@ bool ParamGroup::applies(const Params& params) const {
     case Scope::kSilhouette: return params.rendition == Rendition::kSilhouette;
     case Scope::kTone: return params.rendition == Rendition::kTone;
     case Scope::kSun: return params.lighting == Lighting::kSun;
+    case Scope::kFines:
+      return !boids && (params.lighting == Lighting::kSun || params.lighting == Lighting::kLightbox);
     case Scope::kBloom: return params.lighting == Lighting::kSun || params.lighting == Lighting::kGlow;
     default: return true;
   }

@@ -128,11 +128,13 @@ Ageing ageing_for(const Physics& physics, float seconds) {
           .loose_coupling = std::min(kLooseDrag / damping, kLoosestCoupling),
           .dust_size = physics.dust_size,
           .dust_drag = physics.dust_drag,
-          .damping = damping};
+          .damping = damping,
+          .rippling = physics.pours() ? 1 - std::exp(-seconds * kRippleTurns / kRippleSeconds) : 0};
 }
 
 void Population::age(const Ageing& ageing, const GrainScale& scale, const Grid& density,
                      Particles& particles) {
+  const uint turn = ++turns_;
   const auto age_one = [=, &particles, &density, this](int k, int tag) {
     Life& life = lives_[tag];
     float& coupling = particles.coupling[k];
@@ -140,6 +142,8 @@ void Population::age(const Ageing& ageing, const GrainScale& scale, const Grid& 
                                           coupling, life)
                             : age_active(ageing, life);
     particles.radius[k] = scale.mean_radius * scale.relative(life.size) * life.swell;
+    if (ageing.rippling > 0 && (k + turn) % kRippleTurns == 0)
+      records_[tag].lump = rippled(ageing, records_[tag].lump, particles.position(k));
     if (particles.friction)
       records_[tag].angle += particles.friction->spin[k] * ageing.seconds / particles.radius[k];
   };

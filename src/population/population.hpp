@@ -142,6 +142,7 @@ class Population {
   std::uint64_t seed_;
   std::uint64_t next_id_;
   std::uint64_t kicks_ = 0;
+  uint turns_ = 0;
   int active_ = 0;
   std::vector<Life> lives_;
   std::vector<Life> spare_lives_;

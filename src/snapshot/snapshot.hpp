@@ -38,7 +38,7 @@ struct Particle {
   float angle = 0;       ///< Radians, anticlockwise.
   float start_angle = 0;
   float age = 1;   ///< Seconds since it entered its layer, up to 1. It is 1 if it has always been held.
-  float lump = 0;  ///< From -1 to 1: smooth noise, from where it was born or last settled.
+  float lump = 0;  ///< From -1 to 1: its height among the ripples and lumps where it has lately been.
 };
 
 /// Points along a particle's path, each further behind it.
