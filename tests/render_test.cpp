@@ -4,6 +4,7 @@
 #include "dump/dump_writer.hpp"
 #include "kit/rendering.hpp"
 #include "params/preset.hpp"
+#include "store/presets.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -157,6 +158,26 @@ TEST(Dump, WritesNumbersRightAtTheirEdges) {
   writer.finish();
   EXPECT_THAT(read_file(folder / "dump"),
               testing::EndsWith("\n5000000000 1 15.500000 1.000000 -25.0000 0.0000 0.0000123\n"));
+}
+
+TEST_F(Render, TheCountFollowsTheFilmsSizeUnlessItIsGiven) {
+  const auto count_in = [&](const Words& arguments) {
+    const Outcome outcome = run(Words{SANDREEL_PROGRAM, "render", "--text", ".", "--set", "opening=pour",
+                                      "--duration", "0.03", "--force", "-o", out} +
+                                arguments);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return open_preset(out).particles;
+  };
+  EXPECT_EQ(count_in({}), 60000);
+  EXPECT_EQ(count_in({"--size", "1920x1080", "--set", "fines=false"}), 130000);
+  EXPECT_EQ(count_in({"--size", "320x180"}), load_preset("pour").particles);
+  EXPECT_EQ(count_in({"--preset", "pour-marbles"}), 5000);
+  EXPECT_EQ(count_in({"--particles", "30000"}), 30000);
+  write_file(folder / "bare.toml", "preset = 'pour'\n");
+  EXPECT_EQ(count_in({"--preset", folder / "bare.toml"}), 60000);
+  write_file(folder / "counted.toml", "preset = 'pour'\nparticles = 30000\n");
+  write_file(folder / "outer.toml", "preset = 'counted.toml'\n");
+  EXPECT_EQ(count_in({"--preset", folder / "outer.toml"}), 30000);
 }
 
 }  // namespace

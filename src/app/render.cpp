@@ -7,6 +7,7 @@
 
 #include "app/commands.hpp"
 #include "film/options.hpp"
+#include "film/plan.hpp"
 #include "film/render.hpp"
 #include "platform/quitting.hpp"
 #include "platform/system.hpp"
@@ -79,6 +80,8 @@ void render(RenderOptions options) {
   const Video video = open_input(options);
   options.replaceable = check_outputs(options, options.output);
   choose_preset(options, video);
+  if (!options.look.sets("particles") && !options.preset.gives_count)
+    count_for_film(options, options.preset.params, video.aspect);
   if (video.still && options.look.pours_in(options.title.has_value()) &&
       options.params.opening == Opening::kFormed)
     options.params.opening = Opening::kPour;

@@ -59,6 +59,9 @@ class Document {
   /// Whether the count is left to what the machine can play, too.
   [[nodiscard]] bool finds_count() const;
 
+  /// Whether the user or their file has given the count.
+  [[nodiscard]] bool count_given() const { return state_.count || state_.preset.gives_count; }
+
  private:
   /// What undo brings back.
   struct State {

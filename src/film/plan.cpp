@@ -8,6 +8,7 @@
 #include "draw/framing.hpp"
 #include "draw/palettes.hpp"
 #include "film/sound_track.hpp"
+#include "params/preset.hpp"
 #include "store/embedded_look.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
@@ -18,6 +19,11 @@ namespace {
 
 constexpr int kSmallestSide = 64;
 constexpr double kLowestRate = 24;  // frames a second; NTSC's 23.976 counts as that
+
+// A grain's parcel is about as many pixels wide in a film of any size.
+constexpr double kThousandsAt720 = 60;
+constexpr double kCountPower = 1.907;  // 130,000 at 1080
+constexpr int kLargestCountedSide = 2160;
 
 // Of a target size.
 constexpr double kTargetMargin = 0.96;
@@ -50,6 +56,27 @@ AVRational film_rate(const RenderOptions& options, const Video& video) {
 Size film_size(float aspect, int short_side) {
   const int long_side = short_side * 8 / 3;
   return even(fit(aspect, aspect >= 1 ? Size{long_side, short_side} : Size{short_side, long_side}));
+}
+
+void count_for_film(RenderOptions& options, const Params& preset, float aspect) {
+  const FilmFormat format = options.output ? film_format(*options.output) : FilmFormat::kMp4;
+  const Size film = options.size.value_or(film_size(aspect, default_short_side(format)));
+  const Size picture = options.fill ? film : fit(aspect, film);
+  const double side = std::min({picture.width, picture.height, kLargestCountedSide});
+  const int suited = 1000 * round_to_int(kThousandsAt720 * std::pow(side / 720, kCountPower));
+  const auto count_for = [suited](const Params& look) {
+    return std::max(look.particles, look.fines ? suited : 0);
+  };
+
+  Params& show = options.params;
+  show.particles = count_for(preset);
+  show.cues = show.cues.edited([&](std::vector<Cue>& cues) {
+    for (Cue& cue : cues) {
+      if (!cue.preset.empty() && built_in_preset(cue.preset).fines)
+        cue.values.emplace(row_named("particles"),
+                           static_cast<double>(count_for(built_in_preset(cue.preset))));
+    }
+  });
 }
 
 FilmSpec plan_film(const RenderOptions& options, const Video& video, double start, double length,

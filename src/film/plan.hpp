@@ -14,6 +14,10 @@ constexpr int default_short_side(FilmFormat format) { return format == FilmForma
 /// The size of a render whose shorter side is given. Its sides are even.
 Size film_size(float aspect, int short_side);
 
+/// Gives a show whose count nobody has chosen the one that suits the film's size. Only looks that begin with
+/// fines follow the size, and none gets fewer than `preset` has.
+void count_for_film(RenderOptions& options, const Params& preset, float aspect);
+
 /// What to write for a render of `length` seconds from `start`. With a target size, it plans for `size_scale`
 /// times that. Throws Error if the target cannot be met.
 FilmSpec plan_film(const RenderOptions& options, const Video& video, double start, double length,

@@ -78,10 +78,10 @@ std::optional<std::string> check_preset_name(const std::string& name) {
   return std::nullopt;
 }
 
-Params load_preset(const std::string& name_or_path, const PresetOpener& open) {
+Params load_preset(const std::string& name_or_path, const PresetOpener& open, bool* gives_count) {
   if (std::ranges::count(preset_names(), name_or_path) > 0) return built_in_preset(name_or_path);
   if (name_or_path == kDemoShow) return parse_preset(embedded("assets/demo-show.toml"), kDemoShow);
-  return parse_preset(read_preset_file(name_or_path), name_or_path, open);
+  return parse_preset(read_preset_file(name_or_path), name_or_path, open, gives_count);
 }
 
 }  // namespace sandreel

@@ -35,11 +35,14 @@ const Params& built_in_preset(const std::string& name);
 /// Opens a preset that a file names, and that is not built in.
 using PresetOpener = std::function<Params(const std::string&)>;
 
-/// Loads a built-in preset by name, or else a TOML file. Throws Error, with the file and line.
-Params load_preset(const std::string& name_or_path, const PresetOpener& open = {});
+/// Loads a built-in preset by name, or else a TOML file. Throws Error, with the file and line. It sets
+/// `gives_count` if a file has `particles` outside its cues.
+Params load_preset(const std::string& name_or_path, const PresetOpener& open = {},
+                   bool* gives_count = nullptr);
 
 /// Parameters that the text leaves out keep their defaults. `origin` is for messages.
-Params parse_preset(std::string_view text, std::string_view origin, const PresetOpener& open = {});
+Params parse_preset(std::string_view text, std::string_view origin, const PresetOpener& open = {},
+                    bool* gives_count = nullptr);
 
 /// For one that names no other and has no cues, as the built-in ones are.
 Params parse_plain_preset(std::string_view text, std::string_view origin);

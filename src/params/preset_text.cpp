@@ -115,7 +115,7 @@ class PresetReader {
     return params;
   }
 
-  [[nodiscard]] Params read(const toml::table& table) const {
+  [[nodiscard]] Params read(const toml::table& table, bool* gives_count) const {
     Entries entries = without_version(table);
     Params params;
     take(entries, "preset", [&](const toml::node& node) { params = named_preset(value_text(node)); });
@@ -126,7 +126,9 @@ class PresetReader {
         throw UsageError("each cue begins with a line [[cue]], in two pairs of brackets");
       tables = node.as_array();
     });
-    set_values(values_in(entries), params);
+    const ParamValues values = values_in(entries);
+    if (gives_count != nullptr && values.contains(row_named("particles"))) *gives_count = true;
+    set_values(values, params);
     for (std::size_t k = 0; tables != nullptr && k < tables->size(); ++k)
       cues.push_back(read_cue(*(*tables)[k].as_table()));
     params.cues = Cues(std::move(cues));
@@ -306,10 +308,11 @@ Params parse_plain_preset(std::string_view text, std::string_view origin) {
   return PresetReader(origin, {}).read_plain(parse_toml(text, origin));
 }
 
-Params parse_preset(std::string_view text, std::string_view origin, const PresetOpener& open) {
+Params parse_preset(std::string_view text, std::string_view origin, const PresetOpener& open,
+                    bool* gives_count) {
   const toml::table table = parse_toml(text, origin);
   if (table.empty()) throw file_error(origin, "holds no settings");
-  return PresetReader(origin, open).read(table);
+  return PresetReader(origin, open).read(table, gives_count);
 }
 
 std::string format_values(const Params& params) {

@@ -48,7 +48,9 @@ bool PresetChoice::pours_in(bool title) const {
 Preset PresetChoice::open(Footage footage) const {
   if (automatic()) return {preset_for(footage), std::nullopt, built_in_preset(preset_for(footage))};
   const std::optional<std::filesystem::path> file = preset_file(preset);
-  return {file ? preset_name_of(*file) : preset, file, open_preset(preset)};
+  Preset opened{file ? preset_name_of(*file) : preset, file, {}};
+  opened.params = open_preset(preset, &opened.gives_count);
+  return opened;
 }
 
 Params PresetChoice::applied_to(Params params) const {

@@ -22,6 +22,7 @@ struct Preset {
   std::string name;
   std::optional<std::filesystem::path> file;  ///< A built-in one has none.
   Params params;
+  bool gives_count = false;  ///< Its file does.
 };
 
 /// A look as a command line gives it: a preset, and settings over it.

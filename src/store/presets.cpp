@@ -33,22 +33,26 @@ std::vector<fs::path> presets_in(const char* folder) {
 }
 
 /// `depth` counts the files that have led to this one.
-Params open_nested(const std::string& name_or_path, int depth) {
+Params open_nested(const std::string& name_or_path, int depth, bool* gives_count) {
   constexpr int kMostNested = 8;
   const std::optional<fs::path> file = preset_file(name_or_path);
   if (!file) return load_preset(name_or_path);
   std::error_code problem;
   if (fs::file_size(*file, problem) > 0 && !problem) {
     if (const auto settings = stored_settings(ByteSource::open(*file)))
-      return parse_preset(*settings, file->string());
+      return parse_preset(*settings, file->string(), {}, gives_count);
   }
-  return load_preset(file->string(), [&](const std::string& name) {
-    const fs::path beside = file->parent_path() / name;
-    const std::string named = fs::is_regular_file(beside, problem) ? beside.string() : preset_meant_by(name);
-    if (depth == kMostNested || fs::equivalent(preset_file(named).value_or(""), *file, problem))
-      throw Error(fmt::format("the preset '{}' leads back to itself", name));
-    return open_nested(named, depth + 1);
-  });
+  return load_preset(
+      file->string(),
+      [&](const std::string& name) {
+        const fs::path beside = file->parent_path() / name;
+        const std::string named =
+            fs::is_regular_file(beside, problem) ? beside.string() : preset_meant_by(name);
+        if (depth == kMostNested || fs::equivalent(preset_file(named).value_or(""), *file, problem))
+          throw Error(fmt::format("the preset '{}' leads back to itself", name));
+        return open_nested(named, depth + 1, gives_count);
+      },
+      gives_count);
 }
 
 std::string text_to_save(const fs::path& path, const Params& params) {
@@ -120,8 +124,8 @@ std::string preset_meant_by(const std::string& name_or_path) {
   return name_or_path;
 }
 
-Params open_preset(const std::string& name_or_path) {
-  Params params = open_nested(name_or_path, 0);
+Params open_preset(const std::string& name_or_path, bool* gives_count) {
+  Params params = open_nested(name_or_path, 0, gives_count);
   text_to_save(name_or_path, params);
   return params;
 }

@@ -39,8 +39,8 @@ std::string preset_meant_by(const std::string& name_or_path);
 std::optional<std::filesystem::path> preset_file(const std::string& name_or_path);
 
 /// Loads a built-in preset, a saved one, a TOML file, or the settings of a film. Throws Error, also for a
-/// show that would be too large to save.
-Params open_preset(const std::string& name_or_path);
+/// show that would be too large to save. `gives_count` is as for `load_preset`.
+Params open_preset(const std::string& name_or_path, bool* gives_count = nullptr);
 
 /// Writes a preset or a show whole, or changes nothing and throws Error.
 void save_preset(const std::filesystem::path& path, const Params& params, const FileSet& replaceable = {});

@@ -95,11 +95,13 @@ RenderOptions export_options(const Document& document, const ExportSettings& fil
   } else if (film.quality != 0) {
     options.quality = film.quality;
   }
+  if (const Preset& preset = document.preset(); !document.count_given())
+    count_for_film(options, document.finds_count() ? built_in_preset(preset.name) : preset.params,
+                   video.aspect);
   return options;
 }
 
-std::string render_call(const RenderOptions& options, bool with_count,
-                        const std::filesystem::path& show_file) {
+std::string render_call(const RenderOptions& options, const std::filesystem::path& show_file) {
   std::vector<std::string> words{"sandreel", "render"};
   const auto add = [&](const char* flag, const auto& value) {
     words.insert(words.end(), {flag, fmt::format("{}", value)});
@@ -112,13 +114,14 @@ std::string render_call(const RenderOptions& options, bool with_count,
     const PresetChoice look = shortest_look(options.params);
     add("--preset", look.preset);
     for (const std::string& setting : look.settings) add("--set", setting);
+    // Or the film's size would choose it.
+    if (const Params& preset = built_in_preset(look.preset);
+        preset.fines && preset.particles == options.params.particles)
+      add("--set", fmt::format("particles={}", preset.particles));
     if (options.title && options.params.opening == Opening::kFormed) add("--set", "opening=formed");
   } else {
     add("--preset", show_file.string());
   }
-  if (const std::string count = fmt::format("particles={}", options.params.particles);
-      with_count && std::ranges::count(words, count) == 0)
-    add("--set", count);
   if (options.solver == SolverChoice::kGpu) add("--solver", "gpu");
   if (options.seed != RenderOptions{}.seed) add("--seed", options.seed);
   if (options.tracks.picture) add("--video-track", *options.tracks.picture);
@@ -136,11 +139,11 @@ std::string render_call(const RenderOptions& options, bool with_count,
   return fmt::format("{}", fmt::join(words, " "));
 }
 
-void copy_call(const RenderOptions& options, bool with_count, Messages& messages) {
+void copy_call(const RenderOptions& options, Messages& messages) {
   const std::filesystem::path show_file =
       options.params.cues.empty() ? "" : dated_preset_path(user_folder("shows"), "show");
   if (!show_file.empty()) save_preset(show_file, options.params);
-  const std::string call = render_call(options, with_count, show_file);
+  const std::string call = render_call(options, show_file);
   SDL_SetClipboardText(call.c_str());
   if (options.video && without_secrets(*options.video) != options.video->string())
     messages.info("the link's password and query are left out of the command; add them where it is run");

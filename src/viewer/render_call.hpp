@@ -17,12 +17,10 @@ RenderOptions export_options(const Document& document, const ExportSettings& fil
                              std::uint64_t seed, std::shared_ptr<Device> gpu);
 
 /// The shell's command line for a render. It names only built-in presets, so it works on any machine.
-/// `with_count` states the count even if it is the preset's.
-std::string render_call(const RenderOptions& options, bool with_count = false,
-                        const std::filesystem::path& show_file = {});
+std::string render_call(const RenderOptions& options, const std::filesystem::path& show_file = {});
 
 /// Puts that on the clipboard; a show is saved for it. Both throw Error.
-void copy_call(const RenderOptions& options, bool with_count, Messages& messages);
+void copy_call(const RenderOptions& options, Messages& messages);
 void start_export(const RenderOptions& options, const Input& input, Exporter& exporter);
 
 }  // namespace sandreel

@@ -240,7 +240,7 @@ class Viewer {
       case ViewerAction::kShowTitle:
         return playlist_.open({.title = Title{settings_.title, settings_.font}, .aspect = title_aspect()});
       case ViewerAction::kListFonts: font_names_ = font_families(); return;
-      case ViewerAction::kCopyCall: return copy_call(options_to_export(), document_.finds_count(), messages_);
+      case ViewerAction::kCopyCall: return copy_call(options_to_export(), messages_);
       case ViewerAction::kScreenshot:
         return screenshots_.request(command.value != 0 || settings_.record_panel);
       case ViewerAction::kToggleRecording:
