@@ -315,7 +315,7 @@ void main() {
   Particle particle = particle_at(first_particle + item);
   int place = item * sprites_each;
   if (of_trails) place = put_trail(particle, first_particle + item, place);
-  if (!of_trails && !is_hidden(particle)) place = put_particle(particle, first_particle + item, place);
+  if (!of_trails && !is_hidden(particle)) place = put_particle(particle, light_on(particle), first_particle + item, place);
   // Those that it does not need lie far outside the picture.
   for (; place < (item + 1) * sprites_each; ++place) sprites[place] = plain_sprite(vec2(-1e4), 0.0);
 }

@@ -97,11 +97,9 @@ SHARED Surface surface_of(int body, vec2 depth_gradient, vec2 lump_gradient, flo
 // Giving `uphill` its length again makes a crest sharper than the map's cells.
 SHARED Illumination light_on_sand(Surface surface) PURE {
   vec2 slope = surface.uphill * (surface.steepness / sqrt(dot(surface.uphill, surface.uphill) + 0.01F)) + surface.bump;
-  float upright = 1.0F / sqrt(1.0F + dot(slope, slope));
-  float turned = dot(slope, vec2(style.sun));
   // Sand is rough: it brightens less than a smooth surface as it turns to the sun.
-  float facing = max((style.sun.z - turned) * upright, 0.0F);
-  float sun = surface.sun * facing * (style.sun.z + 1.1F) / (style.sun.z * (facing + 1.1F));
+  float facing = max(style.sun.z - dot(slope, vec2(style.sun)), 0.0F);
+  float sun = surface.sun * facing * (style.sun.z + 1.1F) / (style.sun.z * (facing + 1.1F * sqrt(1.0F + dot(slope, slope))));
   sun *= max(1.0F - 0.9F * dot(surface.bump, vec2(style.sun)), 0.0F);
   // The shade is lit by the sky above, and by the sunlit sand across from it.
   float sky = surface.sky * max(1.0F - 0.3F * slope.y - 0.6F * surface.bump.y, 0.3F);
@@ -118,7 +116,7 @@ SHARED Illumination sunlight_at(vec2 position, int layer, bool unbroken) PURE {
   Surface surface = surface_at(layer == kHeapedLayer ? kHeapBody : kHeldBody, cells);
   if (layer == kHeapedLayer || is_in_held_body(layer, unbroken)) {
     Illumination packed_sand = light_on_sand(surface);
-    packed_sand.light *= pool_on_sand(2.0F * cells / style.cells - 1.0F) * (layer == kHeapedLayer ? heap_light() : 1.0F);
+    packed_sand.light *= pool_on_sand(cells * (2.0F / style.cells) - 1.0F) * (layer == kHeapedLayer ? heap_light() : 1.0F);
     return packed_sand;
   }
   // A trickle is bright, and a curtain shades itself. Poured sand is in front of the picture, and the rest behind.

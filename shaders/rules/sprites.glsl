@@ -111,6 +111,7 @@ CONST uint kDustTrait = 211U;
 CONST float kSprayWidth = 1.9F;        // over a parcel's
 CONST float kSpreadSeconds = 0.008F;    // of its path, each way
 CONST float kSlowestSpray = 0.22F;      // heights/s. Its speeds double from this
+CONST float kFarQuarters = 4096;  // of a pixel, before the picture: nothing further is seen
 CONST float kCreeping = 0.003F;  // heights/s
 CONST float kFlying = 0.3F;             // heights/s: a lone grain that is faster is spray
 CONST float kStrayReach = 1.3F;         // over a parcel's
@@ -121,24 +122,29 @@ CONST float kPuffArea = 3e-4F;  // square heights of landing sand that raise one
 
 // Moves it to one of 16 places within its pixel, and returns which. Sand that creeps would twinkle as it jumped
 // between them, so it slides over the last of the way, and has no stamp meanwhile.
-SHARED float snap_to_quarters(INOUT(vec2) head, float speed) PURE {
-  vec2 quarters = floor(4.0F * head);
-  vec2 slid = clamp((4.0F * head - quarters - 0.5F) * (speed < kCreeping ? 10.0F : 1e9F) + 0.5F, 0.0F, 1.0F);
-  head = (quarters + slid) / 4.0F;
-  return slid == floor(slid) ? dot(fract(head), vec2(4.0F, 16.0F)) : -float(kStamps);
+SHARED int snap_to_quarters(INOUT(vec2) head, float speed) PURE {
+  vec2 quarters = 4.0F * head + (kFarQuarters + 0.5F);
+  int across = int(quarters.x);
+  int down = int(quarters.y);
+  vec2 snapped = vec2(float(across), float(down));
+  vec2 off = quarters - snapped - 0.5F;
+  bool sliding = speed < kCreeping && max(abs(off.x), abs(off.y)) > 0.45F;
+  if (sliding) snapped += 10.0F * (off - clamp(off, -0.45F, 0.45F));
+  head = (snapped - kFarQuarters) / 4.0F;
+  return sliding ? -kStamps : (across & 3) + 4 * (down & 3);
 }
 
 // Its reach is doubled `openings` times, up to twice, and its fines are as many.
 SHARED Sprite parcel(Sprite sprite, Id id, float speed, float sun, int openings) PURE {
   float spacing = style.material.spacing;
-  float variant = floor(hash_unit(id, kSeedTrait) * 64.0F);
+  int variant = int(hash_unit(id, kSeedTrait) * 64.0F);
   float blur = speed * -style.scale.y * style.shutter / spacing;
   sprite.radius = float(1 << openings) * style.material.reach + 0.5F * spacing - 0.5F;
-  sprite.heading = vec2(style.turns[int(variant) % 32]);
+  sprite.heading = vec2(style.turns[variant & 31]);
   vec2 to_sun = 1.5F * style.material.to_sun;
   sprite.sun = vec3(dot(to_sun, sprite.heading), dot(to_sun, vec2(-sprite.heading.y, sprite.heading.x)), 1.1F);
-  sprite.form = vec2(variant * 131072.0F, style.fine_contrast * (0.55F + 0.45F / (1.0F + blur)) * (0.7F + 0.3F * min(sun, 1.0F)));
-  sprite.stretch = 16.0F * (variant + 64.0F * float(openings)) + snap_to_quarters(sprite.head, speed);
+  sprite.form = vec2(float(variant << 17), style.fine_contrast * (0.55F + 0.45F / (1.0F + blur)) * (0.7F + 0.3F * min(sun, 1.0F)));
+  sprite.stretch = float(16 * (variant + 64 * openings) + snap_to_quarters(sprite.head, speed));
   sprite.shape = kParcelShape;
   return sprite;
 }
@@ -146,26 +152,27 @@ SHARED Sprite parcel(Sprite sprite, Id id, float speed, float sun, int openings)
 // Its speed and its heading are rounded, to one of 6 and of 32.
 SHARED Sprite spray(Sprite sprite, Id id, vec2 velocity) PURE {
   float spacing = style.material.spacing;
-  float variant = floor(hash_unit(id, kSeedTrait) * 32.0F);
-  float speed = length(velocity) / kSlowestSpray;
-  float doublings = speed < 1.0F ? 0.0F : speed < 2.0F ? 1.0F : speed < 4.0F ? 2.0F : speed < 8.0F ? 3.0F : speed < 16.0F ? 4.0F : 5.0F;
-  float kind = 0.0F;
-  if (doublings == 0.0F) {
-    sprite.heading = vec2(style.turns[int(variant)]);
-    kind = snap_to_quarters(sprite.head, length(velocity));
+  int variant = int(hash_unit(id, kSeedTrait) * 32.0F);
+  float speed = length(velocity);
+  int doublings = 0;
+  for (int k = 0; k < 5; ++k) doublings += int(speed >= kSlowestSpray * float(1 << k));
+  int kind = 0;
+  if (doublings == 0) {
+    sprite.heading = vec2(style.turns[variant]);
+    kind = snap_to_quarters(sprite.head, speed);
   } else {
-    float turn = floor((velocity.y > 0.0F ? velocity.x : -velocity.x) / (abs(velocity.x) + abs(velocity.y)) * 15.49F + 16.0F);
-    float aside = (15.0F - turn) / 15.0F;
-    sprite.heading = normalize(vec2(aside, 1.0F - min(abs(aside), 1.0F)));
+    int turn = int((velocity.y > 0.0F ? -velocity.x : velocity.x) / (abs(velocity.x) + abs(velocity.y)) * 15.0F + 15.5F);
+    float aside = float(turn - 15) / 15.0F;
+    sprite.heading = normalize(vec2(aside, 1.0F - abs(aside)));
     sprite.head = floor(sprite.head) + 0.5F;
-    kind = 32.0F * doublings - 16.0F + turn;
+    kind = 32 * doublings - 16 + turn;
   }
-  float pixels = doublings == 0.0F ? 0.0F : 0.7F * kSlowestSpray * float(1 << int(doublings)) * -style.scale.y;
+  float pixels = doublings == 0 ? 0.0F : 0.7F * kSlowestSpray * float(1 << doublings) * -style.scale.y;
   sprite.radius = max(kSprayWidth * style.material.reach, spacing);
   sprite.form = vec2(min(pixels * kSpreadSeconds, 0.016F * -style.scale.y), min(0.5F * pixels * style.shutter, 0.01F * -style.scale.y));
   float filled = sprite.radius / (sprite.radius + sprite.form.x);
-  sprite.sun = vec3(0.2F + 0.4F * filled, 0.08F * filled, variant);
-  sprite.stretch = float(kParcelStamps) + 32.0F * kind + variant;
+  sprite.sun = vec3(0.2F + 0.4F * filled, 0.08F * filled, float(variant));
+  sprite.stretch = float(kParcelStamps + 32 * kind + variant);
   sprite.shape = kSprayShape;
   return sprite;
 }
@@ -262,8 +269,7 @@ SHARED int sprite_count(REF(Particle) particle) PURE {
 }
 
 // Puts `sprite_count` sprites from `place` on, and returns their end.
-SHARED int put_particle(REF(Particle) particle, int index, int place) PURE {
-  Illumination lit = light_on(particle);
+SHARED int put_particle(REF(Particle) particle, REF(Illumination) lit, int index, int place) PURE {
   vec3 colour = colour_of(particle, index);
   if (casts_shadow(particle)) put(place++, contact_shadow(particle, lit));
   put(place++, painted(has_fines() ? fines_of(particle, lit) : body_of(particle, lit.sun), colour, lit));

@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <cstdint>
 #include <numeric>
@@ -20,6 +21,7 @@ namespace {
 
 constexpr int kMinLitPiece = 8192;
 constexpr int kMinFlatPiece = 32768;
+constexpr int kChunk = 128;
 constexpr int kDepths = 1024;  // in each layer
 constexpr int kUnseen = -1;
 
@@ -32,7 +34,7 @@ struct SpriteRules {
   std::vector<Sprite>& sprites;
 
   static constexpr bool is_lit() { return kLit; }
-  [[nodiscard]] Illumination sunlight_at(vec2 position, int layer, bool unbroken) const {
+  [[nodiscard, gnu::always_inline]] Illumination sunlight_at(vec2 position, int layer, bool unbroken) const {
     return light.sunlight_at(position, layer, unbroken);
   }
   [[nodiscard]] float cover_at(int body, vec2 position) const { return light.cover_at(body, position); }
@@ -102,9 +104,19 @@ void add_particles(const Scene& scene, const HostParticles& host, const LightMap
     batch.sprites.resize(first + host.particles.size());
   }
   parallel_for(count_of(host.particles), kLit ? kMinLitPiece : kMinFlatPiece, [&](int begin, int end) {
-    for (int k = begin; k < end; ++k) {
-      const int place = kLit ? places[k] : first + k;
-      if (place != kUnseen) rules.put_particle(interpolate(host.particles[k], scene.progress), k, place);
+    // The light is a long chain of steps. In a loop of its own, the processor overlaps several particles'.
+    std::array<Illumination, kChunk> lights;
+    for (int chunk = begin; chunk < end; chunk += kChunk) {
+      const int last = std::min(chunk + kChunk, end);
+      for (int k = chunk; k < last; ++k) {
+        if (!kLit || places[k] != kUnseen)
+          lights[k - chunk] = rules.light_on(interpolate(host.particles[k], scene.progress));
+      }
+      for (int k = chunk; k < last; ++k) {
+        const int place = kLit ? places[k] : first + k;
+        if (place != kUnseen)
+          rules.put_particle(interpolate(host.particles[k], scene.progress), lights[k - chunk], k, place);
+      }
     }
   });
 }
