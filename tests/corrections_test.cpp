@@ -214,6 +214,11 @@ TEST_F(Corrected, LinearLightIsEncodedForDisplay) {
   expect_bars(encode(linear, "a.pfm"), kBars, 2);
 }
 
+TEST_F(Corrected, ADpxPictureIsNotTakenAsLinear) {
+  for (const char* format : {"rgb24", "gbrp10le"})
+    expect_bars(encode({"-i", draw_bars(kBars), "-pix_fmt", format}, "a.dpx"), kBars, 2);
+}
+
 TEST_F(Corrected, APhotographInTilesIsJoinedAndOneThatIsCutIsCalledDamaged) {
   const std::string tiles = avif({"--grid", "2x2", draw_bars(kBars)}, "tiles.avif");
   expect_bars(tiles, kBars, 6);

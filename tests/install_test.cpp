@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <sstream>
+#include <string>
+#include <utility>
 
 #include "kit/process.hpp"
 
@@ -39,6 +41,26 @@ TEST(Installation, ThePackageNamesItsLibraries) {
                     Not(HasSubstr("-dev"))));
   output_of({"dpkg-deb", "--extract", package, folder / "root"});
   expect_installed(folder / "root/usr");
+}
+
+TEST(Installation, AnotherBuildOfLibcurlIsKeptAndNothingIsRemoved) {
+  const Folder tools;
+  for (const auto& [name, body] :
+       {std::pair{"dpkg-query", R"(case $4 in "$HAS") ;; make | libcurl4*) exit 1 ;; esac; echo installed)"},
+        {"apt-get", R"(echo "$@")"},
+        {"apt-cache", ""},
+        {"sudo", R"(exec "$@")"}}) {
+    write_file(tools / name, std::string("#!/bin/sh\n") + body + "\n");
+    std::filesystem::permissions(tools / name, std::filesystem::perms::owner_all);
+  }
+  const auto install_with = [&](const std::string& package) {
+    return run({"env", "PATH=" + tools / ":/usr/bin:/bin", "HAS=" + package,
+                SANDREEL_SOURCE "/scripts/install-packages", "build"})
+        .err;
+  };
+  for (const char* package : {"libcurl4-gnutls-dev", "libcurl4-nss-dev"})
+    EXPECT_THAT(install_with(package), testing::EndsWith("--no-remove --no-install-recommends make\n"));
+  EXPECT_THAT(install_with("none"), testing::EndsWith(" make libcurl4-openssl-dev\n"));
 }
 
 TEST(Installation, TheManPageAndTheManualNameEveryOption) {

@@ -13,6 +13,7 @@
 #include "media/open.hpp"
 #include "platform/link_text.hpp"
 #include "web/hls.hpp"
+#include "web/page.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -116,16 +117,74 @@ TEST_F(Pages, WhatCannotBeFetchedAsFilesIsAStreamInAnyCodec) {
 }
 
 TEST_F(Pages, ALivePlaylistIsFollowedToItsEnd) {
-  const std::string list = in_segments(
-      site_codecs(2), "live/a.m3u8", {"-hls_time", "1", "-hls_list_size", "0", "-hls_segment_type", "fmp4"});
-  const std::string whole = read_file(folder / list);
-  write_file(folder / list, whole.substr(0, whole.rfind("#EXTINF")));
-  write_file(folder / "whole", whole);
-  const std::jthread sender([&] {
-    EXPECT_TRUE(eventually([&] { return server.requests().find("a0.m4s") != std::string::npos; }));
-    std::filesystem::rename(folder / "whole", folder / list);
-  });
-  expect_film(server.link("parts/" + list));
+  for (const bool fmp4 : {true, false}) {
+    const std::string list =
+        in_segments(site_codecs(fmp4 ? 2 : 0), fmp4 ? "fmp4/a.m3u8" : "ts/a.m3u8",
+                    {"-hls_time", "1", "-hls_list_size", "0", "-hls_segment_type", fmp4 ? "fmp4" : "mpegts"});
+    const std::string whole = read_file(folder / list);
+    write_file(folder / list, whole.substr(0, whole.rfind("#EXTINF")));
+    write_file(folder / "whole", whole);
+    const std::jthread sender([&] {
+      EXPECT_TRUE(
+          eventually([&] { return server.requests().find(fmp4 ? "a0.m4s" : "a0.ts") != std::string::npos; }));
+      std::filesystem::rename(folder / "whole", folder / list);
+    });
+    expect_film(server.link("parts/" + list));
+  }
+}
+
+TEST_F(Pages, AListedLastSegmentThatIsMissingIsAnError) {
+  for (const auto& [list, last] :
+       {std::pair{in_segments(site_codecs(0), "hls/a.m3u8", {"-hls_time", "0.5"}), "hls/a3.ts"},
+        {in_segments(site_codecs(0), "dash/a.mpd", {"-seg_duration", "0.5"}),
+         "dash/chunk-stream0-00004.m4s"}}) {
+    ASSERT_TRUE(std::filesystem::remove(folder / last));
+    const Outcome outcome =
+        render(server.link("parts/" + list), {"-o", out, "--force", "--particles", "100"});
+    EXPECT_EQ(outcome.status, 1) << list;
+    EXPECT_THAT(outcome.err, HasSubstr("404"));
+  }
+}
+
+TEST_F(Pages, AStreamIsRefusedIfItWouldPassByTheProxy) {
+  for (const char* proxy : {"socks5://", "socks4a://", "https://"}) {
+    const Page page{
+        .name = "a", .title = "", .picture = {}, .live = true, .proxy = proxy + server.link("").substr(7)};
+    EXPECT_THAT([&] { stream_page(page); }, testing::ThrowsMessage<Error>(HasSubstr("SOCKS or HTTPS proxy")));
+  }
+  write_file(home / "yt-dlp.conf", "--proxy " + server.link(""));
+  EXPECT_THAT(look_up_page(server.link("parts/clip.mp4"), [] { return false; }).proxy,
+              HasSubstr("http://127.0.0.1:"));
+}
+
+TEST_F(Pages, AnotherHostIsNotToldThePagesSecrets) {
+  const Server other(folder);
+  // As a file, and as a stream.
+  convert("a.webm", site_codecs(1).options);
+  for (const char* video : {"parts/a.webm", "chunks/a.webm"}) {
+    write_file(folder / "page.html",
+               fmt::format(R"(<html><video src="{}"></video></html>)", other.link(video)));
+    expect_film(server.link("locked/page.html?token=t0k3n").insert(7, "ann:s3cr@t@"));
+  }
+  EXPECT_THAT(other.requests(), testing::AllOf(HasSubstr(server.link("locked/page.html ")),
+                                               Not(testing::ContainsRegex("s3cr|t0k3n"))));
+}
+
+TEST_F(Pages, ALinksLoginServesAStreamToo) {
+  write_file(folder / "key", "0123456789abcdef");
+  write_file(folder / "key-info", "../key\n" + folder / "key\n");
+  const std::string list = in_segments(site_codecs(0), "hls/a.m3u8",
+                                       {"-hls_time", "1", "-hls_key_info_file", folder / "key-info"});
+  expect_film(server.link("locked/" + list).insert(7, "ann:s3cr@t@"));
+}
+
+TEST_F(Pages, APipesLastPictureIsHeldForItsSound) {
+  const std::string film = convert("a.mkv", {"-vf", "trim=end=1"});
+  const Outcome outcome =
+      run(Words{"sh", "-c", R"(cat "$0" | "$@")", film} + call("-", {"-o", out, "--particles", "100"}));
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_NEAR(std::stoi(probe(out, "v:0", "nb_read_packets")), 60, 2);
+  EXPECT_THAT(beeps_in(out), ElementsAre(DoubleNear(0.5, 0.09), DoubleNear(1.5, 0.09)));
 }
 
 TEST_F(Pages, TheUsersCookiesAndProxyApplyAndNothingIsWritten) {

@@ -56,7 +56,8 @@ void read_colours(const MediaFile& file, const AVStream& stream, const AVFrame& 
   // Players guess this, and FFmpeg does not.
   if (first.colorspace == AVCOL_SPC_UNSPECIFIED) corrections.matrix = first.height > 576 ? "bt709" : "bt601";
   const AVColorTransferCharacteristic transfer = file.heif ? file.heif->transfer : first.color_trc;
-  corrections.linear = transfer == AVCOL_TRC_LINEAR ||
+  // FFmpeg calls every DPX picture that it writes linear.
+  corrections.linear = (transfer == AVCOL_TRC_LINEAR && stream.codecpar->codec_id != AV_CODEC_ID_DPX) ||
                        (transfer == AVCOL_TRC_UNSPECIFIED && format_has(first.format, AV_PIX_FMT_FLAG_FLOAT));
   if (transfer == AVCOL_TRC_SMPTE2084) corrections.curve = Corrections::Curve::kPq;
   if (transfer == AVCOL_TRC_ARIB_STD_B67) corrections.curve = Corrections::Curve::kHlg;

@@ -54,8 +54,9 @@ std::optional<std::string> DecodedSource::take_warning() {
 bool DecodedSource::ended_by(double time) {
   if (frames_at(0, time + kSameTime).next || video_.still) return false;
   // The last picture is held for sound that outlasts it by more than an encoder's padding.
-  const bool more_sound = video_.sound_stream >= 0 && video_.duration > reader_.end_time() + 0.1;
-  return time > (more_sound && !cut_short_ ? *video_.duration : reader_.end_time()) - kSameTime;
+  const double end = video_.file.feed ? video_.file.feed->progress().newest : video_.duration.value_or(0);
+  const bool more_sound = video_.sound_stream >= 0 && end > reader_.end_time() + 0.1;
+  return time > (more_sound && !cut_short_ ? end : reader_.end_time()) - kSameTime;
 }
 
 }  // namespace sandreel

@@ -34,7 +34,8 @@ std::optional<Video> open_as_files(const Page& page, Tracks tracks, const Cancel
                     page.sound ? std::optional(open_format(page, *page.sound, cancelled)) : std::nullopt);
 } catch (const NotMedia&) {
   return std::nullopt;
-} catch (const Refused&) {
+} catch (const Refused& refusal) {
+  if (refusal.status == Refused::kNotFound) throw;  // ffmpeg would skip a missing segment without a word
   return std::nullopt;
 }
 

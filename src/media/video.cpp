@@ -21,6 +21,7 @@ extern "C" {
 #include "platform/link_text.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
+#include "web/connection.hpp"
 #include "web/segments.hpp"
 
 namespace sandreel {
@@ -72,7 +73,7 @@ std::optional<double> picture_duration(const AVStream& stream, std::int64_t orig
 }
 
 /// Reads to where the sound really ends. Returns `after` if that is no later.
-double end_of_sound(const Video& video, double after) {
+double end_of_sound(const Video& video, double after) try {
   const std::optional<SoundSource> sound = video.sound();
   if (!sound) return after;
   if (video.file.feed) return std::max(after, video.file.feed->progress().newest);
@@ -80,15 +81,19 @@ double end_of_sound(const Video& video, double after) {
   for (const AvPacket packet = new_packet(); demuxer.read(*packet);)
     after = std::max(after, static_cast<double>(packet->pts) * 1e-6);
   return after;
+} catch (const Refused&) {
+  return after;  // a missing segment is named when it is played
 }
 
 /// The time of the last packet. A list of segments gives its length only roughly.
-double end_of_segments(const MediaFile& file, int stream) {
+double end_of_segments(const MediaFile& file, int stream) try {
   double end = 0;
   Demuxer demuxer(file, stream, file.segments->seconds());
   for (const AvPacket packet = new_packet(); demuxer.read(*packet);)
     end = std::max(end, static_cast<double>(packet->pts) * 1e-6);
   return end;
+} catch (const Refused&) {
+  return file.segments->seconds();  // a missing one is named when it is played
 }
 
 std::optional<double> stated_length(const Container& container) {

@@ -98,6 +98,8 @@ bool same_server(const std::string& link, const std::string& other) {
   return one && two && lower_case(one->scheme + one->server) == lower_case(two->scheme + two->server);
 }
 
+bool has_login(const std::string& link) { return !parts_of(link).value_or(LinkParts{}).login.empty(); }
+
 std::string with_login_of(const std::string& given, const std::string& found) {
   if (!same_server(found, given)) return found;
   const LinkParts own = parts_of(found).value();

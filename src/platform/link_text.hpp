@@ -13,6 +13,9 @@ std::string resolve_link(const std::string& base, const std::string& link);
 /// Whether the scheme, the host and the port are the same.
 bool same_server(const std::string& link, const std::string& other);
 
+/// Whether it holds a user's name.
+bool has_login(const std::string& link);
+
 /// `found`, with the user's name and password from `given` if it has none and is on the same server.
 std::string with_login_of(const std::string& given, const std::string& found);
 

@@ -26,7 +26,7 @@ namespace sandreel {
 
 using Id = std::uint64_t;  // on the GPU, its low word
 using uint = std::uint32_t;
-using glm::abs, glm::clamp, glm::floor, glm::floor, glm::fract, glm::max, glm::min, glm::mix;
+using glm::abs, glm::clamp, glm::floor, glm::fract, glm::max, glm::min, glm::mix;
 using glm::cos, glm::exp, glm::log, glm::pow, glm::sin, glm::sqrt;
 using glm::distance, glm::dot, glm::length, glm::normalize, glm::reflect;
 using glm::vec2, glm::vec3, glm::vec4;

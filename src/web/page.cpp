@@ -64,13 +64,14 @@ Value field(const Json& object, const char* key, const Value& otherwise) {
 
 std::string text_field(const Json& object, const char* key) { return field(object, key, std::string()); }
 
-/// Only its log tells which proxy the user's settings name, as a Python dictionary. One that has exceptions
-/// is the environment's, which libcurl reads by itself.
-std::optional<std::string> proxy_for(const std::string& link, const std::string& log) {
+/// Only its log tells which proxies the user's settings name, as a Python dictionary.
+Json proxies_in(const std::string& log) {
   std::string text = line_after(log, "[debug] Proxy map: ").value_or("");
   std::ranges::replace(text, '\'', '"');
-  const Json proxies = Json::parse(text, nullptr, false);
-  if (proxies.contains("no")) return std::nullopt;
+  return Json::parse(text, nullptr, false);
+}
+
+std::optional<std::string> proxy_for(const std::string& link, const Json& proxies) {
   for (const char* key : {lower_case(link).starts_with("https") ? "https" : "http", "all"}) {
     const std::string proxy = text_field(proxies, key);
     if (!proxy.empty()) return proxy == "__noproxy__" ? "" : proxy;
@@ -118,12 +119,35 @@ Address address_from(const Address& base, const std::string& found) {
   return address;
 }
 
-std::vector<Segment> dash_segments(const Json& format) {
+/// Keeps the page's secrets from the video's server, and gives the login to the page's own server alone.
+void place_secrets(const std::string& link, Json& format) {
+  if (has_field(format, "http_headers")) {
+    for (const auto& header : format["http_headers"].items()) {
+      if (lower_case(header.key()) == "referer" && header.value().is_string())
+        header.value() = without_secrets(header.value().get<std::string>());
+    }
+  }
+  const auto add_login = [&](Json& object, const char* key) {
+    if (has_field(object, key)) object[key] = with_login_of(link, text_field(object, key));
+  };
+  for (const char* key : {"url", "fragment_base_url"}) add_login(format, key);
+  if (!has_field(format, "fragments")) return;
+  for (Json& fragment : format["fragments"]) add_login(fragment, "url");
+}
+
+std::vector<Segment> dash_segments(const Json& format, const std::string& manifest) {
   std::vector<Segment> segments;
   for (const Json& fragment : field(format, "fragments", Json::array())) {
     const std::string link = field(fragment, "url", text_field(fragment, "path"));
     segments.push_back(
         {{resolve_link(text_field(format, "fragment_base_url"), link)}, field(fragment, "duration", 0.0)});
+  }
+  // Such a template lists no segments: their number is worked out from rounded times, and may be one too
+  // many.
+  if (!segments.empty()) {
+    segments.back().may_be_absent =
+        g_regex_match_simple(R"(SegmentTemplate[^>]*\sduration\s*=)", manifest.c_str(), G_REGEX_RAW,
+                             GRegexMatchFlags{}) != 0;
   }
   return segments;
 }
@@ -136,7 +160,7 @@ std::vector<Segment> listed_segments(const Json& format, const Address& address,
   const std::string text = read_up_to(connection, kLongestAnswer, cancelled);
   page.live =
       page.live || (dash ? text.find(R"(type="dynamic")") != std::string::npos : is_live_playlist(text));
-  if (dash) return dash_segments(format);
+  if (dash) return dash_segments(format, text);
   std::vector<Segment> segments = segments_in_playlist(text);
   for (Segment& segment : segments)
     segment.address.link = resolve_link(connection.location(), segment.address.link);
@@ -152,19 +176,22 @@ bool are_timed(const std::vector<Segment>& segments) {
                      [](const Segment& each) { return each.seconds > 0; });
 }
 
-PageFormat read_format(const Json& format, const std::string& link, const std::string& log, Page& page,
-                       const Cancelled& cancelled) {
+PageFormat read_format(const Json& format, const Json& proxies, Page& page, const Cancelled& cancelled) {
   const std::string found = text_field(format, "url");
   if (!is_link(found))
     throw file_error(page.name, "yt-dlp finds no video there that has an http or https link");
-  PageFormat result{{with_login_of(link, found), headers_of(format), proxy_for(found, log)}};
+  const std::optional<std::string> proxy = proxy_for(found, proxies);
+  if (page.proxy.empty()) page.proxy = proxy.value_or("");
+  // One that has exceptions is the environment's, which libcurl reads by itself.
+  PageFormat result{{found, headers_of(format), proxies.contains("no") ? std::nullopt : proxy}};
   const std::string protocol = field(format, "protocol", std::string("http"));
+  result.hls = protocol.starts_with("m3u8");
   if (page.live || has_field(format, "extra_param_to_segment_url") || has_field(format, "hls_aes"))
     return result;
   if (protocol == "http" || protocol == "https") {
     result.kind = PageFormat::Kind::kFile;
     result.address.longest_range = kLongestRange;
-  } else if (protocol == "http_dash_segments" || protocol.starts_with("m3u8")) {
+  } else if (protocol == "http_dash_segments" || result.hls) {
     result.segments = listed_segments(format, result.address, page, cancelled);
     if (are_timed(result.segments)) result.kind = PageFormat::Kind::kSegments;
     for (Segment& segment : result.segments) {
@@ -187,16 +214,18 @@ void wait_until_available(const Json& format, const std::string& name, const Can
 Page read_answer(Json video, const std::string& link, const std::string& log, const Cancelled& cancelled) {
   while (video.contains("entries")) video = Json(video["entries"].at(0));
   video.erase("formats");
-  const Json formats = field(video, "requested_formats", Json::array({video}));
+  Json formats = field(video, "requested_formats", Json::array({video}));
   Page page{.name = without_secrets(link),
             .title = text_field(video, "title"),
             .picture = {},
             .live = field(video, "is_live", false)};
   if (has_field(video, "duration")) page.seconds = video["duration"].get<double>();
-  for (const Json& format : formats) {
+  for (Json& format : formats) {
+    place_secrets(link, format);
     wait_until_available(format, page.name, cancelled);
     const bool only_sound = formats.size() > 1 && text_field(format, "vcodec") == "none";
-    (only_sound ? page.sound.emplace() : page.picture) = read_format(format, link, log, page, cancelled);
+    (only_sound ? page.sound.emplace() : page.picture) =
+        read_format(format, proxies_in(log), page, cancelled);
   }
   page.info = Json{{"id", "video"},          {"title", "video"},
                    {"extractor", "generic"}, {"extractor_key", "Generic"},
@@ -229,6 +258,12 @@ Page look_up_page(const std::string& link, const Cancelled& cancelled) {
 }
 
 std::shared_ptr<ByteSource> stream_page(const Page& page) {
+  // yt-dlp may hand any stream over to ffmpeg, which passes by a proxy of another kind without a word.
+  if (page.proxy.find("://") != std::string::npos && !page.proxy.starts_with("http://")) {
+    throw file_error(page.name,
+                     "can be fetched only as a stream, which cannot go through a SOCKS or HTTPS proxy; "
+                     "name an http:// proxy");
+  }
   // The answer has the cookies, so no setting is needed but the proxy; and others may write files.
   std::vector<std::string> command{kPageReader, "--ignore-config",
                                    "--quiet",   "--load-info-json",
@@ -237,11 +272,13 @@ std::shared_ptr<ByteSource> stream_page(const Page& page) {
                                    "-",         "--abort-on-unavailable-fragment"};
   if (const std::optional<std::string>& proxy = page.picture.address.proxy)
     command.insert(command.end(), {"--proxy", *proxy});
-  if (page.live || page.sound) {
+  // yt-dlp's own downloader forgets a playlist's login when it asks for the key and the segments.
+  if (page.live || page.sound || (page.picture.hls && has_login(page.picture.address.link))) {
     if (!is_installed("ffmpeg"))
       throw file_error(page.name, "yt-dlp needs the ffmpeg program to fetch this; install it");
-    // Its own choice would be MPEG-TS, which holds neither VP9 nor AV1.
-    command.insert(command.end(), {"--downloader", "ffmpeg", "--downloader-args", "ffmpeg_o:-f matroska"});
+    // Its own choice would be MPEG-TS, which holds neither VP9 nor AV1. Matroska in a pipe takes no AAC from
+    // MPEG-TS.
+    command.insert(command.end(), {"--downloader", "ffmpeg", "--downloader-args", "ffmpeg_o:-f nut"});
   }
   return open_program(page.name, command, page.info,
                       [name = page.name](const std::string& errors) { check_complaints(name, errors); });

@@ -23,6 +23,7 @@ struct PageFormat {
 
   Address address;  ///< Of the file, or of the list of segments.
   Kind kind = Kind::kOther;
+  bool hls = false;
   std::vector<Segment> segments{};
 };
 
@@ -33,6 +34,7 @@ struct Page {
   std::optional<PageFormat> sound{};  ///< If it comes apart from the picture.
   bool live = false;
   std::optional<double> seconds{};  ///< Often rounded to whole ones.
+  std::string proxy{};              ///< That of the user's settings or environment, whatever its exceptions.
   std::string info{};               ///< yt-dlp's answer, with only these formats.
 };
 

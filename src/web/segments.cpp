@@ -67,8 +67,7 @@ std::string Segments::download(std::size_t index) {
     if (bytes.size() == kLargestSegment) throw file_error(name_, "one of its segments is too large");
     return bytes;
   } catch (const Refused& refusal) {
-    // Where the number of segments is worked out from rounded times, it may be one too many.
-    if (refusal.status == Refused::kNotFound && index > headers_ && index + 1 == list_.size()) return "";
+    if (refusal.status == Refused::kNotFound && index > headers_ && segment.may_be_absent) return "";
     throw;
   }
 }

@@ -20,8 +20,9 @@ namespace sandreel {
 /// A file on a server, or a range of one, that holds a few seconds of a track.
 struct Segment {
   Address address;
-  double seconds = 0;       ///< As its list says, which may be only near. The header has 0.
-  std::int64_t offset = 0;  ///< Of a range, whose length is the address's `longest_range`.
+  double seconds = 0;          ///< As its list says, which may be only near. The header has 0.
+  std::int64_t offset = 0;     ///< Of a range, whose length is the address's `longest_range`.
+  bool may_be_absent = false;  ///< The last of a list whose length is a guess.
 };
 
 /// A track that comes in segments, as in DASH and HLS. Each is fetched once, when it or one shortly before it

@@ -1,6 +1,7 @@
 """Serve a folder on 127.0.0.1, well or badly, and print the port: server.py FOLDER [CERTIFICATE].
 
-A path is /MANNER/FILE. Each request's path and range go to standard error. Asked as a proxy, it serves the same.
+A path is /MANNER/FILE. Each request's path, referrer and range go to standard error.
+Asked as a proxy, it serves the same.
 """
 
 import base64
@@ -15,7 +16,7 @@ from urllib.parse import unquote, urlsplit
 
 class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
-        print(self.path, self.headers.get("Range", ""), file=sys.stderr, flush=True)
+        print(self.path, self.headers.get("Referer", ""), self.headers.get("Range", ""), file=sys.stderr, flush=True)
 
     def answer(self, status, **headers):
         self.send_response(status)
