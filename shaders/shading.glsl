@@ -110,6 +110,22 @@ SHADING void add_fines(REF(Sprite) sprite, REF(Material) material, float offset,
   pale = (tone * lit - pale) * cover + pale;
 }
 
+// One that is larger than the rest, with its shadow. `kind` runs from 0 for a dark one to 1 for a pale one.
+SHADING void add_coarse_grain(REF(Material) material, float kind, Real x, Real y, Real u, Real v, INOUT(coverage), INOUT(gain), INOUT(pale)) {
+  float radius = min((0.5F + 0.3F * fract(3.3F * kind)) * material.spacing, 0.55F * material.reach);
+  Real shadow_x = x + 0.8F * radius * material.to_sun.x;
+  Real shadow_y = y + 0.8F * radius * material.to_sun.y;
+  Real shadow = saturate((shadow_x * shadow_x + shadow_y * shadow_y) * (-1.0F / (radius * radius)) + 1.2F);
+  gain = (gain * -1.0F - coverage * 0.75F) * shadow + gain;
+  Real outline = max(max(abs(u * 1.15F + v * 0.2F), abs(v * 0.9F - u * 0.45F)), abs(u * 0.55F + v * 0.8F)) * material.spacing;
+  Real cover = saturate((outline * -1.0F + 0.85F * radius) * (1.0F / kSharpFine) + 0.5F);
+  Real lit = (x * material.to_sun.x + y * material.to_sun.y) * (0.55F / radius) + 1.0F;
+  lit = max(lit, 0.2F) * (0.15F + 2.0F * kind * kind);
+  coverage = (coverage * -1.0F + 1.0F) * cover + coverage;
+  gain = (lit - gain - 1.0F) * cover + gain;
+  pale = (lit * (2.0F * kind - 1.0F) - pale) * cover + pale;
+}
+
 // Packed fines, at full contrast. `form` is their seed and their contrast; `sun` is what a fine gains across
 // itself, and by its facet. `gain` is the light beyond the coverage.
 SHADING void shade_parcel(REF(Sprite) sprite, REF(Material) material, Real x, Real y, OUT(coverage), OUT(gain), OUT(pale)) {
@@ -119,6 +135,8 @@ SHADING void shade_parcel(REF(Sprite) sprite, REF(Material) material, Real x, Re
   coverage = gain = pale = x * 0.0F;
   add_fines(sprite, material, 0.0F, u, v, coverage, gain, pale);
   add_fines(sprite, material, 0.5F, u, v, coverage, gain, pale);
+  float kind = sprite.form.x / kSeedsApart - float(kPlainParcels);
+  if (kind >= 0.0F && material.to_sun != vec2(0.0F)) add_coarse_grain(material, kind / 8.0F, x, y, u, v, coverage, gain, pale);
 }
 
 // Fines in flight, each drawn out by its speed, in a veil of those too small to see. `form` is half of its length

@@ -27,6 +27,8 @@ CONST int kDiscShape = 8;  // a dash with no length
 // Parcels and sprays that have one stamp and one Material differ only in their colour, their opacity, a parcel's
 // contrast and whole pixels of their place. So the CPU shades each stamp once.
 CONST int kParcelStamps = 3 * 64 * 16;
+CONST int kPlainParcels = 56;  // of the 64 patterns; the others have a coarse grain
+CONST float kSeedsApart = 131072;
 CONST int kStamps = kParcelStamps + 32 * (16 + 5 * 32);
 
 CONST float kMineralReach = 1.2F;  // of a chip's corners, over its radius

@@ -156,6 +156,7 @@ void main() {
 // For each cell, how many it is from one outside the held sand in its column; and after those, the skyline.
 #ifdef KERNEL_scan_columns
 READ(vec4, blurs);
+READ(vec4, wides);
 WRITE(float, columns);
 
 void main() {
@@ -163,7 +164,7 @@ void main() {
   float skyline = 0.0;
   float apart = 1e4;
   for (int k = x; k < light_grid.x * light_grid.y; k += light_grid.x) {
-    skyline += blurs[k].y / style.cells_per_height.y;
+    skyline += skyline_cover(blurs[k].y, wides[k].y) / style.cells_per_height.y;
     columns[k] = apart = is_inside(covers[k].x, blurs[k].x) ? apart + 1.0 : 0.0;
   }
   for (int k = (light_grid.y - 1) * light_grid.x + x; k >= 0; k -= light_grid.x) {
@@ -191,7 +192,7 @@ void main() {
 #ifdef KERNEL_find_depths
 READ(float, columns);
 READ(float, range);
-WRITE(vec4, pyramid_source);
+WRITE(vec4, depths);
 
 void main() {
   EACH(k);
@@ -205,7 +206,22 @@ void main() {
   vec2 at = (vec2(cell) + 0.5) / style.cells_per_height;
   float column = ridge_column(at, range[cell.x]);
   float skyline = mix(range[int(column)], range[int(column) + 1], fract(column));
-  pyramid_source[k] = vec4(depth_for(nearest), depth_in_heap(range[cell.x], at.y) > 0.0 ? depth_in_heap(skyline, at.y) : 0.0, 0.0, 0.0);
+  depths[k] = vec4(depth_for(nearest), depth_in_heap(range[cell.x], at.y) > 0.0 ? depth_in_heap(skyline, at.y) : 0.0, 0.0, 0.0);
+}
+#endif
+
+#ifdef KERNEL_wander
+READ(vec4, depths);
+WRITE(vec4, pyramid_source);
+
+void main() {
+  EACH(k);
+  vec4 moved = vec4(0.0);
+  for (int body = 0; body < 2; ++body) {
+    vec2 cells = vec2(cell_of(k, light_grid)) + wandering(body, depths[k][body], covers[k][body + 2]);
+    for (int tap = 0; tap < 4; ++tap) moved[body] += corner_weight(tap, fract(cells)) * depths[index_of(ivec2(floor(cells)) + corner_offset(tap), light_grid)][body];
+  }
+  pyramid_source[k] = moved;
 }
 #endif
 

@@ -10,6 +10,8 @@ CONST float kFoot = 0.007F;  // how thick the sand is at its outline
 CONST float kLumpHeight = 0.0055F;
 CONST float kWidestDune = 0.1F;
 
+CONST float kAirDepth = 0.035F;  // from falling sand to its shadow
+CONST float kDust = 0.3F;
 CONST float kSkyHidden = 0.5F;  // from what lies beside thick sand
 
 // Beside a picture that covers this much of the stage, loose sand is in its shade.
@@ -17,10 +19,6 @@ CONST float kPlainPicture = 0.012F;
 CONST float kCurtainShade = 3.5F;  // how much light the sand in the air takes from itself, where it is packed
 CONST float kHeapLight = 0.66F;
 CONST float kLoneHeapLight = 0.85F;  // with no picture
-
-// The light in the gaps between packed grains, and between fines, over theirs.
-CONST float kBounce = 0.3F;
-CONST float kFineBounce = 0.8F;
 
 CONST float kScattered = 3.6F;   // of a lightbox's absorption, the part that is blurred
 CONST float kThinCover = 0.12F;  // grains that lie further apart scatter no light among themselves
@@ -61,9 +59,17 @@ SHARED float height_of(float depth, float cover, float lump) PURE {
   return 2.0F * style.relief * (kHighestCrest * rise_at(depth) + kFoot * clamp(2.0F * cover - 0.7F, 0.0F, 1.0F)) + lump * cover;
 }
 
+// A crest wanders with the lumps: a cell takes the depth of a point so many cells away.
+SHARED vec2 wandering(int body, float depth, float lump) PURE {
+  return vec2(2.6F, 1.5F) * style.cells_per_height * (lump * min(depth / 0.045F, body == kHeapBody ? 0.35F : 1.0F));
+}
+
 // The heap is seen from the side. From each peak of its skyline a ridge winds down towards the eye, and hides the
 // lesser peaks beside it. This is the height that a point of the skyline gives to one `aside` of it.
 SHARED float range_under(float skyline, float aside) PURE { return skyline - 0.2F * abs(aside); }
+
+// The skyline is the sum of this up each column.
+SHARED float skyline_cover(float soft_cover, float wide_cover) PURE { return mix(soft_cover, wide_cover, 0.6F); }
 
 // The column, between the cells' centres, whose skyline gives the heap its depth at a point.
 SHARED float ridge_column(vec2 at, float skyline) PURE {
@@ -82,7 +88,7 @@ SHARED float sun_past(float horizon) PURE {
 SHARED Surface surface_of(int body, vec2 depth_gradient, vec2 lump_gradient, float depth, float horizon, float cover, vec2 wide) PURE {
   vec2 uphill = depth_gradient * style.cells_per_height;
   if (body == kHeapBody) uphill = vec2(4.5F * uphill.x, -1.0F);
-  float behind_heap = body == kHeapBody ? 0.0F : min(1.6F * wide.y, 1.0F);
+  float behind_heap = body == kHeapBody ? 0.0F : min(2.2F * wide.y, 1.15F);
   float beside_sand = body == kHeapBody ? 0.0F : wide.x * (1.0F - cover);
   float steepness = body == kHeapBody ? 2.8F * style.relief * kRepose : steepness_at(depth);
   // Avalanches smooth a flank, and the foot of a high one sees less of the sky.
@@ -102,8 +108,9 @@ SHARED Illumination light_on_sand(Surface surface) PURE {
   float sun = surface.sun * facing * (style.sun.z + 1.1F) / (style.sun.z * (facing + 1.1F * sqrt(1.0F + dot(slope, slope))));
   sun *= max(1.0F - 0.9F * dot(surface.bump, vec2(style.sun)), 0.0F);
   // The shade is lit by the sky above, and by the sunlit sand across from it.
-  float sky = surface.sky * max(1.0F - 0.3F * slope.y - 0.6F * surface.bump.y, 0.3F);
-  float bounce = surface.sky * max(1.0F - sun, 0.0F) * max(0.09F + 0.8F * dot(surface.bump, vec2(style.sun)), 0.0F);
+  float shade = max(1.0F - sun, 0.0F);
+  float sky = surface.sky * max(1.0F - 0.3F * slope.y - 0.5F * surface.bump.y + 0.7F * shade * dot(surface.bump, vec2(style.sun)), 0.3F);
+  float bounce = 0.15F * shade * sky;
   Illumination lit = {sky * vec3(style.sky_colour) + (sun + bounce * vec3(style.mean_colour)) * vec3(style.sun_colour), sun, 1.0F, surface.cover};
   return lit;
 }
@@ -131,17 +138,25 @@ SHARED Illumination sunlight_at(vec2 position, int layer, bool unbroken) PURE {
 }
 
 SHARED float packed_part(float cover) PURE { return clamp(2.5F * cover - 1.4F, 0.0F, 1.0F); }
-SHARED float light_on_wall(REF(Surface) held) PURE { return kSunShare * held.sun + (1.0F - kSunShare) * held.sky; }
+SHARED float light_on_wall(float sun, float sky) PURE { return kSunShare * sun + (1.0F - kSunShare) * sky; }
 
 // In sunlight: the wall, or the gaps between packed grains; and how much of the wall's roughness shows. `place`
 // is on the stage, from -1 to 1.
 SHARED vec4 wall_light(vec2 place, REF(Surface) held, REF(Surface) heap) PURE {
-  vec3 light = vec3(style.ground) * ((1.0F + dot(style.pool, place)) * light_on_wall(held));
   vec2 dense = vec2(packed_part(held.cover), packed_part(heap.cover));
-  vec3 gaps = vec3(style.mean_colour) * pool_on_sand(place) * mix(kBounce, kFineBounce, style.fines != 0 ? min(kFinestSpacing / style.material.spacing, 1.0F) : 0.0F);
-  if (dense.x > 0.0F) light = mix(light, gaps * light_on_sand(held).light, dense.x);
+  float bare = 1.0F - max(dense.x, dense.y);
+  // Dust lies in the plaster beside the sand. Sand in the air shades it.
+  float dust = 1.0F - held.sky;
+  vec3 light = vec3(0.0F);
+  if (bare > 0.0F) {
+    vec2 caster = (0.5F * place + 0.5F) * style.cells + vec2(style.sun) * (kAirDepth * style.cells_per_height.y);
+    light = mix(vec3(style.ground), vec3(style.mean_colour), style.roughness * kDust * dust * dust) *
+            ((1.0F + dot(style.pool, place)) * light_on_wall(held.sun / (1.0F + 1.5F * air_cover_at(caster)), held.sky));
+  }
+  vec3 gaps = vec3(style.mean_colour) * (pool_on_sand(place) * style.gap_light);
+  if (dense.x > 0.0F && dense.y < 1.0F) light = mix(light, gaps * light_on_sand(held).light, dense.x);
   if (dense.y > 0.0F) light = mix(light, gaps * light_on_sand(heap).light * heap_light(), dense.y);
-  return vec4(graded(light, style.grade), style.roughness * (1.0F - max(dense.x, dense.y)) * (0.3F + 0.7F * held.sun));
+  return vec4(graded(light, style.grade), style.roughness * bare * (0.3F + 0.7F * held.sun + 3.0F * dust));
 }
 
 // On a lightbox, the parcels of thin sand spread until they meet.

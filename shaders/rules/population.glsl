@@ -69,13 +69,13 @@ SHARED float value_noise(vec2 at) {
              mix(lattice_value(corner + vec2(0.0F, 1.0F)), lattice_value(corner + 1.0F), part.x), part.y);
 }
 
-// Ripples about 0.045 heights apart, which wander, fork and fade; over lumps with wavelengths of 0.2, 0.03 and 0.012.
+// Ripples about 0.045 heights apart, which wander, fork and fade; over lumps with wavelengths of 0.2 and 0.03.
 SHARED float lump_at(vec2 at) {
   vec2 turned = vec2(0.8F * at.x + 0.6F * at.y, 0.8F * at.y - 0.6F * at.x);
   float broad = value_noise(9.0F * turned);
   float phase = fract(22.0F * (0.9F * at.x - 0.44F * at.y) + 0.9F * value_noise(7.0F * at) + 0.3F * value_noise(21.0F * turned));
   float ripple = 2.0F * min(phase / 0.68F, (1.0F - phase) / 0.32F) - 1.0F;
-  float sum = (0.36F + 0.3F * broad) * ripple + 0.45F * broad + 0.2F * value_noise(65.0F * at) + 0.12F * value_noise(165.0F * turned);
+  float sum = (0.36F + 0.3F * broad) * ripple + 0.45F * broad + 0.25F * value_noise(65.0F * at);
   return clamp(sum, -1.0F, 1.0F);
 }
 
@@ -103,7 +103,7 @@ UNIFORM_STRUCT Ageing {
 };
 
 // The flow stretches the ripples and would stir them away, so they grow back. Grains take turns.
-CONST uint kRippleTurns = 12U;
+CONST uint kRippleTurns = 16U;
 CONST float kRippleSeconds = 0.35F;
 SHARED float rippled(REF(Ageing) ageing, float lump, vec2 at) { return mix(lump, lump_at(at), ageing.rippling); }
 

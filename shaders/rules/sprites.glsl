@@ -114,9 +114,9 @@ CONST float kSlowestSpray = 0.22F;      // heights/s. Its speeds double from thi
 CONST float kFarQuarters = 4096;  // of a pixel, before the picture: nothing further is seen
 CONST float kCreeping = 0.003F;  // heights/s
 CONST float kFlying = 0.3F;             // heights/s: a lone grain that is faster is spray
-CONST float kStrayReach = 1.3F;         // over a parcel's
+CONST float kStrayReach = 0.008F;  // heights
 
-CONST float kOutlineCover = 0.8F;
+CONST float kOutlineCover = 0.93F;
 
 CONST float kPuffArea = 3e-4F;  // square heights of landing sand that raise one puff of dust
 
@@ -137,13 +137,15 @@ SHARED int snap_to_quarters(INOUT(vec2) head, float speed) PURE {
 // Its reach is doubled `openings` times, up to twice, and its fines are as many.
 SHARED Sprite parcel(Sprite sprite, Id id, float speed, float sun, int openings) PURE {
   float spacing = style.material.spacing;
-  int variant = int(hash_unit(id, kSeedTrait) * 64.0F);
+  // Those that lie in front may have a coarse grain.
+  float chance = hash_unit(id, kSeedTrait);
+  int variant = hash_unit(id, kGlintTrait) < kMostGlints ? kPlainParcels + int(8.0F * chance) : int(float(kPlainParcels) * chance);
   float blur = speed * -style.scale.y * style.shutter / spacing;
   sprite.radius = float(1 << openings) * style.material.reach + 0.5F * spacing - 0.5F;
   sprite.heading = vec2(style.turns[variant & 31]);
   vec2 to_sun = 1.5F * style.material.to_sun;
   sprite.sun = vec3(dot(to_sun, sprite.heading), dot(to_sun, vec2(-sprite.heading.y, sprite.heading.x)), 1.1F);
-  sprite.form = vec2(float(variant << 17), style.fine_contrast * (0.55F + 0.45F / (1.0F + blur)) * (0.7F + 0.3F * min(sun, 1.0F)));
+  sprite.form = vec2(float(variant) * kSeedsApart, style.fine_contrast * (0.55F + 0.45F / (1.0F + blur)) * (0.7F + 0.3F * min(sun, 1.0F)));
   sprite.stretch = float(16 * (variant + 64 * openings) + snap_to_quarters(sprite.head, speed));
   sprite.shape = kParcelShape;
   return sprite;
@@ -171,7 +173,7 @@ SHARED Sprite spray(Sprite sprite, Id id, vec2 velocity) PURE {
   sprite.radius = max(kSprayWidth * style.material.reach, spacing);
   sprite.form = vec2(min(pixels * kSpreadSeconds, 0.016F * -style.scale.y), min(0.5F * pixels * style.shutter, 0.01F * -style.scale.y));
   float filled = sprite.radius / (sprite.radius + sprite.form.x);
-  sprite.sun = vec3(0.2F + 0.4F * filled, 0.08F * filled, float(variant));
+  sprite.sun = vec3(0.28F + 0.36F * filled, 0.08F * filled, float(variant));
   sprite.stretch = float(kParcelStamps + 32 * kind + variant);
   sprite.shape = kSprayShape;
   return sprite;
@@ -204,7 +206,7 @@ SHARED Sprite fines_of(REF(Particle) particle, REF(Illumination) lit) PURE {
 SHARED Sprite strays(REF(Particle) particle, REF(Illumination) lit) PURE {
   Sprite sprite = faint_sprite(particle);
   vec2 away = vec2(signed_trait(particle.id, kTurnTrait), signed_trait(particle.id, kTiltTrait));
-  sprite.head += away * (dot(away, away) + 0.3F) * kStrayReach * style.material.reach;
+  sprite.head += away * (dot(away, away) + 0.4F) * kStrayReach * -style.scale.y;
   sprite.opacity *= clamp(4.0F * (kOutlineCover - lit.cover), 0.0F, 1.0F);
   return spray(sprite, particle.id, vec2(0.0F));
 }

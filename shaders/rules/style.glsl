@@ -37,6 +37,7 @@ struct Style {
   float shade_variety;
   float fine_contrast;
   float parcel_opacity;
+  float gap_light;  // between packed grains or fines, over theirs
   float roughness;  // of the wall
   float sheen;
   float sun_angle;
@@ -62,7 +63,6 @@ struct Style {
 };
 
 CONST int kCellBlock = 4;  // each side of a light map has a multiple of this many cells
-CONST float kFinestSpacing = 2.2F;  // pixels, of fines
 CONST int kTrailPieces = 3;
 CONST float kHalfTurn = 3.14159265F;
 CONST float kSunShare = 0.66F;  // of the light on a flat, open wall; the rest is the sky's

@@ -55,7 +55,9 @@ void DeviceScene::map_surfaces(Size grid) {
   compute_.reserve("surfaces", 2 * grid.area() * sizeof(Surface));
   compute_.run("scene/scan_columns", grid.width);
   compute_.run("scene/find_range", grid.width);
-  find_blurred("scene/find_depths", 2, "depths");
+  compute_.reserve("depths", grid.area() * sizeof(glm::vec4));
+  compute_.run("scene/find_depths", cells_of(grid));
+  find_blurred("scene/wander", 2, "depths");
   find_blurred("scene/find_horizons", 1, "horizons");
   compute_.run("scene/map_surfaces", cells_of(grid));
 }

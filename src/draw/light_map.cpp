@@ -28,9 +28,11 @@ void paint(Backdrop& backdrop, LightAt light_at) {
   const Size size = backdrop.size;
   backdrop.cells.resize(size.area());
   const glm::vec2 scale = 2.F / glm::vec2(size.width, size.height);
-  each_cell(size, [&](int x, int y) {
-    backdrop.cells[(size.height - 1 - y) * size.width + x] =
-        light_at(x, y, (glm::vec2(x, y) + 0.5F) * scale - 1.F);
+  each_band(size, [&](int bottom, int top) {
+    for (int y = bottom; y < top; ++y) {
+      glm::vec4* cells = &backdrop.cells[static_cast<std::size_t>(size.height - 1 - y) * size.width];
+      for (int x = 0; x < size.width; ++x) cells[x] = light_at(x, y, (glm::vec2(x, y) + 0.5F) * scale - 1.F);
+    }
   });
 }
 
@@ -126,7 +128,9 @@ void LightMap::find_ridges(Body& body) {
   const auto [width, rows] = body.cover.size();
   const glm::vec2 cell = 1.F / style.cells_per_height;
   std::vector<float> skyline(width);
-  each_cell({width, rows}, [&](int x, int y) { skyline[x] += soft_.row(y)[x] * cell.y; });
+  each_cell({width, rows}, [&](int x, int y) {
+    skyline[x] += skyline_cover(soft_.row(y)[x], body.wide.row(y)[x]) * cell.y;
+  });
   const int reach = static_cast<int>(kWidestDune * style.cells_per_height.x);
   std::vector<float> range(width);
   for (int x = 0; x < width; ++x) {
@@ -169,6 +173,14 @@ void LightMap::find_horizons(const Body& body) {
 void LightMap::map_surfaces(int body) {
   Body& mapped = bodies_[body];
   raw_.reset(mapped.depth.size());
+  mapped.depth.mirror_border();
+  each_cell(raw_.size(), [&](int x, int y) {
+    const float depth = mapped.depth.row(y)[x];
+    if (depth > 0)
+      raw_.row(y)[x] =
+          mapped.depth.interpolate(glm::vec2(x, y) + 0.5F + wandering(body, depth, mapped.lumps.row(y)[x]));
+  });
+  std::swap(raw_, mapped.depth);
   for (const auto& [from, to] : {std::pair{&mapped.depth, &raw_}, {&raw_, &mapped.depth}}) {
     from->mirror_border();
     stencils().blur(*from, *to);
@@ -209,7 +221,7 @@ void LightMap::survey(const Scene& scene, const Style& scene_style, std::span<co
 void LightMap::spread_bloom(std::span<const Sprite> sprites) {
   const Size blocks{size_.width / kCellBlock, size_.height / kCellBlock};
   for (Grid& sent : sent_) sent.reset(blocks);
-  for (const Sprite& sprite : sprites.first(style.bloom > 0 ? sprites.size() : 0)) {
+  for (const Sprite& sprite : sprites) {
     const glm::vec3 at = footprint_of(sprite);
     if (at.x < 0 || at.y < 0 || at.x >= to_float(blocks.width) || at.y >= to_float(blocks.height)) continue;
     const glm::ivec2 block(at);
@@ -236,10 +248,11 @@ void LightMap::paint_backdrop(std::span<const Sprite> sprites, Backdrop& backdro
       return glm::vec4(lamp_light(place, bodies_[kHeldBody].cover.row(y)[x], absorption), 0);
     });
   }
-  spread_bloom(sprites);
+  if (style.bloom > 0) spread_bloom(sprites);
   const glm::vec3 unlit = graded(style.ground, style.grade);
   paint(backdrop, [&](int x, int y, glm::vec2 place) {
-    const glm::vec4 bloom(bloom_[0].row(y)[x], bloom_[1].row(y)[x], bloom_[2].row(y)[x], 0);
+    glm::vec4 bloom(0);
+    if (style.bloom > 0) bloom = {bloom_[0].row(y)[x], bloom_[1].row(y)[x], bloom_[2].row(y)[x], 0};
     if (style.sunlit == 0) return glm::vec4(unlit, 0) + bloom;
     return bloom + wall_light(place, surface_in(kHeldBody, x, y), surface_in(kHeapBody, x, y));
   });
@@ -254,7 +267,8 @@ void LightMap::paint_matte(float light, Backdrop& backdrop) const {
     const Surface held = surface_in(kHeldBody, x, y);
     const float packed = packed_part(std::max(held.cover, surface_in(kHeapBody, x, y).cover));
     // Editors mix in sRGB.
-    return glm::vec4(glm::vec3(light * std::pow(light_on_wall(held), 1 / 2.2F) * (1 - packed)), 0);
+    return glm::vec4(glm::vec3(light * std::pow(light_on_wall(held.sun, held.sky), 1 / 2.2F) * (1 - packed)),
+                     0);
   });
 }
 

@@ -122,7 +122,7 @@ SHADING Real abs(Real value) { return hn::Abs(value); }
 SHADING Real floor(Real value) { return hn::Floor(value); }
 SHADING Real fract(Real value) { return value - hn::Floor(value); }
 SHADING Real sqrt(Real value) { return hn::Sqrt(value); }
-using sandreel::min, sandreel::sqrt;
+using sandreel::fract, sandreel::min, sandreel::sqrt;
 
 /// As in shaders/prelude.glsl.
 SHADING Real chance(Real whole) {

@@ -18,8 +18,10 @@ constexpr float kFinestCell = 1.F / 320;  // heights; a cell is about a grain wi
 constexpr float kMostCells = 250000;
 
 constexpr float kFineSpacing = 1.F / 480;  // heights
+constexpr float kFinestSpacing = 2.2F;     // pixels
 constexpr float kParcelReach = 1.38F;      // over the drawn radius
 constexpr float kLightboxReach = 1.7F;
+constexpr float kFineColour = 0.5F;
 constexpr float kGoldenAngle = 2.39996F;
 
 constexpr float kDaylight = 0.78F;         // leaves room above for slopes that face the sun
@@ -94,12 +96,16 @@ void set_material(const Scene& scene, Style& style) {
   style.parcel_opacity = reach * reach / (material.reach * material.reach);
   for (int k = 0; k < count_of(style.turns); ++k)
     style.turns[k] = {std::cos(kGoldenAngle * to_float(k)), std::sin(kGoldenAngle * to_float(k)), 0, 0};
+  // The gaps between fines are as dark as those between grains, once they can be seen.
+  style.gap_light = mix(0.3F, 0.8F, style.fines != 0 ? kFinestSpacing / material.spacing : 0);
   // A pixel that holds several fines shows their mean.
   style.fine_contrast = std::pow(kFineSpacing * material.height / material.spacing, 0.9F);
   const glm::vec3 pale(style.shades[kShades * 9 / 10]);
   const glm::vec3 dark(style.shades[kShades / 10]);
   material.tint =
       style.by_palette != 0 && style.lightbox == 0 ? (pale - dark) / (pale + dark + 1e-4F) : glm::vec3(0);
+  // A camera resolves less colour than brightness.
+  material.tint = glm::mix(glm::vec3(material.tint.g), material.tint, kFineColour);
   if (style.sunlit == 0) return;
   const float angle = glm::radians(scene.look.sun_angle);
   material.to_sun = {std::cos(angle), -std::sin(angle)};

@@ -66,7 +66,7 @@ class Grid {
 
   /// Bilinear, at a position in cells from the lower left corner. Beyond the grid it is that of the edge. The
   /// border must be mirrored.
-  [[nodiscard]] float interpolate(glm::vec2 cells) const {
+  [[nodiscard, gnu::always_inline]] float interpolate(glm::vec2 cells) const {
     const glm::vec2 at = glm::clamp(cells, glm::vec2(0), glm::vec2(width(), height())) + 0.5F;
     const glm::ivec2 cell(at);
     const glm::vec2 fraction = at - glm::vec2(cell);
