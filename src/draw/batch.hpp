@@ -11,6 +11,12 @@
 
 namespace sandreel {
 
+/// Sprites are made and drawn in no order of their memory, and one may lie across two cache lines.
+[[gnu::always_inline]] inline void prefetch(const Sprite& sprite) {
+  __builtin_prefetch(&sprite.colour);
+  __builtin_prefetch(&sprite.shape);
+}
+
 /// What lies behind lit sprites, in linear light, on the light map's grid. Its rows run top to bottom.
 struct Backdrop {
   Size size;

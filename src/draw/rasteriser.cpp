@@ -21,7 +21,7 @@ namespace sandreel {
 namespace {
 
 /// Light is gathered in bands of so many rows, which stay in the cache.
-constexpr int kBandRows = 24;
+constexpr int kBandRows = 40;
 constexpr int kOverrun = 16;  // pixels: the widest vector
 
 /// Rows [top, bottom) of a batch.
@@ -62,6 +62,7 @@ struct Stamp {
   int strips = 0;    ///< Of kNarrowStrip pixels across.
   int rows = 0;
   std::size_t start = 0;  ///< In `Stamps::values`: by strip, then by row, then by plane.
+  std::size_t end = 0;
 };
 
 /// One thread's stamps, each shaded when it is first needed.
@@ -72,6 +73,17 @@ struct Stamps {
   std::vector<Stamp> stamps;
   std::vector<float> values;
 };
+
+bool has_stamp(const Sprite& sprite) {
+  return sprite.shape >= kParcelShape && sprite.stretch >= 0 && sprite.radius <= Stamps::kLargestRadius;
+}
+
+[[gnu::always_inline]] inline void prefetch_stamp(const Sprite& sprite, const Stamps& known) {
+  constexpr std::size_t kFloatsInLine = 16;
+  if (sprite.shape != kParcelShape || !has_stamp(sprite)) return;
+  const Stamp& stamp = known.stamps[static_cast<int>(sprite.stretch)];
+  for (std::size_t k = stamp.start; k < stamp.end; k += kFloatsInLine) __builtin_prefetch(&known.values[k]);
+}
 
 bool same_wall(const Material& one, const Material& other) {
   return one.origin == other.origin && one.height == other.height && one.to_sun == other.to_sun;
@@ -88,7 +100,6 @@ bool same_fines(const Material& one, const Material& other) {
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "draw/rasteriser.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
 #include <hwy/highway.h>
 
@@ -232,9 +243,9 @@ HWY_NOINLINE Stamp shade_stamp(Sprite sprite, Stamps& known) {
   const glm::vec4 bounds = bounds_of(sprite);
   const glm::ivec2 first = glm::floor(glm::vec2(bounds) + 0.1F);
   const glm::ivec2 size = glm::ivec2(glm::ceil(glm::vec2(bounds.z, bounds.w) - 0.1F)) - first;
-  const Stamp stamp{first, (size.x + kNarrowStrip - 1) / kNarrowStrip, size.y, known.values.size()};
-  known.values.resize(stamp.start +
-                      std::size_t{1} * stamp.strips * stamp.rows * kStampPlanes<kShape> * kNarrowStrip);
+  Stamp stamp{first, (size.x + kNarrowStrip - 1) / kNarrowStrip, size.y, known.values.size()};
+  stamp.end = stamp.start + std::size_t{1} * stamp.strips * stamp.rows * kStampPlanes<kShape> * kNarrowStrip;
+  known.values.resize(stamp.end);
   float* values = &known.values[stamp.start];
   for (int strip = 0; strip < stamp.strips; ++strip) {
     const auto x = hn::Iota(floats, 0) + (to_float(first.x + strip * kNarrowStrip) + 0.5F - sprite.head.x);
@@ -318,7 +329,6 @@ HWY_INLINE void draw_sprite(const Sprite& sprite, const Band& band) {
 
 template <Blend kBlend>
 HWY_INLINE void draw_sprites(const Batch& batch, std::span<const int> sprites, const Band& band) {
-  constexpr std::size_t kAhead = 6;
   thread_local Stamps stamps;
   Stamps& known = stamps;
   if (known.stamps.empty() || !same_fines(known.material, band.material)) {
@@ -327,9 +337,10 @@ HWY_INLINE void draw_sprites(const Batch& batch, std::span<const int> sprites, c
     known.values.clear();
   }
   for (std::size_t k = 0; k < sprites.size(); ++k) {
-    if (k + kAhead < sprites.size()) hwy::Prefetch(&batch.sprites[sprites[k + kAhead]].head);
+    if (k + 8 < sprites.size()) prefetch(batch.sprites[sprites[k + 8]]);
+    if (k + 2 < sprites.size()) prefetch_stamp(batch.sprites[sprites[k + 2]], known);
     const Sprite& sprite = batch.sprites[sprites[k]];
-    if (sprite.shape < kParcelShape || sprite.stretch < 0 || sprite.radius > Stamps::kLargestRadius) {
+    if (!has_stamp(sprite)) {
       draw_sprite<kBlend>(sprite, band);
     } else if (sprite.shape == kParcelShape) {
       draw_stamp<kBlend, kParcelShape>(sprite, band, known);

@@ -109,8 +109,9 @@ void add_particles(const Scene& scene, const HostParticles& host, const LightMap
     for (int chunk = begin; chunk < end; chunk += kChunk) {
       const int last = std::min(chunk + kChunk, end);
       for (int k = chunk; k < last; ++k) {
-        if (!kLit || places[k] != kUnseen)
-          lights[k - chunk] = rules.light_on(interpolate(host.particles[k], scene.progress));
+        if (kLit && places[k] == kUnseen) continue;
+        if (kLit) prefetch(batch.sprites[places[k]]);
+        lights[k - chunk] = rules.light_on(interpolate(host.particles[k], scene.progress));
       }
       for (int k = chunk; k < last; ++k) {
         const int place = kLit ? places[k] : first + k;
