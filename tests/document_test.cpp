@@ -244,6 +244,7 @@ TEST_F(Documents, TheUsersCountStaysThroughBuiltInPresetsAndAnyOtherDoesNot) {
     Sitting given({"", {fmt::format("particles={}", count)}});
     given.apply({edit::PickPreset{"pour"}, edit::PickPreset{"pour-snow"}, edit::PickPreset{"lightbox"}});
     EXPECT_EQ(given.document.show().particles, count);
+    EXPECT_TRUE(given.document.count_given());
     EXPECT_FALSE(given.document.unsaved());
   }
   Sitting saving({"", {"particles=3000"}});
@@ -269,6 +270,7 @@ TEST_F(Documents, APhotoGetsItsPresetItsOpeningAndAnAutomaticCountAndIsNoChange)
   EXPECT_EQ(document.show().opening, Opening::kPour);
   EXPECT_EQ(document.show().particles, 90000);
   EXPECT_TRUE(document.finds_count());
+  EXPECT_FALSE(document.count_given());
   EXPECT_FALSE(document.changed());
 
   sitting.apply({setting("opening", 0), edit::ToggleHold{}, edit::FoundCount{20000},

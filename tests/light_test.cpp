@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "draw/cutout.hpp"
 #include "draw/palettes.hpp"
 #include "draw/renderer.hpp"
 #include "draw/style.hpp"
@@ -193,6 +194,23 @@ TEST(Fines, TheStampsThatARendererKeepsNeverChangeAPicture) {
     std::jthread([&] { make_cpu_renderer()->draw(scene, first); }).join();  // stamps are a thread's
     RC_ASSERT(again.pixels == first.pixels);
   });
+}
+
+TEST(Fines, ACutoutHasTheSprayThatThePictureHas) {
+  Readback grain = one_grain(0.02F, {0, -1});
+  grain.stats.mean_radius = 0.03F;  // too large for a stamp
+  const Params look = lit({{"background", "#000"}, {"glints", "0"}});
+  const ColourPicture picture = photograph(grain, look);
+  ColourPicture cutout(kSize);
+  CutoutRenderer().draw({grain.edited(), 1, look, frame_box(kAspect, kSize)}, cutout);
+  double shown = 0;
+  double kept = 0;
+  for (std::size_t k = 0; k < picture.pixels.size(); ++k) {
+    shown += linear_colour(picture.pixels[k]).r;
+    kept += cutout.pixels[k] >> 24U;
+  }
+  // Its alpha is that of sand whose red is between 0.3 and 0.7, and is not just its light.
+  EXPECT_THAT(255 * shown / kept, testing::AllOf(testing::Gt(0.3), testing::Lt(0.7)));
 }
 
 TEST(Crests, ABarHasTwoPlaneFlanksThatMeetSharplyAndItsShadowIsAsLongAsItIsHigh) {

@@ -168,16 +168,16 @@ TEST_F(Render, TheCountFollowsTheFilmsSizeUnlessItIsGiven) {
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return open_preset(out).particles;
   };
-  EXPECT_EQ(count_in({}), 60000);
+  EXPECT_EQ(count_in({"--preset", "pour-snow"}), 60000);
   EXPECT_EQ(count_in({"--size", "1920x1080", "--set", "fines=false"}), 130000);
   EXPECT_EQ(count_in({"--size", "320x180"}), load_preset("pour").particles);
   EXPECT_EQ(count_in({"--preset", "pour-marbles"}), 5000);
-  EXPECT_EQ(count_in({"--particles", "30000"}), 30000);
+  EXPECT_EQ(count_in({"--size", "1080p", "--particles", "60000"}), 60000);
   write_file(folder / "bare.toml", "preset = 'pour'\n");
-  EXPECT_EQ(count_in({"--preset", folder / "bare.toml"}), 60000);
-  write_file(folder / "counted.toml", "preset = 'pour'\nparticles = 30000\n");
+  EXPECT_EQ(count_in({"--size", "1080p", "--preset", folder / "bare.toml"}), 130000);
+  write_file(folder / "counted.toml", "preset = 'pour'\nparticles = 60000\n");
   write_file(folder / "outer.toml", "preset = 'counted.toml'\n");
-  EXPECT_EQ(count_in({"--preset", folder / "outer.toml"}), 30000);
+  EXPECT_EQ(count_in({"--size", "1080p", "--preset", folder / "outer.toml"}), 60000);
 }
 
 }  // namespace

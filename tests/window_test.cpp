@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <numbers>
@@ -5,6 +6,7 @@
 #include "kit/dump.hpp"
 #include "kit/show.hpp"
 #include "kit/viewing.hpp"
+#include "store/presets.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -207,14 +209,19 @@ TEST_F(Viewing, EachNewFileGetsItsOwnPresetAndASwatchPicksAColour) {
   quit();
 }
 
-TEST_F(Viewing, WithNoPresetAndNoCountTheCountIsFoundAndStated) {
+TEST_F(Viewing, WithNoPresetAndNoCountTheCountIsFoundAndAnExportsFollowsItsSize) {
   const Clip clip(folder / "clip.mp4", 20);
   // No machine can play so many substeps.
   start_with_no_count(
       {clip.path, "--set", "substeps=200", "--set", "invert=true", "--threads", "1", "--size", "400x300"});
   ASSERT_TRUE(eventually([] { return sand(0, 300).fraction > 0.05F; }));
-  EXPECT_THAT(copied_call(), HasSubstr("--set particles="));
-  EXPECT_TRUE(eventually([&] { return copied_call().find("particles=30000") == std::string::npos; }));
+  EXPECT_TRUE(eventually([&] {
+    xdotool({"key", "s", "sleep", "0.5"});
+    return std::ranges::any_of(made(".png"), [](const std::string& path) {
+      return open_preset(path).particles < load_preset("pour").particles;
+    });
+  }));
+  EXPECT_THAT(copied_call(), HasSubstr("--set particles=60000"));
   quit();
 }
 

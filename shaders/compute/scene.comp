@@ -322,6 +322,8 @@ void put(int place, Sprite sprite) {
 }
 
 #include "rules/paint.glsl"
+#include "rules/grains.glsl"
+#include "rules/fines.glsl"
 #include "rules/sprites.glsl"
 
 void main() {

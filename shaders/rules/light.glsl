@@ -7,7 +7,7 @@ CONST float kRepose = 0.62F;  // the slope at the usual `relief`
 CONST float kHighestCrest = 0.105F;
 CONST float kDeepest = 0.25F;  // from an outline: all that lies further in is level
 CONST float kFoot = 0.007F;  // how thick the sand is at its outline
-CONST float kLumpHeight = 0.0055F;
+CONST float kFlockDepth = 0.035F;  // how far a dense flock stands out from the wall
 CONST float kWidestDune = 0.1F;
 
 CONST float kAirDepth = 0.035F;  // from falling sand to its shadow
@@ -54,14 +54,15 @@ SHARED float steepness_at(float depth) PURE {
   float levelling = clamp(1.25F * (1.4F - kRepose / kHighestCrest * depth), 0.0F, 1.0F);
   return 2.0F * style.relief * kRepose * levelling * min(depth * style.cells_per_height.y, 1.0F);
 }
-SHARED float lump_of(float lumps, float cover) PURE { return 2.0F * style.relief * kLumpHeight * lumps / (cover + 0.2F); }
+SHARED float lump_of(float lumps, float cover) PURE { return style.lump_height * lumps / (cover + 0.2F); }
 SHARED float height_of(float depth, float cover, float lump) PURE {
-  return 2.0F * style.relief * (kHighestCrest * rise_at(depth) + kFoot * clamp(2.0F * cover - 0.7F, 0.0F, 1.0F)) + lump * cover;
+  if (style.boids != 0) return kFlockDepth * cover;
+  return 2.0F * style.relief * (kHighestCrest * rise_at(depth) + kFoot * clamp(2.0F * cover - 0.7F, 0.0F, 1.0F)) + 0.4F * lump * cover;
 }
 
 // A crest wanders with the lumps: a cell takes the depth of a point so many cells away.
 SHARED vec2 wandering(int body, float depth, float lump) PURE {
-  return vec2(2.6F, 1.5F) * style.cells_per_height * (lump * min(depth / 0.045F, body == kHeapBody ? 0.35F : 1.0F));
+  return vec2(1.6F, 0.95F) * style.cells_per_height * (lump * min(depth / 0.045F, body == kHeapBody ? 0.6F : 1.0F));
 }
 
 // The heap is seen from the side. From each peak of its skyline a ridge winds down towards the eye, and hides the
@@ -74,7 +75,7 @@ SHARED float skyline_cover(float soft_cover, float wide_cover) PURE { return mix
 // The column, between the cells' centres, whose skyline gives the heap its depth at a point.
 SHARED float ridge_column(vec2 at, float skyline) PURE {
   float way = 0.3F + 0.65F * sin(24.0F * at.y + 4.0F * at.x) + 0.12F * sin(71.0F * at.y - 7.0F * at.x);
-  return clamp((at.x + max(skyline - at.y, 0.0F) * way) * style.cells_per_height.x - 0.5F, 0.0F, style.cells.x - 1.001F);
+  return clamp((at.x + max(skyline - at.y, 0.0F) * way) * style.cells_per_height.x - 0.5F, 0.0F, style.cells.x - 1.01F);
 }
 SHARED float depth_in_heap(float skyline, float y) PURE { return max(skyline + 0.015F - y, 0.0F); }
 
@@ -88,12 +89,13 @@ SHARED float sun_past(float horizon) PURE {
 SHARED Surface surface_of(int body, vec2 depth_gradient, vec2 lump_gradient, float depth, float horizon, float cover, vec2 wide) PURE {
   vec2 uphill = depth_gradient * style.cells_per_height;
   if (body == kHeapBody) uphill = vec2(4.5F * uphill.x, -1.0F);
-  float behind_heap = body == kHeapBody ? 0.0F : min(2.2F * wide.y, 1.15F);
+  float behind_heap = body == kHeapBody ? 0.0F : min(1.8F * wide.y, 1.0F);
   float beside_sand = body == kHeapBody ? 0.0F : wide.x * (1.0F - cover);
   float steepness = body == kHeapBody ? 2.8F * style.relief * kRepose : steepness_at(depth);
+  float level = clamp((depth - 0.17F) / (kDeepest - 0.17F), 0.0F, 1.0F);
   // Avalanches smooth a flank, and the foot of a high one sees less of the sky.
   float hollow = body == kHeapBody ? 0.0F : wide.x * cover * (0.16F - 0.26F * rise_at(depth));
-  Surface surface = {uphill, lump_gradient * style.cells_per_height * (1.0F - 0.5F * min(steepness, 1.0F)), steepness,
+  Surface surface = {uphill, lump_gradient * style.cells_per_height * (body == kHeapBody ? 0.55F : 0.28F + 0.72F * level * level), steepness,
                      sun_past(horizon) * (1.0F - 0.8F * behind_heap), 1.0F - kSkyHidden * max(behind_heap, beside_sand) - hollow, cover};
   return surface;
 }

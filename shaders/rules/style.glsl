@@ -44,6 +44,7 @@ struct Style {
   float glints;
   float least_shadowed;  // a radius, in heights
   float relief;
+  float lump_height;
   float bloom;
   float dimming;  // of the particles, under an overlay
 

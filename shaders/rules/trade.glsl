@@ -77,6 +77,8 @@ SHARED void let_go(REF(Pouring) pour, int state, INOUT(AirGrain) grain) PURE {
   Id clump = patch_of(vec2(at.x + 0.45F * at.y, at.y) + kClumpSize * (1.0F + 0.6F * warp), kClumpSize);
   float loose = pour.clods != 0 ? 0.0F : state == kKnockedState ? 1.0F : 0.1F + pow(hash_unit(grain.id, kLooseStream), 4.0F);
   if (state != kKnockedState) grain.velocity /= 1.0F + length(grain.velocity) / kFastestRelease;
+  // Each keeps its own part of that, or a moving edge would leave a stripe for each frame.
+  if (state != kKnockedState && pour.clods == 0) grain.velocity *= 1.0F + 0.9F * either_way(grain.id, kGlanceStream);
   grain.velocity += kClumpScatter * scatter_of(clump) + loose * kScatter * scatter_of(grain.id);
   grain.velocity.x += kFrayingSpeed * loose * off_the_edge(pour, at).x * hash_unit(grain.id, kLooseStream);
   grain.drag = 1.0F + kDragSpread * (either_way(clump, kDragStream) + loose * (0.5F + either_way(grain.id, kDragStream)));

@@ -66,20 +66,22 @@ class LightMap {
     std::vector<float> x, y, cover, lumps;
   };
 
+  static Surface between(const Surface& from, const Surface& to, float fraction) {
+    using Values = std::array<float, sizeof(Surface) / sizeof(float)>;
+    auto values = std::bit_cast<Values>(from);
+    const auto others = std::bit_cast<Values>(to);
+    for (int k = 0; k < count_of(values); ++k) values[k] = mix(values[k], others[k], fraction);
+    return std::bit_cast<Surface>(values);
+  }
+
   [[nodiscard]] Surface surface_at(int body, glm::vec2 cells) const {
     const Size size = bodies_[body].cover.size();
-    const glm::vec2 at = glm::clamp(cells - 0.5F, glm::vec2(0), glm::vec2(size.width, size.height) - 1.001F);
+    const glm::vec2 at = glm::clamp(cells - 0.5F, glm::vec2(0), glm::vec2(size.width, size.height) - 1.01F);
     const glm::ivec2 cell(at);
     const glm::vec2 fraction = at - glm::vec2(cell);
-    const auto values = [&](int x, int y) {
-      return std::bit_cast<std::array<float, 8>>(
-          bodies_[body].surfaces[(cell.y + y) * size.width + cell.x + x]);
-    };
-    std::array<float, 8> sum;
-    const auto a = values(0, 0), b = values(1, 0), c = values(0, 1), d = values(1, 1);
-    for (int k = 0; k < 8; ++k)
-      sum[k] = mix(mix(a[k], b[k], fraction.x), mix(c[k], d[k], fraction.x), fraction.y);
-    return std::bit_cast<Surface>(sum);
+    const Surface* low = &bodies_[body].surfaces[cell.y * size.width + cell.x];
+    const Surface* high = low + size.width;
+    return between(between(low[0], low[1], fraction.x), between(high[0], high[1], fraction.x), fraction.y);
   }
   [[nodiscard]] float air_cover_at(glm::vec2 cells) const {
     return air_.interpolate(cells / to_float(kCellBlock));

@@ -67,7 +67,7 @@ struct Stamp {
 
 /// One thread's stamps, each shaded when it is first needed.
 struct Stamps {
-  static constexpr float kLargestRadius = 24;  // larger sprites are too few to gain
+  static constexpr float kLargestRadius = 16;  // larger sprites are too few to gain
 
   Material material{};
   std::vector<Stamp> stamps;

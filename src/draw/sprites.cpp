@@ -59,6 +59,10 @@ struct SpriteRules {
 
 #include "shaders/rules/paint.glsl"
 
+#include "shaders/rules/grains.glsl"
+
+#include "shaders/rules/fines.glsl"
+
 #include "shaders/rules/sprites.glsl"
 };
 
@@ -177,8 +181,9 @@ void BatchBuilder::make_matte(float light) {
   batch.background = to_srgb(glm::vec3(batch.style.lit != 0 ? light : 0));
   if (batch.style.lightbox != 0) return;
   for (Sprite& sprite : batch.sprites) {
-    sprite.colour = glm::vec3(sprite.shape >= kDashShape ? sprite.opacity : 0);
-    sprite.sun = {};
+    const bool flat = sprite.shape >= kDashShape;
+    sprite.colour = glm::vec3(flat ? sprite.opacity : 0);
+    if (flat) sprite.sun = {};
   }
 }
 

@@ -28,6 +28,7 @@ constexpr float kDaylight = 0.78F;         // leaves room above for slopes that 
 constexpr float kDaylightOnFines = 0.69F;  // which have no dark gaps between them
 constexpr glm::vec3 kWarmTint(0.11F, 0.02F, -0.24F);
 constexpr float kPool = 0.45F;
+constexpr float kLumpHeight = 0.0055F;   // heights
 constexpr float kLongestShadow = 0.28F;  // heights
 constexpr float kLeastShadowed = 5;      // pixels of radius
 constexpr float kUnderOverlay = 0.4F;    // the brightest colour wins, so flat particles make way for strokes
@@ -64,6 +65,8 @@ void set_light(const Scene& scene, Style& style) {
                              ? kLeastShadowed / (look.drawn_size * scene.framing.extent.y)
                              : std::numeric_limits<float>::max();
   style.relief = look.relief;
+  // Ripples would lie across a face.
+  style.lump_height = scene.snapshot.stats.pour ? 2 * look.relief * kLumpHeight : 0;
   style.bloom = style.lit != 0 && style.lightbox == 0 ? look.bloom : 0;
   // A flat disc is lit from the upper left, so ink lies thickest opposite.
   const glm::vec2 highlight = glm::vec2(-0.3F, -0.42F) * (style.negative != 0 ? -1.F : 1.F);
@@ -99,7 +102,7 @@ void set_material(const Scene& scene, Style& style) {
   // The gaps between fines are as dark as those between grains, once they can be seen.
   style.gap_light = mix(0.3F, 0.8F, style.fines != 0 ? kFinestSpacing / material.spacing : 0);
   // A pixel that holds several fines shows their mean.
-  style.fine_contrast = std::pow(kFineSpacing * material.height / material.spacing, 0.9F);
+  style.fine_contrast = 1.1F * std::pow(kFineSpacing * material.height / material.spacing, 0.9F);
   const glm::vec3 pale(style.shades[kShades * 9 / 10]);
   const glm::vec3 dark(style.shades[kShades / 10]);
   material.tint =

@@ -28,7 +28,9 @@ void ProblemReporter::report(LiveSource& source, const Transport& transport, con
   if (moment.state.effort == 1) {
     for (const Limit& limit : snapshot->stats.limits) messages_.warn_once(limit.name, advise(limit));
   }
-  if (snapshot->tones_lost && !std::exchange(hinted_at_tones_, true))
+  constexpr double kLongestFade = 2;  // seconds for which a silhouette may be grey
+  tones_since_ = snapshot->tones_lost ? tones_since_.value_or(now) : std::optional<double>();
+  if (now > tones_since_.value_or(now) + kLongestFade && !std::exchange(hinted_at_tones_, true))
     messages_.hint("For faces and ordinary footage, try lightbox (4) or mosaic (5).");
 }
 

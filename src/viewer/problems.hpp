@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/playhead.hpp"
 #include "source/source.hpp"
 #include "support/messages.hpp"
@@ -23,7 +25,8 @@ class ProblemReporter {
 
  private:
   Messages& messages_;
-  double moved_at_ = wall_time();  ///< When playback was last not held up, or said so.
+  double moved_at_ = wall_time();      ///< When playback was last not held up, or said so.
+  std::optional<double> tones_since_;  ///< From when they have been lost without a break.
   bool hinted_at_tones_ = false;
 };
 

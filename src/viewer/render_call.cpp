@@ -95,9 +95,10 @@ RenderOptions export_options(const Document& document, const ExportSettings& fil
   } else if (film.quality != 0) {
     options.quality = film.quality;
   }
-  if (const Preset& preset = document.preset(); !document.count_given())
-    count_for_film(options, document.finds_count() ? built_in_preset(preset.name) : preset.params,
-                   video.aspect);
+  // The document's copy of a built-in preset has the count that was found for this machine.
+  const Preset& preset = document.preset();
+  if (!document.count_given())
+    count_for_film(options, preset.file ? preset.params : load_preset(preset.name), video.aspect);
   return options;
 }
 
