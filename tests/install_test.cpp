@@ -53,10 +53,9 @@ TEST(Installation, AnotherBuildOfLibcurlIsKeptAndNothingIsRemoved) {
     write_file(tools / name, std::string("#!/bin/sh\n") + body + "\n");
     std::filesystem::permissions(tools / name, std::filesystem::perms::owner_all);
   }
+  const std::string script = SANDREEL_SOURCE "/scripts/install-packages";
   const auto install_with = [&](const std::string& package) {
-    return run({"env", "PATH=" + tools / ":/usr/bin:/bin", "HAS=" + package,
-                SANDREEL_SOURCE "/scripts/install-packages", "build"})
-        .err;
+    return run({"env", "PATH=" + tools / ":/usr/bin:/bin", "HAS=" + package, script, "build"}).err;
   };
   for (const char* package : {"libcurl4-gnutls-dev", "libcurl4-nss-dev"})
     EXPECT_THAT(install_with(package), testing::EndsWith("--no-remove --no-install-recommends make\n"));

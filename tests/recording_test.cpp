@@ -50,7 +50,7 @@ TEST_F(Recording, AfterAKillItPlaysUpToItsLastTwoSeconds) {
 }
 
 TEST_F(Recording, AFullDiskIsReportedAndPlayGoesOn) {
-  start({clip.path, "--record", out}, {"prlimit", "--fsize=400000"});
+  start({clip.path, "--record", out}, {"prlimit", "--fsize=1500000"});
   ASSERT_TRUE(says("out.mp4: File too large"));
   EXPECT_TRUE(plays_past(clip, time_shown(clip) + 0.5));
   press("q");

@@ -84,10 +84,10 @@ TEST(Seeking, ClipsThatAreShorterThanTheSamplesAreApartAreNotLost) {
   };
   const std::string brief = part("3");
   const std::string film = part("600");
+  const std::string mixed = film + brief + brief + film;
   std::string many;
   for (int clip = 0; clip < 211; ++clip) many += brief;
-  for (const auto& [bytes, parts] :
-       {std::pair{brief + film, 2U}, {film + brief + brief + film, 4U}, {many, 211U}}) {
+  for (const auto& [bytes, parts] : {std::pair{brief + film, 2U}, {mixed, 4U}, {many, 211U}}) {
     write_file(folder / "long.ts", bytes);
     const Video video = open_video(open_media(folder / "long.ts"));
     const Timeline sampled =

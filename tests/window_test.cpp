@@ -23,7 +23,7 @@ std::vector<Readback> held_in(std::vector<Readback> dump) {
 TEST_F(InRealTime, PlaysToTheEndWithSoundAndDumpsWhatWasOnScreen) {
   const Clip clip(folder / "clip.mp4", 3);
   const Process speaker = SoundServer::record();
-  start({clip.path, "--exit-at-end", "--dump", folder / "dump"});
+  start({clip.path, "--set", "floor=false", "--exit-at-end", "--dump", folder / "dump"});
   expect_clean_exit();
   EXPECT_EQ(onsets(speaker.out()).size(), 3U);
   const std::vector<Readback> dump = held_in(parse_dump(read_file(folder / "dump")));
@@ -180,14 +180,14 @@ TEST_F(Viewing, WithNoFileItPlaysTheDemoUntilCtrlC) {
 TEST_F(Viewing, AKeyLetsTheSandFallToTheBottomOfTheWindowAndTakesHoldAgain) {
   const Clip clip(folder / "clip.mp4", 20);
   // The picture is 500x375, in the middle of the window.
-  start({clip.path, "--size", "500x640", "--no-panel", "--set", "dune_height=0.3"});
+  start({clip.path, "--size", "500x640", "--no-panel", "--set", "dune_height=0.04"});
   const auto sand_in = [](int top, int bottom) {
     return bright_part(Screen::photograph(0, top, {1110, bottom - top})).fraction;
   };
   ASSERT_TRUE(eventually([&] { return sand_in(320, 400) > 0.04F; }));
   press("space");
   press("g");
-  EXPECT_TRUE(eventually([&] { return sand_in(0, 560) == 0; }));
+  EXPECT_TRUE(eventually([&] { return sand_in(0, 560) == 0 && sand_in(630, 640) > 0.1F; }));
   EXPECT_THAT(copied_call(), testing::HasSubstr("--preset pour --set hold=0 "));
   press("g");
   EXPECT_TRUE(eventually([&] { return sand_in(320, 400) > 0.04F; }));
@@ -246,7 +246,7 @@ TEST_F(Viewing, FramesAreSteppedAndTheMarkedRangeLoops) {
 
 TEST_F(Viewing, InFullscreenTheControlsFadeAndEscapeNeverQuits) {
   const Clip clip(folder / "clip.mp4", 4);
-  start({clip.path, "--loop"});
+  start({clip.path, "--loop", "--set", "floor=false"});
   ASSERT_TRUE(sand_appears());
   xdotool({"mousemove", "400", "100", "click", "--repeat", "2", "--delay", "60", "1"});
   EXPECT_TRUE(eventually([] { return !timeline_shows(); }));
@@ -347,7 +347,7 @@ class ViewingWhite : public Viewing {
  protected:
   void SetUp() override {
     ffmpeg({"-f", "lavfi", "-i", "color=white:s=160x120:d=60", folder / "white.mp4"});
-    start({"white.mp4"});
+    start({"white.mp4", "--set", "fines=false"});
     ASSERT_TRUE(eventually([] { return sand(0, 600).fraction > 0.93F; }));
   }
 
@@ -407,7 +407,7 @@ TEST_F(ViewingWhite, FrozenOrHiddenItSleepsAndThenPlaysOn) {
 
 TEST_F(Viewing, ViewsAndPlotsAppearWhenAskedFor) {
   const Clip clip(folder / "clip.mp4", 20);
-  start({clip.path});
+  start({clip.path, "--set", "floor=false"});
   ASSERT_TRUE(sand_appears());
   const auto lit = [](int left, int top, Size size) {
     return bright_part(Screen::photograph(left, top, size)).fraction;

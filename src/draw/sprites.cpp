@@ -93,6 +93,21 @@ int place_by_depth(const Scene& scene, const SpriteRules<true>& rules, int first
   return starts.back();
 }
 
+/// The light is a long chain of steps. In a loop of its own, the processor overlaps several particles'.
+template <bool kLit, typename PlaceOf>
+void put_chunk(const SpriteRules<kLit>& rules, int begin, int end, PlaceOf place_of) {
+  const auto particle = [&](int k) { return interpolate(rules.host.particles[k], rules.style.progress); };
+  std::array<Illumination, kChunk> lights{};
+  for (int k = begin; k < end; ++k) {
+    if (place_of(k) == kUnseen) continue;
+    prefetch(rules.sprites[place_of(k)]);
+    lights[k - begin] = rules.light_on(particle(k));
+  }
+  for (int k = begin; k < end; ++k) {
+    if (place_of(k) != kUnseen) rules.put_particle(particle(k), lights[k - begin], k, place_of(k));
+  }
+}
+
 template <bool kLit>
 void add_particles(const Scene& scene, const HostParticles& host, const LightMap& light, Batch& batch) {
   const SpriteRules<kLit> rules{batch.style, light, host, batch.sprites};
@@ -108,21 +123,9 @@ void add_particles(const Scene& scene, const HostParticles& host, const LightMap
     batch.sprites.resize(first + host.particles.size());
   }
   parallel_for(count_of(host.particles), kLit ? kMinLitPiece : kMinFlatPiece, [&](int begin, int end) {
-    // The light is a long chain of steps. In a loop of its own, the processor overlaps several particles'.
-    std::array<Illumination, kChunk> lights;
-    for (int chunk = begin; chunk < end; chunk += kChunk) {
-      const int last = std::min(chunk + kChunk, end);
-      for (int k = chunk; k < last; ++k) {
-        if (kLit && places[k] == kUnseen) continue;
-        if (kLit) prefetch(batch.sprites[places[k]]);
-        lights[k - chunk] = rules.light_on(interpolate(host.particles[k], scene.progress));
-      }
-      for (int k = chunk; k < last; ++k) {
-        const int place = kLit ? places[k] : first + k;
-        if (place != kUnseen)
-          rules.put_particle(interpolate(host.particles[k], scene.progress), lights[k - chunk], k, place);
-      }
-    }
+    for (int chunk = begin; chunk < end; chunk += kChunk)
+      put_chunk(rules, chunk, std::min(chunk + kChunk, end),
+                [&](int k) { return kLit ? places[k] : first + k; });
   });
 }
 

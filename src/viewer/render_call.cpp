@@ -37,7 +37,12 @@ PresetChoice shortest_look(const Params& wanted) {
     if (!saved_preset_file(name)) candidates.push_back(choice_for(wanted, {name, {}, built_in_preset(name)}));
   }
   if (candidates.empty()) throw Error("every built-in preset is hidden by a saved one of its name");
-  return std::ranges::min(candidates, {}, [](const PresetChoice& look) { return look.settings.size(); });
+  PresetChoice shortest =
+      std::ranges::min(candidates, {}, [](const PresetChoice& look) { return look.settings.size(); });
+  // Or the film's size would choose it.
+  if (built_in_preset(shortest.preset).fines && !shortest.sets("particles"))
+    shortest.settings.push_back(fmt::format("particles={}", wanted.particles));
+  return shortest;
 }
 
 std::vector<std::string> source_words(const RenderOptions& options) {
@@ -115,10 +120,6 @@ std::string render_call(const RenderOptions& options, const std::filesystem::pat
     const PresetChoice look = shortest_look(options.params);
     add("--preset", look.preset);
     for (const std::string& setting : look.settings) add("--set", setting);
-    // Or the film's size would choose it.
-    if (const Params& preset = built_in_preset(look.preset);
-        preset.fines && preset.particles == options.params.particles)
-      add("--set", fmt::format("particles={}", preset.particles));
     if (options.title && options.params.opening == Opening::kFormed) add("--set", "opening=formed");
   } else {
     add("--preset", show_file.string());

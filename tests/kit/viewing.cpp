@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <limits>
 
 #include "store/presets.hpp"
 #include "support/numeric.hpp"
@@ -52,6 +53,29 @@ Bright Viewing::sand(int top, int bottom) {
 
 bool Viewing::sand_appears() {
   return eventually([] { return sand().fraction > 0.05F; });
+}
+
+double Viewing::time_shown(const Clip& clip) {
+  constexpr int kEdge = 18;  // pixels
+  const GreyPicture band = Screen::photograph(0, 390, {800, 40});
+  const auto level = [&](int x) {
+    int sum = 0;
+    for (int y = 0; y < band.size.height; ++y) sum += band.row(y)[std::clamp(x, 0, band.size.width - 1)];
+    return sum / band.size.height;
+  };
+  glm::ivec2 widest(0);
+  for (int x = 0, first = 0; x < band.size.width; ++x) {
+    if (level(x) <= 68) first = x + 1;
+    if (x - first > widest.y - widest.x) widest = {first, x};
+  }
+  if (widest.y - widest.x < 2 * kEdge) return std::numeric_limits<double>::quiet_NaN();
+  const auto half_way = [&](int end, int inward) {
+    const int half = (level(end - inward * kEdge) + level(end + inward * kEdge)) / 2;
+    int x = end - inward * kEdge;
+    while (level(x) < half) x += inward;
+    return x;
+  };
+  return clip.time_of((half_way(widest.x, 1) + half_way(widest.y, -1) + 1) / 2.0 / 600);
 }
 
 bool Viewing::shows_time(const Clip& clip, double time, double within) {

@@ -66,7 +66,8 @@ class Viewing : public testing::Test {
   static bool plays_past(const Clip& clip, double time) {
     return sand_appears() && eventually([&] { return time_shown(clip) > time; });
   }
-  static double time_shown(const Clip& clip) { return clip.time_of(sand(390, 430).centre.x); }
+  /// By the two edges of the disc, of which one is lit and one in shade. Trickles do not count.
+  static double time_shown(const Clip& clip);
   static bool shows_time(const Clip& clip, double time, double within = 0.3);
   static bool timeline_shows();
   static std::string window_name() { return output_of({"xdotool", "getactivewindow", "getwindowname"}); }
