@@ -21,7 +21,7 @@ enum class ContactModel { kLinear, kHertz };
 enum class SteppingRule { kFixed, kAdaptive };
 enum class PopulationRule { kFollow, kFixed, kConserved, kPour };
 enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass, kDusk, kPlasma };
-enum class Rendition { kSilhouette, kTone };
+enum class Rendition { kSilhouette, kTone, kAuto, kDye };
 enum class Colouring { kPalette, kSpeed, kPressure, kBirthplace, kPicture };
 
 enum class Opening { kFormed, kPour, kHeap };
@@ -115,6 +115,8 @@ struct Physics {
   [[nodiscard]] bool pours() const {
     return simulation == SimulationKind::kSand && population == PopulationRule::kPour;
   }
+  /// Whether each grain keeps the colour that it is poured with.
+  [[nodiscard]] bool dyes() const { return pours() && rendition == Rendition::kDye; }
   [[nodiscard]] bool leaves_grooves() const {
     return rendition == Rendition::kTone && (streaks > 0 || mark_time > 0);
   }

@@ -13,7 +13,7 @@ constexpr std::array kSteppingNames{"fixed", "adaptive"};
 constexpr std::array kLawNames{"linear", "hertz"};
 constexpr std::array kPopulationNames{"follow", "fixed", "conserved", "pour"};
 constexpr std::array kPaletteNames{"dune", "ash", "ember", "shore", "frost", "glass", "dusk", "plasma"};
-constexpr std::array kRenditionNames{"silhouette", "tone"};
+constexpr std::array kRenditionNames{"silhouette", "tone", "auto", "dye"};
 constexpr std::array kColouringNames{"palette", "speed", "pressure", "birthplace", "picture"};
 
 constexpr std::array kOpeningNames{"formed", "pour", "heap"};
@@ -166,8 +166,8 @@ const std::array kTable{
               0.005, 1, kLog},
 
     ParamSpec{"rendition", &Params::rendition, kPicture, "",
-              "Whether particles fill the white of the picture, or stand as densely as it is bright.", 0, 1,
-              false, kRenditionNames},
+              "Fill the picture's white; follow its brightness; either, by the footage; or pour its colours.",
+              0, 3, false, kRenditionNames},
     ParamSpec{"threshold", &Params::threshold, only(kPicture, Scope::kSilhouette), "",
               "Brightness from which a pixel counts as white. Setting it turns auto_threshold off.", 0.01,
               0.99},
