@@ -5,6 +5,7 @@
 #include "kit/process.hpp"
 #include "kit/properties.hpp"
 #include "params/preset.hpp"
+#include "params/show.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "ui/keys.hpp"
@@ -53,6 +54,16 @@ TEST(Presets, TheBuiltInOnesAreAsDocumented) {
   EXPECT_EQ(Params{}.particles, 30000);
   EXPECT_FALSE(load_preset("classic").wind);
   EXPECT_EQ(load_preset("classic").population, PopulationRule::kFixed);
+}
+
+TEST(Parameters, AKeyIsAWordOrOneColourAndACueSwitchesIt) {
+  EXPECT_EQ(parse_preset(R"(key = "None")", "text").key, KeyColour::kNone);
+  EXPECT_EQ(parse_preset(R"(key = "000000")", "text").key, KeyColour{0});
+  const Params show = parse_preset("key = '#fff'\n[[cue]]\nat = 1\nover = 2\nkey = 'auto'", "text");
+  EXPECT_EQ(params_at(show, 0.5).key, KeyColour{0xFFFFFF});
+  EXPECT_EQ(params_at(show, 1.5).key, KeyColour::kAuto);
+  for (const char* text : {"key = 'green'", "key = '#111,#222'", "key = ''", "key = -1", "key = true"})
+    EXPECT_THAT([text] { parse_preset(text, "text"); }, fails_with("text:1", "auto, none or #rrggbb"));
 }
 
 TEST(Parameters, ColoursAreReadAsPeopleWriteThem) {

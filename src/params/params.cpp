@@ -34,6 +34,11 @@ std::string format_colours(const ColourList& colours) {
   return colours.empty() ? "none" : fmt::format("#{:06x}", fmt::join(colours, ",#"));
 }
 
+std::string format_key(KeyColour key) {
+  if (key == KeyColour::kAuto) return "auto";
+  return key == KeyColour::kNone ? "none" : format_colours({static_cast<std::uint32_t>(key)});
+}
+
 /// The # may be left out, and #rgb stands for #rrggbb.
 ColourList parse_colours(const ParamSpec& spec, std::string_view text) {
   constexpr std::string_view kSeparators = ", \t";
@@ -69,6 +74,13 @@ double parse_scalar(const ParamSpec& spec, std::string_view text) {
     if (choice == spec.choices.end()) throw refusal();
     return static_cast<double>(choice - spec.choices.begin());
   }
+  if (spec.kind() == ParamKind::kKey) {
+    if (word == "auto") return static_cast<double>(KeyColour::kAuto);
+    if (word == "none") return static_cast<double>(KeyColour::kNone);
+    const ColourList colours = parse_colours(spec, text);
+    if (colours.size() != 1) throw refusal();
+    return colours.front();
+  }
   const double value = spec.kind() == ParamKind::kInteger ? parse_count(text, spec.max) : parse_amount(text);
   if (value < spec.min || value > spec.max) throw refusal();
   if (spec.kind() == ParamKind::kInteger && value != std::round(value)) throw refusal();
@@ -81,6 +93,7 @@ ParamKind ParamSpec::kind() const {
   if (std::holds_alternative<float Params::*>(member)) return ParamKind::kFloat;
   if (std::holds_alternative<int Params::*>(member)) return ParamKind::kInteger;
   if (std::holds_alternative<ColourList Params::*>(member)) return ParamKind::kColours;
+  if (std::holds_alternative<KeyColour Params::*>(member)) return ParamKind::kKey;
   return choices.empty() ? ParamKind::kBool : ParamKind::kChoice;
 }
 
@@ -125,6 +138,8 @@ std::string ParamSpec::format(const ParamValue& any) const {
   switch (kind()) {
     case ParamKind::kBool: return value != 0 ? "true" : "false";
     case ParamKind::kChoice: return fmt::format("\"{}\"", choices[static_cast<std::size_t>(value)]);
+    case ParamKind::kKey:
+      return fmt::format("\"{}\"", format_key(static_cast<KeyColour>(std::lround(value))));
     default: return fmt::format("{}", static_cast<float>(value));
   }
 }
@@ -136,6 +151,7 @@ std::string ParamSpec::range() const {
     case ParamKind::kColours:
       return max == 1 ? "#rrggbb, or none"
                       : fmt::format("up to {} of #rrggbb with commas between, or none", max);
+    case ParamKind::kKey: return "auto, none or #rrggbb";
     case ParamKind::kInteger: return fmt::format("a whole number from {} to {}", min, max);
     default: return fmt::format("from {} to {}", min, max);
   }

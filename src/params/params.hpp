@@ -24,6 +24,9 @@ enum class Palette { kDune, kAsh, kEmber, kShore, kFrost, kGlass, kDusk, kPlasma
 enum class Rendition { kSilhouette, kTone, kAuto, kDye };
 enum class Colouring { kPalette, kSpeed, kPressure, kBirthplace, kPicture };
 
+/// The ground that gets no sand: a green or blue screen if there is one, none, or else a colour, as 0xRRGGBB.
+enum class KeyColour { kAuto = -2, kNone = -1, kWhite = 0xFFFFFF };
+
 enum class Opening { kFormed, kPour, kHeap };
 enum class Lighting { kFlat, kSun, kGlow, kLightbox };
 enum class GrainShape { kMineral, kBall };
@@ -108,6 +111,7 @@ struct Physics {
   float streaks = 0;
   float mark_time = 0;
   bool invert = false;
+  KeyColour key = KeyColour::kAuto;
   float beat = 0;
   Opening opening = Opening::kFormed;
 
@@ -165,7 +169,7 @@ struct Params : Physics, Look {
   bool operator==(const Params&) const = default;
 };
 
-enum class ParamKind { kFloat, kInteger, kBool, kChoice, kColours };
+enum class ParamKind { kFloat, kInteger, kBool, kChoice, kColours, kKey };
 
 /// What a parameter acts on.
 enum class Scope {
@@ -200,7 +204,8 @@ struct ParamSpec {
       std::variant<float Params::*, int Params::*, bool Params::*, SimulationKind Params::*,
                    GuideKind Params::*, BoidShape Params::*, ContactModel Params::*, SteppingRule Params::*,
                    PopulationRule Params::*, Palette Params::*, Rendition Params::*, Colouring Params::*,
-                   Lighting Params::*, GrainShape Params::*, Opening Params::*, ColourList Params::*>;
+                   Lighting Params::*, GrainShape Params::*, Opening Params::*, ColourList Params::*,
+                   KeyColour Params::*>;
 
   const char* name;
   Member member;
@@ -214,7 +219,7 @@ struct ParamSpec {
 
   [[nodiscard]] ParamKind kind() const;
 
-  /// Switches read as 0 or 1, and choices as their index. Neither this nor `set` is for colours.
+  /// Switches read as 0 or 1, and choices and keys as their number. Neither this nor `set` is for colours.
   [[nodiscard]] double get(const Params& params) const;
 
   /// Stores the nearest legal value.

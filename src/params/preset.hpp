@@ -10,10 +10,11 @@
 
 namespace sandreel {
 
-/// It stands for one of the next two, by the footage. A call with no --preset gets it.
+/// It stands for one of the next three, by the footage. A call with no --preset gets it.
 constexpr std::string_view kAutoPreset = "auto";
 constexpr std::string_view kSilhouettePreset = "pour";
 constexpr std::string_view kTonePreset = "lightbox";
+constexpr std::string_view kColourPreset = "dyed";
 
 /// The preset that has every parameter's default, and that a file starts from unless it names another.
 constexpr std::string_view kBasePreset = "sand";

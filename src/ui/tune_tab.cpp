@@ -97,6 +97,22 @@ void draw_palettes(const ParamSpec& spec, const UiContext& ui) {
   ImGui::Spacing();
 }
 
+void draw_key(const ParamSpec& spec, const UiContext& ui) {
+  constexpr std::array kNames{"auto", "none", "colour"};
+  constexpr std::array kKeys{KeyColour::kAuto, KeyColour::kNone,
+                             KeyColour{0x00B140}};  // the usual green of a screen
+  const bool coloured = ui.params.key > KeyColour::kNone;
+  int choice = coloured ? 2 : (ui.params.key == KeyColour::kNone ? 1 : 0);
+  label(spec.name, spec.help, em(coloured ? kResetWidth + 2 : kResetWidth));
+  if (ImGui::Combo("##value", &choice, kNames.data(), count_of(kNames)))
+    ui.set(spec, static_cast<double>(kKeys.at(choice)));
+  if (!coloured) return;
+  ImGui::SameLine();
+  ColourList picked;
+  edit_colours(picked, {static_cast<std::uint32_t>(ui.params.key)}, 1, em(kResetWidth));
+  if (!picked.empty()) ui.set(spec, static_cast<double>(picked.front()));
+}
+
 void draw_reset(const ParamSpec& spec, const UiContext& ui) {
   const Params& preset = ui.preset_params;
   if (spec.same(ui.params, preset)) return;
@@ -168,6 +184,9 @@ void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
     draw_number(spec, ui);
   } else if (spec.name == std::string_view("palette")) {
     draw_palettes(spec, ui);
+  } else if (spec.kind() == ParamKind::kKey) {
+    draw_key(spec, ui);
+    draw_reset(spec, ui);
   } else if (spec.kind() == ParamKind::kColours) {
     label(spec.name, spec.help, em(kResetWidth));
     ColourList own = std::get<ColourList>(value_of(spec, ui.params));
