@@ -64,6 +64,10 @@ AvCodec h264_encoder(const FilmSpec& spec) {
   if (spec.live) {
     set(*encoder, "tune", "zerolatency");
     set(*encoder, "8x8dct", "1");  // without which it is not High
+  } else {
+    // Grains do not move in blocks. A short search for motion keeps the quality, in little over half the
+    // time.
+    set(*encoder, "x264-params", "me=dia:subme=1:partitions=i8x8,i4x4:weightp=0");
   }
   set_rate(*encoder, spec, 42 - 3 * spec.quality / 10);
   return encoder;
