@@ -29,8 +29,8 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
 
 # Highway makes each of these include itself.
 set(kernels
-  boids/steering.cpp dem/kernels.cpp draw/rasteriser.cpp field/signed_distance.cpp field/stencils.cpp
-  particles/field_sampling.cpp particles/neighbours.cpp)
+  boids/steering.cpp dem/kernels.cpp draw/rasteriser.cpp draw/stamps.cpp field/signed_distance.cpp
+  field/stencils.cpp particles/field_sampling.cpp particles/neighbours.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   # Otherwise each vector is kept in memory and checked, which makes a step some 50 times as slow.

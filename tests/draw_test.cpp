@@ -109,7 +109,7 @@ TEST(Renderers, AnAntialiasedDiscKeepsItsAreaAndCentreBetweenPixels) {
   for (const float x : {20.F, 20.25F, 20.5F, 20.8F}) {
     Batch batch;
     batch.size = {40, 40};
-    batch.sprites = {{glm::vec3(1), 1, {}, 3, {x, 20}, {}, {}, 1, kDiscShape}};
+    batch.flat = {{glm::vec3(1), 1, {}, 3, {x, 20}, {}, {}, 1, kDiscShape}};
     ColourPicture picture(batch.size);
     Rasteriser().draw(batch, picture);
     double area = 0;

@@ -10,24 +10,21 @@ SHARED bool is_hidden(REF(Particle) particle) PURE {
   return has_fines() && style.sunlit != 0 && int(particle.layer) != kHeapedLayer && cover_at(kHeapBody, particle.position) > 0.8F;
 }
 
-SHARED bool is_on_outline(REF(Particle) particle) PURE {
+SHARED bool is_on_outline(REF(Particle) particle, REF(Illumination) lit) PURE {
   int layer = int(particle.layer);
-  return has_fines() && style.sunlit != 0 && (layer == kHeldLayer || layer == kHeapedLayer) &&
-         cover_at(layer == kHeldLayer ? kHeldBody : kHeapBody, particle.position) < kOutlineCover;
+  return has_fines() && style.sunlit != 0 && (layer == kHeldLayer || layer == kHeapedLayer) && lit.cover < kOutlineCover;
 }
 
-SHARED int sprite_count(REF(Particle) particle) PURE {
-  return 1 + int(casts_shadow(particle) || raises_dust(particle) || is_on_outline(particle)) + int(flashes(particle.id));
-}
+CONST int kMostSprites = 3;  // of one particle
 
-// Puts `sprite_count` sprites from `place` on, and returns their end.
+// Puts its sprites from `place` on, and returns their end.
 SHARED int put_particle(REF(Particle) particle, REF(Illumination) lit, int index, int place) PURE {
   vec3 colour = colour_of(particle, index);
   if (casts_shadow(particle)) put(place++, contact_shadow(particle, lit));
   put(place++, painted(has_fines() ? fines_of(particle, lit) : body_of(particle, lit.sun), colour, lit));
   if (raises_dust(particle)) {
     put(place++, dust(particle));
-  } else if (is_on_outline(particle)) {
+  } else if (is_on_outline(particle, lit)) {
     put(place++, painted(strays(particle, lit), colour, lit));
   }
   if (flashes(particle.id)) put(place++, glint(particle, lit));

@@ -4,18 +4,25 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
+#include <cstdint>
 #include <vector>
 
 #include "draw/style.hpp"
+#include "field/grid.hpp"
 #include "support/picture.hpp"
 
 namespace sandreel {
 
-/// Sprites are made and drawn in no order of their memory, and one may lie across two cache lines.
-[[gnu::always_inline]] inline void prefetch(const Sprite& sprite) {
-  __builtin_prefetch(&sprite.colour);
-  __builtin_prefetch(&sprite.shape);
-}
+using Sprites = std::vector<Sprite, UnsetAllocator<Sprite>>;
+
+/// The lit sprites of some consecutive particles, in their order.
+struct SpriteGroup {
+  static constexpr int kDepths = 4096;
+
+  Sprites sprites;
+  std::vector<std::uint16_t>
+      depths;  ///< Of each, from 0 at the back. Of two at one depth, the later is in front.
+};
 
 /// What lies behind lit sprites, in linear light, on the light map's grid. Its rows run top to bottom.
 struct Backdrop {
@@ -32,8 +39,8 @@ struct Batch {
   glm::vec3 background{};
   Style style{};
   Backdrop backdrop;
-  std::vector<Sprite> sprites;
-  int first_flat = 0;
+  std::vector<SpriteGroup> lit;
+  Sprites flat;
 };
 
 }  // namespace sandreel

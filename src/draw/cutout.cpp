@@ -45,7 +45,7 @@ void CutoutRenderer::draw(const Scene& scene, ColourPicture& target) {
   if (lighting != Lighting::kFlat) bare.background = {lightbox ? 0xFFFFFFU : 0};
   builder_.build({scene.snapshot, scene.progress, bare, scene.framing});
   Batch& batch = builder_.batch;
-  if (lighting != Lighting::kFlat) batch.sprites.resize(batch.first_flat);  // overlays have no lit matte
+  if (lighting != Lighting::kFlat) batch.flat.clear();  // overlays have no lit matte
   const bool negative = std::exchange(batch.style.negative, 0) != 0 || lightbox;
   batch.background = {};
   if (!lightbox) rasteriser_.draw(batch, target);

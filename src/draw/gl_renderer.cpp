@@ -10,6 +10,7 @@
 #include "draw/device_scene.hpp"
 #include "draw/renderer.hpp"
 #include "draw/sprites.hpp"
+#include "draw/tiles.hpp"
 #include "opengl/context.hpp"
 #include "opengl/objects.hpp"
 #include "support/messages.hpp"
@@ -87,6 +88,7 @@ class GlRenderer final : public Renderer {
   }
 
   void use(const GlProgram& program, glm::ivec2 corner) const;
+  std::span<const Sprite> lit_in_order();
   void draw_sprites(bool lit, glm::ivec2 corner);
   void gather_light();
   void develop(glm::ivec2 corner);
@@ -97,6 +99,9 @@ class GlRenderer final : public Renderer {
   std::shared_ptr<const ParticleHandle> on_device_;  ///< Their sprites are made as they are drawn.
   std::unique_ptr<DeviceScene> device_;
   bool read_back_ = false;
+  Tiles whole_picture_;
+  std::vector<const Sprite*> order_;
+  Sprites ordered_;
 
   GlProgram lit_program_{"sprite"};
   GlProgram flat_program_{"sprite", "#define FLAT\n"};
@@ -130,6 +135,16 @@ void GlRenderer::use(const GlProgram& program, glm::ivec2 corner) const {
   glUniform1i(program.uniform("negative"), batch_.style.negative);
 }
 
+std::span<const Sprite> GlRenderer::lit_in_order() {
+  whole_picture_.sort(batch_, batch_.size);
+  whole_picture_.list(0, order_);
+  ordered_.resize(order_.size());
+  parallel_for(count_of(order_), 1 << 14, [this](int begin, int end) {
+    for (int k = begin; k < end; ++k) ordered_[k] = *order_[k];
+  });
+  return ordered_;
+}
+
 /// The lit ones or the flat ones, with the blending that has been set.
 void GlRenderer::draw_sprites(bool lit, glm::ivec2 corner) {
   const auto prepare = [&](std::size_t first_byte) {
@@ -148,8 +163,7 @@ void GlRenderer::draw_sprites(bool lit, glm::ivec2 corner) {
       glDrawArraysIndirect(GL_TRIANGLE_STRIP, nullptr);
     });
   }
-  const std::span all(batch_.sprites);
-  const std::span sprites = lit ? all.first(batch_.first_flat) : all.subspan(batch_.first_flat);
+  const std::span sprites = lit ? lit_in_order() : std::span(batch_.flat);
   glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(sprites.size_bytes()), sprites.data(),
                GL_STREAM_DRAW);

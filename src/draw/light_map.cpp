@@ -218,15 +218,17 @@ void LightMap::survey(const Scene& scene, const Style& scene_style, std::span<co
   map_surfaces(kHeldBody);
 }
 
-void LightMap::spread_bloom(std::span<const Sprite> sprites) {
+void LightMap::spread_bloom(std::span<const SpriteGroup> groups) {
   const Size blocks{size_.width / kCellBlock, size_.height / kCellBlock};
   for (Grid& sent : sent_) sent.reset(blocks);
-  for (const Sprite& sprite : sprites) {
-    const glm::vec3 at = footprint_of(sprite);
-    if (at.x < 0 || at.y < 0 || at.x >= to_float(blocks.width) || at.y >= to_float(blocks.height)) continue;
-    const glm::ivec2 block(at);
-    for (int channel = 0; channel < 3; ++channel)
-      sent_[channel].row(block.y)[block.x] += at.z * sprite.colour[channel];
+  for (const SpriteGroup& group : groups) {
+    for (const Sprite& sprite : group.sprites) {
+      const glm::vec3 at = footprint_of(sprite);
+      if (at.x < 0 || at.y < 0 || at.x >= to_float(blocks.width) || at.y >= to_float(blocks.height)) continue;
+      const glm::ivec2 block(at);
+      for (int channel = 0; channel < 3; ++channel)
+        sent_[channel].row(block.y)[block.x] += at.z * sprite.colour[channel];
+    }
   }
   static_assert(kCellBlock == 4, "the grid is doubled twice");
   const std::array weights = bloom_weights(style.bloom);
@@ -241,14 +243,14 @@ void LightMap::spread_bloom(std::span<const Sprite> sprites) {
   }
 }
 
-void LightMap::paint_backdrop(std::span<const Sprite> sprites, Backdrop& backdrop) {
+void LightMap::paint_backdrop(std::span<const SpriteGroup> groups, Backdrop& backdrop) {
   if (style.lightbox != 0) {
     const glm::vec3 absorption = absorption_of(style.mean_colour, style.grade);
     return paint(backdrop, [&](int x, int y, glm::vec2 place) {
       return glm::vec4(lamp_light(place, bodies_[kHeldBody].cover.row(y)[x], absorption), 0);
     });
   }
-  if (style.bloom > 0) spread_bloom(sprites);
+  if (style.bloom > 0) spread_bloom(groups);
   const glm::vec3 unlit = graded(style.ground, style.grade);
   paint(backdrop, [&](int x, int y, glm::vec2 place) {
     glm::vec4 bloom(0);

@@ -34,7 +34,7 @@ class LightMap {
 
   /// A lightbox's glass; or the wall, with its shadows, the light between packed grains, and the sprites'
   /// bloom.
-  void paint_backdrop(std::span<const Sprite> sprites, Backdrop& backdrop);
+  void paint_backdrop(std::span<const SpriteGroup> groups, Backdrop& backdrop);
 
   /// How much of an even `light` behind the sand is left by its shadows, its gaps and its scattering.
   void paint_matte(float light, Backdrop& backdrop) const;
@@ -98,7 +98,7 @@ class LightMap {
   void find_ridges(Body& body);
   void find_horizons(const Body& body);
   void map_surfaces(int body);
-  void spread_bloom(std::span<const Sprite> sprites);
+  void spread_bloom(std::span<const SpriteGroup> groups);
 
   Size size_;
   std::array<Points, 3> points_;  ///< Of each body, and of the air.

@@ -23,15 +23,15 @@ constexpr std::array<std::string_view, 10> kDigits{"01540",  "15",     "013245",
 /// A cone whose point is at `head`, if it flares.
 void add_line(glm::vec2 tail, glm::vec2 head, float radius, float flare, glm::vec3 colour, Batch& batch) {
   const float length = std::max(glm::distance(tail, head), 1e-3F);
-  batch.sprites.push_back({colour,
-                           brightest(colour),
-                           batch.style.disc_light,
-                           radius,
-                           head,
-                           (head - tail) / length,
-                           {length, flare},
-                           1,
-                           kDashShape});
+  batch.flat.push_back({colour,
+                        brightest(colour),
+                        batch.style.disc_light,
+                        radius,
+                        head,
+                        (head - tail) / length,
+                        {length, flare},
+                        1,
+                        kDashShape});
 }
 
 void add_number(int number, glm::vec2 corner, float cell, Batch& batch) {

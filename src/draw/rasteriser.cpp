@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "draw/stamps.hpp"
 #include "params/colours.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
@@ -20,78 +21,32 @@
 namespace sandreel {
 namespace {
 
-/// Light is gathered in bands of so many rows, which stay in the cache.
-constexpr int kBandRows = 40;
+/// Light is gathered in tiles of this size, which stay in the cache.
+constexpr Size kTile{240, 48};
 constexpr int kOverrun = 16;  // pixels: the widest vector
 
-/// Rows [top, bottom) of a batch.
-struct Band {
-  int top;
-  int bottom;
-  int width;
+/// Floats from one channel of a tile's row to the next.
+constexpr std::ptrdiff_t kPlane = kTile.width + 2 * kOverrun;
+
+/// The pixels of a batch that one thread draws.
+struct Tile {
+  PixelBox box;
   std::uint32_t* pixels;  ///< The batch's upper left one.
   std::ptrdiff_t stride;
   Material material;
-  float* wall = nullptr;  ///< Null if it is smooth. Its rows are a `plane` apart, from the batch's top one.
+  float* wall = nullptr;  ///< Null if it is smooth. Its rows are `kTile.width` long.
   bool wall_known = false;
 
   /// Linear light. Each row holds its red, green and blue, each with room for a vector to run over.
   float* light = nullptr;
-  std::ptrdiff_t plane = 0;
 
-  [[nodiscard]] float* row(int y) const { return light + 3 * plane * (y - top); }
+  [[nodiscard]] float* light_at(int x, int y) const {
+    return light + 3 * kPlane * (y - box.first.y) + (x - box.first.x);
+  }
 };
-
-/// The pixels [first, end) that a sprite may touch.
-struct Box {
-  glm::ivec2 first;
-  glm::ivec2 end;
-
-  [[nodiscard]] bool empty() const { return first.x >= end.x || first.y >= end.y; }
-};
-
-[[gnu::always_inline]] inline Box box_of(const Sprite& sprite, const Band& band) {
-  const glm::ivec4 bounds = glm::clamp(bounds_of(sprite), -1e6F, 1e6F);  // so that an int holds them
-  return {{std::max(bounds.x, 0), std::max(bounds.y, band.top)},
-          {std::min(bounds.z + 1, band.width), std::min(bounds.w + 1, band.bottom)}};
-}
-
-/// The shading of parcels or sprays that are alike, for each of their pixels.
-struct Stamp {
-  glm::ivec2 first;  ///< From the pixel that holds the head.
-  int strips = 0;    ///< Of kNarrowStrip pixels across.
-  int rows = 0;
-  std::size_t start = 0;  ///< In `Stamps::values`: by strip, then by row, then by plane.
-  std::size_t end = 0;
-};
-
-/// One thread's stamps, each shaded when it is first needed.
-struct Stamps {
-  static constexpr float kLargestRadius = 16;  // larger sprites are too few to gain
-
-  Material material{};
-  std::vector<Stamp> stamps;
-  std::vector<float> values;
-};
-
-bool has_stamp(const Sprite& sprite) {
-  return sprite.shape >= kParcelShape && sprite.stretch >= 0 && sprite.radius <= Stamps::kLargestRadius;
-}
-
-[[gnu::always_inline]] inline void prefetch_stamp(const Sprite& sprite, const Stamps& known) {
-  constexpr std::size_t kFloatsInLine = 16;
-  if (sprite.shape != kParcelShape || !has_stamp(sprite)) return;
-  const Stamp& stamp = known.stamps[static_cast<int>(sprite.stretch)];
-  for (std::size_t k = stamp.start; k < stamp.end; k += kFloatsInLine) __builtin_prefetch(&known.values[k]);
-}
 
 bool same_wall(const Material& one, const Material& other) {
   return one.origin == other.origin && one.height == other.height && one.to_sun == other.to_sun;
-}
-
-bool same_fines(const Material& one, const Material& other) {
-  return one.height == other.height && one.to_sun == other.to_sun && one.spacing == other.spacing &&
-         one.reach == other.reach && one.density == other.density && one.shutter == other.shutter;
 }
 
 }  // namespace
@@ -101,59 +56,12 @@ bool same_fines(const Material& one, const Material& other) {
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "draw/rasteriser.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
-#include <hwy/highway.h>
+
+#include "draw/shading_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sandreel::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-// What shaders/shading.glsl needs, to be compiled for vectors of pixels.
-template <typename Value>
-concept Pixels = requires(Value value) {
-  value.raw;
-};
-
-#define SHADING          \
-  template <Pixels Real> \
-  HWY_INLINE
-#define OUT(name) Real& name
-#define INOUT(name) Real& name
-
-SHADING Real all(float value) { return hn::Set(hn::DFromV<Real>(), value); }
-SHADING Real operator+(Real one, float other) { return one + all<Real>(other); }
-SHADING Real operator-(Real one, float other) { return one - all<Real>(other); }
-SHADING Real operator*(Real one, float other) { return one * all<Real>(other); }
-SHADING Real min(Real one, Real other) { return hn::Min(one, other); }
-SHADING Real max(Real one, Real other) { return hn::Max(one, other); }
-SHADING Real min(Real one, float other) { return hn::Min(one, all<Real>(other)); }
-SHADING Real max(Real one, float other) { return hn::Max(one, all<Real>(other)); }
-SHADING Real abs(Real value) { return hn::Abs(value); }
-SHADING Real floor(Real value) { return hn::Floor(value); }
-SHADING Real fract(Real value) { return value - hn::Floor(value); }
-SHADING Real sqrt(Real value) { return hn::Sqrt(value); }
-using sandreel::fract, sandreel::min, sandreel::sqrt;
-
-/// As in shaders/prelude.glsl.
-SHADING Real chance(Real whole) {
-  const hn::RebindToSigned<hn::DFromV<Real>> ints;
-  const hn::RebindToUnsigned<hn::DFromV<Real>> words;
-  auto bits = hn::BitCast(words, hn::ConvertTo(ints, whole)) * hn::Set(words, 0x9E3779B1U);
-  bits = (bits ^ hn::ShiftRight<15>(bits)) * hn::Set(words, 0x85EBCA6BU);
-  return hn::ConvertTo(hn::DFromV<Real>(), hn::BitCast(ints, hn::ShiftRight<8>(bits))) * 0x1p-24F;
-}
-
-SHADING Real reciprocal(Real value) {
-  const Real guess = hn::ApproximateReciprocal(value);
-  return guess * hn::NegMulAdd(value, guess, all<Real>(2));
-}
-
-#include "shaders/shading.glsl"
-
-#undef SHADING
-#undef OUT
-#undef INOUT
 
 constexpr int kWidestStrip = std::min<int>(16, HWY_LANES(float));
 constexpr int kNarrowStrip = std::min(8, kWidestStrip);
@@ -191,7 +99,7 @@ HWY_INLINE void lighten(Floats /*floats*/, hn::Vec<Floats> strength, glm::ivec3 
 }
 
 template <Blend kBlend, int kShape, Pixels Real>
-HWY_INLINE void blend(const Sprite& sprite, const Band& band, Real coverage, Real light, Real pale,
+HWY_INLINE void blend(const Sprite& sprite, const Tile& tile, Real coverage, Real light, Real pale,
                       float* values) {
   const hn::DFromV<Real> floats;
   const Real kept = coverage * -sprite.opacity + 1.F;
@@ -202,19 +110,19 @@ HWY_INLINE void blend(const Sprite& sprite, const Band& band, Real coverage, Rea
         kBlend == Blend::kAbsorb ? old - old * min(given, coverage) * colour : old * kept + given * colour,
         floats, pixels);
   };
-  channel(sprite.colour.r, band.material.tint.r, values);
-  channel(sprite.colour.g, band.material.tint.g, values + band.plane);
-  channel(sprite.colour.b, band.material.tint.b, values + 2 * band.plane);
+  channel(sprite.colour.r, tile.material.tint.r, values);
+  channel(sprite.colour.g, tile.material.tint.g, values + kPlane);
+  channel(sprite.colour.b, tile.material.tint.b, values + 2 * kPlane);
 }
 
 /// Does what shaders/sprite.frag and its blending do to the pixels of a box, in strips of `kLanes`
 /// across.
 template <Blend kBlend, int kLanes, int kShape>
-HWY_INLINE void draw_shape(const Sprite sprite, Box box, const Band band) {
+HWY_INLINE void draw_shape(const Sprite sprite, PixelBox box, const Tile tile) {
   const hn::CappedTag<float, kLanes> floats;
   for (int column = box.first.x; column < box.end.x; column += kLanes) {
     // Pixels have no room to run over, and lightening one twice does no harm.
-    const int left = kBlend == Blend::kLighten ? std::min(column, band.width - kLanes) : column;
+    const int left = kBlend == Blend::kLighten ? std::min(column, tile.box.end.x - kLanes) : column;
     const auto x = hn::Iota(floats, 0) + (to_float(left) + 0.5F - sprite.head.x);
     auto y = hn::Set(floats, to_float(box.first.y) + 0.5F - sprite.head.y);
     for (int row = box.first.y; row < box.end.y; ++row, y = y + 1.F) {
@@ -223,136 +131,108 @@ HWY_INLINE void draw_shape(const Sprite sprite, Box box, const Band band) {
       if constexpr (kBlend == Blend::kLighten) {
         shade_flat(sprite, kShape, x, y, coverage, light);
         lighten(floats, coverage * light, sprite.colour * 255.F + 0.5F,
-                reinterpret_cast<std::int32_t*>(band.pixels + row * band.stride + left));
+                reinterpret_cast<std::int32_t*>(tile.pixels + row * tile.stride + left));
       } else {
         auto pale = hn::Zero(floats);
-        shade_lit(sprite, band.material, kShape, x, y, coverage, light, pale);
-        blend<kBlend, kShape>(sprite, band, coverage, light, pale, band.row(row) + left);
+        shade_lit(sprite, tile.material, kShape, x, y, coverage, light, pale);
+        blend<kBlend, kShape>(sprite, tile, coverage, light, pale, tile.light_at(left, row));
       }
     }
   }
 }
 
-template <int kShape>
-constexpr int kStampPlanes = kShape == kParcelShape ? 3 : 1;
-
-template <int kShape>
-HWY_NOINLINE Stamp shade_stamp(Sprite sprite, Stamps& known) {
-  const hn::CappedTag<float, kNarrowStrip> floats;
-  sprite.head = glm::fract(sprite.head);
-  const glm::vec4 bounds = bounds_of(sprite);
-  const glm::ivec2 first = glm::floor(glm::vec2(bounds) + 0.1F);
-  const glm::ivec2 size = glm::ivec2(glm::ceil(glm::vec2(bounds.z, bounds.w) - 0.1F)) - first;
-  Stamp stamp{first, (size.x + kNarrowStrip - 1) / kNarrowStrip, size.y, known.values.size()};
-  stamp.end = stamp.start + std::size_t{1} * stamp.strips * stamp.rows * kStampPlanes<kShape> * kNarrowStrip;
-  known.values.resize(stamp.end);
-  float* values = &known.values[stamp.start];
-  for (int strip = 0; strip < stamp.strips; ++strip) {
-    const auto x = hn::Iota(floats, 0) + (to_float(first.x + strip * kNarrowStrip) + 0.5F - sprite.head.x);
-    for (int row = 0; row < stamp.rows; ++row, values += kStampPlanes<kShape> * kNarrowStrip) {
-      auto coverage = hn::Zero(floats);
-      auto light = coverage;
-      auto pale = coverage;
-      shade_lit(sprite, known.material, kShape, x,
-                hn::Set(floats, to_float(first.y + row) + 0.5F - sprite.head.y), coverage, light, pale);
-      hn::StoreU(coverage, floats, values);
-      if constexpr (kShape == kSprayShape) continue;
-      hn::StoreU(light, floats, values + kNarrowStrip);
-      hn::StoreU(pale, floats, values + 2 * kNarrowStrip);
-    }
-  }
-  return stamp;
-}
-
-/// The same as `draw_shape`, but for the shading. Rows have room for a strip to run over at both ends.
+/// The same as `draw_shape`, but for the shading.
 template <Blend kBlend, int kShape>
-HWY_INLINE void draw_stamp(const Sprite sprite, const Band& band, Stamps& known) {
-  constexpr std::ptrdiff_t kRow = kStampPlanes<kShape> * kNarrowStrip;
-  const hn::CappedTag<float, kNarrowStrip> floats;
-  assert(sprite.stretch >= 0 && sprite.stretch < kStamps);
-  Stamp& kept = known.stamps[static_cast<int>(sprite.stretch)];
-  if (kept.rows == 0) kept = shade_stamp<kShape>(sprite, known);
-  const Stamp stamp = kept;
-  const Band rows = band;
-  const glm::ivec2 first = glm::ivec2(sprite.head + 1024.F) - 1024 + stamp.first;
-  const int top = std::max(first.y, rows.top);
-  const int bottom = std::min(first.y + stamp.rows, rows.bottom);
-  for (int strip = 0, left = first.x; strip < stamp.strips && left < rows.width;
-       ++strip, left += kNarrowStrip) {
-    if (left <= -kNarrowStrip) continue;
-    const float* values = known.values.data() + stamp.start + (strip * stamp.rows + top - first.y) * kRow;
-    float* pixels = rows.row(top) + left;
-    for (int row = top; row < bottom; ++row, values += kRow, pixels += 3 * rows.plane) {
-      if constexpr (kShape == kParcelShape) {
-        blend<kBlend, kShape>(sprite, rows, hn::LoadU(floats, values),
-                              hn::LoadU(floats, values + kNarrowStrip),
-                              hn::LoadU(floats, values + 2 * kNarrowStrip), pixels);
-      } else {
-        blend<kBlend, kShape>(sprite, rows, hn::LoadU(floats, values), hn::Set(floats, 1), hn::Zero(floats),
-                              pixels);
+HWY_INLINE void draw_stamp(const Sprite sprite, const Tile tile, StampCache& stamps) {
+  constexpr int kStrip = StampCache::kStrip;
+  constexpr std::ptrdiff_t kRow = StampCache::planes_of(kShape) * kStrip;
+  const hn::CappedTag<float, kStrip> floats;
+  const auto load = [floats](const std::int16_t* values) HWY_ATTR {
+    const auto whole = hn::PromoteTo(hn::RebindToSigned<decltype(floats)>(),
+                                     hn::LoadU(hn::Rebind<std::int16_t, decltype(floats)>(), values));
+    return hn::ConvertTo(floats, whole) * (1 / StampCache::kUnit);
+  };
+  const StampCache::Stamp stamp = stamps.stamp_of(sprite);
+  const glm::ivec2 first = glm::ivec2(sprite.head + 1024.F) - 1024 + glm::ivec2(stamp.left, stamp.top);
+  const int top = std::max(first.y, tile.box.first.y);
+  const int bottom = std::min(first.y + stamp.rows, tile.box.end.y);
+  for (int strip = 0, left = first.x; strip < stamp.strips && left < tile.box.end.x;
+       ++strip, left += kStrip) {
+    if (left <= tile.box.first.x - kStrip) continue;
+    const std::int16_t* values = stamps.values_of(stamp) + (strip * stamp.rows + top - first.y) * kRow;
+    float* pixels = tile.light_at(left, top);
+    for (int row = top; row < bottom; ++row, values += kRow, pixels += 3 * kPlane) {
+      for (int x = 0; x < kStrip; x += kNarrowStrip) {
+        if constexpr (kShape == kParcelShape) {
+          blend<kBlend, kShape>(sprite, tile, load(values + x), load(values + kStrip + x),
+                                load(values + 2 * kStrip + x), pixels + x);
+        } else {
+          blend<kBlend, kShape>(sprite, tile, load(values + x), hn::Set(floats, 1), hn::Zero(floats),
+                                pixels + x);
+        }
       }
     }
   }
 }
 
 template <Blend kBlend, int kLanes>
-HWY_INLINE void draw_any_shape(const Sprite& sprite, Box box, const Band& band) {
+HWY_INLINE void draw_any_shape(const Sprite& sprite, PixelBox box, const Tile& tile) {
   if constexpr (kBlend == Blend::kLighten) {
-    if (sprite.shape == kDiscShape) return draw_shape<kBlend, kLanes, kDiscShape>(sprite, box, band);
-    draw_shape<kBlend, kLanes, kDashShape>(sprite, box, band);
+    if (sprite.shape == kDiscShape) return draw_shape<kBlend, kLanes, kDiscShape>(sprite, box, tile);
+    draw_shape<kBlend, kLanes, kDashShape>(sprite, box, tile);
   } else {
     switch (sprite.shape) {
-      case kParcelShape: return draw_shape<kBlend, kLanes, kParcelShape>(sprite, box, band);
-      case kSprayShape: return draw_shape<kBlend, kLanes, kSprayShape>(sprite, box, band);
-      case kMineralShape: return draw_shape<kBlend, kLanes, kMineralShape>(sprite, box, band);
-      case kBallShape: return draw_shape<kBlend, kLanes, kBallShape>(sprite, box, band);
-      case kBlurShape: return draw_shape<kBlend, kLanes, kBlurShape>(sprite, box, band);
-      case kHaloShape: return draw_shape<kBlend, kLanes, kHaloShape>(sprite, box, band);
-      default: return draw_shape<kBlend, kLanes, kStreakShape>(sprite, box, band);
+      case kParcelShape: return draw_shape<kBlend, kLanes, kParcelShape>(sprite, box, tile);
+      case kSprayShape: return draw_shape<kBlend, kLanes, kSprayShape>(sprite, box, tile);
+      case kMineralShape: return draw_shape<kBlend, kLanes, kMineralShape>(sprite, box, tile);
+      case kBallShape: return draw_shape<kBlend, kLanes, kBallShape>(sprite, box, tile);
+      case kBlurShape: return draw_shape<kBlend, kLanes, kBlurShape>(sprite, box, tile);
+      case kHaloShape: return draw_shape<kBlend, kLanes, kHaloShape>(sprite, box, tile);
+      default: return draw_shape<kBlend, kLanes, kStreakShape>(sprite, box, tile);
     }
   }
 }
 
 template <Blend kBlend>
-HWY_INLINE void draw_sprite(const Sprite& sprite, const Band& band) {
-  const Box box = box_of(sprite, band);
+HWY_INLINE void draw_sprite(const Sprite& sprite, const Tile& tile) {
+  const PixelBox box = box_of(sprite, tile.box);
   if (box.empty()) return;
   if constexpr (kBlend == Blend::kLighten) {
-    if (band.width < kWidestStrip) return draw_shape<kBlend, 1, kDashShape>(sprite, box, band);
+    if (tile.box.end.x < kWidestStrip) return draw_shape<kBlend, 1, kDashShape>(sprite, box, tile);
   }
   if constexpr (kWidestStrip > kNarrowStrip) {
     if (box.end.x - box.first.x > kNarrowStrip)
-      return draw_any_shape<kBlend, kWidestStrip>(sprite, box, band);
+      return draw_any_shape<kBlend, kWidestStrip>(sprite, box, tile);
   }
-  draw_any_shape<kBlend, kNarrowStrip>(sprite, box, band);
+  draw_any_shape<kBlend, kNarrowStrip>(sprite, box, tile);
 }
 
 template <Blend kBlend>
-HWY_INLINE void draw_sprites(const Batch& batch, std::span<const int> sprites, const Band& band) {
-  thread_local Stamps stamps;
-  Stamps& known = stamps;
-  if (known.stamps.empty() || !same_fines(known.material, band.material)) {
-    known.material = band.material;
-    known.stamps.assign(kStamps, {});
-    known.values.clear();
-  }
+HWY_INLINE void draw_sprites(std::span<const Sprite* const> sprites, const Tile& tile) {
+  thread_local StampCache own_stamps;
+  StampCache& stamps = own_stamps;
+  stamps.use(tile.material);
   for (std::size_t k = 0; k < sprites.size(); ++k) {
-    if (k + 8 < sprites.size()) prefetch(batch.sprites[sprites[k + 8]]);
-    if (k + 2 < sprites.size()) prefetch_stamp(batch.sprites[sprites[k + 2]], known);
-    const Sprite& sprite = batch.sprites[sprites[k]];
-    if (!has_stamp(sprite)) {
-      draw_sprite<kBlend>(sprite, band);
+    if (k + 8 < sprites.size()) {  // which may lie across two cache lines
+      __builtin_prefetch(&sprites[k + 8]->colour);
+      __builtin_prefetch(&sprites[k + 8]->shape);
+    }
+    if (k + 2 < sprites.size()) stamps.prefetch(*sprites[k + 2]);
+    const Sprite& sprite = *sprites[k];
+    if (!StampCache::has_stamp(sprite)) {
+      draw_sprite<kBlend>(sprite, tile);
     } else if (sprite.shape == kParcelShape) {
-      draw_stamp<kBlend, kParcelShape>(sprite, band, known);
+      draw_stamp<kBlend, kParcelShape>(sprite, tile, stamps);
     } else {
-      draw_stamp<kBlend, kSprayShape>(sprite, band, known);
+      draw_stamp<kBlend, kSprayShape>(sprite, tile, stamps);
     }
   }
 }
 
 /// Bilinear, as a texture is. Each row of cells is stretched once for all the pixels near it.
-HWY_NOINLINE void draw_backdrop(const Backdrop& backdrop, const Band band) {
-  const int width = band.width;
+HWY_NOINLINE void draw_backdrop(const Backdrop& backdrop, const Tile tile) {
+  const auto [left, top] = std::pair{tile.box.first.x, tile.box.first.y};
+  const int width = tile.box.end.x - left;
   const glm::vec2 scale = glm::vec2(backdrop.size.width, backdrop.size.height) / backdrop.extent;
   const auto locate = [&](int pixel, int axis, int cells) HWY_ATTR {
     const float at = std::clamp((to_float(pixel) + 0.5F - backdrop.origin[axis]) * scale[axis] - 0.5F, 0.F,
@@ -360,55 +240,62 @@ HWY_NOINLINE void draw_backdrop(const Backdrop& backdrop, const Band band) {
     const int first = std::min(static_cast<int>(at), cells - 2);
     return std::pair{first, at - to_float(first)};
   };
-  std::vector<std::pair<int, float>> columns(width);
-  for (int x = 0; x < width; ++x) columns[x] = locate(x, 0, backdrop.size.width);
-  std::vector<float> upper(4 * band.plane);
-  std::vector<float> lower = upper;
+  std::array<std::pair<int, float>, kTile.width> columns;
+  for (int x = 0; x < kTile.width; ++x) columns[x] = locate(left + x, 0, backdrop.size.width);
+  const hn::CappedTag<float, kWidestStrip> floats;
+  const auto lanes = static_cast<int>(hn::Lanes(floats));
+  using Row = std::array<std::array<float, kTile.width>, 4>;
+  std::array<Row, 2> rows;  // the even row of cells, and the odd one
   const auto stretch = [&](int row) HWY_ATTR {
-    upper.swap(lower);
-    const glm::vec4* cells = &backdrop.cells[static_cast<std::size_t>(row) * backdrop.size.width];
-    for (int x = 0; x < width; ++x) {
-      const auto [first, fraction] = columns[x];
-      for (int channel = 0; channel < 4; ++channel)
-        lower[channel * band.plane + x] = mix(cells[first][channel], cells[first + 1][channel], fraction);
+    const float* cells = &backdrop.cells[static_cast<std::size_t>(row) * backdrop.size.width].r;
+    const hn::CappedTag<float, 4> four;
+    std::array<float, std::size_t{4} * kTile.width> mixed;
+    for (std::ptrdiff_t x = 0; x < kTile.width; ++x) {
+      for (std::size_t part = 0; part < 4; part += hn::Lanes(four)) {
+        const float* pair = cells + std::ptrdiff_t{4} * columns[x].first + part;
+        const auto from = hn::LoadU(four, pair);
+        hn::StoreU((hn::LoadU(four, pair + 4) - from) * columns[x].second + from, four, &mixed[4 * x + part]);
+      }
+    }
+    Row& planes = rows[row % 2];
+    for (std::ptrdiff_t x = 0; x < kTile.width; ++x) {
+      for (int channel = 0; channel < 4; ++channel) planes[channel][x] = mixed[4 * x + channel];
     }
   };
-  for (int y = band.top, lower_row = -1; y < band.bottom; ++y) {
+  for (int y = top, lower_row = -1; y < tile.box.end.y; ++y) {
     const auto [first, fraction] = locate(y, 1, backdrop.size.height);
     for (lower_row = std::max(lower_row, first - 1); lower_row <= first;) stretch(++lower_row);
-    const hn::CappedTag<float, kWidestStrip> floats;
-    const auto between = [&, share = fraction](std::ptrdiff_t k) HWY_ATTR {
-      return hn::LoadU(floats, &upper[k]) * (1 - share) + hn::LoadU(floats, &lower[k]) * share;
+    const auto between = [&, upper = first % 2, share = fraction](int channel, int x) HWY_ATTR {
+      return hn::LoadU(floats, &rows[upper][channel][x]) * (1 - share) +
+             hn::LoadU(floats, &rows[1 - upper][channel][x]) * share;
     };
-    for (int x = 0; x < width; x += static_cast<int>(hn::Lanes(floats))) {
+    for (int x = 0; x < width; x += lanes) {
       auto gain = hn::Zero(floats);
-      if (band.wall != nullptr) {
-        float* wall = band.wall + y * band.plane + x;
-        if (!band.wall_known)
-          hn::StoreU(shade_wall(band.material, hn::Iota(floats, 0) + (to_float(x) + 0.5F),
+      if (tile.wall != nullptr) {
+        float* wall = tile.wall + std::ptrdiff_t{y - top} * kTile.width + x;
+        if (!tile.wall_known)
+          hn::StoreU(shade_wall(tile.material, hn::Iota(floats, 0) + (to_float(left + x) + 0.5F),
                                 hn::Set(floats, to_float(y) + 0.5F)),
                      floats, wall);
-        gain = hn::LoadU(floats, wall) * between(3 * band.plane + x);
+        gain = hn::LoadU(floats, wall) * between(3, x);
       }
       for (int channel = 0; channel < 3; ++channel)
-        hn::StoreU(between(channel * band.plane + x) * (gain + 1.F), floats,
-                   band.row(y) + channel * band.plane + x);
+        hn::StoreU(between(channel, x) * (gain + 1.F), floats, tile.light_at(left + x, y) + channel * kPlane);
     }
   }
 }
 
-HWY_NOINLINE void develop_row(const float* light, std::ptrdiff_t plane, int y,
-                              std::span<std::uint32_t> pixels) {
+HWY_NOINLINE void develop_row(const float* light, glm::ivec2 first, std::span<std::uint32_t> pixels) {
   const hn::CappedTag<float, kWidestStrip> floats;
   const hn::RebindToSigned<decltype(floats)> ints;
   const std::size_t lanes = hn::Lanes(floats);
   for (std::size_t x = 0; x < pixels.size(); x += lanes) {
     auto red = hn::LoadU(floats, light + x);
-    auto green = hn::LoadU(floats, light + plane + x);
-    auto blue = hn::LoadU(floats, light + 2 * plane + x);
+    auto green = hn::LoadU(floats, light + kPlane + x);
+    auto blue = hn::LoadU(floats, light + 2 * kPlane + x);
     if (!hn::AllTrue(floats, max(max(red, green), blue) <= hn::Set(floats, kShoulder)))
       compress(red, green, blue);
-    develop(red, green, blue, dither_at(hn::Iota(floats, 0) + to_float(x), to_float(y)));
+    develop(red, green, blue, dither_at(hn::Iota(floats, 0) + to_float(first.x + x), to_float(first.y)));
     const auto packed = hn::Set(ints, ~0xFFFFFF) | hn::ShiftLeft<16>(hn::NearestInt(red * 255.F)) |
                         hn::ShiftLeft<8>(hn::NearestInt(green * 255.F)) | hn::NearestInt(blue * 255.F);
     if (x + lanes <= pixels.size()) {
@@ -421,22 +308,23 @@ HWY_NOINLINE void develop_row(const float* light, std::ptrdiff_t plane, int y,
   }
 }
 
-void draw_lit(const Batch& batch, std::span<const int> sprites, Band band) {
-  thread_local std::vector<float> light;
-  light.resize(3 * band.plane * kBandRows + kOverrun);
-  band.light = light.data() + kOverrun;
-  draw_backdrop(batch.backdrop, band);
+void draw_lit(const Batch& batch, std::span<const Sprite* const> sprites, Tile tile) {
+  thread_local std::vector<float> light(3 * kPlane * kTile.height);
+  tile.light = light.data() + kOverrun;
+  draw_backdrop(batch.backdrop, tile);
   if (batch.style.lightbox != 0) {
-    draw_sprites<Blend::kAbsorb>(batch, sprites, band);
+    draw_sprites<Blend::kAbsorb>(sprites, tile);
   } else {
-    draw_sprites<Blend::kOver>(batch, sprites, band);
+    draw_sprites<Blend::kOver>(sprites, tile);
   }
-  for (int y = band.top; y < band.bottom; ++y)
-    develop_row(band.row(y), band.plane, y, std::span(band.pixels + y * band.stride, band.width));
+  const int left = tile.box.first.x;
+  for (int y = tile.box.first.y; y < tile.box.end.y; ++y)
+    develop_row(tile.light_at(left, y), {left, y},
+                std::span(tile.pixels + y * tile.stride + left, tile.box.end.x - left));
 }
 
-void draw_flat(std::span<const Sprite> sprites, const Band band) {
-  for (const Sprite& sprite : sprites) draw_sprite<Blend::kLighten>(sprite, band);
+void draw_flat(std::span<const Sprite> sprites, const Tile tile) {
+  for (const Sprite& sprite : sprites) draw_sprite<Blend::kLighten>(sprite, tile);
 }
 
 }  // namespace
@@ -449,46 +337,39 @@ namespace sandreel {
 HWY_EXPORT(draw_lit);
 HWY_EXPORT(draw_flat);
 
+void Rasteriser::draw_lit_tiles(const Batch& batch, std::uint32_t* pixels, int stride) {
+  assert(batch.backdrop.size.width >= 2 && batch.backdrop.size.height >= 2);
+  tiles_.sort(batch, kTile);
+  const bool rough = batch.style.roughness > 0;
+  const bool wall_known = batch.size == wall_size_ && same_wall(wall_material_, batch.style.material);
+  if (rough) {
+    wall_.resize(tiles_.count() * kTile.area());
+    wall_size_ = batch.size;
+    wall_material_ = batch.style.material;
+  }
+  balanced_for(tiles_.count(), 1, [&](int begin, int end) {
+    std::vector<const Sprite*> sprites;
+    for (int k = begin; k < end; ++k) {
+      tiles_.list(k, sprites);
+      float* wall = rough ? &wall_[k * kTile.area()] : nullptr;
+      const Tile tile{tiles_.pixels_of(k), pixels, stride, batch.style.material, wall, wall_known};
+      HWY_DYNAMIC_DISPATCH(draw_lit)(batch, sprites, tile);
+    }
+  });
+}
+
 void Rasteriser::draw(const Batch& batch, ColourPicture& picture) {
   const Size size = batch.size;
   assert(picture.size.width >= size.width && picture.size.height >= size.height);
   std::uint32_t* origin =
       picture.row((picture.size.height - size.height) / 2) + (picture.size.width - size.width) / 2;
-  const auto rows = [&](int top, int bottom) {
-    return Band{
-        top, std::min(bottom, size.height), size.width, origin, picture.size.width, batch.style.material};
-  };
   const std::uint32_t inversion = batch.style.negative != 0 ? 0xFFFFFFU : 0;
   if (batch.style.lit == 0 || picture.size != size)
     std::ranges::fill(picture.pixels, pack(batch.background) ^ inversion);
-  if (batch.style.lit != 0) {
-    assert(batch.backdrop.size.width >= 2 && batch.backdrop.size.height >= 2);
-    std::vector<std::vector<int>> bands((size.height + kBandRows - 1) / kBandRows);
-    for (int k = 0; k < batch.first_flat; ++k) {
-      const Box box = box_of(batch.sprites[k], rows(0, size.height));
-      if (box.empty()) continue;
-      for (int band = box.first.y / kBandRows; band * kBandRows < box.end.y; ++band) bands[band].push_back(k);
-    }
-    const std::ptrdiff_t plane = size.width + kOverrun;
-    const bool rough = batch.style.roughness > 0;
-    const bool wall_known = size == wall_size_ && same_wall(wall_material_, batch.style.material);
-    if (rough) {
-      wall_.resize(plane * size.height);
-      wall_size_ = size;
-      wall_material_ = batch.style.material;
-    }
-    balanced_for(count_of(bands), 1, [&](int begin, int end) {
-      for (int k = begin; k < end; ++k) {
-        Band band = rows(k * kBandRows, (k + 1) * kBandRows);
-        band.plane = plane;
-        band.wall = rough ? wall_.data() : nullptr;
-        band.wall_known = wall_known;
-        HWY_DYNAMIC_DISPATCH(draw_lit)(batch, bands[k], band);
-      }
-    });
-  }
+  if (batch.style.lit != 0) draw_lit_tiles(batch, origin, picture.size.width);
   parallel_for(size.height, 128, [&](int top, int bottom) {
-    HWY_DYNAMIC_DISPATCH(draw_flat)(std::span(batch.sprites).subspan(batch.first_flat), rows(top, bottom));
+    const Tile tile{{{0, top}, {size.width, bottom}}, origin, picture.size.width, batch.style.material};
+    HWY_DYNAMIC_DISPATCH(draw_flat)(batch.flat, tile);
   });
   if (inversion == 0) return;
   for (std::uint32_t& pixel : picture.pixels) pixel ^= inversion;

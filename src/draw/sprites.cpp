@@ -6,8 +6,6 @@
 #include <array>
 #include <cassert>
 #include <cstdint>
-#include <numeric>
-#include <utility>
 #include <vector>
 
 #include "draw/overlay.hpp"
@@ -15,23 +13,22 @@
 #include "params/colours.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
+#include "support/wide_vectors.hpp"
 
 namespace sandreel {
 namespace {
 
-constexpr int kMinLitPiece = 8192;
+constexpr int kGroup = 2048;  // particles
 constexpr int kMinFlatPiece = 32768;
 constexpr int kChunk = 128;
-constexpr int kDepths = 1024;  // in each layer
-constexpr int kUnseen = -1;
 
 /// The rules of sprites, with what they need of the CPU.
 template <bool kLit>
 struct SpriteRules {
-  Style style;
+  const Style& style;
   const LightMap& light;
   const HostParticles& host;
-  std::vector<Sprite>& sprites;
+  Sprites& sprites;
 
   static constexpr bool is_lit() { return kLit; }
   [[nodiscard, gnu::always_inline]] Illumination sunlight_at(vec2 position, int layer, bool unbroken) const {
@@ -66,66 +63,82 @@ struct SpriteRules {
 #include "shaders/rules/sprites.glsl"
 };
 
-/// Gives each particle that may be seen a place for its sprites, from back to front, from `first` on.
-/// Returns the end of them all.
-int place_by_depth(const Scene& scene, const SpriteRules<true>& rules, int first, std::vector<int>& places) {
-  const Framing& framing = scene.framing;
-  const glm::vec2 min = framing.to_box({0, framing.size.height}, scene.snapshot.aspect);
-  const glm::vec2 max = framing.to_box({framing.size.width, 0}, scene.snapshot.aspect);
-  const std::vector<Particle>& particles = rules.host.particles;
-  std::vector<int> starts(4 * kDepths + 1);
-  starts[0] = first;
-  std::vector<int> depths(particles.size(), kUnseen);
-  places.resize(particles.size());
-  for (int k = 0; k < count_of(particles); ++k) {
-    const Particle particle = interpolate(particles[k], scene.progress);
+/// Puts the trails of the particles [begin, end) in place of all sprites.
+template <bool kLit>
+void put_trails(const SpriteRules<kLit>& rules, int begin, int end) {
+  rules.sprites.resize(std::size_t{kTrailPieces} * (end - begin));
+  int place = 0;
+  for (int k = begin; k < end; ++k)
+    place = rules.put_trail(interpolate(rules.host.particles[k], rules.style.progress), k, place);
+  rules.sprites.resize(place);
+}
+
+/// Trails lie behind all else, at 0.
+std::uint16_t depth_in_batch(const Particle& particle) {
+  constexpr int kInLayer = SpriteGroup::kDepths / 4;
+  return static_cast<std::uint16_t>(1 + kInLayer * place_of_layer(static_cast<int>(particle.layer)) +
+                                    static_cast<int>(depth_of(particle.id) * (kInLayer - 2)));
+}
+
+/// Appends the sprites of those of the particles [begin, end) that may be seen within `view`.
+void put_lit_chunk(const SpriteRules<true>& rules, Stage view, int begin, int end, SpriteGroup& group) {
+  const auto particle_at = [&](int k) { return interpolate(rules.host.particles[k], rules.style.progress); };
+  // The light is a long chain of steps. In a loop of its own, the processor overlaps several particles'.
+  std::array<Illumination, kChunk> lights;
+  std::array<int, kChunk> seen;
+  int count = 0;
+  for (int k = begin; k < end; ++k) {
+    const Particle particle = particle_at(k);
     const float margin = 3 * SpriteRules<true>::kLongestBlur + 6 * particle.radius;
-    if (particle.position != glm::clamp(particle.position, min - margin, max + margin) ||
+    if (particle.position != glm::clamp(particle.position, view.min - margin, view.max + margin) ||
         rules.is_hidden(particle))
       continue;
-    depths[k] = kDepths * place_of_layer(static_cast<int>(particle.layer)) +
-                static_cast<int>(depth_of(particle.id) * (kDepths - 2));
-    places[k] = std::exchange(starts[depths[k] + 1], starts[depths[k] + 1] + rules.sprite_count(particle));
+    lights[count] = rules.light_on(particle);
+    seen[count++] = k;
   }
-  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
-  for (int k = 0; k < count_of(particles); ++k)
-    places[k] = depths[k] == kUnseen ? kUnseen : starts[depths[k]] + places[k];
-  return starts.back();
+  std::array<std::uint16_t, std::size_t{SpriteRules<true>::kMostSprites} * kChunk> depths;
+  const int first = count_of(group.sprites);
+  int place = first;
+  group.sprites.resize(first + depths.size());
+  for (int k = 0; k < count; ++k) {
+    const Particle particle = particle_at(seen[k]);
+    std::fill_n(&depths[place - first], SpriteRules<true>::kMostSprites, depth_in_batch(particle));
+    place = rules.put_particle(particle, lights[k], seen[k], place);
+  }
+  group.sprites.resize(place);
+  group.depths.insert(group.depths.end(), depths.begin(), depths.begin() + (place - first));
 }
 
-/// The light is a long chain of steps. In a loop of its own, the processor overlaps several particles'.
-template <bool kLit, typename PlaceOf>
-void put_chunk(const SpriteRules<kLit>& rules, int begin, int end, PlaceOf place_of) {
-  const auto particle = [&](int k) { return interpolate(rules.host.particles[k], rules.style.progress); };
-  std::array<Illumination, kChunk> lights{};
-  for (int k = begin; k < end; ++k) {
-    if (place_of(k) == kUnseen) continue;
-    prefetch(rules.sprites[place_of(k)]);
-    lights[k - begin] = rules.light_on(particle(k));
-  }
-  for (int k = begin; k < end; ++k) {
-    if (place_of(k) != kUnseen) rules.put_particle(particle(k), lights[k - begin], k, place_of(k));
-  }
+void add_lit_particles(const Scene& scene, const HostParticles& host, const LightMap& light, Batch& batch) {
+  const Framing& framing = scene.framing;
+  const Stage view{framing.to_box({0, framing.size.height}, scene.snapshot.aspect),
+                   framing.to_box({framing.size.width, 0}, scene.snapshot.aspect)};
+  batch.lit.resize((host.particles.size() + kGroup - 1) / kGroup);
+  balanced_for(count_of(batch.lit), 1, [&](int first_group, int end_group) {
+    for (int index = first_group; index < end_group; ++index) {
+      SpriteGroup& group = batch.lit[index];
+      const SpriteRules<true> rules{batch.style, light, host, group.sprites};
+      const int begin = index * kGroup;
+      const int end = std::min(begin + kGroup, count_of(host.particles));
+      put_trails(rules, begin, std::clamp(count_of(host.trails), begin, end));
+      group.depths.assign(group.sprites.size(), 0);
+      for (int chunk = begin; chunk < end; chunk += kChunk)
+        with_wide_vectors([&] { put_lit_chunk(rules, view, chunk, std::min(chunk + kChunk, end), group); });
+    }
+  });
 }
 
-template <bool kLit>
-void add_particles(const Scene& scene, const HostParticles& host, const LightMap& light, Batch& batch) {
-  const SpriteRules<kLit> rules{batch.style, light, host, batch.sprites};
-  int first = 0;  // trails lie behind all else
-  for (int k = 0; k < count_of(host.trails); ++k) {
-    if (count_of(batch.sprites) < first + kTrailPieces) batch.sprites.resize(first + kTrailPieces);
-    first = rules.put_trail(interpolate(host.particles[k], scene.progress), k, first);
-  }
-  std::vector<int> places;
-  if constexpr (kLit) {
-    batch.sprites.resize(place_by_depth(scene, rules, first, places));
-  } else {
-    batch.sprites.resize(first + host.particles.size());
-  }
-  parallel_for(count_of(host.particles), kLit ? kMinLitPiece : kMinFlatPiece, [&](int begin, int end) {
-    for (int chunk = begin; chunk < end; chunk += kChunk)
-      put_chunk(rules, chunk, std::min(chunk + kChunk, end),
-                [&](int k) { return kLit ? places[k] : first + k; });
+void add_flat_particles(const HostParticles& host, const LightMap& light, Batch& batch) {
+  const SpriteRules<false> rules{batch.style, light, host, batch.flat};
+  put_trails(rules, 0, count_of(host.trails));
+  const int first = count_of(batch.flat);
+  const int count = count_of(host.particles);
+  batch.flat.resize(first + count);
+  parallel_for(count, kMinFlatPiece, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) {
+      const Particle particle = interpolate(host.particles[k], batch.style.progress);
+      rules.put_particle(particle, rules.light_on(particle), k, first + k);
+    }
   });
 }
 
@@ -136,8 +149,7 @@ void drop_unseen(Batch& batch) {
     const glm::vec4 bounds = bounds_of(sprite);
     return std::max({bounds.x - size.x, bounds.y - size.y, -bounds.z, -bounds.w}) > 1;
   };
-  batch.sprites.erase(std::remove_if(batch.sprites.begin() + batch.first_flat, batch.sprites.end(), unseen),
-                      batch.sprites.end());
+  std::erase_if(batch.flat, unseen);
 }
 
 }  // namespace
@@ -148,7 +160,7 @@ void BatchBuilder::begin(const Scene& scene, bool own_colours) {
   batch.size = scene.framing.size;
   batch.background = background_colour(scene.look);
   batch.style = style_of(scene, own_colours);
-  batch.first_flat = 0;
+  batch.flat.clear();
   Backdrop& backdrop = batch.backdrop;
   backdrop.size = light_grid(snapshot);
   backdrop.origin = scene.framing.to_pixels({snapshot.stage.min.x, snapshot.stage.max.y}, snapshot.aspect);
@@ -163,11 +175,11 @@ void BatchBuilder::build(const Scene& scene) {
   begin(scene, !host.colours.empty());
   if (batch.style.lit != 0) {
     light_.survey(scene, batch.style, host.particles);
-    add_particles<true>(scene, host, light_, batch);
-    light_.paint_backdrop(batch.sprites, batch.backdrop);
-    batch.first_flat = count_of(batch.sprites);
+    add_lit_particles(scene, host, light_, batch);
+    light_.paint_backdrop(batch.lit, batch.backdrop);
   } else {
-    add_particles<false>(scene, host, light_, batch);
+    batch.lit.clear();
+    add_flat_particles(host, light_, batch);
   }
   if (scene.framing.extent != glm::vec2(batch.size.width, batch.size.height)) drop_unseen(batch);
   add_overlays(scene, batch);
@@ -175,7 +187,7 @@ void BatchBuilder::build(const Scene& scene) {
 
 void BatchBuilder::build_for_device(const Scene& scene, const DeviceParticles& particles) {
   begin(scene, particles.colours);
-  batch.sprites.clear();
+  batch.lit.clear();
   add_overlays(scene, batch);
 }
 
@@ -183,10 +195,12 @@ void BatchBuilder::make_matte(float light) {
   if (batch.style.lit != 0) light_.paint_matte(light, batch.backdrop);
   batch.background = to_srgb(glm::vec3(batch.style.lit != 0 ? light : 0));
   if (batch.style.lightbox != 0) return;
-  for (Sprite& sprite : batch.sprites) {
-    const bool flat = sprite.shape >= kDashShape;
-    sprite.colour = glm::vec3(flat ? sprite.opacity : 0);
-    if (flat) sprite.sun = {};
+  for (SpriteGroup& group : batch.lit) {
+    for (Sprite& sprite : group.sprites) sprite.colour = {};
+  }
+  for (Sprite& sprite : batch.flat) {
+    sprite.colour = glm::vec3(sprite.opacity);
+    sprite.sun = {};
   }
 }
 
