@@ -154,7 +154,6 @@ TEST(Panel, EveryBuiltInPresetIsListedOnceWithItsPicture) {
     EXPECT_EQ(preview_of(preset.name).size, (Size{192, 144}));
   }
   EXPECT_THAT(listed, testing::UnorderedElementsAreArray(preset_names()));
-  EXPECT_THAT(listed, testing::IsSupersetOf(kNumberedPresets));
 }
 
 TEST(Panel, ValuesReadAsPeopleWriteThemAndCanBeTypedSo) {

@@ -153,7 +153,7 @@ void main() {
 }
 #endif
 
-// For each cell, how many it is from one outside the held sand in its column; and after those, the skyline.
+// For each cell, how many it is from one outside the held sand in its column, or the depth of its tone; and after those, the skyline.
 #ifdef KERNEL_scan_columns
 READ(vec4, blurs);
 READ(vec4, wides);
@@ -168,7 +168,7 @@ void main() {
     columns[k] = apart = is_inside(covers[k].x, blurs[k].x) ? apart + 1.0 : 0.0;
   }
   for (int k = (light_grid.y - 1) * light_grid.x + x; k >= 0; k -= light_grid.x) {
-    columns[k] = min(columns[k], apart);
+    columns[k] = style.tones != 0 ? depth_of_tone(blurs[k].x) : min(columns[k], apart);
     apart = columns[k] + 1.0;
   }
   columns[light_grid.x * light_grid.y + x] = skyline;
@@ -206,7 +206,8 @@ void main() {
   vec2 at = (vec2(cell) + 0.5) / style.cells_per_height;
   float column = ridge_column(at, range[cell.x]);
   float skyline = mix(range[int(column)], range[int(column) + 1], fract(column));
-  depths[k] = vec4(depth_for(nearest), depth_in_heap(range[cell.x], at.y) > 0.0 ? depth_in_heap(skyline, at.y) : 0.0, 0.0, 0.0);
+  float held = style.tones != 0 ? columns[k] : depth_for(nearest);
+  depths[k] = vec4(held, depth_in_heap(range[cell.x], at.y) > 0.0 ? depth_in_heap(skyline, at.y) : 0.0, 0.0, 0.0);
 }
 #endif
 

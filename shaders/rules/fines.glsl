@@ -85,9 +85,10 @@ SHARED Sprite faint_sprite(REF(Particle) particle) PURE {
 SHARED Sprite fines_of(REF(Particle) particle, REF(Illumination) lit) PURE {
   int layer = int(particle.layer);
   float speed = length(particle.velocity);
-  if (style.lightbox != 0) {
+  if (style.lightbox != 0 || (style.tones != 0 && layer == kHeldLayer)) {
     float cover = cover_at(kHeldBody, particle.position) * (0.6F + 0.8F * hash_unit(particle.id, kBreakTrait));
-    return parcel(faint_sprite(particle), particle.id, speed, 1.0F, cover > 0.38F ? 0 : cover > 0.09F ? 1 : 2);
+    float thinnest = style.lightbox != 0 ? 0.09F : 0.24F;
+    return parcel(faint_sprite(particle), particle.id, speed, 1.0F, cover > 0.38F ? 0 : cover > thinnest ? 1 : 2);
   }
   if (lit.cover > (layer == kHeldLayer ? (speed < kFlying ? 0.0F : 0.3F) : 0.5F)) return parcel(faint_sprite(particle), particle.id, speed, lit.sun, 0);
   // Some of it is deeper in the shade than the rest.

@@ -8,6 +8,7 @@ CONST float kHighestCrest = 0.105F;
 CONST float kDeepest = 0.25F;  // from an outline: all that lies further in is level
 CONST float kFoot = 0.007F;  // how thick the sand is at its outline
 CONST float kFlockDepth = 0.035F;  // how far a dense flock stands out from the wall
+CONST float kToneDepth = 0.012F;  // the depth that gives the brightest tone its height
 CONST float kWidestDune = 0.1F;
 
 CONST float kAirDepth = 0.035F;  // from falling sand to its shadow
@@ -35,7 +36,10 @@ SHARED float shade_of_picture() PURE { return min(held_area / kPlainPicture, 1.0
 SHARED float heap_light() PURE { return mix(kLoneHeapLight, kHeapLight, shade_of_picture()); }
 
 // Sand that is let go behind a picture is only a shade. If it was the picture, it keeps its relief as it crumbles.
-SHARED bool is_in_held_body(int layer, bool unbroken) PURE { return layer == kHeldLayer || (unbroken && shade_of_picture() < 0.5F); }
+// On a lightbox all sand is one body.
+SHARED bool is_in_held_body(int layer, bool unbroken) PURE {
+  return layer == kHeldLayer || style.lightbox != 0 || (unbroken && shade_of_picture() < 0.5F);
+}
 
 // --- The relief ---
 
@@ -44,6 +48,9 @@ SHARED bool is_inside(float cover, float soft_cover) PURE { return cover > 0.4F 
 
 // `cells` is from a cell's centre to that of the nearest one outside.
 SHARED float depth_for(float cells) PURE { return cells > 0.0F ? min((cells + 0.5F) / style.cells_per_height.y, kDeepest) : 0.0F; }
+
+// Crests would cut facets into a face, so tones are a low relief.
+SHARED float depth_of_tone(float soft_cover) PURE { return kToneDepth * soft_cover; }
 
 // Dry sand rises from its outline at its angle of repose, and levels off far inside. `depth` is from that outline.
 SHARED float rise_at(float depth) PURE {
@@ -92,11 +99,13 @@ SHARED Surface surface_of(int body, vec2 depth_gradient, vec2 lump_gradient, flo
   float behind_heap = body == kHeapBody ? 0.0F : min(1.8F * wide.y, 1.0F);
   float beside_sand = body == kHeapBody ? 0.0F : wide.x * (1.0F - cover);
   float steepness = body == kHeapBody ? 2.8F * style.relief * kRepose : steepness_at(depth);
+  bool toned = body == kHeldBody && style.tones != 0;
+  if (toned) steepness = 2.0F * style.relief * kRepose * sqrt(dot(uphill, uphill) + 0.01F);
   float level = clamp((depth - 0.17F) / (kDeepest - 0.17F), 0.0F, 1.0F);
   // Avalanches smooth a flank, and the foot of a high one sees less of the sky.
   float hollow = body == kHeapBody ? 0.0F : wide.x * cover * (0.16F - 0.26F * rise_at(depth));
-  Surface surface = {uphill, lump_gradient * style.cells_per_height * (body == kHeapBody ? 0.55F : 0.28F + 0.72F * level * level), steepness,
-                     sun_past(horizon) * (1.0F - 0.8F * behind_heap), 1.0F - kSkyHidden * max(behind_heap, beside_sand) - hollow, cover};
+  Surface surface = {uphill, lump_gradient * style.cells_per_height * (body == kHeapBody ? 0.55F : toned ? 0.12F : 0.28F + 0.72F * level * level),
+                     steepness, sun_past(horizon) * (1.0F - 0.8F * behind_heap), 1.0F - kSkyHidden * max(behind_heap, beside_sand) - hollow, cover};
   return surface;
 }
 
@@ -117,6 +126,9 @@ SHARED Illumination light_on_sand(Surface surface) PURE {
   return lit;
 }
 
+// Light must grow faster than the cover, for the eye to see the cover as a tone.
+SHARED float held_light(float cover) PURE { return style.tones != 0 ? 0.08F + cover * (0.6F + 0.6F * cover) : 1.0F; }
+
 // `place` is on the stage, from -1 to 1.
 SHARED float pool_on_sand(vec2 place) PURE { return 1.0F + 0.3F * dot(style.pool, place); }
 
@@ -125,7 +137,7 @@ SHARED Illumination sunlight_at(vec2 position, int layer, bool unbroken) PURE {
   Surface surface = surface_at(layer == kHeapedLayer ? kHeapBody : kHeldBody, cells);
   if (layer == kHeapedLayer || is_in_held_body(layer, unbroken)) {
     Illumination packed_sand = light_on_sand(surface);
-    packed_sand.light *= pool_on_sand(cells * (2.0F / style.cells) - 1.0F) * (layer == kHeapedLayer ? heap_light() : 1.0F);
+    packed_sand.light *= pool_on_sand(cells * (2.0F / style.cells) - 1.0F) * (layer == kHeapedLayer ? heap_light() : held_light(surface.cover));
     return packed_sand;
   }
   // A trickle is bright, and a curtain shades itself. Poured sand is in front of the picture, and the rest behind.
@@ -140,12 +152,14 @@ SHARED Illumination sunlight_at(vec2 position, int layer, bool unbroken) PURE {
 }
 
 SHARED float packed_part(float cover) PURE { return clamp(2.5F * cover - 1.4F, 0.0F, 1.0F); }
+// The gaps in thin sand are dusty, or a face would be pocked with them.
+SHARED float hidden_by_held(float cover) PURE { return style.tones != 0 ? cover * cover : packed_part(cover); }
 SHARED float light_on_wall(float sun, float sky) PURE { return kSunShare * sun + (1.0F - kSunShare) * sky; }
 
 // In sunlight: the wall, or the gaps between packed grains; and how much of the wall's roughness shows. `place`
 // is on the stage, from -1 to 1.
 SHARED vec4 wall_light(vec2 place, REF(Surface) held, REF(Surface) heap) PURE {
-  vec2 dense = vec2(packed_part(held.cover), packed_part(heap.cover));
+  vec2 dense = vec2(hidden_by_held(held.cover), packed_part(heap.cover));
   float bare = 1.0F - max(dense.x, dense.y);
   // Dust lies in the plaster beside the sand. Sand in the air shades it.
   float dust = 1.0F - held.sky;
@@ -156,7 +170,7 @@ SHARED vec4 wall_light(vec2 place, REF(Surface) held, REF(Surface) heap) PURE {
             ((1.0F + dot(style.pool, place)) * light_on_wall(held.sun / (1.0F + 1.5F * air_cover_at(caster)), held.sky));
   }
   vec3 gaps = vec3(style.mean_colour) * (pool_on_sand(place) * style.gap_light);
-  if (dense.x > 0.0F && dense.y < 1.0F) light = mix(light, gaps * light_on_sand(held).light, dense.x);
+  if (dense.x > 0.0F && dense.y < 1.0F) light = mix(light, gaps * light_on_sand(held).light * held_light(held.cover), dense.x);
   if (dense.y > 0.0F) light = mix(light, gaps * light_on_sand(heap).light * heap_light(), dense.y);
   return vec4(graded(light, style.grade), style.roughness * bare * (0.3F + 0.7F * held.sun + 3.0F * dust));
 }

@@ -1,4 +1,4 @@
-// The colours of particles. It needs `style`, `is_lit()`, `sunlight_at` from light.glsl, and `own_colour(index)`.
+// The colours of particles. It needs `style`, `is_lit()`, `sunlight_at` from light.glsl, `cover_at(body, position)` and `own_colour(index)`.
 CONST uint kMineralTrait = 203U;
 CONST float kDarkMinerals = 0.025F;
 CONST float kPaleMinerals = 0.03F;
@@ -12,12 +12,19 @@ SHARED float signed_trait(Id id, uint trait) PURE { return 2.0F * hash_unit(id, 
 // A tone that was stored in a byte gets that byte's shade, however it is rounded.
 SHARED vec3 shade_at(float tone) PURE { return vec3(style.shades[int(tone * 255.0F + 0.001F)]); }
 
+// Embers that draw tones are hotter where they lie thickly.
+SHARED float heat_at(vec2 position) PURE {
+  if (style.glowing == 0 || style.tones == 0) return 0.0F;
+  float cover = min(cover_at(kHeldBody, position), 1.0F);
+  return 0.62F * cover * cover;
+}
+
 // The particle's place in the palette as it is drawn, which may follow its speed, or a boid's heading.
 SHARED float tone_of(REF(Particle) particle) PURE {
   if (style.by_speed == 0 && (style.boids == 0 || style.by_palette == 0)) return particle.tone;
   float speed = length(particle.velocity);
   float mid_speed = 0.5F;  // heights/s: it gets the middle of the palette
-  if (style.by_speed != 0) return mix(speed / (speed + mid_speed), particle.tone, 0.08F);
+  if (style.by_speed != 0) return mix(mix(speed / (speed + mid_speed), particle.tone, 0.08F), 1.0F, heat_at(particle.position));
   vec2 heading = speed > 1e-9F ? particle.velocity / speed : vec2(1.0F, 0.0F);
   vec2 to_the_light = vec2(-0.58F, 0.81F);
   return clamp(mix(particle.tone, 0.5F + 0.5F * dot(heading, to_the_light), style.sheen), 0.0F, 1.0F);

@@ -12,7 +12,7 @@ SHARED bool is_hidden(REF(Particle) particle) PURE {
 
 SHARED bool is_on_outline(REF(Particle) particle, REF(Illumination) lit) PURE {
   int layer = int(particle.layer);
-  return has_fines() && style.sunlit != 0 && (layer == kHeldLayer || layer == kHeapedLayer) && lit.cover < kOutlineCover;
+  return has_fines() && style.sunlit != 0 && ((layer == kHeldLayer && style.tones == 0) || layer == kHeapedLayer) && lit.cover < kOutlineCover;
 }
 
 CONST int kMostSprites = 3;  // of one particle

@@ -58,6 +58,7 @@ struct Style {
   int darts;
   int balls;
   int fines;
+  int tones;  // sunlit or glowing sand lies as thickly as the picture is bright
   int by_speed;
   int by_palette;
   int own_colours;

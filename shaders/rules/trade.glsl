@@ -60,7 +60,7 @@ SHARED bool surely_held(REF(Pouring) pour, vec2 position, float outside, bool lo
 SHARED int state_after_shedding(REF(Pouring) pour, Id id, vec2 position, float outside, bool loose) PURE {
   if (loose) return kKnockedState;
   vec2 below = vec2(position.x, position.y - kUndersideDepth);
-  if (pour.crumbling > 0.0F && (below.y <= 0.0F || cover_at(below) <= 0.5F)) {
+  if (pour.crumbling > 0.0F && (below.y <= 0.0F || cover_at(below) <= min(0.5F, 0.6F * cover_at(position)))) {
     if (hash_unit(id, pour.tick) < pour.crumbling * weakness_at(pour, vec2(position.x, 0.0F))) return kKnockedState;
   }
   if (frays(pour, position, outside) && hash_unit(id, pour.tick) < kFrayingRate * pour.seconds * weakness_at(pour, position))

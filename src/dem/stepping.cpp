@@ -28,6 +28,13 @@ constexpr float kRoughDashpots = 2;
 
 constexpr float kMaxCohesiveOverlap = 0.1F;  // over the diameter
 
+constexpr float kDroppingGravity = 5;
+
+/// Such sand would stay where it is when the picture lets go of it.
+bool is_weightless(const Physics& physics) {
+  return physics.simulation == SimulationKind::kSand && !physics.pours() && physics.gravity < 0.5F;
+}
+
 float stiffest(const Physics& physics, float dt) {
   const bool rough = is_rough(physics);
   const float springs =
@@ -110,7 +117,20 @@ Physics loosened(Physics physics) {
   physics.damping *= std::pow(kDamping, slack);
   physics.wind_response /= std::pow(kWindGain, slack);
   physics.boundary *= physics.hold > 0 ? std::pow(kBoundary, slack) : 0;
+  if (is_weightless(physics)) physics.gravity = mix(physics.gravity, kDroppingGravity, slack);
   physics.wind = physics.wind && physics.hold > 0;
+  return physics;
+}
+
+Physics dropped(Physics physics) {
+  constexpr float kDroppingHold = 0.15F;
+  if (physics.hold >= kDroppingHold || !is_weightless(physics) ||
+      physics.population != PopulationRule::kFollow)
+    return physics;
+  physics.population = PopulationRule::kPour;
+  physics.gravity = kDroppingGravity;
+  physics.friction = 0.7F;  // these two act only in the heap
+  physics.rolling_friction = 0.5F;
   return physics;
 }
 

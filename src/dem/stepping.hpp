@@ -31,8 +31,12 @@ inline bool is_rough(const Physics& physics) { return physics.friction > 0 || ph
 /// The longest substep that is stable with this stiffness, without the help of any drag.
 float longest_substep(Physics physics);
 
-/// The wind's grip and the boundary's push, weakened as `hold` says.
+/// The wind's grip and the boundary's push, weakened as `hold` says. Weightless sand gains weight.
 Physics loosened(Physics physics);
+
+/// Weightless sand may fill its box, and is too soft to pile up. So with next to no `hold` it becomes a pour,
+/// whose sand falls into dunes or out of the frame.
+Physics dropped(Physics physics);
 
 /// How a step is divided into substeps, and the values that are stable with them.
 struct Stepping {

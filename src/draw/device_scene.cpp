@@ -25,11 +25,12 @@ void DeviceScene::survey(const Style& style, Size grid, int room) {
   const std::size_t bytes = grid.area() * sizeof(glm::vec4);
   compute_.clear("light_sums", 2 * sizeof(glm::vec4) + bytes + bytes / (kCellBlock * kCellBlock));
   compute_.reserve("pyramid_source", bytes);
-  if (style.glowing != 0) return;
+  if (style.glowing != 0 && style.tones == 0) return;
   compute_.run("scene/find_held_area", room);
   compute_.run("scene/splat", room);
   compute_.run("scene/find_covers", cells_of(grid));
-  if (style.sunlit == 0 && style.fines == 0) return compute_.exchange("pyramid_source", "covers");
+  if (style.sunlit == 0 && style.fines == 0 && style.tones == 0)
+    return compute_.exchange("pyramid_source", "covers");
   const Relief relief(style);
   GpuPyramid pyramid(compute_, grid, relief.wide_level + 1);
   compute_.exchange("pyramid_source", "covers");

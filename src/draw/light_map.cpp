@@ -39,7 +39,7 @@ void paint(Backdrop& backdrop, LightAt light_at) {
 }  // namespace
 
 Relief::Relief(const Style& style)
-    : soft_level(style.lightbox != 0 ? 1 : level_for(kSoftBlur, style)),
+    : soft_level(style.sunlit == 0 ? 1 : level_for(kSoftBlur, style)),
       wide_level(std::max(level_for(kWidestBlur, style), soft_level)) {}
 
 void LightMap::splat_covers(const Scene& scene, std::span<const Particle> particles) {
@@ -104,7 +104,7 @@ void LightMap::blur_cover(Body& body) {
 }
 
 void LightMap::spread_thin_sand() {
-  if (style.fines == 0) return;
+  if (style.fines == 0 && style.tones == 0) return;
   Grid& cover = bodies_[kHeldBody].cover;
   const int level = Relief(style).soft_level;
   pyramid_.build(cover, level + 1);
@@ -122,6 +122,11 @@ void LightMap::find_crests(Body& body) {
     float& depth = body.depth.row(y)[x];
     depth = depth_for(0.5F - depth);
   });
+}
+
+void LightMap::raise_tones(Body& body) {
+  body.depth.reset(size_);
+  each_cell(size_, [&](int x, int y) { body.depth.row(y)[x] = depth_of_tone(soft_.row(y)[x]); });
 }
 
 void LightMap::find_ridges(Body& body) {
@@ -203,18 +208,18 @@ void LightMap::map_surfaces(int body) {
 void LightMap::survey(const Scene& scene, const Style& scene_style, std::span<const Particle> particles) {
   style = scene_style;
   size_ = light_grid(scene.snapshot);
-  if (style.glowing != 0) return;
+  if (style.glowing != 0 && style.tones == 0) return;
   held_area = 0;
   for (const Particle& particle : particles)
     held_area += particle.layer == Layer::kHeld ? cover_of(particle.radius, particle.opacity) : 0;
   held_area /= style.cells_per_height.x * style.cells_per_height.y;
   splat_covers(scene, particles);
-  if (style.lightbox != 0) return spread_thin_sand();
+  if (style.sunlit == 0) return spread_thin_sand();
   blur_cover(bodies_[kHeapBody]);
   find_ridges(bodies_[kHeapBody]);
   map_surfaces(kHeapBody);
   blur_cover(bodies_[kHeldBody]);
-  find_crests(bodies_[kHeldBody]);
+  style.tones != 0 ? raise_tones(bodies_[kHeldBody]) : find_crests(bodies_[kHeldBody]);
   map_surfaces(kHeldBody);
 }
 
@@ -267,7 +272,7 @@ void LightMap::paint_matte(float light, Backdrop& backdrop) const {
       return glm::vec4(light * unscattered(bodies_[kHeldBody].cover.row(y)[x], absorption), 0);
     if (style.sunlit == 0) return glm::vec4(glm::vec3(light), 0);
     const Surface held = surface_in(kHeldBody, x, y);
-    const float packed = packed_part(std::max(held.cover, surface_in(kHeapBody, x, y).cover));
+    const float packed = std::max(hidden_by_held(held.cover), packed_part(surface_in(kHeapBody, x, y).cover));
     // Editors mix in sRGB.
     return glm::vec4(glm::vec3(light * std::pow(light_on_wall(held.sun, held.sky), 1 / 2.2F) * (1 - packed)),
                      0);

@@ -95,6 +95,7 @@ class LightMap {
   void blur_cover(Body& body);
   void spread_thin_sand();
   void find_crests(Body& body);
+  void raise_tones(Body& body);
   void find_ridges(Body& body);
   void find_horizons(const Body& body);
   void map_surfaces(int body);

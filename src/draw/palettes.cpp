@@ -31,11 +31,6 @@ std::vector<std::uint32_t> lit_gamut(const Look& look) {
 
 }  // namespace
 
-bool darker_than_ground(const Look& look) {
-  if (look.background.empty() && look.colours.empty()) return look.dark_on_light;
-  return brightness_of(pack(shades_of(look)[kShades / 2])) < brightness_of(ground_of(look));
-}
-
 glm::vec3 background_colour(const Look& look) {
   return graded_colour(unpack(look.lighting == Lighting::kLightbox ? surround_of(look) : ground_of(look)),
                        grade_of(look));

@@ -10,9 +10,6 @@
 
 namespace sandreel {
 
-/// Whether flat particles are drawn darker than their background, and not brighter.
-bool darker_than_ground(const Look& look);
-
 /// What is seen around the picture.
 glm::vec3 background_colour(const Look& look);
 

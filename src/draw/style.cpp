@@ -28,6 +28,7 @@ constexpr float kDaylight = 0.78F;         // leaves room above for slopes that 
 constexpr float kDaylightOnFines = 0.69F;  // which have no dark gaps between them
 constexpr glm::vec3 kWarmTint(0.11F, 0.02F, -0.24F);
 constexpr float kPool = 0.45F;
+constexpr float kPoolOnTones = 0.15F;
 constexpr float kLumpHeight = 0.0055F;   // heights
 constexpr float kLongestShadow = 0.28F;  // heights
 constexpr float kLeastShadowed = 5;      // pixels of radius
@@ -45,7 +46,8 @@ void set_light(const Scene& scene, Style& style) {
   style.sky_colour = {daylight * (1 - kSunShare) * (1.F - 1.2F * look.warmth * kWarmTint), 0};
   style.ground = {to_linear(unpack(ground_of(look))), 0};
   // Only a pour fills its frame. Any other picture has to match the plain border around it.
-  style.pool = scene.snapshot.stats.pour ? kPool * glm::vec2(style.sun) : glm::vec2(0);
+  style.pool = scene.snapshot.stats.pour ? (style.tones != 0 ? kPoolOnTones : kPool) * glm::vec2(style.sun)
+                                         : glm::vec2(0);
   const Stage& stage = scene.snapshot.stage;
   const Size grid = light_grid(scene.snapshot);
   style.stage_min = stage.min;
@@ -168,6 +170,8 @@ Style style_of(const Scene& scene, bool own_colours) {
   style.balls = as_switch(look.grain_shape == GrainShape::kBall);
   style.fines = as_switch(look.fines && !scene.snapshot.boids &&
                           (style.lightbox != 0 || (style.sunlit != 0 && style.balls == 0)));
+  style.tones =
+      as_switch(scene.snapshot.tones && !flat && style.lightbox == 0 && style.boids == 0 && !own_colours);
   style.by_speed = as_switch(look.colouring == Colouring::kSpeed);
   style.by_palette = as_switch(look.colouring == Colouring::kPalette);
   style.own_colours = as_switch(own_colours);

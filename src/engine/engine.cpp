@@ -43,7 +43,8 @@ void Engine::step(const StepInput& input) {
   stats_ = solver_->step({*from, *to, input.seconds, input.blend_start, input.blend_end, input.tool_events,
                           input.beat, input.params.trail, input.effort, stage, demands, interrupted_});
   stats_.times.picture = picture_seconds;
-  if (input.blending) stats_.limits.clear();  // they pass, and no one asked for those values
+  // These pass, and no one asked for those values.
+  if (input.blending || input.params.hold < 1) stats_.limits.clear();
   if (pours_only_to_open_) stats_.pour.reset();
   if (input.fills_frame && !stats_.pour) stats_.pour.emplace();
   target_ = input.blend_end < 0.5F ? from : to;
@@ -59,6 +60,7 @@ Snapshot Engine::snapshot(const Look& look, const Views& views) const {
   snapshot.time = last_.end_time;
   snapshot.aspect = last_.aspect;
   snapshot.boids = physics.simulation == SimulationKind::kBoids;
+  snapshot.tones = targets_.draws_tones();
   snapshot.tones_lost = targets_.saw_tones() && physics.rendition == Rendition::kSilhouette;
   snapshot.stats = stats_;
   snapshot.stage = stage_for(last_.aspect, stats_.pour ? last_.shape : FrameShape{});

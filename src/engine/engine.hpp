@@ -39,7 +39,7 @@ class Engine {
   std::shared_ptr<const Target> target_;  ///< That of the frame which the last step ended nearest to.
   StepStats stats_;
   float heap_fraction_ = 0;
-  bool pours_only_to_open_ = false;  ///< The picture then keeps its own edges.
+  bool pours_only_to_open_ = false;  ///< Or to drop its sand. The picture then keeps its own edges.
 };
 
 /// The rows that a picture needs for its outline to be finer than the grains.

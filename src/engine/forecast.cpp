@@ -8,7 +8,7 @@
 namespace sandreel {
 
 std::vector<Demand> Forecast::demands_for(const StepInput& input, const TargetCache& targets) {
-  const Rule rule{input.params.rendition, input.params.invert, input.params.auto_threshold,
+  const Rule rule{targets.draws_tones(), input.params.invert, input.params.auto_threshold,
                   input.params.threshold};
   if (std::exchange(rule_, rule) != rule) entries_.clear();
   const std::vector<Entry> known = std::exchange(entries_, {});

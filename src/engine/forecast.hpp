@@ -23,8 +23,8 @@ class Forecast {
     std::shared_ptr<const Grid> amount;
   };
 
-  /// The parameters that change a target most.
-  using Rule = std::tuple<Rendition, bool, bool, float>;
+  /// What changes a target most.
+  using Rule = std::tuple<bool, bool, bool, float>;
 
   std::vector<Entry> entries_;
   Rule rule_;

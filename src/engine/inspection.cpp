@@ -112,7 +112,7 @@ Grid blurred(Grid grid) {
 }
 
 /// `toned` says that the target asks for densities, and not for a silhouette.
-float match_of(const Snapshot& snapshot, const Target& target, bool toned) {
+float match_of(const Snapshot& snapshot, const Target& target) {
   const Size size = target.cover.size();
   Grid density(size);
   for (const Particle& particle : snapshot.handle->read().particles) {
@@ -125,7 +125,7 @@ float match_of(const Snapshot& snapshot, const Target& target, bool toned) {
   const Grid drawn = blurred(blurred(density));
   const Grid wanted = blurred(blurred(target.cover));
   const auto presence = [&](float value) {
-    if (toned) return value;
+    if (snapshot.tones) return value;
     return (value > 0.5F) == (target.white_fraction < 0.5F) ? 1.F : 0.F;  // of the rarer colour
   };
   double both = 0;
@@ -139,11 +139,10 @@ float match_of(const Snapshot& snapshot, const Target& target, bool toned) {
   return either > 0 ? to_float(both / either) : 1;
 }
 
-Metrics measure(const Snapshot& snapshot, const Target& target, bool toned,
-                std::span<const Contact> contacts) {
+Metrics measure(const Snapshot& snapshot, const Target& target, std::span<const Contact> contacts) {
   Metrics metrics;
 
-  metrics.match = match_of(snapshot, target, toned);
+  metrics.match = match_of(snapshot, target);
   double energy = 0;
   for (const Particle& particle : snapshot.handle->read().particles)
     energy += glm::dot(particle.velocity, particle.velocity) / 2;
@@ -200,9 +199,7 @@ void add_views(const Views& views, const ViewInputs& inputs, Snapshot& snapshot)
   if (views.force_chains || views.metrics) {
     const std::vector<Contact> contacts = find_contacts(snapshot.handle->read().particles);
     if (views.force_chains) add_force_chains(contacts, snapshot);
-    if (views.metrics)
-      snapshot.metrics =
-          measure(snapshot, inputs.target, inputs.physics.rendition == Rendition::kTone, contacts);
+    if (views.metrics) snapshot.metrics = measure(snapshot, inputs.target, contacts);
   }
   if (views.reference == Reference::kSource) snapshot.reference = source_picture(inputs.frame);
   if (views.reference == Reference::kMask) snapshot.reference = mask_picture(inputs.target.cover);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "dem/stepping.hpp"
 #include "field/demand.hpp"
 #include "params/show.hpp"
 #include "support/numeric.hpp"
@@ -106,7 +107,7 @@ StepInput Scheduler::advance_to(double time, float effort) {
   input.fills_frame = params_.pours();
   if (params_.opening != Opening::kFormed) input.since_opening = since_opening_;
   input.blending = static_cast<const Physics&>(params_) != settled_at(show_, time);
-  static_cast<Physics&>(input.params) = opening_physics(params_, since_opening_);
+  static_cast<Physics&>(input.params) = dropped(opening_physics(params_, since_opening_));
   since_opening_ += time - input.start_time;
   input.effort = effort;
   const auto later = std::ranges::upper_bound(tool_events_, time, {}, &ToolEvent::time);

@@ -2,53 +2,71 @@
 
 #include <utility>
 
+#include "params/colours.hpp"
 #include "pour/edges.hpp"
 
 namespace sandreel {
+namespace {
 
-TargetCache::Rule TargetCache::rule_for(const Physics& physics, const std::optional<Levels>& found) {
-  const Levels levels = physics.auto_threshold && found ? *found : Levels{physics.threshold};
-  if (physics.rendition == Rendition::kTone)
-    return ToneRule{levels.dark,    levels.light,       physics.tone_floor,
-                    physics.invert, physics.tone_curve, physics.local_contrast};
-  return ThresholdRule{levels.threshold, physics.invert};
+using MakeOutline = Target (*)(const GreyPicture&, ThresholdRule, Size);
+
+Target target_by(const std::variant<ThresholdRule, ToneRule>& rule, const Frame& frame, Size grid,
+                 glm::vec2 fraying, MakeOutline make_outline) {
+  constexpr float kToneFraying =
+      0.25F;  // tones reach the edges, so deep fraying would take much of the picture
+  if (!frame.picture) return empty_target(grid);
+  const auto* tones = std::get_if<ToneRule>(&rule);
+  Target target;
+  if (tones == nullptr) {
+    target = make_outline(frame.shape ? *frame.shape : *frame.picture, std::get<ThresholdRule>(rule), grid);
+  } else if (frame.shape) {
+    target = make_target(*frame.picture, *tones, make_outline(*frame.shape, {}, grid));
+  } else {
+    target = make_target(*frame.picture, *tones, grid);
+  }
+  fray(tones == nullptr ? fraying : kToneFraying * fraying, frame.time, target);
+  return target;
 }
 
-std::shared_ptr<const Target> TargetCache::target_for(const Frame& frame, const Physics& physics, Size grid,
+}  // namespace
+
+bool TargetCache::has_tones(const Frame& frame) const { return detector_.sees_tones() && !frame.shape; }
+
+/// By the levels of the entry that was used last.
+TargetCache::Rule TargetCache::rule_for(const Frame& frame, const Params& params) const {
+  const std::optional<Levels>& found = entries_[0].levels;
+  const Levels levels = params.auto_threshold && found ? *found : Levels{params.threshold};
+  const auto tones = [&](bool invert) {
+    return ToneRule{levels.dark, levels.light,      params.tone_floor,
+                    invert,      params.tone_curve, params.local_contrast};
+  };
+  if (params.rendition == Rendition::kTone) return tones(params.invert);
+  // A silhouette can be read in negative, but a face cannot, so dark particles always fill the dark.
+  if (params.picks_rendition() && has_tones(frame)) return tones(params.invert || darker_than_ground(params));
+  return frame.shape ? ThresholdRule{params.threshold} : ThresholdRule{levels.threshold, params.invert};
+}
+
+std::shared_ptr<const Target> TargetCache::target_for(const Frame& frame, const Params& params, Size grid,
                                                       glm::vec2 fraying) {
   Entry& entry = entries_[0];
   if (!entry.target || entry.picture != frame.picture) std::swap(entry, entries_[1]);
   if (!entry.target || entry.picture != frame.picture) {
     entry = {
         frame.picture, frame.picture ? exposure_.observe(*frame.picture, frame.time) : std::nullopt, {}, {}};
+    if (frame.picture) detector_.observe(frame);
   }
-  const bool by_shape = frame.shape && physics.rendition == Rendition::kSilhouette;
-  entry.has_tones = entry.levels && !by_shape;
-  const Rule rule = rule_for(physics, by_shape ? std::nullopt : entry.levels);
+  entry.has_tones = has_tones(frame);
+  const Rule rule = rule_for(frame, params);
   if (!entry.target || entry.rule != rule || entry.target->cover.size() != grid || entry.fraying != fraying) {
-    const auto make = [&](auto by) {
-      return frame.picture ? make_target(by_shape ? *frame.shape : *frame.picture, by, grid)
-                           : empty_target(grid);
-    };
     entry.rule = rule;
     entry.fraying = fraying;
-    Target target = std::visit(make, rule);
-    fray(fraying, frame.time, target);
-    entry.target = std::make_shared<const Target>(std::move(target));
+    entry.target = std::make_shared<const Target>(target_by(rule, frame, grid, fraying, make_target));
   }
   return entry.target;
 }
 
-Target TargetCache::rough_target_for(const Frame& frame, const Physics& physics, Size grid) const {
-  if (!frame.picture) return empty_target(grid);
-  const bool by_shape = frame.shape && physics.rendition == Rendition::kSilhouette;
-  const Rule rule = rule_for(physics, by_shape ? std::nullopt : entries_[0].levels);
-  const auto* tones = std::get_if<ToneRule>(&rule);
-  Target target = tones != nullptr ? make_target(*frame.picture, *tones, grid)
-                                   : make_rough_target(by_shape ? *frame.shape : *frame.picture,
-                                                       std::get<ThresholdRule>(rule), grid);
-  fray(entries_[0].fraying, frame.time, target);
-  return target;
+Target TargetCache::rough_target_for(const Frame& frame, const Params& params, Size grid) const {
+  return target_by(rule_for(frame, params), frame, grid, entries_[0].fraying, make_rough_target);
 }
 
 }  // namespace sandreel

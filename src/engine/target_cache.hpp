@@ -7,6 +7,7 @@
 #include <optional>
 #include <variant>
 
+#include "engine/tone_detector.hpp"
 #include "field/exposure.hpp"
 #include "field/target.hpp"
 #include "params/params.hpp"
@@ -18,11 +19,14 @@ namespace sandreel {
 class TargetCache {
  public:
   /// `fraying` is from `fray_depths`.
-  std::shared_ptr<const Target> target_for(const Frame& frame, const Physics& physics, Size grid,
+  std::shared_ptr<const Target> target_for(const Frame& frame, const Params& params, Size grid,
                                            glm::vec2 fraying = {});
 
   /// For a frame to come, by the levels of the last one.
-  [[nodiscard]] Target rough_target_for(const Frame& frame, const Physics& physics, Size grid) const;
+  [[nodiscard]] Target rough_target_for(const Frame& frame, const Params& params, Size grid) const;
+
+  /// Whether the last target follows the picture's brightness.
+  [[nodiscard]] bool draws_tones() const { return std::holds_alternative<ToneRule>(entries_[0].rule); }
 
   /// Whether the last frame was ordinary footage rather than a silhouette.
   [[nodiscard]] bool saw_tones() const { return entries_[0].has_tones; }
@@ -39,9 +43,11 @@ class TargetCache {
     glm::vec2 fraying{};
   };
 
-  static Rule rule_for(const Physics& physics, const std::optional<Levels>& found);
+  [[nodiscard]] bool has_tones(const Frame& frame) const;
+  [[nodiscard]] Rule rule_for(const Frame& frame, const Params& params) const;
 
   Exposure exposure_;
+  ToneDetector detector_;
   std::array<Entry, 2> entries_;  ///< The one that was used last comes first.
 };
 

@@ -22,6 +22,7 @@ void shape_tones(const ToneRule& rule, Grid& cover) {
   constexpr float kAmpleDetail = 0.2F;  // its root mean square
   constexpr float kMaxGain = 2;
   constexpr float kLevelling = 0.9F;
+  if (rule.curve == 1 && rule.local_contrast == 0) return;
   const Stencils& run = stencils();
   const int level =
       std::max(round_to_int(std::log2(kSurround * to_float(cover.height()) / Pyramid::kFirstBlur)), 0);
@@ -54,6 +55,21 @@ void shape_tones(const ToneRule& rule, Grid& cover) {
                    });
   }
   cover.mirror_border();
+}
+
+Grid densities_of(const GreyPicture& picture, const ToneRule& rule, Size grid) {
+  assert(rule.light > rule.dark);
+  std::array<float, 256> densities{};
+  for (int level = 0; level < 256; ++level) {
+    const float tone = std::clamp((to_float(level) / 255 - rule.dark) / (rule.light - rule.dark), 0.F, 1.F);
+    densities[level] = mix(rule.floor, 1, rule.invert ? 1 - tone : tone);
+  }
+  Grid fine(picture.size);
+  for (int y = 0; y < fine.height(); ++y) {
+    const std::uint8_t* grey = picture.row(fine.height() - 1 - y);
+    std::transform(grey, grey + fine.width(), fine.row(y), [&](int level) { return densities[level]; });
+  }
+  return resample(fine, grid);
 }
 
 }  // namespace
@@ -94,22 +110,30 @@ Target make_rough_target(const GreyPicture& picture, ThresholdRule rule, Size gr
 }
 
 Target make_target(const GreyPicture& picture, ToneRule rule, Size grid) {
-  assert(rule.light > rule.dark);
-  std::array<float, 256> densities{};
-  for (int level = 0; level < 256; ++level) {
-    const float tone = std::clamp((to_float(level) / 255 - rule.dark) / (rule.light - rule.dark), 0.F, 1.F);
-    densities[level] = mix(rule.floor, 1, rule.invert ? 1 - tone : tone);
-  }
-  Grid fine(picture.size);
-  for (int y = 0; y < fine.height(); ++y) {
-    const std::uint8_t* grey = picture.row(fine.height() - 1 - y);
-    std::transform(grey, grey + fine.width(), fine.row(y), [&](int level) { return densities[level]; });
-  }
-  Target target{resample(fine, grid), Grid(grid)};
-  if (rule.curve != 1 || rule.local_contrast > 0) shape_tones(rule, target.cover);
+  Target target{densities_of(picture, rule, grid), Grid(grid)};
+  shape_tones(rule, target.cover);
   target.distance.fill(-1);
   target.white_fraction = stencils().sum(target.cover) / to_float(grid.area());
   return target;
+}
+
+Target make_target(const GreyPicture& picture, ToneRule rule, Target outline) {
+  constexpr float kLeastDensity = 0.25F;  // so that a black logo, or dark hair, keeps its outline
+  const Size grid = outline.cover.size();
+  rule.floor = std::max(rule.floor, kLeastDensity);
+  Grid tones = densities_of(picture, rule, grid);
+  // What lies outside takes the mean tone, so that it adds nothing to the contrast.
+  double inside = 0;
+  each_cell(grid, [&](int x, int y) { inside += tones.row(y)[x] * outline.cover.row(y)[x]; });
+  const float mean = to_float(inside) / std::max(stencils().sum(outline.cover), 1e-6F);
+  each_cell(grid,
+            [&](int x, int y) { tones.row(y)[x] = mix(mean, tones.row(y)[x], outline.cover.row(y)[x]); });
+  tones.mirror_border();
+  shape_tones(rule, tones);
+  each_cell(grid, [&](int x, int y) { outline.cover.row(y)[x] *= tones.row(y)[x]; });
+  outline.cover.mirror_border();
+  outline.white_fraction = stencils().sum(outline.cover) / to_float(grid.area());
+  return outline;
 }
 
 Target empty_target(Size grid) {

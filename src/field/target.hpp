@@ -42,6 +42,9 @@ struct ToneRule {
 /// A target with no outline, whose density follows the picture's brightness.
 Target make_target(const GreyPicture& picture, ToneRule rule, Size grid);
 
+/// The same, within an outline.
+Target make_target(const GreyPicture& picture, ToneRule rule, Target outline);
+
 /// A target that wants no particles.
 Target empty_target(Size grid);
 

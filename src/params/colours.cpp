@@ -7,6 +7,7 @@
 #include <span>
 
 #include "support/numeric.hpp"
+#include "support/picture.hpp"
 
 namespace sandreel {
 namespace {
@@ -124,6 +125,11 @@ std::uint32_t ground_of(const Look& look) {
 }
 
 std::uint32_t surround_of(const Look& look) { return colours_of(look).background; }
+
+bool darker_than_ground(const Look& look) {
+  if (look.background.empty() && look.colours.empty()) return look.dark_on_light;
+  return brightness_of(pack(shades_of(look)[kShades / 2])) < brightness_of(ground_of(look));
+}
 
 Shades shades_of(const Look& look) {
   const std::vector<Stop> stops = gradient_of(look);

@@ -24,6 +24,9 @@ std::uint32_t ground_of(const Look& look);
 /// The colour around a lightbox.
 std::uint32_t surround_of(const Look& look);
 
+/// Whether the particles are darker than their background, and not brighter.
+bool darker_than_ground(const Look& look);
+
 /// From and to a pixel of a ColourPicture.
 inline glm::vec3 unpack(std::uint32_t colour) {
   return glm::vec3((colour >> 16U) & 255U, (colour >> 8U) & 255U, colour & 255U) * (1 / 255.F);

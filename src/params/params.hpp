@@ -121,6 +121,11 @@ struct Physics {
   }
   /// Whether each grain keeps the colour that it is poured with.
   [[nodiscard]] bool dyes() const { return pours() && rendition == Rendition::kDye; }
+  /// Whether the footage decides between a silhouette and tones. A threshold that is held fixed is always
+  /// used.
+  [[nodiscard]] bool picks_rendition() const {
+    return (rendition == Rendition::kAuto || rendition == Rendition::kDye) && auto_threshold;
+  }
   [[nodiscard]] bool leaves_grooves() const {
     return rendition == Rendition::kTone && (streaks > 0 || mark_time > 0);
   }
@@ -183,8 +188,10 @@ enum class Scope {
   kWithWind,
   kBoidsInWind,
   kBoidsInCells,
-  kSilhouette,
-  kTone,
+  kThreshold,
+  kTones,
+  kTonesOrDye,
+  kGrooves,
   kSun,
   kFines,
   kBloom

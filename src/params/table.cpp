@@ -168,20 +168,20 @@ const std::array kTable{
     ParamSpec{"rendition", &Params::rendition, kPicture, "",
               "Fill the picture's white; follow its brightness; either, by the footage; or pour its colours.",
               0, 3, false, kRenditionNames},
-    ParamSpec{"threshold", &Params::threshold, only(kPicture, Scope::kSilhouette), "",
+    ParamSpec{"threshold", &Params::threshold, only(kPicture, Scope::kThreshold), "",
               "Brightness from which a pixel counts as white. Setting it turns auto_threshold off.", 0.01,
               0.99},
     ParamSpec{"auto_threshold", &Params::auto_threshold, kPicture, "",
               "Fit the threshold, or the range of tones, to the footage. Silhouette films keep theirs."},
-    ParamSpec{"tone_floor", &Params::tone_floor, only(kPicture, Scope::kTone), "",
+    ParamSpec{"tone_floor", &Params::tone_floor, only(kPicture, Scope::kTones), "",
               "Density in black, over that in white.", 0, 1},
-    ParamSpec{"tone_curve", &Params::tone_curve, only(kPicture, Scope::kTone), "",
+    ParamSpec{"tone_curve", &Params::tone_curve, only(kPicture, Scope::kTones), "",
               "Power to which a tone is raised to give its density.", 0.3, 3, kLog},
-    ParamSpec{"local_contrast", &Params::local_contrast, only(kPicture, Scope::kTone), "",
+    ParamSpec{"local_contrast", &Params::local_contrast, only(kPicture, Scope::kTonesOrDye), "",
               "How much a tone is set off from those around it. A dull picture gets most.", 0, 2},
-    ParamSpec{"streaks", &Params::streaks, only(kPicture, Scope::kTone), "",
+    ParamSpec{"streaks", &Params::streaks, only(kPicture, Scope::kGrooves), "",
               "Depth of the furrows and ridges that motion leaves in the sand.", 0, 1},
-    ParamSpec{"mark_time", &Params::mark_time, only(kPicture, Scope::kTone), "s",
+    ParamSpec{"mark_time", &Params::mark_time, only(kPicture, Scope::kGrooves), "s",
               "Time for which the mouse's marks last. Above 0, it draws as a finger does.", 0, 30, kLog},
     ParamSpec{"lookahead", &Params::lookahead, kPicture, "s",
               "How far ahead in the video the target is taken, so that the particles arrive on time.", 0,
@@ -257,6 +257,7 @@ std::span<const ParamSpec> param_table() { return kTable; }
 bool ParamGroup::applies(const Params& params) const {
   const bool boids = params.simulation == SimulationKind::kBoids;
   const bool in_cells = boids && params.guide == GuideKind::kCells;
+  const bool tones = params.rendition == Rendition::kTone || (params.picks_rendition() && !params.dyes());
   switch (scope) {
     case Scope::kSand: return !boids;
     case Scope::kAdaptiveSand: return !boids && params.stepping == SteppingRule::kAdaptive;
@@ -267,8 +268,10 @@ bool ParamGroup::applies(const Params& params) const {
     case Scope::kWithWind: return !in_cells;
     case Scope::kBoidsInWind: return boids && !in_cells;
     case Scope::kBoidsInCells: return in_cells;
-    case Scope::kSilhouette: return params.rendition == Rendition::kSilhouette;
-    case Scope::kTone: return params.rendition == Rendition::kTone;
+    case Scope::kThreshold: return params.rendition != Rendition::kTone;
+    case Scope::kTones: return tones;
+    case Scope::kTonesOrDye: return tones || params.dyes();
+    case Scope::kGrooves: return params.rendition == Rendition::kTone;
     case Scope::kSun: return params.lighting == Lighting::kSun;
     case Scope::kFines:
       return !boids && (params.lighting == Lighting::kSun || params.lighting == Lighting::kLightbox);

@@ -128,6 +128,7 @@ struct Snapshot {
   float aspect = 1;  ///< The width of the box, whose height is 1.
   Stage stage;       ///< What is drawn: the box, or for a pour the whole frame.
   bool boids = false;
+  bool tones = false;       ///< The particles lie as densely as the picture is bright, or dark.
   bool tones_lost = false;  ///< Ordinary footage is being drawn in black and white.
   StepStats stats;
   std::shared_ptr<const ParticleHandle> handle;

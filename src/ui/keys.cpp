@@ -29,12 +29,12 @@ struct Binding {
 };
 
 std::vector<Key> preset_keys() {
-  static_assert(kNumberedPresets.size() == 8, "9 and 0 are the volume");
+  static_assert(kNumberedPresets == 8, "9 and 0 are the volume");
   std::vector<Key> keys;
-  keys.reserve(kNumberedPresets.size());
-  for (const char* preset : kNumberedPresets)
-    keys.push_back(
-        {keys.empty() ? "1 to 8" : nullptr, '1' + count_of(keys), Chord::kTyped, edit::PickPreset{preset}});
+  keys.reserve(kNumberedPresets);
+  for (const ListedPreset& preset : listed_presets().first(kNumberedPresets))
+    keys.push_back({keys.empty() ? "1 to 8" : nullptr, '1' + count_of(keys), Chord::kTyped,
+                    edit::PickPreset{preset.name}});
   return keys;
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <utility>
 
 #include "support/numeric.hpp"
 #include "ui/widgets.hpp"
@@ -13,36 +12,31 @@
 namespace sandreel {
 namespace {
 
-constexpr const char* kPoured = "Poured from above";
-constexpr const char* kForFaces = "For faces and ordinary footage";
-constexpr const char* kBlown = "Blown into shape";
-constexpr const char* kGlowing = "Glowing";
-constexpr const char* kFlocks = "Flocks";
-constexpr const char* kPublished = "The published methods";
-
 constexpr std::array kListedPresets{
-    ListedPreset{kPoured, "pour", "Sand with weight, which falls away into dunes."},
-    ListedPreset{kPoured, "pour-snow", "Snow that drifts down in gusts."},
-    ListedPreset{kPoured, "pour-marbles", "Balls that rain down, bounce and roll."},
-    ListedPreset{kPoured, "pour-wet", "Wet sand that drops off in clods."},
-    ListedPreset{kForFaces, "lightbox", "Dark sand on lit glass. Draw in it."},
-    ListedPreset{kForFaces, "mosaic", "Sunlit chips in the picture's colours."},
-    ListedPreset{kForFaces, "colour", "Flat beads in the picture's colours."},
-    ListedPreset{kForFaces, "stipple", "Dots, as dense as the picture is bright."},
-    ListedPreset{kGlowing, "embers", "Grains that shine, and flare as they move."},
-    ListedPreset{kGlowing, "sparks", "Flat sparks, thrown to the beat."},
-    ListedPreset{kFlocks, "starlings", "A dark flock, and its shadow on a wall."},
-    ListedPreset{kFlocks, "boids", "A flock that swirls inside the shape."},
-    ListedPreset{kBlown, "sand", "Plain sand in a wind."},
-    ListedPreset{kBlown, "fine", "The sharpest picture, for rendering."},
-    ListedPreset{kBlown, "dry-sand", "Rough grains, with friction."},
-    ListedPreset{kBlown, "wet-sand", "Grains that cling, tear and crack."},
-    ListedPreset{kBlown, "snow", "Flakes that trail behind the shape."},
-    ListedPreset{kBlown, "marbles", "Hard balls that clatter."},
-    ListedPreset{kBlown, "strata", "Coloured bands that the film stirs."},
-    ListedPreset{kBlown, "ink", "Specks of ink on paper."},
-    ListedPreset{kPublished, "classic", "Four forces on a fixed number of grains."},
-    ListedPreset{kPublished, "boids-classic", "Boids that are led by a grid of cells."},
+    ListedPreset{"pour", "Sand with weight, which falls away into dunes."},
+    ListedPreset{"pour-snow", "Snow that drifts down in gusts."},
+    ListedPreset{"pour-marbles", "Balls that rain down, bounce and roll."},
+    ListedPreset{"lightbox", "Dark sand on lit glass. Draw in it."},
+    ListedPreset{"mosaic", "Sunlit chips in the picture's colours."},
+    ListedPreset{"embers", "Grains that shine, and flare as they move."},
+    ListedPreset{"starlings", "A dark flock, and its shadow on a wall."},
+    ListedPreset{"dyed", "Sand that is poured in the picture's colours."},
+    ListedPreset{"pour-wet", "Wet sand that drops off in clods."},
+    ListedPreset{"boids", "A bright flock that swirls in the dark."},
+    ListedPreset{"ink", "Specks of ink on paper."},
+    ListedPreset{"strata", "Coloured bands that the film stirs."},
+
+    ListedPreset{"sand", "Plain sand in a wind."},
+    ListedPreset{"fine", "The sharpest silhouette, for rendering."},
+    ListedPreset{"dry-sand", "Rough grains, with friction."},
+    ListedPreset{"wet-sand", "Grains that cling, tear and crack."},
+    ListedPreset{"snow", "Flakes that trail behind the shape."},
+    ListedPreset{"marbles", "Hard balls that clatter."},
+    ListedPreset{"stipple", "Dots, as dense as the picture is bright."},
+    ListedPreset{"sparks", "Flat sparks, thrown to the beat."},
+    ListedPreset{"colour", "Flat beads in the picture's colours."},
+    ListedPreset{"classic", "The published four forces, on a fixed number of grains."},
+    ListedPreset{"boids-classic", "The published boids, led by a grid of cells."},
 };
 
 void draw_own_presets(const UiContext& ui) {
@@ -73,9 +67,9 @@ void draw_own_presets(const UiContext& ui) {
 
 std::span<const ListedPreset> listed_presets() { return kListedPresets; }
 
-void PresetPicker::draw_picture(const ListedPreset& preset, const UiContext& ui, glm::vec2 corner,
-                                glm::vec2 size) {
+void PresetPicker::draw_picture(int index, const UiContext& ui, glm::vec2 corner, glm::vec2 size) {
   if (!ImGui::IsItemVisible()) return;
+  const ListedPreset& preset = kListedPresets[index];
   const auto [texture, fresh] = textures_.try_emplace(preset.name);
   if (fresh) {
     const ColourPicture picture = previews_(preset.name);
@@ -93,11 +87,10 @@ void PresetPicker::draw_picture(const ListedPreset& preset, const UiContext& ui,
   // A pointer in some versions of ImGui, and a number in others.
   canvas.AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{texture->second.name()}), low, high, {0, 0},
                   {1, 1}, ImGui::GetColorU32(IM_COL32_WHITE));
-  if (const auto* key = std::ranges::find(kNumberedPresets, std::string_view(preset.name));
-      key != kNumberedPresets.end()) {
+  if (index < kNumberedPresets) {
     canvas.AddRectFilled(low, {low.x + em(0.9F), low.y + em()}, ImGui::GetColorU32(ImGuiCol_WindowBg, 0.75F));
     canvas.AddText({low.x + em(0.15F), low.y}, ImGui::GetColorU32(ImGuiCol_Text),
-                   std::to_string(key - kNumberedPresets.begin() + 1).c_str());
+                   std::to_string(index + 1).c_str());
   }
   const bool current = ui.document.preset().name == preset.name;
   if (current || ImGui::IsItemHovered())
@@ -105,32 +98,32 @@ void PresetPicker::draw_picture(const ListedPreset& preset, const UiContext& ui,
                    em(0.13F));
 }
 
-void PresetPicker::draw_numbered(const UiContext& ui) {
+void PresetPicker::draw_featured(const UiContext& ui) {
   constexpr int kInARow = 4;
-  const float width = button_width(kInARow);
-  const glm::vec2 size(width, std::round(em(3.2F)));
-  for (int k = 0; k < count_of(kNumberedPresets); ++k) {
-    const ListedPreset& preset =
-        *std::ranges::find(kListedPresets, std::string_view(kNumberedPresets[k]), &ListedPreset::name);
-    if (k % kInARow > 0) ImGui::SameLine();
+  const glm::vec2 size(button_width(kInARow), std::round(em(3.2F)));
+  for (int index = 0; index < kFeaturedPresets; ++index) {
+    const ListedPreset& preset = kListedPresets[index];
+    if (index % kInARow > 0) ImGui::SameLine();
     const ImVec2 at = ImGui::GetCursorScreenPos();
     if (ImGui::InvisibleButton(preset.name, {std::max(size.x, 1.F), size.y}))
       ui.send(edit::PickPreset{preset.name});
-    draw_picture(preset, ui, {at.x, at.y}, size);
-    tooltip(fmt::format("{} ({})\n{}", preset.name, k + 1, preset.line));
+    draw_picture(index, ui, {at.x, at.y}, size);
+    const std::string key = index < kNumberedPresets ? fmt::format(" ({})", index + 1) : "";
+    tooltip(fmt::format("{}{}\n{}", preset.name, key, preset.line));
   }
 }
 
 void PresetPicker::draw_all(const UiContext& ui) {
   draw_own_presets(ui);
   const glm::vec2 size(std::round(em(5.6F)), std::round(em(4.2F)));
-  std::string_view group;
-  for (const ListedPreset& preset : kListedPresets) {
-    if (std::exchange(group, preset.group) != preset.group) coloured_text(preset.group, kAccent);
+  coloured_text("For any video", kAccent);
+  for (int index = 0; index < count_of(kListedPresets); ++index) {
+    if (index == kFeaturedPresets && !ImGui::CollapsingHeader("More")) break;
+    const ListedPreset& preset = kListedPresets[index];
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const float width = std::max(button_width(1), 1.F);
     if (ImGui::InvisibleButton(preset.name, {width, size.y})) ui.send(edit::PickPreset{preset.name});
-    draw_picture(preset, ui, {at.x, at.y}, size);
+    draw_picture(index, ui, {at.x, at.y}, size);
     const float left = at.x + size.x + em(0.6F);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     canvas.AddText({left, at.y + em(0.3F)}, ImGui::GetColorU32(ImGuiCol_Text), preset.name);

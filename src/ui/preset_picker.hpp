@@ -1,26 +1,26 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
+#include <utility>
 
 #include "opengl/objects.hpp"
 #include "ui/context.hpp"
 
 namespace sandreel {
 
-/// The presets of the number keys, from 1.
-inline constexpr std::array kNumberedPresets{"pour",   "pour-snow", "pour-marbles", "lightbox",
-                                             "mosaic", "embers",    "starlings",    "sand"};
-
 struct ListedPreset {
-  const char* group;
   const char* name;
   const char* line;  ///< What it is.
 };
 
-/// Every built-in preset, group by group.
+/// How many of the first presets have a number key; and how many suit any video, and are not under "More".
+constexpr int kNumberedPresets = 8;
+constexpr int kFeaturedPresets = 12;
+
+/// Every built-in preset.
 std::span<const ListedPreset> listed_presets();
 
 /// Gives the picture of a built-in preset.
@@ -31,14 +31,14 @@ class PresetPicker {
  public:
   explicit PresetPicker(PreviewSource previews) : previews_(std::move(previews)) {}
 
-  /// Those of the number keys, in two rows.
-  void draw_numbered(const UiContext& ui);
+  /// Those that suit any video, in a grid.
+  void draw_featured(const UiContext& ui);
 
   /// The user's own, and all that are built in.
   void draw_all(const UiContext& ui);
 
  private:
-  void draw_picture(const ListedPreset& preset, const UiContext& ui, glm::vec2 corner, glm::vec2 size);
+  void draw_picture(int index, const UiContext& ui, glm::vec2 corner, glm::vec2 size);
 
   PreviewSource previews_;
   std::map<std::string, GlTexture> textures_;

@@ -209,7 +209,7 @@ void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
 }
 
 void TuneTab::draw(const UiContext& ui, PresetPicker& presets) {
-  presets.draw_numbered(ui);
+  presets.draw_featured(ui);
   for (const std::string_view name : kFirstControls) {
     const ParamSpec& spec = *std::ranges::find(param_table(), name, &ParamSpec::name);
     if (spec.group.applies(ui.params)) draw_control(spec, ui);

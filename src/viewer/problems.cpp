@@ -31,7 +31,8 @@ void ProblemReporter::report(LiveSource& source, const Transport& transport, con
   constexpr double kLongestFade = 2;  // seconds for which a silhouette may be grey
   tones_since_ = snapshot->tones_lost ? tones_since_.value_or(now) : std::optional<double>();
   if (now > tones_since_.value_or(now) + kLongestFade && !std::exchange(hinted_at_tones_, true))
-    messages_.hint("For faces and ordinary footage, try lightbox (4) or mosaic (5).");
+    messages_.hint(
+        "This look draws only silhouettes. For ordinary footage, set Rendition to auto, or press 1 to 8.");
 }
 
 }  // namespace sandreel
