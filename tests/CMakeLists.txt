@@ -52,7 +52,7 @@ gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60 TEST_PREFIX OnGpu. TEST_LIS
 
 sandreel_tests(offline_tests "program_kit;PkgConfig::lcms"
   SOURCES auto_test.cpp bench_test.cpp corrections_test.cpp directing_test.cpp document_test.cpp draw_test.cpp film_test.cpp
-          footage_test.cpp formats_test.cpp pages_test.cpp
+          footage_test.cpp formats_test.cpp key_test.cpp pages_test.cpp
           gpu_program_test.cpp inputs_test.cpp install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp
           sources_test.cpp stored_test.cpp)
 

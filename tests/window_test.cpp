@@ -196,7 +196,7 @@ TEST_F(Viewing, AKeyLetsTheSandFallToTheBottomOfTheWindowAndTakesHoldAgain) {
 
 TEST_F(Viewing, EachNewFileGetsItsOwnPresetAndASwatchPicksAColour) {
   const Clip clip(folder / "clip.mp4", 20);
-  ffmpeg({"-f", "lavfi", "-i", "mandelbrot=s=320x240", "-frames:v", "1", folder / "tones.png"});
+  ffmpeg({"-f", "lavfi", "-i", "mandelbrot=s=320x240,format=gray", "-frames:v", "1", folder / "tones.png"});
   start({clip.path});
   ASSERT_TRUE(says("chose the preset pour"));
   ASSERT_TRUE(sand_appears());

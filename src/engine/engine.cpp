@@ -11,7 +11,10 @@
 
 namespace sandreel {
 
-void Engine::step(const StepInput& input) {
+void Engine::step(const StepInput& given) {
+  const double keying_began = wall_time();
+  const StepInput input = keyer_.keyed(given);
+  const double keying_seconds = wall_time() - keying_began;
   assert(input.seconds > 0 && input.end_time >= input.start_time);
   assert(input.blend_start >= 0 && input.blend_start <= input.blend_end && input.blend_end <= 1);
   const bool restarts = !target_ || input.restart;
@@ -39,7 +42,7 @@ void Engine::step(const StepInput& input) {
                                                       heap_fraction_, input.fills_frame, input.aspect));
   }
   const std::vector<Demand> demands = forecast_.demands_for(input, targets_);
-  const float picture_seconds = to_float(wall_time() - began);
+  const float picture_seconds = to_float(wall_time() - began + keying_seconds);
   stats_ = solver_->step({*from, *to, input.seconds, input.blend_start, input.blend_end, input.tool_events,
                           input.beat, input.params.trail, input.effort, stage, demands, interrupted_});
   stats_.times.picture = picture_seconds;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/forecast.hpp"
+#include "engine/keyer.hpp"
 #include "engine/scheduler.hpp"
 #include "engine/target_cache.hpp"
 #include "snapshot/snapshot.hpp"
@@ -21,7 +22,7 @@ class Engine {
       std::unique_ptr<Solver> solver, std::function<bool()> interrupted = [] { return false; })
       : solver_(std::move(solver)), interrupted_(std::move(interrupted)) {}
 
-  void step(const StepInput& input);
+  void step(const StepInput& given);
 
   /// These are of the last step.
   [[nodiscard]] const StepStats& stats() const { return stats_; }
@@ -33,6 +34,7 @@ class Engine {
  private:
   std::unique_ptr<Solver> solver_;
   std::function<bool()> interrupted_;
+  Keyer keyer_;
   TargetCache targets_;
   Forecast forecast_;
   StepInput last_;

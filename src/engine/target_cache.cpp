@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/bars.hpp"
 #include "params/colours.hpp"
 #include "pour/edges.hpp"
 
@@ -24,6 +25,9 @@ Target target_by(const std::variant<ThresholdRule, ToneRule>& rule, const Frame&
   } else {
     target = make_target(*frame.picture, *tones, grid);
   }
+  const bool fills_black =
+      tones != nullptr ? tones->invert || tones->floor > 0 : std::get<ThresholdRule>(rule).invert;
+  if (fills_black) clear_bars(frame, target);
   fray(tones == nullptr ? fraying : kToneFraying * fraying, frame.time, target);
   return target;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/vec2.hpp>
+
 #include <algorithm>
 #include <cassert>
 #include <cstdint>
@@ -23,6 +25,7 @@ struct Frame {
   std::shared_ptr<const GreyPicture> picture;     ///< Null before a late picture starts: nothing is drawn.
   std::shared_ptr<const ColourPicture> colour{};  ///< The same picture, at half the width and height.
   std::shared_ptr<const GreyPicture> shape{};     ///< Its opacity, if that is its silhouette.
+  glm::ivec2 bars{};  ///< Pixels of black bar at each side, and above and below. The engine finds them.
 };
 
 /// The frame that is on show at some time, and the one after it. Either may be missing.

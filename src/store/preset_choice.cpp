@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "params/preset.hpp"
@@ -15,8 +16,17 @@
 namespace sandreel {
 namespace {
 
+struct Suited {
+  std::string_view preset;
+  std::string_view reason;
+};
+
+/// In the order of Footage.
+constexpr std::array kSuited{Suited{kSilhouettePreset, "a silhouette"}, Suited{kTonePreset, "grey footage"},
+                             Suited{kColourPreset, "in colour"}, Suited{kTonePreset, "live"}};
+
 std::string preset_for(Footage footage) {
-  return std::string(footage == Footage::kTones ? kTonePreset : kSilhouettePreset);
+  return std::string(kSuited.at(static_cast<std::size_t>(footage)).preset);
 }
 
 /// Its key and its value.
@@ -31,7 +41,7 @@ std::pair<std::string_view, std::string_view> split_setting(std::string_view set
 
 std::string describe_choice(Footage footage) {
   return fmt::format("chose the preset {}, as this is {}", preset_for(footage),
-                     footage == Footage::kTones ? "ordinary footage" : "a silhouette");
+                     kSuited.at(static_cast<std::size_t>(footage)).reason);
 }
 
 bool PresetChoice::automatic() const { return preset.empty() || plain_word(preset) == kAutoPreset; }

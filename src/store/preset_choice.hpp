@@ -12,7 +12,7 @@
 namespace sandreel {
 
 /// What `auto` picks a preset by.
-enum class Footage { kSilhouettes, kTones };
+enum class Footage { kSilhouettes, kTones, kColours, kLive };
 
 /// One line that tells the user what it has picked.
 std::string describe_choice(Footage footage);
