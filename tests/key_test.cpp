@@ -204,6 +204,11 @@ TEST(Bars, TheyLastThroughDarknessAndSubtitlesUntilThePictureCoversThem) {
   EXPECT_EQ(depth(boxed, 4.6), found);
 }
 
+TEST(Bars, OneLitEdgeAndAPartOfTheOtherAreEnough) {
+  const Scene night = [](glm::vec2 at) { return at.y > 0.5F || at.x < 0.2F ? room(at) : glm::vec3(0); };
+  EXPECT_NEAR(keyed(between_bars(night, {0, 0.15F})).bars.y, 36, 3);
+}
+
 TEST(Bars, ADarkSceneAndAShapeOnBlackHaveNone) {
   const Scene spotlit = [](glm::vec2 at) {
     return room(at) * std::max(1 - 2.5F * glm::length(at - 0.5F), 0.F);

@@ -61,6 +61,11 @@ class Lines {
     return straight ? std::optional(depth) : std::nullopt;
   }
 
+  /// Whether a little of the picture comes up to this depth, and stops there. A dark scene shows no more.
+  [[nodiscard]] bool touches(int depth, int black) const {
+    return lit(depth - kEdgePixels, black) == 0 && lit(depth + kEdgePixels, black) > 0.1F;
+  }
+
   /// Whether what lies between bars of this depth reaches both their ends, and has a figure on it. A plain
   /// shape on black does neither.
   [[nodiscard]] bool frames_a_silhouette(int depth) const {
@@ -92,8 +97,10 @@ class Lines {
 int depth_shown(const Lines& first, const Lines& second) {
   for (const int black : {kBlack, kDeepBlack}) {
     const std::optional<int> one = first.edge(black);
-    const std::optional<int> other = one ? second.edge(black) : std::nullopt;
+    const std::optional<int> other = second.edge(black);
     if (one && other && std::abs(*one - *other) <= first.tolerance()) return std::max(*one, *other);
+    if (one && second.touches(*one, black)) return *one;
+    if (other && first.touches(*other, black)) return *other;
   }
   return 0;
 }
