@@ -38,7 +38,7 @@ class Lines {
   [[nodiscard]] float lit(int line, int level) const {
     const std::uint8_t* pixel = first_ + std::clamp(line, 0, count_ - 1) * inward_;
     int count = 0;
-    for (int k = 0; k < kSamples; ++k) count += pixel[k * along_] > level ? 1 : 0;
+    for (int k = 0; k < kSamples; ++k) count += int{pixel[k * along_]} > level ? 1 : 0;
     return to_float(count) / kSamples;
   }
 

@@ -11,7 +11,7 @@ namespace sandreel {
 
 std::vector<Patch> patches_of(const ColourPicture& picture, glm::ivec2 margins, Size count) {
   const glm::vec2 room(glm::ivec2(picture.size.width, picture.size.height) - 2 * margins - 3);
-  assert(room.x > 0 && room.y > 0);
+  if (room.x <= 0 || room.y <= 0) return {};
   const auto quarter = [&](int x, int y) {
     const std::uint32_t* above = picture.row(y) + x;
     const std::uint32_t* below = picture.row(y + 1) + x;

@@ -19,13 +19,14 @@ struct Patch {
 };
 
 /// An even lattice of `count`, over all but `margins` pixels at each side, and above and below.
+/// There are none if no patch fits.
 std::vector<Patch> patches_of(const ColourPicture& picture, glm::ivec2 margins, Size count);
 
 /// Channel by channel. There must be some.
 glm::vec3 median_of(std::vector<glm::vec3> colours);
 
 /// Its strongest channel, and how far the weakest is below that.
-inline float level_of(glm::vec3 colour) { return std::max(colour.r, std::max(colour.g, colour.b)); }
+inline float level_of(glm::vec3 colour) { return std::max({colour.r, colour.g, colour.b}); }
 inline float chroma_of(glm::vec3 colour) { return level_of(colour) + level_of(-colour); }
 
 }  // namespace sandreel

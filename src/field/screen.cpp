@@ -54,7 +54,7 @@ bool is_lit(const Patch& patch) { return level_of(patch.colour) > kDimLevel; }
 /// be its figure in the next scene.
 bool shows_subject(const Patch& patch, int channel) {
   const bool white = level_of(patch.colour) - chroma_of(patch.colour) > 0.7F;
-  return is_lit(patch) && purity_of(patch.colour, channel) < 0.1F && !(white && channel == kBlue);
+  return is_lit(patch) && purity_of(patch.colour, channel) < 0.1F && (!white || channel == kGreen);
 }
 
 bool at_top(const Patch& patch) { return patch.place.y < 0.1F; }

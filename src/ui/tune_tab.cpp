@@ -99,13 +99,13 @@ void draw_palettes(const ParamSpec& spec, const UiContext& ui) {
 
 void draw_key(const ParamSpec& spec, const UiContext& ui) {
   constexpr std::array kNames{"auto", "none", "colour"};
-  constexpr std::array kKeys{KeyColour::kAuto, KeyColour::kNone,
-                             KeyColour{0x00B140}};  // the usual green of a screen
+  constexpr double kUsualGreen = 0x00B140;
+  constexpr std::array kKeys{static_cast<double>(KeyColour::kAuto), static_cast<double>(KeyColour::kNone),
+                             kUsualGreen};
   const bool coloured = ui.params.key > KeyColour::kNone;
   int choice = coloured ? 2 : (ui.params.key == KeyColour::kNone ? 1 : 0);
   label(spec.name, spec.help, em(coloured ? kResetWidth + 2 : kResetWidth));
-  if (ImGui::Combo("##value", &choice, kNames.data(), count_of(kNames)))
-    ui.set(spec, static_cast<double>(kKeys.at(choice)));
+  if (ImGui::Combo("##value", &choice, kNames.data(), count_of(kNames))) ui.set(spec, kKeys.at(choice));
   if (!coloured) return;
   ImGui::SameLine();
   ColourList picked;
