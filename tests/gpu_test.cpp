@@ -200,7 +200,7 @@ TEST(GpuSolver, ItsBuffersStayUnder400BytesAGrainAndShrinkWithTheCount) {
 }
 
 TEST(GpuSolver, ParticlesAreDrawnWhereTheyLieAsTheCpuDrawsTheirCopy) {
-  for (const char* preset : {"pour", "lightbox", "mosaic", "starlings", "embers", "sand", "boids"}) {
+  for (const char* preset : {"pour", "dyed", "lightbox", "mosaic", "starlings", "embers", "sand", "boids"}) {
     Params params = with_particles(2000, preset);
     if (params.lighting == Lighting::kFlat) params.colouring = Colouring::kPressure;
     Show show = show_on_gpu(params);

@@ -49,6 +49,16 @@ void main() {
 }
 #endif
 
+#ifdef KERNEL_add_drive
+#include "compute/flow.glsl"
+WRITE(vec2, drive);
+
+void main() {
+  EACH(k);
+  drive[k] += flow_at((vec2(cell_of(k, grid + 2)) - 0.5) * box / vec2(grid));
+}
+#endif
+
 #ifdef KERNEL_splat
 READ(vec4, motion);
 READ(Body, bodies);
@@ -62,7 +72,7 @@ void main() {
   vec2 position = motion[slot].xy;
   if (lives[slot].loose > 0.0) position = records[slot].anchor;
   float amount = cells_of(bodies[slot].id);
-  SPLAT(position, amount)
+  SPLAT(density, position, amount)
 }
 #endif
 

@@ -32,7 +32,7 @@ vec3 unpack_tints(uint tints) { return unpackUnorm4x8(tints).xyz * vec3(1.0, 1.0
 
 Record new_record(uint id, vec2 birthplace) {
   vec3 tints = vec3(grain_tone(random(id, kToneStream), birthplace), stratum_of(birthplace), lump_at(birthplace));
-  return Record(birthplace, vec2(0.0), 0.0, 0.0, 0.0, pack_tints(tints));
+  return Record(birthplace, vec2(0.0), 0.0, 0.0, 0.0, pack_tints(tints), 0u, kNever);
 }
 
 // For a selection: the more urgent, the greater. It is never 0, and seldom the same for two.
@@ -40,10 +40,10 @@ uint urgency_key(float urgency, uint id) {
   return uint(clamp(urgency * 64.0 + 2048.0, 1.0, 4095.0)) << 20u | uint(hash_unit(id, tick) * 1048576.0);
 }
 
-#define SPLAT(position, amount)                                                                  \
+#define SPLAT(sums, position, amount)                                                            \
   for (int tap = 0; tap < 4; ++tap) {                                                            \
     vec2 in_cells = (position) * vec2(grid) / box - 0.5;                                         \
-    atomicAdd(density[index_of(ivec2(floor(in_cells)) + corner_offset(tap), grid)],              \
+    atomicAdd(sums[index_of(ivec2(floor(in_cells)) + corner_offset(tap), grid)],                 \
               int(round((amount) * kDensityUnit * corner_weight(tap, fract(in_cells)))));        \
   }
 

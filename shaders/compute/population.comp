@@ -136,7 +136,7 @@ void main() {
   int gained = bodies[slot].state == kActiveState ? -1 : 1;
   vec2 position = lives[slot].loose > 0.0 ? records[slot].anchor : motion[slot].xy;
   float amount = float(gained) * cells_of(bodies[slot].id);
-  SPLAT(position, amount)
+  SPLAT(density, position, amount)
   bodies[slot].state = gained > 0 ? kActiveState : kLeavingState;
   lives[slot].loose = 0.0;
   atomicAdd(counts.held, gained);
@@ -189,12 +189,15 @@ void main() {
 #ifdef KERNEL_count_births
 WRITE(ivec4, order);
 
+uniform bool poured;
+
 void main() {
   EACH(k);
   int births = min(order[0].w, counts.wanted);
   order[0] = dispatch_for(births);
   counts.wanted = births;
-  counts.held += births;
+  counts.held += poured ? 0 : births;
+  counts.in_air += poured ? births : 0;
   counts.came_in += uint(births);
   TAKE_SLOTS(births);
 }
@@ -219,7 +222,7 @@ void main() {
   lives[slot] = Life(kNewbornSwell, 1.0, 0.0, kNoSpin, 1.0);
   records[slot] = new_record(id, position);
   float amount = cells_of(id);
-  SPLAT(position, amount)
+  SPLAT(density, position, amount)
 }
 #endif
 
@@ -251,6 +254,24 @@ void main() {
   if (turning && life.spin != kNoSpin) records[slot].angle += life.spin * seconds / body.radius;
   bodies[slot] = body;
   lives[slot] = life;
+}
+#endif
+
+#ifdef KERNEL_take_colours
+READ(vec4, motion);
+READ(Life, lives);
+READ(vec2, target);
+READ(uint, picture);
+WRITE(Record, records);
+
+uniform ivec2 picture_size;
+
+void main() {
+  EACH(slot);
+  if (bodies[slot].state != kActiveState || lives[slot].loose > 0.0) return;
+  vec2 at = motion[slot].xy;
+  uint pixel = picture[index_of(ivec2(vec2(at.x / box.x, 1.0 - at.y) * vec2(picture_size)), picture_size)];
+  records[slot].colour = colour_taken(records[slot].colour, pixel, target[index_at(at)].y);
 }
 #endif
 

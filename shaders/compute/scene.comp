@@ -26,6 +26,7 @@ struct Particle {
   float angle;
   float age;
   float lump;
+  uint colour;
 };
 
 layout(std430) restrict readonly buffer style_block { Style style; };
@@ -36,7 +37,8 @@ const float kCoverUnit = 16384.0;
 const float kBloomUnit = 65536.0;
 layout(std430) restrict buffer light_sums_block {
   uint held_cover;  // in 256ths of a cell
-  int light_sums[];  // for each cell, the four grids of `covers`; and then for each block, its bloom and the air's cover
+  int light_sums[];  // for each cell, the four grids of `covers`; and then for each block, its bloom and the air's cover;
+                     // and then the colours of the gaps
 };
 
 uniform ivec2 light_grid;
@@ -75,6 +77,11 @@ float cover_at(int body, vec2 position) {
 
 int first_of_block(ivec2 block) { return 4 * (light_grid.x * light_grid.y + index_of(block, light_grid / kCellBlock)); }
 
+int first_of_gap_colour(ivec2 block) {
+  int cells = light_grid.x * light_grid.y;
+  return 4 * (cells + cells / (kCellBlock * kCellBlock) + index_of(block, light_grid / kColourBlock));
+}
+
 float air_cover_at(vec2 cells) {
   vec2 blocks = cells / float(kCellBlock) - 0.5;
   float cover = 0.0;
@@ -95,7 +102,7 @@ Particle particle_at(int index) {
   float to_come = 1.0 - style.progress;
   return Particle(rest.x, places.xy - (places.xy - places.zw) * to_come, state.xy, mix(starts.x / 1024.0, state.z, style.progress),
                   traits.z, traits.x, int(rest.z >> 24u & 3u), traits.y, state.w - starts.y * to_come,
-                  float(rest.z >> 26u) / 63.0, unpackSnorm4x8(rest.w).w);
+                  float(rest.z >> 26u) / 63.0, unpackSnorm4x8(rest.w).w, rest.w & 0xFFFFFFu);
 }
 
 #ifdef KERNEL_find_held_area
@@ -113,8 +120,10 @@ void main() {
   vec2 cells = (particle.position - style.stage_min) * style.cells_per_height;
   float cover = cover_of(particle.radius, particle.opacity);
   if (cells != clamp(cells, vec2(0.0), vec2(light_grid))) return;
-  bool held = is_in_held_body(particle.layer, is_unbroken(particle.layer, particle.id, particle.age, particle.lump));
+  bool unbroken = is_unbroken(particle.layer, particle.id, particle.age, particle.lump, style.dyed != 0);
+  bool held = is_in_held_body(particle.layer, unbroken);
   if (!held && particle.layer != kHeapedLayer) {
+    if (!covers_air(unbroken)) return;
     vec2 blocks = cells / float(kCellBlock) - 0.5;
     for (int tap = 0; tap < 4; ++tap)
       atomicAdd(light_sums[first_of_block(ivec2(floor(blocks)) + corner_offset(tap)) + 3], int(round(kCoverUnit * cover * corner_weight(tap, fract(blocks)))));
@@ -124,8 +133,11 @@ void main() {
     int first = 4 * index_of(ivec2(floor(cells - 0.5)) + corner_offset(tap), light_grid) + (held ? kHeldBody : kHeapBody);
     float amount = kCoverUnit * cover * corner_weight(tap, fract(cells - 0.5));
     atomicAdd(light_sums[first], int(round(amount)));
-    if (style.sunlit != 0) atomicAdd(light_sums[first + 2], int(round(amount * rough_lump(particle.id, particle.lump))));
+    if (style.sunlit != 0) atomicAdd(light_sums[first + 2], int(round(amount * rise_of(particle.layer, particle.id, particle.lump, particle.colour))));
   }
+  if (style.own_colours == 0) return;
+  ivec4 colour = ivec4(round(kBloomUnit * gap_colour_of(particle.layer, particle.colour)));
+  for (int channel = 0; channel < 4; ++channel) atomicAdd(light_sums[first_of_gap_colour(ivec2(cells) / kColourBlock) + channel], colour[channel]);
 }
 #endif
 
@@ -278,12 +290,22 @@ void main() {
 READ(vec4, pyramid_sum);
 WRITE(vec4, backdrop);
 
+vec3 sand_at(ivec2 cell) {
+  if (style.own_colours == 0) return style.mean_colour.rgb;
+  vec4 sum = vec4(0.0);
+  for (int tap = 0; tap < 4; ++tap) {
+    int first = first_of_gap_colour(parent_cell(cell, tap));
+    sum += parent_weight(tap) * vec4(light_sums[first], light_sums[first + 1], light_sums[first + 2], light_sums[first + 3]);
+  }
+  return gap_colour_from(sum / kBloomUnit);
+}
+
 void main() {
   EACH(k);
   ivec2 cell = cell_of(k, light_grid);
   vec2 place = (vec2(cell) + 0.5) * 2.0 / vec2(light_grid) - 1.0;
   vec4 light = vec4(graded(style.ground.rgb, style.grade), 0.0);
-  if (style.sunlit != 0) light = wall_light(place, surfaces[2 * k + kHeldBody], surfaces[2 * k + kHeapBody]);
+  if (style.sunlit != 0) light = wall_light(place, sand_at(cell), surfaces[2 * k + kHeldBody], surfaces[2 * k + kHeapBody]);
   if (style.lightbox != 0) light.rgb = lamp_light(place, covers[k].x, absorption_of(style.mean_colour.rgb, style.grade));
   for (int tap = 0; tap < (style.lightbox != 0 ? 0 : 16); ++tap) {
     ivec2 halfway = clamp(parent_cell(cell, tap / 4), ivec2(0), light_grid / 2 - 1);
@@ -305,7 +327,6 @@ uniform int sprites_each;
 uniform bool of_trails;
 
 bool is_lit() { return style.lit != 0; }
-uint own_colour(int index) { return snapshot[1 + index * stride + 2].w; }
 
 vec2 trail_offset(int index, int point) {
   uvec4 two = snapshot[1 + index * stride + kStoredSize + point / 2];
@@ -334,7 +355,7 @@ void main() {
   Particle particle = particle_at(first_particle + item);
   int place = item * sprites_each;
   if (of_trails) place = put_trail(particle, first_particle + item, place);
-  if (!of_trails && !is_hidden(particle)) place = put_particle(particle, light_on(particle), first_particle + item, place);
+  if (!of_trails && !is_hidden(particle)) place = put_particle(particle, light_on(particle), place);
   // Those that it does not need lie far outside the picture.
   for (; place < (item + 1) * sprites_each; ++place) sprites[place] = plain_sprite(vec2(-1e4), 0.0);
 }

@@ -14,13 +14,14 @@ WRITE(int, keys);
 WRITE(int, tallies);
 
 uniform int depths;  // in each layer
+uniform bool dyed;
 
 void main() {
   EACH(slot);
   Body body = bodies[slot];
   keys[slot] = kNoKey;
   if (body.state == kFreeState) return;
-  keys[slot] = depths * place_of_layer(layer_of(body.state)) + min(int(depth_of(body.id) * float(depths)), depths - 1);
+  keys[slot] = depths * place_of_layer(layer_of(body.state), dyed) + min(int(depth_of(body.id) * float(depths)), depths - 1);
   atomicAdd(tallies[keys[slot]], 1);
 }
 #endif
@@ -62,11 +63,9 @@ uniform int stride;
 READ(Life, lives);
 READ(Record, records);
 READ(float, near);
-READ(uint, picture);
 
 uniform bool by_birthplace;
 uniform bool by_load;
-uniform ivec2 picture_size;  // 0 unless its colours are wanted
 
 void main() {
   EACH_OF(entry, sorted.w);
@@ -76,15 +75,13 @@ void main() {
   vec4 now = motion[slot];
   vec3 tints = unpack_tints(record.tints);
   float tone = by_birthplace ? tints.y : by_load ? tone_of_load(near[slot]) : tints.x;
-  uint colour = 0u;
-  if (picture_size.x > 0) colour = picture[index_of(ivec2(vec2(now.x / box.x, 1.0 - now.y) * vec2(picture_size)), picture_size)];
   uint layer_and_age = uint(layer_of(body.state)) | uint(round(63.0 * lives[slot].age)) << 2u;
   int first = 1 + entry * stride;
   snapshot[first] = floatBitsToUint(vec4(now.xy, record.start_position));
   snapshot[first + 1] = floatBitsToUint(vec4(now.zw, body.radius, record.angle));
   snapshot[first + 2] = uvec4(body.id, packHalf2x16(vec2(1024.0 * record.start_radius, clamp(record.angle - record.start_angle, -6e4, 6e4))),
                               packUnorm4x8(vec4(tone, tints.y, lives[slot].opacity, 0.0)) | layer_and_age << 24u,
-                              colour & 0xFFFFFFu | packSnorm4x8(vec4(0.0, 0.0, 0.0, tints.z)));
+                              record.colour | packSnorm4x8(vec4(0.0, 0.0, 0.0, tints.z)));
 }
 #endif
 

@@ -64,7 +64,7 @@ float refill_of(int here, Counts now, int on_the_way) {
   vec3 totals = over(vec3(owed, float(on_the_way), 0.0), 0, pour.spouts);
   owed = max(owed * shortfall / max(totals.x, 1e-6) - float(on_the_way), 0.0);
   float share = owed / max(over(vec3(owed, 0.0, 0.0), 0, pour.spouts).x, 1e-6);
-  if (!needs_refill(shortfall, float(now.wanted))) return 0.0;
+  if (pour.dyes != 0 || !needs_refill(shortfall, float(now.wanted))) return 0.0;
   return min(share * refill_now(pour, max(shortfall - totals.y, 0.0)), kDensestRefill * pour.packed_flow);
 }
 
@@ -132,6 +132,7 @@ void main() {
   Record record = new_record(id, birthplace);
   record.start_position = grain.position;
   record.start_radius = grain.radius;
+  record.colour = grain.colour;
   records[slot] = record;
   motion[slot] = motion_of(grain);
   bodies[slot] = body_of(grain);

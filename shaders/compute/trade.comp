@@ -22,13 +22,17 @@ float shortage_at(vec2 position) { return shortage[index_at(position)]; }
 #endif
 #include "rules/trade.glsl"
 
-#if defined(KERNEL_shed) || defined(KERNEL_release)
+#if defined(KERNEL_shed) || defined(KERNEL_release) || defined(KERNEL_let_go_due)
 WRITE(Life, lives);
+WRITE(Record, records);
 ONE(Counts, counts);
 
-void move_to_air(int slot, int state) {
+void move_to_air(int slot, int state, float together) {
   AirGrain grain = grain_of(bodies[slot], motion[slot]);
-  let_go(pour, state, grain);
+  vec3 tints = unpack_tints(records[slot].tints);
+  grain.lump = tints.z;
+  let_go(pour, state, together, grain);
+  records[slot].tints = pack_tints(vec3(tints.xy, grain.lump));
   motion[slot].zw = grain.velocity;
   bodies[slot] = body_of(grain);
   lives[slot] = Life(1.0, 1.0, 0.0, grain.spin, 0.0);
@@ -43,7 +47,29 @@ void main() {
   if (bodies[slot].state != kActiveState) return;
   vec2 position = motion[slot].xy;
   int state = state_after_shedding(pour, bodies[slot].id, position, distance_at(position), lives[slot].loose > 0.0);
-  if (state != kActiveState) move_to_air(slot, state);
+  if (state != kActiveState) move_to_air(slot, state, 1.0);
+}
+#endif
+
+#ifdef KERNEL_splat_due
+READ(Record, records);
+WRITE(int, going);
+
+void main() {
+  EACH(slot);
+  if (bodies[slot].state == kActiveState && records[slot].due <= 0.0) SPLAT(going, motion[slot].xy, cells_each)
+}
+#endif
+
+#ifdef KERNEL_let_go_due
+READ(int, going);
+
+void main() {
+  EACH(slot);
+  if (bodies[slot].state != kActiveState || records[slot].due > 0.0) return;
+  int together = 0;
+  for (int tap = 0; tap < 4; ++tap) together += going[index_at(motion[slot].xy + box / vec2(grid) * beside_grain(tap))];
+  move_to_air(slot, kLetGoState, float(together) / (4.0 * kDensityUnit));
 }
 #endif
 
@@ -77,9 +103,9 @@ WRITE(int, density);
 void main() {
   EACH(slot);
   if (keys[slot] <= counts.threshold) return;
-  move_to_air(slot, kLetGoState);
+  move_to_air(slot, kLetGoState, 1.0);
   float amount = -cells_of(bodies[slot].id);
-  SPLAT(motion[slot].xy, amount)
+  SPLAT(density, motion[slot].xy, amount)
 }
 #endif
 
@@ -137,7 +163,7 @@ void main() {
   bodies[slot] = Body(grain.id, grain.state, grain.radius, 1.0);
   lives[slot] = Life(kAdoptedSwell, 1.0, 0.0, kNoSpin, 0.0);
   float amount = cells_of(grain.id);
-  SPLAT(grain.position, amount)
+  SPLAT(density, grain.position, amount)
   atomicAdd(counts.held, 1);
   atomicAdd(counts.in_air, -1);
 }
@@ -153,6 +179,7 @@ void main() {
   if (!is_in_air(grain.state)) return;
   grain.spin = lives[slot].spin;
   grain.age = lives[slot].age;
+  grain.aim = lives[slot].loose;
   grain.angle = records[slot].angle;
   fly_grain(pour, sin(2.0 * kPi * fract(gust_turns(pour, grain.position))), grain);
   motion[slot] = motion_of(grain);

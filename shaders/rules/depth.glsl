@@ -7,8 +7,10 @@ CONST int kPouredLayer = 1;
 CONST int kFallingLayer = 2;
 CONST int kHeapedLayer = 3;
 
-// From the back: falling, held, poured, heaped.
-SHARED int place_of_layer(int layer) { return layer == kHeapedLayer ? 3 : (layer + 1) % 3; }
+// From the back: falling, held, poured, heaped. Dyed sand leaves no bare wall to fall down, so it falls in front.
+SHARED int place_of_layer(int layer, bool dyed) {
+  return layer == kHeapedLayer ? 3 : dyed ? (3 - layer) % 3 : (layer + 1) % 3;
+}
 
 // The two bodies of sand that have a relief.
 CONST int kHeldBody = 0;
@@ -28,9 +30,11 @@ SHARED float depth_of(Id id) {
   return chance < kMostGlints ? 1.0F - chance : (1.0F - kMostGlints) * hash_unit(id, kDepthTrait);
 }
 
-// Sand that is let go keeps its shape for a moment, and its lumps for longest.
-SHARED bool is_unbroken(int layer, Id id, float age, float lump) {
-  return layer == kFallingLayer && age < 0.08F + 0.16F * hash_unit(id, kBreakTrait) + 0.3F * max(lump, 0.0F);
+// Sand that is let go keeps its shape for a moment, and its lumps for longest. Of dyed sand, only the clods do.
+SHARED bool is_unbroken(int layer, Id id, float age, float lump, bool dyed) {
+  if (layer != kFallingLayer) return false;
+  float chance = hash_unit(id, kBreakTrait);
+  return age < (dyed ? (0.36F + 0.14F * chance) * lump : 0.08F + 0.16F * chance + 0.3F * max(lump, 0.0F));
 }
 
 // Each grain also lies a little higher or lower than its neighbours, which no flow can stir away.

@@ -90,7 +90,9 @@ SHARED Sprite fines_of(REF(Particle) particle, REF(Illumination) lit) PURE {
     float thinnest = style.lightbox != 0 ? 0.09F : 0.24F;
     return parcel(faint_sprite(particle), particle.id, speed, 1.0F, cover > 0.38F ? 0 : cover > thinnest ? 1 : 2);
   }
-  if (lit.cover > (layer == kHeldLayer ? (speed < kFlying ? 0.0F : 0.3F) : 0.5F)) return parcel(faint_sprite(particle), particle.id, speed, lit.sun, 0);
+  // In a heap of many colours, each grain's fines mingle with its neighbours'.
+  int openings = style.own_colours != 0 && layer == kHeapedLayer && lit.cover > kOutlineCover ? 1 : 0;
+  if (lit.cover > (layer == kHeldLayer ? (speed < kFlying ? 0.0F : 0.3F) : 0.5F)) return parcel(faint_sprite(particle), particle.id, speed, lit.sun, openings);
   // Some of it is deeper in the shade than the rest.
   Sprite sprite = spray(faint_sprite(particle), particle.id, particle.velocity);
   float chance = hash_unit(particle.id, kDustTrait);

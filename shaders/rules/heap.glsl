@@ -185,7 +185,8 @@ CONST float kLandingMargin = 0.9F;         // radii, to the floor and the sides
 SHARED bool may_land(REF(Pouring) pour, REF(AirGrain) grain) {
   if (grain.position.y - pour.floor_origin.y >= pour.highest_heap || grain.velocity.y >= 0.0F) return false;
   // Where the picture is cropped, part of it lies below the floor.
-  bool passing = !is_in_air(grain.state) || grain.state == kSpilledState || (is_poured(grain.state) && pour.stage_min.y > 0.0F);
+  bool passing = !is_in_air(grain.state) || grain.state == kSpilledState || is_aimed(pour, grain.state) ||
+                 (is_poured(grain.state) && pour.stage_min.y > 0.0F);
   return !passing && grain.radius <= (1.0F + kOtherSize) * pour.heap_largest_radius &&
          (grain.state == kKnockedState || hash_unit(grain.id, kLandingStream) < pour.landing_share);
 }

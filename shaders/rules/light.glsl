@@ -11,6 +11,10 @@ CONST float kFlockDepth = 0.035F;  // how far a dense flock stands out from the 
 CONST float kToneDepth = 0.012F;  // the depth that gives the brightest tone its height
 CONST float kWidestDune = 0.1F;
 
+CONST float kDyedBevel = 0.022F;  // dyed sand is level this far from its outline: crests would cut facets into a face
+CONST float kSprayLost = 0.5F;    // of dyed spray, in front of the picture
+CONST float kEmbossing = 7;       // lumps, by which white dyed sand stands out from black
+
 CONST float kAirDepth = 0.035F;  // from falling sand to its shadow
 CONST float kDust = 0.3F;
 CONST float kSkyHidden = 0.5F;  // from what lies beside thick sand
@@ -41,13 +45,31 @@ SHARED bool is_in_held_body(int layer, bool unbroken) PURE {
   return layer == kHeldLayer || style.lightbox != 0 || (unbroken && shade_of_picture() < 0.5F);
 }
 
+// Dyed sand falls in front of the picture. Its clods are solid, and only they count as cover in the air.
+SHARED bool covers_air(bool unbroken) PURE { return style.dyed == 0 || unbroken; }
+
+// The gaps between grains that have their own colours show the mean of those. The heap's hide the picture's.
+SHARED vec4 gap_colour_of(int layer, uint colour) PURE {
+  return vec4(colour != 0U ? linear_colour(colour) : vec3(style.shades[128]), 1.0F) * (layer == kHeapedLayer ? 1.0F : 0.0625F);
+}
+SHARED vec3 gap_colour_from(vec4 sum) PURE { return vec3(sum) / (sum.w + 1e-3F); }
+
 // --- The relief ---
+
+// A grain's height over the body that it lies in, in lumps. Dyed sand lies thickest where it is palest.
+SHARED float rise_of(int layer, Id id, float lump, uint colour) PURE {
+  if (style.dyed == 0 || layer == kHeapedLayer) return rough_lump(id, lump);
+  float paleness = float((colour >> 16U & 255U) + 2U * (colour >> 8U & 255U) + (colour & 255U)) / 1020.0F;
+  return rough_lump(id, lump) + kEmbossing * paleness;
+}
 
 // From the cover at a narrow blur and at a wider one. A small hole is not an outline, or it would be a crater.
 SHARED bool is_inside(float cover, float soft_cover) PURE { return cover > 0.4F || soft_cover > 0.72F; }
 
 // `cells` is from a cell's centre to that of the nearest one outside.
-SHARED float depth_for(float cells) PURE { return cells > 0.0F ? min((cells + 0.5F) / style.cells_per_height.y, kDeepest) : 0.0F; }
+SHARED float depth_for(float cells) PURE {
+  return cells > 0.0F ? min((cells + 0.5F) / style.cells_per_height.y, style.dyed != 0 ? kDyedBevel : kDeepest) : 0.0F;
+}
 
 // Crests would cut facets into a face, so tones are a low relief.
 SHARED float depth_of_tone(float soft_cover) PURE { return kToneDepth * soft_cover; }
@@ -104,8 +126,10 @@ SHARED Surface surface_of(int body, vec2 depth_gradient, vec2 lump_gradient, flo
   float level = clamp((depth - 0.17F) / (kDeepest - 0.17F), 0.0F, 1.0F);
   // Avalanches smooth a flank, and the foot of a high one sees less of the sky.
   float hollow = body == kHeapBody ? 0.0F : wide.x * cover * (0.16F - 0.26F * rise_at(depth));
-  Surface surface = {uphill, lump_gradient * style.cells_per_height * (body == kHeapBody ? 0.55F : toned ? 0.12F : 0.28F + 0.72F * level * level),
-                     steepness, sun_past(horizon) * (1.0F - 0.8F * behind_heap), 1.0F - kSkyHidden * max(behind_heap, beside_sand) - hollow, cover};
+  vec2 bump = lump_gradient * style.cells_per_height * (body == kHeapBody || style.dyed != 0 ? 0.55F : toned ? 0.12F : 0.28F + 0.72F * level * level);
+  if (style.dyed != 0) bump *= kRepose / sqrt(kRepose * kRepose + dot(bump, bump));
+  Surface surface = {uphill, bump, steepness,
+                     sun_past(horizon) * (1.0F - 0.8F * behind_heap), 1.0F - kSkyHidden * max(behind_heap, beside_sand) - hollow, cover};
   return surface;
 }
 
@@ -132,14 +156,27 @@ SHARED float held_light(float cover) PURE { return style.tones != 0 ? 0.08F + co
 // `place` is on the stage, from -1 to 1.
 SHARED float pool_on_sand(vec2 place) PURE { return 1.0F + 0.3F * dot(style.pool, place); }
 
+// Of the sand in the air, between the sun and a place.
+SHARED float air_before(vec2 cells) PURE { return air_cover_at(cells + vec2(style.sun) * (kAirDepth * style.cells_per_height.y)); }
+
+// A clod shades its own far side. The rest is spray, which is faint where it would hide the picture.
+SHARED Illumination light_on_dyed_air(vec2 cells, float behind, bool unbroken) PURE {
+  float exposed = unbroken ? air_cover_at(cells) - air_cover_at(cells + vec2(style.sun) * (0.5F * float(kCellBlock))) : 0.0F;
+  float sun = clamp(1.0F + 3.0F * exposed, 0.25F, 1.7F);
+  Illumination lit = {vec3(style.sky_colour) + sun * vec3(style.sun_colour), sun, unbroken ? 1.0F : 1.0F - kSprayLost * behind, unbroken ? 1.0F : 0.0F};
+  return lit;
+}
+
 SHARED Illumination sunlight_at(vec2 position, int layer, bool unbroken) PURE {
   vec2 cells = (position - style.stage_min) * style.cells_per_height;
   Surface surface = surface_at(layer == kHeapedLayer ? kHeapBody : kHeldBody, cells);
   if (layer == kHeapedLayer || is_in_held_body(layer, unbroken)) {
+    if (style.dyed != 0 && layer == kHeldLayer) surface.sun *= clamp(1.15F - 2.2F * air_before(cells), 0.0F, 1.0F);
     Illumination packed_sand = light_on_sand(surface);
     packed_sand.light *= pool_on_sand(cells * (2.0F / style.cells) - 1.0F) * (layer == kHeapedLayer ? heap_light() : held_light(surface.cover));
     return packed_sand;
   }
+  if (style.dyed != 0) return light_on_dyed_air(cells, surface.cover, unbroken);
   // A trickle is bright, and a curtain shades itself. Poured sand is in front of the picture, and the rest behind.
   float air = air_cover_at(cells);
   float dimming = 1.0F / (1.0F + mix(0.6F, kCurtainShade, shade_of_picture()) * air);
@@ -153,23 +190,22 @@ SHARED Illumination sunlight_at(vec2 position, int layer, bool unbroken) PURE {
 
 SHARED float packed_part(float cover) PURE { return clamp(2.5F * cover - 1.4F, 0.0F, 1.0F); }
 // The gaps in thin sand are dusty, or a face would be pocked with them.
-SHARED float hidden_by_held(float cover) PURE { return style.tones != 0 ? cover * cover : packed_part(cover); }
+SHARED float hidden_by_held(float cover) PURE { return style.tones != 0 ? cover * cover : packed_part(style.dyed != 0 ? cover + 0.3F : cover); }
 SHARED float light_on_wall(float sun, float sky) PURE { return kSunShare * sun + (1.0F - kSunShare) * sky; }
 
 // In sunlight: the wall, or the gaps between packed grains; and how much of the wall's roughness shows. `place`
-// is on the stage, from -1 to 1.
-SHARED vec4 wall_light(vec2 place, REF(Surface) held, REF(Surface) heap) PURE {
+// is on the stage, from -1 to 1, and `sand` is the colour of the grains there.
+SHARED vec4 wall_light(vec2 place, vec3 sand, REF(Surface) held, REF(Surface) heap) PURE {
   vec2 dense = vec2(hidden_by_held(held.cover), packed_part(heap.cover));
   float bare = 1.0F - max(dense.x, dense.y);
   // Dust lies in the plaster beside the sand. Sand in the air shades it.
   float dust = 1.0F - held.sky;
   vec3 light = vec3(0.0F);
   if (bare > 0.0F) {
-    vec2 caster = (0.5F * place + 0.5F) * style.cells + vec2(style.sun) * (kAirDepth * style.cells_per_height.y);
     light = mix(vec3(style.ground), vec3(style.mean_colour), style.roughness * kDust * dust * dust) *
-            ((1.0F + dot(style.pool, place)) * light_on_wall(held.sun / (1.0F + 1.5F * air_cover_at(caster)), held.sky));
+            ((1.0F + dot(style.pool, place)) * light_on_wall(held.sun / (1.0F + 1.5F * air_before((0.5F * place + 0.5F) * style.cells)), held.sky));
   }
-  vec3 gaps = vec3(style.mean_colour) * (pool_on_sand(place) * style.gap_light);
+  vec3 gaps = sand * (pool_on_sand(place) * style.gap_light);
   if (dense.x > 0.0F && dense.y < 1.0F) light = mix(light, gaps * light_on_sand(held).light * held_light(held.cover), dense.x);
   if (dense.y > 0.0F) light = mix(light, gaps * light_on_sand(heap).light * heap_light(), dense.y);
   return vec4(graded(light, style.grade), style.roughness * bare * (0.3F + 0.7F * held.sun + 3.0F * dust));

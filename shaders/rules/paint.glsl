@@ -1,9 +1,10 @@
-// The colours of particles. It needs `style`, `is_lit()`, `sunlight_at` from light.glsl, `cover_at(body, position)` and `own_colour(index)`.
+// The colours of particles. It needs `style`, `is_lit()`, `sunlight_at` from light.glsl, and `cover_at(body, position)`.
 CONST uint kMineralTrait = 203U;
 CONST float kDarkMinerals = 0.025F;
 CONST float kPaleMinerals = 0.03F;
 CONST float kDeepestLight = 0.76F;  // of the grains at the back, over the mean
 CONST float kMeanShading = 0.88F;   // of a grain, so that it is as bright when it is too fast or small to shade
+CONST float kBlackestDye = 0.012F;  // darker sand would show no grain
 CONST float kFaintestGlow = 0.6F;
 CONST float kBrightestGlow = 7;
 
@@ -31,10 +32,10 @@ SHARED float tone_of(REF(Particle) particle) PURE {
 }
 
 // Before any light falls on it, and in the same terms as `style.shades`.
-SHARED vec3 colour_of(REF(Particle) particle, int index) PURE {
-  if (style.own_colours != 0) {
-    if (is_lit()) return linear_colour(own_colour(index));
-    return inverted_if(style.negative != 0, graded_colour(unpack(own_colour(index)), style.grade));
+SHARED vec3 colour_of(REF(Particle) particle) PURE {
+  if (style.own_colours != 0 && particle.colour != 0U) {
+    if (is_lit()) return max(linear_colour(particle.colour), style.dyed != 0 ? kBlackestDye : 0.0F);
+    return inverted_if(style.negative != 0, graded_colour(unpack(particle.colour), style.grade));
   }
   vec3 shade = shade_at(tone_of(particle));
   // A parcel is a mixture, and its fines differ.
@@ -53,7 +54,7 @@ SHARED vec3 colour_of(REF(Particle) particle, int index) PURE {
 SHARED Illumination light_on(REF(Particle) particle) PURE {
   int layer = int(particle.layer);
   if (is_lit() && style.sunlit != 0)
-    return sunlight_at(particle.position, layer, is_unbroken(layer, particle.id, particle.age, particle.lump));
+    return sunlight_at(particle.position, layer, is_unbroken(layer, particle.id, particle.age, particle.lump, style.dyed != 0));
   float tone = style.glowing != 0 ? tone_of(particle) : 0.0F;
   Illumination glow = {vec3(mix(kFaintestGlow, kBrightestGlow, tone * tone)), 1.0F, 1.0F, 1.0F};
   return glow;

@@ -15,18 +15,20 @@ struct Body {
 struct Life {
   float swell;
   float opacity;
-  float loose;
+  float loose;  // in the air, the height that it is aimed at
   float spin;  // of the rim; in the air, in radians a second; for a boid, the angle of its mean heading
   float age;
 };
 
 struct Record {
   vec2 start_position;
-  vec2 anchor;  // where it was kicked loose; in the heap, where it lay at the last check for rest
+  vec2 anchor;  // where it was kicked loose; in the air, where it is foreseen; in the heap, where it lay at the last check for rest
   float start_radius;
   float angle;
   float start_angle;
   uint tints;  // bytes: its tone, its stratum and its lump
+  uint colour;
+  float due;
 };
 
 // All that the host learns of a step.

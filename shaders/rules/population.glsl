@@ -26,6 +26,8 @@ CONST uint kUpStream = 3U;
 CONST uint kOrderStream = 4U;
 CONST uint kStreams = 5U;
 
+CONST float kNever = 1e9F;  // seconds: no step makes it less
+
 CONST float kNewbornSwell = 0.3F;
 CONST float kAdoptedSwell = 0.6F;
 
@@ -77,6 +79,12 @@ SHARED float lump_at(vec2 at) {
   float ripple = 2.0F * min(phase / 0.68F, (1.0F - phase) / 0.32F) - 1.0F;
   float sum = (0.36F + 0.3F * broad) * ripple + 0.45F * broad + 0.25F * value_noise(65.0F * at);
   return clamp(sum, -1.0F, 1.0F);
+}
+
+// With `colouring=picture`, a grain that is not dyed takes the colour of the `pixel` that it lies on, until it leaves
+// the shape. 0 stands for no colour.
+SHARED uint colour_taken(uint colour, uint pixel, float outside) {
+  return colour != 0U && outside > -0.004F ? colour : max(pixel & 0xFFFFFFU, 1U);
 }
 
 SHARED float older(float age, float seconds) { return min(age + seconds, 1.0F); }

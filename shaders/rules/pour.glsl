@@ -12,6 +12,7 @@ UNIFORM_STRUCT Pouring {
   uint whole_seconds;
   int pouring;  // 0 while the last loose sand falls out
   int moving;   // 0 while the picture is still
+  int dyes;     // then each grain that is poured ahead has a height to stop at
   float mean_radius;
   float size_spread;
 
@@ -51,11 +52,26 @@ UNIFORM_STRUCT Pouring {
   int feeding;  // whether sand is poured onto those that are low
   float dune_height;
   float dune_gain;    // they may be so many times as high, while they hide nothing
+  uint dune_colour;   // of what is poured onto them, if it is dyed
   int sticky;         // such grains would stand in towers under a trickle
   int freezes;
   float thaw_centre;  // along the floor
   float thaw_reach;   // negative for none
 };
+
+// What dye.glsl knows of a step, and of its horizon.
+UNIFORM_STRUCT Dyeing {
+  vec2 pixels_per_height;
+  float seconds;
+  float lead;
+  float head_start;  // of the sand that falls, over that which takes its place
+  int afresh;
+  int pouring;  // 0 if the picture is not to be made good
+};
+
+SHARED float fall_seconds(float speed, float gravity, float drop) {
+  return 2.0F * drop / (speed + sqrt(speed * speed + 2.0F * gravity * max(drop, 0.0F)));
+}
 
 SHARED float full_radius(REF(Pouring) pour, float size) { return pour.mean_radius * (1.0F + pour.size_spread * size); }
 
@@ -67,6 +83,8 @@ CONST float kAdrift = 0.05F;     // heights/s
 CONST float kSideBounce = 0.4F;
 CONST float kFastestFlight = 25;  // heights/s
 
+SHARED bool is_aimed(REF(Pouring) pour, int state) { return pour.dyes != 0 && state == kAheadState; }
+
 // The air moves sideways in two sine waves that travel across each other. These are their phases, in turns.
 SHARED vec2 gust_turns(REF(Pouring) pour, vec2 at) {
   return vec2(1.9F * at.y + 1.3F * at.x + pour.gust_phase, 3.1F * at.y - 2.3F * at.x - 2.0F * pour.gust_phase);
@@ -77,10 +95,11 @@ SHARED void fly_grain(REF(Pouring) pour, vec2 waves, INOUT(AirGrain) grain) {
   vec2 before = grain.velocity;
   vec2 gusts = pour.turbulence / 2.0F * waves;
   float kept = 1.0F / (1.0F + pour.air_drag * pour.seconds * grain.drag);
-  grain.velocity.x = mix(gusts.x + gusts.y, before.x, kept);
+  if (!is_aimed(pour, grain.state)) grain.velocity.x = mix(gusts.x + gusts.y, before.x, kept);
   // A poured stream takes its air down with it.
   grain.velocity.y = max((before.y - pour.gravity * pour.seconds) * (is_poured(grain.state) ? 1.0F : kept), -kFastestFlight);
   grain.position += (before + grain.velocity) * (pour.seconds / 2.0F);
+  if (is_aimed(pour, grain.state)) grain.position.y = max(grain.position.y, grain.aim);
   grain.angle += grain.spin * pour.seconds;
   grain.age = older(grain.age, pour.seconds);
   if (grain.position.y > pour.stage_max.y + kHeadroom) grain.velocity.y = min(grain.velocity.y, 0.0F);
@@ -185,6 +204,7 @@ SHARED void launch(REF(Pouring) pour, REF(Stream) stream, float x, int place, in
   float speed = 1.0F + kSpeedScatter * (2.0F * chances.z - 1.0F) + kSurging * surge + kStraggling * (0.125F - straggling);
   float aside = (kSideScatter + 0.06F * straggling) * (2.0F * fract(256.0F * chances.x) - 1.0F);
   grain.radius = full_radius(pour, grain.size);
+  grain.colour = pour.dune_colour;
   grain.position = vec2(x, pour.stage_max.y + 2.0F * grain.radius + delay * pour.speed);
   grain.velocity = pour.speed * vec2(aside, -speed);
   grain.state = fract(64.0F * chances.z) * stream.amount < stream.ahead ? kAheadState : stream.state;

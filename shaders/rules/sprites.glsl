@@ -5,9 +5,18 @@ SHARED bool casts_shadow(REF(Particle) particle) PURE { return is_lit() && parti
 SHARED bool flashes(Id id) PURE { return is_lit() && hash_unit(id, kGlintTrait) < kMostGlints * style.glints; }
 SHARED bool has_fines() PURE { return is_lit() && style.fines != 0; }
 
-// Fines have gaps, through which the heap would show what is behind it.
+// Of the loose grains of dyed sand. The others pass behind the picture.
+CONST float kPouredInFront = 0.06F;
+CONST float kSprayInFront = 0.4F;
+
+// Fines have gaps, through which a body would show what is behind it.
 SHARED bool is_hidden(REF(Particle) particle) PURE {
-  return has_fines() && style.sunlit != 0 && int(particle.layer) != kHeapedLayer && cover_at(kHeapBody, particle.position) > 0.8F;
+  int layer = int(particle.layer);
+  if (!has_fines() || style.sunlit == 0 || layer == kHeapedLayer) return false;
+  if (cover_at(kHeapBody, particle.position) > 0.8F) return true;
+  if (style.dyed == 0 || layer == kHeldLayer || is_unbroken(layer, particle.id, particle.age, particle.lump, true)) return false;
+  float seen = layer == kPouredLayer ? kPouredInFront : kSprayInFront;
+  return hash_unit(particle.id, kTiltTrait) > seen && cover_at(kHeldBody, particle.position) > 0.5F;
 }
 
 SHARED bool is_on_outline(REF(Particle) particle, REF(Illumination) lit) PURE {
@@ -18,8 +27,8 @@ SHARED bool is_on_outline(REF(Particle) particle, REF(Illumination) lit) PURE {
 CONST int kMostSprites = 3;  // of one particle
 
 // Puts its sprites from `place` on, and returns their end.
-SHARED int put_particle(REF(Particle) particle, REF(Illumination) lit, int index, int place) PURE {
-  vec3 colour = colour_of(particle, index);
+SHARED int put_particle(REF(Particle) particle, REF(Illumination) lit, int place) PURE {
+  vec3 colour = colour_of(particle);
   if (casts_shadow(particle)) put(place++, contact_shadow(particle, lit));
   put(place++, painted(has_fines() ? fines_of(particle, lit) : body_of(particle, lit.sun), colour, lit));
   if (raises_dust(particle)) {
@@ -34,7 +43,7 @@ SHARED int put_particle(REF(Particle) particle, REF(Illumination) lit, int index
 // The same for up to kTrailPieces, each fainter than the last. A flat trail ends where the particle was slow.
 SHARED int put_trail(REF(Particle) particle, int index, int place) PURE {
   Illumination lit = light_on(particle);
-  vec3 colour = colour_of(particle, index);
+  vec3 colour = colour_of(particle);
   float radius = radius_of(particle);
   float opacity = is_lit() ? 0.4F * particle.opacity : 0.6F * body_of(particle, lit.sun).opacity;
   Sprite sprite = plain_sprite(place_of(particle.position), (is_lit() ? 0.45F : 0.3F) * radius);

@@ -62,9 +62,11 @@ struct Style {
   int by_speed;
   int by_palette;
   int own_colours;
+  int dyed;
 };
 
 CONST int kCellBlock = 4;  // each side of a light map has a multiple of this many cells
+CONST int kColourBlock = 2;  // cells, each way, that share the colour of their gaps
 CONST int kTrailPieces = 3;
 CONST float kHalfTurn = 3.14159265F;
 CONST float kSunShare = 0.66F;  // of the light on a flat, open wall; the rest is the sky's

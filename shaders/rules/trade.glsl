@@ -19,6 +19,8 @@ CONST float kClumpScatter = 0.09F;
 CONST float kFastestTumble = 14;  // rad/s
 CONST float kClumpSize = 0.035F;  // heights
 
+CONST float kPeelingSpeed = 0.25F;  // heights/s
+
 CONST float kFrayingSkin = 0.006F;  // heights
 CONST float kFrayingRate = 2.5F;    // 1/s
 CONST float kFrayingSpeed = 0.3F;   // heights/s
@@ -69,19 +71,28 @@ SHARED int state_after_shedding(REF(Pouring) pour, Id id, vec2 position, float o
   return outside - kSureReach * pour.reach > 0.8F * pour.reach * hash_unit(id, kReachStream) ? kLetGoState : kActiveState;
 }
 
+// The four places, in cells from a dyed grain, at which `together` is measured.
+SHARED vec2 beside_grain(int tap) PURE { return tap < 2 ? vec2(3.2F * float(tap) - 1.6F, 0.0F) : vec2(0.0F, 3.2F * float(tap) - 8.0F); }
+
 // A body cracks into clumps of no regular shape, which part as they fall since they differ in drag. Dry ones trail
-// loose grains.
-SHARED void let_go(REF(Pouring) pour, int state, INOUT(AirGrain) grain) PURE {
+// loose grains. `together` is the part of the sand around a dyed grain that goes with it.
+SHARED void let_go(REF(Pouring) pour, int state, float together, INOUT(AirGrain) grain) PURE {
   vec2 at = grain.position;
   vec2 warp = vec2(value_noise(43.0F * at), value_noise(43.0F * at + 100.0F));
-  Id clump = patch_of(vec2(at.x + 0.45F * at.y, at.y) + kClumpSize * (1.0F + 0.6F * warp), kClumpSize);
+  float size = pour.dyes != 0 ? 2.0F * kClumpSize : kClumpSize;
+  Id clump = patch_of(vec2(at.x + 0.45F * at.y, at.y) + size + 0.6F * kClumpSize * warp, size);
   float loose = pour.clods != 0 ? 0.0F : state == kKnockedState ? 1.0F : 0.1F + pow(hash_unit(grain.id, kLooseStream), 4.0F);
   if (state != kKnockedState) grain.velocity /= 1.0F + length(grain.velocity) / kFastestRelease;
   // Each keeps its own part of that, or a moving edge would leave a stripe for each frame.
-  if (state != kKnockedState && pour.clods == 0) grain.velocity *= 1.0F + 0.9F * either_way(grain.id, kGlanceStream);
+  if (state != kKnockedState && pour.clods == 0 && pour.dyes == 0) grain.velocity *= 1.0F + 0.9F * either_way(grain.id, kGlanceStream);
   grain.velocity += kClumpScatter * scatter_of(clump) + loose * kScatter * scatter_of(grain.id);
   grain.velocity.x += kFrayingSpeed * loose * off_the_edge(pour, at).x * hash_unit(grain.id, kLooseStream);
   grain.drag = 1.0F + kDragSpread * (either_way(clump, kDragStream) + loose * (0.5F + either_way(grain.id, kDragStream)));
+  // Dyed sand falls in front of the picture, so it has to get away. The lower its lump, the sooner it crumbles.
+  if (pour.dyes != 0) {
+    grain.velocity += kClumpScatter * scatter_of(clump) - vec2(0.0F, kPeelingSpeed);
+    grain.lump = clamp(5.0F * together - 2.1F - 9.0F * loose * loose, -1.0F, 0.65F + 0.35F * either_way(clump + pour.whole_seconds, kLooseStream));
+  }
   grain.spin = kFastestTumble * either_way(pour.clods != 0 ? clump : grain.id, kSpinStream);
   grain.radius = full_radius(pour, grain.size);
   grain.state = state;

@@ -23,7 +23,8 @@ struct alignas(16) StyleBlock : Style {};
 
 void DeviceScene::survey(const Style& style, Size grid, int room) {
   const std::size_t bytes = grid.area() * sizeof(glm::vec4);
-  compute_.clear("light_sums", 2 * sizeof(glm::vec4) + bytes + bytes / (kCellBlock * kCellBlock));
+  compute_.clear("light_sums", 2 * sizeof(glm::vec4) + bytes + bytes / (kCellBlock * kCellBlock) +
+                                   bytes / (kColourBlock * kColourBlock));
   compute_.reserve("pyramid_source", bytes);
   if (style.glowing != 0 && style.tones == 0) return;
   compute_.run("scene/find_held_area", room);

@@ -67,7 +67,7 @@ class GlRenderer final : public Renderer {
       try {
         if (!device_) device_ = std::make_unique<DeviceScene>();
         on_device_ = scene.snapshot.handle;
-        builder_.build_for_device(scene, *particles);
+        builder_.build_for_device(scene);
         return draw();
       } catch (const GpuError& failure) {
         print_message(std::string("copying the particles to draw them: ") + failure.what());

@@ -47,17 +47,23 @@ void LightMap::splat_covers(const Scene& scene, std::span<const Particle> partic
   for (auto& [x, y, cover, lumps] : points_) {
     for (std::vector<float>* column : {&x, &y, &cover, &lumps}) column->clear();
   }
+  const bool coloured = style.own_colours != 0 && style.sunlit != 0;
+  gap_colours_.assign(coloured ? size_.area() / (kColourBlock * kColourBlock) : 0, glm::vec4(0));
   for (const Particle& stepped : particles) {
     const auto layer = static_cast<int>(stepped.layer);
     const glm::vec2 at =
         (interpolate(stepped, scene.progress).position - style.stage_min) * style.cells_per_height;
     if (at != glm::clamp(at, glm::vec2(0), style.cells)) continue;
-    const bool held = is_in_held_body(layer, is_unbroken(layer, stepped.id, stepped.age, stepped.lump));
+    const bool unbroken = is_unbroken(layer, stepped.id, stepped.age, stepped.lump, style.dyed != 0);
+    const bool held = is_in_held_body(layer, unbroken);
+    if (!held && layer != kHeapedLayer && !covers_air(unbroken)) continue;
     Points& points = points_[held ? kHeldBody : layer == kHeapedLayer ? kHeapBody : kAir];
     points.x.push_back(at.x);
     points.y.push_back(at.y);
     points.cover.push_back(cover_of(stepped.radius, stepped.opacity));
-    points.lumps.push_back(points.cover.back() * rough_lump(stepped.id, stepped.lump));
+    points.lumps.push_back(points.cover.back() * rise_of(layer, stepped.id, stepped.lump, stepped.colour));
+    if (coloured && (held || layer == kHeapedLayer))
+      gap_colour(glm::ivec2(at) / kColourBlock) += gap_colour_of(layer, stepped.colour);
   }
   splat_body(bodies_[kHeldBody], points_[kHeldBody], size_);
   if (style.sunlit == 0) return;
@@ -248,6 +254,20 @@ void LightMap::spread_bloom(std::span<const SpriteGroup> groups) {
   }
 }
 
+glm::vec4& LightMap::gap_colour(glm::ivec2 block) {
+  const glm::ivec2 blocks = glm::ivec2(size_.width, size_.height) / kColourBlock;
+  block = glm::clamp(block, glm::ivec2(0), blocks - 1);
+  return gap_colours_[block.y * blocks.x + block.x];
+}
+
+glm::vec3 LightMap::sand_at(int x, int y) {
+  if (gap_colours_.empty()) return style.mean_colour;
+  const glm::ivec2 near = glm::ivec2(x, y) / kColourBlock;
+  const glm::ivec2 far = near + 2 * glm::ivec2(x % 2, y % 2) - 1;
+  return gap_colour_from(glm::mix(glm::mix(gap_colour(near), gap_colour({far.x, near.y}), 0.25F),
+                                  glm::mix(gap_colour({near.x, far.y}), gap_colour(far), 0.25F), 0.25F));
+}
+
 void LightMap::paint_backdrop(std::span<const SpriteGroup> groups, Backdrop& backdrop) {
   if (style.lightbox != 0) {
     const glm::vec3 absorption = absorption_of(style.mean_colour, style.grade);
@@ -261,7 +281,7 @@ void LightMap::paint_backdrop(std::span<const SpriteGroup> groups, Backdrop& bac
     glm::vec4 bloom(0);
     if (style.bloom > 0) bloom = {bloom_[0].row(y)[x], bloom_[1].row(y)[x], bloom_[2].row(y)[x], 0};
     if (style.sunlit == 0) return glm::vec4(unlit, 0) + bloom;
-    return bloom + wall_light(place, surface_in(kHeldBody, x, y), surface_in(kHeapBody, x, y));
+    return bloom + wall_light(place, sand_at(x, y), surface_in(kHeldBody, x, y), surface_in(kHeapBody, x, y));
   });
 }
 

@@ -100,11 +100,14 @@ class LightMap {
   void find_horizons(const Body& body);
   void map_surfaces(int body);
   void spread_bloom(std::span<const SpriteGroup> groups);
+  glm::vec4& gap_colour(glm::ivec2 block);
+  glm::vec3 sand_at(int x, int y);
 
   Size size_;
   std::array<Points, 3> points_;  ///< Of each body, and of the air.
   std::array<Body, 2> bodies_;
-  Grid air_;  ///< The cover of the sand in the air, for each block of cells.
+  Grid air_;                            ///< The cover of the sand in the air, for each block of cells.
+  std::vector<glm::vec4> gap_colours_;  ///< Sums for each block of cells, if grains have their own colours.
   Grid raw_;
   Grid soft_;
   Grid height_;

@@ -35,7 +35,6 @@ struct SpriteRules {
     return light.sunlight_at(position, layer, unbroken);
   }
   [[nodiscard]] float cover_at(int body, vec2 position) const { return light.cover_at(body, position); }
-  [[nodiscard]] std::uint32_t own_colour(int index) const { return host.colours[index]; }
   [[nodiscard]] vec2 trail_offset(int index, int point) const {
     return host.trails[index][point] - host.particles[index].position;
   }
@@ -74,9 +73,9 @@ void put_trails(const SpriteRules<kLit>& rules, int begin, int end) {
 }
 
 /// Trails lie behind all else, at 0.
-std::uint16_t depth_in_batch(const Particle& particle) {
+std::uint16_t depth_in_batch(const Particle& particle, bool dyed) {
   constexpr int kInLayer = SpriteGroup::kDepths / 4;
-  return static_cast<std::uint16_t>(1 + kInLayer * place_of_layer(static_cast<int>(particle.layer)) +
+  return static_cast<std::uint16_t>(1 + kInLayer * place_of_layer(static_cast<int>(particle.layer), dyed) +
                                     static_cast<int>(depth_of(particle.id) * (kInLayer - 2)));
 }
 
@@ -102,8 +101,9 @@ void put_lit_chunk(const SpriteRules<true>& rules, Stage view, int begin, int en
   group.sprites.resize(first + depths.size());
   for (int k = 0; k < count; ++k) {
     const Particle particle = particle_at(seen[k]);
-    std::fill_n(&depths[place - first], SpriteRules<true>::kMostSprites, depth_in_batch(particle));
-    place = rules.put_particle(particle, lights[k], seen[k], place);
+    std::fill_n(&depths[place - first], SpriteRules<true>::kMostSprites,
+                depth_in_batch(particle, rules.style.dyed != 0));
+    place = rules.put_particle(particle, lights[k], place);
   }
   group.sprites.resize(place);
   group.depths.insert(group.depths.end(), depths.begin(), depths.begin() + (place - first));
@@ -137,7 +137,7 @@ void add_flat_particles(const HostParticles& host, const LightMap& light, Batch&
   parallel_for(count, kMinFlatPiece, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) {
       const Particle particle = interpolate(host.particles[k], batch.style.progress);
-      rules.put_particle(particle, rules.light_on(particle), k, first + k);
+      rules.put_particle(particle, rules.light_on(particle), first + k);
     }
   });
 }
@@ -154,12 +154,12 @@ void drop_unseen(Batch& batch) {
 
 }  // namespace
 
-void BatchBuilder::begin(const Scene& scene, bool own_colours) {
+void BatchBuilder::begin(const Scene& scene) {
   assert(scene.progress >= 0 && scene.progress <= 1);
   const Snapshot& snapshot = scene.snapshot;
   batch.size = scene.framing.size;
   batch.background = background_colour(scene.look);
-  batch.style = style_of(scene, own_colours);
+  batch.style = style_of(scene);
   batch.flat.clear();
   Backdrop& backdrop = batch.backdrop;
   backdrop.size = light_grid(snapshot);
@@ -171,8 +171,7 @@ void BatchBuilder::begin(const Scene& scene, bool own_colours) {
 void BatchBuilder::build(const Scene& scene) {
   const HostParticles& host = scene.snapshot.handle->read();
   assert(host.trails.size() <= host.particles.size());
-  assert(host.colours.empty() || host.colours.size() == host.particles.size());
-  begin(scene, !host.colours.empty());
+  begin(scene);
   if (batch.style.lit != 0) {
     light_.survey(scene, batch.style, host.particles);
     add_lit_particles(scene, host, light_, batch);
@@ -185,8 +184,8 @@ void BatchBuilder::build(const Scene& scene) {
   add_overlays(scene, batch);
 }
 
-void BatchBuilder::build_for_device(const Scene& scene, const DeviceParticles& particles) {
-  begin(scene, particles.colours);
+void BatchBuilder::build_for_device(const Scene& scene) {
+  begin(scene);
   batch.lit.clear();
   add_overlays(scene, batch);
 }

@@ -12,7 +12,7 @@ class BatchBuilder {
   void build(const Scene& scene);
 
   /// The same without the particles' sprites and the backdrop's cells, which a DeviceScene makes.
-  void build_for_device(const Scene& scene, const DeviceParticles& particles);
+  void build_for_device(const Scene& scene);
 
   /// Turns the batch into its matte. Lit sprites then give no light of their own, in front of an even
   /// `light`, and flat ones are white on black.
@@ -21,7 +21,7 @@ class BatchBuilder {
   Batch batch;
 
  private:
-  void begin(const Scene& scene, bool own_colours);
+  void begin(const Scene& scene);
 
   LightMap light_;
 };

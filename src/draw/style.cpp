@@ -22,6 +22,7 @@ constexpr float kFinestSpacing = 2.2F;     // pixels
 constexpr float kParcelReach = 1.38F;      // over the drawn radius
 constexpr float kLightboxReach = 1.7F;
 constexpr float kFineColour = 0.5F;
+constexpr glm::vec3 kDyeVariety(0.8F, 0.45F, 0.05F);  // the fines of one colour are of several dyes
 constexpr float kGoldenAngle = 2.39996F;
 
 constexpr float kDaylight = 0.78F;         // leaves room above for slopes that face the sun
@@ -85,7 +86,7 @@ void set_colours(const Look& look, Style& style) {
                        0};
     style.mean_colour += style.shades[k] / to_float(kShades);
   }
-  if (style.own_colours != 0) style.mean_colour = glm::vec4(style.lightbox != 0 ? 0.3F : 0.02F);
+  if (style.own_colours != 0) style.mean_colour = glm::vec4(style.lightbox != 0 ? 0.3F : 0.12F);
 }
 
 void set_material(const Scene& scene, Style& style) {
@@ -112,6 +113,11 @@ void set_material(const Scene& scene, Style& style) {
   // A camera resolves less colour than brightness.
   material.tint = glm::mix(glm::vec3(material.tint.g), material.tint, kFineColour);
   if (style.sunlit == 0) return;
+  if (style.own_colours != 0) {
+    material.tint = kDyeVariety * style.shade_variety;
+    style.fine_contrast *= 1.25F;
+    style.gap_light *= 0.7F;
+  }
   const float angle = glm::radians(scene.look.sun_angle);
   material.to_sun = {std::cos(angle), -std::sin(angle)};
   style.roughness = scene.snapshot.stats.pour ? glm::length(glm::vec2(style.sun)) : 0;
@@ -143,7 +149,7 @@ Size light_grid(const Snapshot& snapshot) {
 
 Grade grade_of(const Look& look) { return {std::exp2(look.exposure), look.contrast, look.saturation}; }
 
-Style style_of(const Scene& scene, bool own_colours) {
+Style style_of(const Scene& scene) {
   const Look& look = scene.look;
   const Framing& framing = scene.framing;
   Style style{};
@@ -171,10 +177,11 @@ Style style_of(const Scene& scene, bool own_colours) {
   style.fines = as_switch(look.fines && !scene.snapshot.boids &&
                           (style.lightbox != 0 || (style.sunlit != 0 && style.balls == 0)));
   style.tones =
-      as_switch(scene.snapshot.tones && !flat && style.lightbox == 0 && style.boids == 0 && !own_colours);
+      as_switch(scene.snapshot.tones && !flat && style.lightbox == 0 && style.boids == 0 && look.colouring != Colouring::kPicture);
   style.by_speed = as_switch(look.colouring == Colouring::kSpeed);
   style.by_palette = as_switch(look.colouring == Colouring::kPalette);
-  style.own_colours = as_switch(own_colours);
+  style.own_colours = as_switch(look.colouring == Colouring::kPicture);
+  style.dyed = as_switch(scene.snapshot.dyed);
   set_light(scene, style);
   set_colours(look, style);
   set_material(scene, style);

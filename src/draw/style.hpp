@@ -25,6 +25,6 @@ Size light_grid(const Snapshot& snapshot);
 Grade grade_of(const Look& look);
 
 /// `own_colours` says that the particles have them, in place of the palette.
-Style style_of(const Scene& scene, bool own_colours);
+Style style_of(const Scene& scene);
 
 }  // namespace sandreel

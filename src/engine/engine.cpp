@@ -23,28 +23,35 @@ void Engine::step(const StepInput& given) {
   } else if (input.aspect != last_.aspect) {
     solver_->restore(reboxed(solver_->read_state(), input));
   }
-  if (restarts || input.new_source || input.aspect != last_.aspect) {
+  const bool other_footage = restarts || input.new_source || input.aspect != last_.aspect;
+  const bool by_dye = input.params.rendition == Rendition::kDye;
+  if (other_footage || by_dye != (last_.params.rendition == Rendition::kDye)) {
     targets_ = {};
     forecast_ = {};
+    dye_forecast_ = {};
   }
   const Size grid = solver_->prepare(input.params, input.seconds);
   const double began = wall_time();
   pours_only_to_open_ = !input.fills_frame && (pours_only_to_open_ || input.params.pours());
   const Stage stage = stage_for(input.aspect, pours_only_to_open_ ? FrameShape{} : input.shape);
   const glm::vec2 fraying = input.params.pours() ? fray_depths(stage) : glm::vec2(0);
-  std::shared_ptr<const Target> from = targets_.target_for(input.from, input.params, grid, fraying);
-  std::shared_ptr<const Target> to = targets_.target_for(input.to, input.params, grid, fraying);
+  auto [from, to, horizon] =
+      by_dye ? dye_forecast_.follow(input, stage, grid, fraying)
+             : DyeForecast::Step{targets_.target_for(input.from, input.params, grid, fraying),
+                                 targets_.target_for(input.to, input.params, grid, fraying),
+                                 {}};
   if (input.since_opening == 0) heap_fraction_ = heap_fraction(*to);
-  for (auto* target : {&from, &to}) {
-    if (input.since_opening >= kOpeningSeconds) break;
+  for (auto* target : {&from, &to, &horizon.target}) {
+    if (input.since_opening >= kOpeningSeconds || !*target) break;
     *target =
         std::make_shared<const Target>(opening_target(**target, input.params.opening, input.since_opening,
                                                       heap_fraction_, input.fills_frame, input.aspect));
   }
-  const std::vector<Demand> demands = forecast_.demands_for(input, targets_);
+  const std::vector<Demand> demands = by_dye ? std::vector<Demand>() : forecast_.demands_for(input, targets_);
   const float picture_seconds = to_float(wall_time() - began + keying_seconds);
   stats_ = solver_->step({*from, *to, input.seconds, input.blend_start, input.blend_end, input.tool_events,
-                          input.beat, input.params.trail, input.effort, stage, demands, interrupted_});
+                          input.beat, input.params.trail, input.effort, stage, demands, interrupted_,
+                          input.params.dyes() ? &horizon : nullptr});
   stats_.times.picture = picture_seconds;
   // These pass, and no one asked for those values.
   if (input.blending || input.params.hold < 1) stats_.limits.clear();
@@ -65,9 +72,11 @@ Snapshot Engine::snapshot(const Look& look, const Views& views) const {
   snapshot.boids = physics.simulation == SimulationKind::kBoids;
   snapshot.tones = targets_.draws_tones();
   snapshot.tones_lost = targets_.saw_tones() && physics.rendition == Rendition::kSilhouette;
+  snapshot.dyed = physics.dyes();
   snapshot.stats = stats_;
   snapshot.stage = stage_for(last_.aspect, stats_.pour ? last_.shape : FrameShape{});
-  snapshot.handle = solver_->particles(look.colouring, frame.colour.get());
+  const bool takes_colours = look.colouring == Colouring::kPicture && !physics.dyes();
+  snapshot.handle = solver_->particles(look.colouring, takes_colours ? frame.colour.get() : nullptr);
   if (look.overlay && snapshot.boids)
     snapshot.overlay =
         overlay_of(snapshot.handle->read().particles, physics, {last_.aspect, 1}, solver_->read_fields());
@@ -76,7 +85,8 @@ Snapshot Engine::snapshot(const Look& look, const Views& views) const {
 }
 
 int analysis_rows(const Physics& physics, float aspect) {
-  return force_grid(to_float(physics.particles), aspect).height * 3 / 2;
+  // A frame's colours have half its rows.
+  return force_grid(to_float(physics.particles), aspect).height * (physics.dyes() ? 4 : 3) / 2;
 }
 
 }  // namespace sandreel

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "engine/dye_forecast.hpp"
 #include "engine/forecast.hpp"
 #include "engine/keyer.hpp"
 #include "engine/scheduler.hpp"
@@ -37,6 +38,7 @@ class Engine {
   Keyer keyer_;
   TargetCache targets_;
   Forecast forecast_;
+  DyeForecast dye_forecast_;
   StepInput last_;
   std::shared_ptr<const Target> target_;  ///< That of the frame which the last step ended nearest to.
   StepStats stats_;

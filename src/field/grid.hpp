@@ -151,6 +151,17 @@ class VectorField {
     assert(x >= -1 && x <= size_.width && y >= -1 && y <= size_.height);
     return {row(y)[2 * x], row(y)[2 * x + 1]};
   }
+
+  /// Bilinear, at a position in cells from the lower left corner. It takes no notice of the border.
+  [[nodiscard, gnu::always_inline]] glm::vec2 interpolate(glm::vec2 cells) const {
+    const glm::vec2 within =
+        glm::clamp(cells - 0.5F, glm::vec2(0), glm::vec2(size_.width, size_.height) - 1.F);
+    const glm::ivec2 low(within);
+    const glm::vec2 fraction = within - glm::vec2(low);
+    return glm::mix(glm::mix(at(low.x, low.y), at(low.x + 1, low.y), fraction.x),
+                    glm::mix(at(low.x, low.y + 1), at(low.x + 1, low.y + 1), fraction.x), fraction.y);
+  }
+
   void set(std::ptrdiff_t x, int y, glm::vec2 value) {
     row(y)[2 * x] = value.x;
     row(y)[2 * x + 1] = value.y;

@@ -29,10 +29,11 @@ void ForceFields::resize(Size grid) {
   compute_.reserve("faces", levels_.all_cells() * sizeof(glm::vec2));
 }
 
+void ForceFields::upload(const char* name, const Grid& grid) {
+  compute_.upload(name, std::as_bytes(std::span(grid.row(-1) - 1, grid.stride() * (grid.height() + 2))));
+}
+
 void ForceFields::begin_step(const SolverStep& step, const Physics& physics) {
-  const auto upload = [this](const char* name, const Grid& grid) {
-    compute_.upload(name, std::as_bytes(std::span(grid.row(-1) - 1, grid.stride() * (grid.height() + 2))));
-  };
   upload("from_cover", step.from.cover);
   upload("from_distance", step.from.distance);
   upload("to_cover", step.to.cover);
@@ -81,6 +82,25 @@ void ForceFields::apply_grooves(std::span<const Stamp> finger) {
   for (const Stamp& touch : finger)
     run_in("grooves/draw", Grooves::cells_under(touch.centre, touch.radius, box_, grid_), touch);
   compute_.run("grooves/apply", cells());
+}
+
+void ForceFields::set_coming(const Target& target, std::span<const Stamp> stamps) {
+  upload("to_cover", target.cover);
+  upload("to_distance", target.distance);
+  compute_.exchange("target", "coming_target");
+  compute_.run("field/blend", cells(), {{"fraction", 1.F}});
+  stamp(stamps);
+  compute_.exchange("target", "coming_target");
+}
+
+void ForceFields::set_flow(const VectorField& field) {
+  compute_.upload("flow", std::as_bytes(all_values(field)));
+  compute_.set({{"flow_grid", to_vector(field.size())}});
+}
+
+void ForceFields::add_drive(const VectorField& field) {
+  set_flow(field);
+  compute_.run("field/add_drive", (grid_.width + 2) * (grid_.height + 2));
 }
 
 void ForceFields::measure_density() {

@@ -33,6 +33,12 @@ class ForceFields {
   void stamp(std::span<const Stamp> stamps);
   void apply_grooves(std::span<const Stamp> finger);
 
+  /// After a step's last update: leaves this target, with the stamps on it, in `coming_target`.
+  void set_coming(const Target& target, std::span<const Stamp> stamps);
+
+  /// For the kernels that include flow.glsl.
+  void set_flow(const VectorField& field);
+
   /// Of the frames that were blended. That of the edited target could not be read without a stall.
   [[nodiscard]] float white_fraction() const { return white_fraction_; }
 
@@ -44,10 +50,12 @@ class ForceFields {
 
   /// After `sum`.
   void solve_wind(const Physics& physics, const DriveRule& rule);
+  void add_drive(const VectorField& field);
 
   [[nodiscard]] Fields read() const;
 
  private:
+  void upload(const char* name, const Grid& grid);
   void age_grooves(const Physics& physics, float seconds);
   void run_in(std::string_view kernel, const CellWindow& window, const Stamp& disc);
   void run_on(std::string_view kernel, int depth, int cells_depth);

@@ -17,6 +17,7 @@ constexpr float kMostTargetCells = 960 * 720;
 
 // Over a white picture's sand, the most that is poured before the host learns of it.
 constexpr float kPouredUnseen = 0.4F;
+constexpr float kDyedUnseen = 1.2F;  // a cut takes a whole picture at once
 constexpr float kRoomGrowth = 1.2F;
 
 // A wind moves neighbours together, so under it a sort lasts for some substeps.
@@ -38,7 +39,7 @@ class GpuBackend final : public Backend {
     device_->call([&] {
       require_buffer_size(room_needed_ * Snapshots::bytes_each(false));
       const std::uint64_t first_stream = seed * kStreams;
-      parts_->compute.set({{"first_stream", glm::uvec2(first_stream, first_stream >> 32U)}});
+      parts_->compute.set({{"first_stream", glm::uvec2(first_stream, first_stream >> 32U)}, {"dyed", false}});
       parts_->compute.give("pour", Pouring{});
       parts_->pool.load(slots_of(state, seed), next_id);
     });
@@ -53,6 +54,7 @@ class GpuBackend final : public Backend {
     physics_ = physics;
     const Size grid = sizing.grid();
     parts_->fields.resize(grid);
+    parts_->compute.set({{"dyed", physics.dyes()}});
     const float cells = to_float(grid.area());
     return cells <= kMostTargetCells ? grid : force_grid(sizing.count() * kMostTargetCells / cells, box_.x);
   }
@@ -108,7 +110,7 @@ class GpuBackend final : public Backend {
     compute.run("population/tally_births", fields.cells());
     sorter.scan();
     compute.run("population/place_births", fields.cells());
-    compute.run("population/count_births", 1);
+    compute.run("population/count_births", 1, {{"poured", false}});
     sorter.run_sorted("population/spawn");
     fields.sum(0);
   }
@@ -120,6 +122,8 @@ class GpuBackend final : public Backend {
   }
 
   void solve_wind(const DriveRule& rule) override { parts_->fields.solve_wind(physics_, rule); }
+
+  void add_drive(const VectorField& field) override { parts_->fields.add_drive(field); }
 
   void collide(const Forces& forces, float dt, int substeps, const Interrupted& interrupted) override {
     const bool drifting = is_overdamped(forces, dt);
@@ -180,7 +184,8 @@ class GpuBackend final : public Backend {
  private:
   void make_room(const Physics& physics, float count) {
     Pool& pool = parts_->pool;
-    const int poured = physics.pours() ? round_to_int(kPouredUnseen * count) + kMostSpouts + kMostDunes : 0;
+    const float unseen = physics.dyes() ? kDyedUnseen : kPouredUnseen;
+    const int poured = physics.pours() ? round_to_int(unseen * count) + kMostSpouts + kMostDunes : 0;
     // Without a pour, none is born while one that is leaving could be taken back.
     const int loose = physics.pours() ? 0 : pool.counts().in_air + pool.counts().heaped;
     room_needed_ = std::max(round_to_int(count) + loose, pool.used() + poured);

@@ -103,6 +103,30 @@ void GpuPour::land() {
   parts_.sorter.run_sorted("heap/land");
 }
 
+void GpuPour::dye(const Dyeing& dyeing, const Horizon& horizon, std::span<const Stamp> stamps) {
+  Compute& compute = parts_.compute;
+  const int cells = parts_.fields.cells();
+  compute.give("dyeing", dyeing);
+  compute.upload("picture", std::as_bytes(std::span(horizon.colours->pixels)));
+  compute.set({{"picture_size", to_vector(horizon.colours->size)}});
+  for (const char* name : {"foreseen", "going"}) compute.clear(name, cells * sizeof(int));
+  parts_.fields.set_coming(*horizon.target, stamps);
+  parts_.fields.set_flow(horizon.onward);
+  parts_.run("dye/foresee_held");
+  parts_.run("trade/splat_due");
+  parts_.run("trade/let_go_due");
+  parts_.fields.set_flow(horizon.advance);
+  parts_.run("dye/foresee_poured");
+  parts_.run("dye/settle");
+  if (dyeing.pouring == 0) return;
+  parts_.sorter.prepare(cells);
+  compute.run("dye/tally_births", cells);
+  parts_.sorter.scan();
+  compute.run("population/place_births", cells);
+  compute.run("population/count_births", 1, {{"poured", true}});
+  parts_.sorter.run_sorted("dye/pour");
+}
+
 NearGrid GpuPour::grid_for_all() const {
   const float cell = 2 * (1 + kOtherSize) * full_radius(pour_, 1);
   const glm::vec2 origin = glm::min(pour_.stage_min, 0.F) - 2 * cell;

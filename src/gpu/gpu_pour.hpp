@@ -25,6 +25,7 @@ class GpuPour final : public PourBackend {
   void settle_heap() override;
   void move_heap(const HeapSteps& steps, const Interrupted& interrupted) override;
   void land() override;
+  void dye(const Dyeing& dyeing, const Horizon& horizon, std::span<const Stamp> stamps) override;
 
   /// For finding the neighbours of grains in any layer.
   [[nodiscard]] NearGrid grid_for_all() const;

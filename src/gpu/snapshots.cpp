@@ -37,7 +37,8 @@ Particle unpacked(const StoredParticle& stored, std::uint64_t next_id) {
           stored.angle,
           stored.angle - starts.y,
           to_float(stored.traits >> 26U) / 63,
-          glm::unpackSnorm4x8(stored.colour).w};
+          glm::unpackSnorm4x8(stored.colour).w,
+          stored.colour & 0xFFFFFFU};
 }
 
 class DeviceHandle final : public ParticleHandle {
@@ -77,7 +78,6 @@ class DeviceHandle final : public ParticleHandle {
       for (const Stored& stored : all) {
         if ((layer_of(stored) == Layer::kHeld) != held) continue;
         copy_.particles.push_back(unpacked(stored, joined(head.z, head.w)));
-        if (particles_.colours) copy_.colours.push_back(stored.colour | 0xFF000000U);
         if constexpr (std::is_same_v<Stored, StoredWithTrail>) {
           if (held) copy_.trails.push_back(stored.trail);
         }
@@ -125,8 +125,7 @@ std::shared_ptr<const ParticleHandle> Snapshots::take(Parts& parts, Colouring co
   constexpr int kLayers = 4;
   const int room = parts.pool.room();
   const std::size_t bytes = sizeof(glm::uvec4) + room * bytes_each(trails);
-  DeviceParticles particles{free_buffer(bytes), room, trails,
-                            colouring == Colouring::kPicture && picture != nullptr};
+  DeviceParticles particles{free_buffer(bytes), room, trails};
   particles.buffer->begin_writing(bytes);
   parts.compute.borrow("snapshot", particles.buffer->name());
 
@@ -134,16 +133,17 @@ std::shared_ptr<const ParticleHandle> Snapshots::take(Parts& parts, Colouring co
     parts.sorter.sort_by_cell(kAllStates, near);
     parts.sorter.run_sorted("snapshot/find_loads");
   }
-  if (particles.colours) parts.compute.upload("picture", std::as_bytes(std::span(picture->pixels)));
+  if (picture != nullptr) {
+    parts.compute.upload("picture", std::as_bytes(std::span(picture->pixels)));
+    parts.run("population/take_colours", {{"picture_size", to_vector(picture->size)}});
+  }
   const int depths = room / kSlotsPerDepth + 1;
   parts.sorter.prepare(kLayers * depths);
   parts.run("snapshot/bin", {{"depths", depths}});
   parts.sorter.sort();
-  parts.sorter.run_sorted("snapshot/store",
-                          {{"stride", stride_of(trails)},
-                           {"by_birthplace", colouring == Colouring::kBirthplace},
-                           {"by_load", colouring == Colouring::kPressure},
-                           {"picture_size", particles.colours ? to_vector(picture->size) : glm::ivec2(0)}});
+  parts.sorter.run_sorted("snapshot/store", {{"stride", stride_of(trails)},
+                                             {"by_birthplace", colouring == Colouring::kBirthplace},
+                                             {"by_load", colouring == Colouring::kPressure}});
   parts.compute.run("snapshot/finish", trails ? room : 1);
   parts.compute.ready_for("snapshot", GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
   particles.buffer->end_writing();
@@ -166,7 +166,8 @@ Slots slots_of(const SolverState& state, std::uint64_t seed) {
     slots.records[slot] = {
         particle.position, particle.position,
         particle.radius,   particle.angle,
-        particle.angle,    glm::packUnorm4x8({particle.tone, particle.stratum, (particle.lump + 1) / 2, 0})};
+        particle.angle,    glm::packUnorm4x8({particle.tone, particle.stratum, (particle.lump + 1) / 2, 0}),
+        particle.colour,   kNever};
   }
   return slots;
 }

@@ -1,8 +1,6 @@
 #pragma once
-// The ways in which a particle gets its tone, which is its place in the palette, or a colour of its own.
-#include <cstdint>
+// The ways in which a particle gets its tone, which is its place in the palette.
 #include <span>
-#include <vector>
 
 #include "population/population.hpp"
 #include "snapshot/snapshot.hpp"
@@ -21,15 +19,12 @@ inline void describe(const Identity& identity, glm::vec2 position, glm::vec2 vel
   particle.start_radius = identity.start_radius;
   particle.stratum = identity.stratum;
   particle.lump = identity.lump;
+  particle.colour = identity.colour;
   particle.angle = identity.angle;
   particle.start_angle = identity.start_angle;
 }
 
 /// Gives each particle a tone by the load on it.
 void tone_by_pressure(std::span<Particle> particles);
-
-/// For each particle, the colour that the picture has where it lies.
-std::vector<std::uint32_t> colours_from(const ColourPicture& picture, std::span<const Particle> particles,
-                                        float aspect);
 
 }  // namespace sandreel

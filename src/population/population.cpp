@@ -78,7 +78,7 @@ Identity Population::identity_of(const Particle& particle) const {
           particle.tone,     particle.stratum,
           particle.position, particle.radius,
           particle.angle,    particle.angle,
-          particle.lump};
+          particle.lump,     particle.colour};
 }
 
 void Population::restore(const Particle& particle, const GrainScale& scale, Particles& particles) {
@@ -129,7 +129,9 @@ Ageing ageing_for(const Physics& physics, float seconds) {
           .dust_size = physics.dust_size,
           .dust_drag = physics.dust_drag,
           .damping = damping,
-          .rippling = physics.pours() ? 1 - std::exp(-seconds * kRippleTurns / kRippleSeconds) : 0};
+          .rippling = physics.pours() && !physics.dyes()
+                          ? 1 - std::exp(-seconds * kRippleTurns / kRippleSeconds)
+                          : 0};
 }
 
 void Population::age(const Ageing& ageing, const GrainScale& scale, const Grid& density,
@@ -149,6 +151,22 @@ void Population::age(const Ageing& ageing, const GrainScale& scale, const Grid& 
   };
   parallel_for(particles.size(), kMinPiece,
                [&](int begin, int end) { each_tagged(particles, begin, end, age_one, lives_.data()); });
+}
+
+void Population::take_colours(const ColourPicture& picture, const Grid& distance,
+                              const Particles& particles) {
+  const glm::ivec2 size(picture.size.width, picture.size.height);
+  const auto take = [&](int k, int tag) {
+    if (lives_[tag].leaving || lives_[tag].loose > 0) return;
+    const glm::vec2 at = particles.position(k);
+    const glm::ivec2 pixel =
+        glm::min(glm::ivec2(glm::vec2(at.x / box_.x, 1 - at.y) * glm::vec2(size)), size - 1);
+    records_[tag].colour =
+        colour_taken(records_[tag].colour, picture.row(pixel.y)[pixel.x], distance.sample(at, box_));
+  };
+  parallel_for(particles.size(), kMinPiece, [&](int begin, int end) {
+    each_tagged(particles, begin, end, take, lives_.data(), records_.data());
+  });
 }
 
 void Population::kick(const Blow& blow, const Grid& distance, Particles& particles) {

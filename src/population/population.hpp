@@ -70,6 +70,8 @@ struct Identity {
   float angle = 0;
   float start_angle = 0;
   float lump = 0;
+  std::uint32_t colour = 0;
+  float due = kNever;  ///< Seconds until a dyed grain falls.
 
   /// Notes where a step starts.
   void start_at(glm::vec2 position, float radius) {
@@ -122,9 +124,13 @@ class Population {
   void kick(const Blow& blow, const Grid& distance, Particles& particles);
   [[nodiscard]] bool ever_kicked() const { return kicks_ > 0; }
 
+  /// Each active particle takes the colour of the picture where it lies. `distance` is the target's.
+  void take_colours(const ColourPicture& picture, const Grid& distance, const Particles& particles);
+
   /// By tag.
   [[nodiscard]] std::span<const Life> lives() const { return lives_; }
   [[nodiscard]] std::span<const Record> records() const { return records_; }
+  [[nodiscard]] std::span<Record> edit_records() { return records_; }
 
   [[nodiscard]] int active_count() const { return active_; }
   [[nodiscard]] std::uint64_t next_id() const { return next_id_; }

@@ -8,6 +8,7 @@
 #include <numbers>
 #include <utility>
 
+#include "field/splat.hpp"
 #include "field/stencils.hpp"
 #include "population/colouring.hpp"
 #include "support/parallel.hpp"
@@ -60,11 +61,11 @@ void CpuPour::begin_step(const Pouring& pour, HeapChange change) {
   heap_.restore(std::exchange(to_heap_, {}), air_);
 }
 
-void CpuPour::move_to_air(int index, int state) {
+void CpuPour::move_to_air(int index, int state, float together) {
   const Particles& grains = held_.dem.grains();
   air_.push_back(
       {held_.population.records()[grains.tag[index]], grains.position(index), grains.velocity(index)});
-  let_go(pour_, state, air_.back());
+  let_go(pour_, state, together, air_.back());
   held_.population.depart(grains.tag[index]);
 }
 
@@ -90,6 +91,7 @@ void CpuPour::shed() {
     }
   });
   for (const auto [index, state] : all) move_to_air(index, state);
+  if (pour_.dyes != 0) held_.population.remove_departed(held_.dem.edit());  // or else `release_surplus` does
 }
 
 float CpuPour::measure_shortage() {
@@ -140,7 +142,7 @@ void CpuPour::pour(std::span<const float> ordered_ahead) {
   if (to_float(air_.size()) > pour_.most_in_air) return;
   spouts_.order_ahead(ordered_ahead);
   if (const float shortfall = wanted_ - to_float(held_.population.active_count());
-      needs_refill(shortfall, wanted_))
+      pour_.dyes == 0 && needs_refill(shortfall, wanted_))
     spouts_.order_refill(shortfall, held_.density.shortage(), air_);
   came_in_ += spouts_.pour(heap_, held_.population, air_);
 }
@@ -158,6 +160,31 @@ void CpuPour::fly() {
 
 void CpuPour::end_update() {
   std::erase_if(air_, [](const AirGrain& grain) { return !is_in_air(grain.state); });
+}
+
+void CpuPour::let_go_due(std::span<const int> due) {
+  const Particles& grains = held_.dem.grains();
+  going_.reset(held_.target.cover.size());
+  for (const int index : due)
+    splat(grains.position(index), held_.density.scale().cells_each, pour_.box, going_);
+  const vec2 cell = pour_.box / vec2(going_.width(), going_.height());
+  for (const int index : due) {
+    float together = 0;
+    for (int tap = 0; tap < 4; ++tap)
+      together +=
+          going_.sample(into_box(pour_, grains.position(index) + cell * beside_grain(tap)), pour_.box) / 4;
+    move_to_air(index, kLetGoState, together);
+  }
+  held_.population.remove_departed(held_.dem.edit());
+}
+
+void CpuPour::dye(const Dyeing& dyeing, const Horizon& horizon, std::span<const Stamp> stamps) {
+  dye_.begin(dyeing, horizon, stamps, held_.density.scale());
+  let_go_due(dye_.foresee_held(held_.dem.grains(), held_.population, held_.density.grid()));
+  dye_.foresee_poured(air_, held_.population, held_.dem.edit());
+  end_update();
+  if (dyeing.pouring != 0 && to_float(air_.size()) <= pour_.most_in_air)
+    came_in_ += dye_.pour(held_.population, air_);
 }
 
 const Grid& CpuPour::cover_for_wind() {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "population/density.hpp"
+#include "pour/cpu_dye.hpp"
 #include "pour/heap.hpp"
 #include "pour/pour.hpp"
 #include "pour/spouts.hpp"
@@ -41,6 +42,7 @@ class CpuPour final : public PourBackend {
   }
   void land() override { heap_.land(air_); }
   void end_update() override;
+  void dye(const Dyeing& dyeing, const Horizon& horizon, std::span<const Stamp> stamps) override;
 
   void kick_heap(const Blow& blow) { heap_.kick(blow); }
 
@@ -59,7 +61,8 @@ class CpuPour final : public PourBackend {
   [[nodiscard]] float shortage_at(vec2 at) const { return held_.density.shortage().sample(at, pour_.box); }
 #include "shaders/rules/trade.glsl"
 
-  void move_to_air(int index, int state);
+  void move_to_air(int index, int state, float together = 1);
+  void let_go_due(std::span<const int> due);
 
   HeldSand held_;
   Pouring pour_{};
@@ -70,8 +73,10 @@ class CpuPour final : public PourBackend {
   Air to_heap_;  ///< From another solver.
   Spouts spouts_{pour_};
   Heap heap_{pour_};
+  CpuDye dye_{pour_};
   std::vector<Candidate> candidates_;
   Grid holes_;
+  Grid going_;  ///< The density of the dyed grains that are let go in this step.
 };
 
 }  // namespace sandreel

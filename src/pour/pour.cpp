@@ -41,6 +41,9 @@ constexpr float kDuneSpacing = 2.5F;  // over their height
 
 constexpr float kLongestFeeding = 3;  // seconds after the last change, so that a still picture comes to rest
 
+constexpr float kAvalancheLead = 0.09F;      // seconds: the old picture is already falling when a cut comes
+constexpr double kDuneColourSeconds = 0.22;  // for which they are fed with one colour
+
 // A thawed heap bears its own weight, so its grains are stiffer than held ones; and finer grains lie more of
 // them deep. The skin of a frozen one is always as many deep.
 constexpr float kThawedStiffness = 3.2F;
@@ -69,8 +72,7 @@ std::vector<float> ordered_ahead(std::span<const Demand> demands, const Pouring&
     const Grid& amount = *demand.amount;
     for (int y = 0; y < amount.height(); ++y) {
       const float drop = pour.stage_max.y - to_float(y) / to_float(amount.height());
-      const float fall =
-          2 * drop / (pour.speed + std::sqrt(pour.speed * pour.speed + 2 * pour.gravity * drop));
+      const float fall = fall_seconds(pour.speed, pour.gravity, drop);
       // The sand of a row leaves over the length of a frame, or a stream would come in pulses.
       const float first = demand.due - std::min(fall, kLongestPourLead) - elapsed;
       if (first >= pour.seconds) break;
@@ -83,6 +85,19 @@ std::vector<float> ordered_ahead(std::span<const Demand> demands, const Pouring&
     }
   }
   return ordered;
+}
+
+/// One of the colours that the horizon has sand of, by a `key`; or 0.
+uint some_colour_of(const Horizon& horizon, uint key) {
+  constexpr uint kTries = 400;
+  const Size size = horizon.colours->size;
+  for (uint attempt = 0; attempt < kTries; ++attempt) {
+    const vec2 at(hash_unit(key, 2 * attempt), hash_unit(key, 2 * attempt + 1));
+    if (horizon.target->cover.sample({at.x, 1 - at.y}, vec2(1)) < 1) continue;
+    const glm::ivec2 pixel(at * vec2(size.width, size.height));
+    return horizon.colours->row(pixel.y)[pixel.x];
+  }
+  return 0;
 }
 
 }  // namespace
@@ -117,6 +132,11 @@ void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage
   pour_.fraying = fray_depths(frame);
   pour_.moving = still ? 0 : 1;
   pour_.pouring = asked.pours() ? 1 : 0;
+  pour_.dyes = asked.dyes() ? 1 : 0;
+  if (!asked.dyes()) {
+    pour_.dune_colour = 0;
+    foreseen_ = false;
+  }
   pour_.has_floor = physics.floor ? 1 : 0;
   pour_.mean_radius = scale.mean_radius;
   pour_.size_spread = scale.spread;
@@ -195,9 +215,11 @@ void Pour::fit_dunes(float white, std::span<const Demand> demands) {
   const float emptiness = std::max(1 - share() * white / kSparsePicture, 0.F);
   pour_.dune_gain = mix(1.F, kEmptyDuneGain, emptiness);
   pour_.landing_share = mix(kLandingShare, kEmptyLandingShare, emptiness);
-  pour_.feeding =
-      white > 0 && still_seconds_ < kLongestFeeding && now_.physics.floor && pour_.gravity >= kWeightless ? 1
-                                                                                                          : 0;
+  pour_.feeding = white > 0 && (pour_.dyes == 0 || pour_.dune_colour != 0) &&
+                          still_seconds_ < kLongestFeeding && now_.physics.floor &&
+                          pour_.gravity >= kWeightless
+                      ? 1
+                      : 0;
 }
 
 void Pour::begin_update(float grains, float seconds) {
@@ -223,8 +245,9 @@ void Pour::exchange(std::span<const Demand> demands, float elapsed) {
   backend_.shed();
   fit_dunes(backend_.measure_shortage(), demands);
   backend_.set_rules(pour_);
-  backend_.release_surplus();
-  backend_.catch_falling();
+  // Dyed sand is traded at the end of the step, and its spouts only feed the dunes.
+  if (pour_.dyes == 0 || share() < 1) backend_.release_surplus();
+  if (pour_.dyes == 0) backend_.catch_falling();
   if (share() > 0) backend_.pour(ordered_ahead(demands, pour_, elapsed));
 }
 
@@ -250,6 +273,17 @@ void Pour::advance(const Interrupted& interrupted) {
   pour_.thaw_reach = -1;
   backend_.end_update();
   clock_ += pour_.seconds;
+}
+
+void Pour::dye(const Horizon& horizon, std::span<const Stamp> stamps, float seconds) {
+  const Size pixels = horizon.colours->size;
+  const bool afresh = !std::exchange(foreseen_, true) || horizon.afresh;
+  std::vector<Stamp> cleared(stamps.begin(), stamps.end());
+  for (const glm::vec3& clod : horizon.clods) cleared.push_back({vec2(clod), clod.z});
+  backend_.dye({vec2(pixels.width, pixels.height) / pour_.box, seconds, horizon.lead,
+                horizon.cut ? kAvalancheLead : 0, afresh ? 1 : 0, share() == 1 ? 1 : 0},
+               horizon, cleared);
+  pour_.dune_colour = some_colour_of(horizon, static_cast<uint>(clock_ / kDuneColourSeconds));
 }
 
 }  // namespace sandreel

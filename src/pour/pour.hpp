@@ -4,8 +4,10 @@
 
 #include "dem/forces.hpp"
 #include "field/demand.hpp"
+#include "field/dye.hpp"
 #include "params/params.hpp"
 #include "population/population.hpp"
+#include "population/tools.hpp"
 #include "pour/rules.hpp"
 #include "snapshot/stage.hpp"
 
@@ -61,6 +63,9 @@ class PourBackend {
   /// Sand that does not land falls on behind the heap.
   virtual void land() = 0;
   virtual void end_update() {}
+
+  /// After a step's last update: dyed sand lands, falls and is poured, as shaders/rules/dye.glsl says.
+  virtual void dye(const Dyeing& dyeing, const Horizon& horizon, std::span<const Stamp> stamps) = 0;
 };
 
 /// Sand that comes from above the frame and leaves below it: the order of its work, and what follows from the
@@ -85,6 +90,9 @@ class Pour {
 
   /// Moves the air and the heap.
   void advance(const Interrupted& interrupted);
+
+  /// Ends a step of so many `seconds`, if sand is dyed. The `stamps` are the tools'.
+  void dye(const Horizon& horizon, std::span<const Stamp> stamps, float seconds);
 
  private:
   /// Any change wakes the heap.
@@ -111,6 +119,7 @@ class Pour {
   bool thaw_due_ = false;     ///< Of all of the heap, once it is stiff enough to bear its weight.
   float thawed_seconds_ = 0;  ///< For which part of it may yet be thawed.
   float still_seconds_ = 0;
+  bool foreseen_ = false;  ///< The grains' times and aims are those of the last horizon.
   double clock_ = 0;
 };
 

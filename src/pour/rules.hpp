@@ -14,8 +14,10 @@ struct AirGrain : Identity {
   float radius = 0;
   float drag = 1;  ///< Over the mean.
   int state = kAheadState;
-  float spin = 0;  ///< Radians a second.
-  float age = 0;   ///< As in Particle.
+  float spin = 0;   ///< Radians a second.
+  float age = 0;    ///< As in Particle.
+  float aim = 0;    ///< The height that dyed sand is poured for,
+  vec2 foreseen{};  ///< and where that place will be at the horizon.
 };
 
 /// A grain that another layer has taken stays here, with that layer's state, until the update ends.

@@ -39,6 +39,7 @@ struct Particle {
   float start_angle = 0;
   float age = 1;   ///< Seconds since it entered its layer, up to 1. It is 1 if it has always been held.
   float lump = 0;  ///< From -1 to 1: its height among the ripples and lumps where it has lately been.
+  std::uint32_t colour = 0;  ///< Its own, as 0xRRGGBB, or 0 if it has none. `colouring=picture` shows it.
 };
 
 /// Points along a particle's path, each further behind it.
@@ -58,9 +59,8 @@ struct Overlay {
 
 /// Particles in host memory.
 struct HostParticles {
-  std::vector<Particle> particles;     ///< The held ones come first.
-  std::vector<Trail> trails;           ///< One for each held particle, or none.
-  std::vector<std::uint32_t> colours;  ///< One for each particle, or none. They replace the palette.
+  std::vector<Particle> particles;  ///< The held ones come first.
+  std::vector<Trail> trails;        ///< One for each held particle, or none.
 };
 
 class SharedBuffer;
@@ -70,7 +70,6 @@ struct DeviceParticles {
   std::shared_ptr<SharedBuffer> buffer;
   int room = 0;  ///< There are at most so many.
   bool trails = false;
-  bool colours = false;
 };
 
 /// The particles as one step left them, wherever the solver keeps them. Later steps do not change them.
@@ -128,7 +127,8 @@ struct Snapshot {
   float aspect = 1;  ///< The width of the box, whose height is 1.
   Stage stage;       ///< What is drawn: the box, or for a pour the whole frame.
   bool boids = false;
-  bool tones = false;       ///< The particles lie as densely as the picture is bright, or dark.
+  bool tones = false;  ///< The particles lie as densely as the picture is bright, or dark.
+  bool dyed = false;
   bool tones_lost = false;  ///< Ordinary footage is being drawn in black and white.
   StepStats stats;
   std::shared_ptr<const ParticleHandle> handle;
@@ -157,7 +157,8 @@ inline Particle interpolate(const Particle& stepped, float progress) {
           mix(stepped.start_angle, stepped.angle, progress),
           stepped.start_angle,
           stepped.age,
-          stepped.lump};
+          stepped.lump,
+          stepped.colour};
 }
 
 }  // namespace sandreel

@@ -54,6 +54,9 @@ class Backend {
 
   /// Finds the drive, which is the wind and the push back into the shape.
   virtual void solve_wind(const DriveRule& rule) = 0;
+
+  /// Adds a coarse field to the drive.
+  virtual void add_drive(const VectorField& field) = 0;
   virtual void collide(const Forces& forces, float dt, int substeps, const Interrupted& interrupted) = 0;
   virtual void steer(const FlockRules& rules, float spacing, float dt) = 0;
   virtual void follow_trails(float catching_up) = 0;

@@ -110,11 +110,23 @@ class CpuBackend final : public Backend {
 
   void solve_wind(const DriveRule& rule) override {
     Wind& wind = wind_.value();
-    const Grid& cover = pour_ && physics_.pours() ? pour_->cover_for_wind() : target_.cover;
+    const Grid& cover = pour_ && physics_.pours() && physics_.wind ? pour_->cover_for_wind() : target_.cover;
     const Grid& pressure = physics_.wind ? wind.pressure(density(), cover, physics_.wind_leak) : wind.still();
     stencils().drive(pressure, target_.distance, box_ / glm::vec2(pressure.width(), pressure.height()), rule,
                      drive_);
     if (grooves_ && physics_.streaks > 0) grooves_->note_motion(drive_, 1 / rule.damping, seconds_);
+  }
+
+  void add_drive(const VectorField& field) override {
+    const Size grid = drive_.size();
+    const glm::vec2 scale =
+        glm::vec2(field.size().width, field.size().height) / glm::vec2(grid.width, grid.height);
+    each_band({grid.width, grid.height + 2}, [&](int bottom, int top) {
+      for (int y = bottom - 1; y < top - 1; ++y) {
+        for (int x = -1; x <= grid.width; ++x)
+          drive_.set(x, y, drive_.at(x, y) + field.interpolate((glm::vec2(x, y) + 0.5F) * scale));
+      }
+    });
   }
 
   void collide(const Forces& forces, float dt, int substeps, const Interrupted& interrupted) override {
@@ -153,6 +165,7 @@ class CpuBackend final : public Backend {
   std::shared_ptr<const ParticleHandle> particles(Colouring colouring,
                                                   const ColourPicture* picture) override {
     const Particles& all = dem_.grains();
+    if (picture != nullptr) population_.take_colours(*picture, target_.distance, all);
     HostParticles copy;
     for (std::vector<Particle>& spare : spare_copies_->pop_all()) copy.particles = std::move(spare);
     copy.particles.resize(count());
@@ -169,8 +182,6 @@ class CpuBackend final : public Backend {
     if (pour_) pour_->read(colouring, std::span(copy.particles).subspan(all.size()));
     copy.trails = trails_.of(all);
     if (colouring == Colouring::kPressure) tone_by_pressure(copy.particles);
-    if (colouring == Colouring::kPicture && picture != nullptr)
-      copy.colours = colours_from(*picture, copy.particles, box_.x);
     return std::make_shared<RecycledHandle>(std::move(copy), spare_copies_);
   }
 

@@ -5,6 +5,7 @@
 #include <cassert>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "dem/stepping.hpp"
 #include "population/trails.hpp"
@@ -15,6 +16,15 @@
 
 namespace sandreel {
 namespace {
+
+/// The drive of air that moves with the picture, and bears the part of the sand's weight that is held.
+VectorField carrying_drive(VectorField moved, const Physics& physics, float seconds) {
+  each_cell(moved.size(), [&](int x, int y) {
+    moved.set(x, y,
+              moved.at(x, y) * (physics.damping / seconds) + glm::vec2(0, physics.hold * physics.gravity));
+  });
+  return moved;
+}
 
 class SteppingSolver final : public Solver {
  public:
@@ -104,7 +114,8 @@ class SteppingSolver final : public Solver {
       if (pour_) pour_->thaw_under(blow);
       backend_->kick(blow);
     }
-    backend_->stamp(actions.stamps);
+    stamps_ = actions.stamps;
+    backend_->stamp(stamps_);
     if (physics_.leaves_grooves()) backend_->apply_grooves(actions.finger);
 
     if (pour_) pour_->begin_update(sizing_.count(), seconds);
@@ -135,16 +146,22 @@ class SteppingSolver final : public Solver {
     stats_.substeps = to_float(kReferenceSeconds / plan.dt);
     const Forces forces = forces_for(physics_, plan.stable.contact, sizing_.box());
     stats_.limits = plan.stable.limits;
+    assert((step.horizon != nullptr) == physics_.dyes());
+    const VectorField carrying =
+        physics_.dyes() ? carrying_drive(step.horizon->moved, physics_, step.seconds) : VectorField();
     for (int part = 0; part < plan.wind_updates; ++part) {
       const int last = plan.first_substep(part + 1);
       const int substeps = last - plan.first_substep(part);
       const float seconds = plan.dt * to_float(substeps);
       update(step, plan.dt * to_float(last), seconds);
       solve_wind(plan.drive_rule(physics_));
+      if (physics_.dyes()) backend_->add_drive(carrying);
       backend_->collide(forces, plan.dt, substeps, step.interrupted);
       follow_trails(step, seconds);
       if (step.interrupted()) break;
     }
+    const Stopwatch watch(stats_.times.population);
+    if (physics_.dyes()) pour_.value().dye(*step.horizon, stamps_, step.seconds);
   }
 
   void step_flock(const SolverStep& step) {
@@ -168,6 +185,7 @@ class SteppingSolver final : public Solver {
   Physics physics_;  ///< Of the particles that draw the picture.
   Sizing sizing_;
   Tools tools_;
+  std::vector<Stamp> stamps_;  ///< Of the last update.
   MotionEstimate motion_;
   std::optional<Pour> pour_;  ///< While sand is poured, or any that was is still in sight.
   float white_fraction_ = 0;

@@ -8,6 +8,7 @@
 
 #include "dem/forces.hpp"
 #include "field/demand.hpp"
+#include "field/dye.hpp"
 #include "field/target.hpp"
 #include "params/params.hpp"
 #include "params/tool_event.hpp"
@@ -34,6 +35,8 @@ struct SolverStep {
 
   /// Asked after each substep. If it says so, the rest of the step is left undone.
   Interrupted interrupted = [] { return false; };
+
+  const Horizon* horizon = nullptr;  ///< If sand is dyed.
 };
 
 /// What one solver hands to another. The springs of friction, trails and grooves start again.
@@ -78,7 +81,7 @@ class Solver {
   virtual Size prepare(const Physics& physics, float seconds) = 0;
   virtual StepStats step(const SolverStep& step) = 0;
 
-  /// `picture` is for Colouring::kPicture, and may be null.
+  /// The held particles first take the colours of the `picture`, unless it is null.
   [[nodiscard]] virtual std::shared_ptr<const ParticleHandle> particles(
       Colouring colouring, const ColourPicture* picture) const = 0;
 

@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "field/grid.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel::test {
@@ -22,12 +23,17 @@ Shape plain(bool white) {
 }
 
 Frame frame_of(const Shape& shape, double time) {
-  auto picture = std::make_shared<GreyPicture>(Size{240, 180});
-  for (int y = 0; y < picture->size.height; ++y) {
-    for (int x = 0; x < picture->size.width; ++x)
-      picture->row(y)[x] = shape(place_of(x, y, picture->size)) ? 255 : 0;
-  }
-  return {time, picture};
+  return painted_frame([&](glm::vec2 point) { return shape(point) ? 0xFFFFFFU : 0U; }, time);
+}
+
+Frame painted_frame(const Paint& paint, double time) {
+  auto grey = std::make_shared<GreyPicture>(Size{240, 180});
+  auto colour = std::make_shared<ColourPicture>(Size{120, 90});
+  each_cell(grey->size,
+            [&](int x, int y) { grey->row(y)[x] = brightness_of(paint(place_of(x, y, grey->size))); });
+  each_cell(colour->size,
+            [&](int x, int y) { colour->row(y)[x] = 0xFF000000U | paint(place_of(x, y, colour->size)); });
+  return {time, grey, colour};
 }
 
 Bright bright_part(const GreyPicture& picture) {

@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 
+#include <cstdint>
 #include <functional>
 
 #include "source/source.hpp"
@@ -17,6 +18,11 @@ using Shape = std::function<bool(glm::vec2)>;
 Shape disc(glm::vec2 centre, float radius);
 Shape plain(bool white);
 Frame frame_of(const Shape& shape, double time = 0);
+
+/// The colour of a point, as 0xRRGGBB.
+using Paint = std::function<std::uint32_t(glm::vec2)>;
+
+Frame painted_frame(const Paint& paint, double time = 0);
 
 /// The mean place, in picture heights with y up, and the fraction of the pixels that are bright.
 struct Bright {

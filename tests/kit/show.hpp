@@ -44,15 +44,29 @@ class Show {
   /// Plays a film whose frames are known ahead, and looks at each.
   void play_film(const std::function<Shape(int)>& shape_at, int frames,
                  const std::function<void(int, const Readback&)>& look) {
+    play_frames([&](int frame) { return frame_of(shape_at(frame)); }, frames, look);
+  }
+
+  /// The same for any frames. It gives them their times.
+  void play_frames(const std::function<Frame(int)>& frame_at, int frames,
+                   const std::function<void(int, const Readback&)>& look) {
     const double start = scheduler_.time();
     source_.frames.clear();
     for (int frame = 0; frame <= frames; ++frame)
-      source_.frames.push_back(frame_of(shape_at(frame), start + frame / 30.0));
+      source_.frames.emplace_back(frame_at(frame)).time = start + frame / 30.0;
     for (int frame = 1; frame <= frames; ++frame) {
-      engine_.step(scheduler_.next_step().value());
+      play_on(1);
       look(frame, view({}));
     }
     shown_ = source_.frames.back();
+  }
+
+  /// Through the frames that the source has.
+  void play_on(int steps) {
+    for (int step = 0; step < steps; ++step) {
+      source_.now.time = scheduler_.time();
+      engine_.step(scheduler_.next_step().value());
+    }
   }
 
   /// As when the video is paused.

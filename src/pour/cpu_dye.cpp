@@ -1,0 +1,83 @@
+#include "pour/cpu_dye.hpp"
+
+#include "field/splat.hpp"
+#include "field/stencils.hpp"
+#include "support/parallel.hpp"
+
+namespace sandreel {
+
+void CpuDye::begin(const Dyeing& dyeing, const Horizon& horizon, std::span<const Stamp> stamps,
+                   const GrainScale& scale) {
+  dyeing_ = dyeing;
+  horizon_ = &horizon;
+  scale_ = scale;
+  flow_cells_per_height_ = vec2(horizon.onward.size().width, horizon.onward.size().height) / pour_.box;
+  wanted_ = *horizon.target;
+  apply(stamps, pour_.box, wanted_);
+  wanted_.cover.mirror_border();
+  foreseen_.reset(wanted_.cover.size());
+}
+
+std::span<const int> CpuDye::foresee_held(const Particles& grains, Population& population,
+                                          const Grid& density) {
+  for (std::vector<float>* column : {&x_, &y_, &amounts_}) column->resize(grains.size());
+  const std::span<Record> records = population.edit_records();
+  const std::span<const Life> lives = population.lives();
+  parallel_collect(grains.size(), kMinScannedPiece, falling_,
+                   [&](int begin, int end, std::vector<int>& found) {
+                     const auto foresee = [&](int k, int tag) {
+                       Record& record = records[tag];
+                       const vec2 now = grains.position(k);
+                       const vec2 then = now + horizon_->onward.interpolate(now * flow_cells_per_height_);
+                       const bool active = !lives[tag].leaving;
+                       const bool lasts = will_last(pour_, dyeing_, record.id, record.colour, then,
+                                                    density.sample(now, pour_.box), record.due);
+                       x_[k] = lasts ? then.x : now.x;
+                       y_[k] = lasts ? then.y : now.y;
+                       amounts_[k] = active && lasts ? scale_.cells(record.size) : 0;
+                       if (active && record.due <= 0) found.push_back(k);
+                     };
+                     each_tagged(grains, begin, end, foresee, records.data(), lives.data());
+                   });
+  splat(x_, y_, amounts_, pour_.box, foreseen_);
+  return falling_;
+}
+
+void CpuDye::foresee_poured(Air& air, Population& population, Particles& grains) {
+  for (AirGrain& grain : air) {
+    if (grain.state != kAheadState) continue;
+    foresee_aim(pour_, dyeing_, horizon_->advance.interpolate(grain.foreseen * flow_cells_per_height_),
+                grain);
+    if (grain.state == kAheadState &&
+        will_last(pour_, dyeing_, grain.id, grain.colour, grain.foreseen, 0, grain.due))
+      splat(grain.foreseen, scale_.cells(grain.size), pour_.box, foreseen_);
+    if (!has_arrived(grain)) continue;
+    settle_dyed(pour_, grain);
+    population.adopt(grain, grain.position, grain.velocity, grains);
+    grains.radius[grains.size() - 1] = grain.radius;
+  }
+}
+
+int CpuDye::pour(Population& population, Air& air) {
+  const Size grid = foreseen_.size();
+  foreseen_.fold_border();
+  if (gaps_.size() != grid) gaps_ = Grid(grid);
+  stencils().blur_mix(wanted_.cover, 1, foreseen_, -1, gaps_);
+  const int before = count_of(air);
+  each_cell(grid, [&](int x, int y) {
+    if (gaps_.row(y)[x] <= kLeastGap) return;  // as most are
+    const float gap = wanted_.cover.row(y)[x] - foreseen_.row(y)[x];
+    if (!is_poured_for(pour_, vec2(x, y), gap, gaps_.row(y)[x], scale_.cells_each)) return;
+    const auto chance = [&](uint purpose) { return population.random(population.next_id(), purpose); };
+    const vec3 chances(chance(kAcrossStream), chance(kUpStream), chance(kOrderStream));
+    const vec2 place =
+        birthplace_in_cell(vec2(x, y), vec2(chances), pour_.box, vec2(grid.width, grid.height));
+    AirGrain grain{population.create(place)};
+    aim_at(pour_, dyeing_, place, chances.z, grain);
+    grain.start_at(grain.position, grain.radius);
+    air.push_back(grain);
+  });
+  return count_of(air) - before;
+}
+
+}  // namespace sandreel
