@@ -44,7 +44,7 @@ set_target_properties(core_tests PROPERTIES
 
 # These run again on the GPU solver. The others count on the CPU's own means, or take too long in software.
 set(gpu_laws "Verification.*:DemKernels.Follow*:Steering.*")
-set(gpu_scenes "Dye.NoGrain*:Dye.ACut*:Dye.APan*:Dye.ALoose*:Sand.Surplus*:Sand.GrainsThatAreLeaving*:Pour.EveryGrain*:Pour.SandForACut*:Pour.AGrainKnows*:Flock.Trails*")
+set(gpu_scenes "Dye.NoGrain*:Dye.ACut*:Dye.APan*:Dye.ALoose*:Sand.Surplus*:Sand.GrainsThatAreLeaving*:Pour.EveryGrain*:Pour.SandForACut*:Pour.AGrainKnows*:Flock.Trails*:Sliders.Weightless*")
 set(not_on_gpu "Verification.AHeapIs*")
 gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60 TEST_PREFIX OnGpu. TEST_LIST on_gpu
   TEST_FILTER "${gpu_laws}:${gpu_scenes}-${not_on_gpu}" PROPERTIES LABELS on_gpu ENVIRONMENT SANDREEL_TEST_SOLVER=gpu

@@ -4,11 +4,15 @@
 #include <numeric>
 
 #include "draw/renderer.hpp"
+#include "engine/tone_detector.hpp"
 #include "field/exposure.hpp"
 #include "kit/media.hpp"
+#include "kit/properties.hpp"
 #include "kit/show.hpp"
 #include "media/beat_track.hpp"
 #include "media/video.hpp"
+#include "params/colours.hpp"
+#include "ui/preset_picker.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -102,6 +106,131 @@ TEST(Stipple, DensityFollowsToneWithEvenSpacing) {
     gaps.push_back(nearest * std::sqrt(4000 * density / kAspect));
   }
   EXPECT_GT(std::reduce(gaps.begin(), gaps.end()) / to_float(gaps.size()), 0.75F);
+}
+
+/// Of a head in front of a lit wall.
+float portrait(glm::vec2 at) {
+  const auto within = [at](glm::vec2 centre, glm::vec2 radii) {
+    return glm::length((at - centre) / radii) < 1;
+  };
+  if (within({0.56F, 0.66F}, {0.06F, 0.04F}) || within({0.78F, 0.66F}, {0.06F, 0.04F})) return 0.1F;
+  if (within({0.67F, 0.6F}, {0.26F, 0.32F})) return 0.85F - 1.2F * std::abs(at.x - 0.6F);
+  return 0.1F + 0.4F * at.x * at.y;
+}
+
+Frame grey_frame(const Tone& tone, double time = 0) {
+  return {time, std::make_shared<GreyPicture>(picture_of(tone))};
+}
+
+TEST(Tones, EveryLookOfThePickerDrawsAPortraitInPositive) {
+  const Frame frame = grey_frame(portrait);
+  constexpr int kAboveDunes = 7 * 12;  // blocks
+  std::vector<double> wanted = blocks(*frame.picture, [](int level) { return level; });
+  wanted.resize(kAboveDunes);
+  for (const ListedPreset& preset : listed_presets().first(kFeaturedPresets)) {
+    const Params params = with_particles(5000, preset.name);
+    if (params.colouring == Colouring::kPicture) continue;
+    const Readback sand = Show(params).hold(frame, 75);
+    ColourPicture drawn(frame.picture->size);
+    make_cpu_renderer()->draw({sand, 1, params, Framing{drawn.size}}, drawn);
+    std::vector<double> shown = blocks(drawn, brightness_of);
+    shown.resize(kAboveDunes);
+    // The colours of a flock and of strata differ in brightness too.
+    const bool tinted = sand.boids || params.colouring == Colouring::kBirthplace;
+    EXPECT_TRUE(sand.tones) << preset.name;
+    EXPECT_GT(correlation(wanted, shown), tinted ? 0.8 : 0.94) << preset.name;
+  }
+}
+
+TEST(Tones, AStillPourComesToRestAndAFixedThresholdIsUsed) {
+  Params params = with_particles(3000, "pour");
+  Show show(params);
+  show.hold(grey_frame(portrait), 240);
+  EXPECT_TRUE(show.at_rest());
+  set_param(params, "threshold", "0.5");
+  show.set(params);
+  EXPECT_FALSE(show.hold(grey_frame(portrait), 1).tones);
+}
+
+TEST(Tones, TheChoiceOutlastsAGreySceneAndATitleAndDoesNotFlicker) {
+  ToneDetector detector;
+  double time = 0;
+  // Returns how often it changed.
+  const auto play = [&](Frame frame, int frames) {
+    int changes = 0;
+    for (int k = 0; k < frames; ++k) {
+      const bool before = detector.sees_tones();
+      frame.time = time += 1.0 / 30;
+      detector.observe(frame);
+      changes += detector.sees_tones() != before ? 1 : 0;
+    }
+    return changes;
+  };
+  const Frame title = frame_of(disc({0.6F, 0.5F}, 0.3F));
+  const Frame grey = grey_frame(portrait);
+  Frame coloured = grey;
+  auto orange = std::make_shared<ColourPicture>(Size{120, 90});
+  std::ranges::fill(orange->pixels, 0xFFC08040);
+  coloured.colour = orange;
+
+  EXPECT_EQ(play(title, 90) + play(grey_frame(two_tones(0, 0.2F)), 60) + play(grey, 120), 0);
+  EXPECT_EQ(play(coloured, 1), 1);
+  for (int cuts = 0; cuts < 20; ++cuts) EXPECT_EQ(play(title, 10) + play(grey, 10), 0);
+  EXPECT_EQ(play(title, 200) + play(frame_of(plain(false)), 300), 0);
+  EXPECT_EQ(play(title, 100), 1);
+  EXPECT_EQ(play(grey, 300), 1);
+}
+
+TEST(Tones, ASilhouetteIsDrawnAsByItsOwnRendition) {
+  const auto positions = [](Rendition rendition) {
+    Params params = with_particles(1500, "pour");
+    params.rendition = rendition;
+    Show show(params);
+    show.play(disc({0.6F, 0.5F}, 0.3F), 30);
+    return positions_of(show.hold(grey_frame(portrait), 10));
+  };
+  EXPECT_EQ(positions(Rendition::kAuto), positions(Rendition::kSilhouette));
+}
+
+TEST(Tones, APersonBeforeAScreenHasThemAndATransparentShapeHasNone) {
+  const Shape head = disc({0.67F, 0.6F}, 0.25F);
+  Frame frame = grey_frame(portrait);
+  auto colour = std::make_shared<ColourPicture>(Size{120, 90});
+  each_cell(colour->size, [&](int x, int y) {
+    const glm::vec2 at = glm::vec2(x + 0.5, 89.5 - y) / 90.F;
+    colour->row(y)[x] = head(at) ? pack(portrait(at) * glm::vec3(1, 0.8F, 0.7F)) : 0xFF10C030;
+  });
+  frame.colour = colour;
+  const Readback keyed = settled(with_particles(3000, "embers"), frame);
+  EXPECT_TRUE(keyed.tones);
+  EXPECT_GT(fraction_in(keyed, disc({0.67F, 0.6F}, 0.27F)), 0.99);
+  frame.shape = frame_of(head).picture;
+  EXPECT_FALSE(settled(with_particles(3000, "embers"), frame).tones);
+}
+
+TEST(Tones, WhatIsTransparentIsNoPartOfAnyTarget) {
+  check_property(40, [] {
+    const glm::vec2 centre(0.01F * to_float(pick(30, 100)), 0.5F);
+    Params params;
+    params.rendition = static_cast<Rendition>(pick(0, 3));
+    params.invert = pick(0, 1) == 1;
+    params.tone_floor = 0.1F * to_float(pick(0, 10));
+    params.local_contrast = 0.5F * to_float(pick(0, 4));
+    const Shape opaque = disc(centre, 0.25F);
+    const float light = 0.5F * to_float(pick(0, 2));
+    Frame frame = grey_frame([&](glm::vec2 at) { return opaque(at) ? light * portrait(at) : 0; });
+    frame.shape = frame_of(opaque).picture;
+    constexpr Size kGrid{80, 60};
+    TargetCache targets;
+    for (const Target& target :
+         {*targets.target_for(frame, params, kGrid), targets.rough_target_for(frame, params, kGrid)}) {
+      each_cell(kGrid, [&](int x, int y) {
+        const float outside = glm::distance((glm::vec2(x, y) + 0.5F) / 60.F, centre) - 0.25F;
+        if (outside > 0.03F) RC_ASSERT(target.cover.row(y)[x] == 0 && target.distance.row(y)[x] > 0);
+        if (outside < -0.03F) RC_ASSERT(target.cover.row(y)[x] > 0.2F);
+      });
+    }
+  });
 }
 
 TEST(Colouring, AGrainTakesOneColourFromWhereItLies) {

@@ -200,8 +200,21 @@ TEST(GpuSolver, ItsBuffersStayUnder400BytesAGrainAndShrinkWithTheCount) {
 }
 
 TEST(GpuSolver, ParticlesAreDrawnWhereTheyLieAsTheCpuDrawsTheirCopy) {
-  for (const char* preset : {"pour", "dyed", "lightbox", "mosaic", "starlings", "embers", "sand", "boids"}) {
+  for (const auto& [preset, tones] : {std::pair{"pour", false},
+                                      {"pour", true},
+                                      {"dyed", false},
+                                      {"lightbox", false},
+                                      {"mosaic", false},
+                                      {"starlings", false},
+                                      {"embers", false},
+                                      {"embers", true},
+                                      {"sand", false},
+                                      {"boids", false}}) {
     Params params = with_particles(2000, preset);
+    if (tones) {
+      params.rendition = Rendition::kTone;
+      params.tone_floor = 0.4F;
+    }
     if (params.lighting == Lighting::kFlat) params.colouring = Colouring::kPressure;
     Show show = show_on_gpu(params);
     show.play(left_disc(), params.pours() ? 16 : 4);

@@ -136,7 +136,8 @@ TEST(Pour, EveryGrainComesFromAboveAndIsHeldFallingHeapedOrGoneBelowWhateverTheS
       params.simulation = SimulationKind::kSand;
       params.population = PopulationRule::kPour;
       params.opening = Opening::kFormed;
-      params.particles = *rc::gen::element(100, 1500, 1500, 2500);
+      // The GPU's counts start afresh when it takes a smaller pool.
+      params.particles = *rc::gen::element(on_gpu() ? 1000 : 100, 1500, 1500, 2500);
       show.set(params);
       show.use_tool({static_cast<Tool>(pick(0, 3)), {to_float(pick(0, 13)) / 10, to_float(pick(0, 5)) / 10}});
       const int period = pick(3, 20);
@@ -459,6 +460,26 @@ TEST(Sliders, HoldRunsFromALockedPictureThroughCrumblingToNone) {
   EXPECT_EQ(count_in(Layer::kHeaped, fallen), count_of(fallen.particles));
   show.set(pour_of(8000));
   EXPECT_GT(fill_of(show.play(disc(kMiddle, 0.3F), 45), kMiddle, 0.3F, 8000), 0.95);
+}
+
+TEST(Sliders, WeightlessSandFallsWhenItIsLetGoAndComesBack) {
+  for (const char* name : {"lightbox", "mosaic"}) {
+    SCOPED_TRACE(name);
+    Params params = with_particles(1500, name);
+    const Shape picture = disc(kMiddle, 0.2F);
+    const Shape top = [](glm::vec2 at) { return at.y > 0.6F; };
+    Show show(params);
+    const double held = fraction_in(show.play(picture, 10), top);
+    EXPECT_GT(held, 0.35);
+    params.hold = 0;
+    show.set(params);
+    const Readback fallen = show.play(picture, 30);
+    EXPECT_GT(count_in(Layer::kHeaped, fallen), 100);
+    EXPECT_EQ(fraction_in(fallen, top), 0);
+    params.hold = 1;
+    show.set(params);
+    EXPECT_NEAR(fraction_in(show.play(picture, 25), top), held, 0.02);
+  }
 }
 
 TEST(PourTools, TheyKnockGrainsOffAndNewOnesHealTheHole) {

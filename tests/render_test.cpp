@@ -171,7 +171,7 @@ TEST_F(Render, TheCountFollowsTheFilmsSizeUnlessItIsGiven) {
   EXPECT_EQ(count_in({"--preset", "pour-snow"}), 60000);
   EXPECT_EQ(count_in({"--size", "1920x1080", "--set", "fines=false"}), 130000);
   EXPECT_EQ(count_in({"--size", "320x180"}), load_preset("pour").particles);
-  EXPECT_EQ(count_in({"--preset", "pour-marbles"}), 5000);
+  EXPECT_EQ(count_in({"--preset", "pour-marbles"}), 10000);
   EXPECT_EQ(count_in({"--size", "1080p", "--particles", "60000"}), 60000);
   write_file(folder / "bare.toml", "preset = 'pour'\n");
   EXPECT_EQ(count_in({"--size", "1080p", "--preset", folder / "bare.toml"}), 130000);

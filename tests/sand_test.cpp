@@ -98,7 +98,7 @@ TEST(Sand, ASeedGivesOneResultOnAnyNumberOfThreads) {
 
 TEST(Sand, EveryPresetDrawsAShapeAndRestsWithinItsLimits) {
   for (const std::string& name : preset_names()) {
-    if (name == "classic" || name.starts_with("pour") ||
+    if (name == "classic" || load_preset(name).pours() ||
         load_preset(name).simulation == SimulationKind::kBoids)
       continue;  // these have tests of their own
     Params params = load_preset(name);

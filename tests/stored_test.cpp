@@ -156,6 +156,20 @@ TEST(Panel, EveryBuiltInPresetIsListedOnceWithItsPicture) {
   EXPECT_THAT(listed, testing::UnorderedElementsAreArray(preset_names()));
 }
 
+TEST(Panel, ThePicturesRowsAreThoseThatItsRenditionUses) {
+  const auto rows = [](const Params& params) {
+    Words shown;
+    for (const char* name : {"threshold", "tone_floor", "local_contrast", "streaks"}) {
+      if (find_param(name).group.applies(params)) shown.emplace_back(name);
+    }
+    return shown;
+  };
+  EXPECT_EQ(rows(load_preset("sand")), (Words{"threshold"}));
+  EXPECT_EQ(rows(load_preset("pour")), (Words{"threshold", "tone_floor", "local_contrast"}));
+  EXPECT_EQ(rows(load_preset("dyed")), (Words{"threshold", "local_contrast"}));
+  EXPECT_EQ(rows(load_preset("lightbox")), (Words{"tone_floor", "local_contrast", "streaks"}));
+}
+
 TEST(Panel, ValuesReadAsPeopleWriteThemAndCanBeTypedSo) {
   EXPECT_EQ(readable_value(find_param("particles"), 1234567), "1,234,567");
   EXPECT_EQ(readable_value(find_param("hold"), 0.6F), "60%");

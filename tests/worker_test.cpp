@@ -39,7 +39,7 @@ class RemoteSolver final : public Solver {
                                                                 const ColourPicture* picture) const override {
     return std::make_shared<Handle>(cpu_->particles(colouring, picture), probe_);
   }
-  [[nodiscard]] bool at_rest() const override { return cpu_->at_rest(); }
+  [[nodiscard]] bool at_rest(float radii) const override { return cpu_->at_rest(radii); }
   [[nodiscard]] Fields read_fields() const override {
     ++probe_.reads;
     return cpu_->read_fields();

@@ -84,6 +84,14 @@ Snapshot Engine::snapshot(const Look& look, const Views& views) const {
   return snapshot;
 }
 
+bool Engine::at_rest() const {
+  constexpr float kRestingRadii = 0.003F;
+  constexpr float kRestingRadiiInTones =
+      0.008F;  // grains that do not touch creep for long, by under a pixel a second
+  return !stats_.tools_active &&
+         solver_->at_rest(targets_.draws_tones() ? kRestingRadiiInTones : kRestingRadii);
+}
+
 int analysis_rows(const Physics& physics, float aspect) {
   // A frame's colours have half its rows.
   return force_grid(to_float(physics.particles), aspect).height * (physics.dyes() ? 4 : 3) / 2;

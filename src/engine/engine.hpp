@@ -27,7 +27,7 @@ class Engine {
 
   /// These are of the last step.
   [[nodiscard]] const StepStats& stats() const { return stats_; }
-  [[nodiscard]] bool at_rest() const { return !stats_.tools_active && solver_->at_rest(); }
+  [[nodiscard]] bool at_rest() const;
 
   /// Of the last step. The look may have changed since, as it can while the particles are frozen.
   [[nodiscard]] Snapshot snapshot(const Look& look, const Views& views = {}) const;

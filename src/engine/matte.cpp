@@ -137,6 +137,7 @@ Frame cut_out(Frame frame, Opacity opacity, AtOutline at_outline) {
   GreyPicture shape = doubled(matte);
   frame.picture = std::make_shared<const GreyPicture>(multiplied(*frame.picture, shape));
   frame.colour = std::make_shared<const ColourPicture>(composited(*frame.colour, matte, at_outline));
+  frame.keyed = !frame.shape;
   frame.shape =
       std::make_shared<const GreyPicture>(frame.shape ? multiplied(*frame.shape, shape) : std::move(shape));
   return frame;

@@ -34,7 +34,9 @@ Target target_by(const std::variant<ThresholdRule, ToneRule>& rule, const Frame&
 
 }  // namespace
 
-bool TargetCache::has_tones(const Frame& frame) const { return detector_.sees_tones() && !frame.shape; }
+bool TargetCache::has_tones(const Frame& frame) const {
+  return detector_.sees_tones() && (!frame.shape || frame.keyed);
+}
 
 /// By the levels of the entry that was used last.
 TargetCache::Rule TargetCache::rule_for(const Frame& frame, const Params& params) const {

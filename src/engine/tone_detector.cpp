@@ -7,8 +7,8 @@
 #include <iterator>
 #include <utility>
 
+#include "field/colourfulness.hpp"
 #include "field/exposure.hpp"
-#include "params/colours.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -25,16 +25,11 @@ bool has_greys(const GreyPicture& picture) {
   return 20 * greys > std::ssize(picture.pixels);
 }
 
-bool has_colour(const Frame& frame) {
-  constexpr int kStep = 7;  // pixels between samples
-  constexpr float kLeastChroma = 0.02F;
-  if (!frame.colour) return false;
-  float chroma = 0;
-  for (int k = 0; k < count_of(frame.colour->pixels); k += kStep) {
-    const glm::vec3 colour = unpack(frame.colour->pixels[k]);
-    chroma += std::max({colour.r, colour.g, colour.b}) - std::min({colour.r, colour.g, colour.b});
-  }
-  return kStep * chroma > kLeastChroma * to_float(frame.colour->pixels.size());
+PictureKind kind_of_frame(const Frame& frame) {
+  if (frame.keyed)
+    return varies_within(*frame.colour, *frame.shape) ? PictureKind::kManyTones : PictureKind::kBlank;
+  const PictureKind kind = kind_of(*frame.picture);
+  return kind == PictureKind::kManyTones && !has_greys(*frame.picture) ? PictureKind::kBlank : kind;
 }
 
 }  // namespace
@@ -43,15 +38,19 @@ void ToneDetector::observe(const Frame& frame) {
   assert(frame.picture != nullptr);
   const float seconds =
       to_float(std::clamp(std::abs(frame.time - std::exchange(time_, frame.time)), 0.01, 0.2));
-  const PictureKind kind = kind_of(*frame.picture);
-  if (kind == PictureKind::kBlank || (kind == PictureKind::kManyTones && !has_greys(*frame.picture))) return;
-  // Colour ends a film's title at once, and keeps a stark scene from counting as a silhouette.
-  const bool coloured = has_colour(frame);
-  const bool tones = kind == PictureKind::kManyTones || (tones_ && coloured);
-  margin_ = tones == tones_ ? std::min(margin_ + kMarginPerSecond * seconds, kMostMargin) : margin_ - seconds;
+  const PictureKind kind = kind_of_frame(frame);
+  if (kind == PictureKind::kBlank) return;
   observed_ += seconds;
-  if (tones == tones_ || (margin_ >= 0 && !(tones && coloured))) return;
-  tones_ = tones;
+  const bool differs = (kind == PictureKind::kManyTones) != tones_;
+  // Colour ends a film's title at once, and keeps a stark scene from counting as a silhouette.
+  const bool coloured = differs && frame.colour && is_colourful(*frame.colour);
+  if (!differs || (coloured && tones_)) {
+    margin_ = std::min(margin_ + kMarginPerSecond * seconds, kMostMargin);
+    return;
+  }
+  margin_ -= seconds;
+  if (margin_ >= 0 && !coloured) return;
+  tones_ = !tones_;
   margin_ = std::min(kMarginPerSecond * observed_, kMarginAfterChange);
 }
 

@@ -167,14 +167,14 @@ class GpuBackend final : public Backend {
     return device_->call([&] { return snapshots_.take(*parts_, colouring, picture, trails_, near); });
   }
 
-  bool at_rest() override {
+  bool at_rest(float radii) override {
     if (at_rest_) return *at_rest_;
     const Counts now = device_->call([this] {
       parts_->run("population/measure_rest");
       return parts_->pool.read_counts();
     });
     return at_rest_.emplace(now.in_air == 0 && now.heap_awake == 0 && now.changing == 0 &&
-                            to_float(now.moved) / 1024 <= kRestingRadii * to_float(now.held + now.leaving));
+                            to_float(now.moved) / 1024 <= radii * to_float(now.held + now.leaving));
   }
 
   [[nodiscard]] Fields read_fields() const override {

@@ -71,9 +71,9 @@ class SwitchingSolver final : public Solver {
                ? handle
                : std::make_shared<NoParticles>();
   }
-  [[nodiscard]] bool at_rest() const override {
+  [[nodiscard]] bool at_rest(float radii) const override {
     bool resting = false;
-    return guarded([&] { resting = solver_->at_rest(); }) && resting;
+    return guarded([&] { resting = solver_->at_rest(radii); }) && resting;
   }
   [[nodiscard]] Fields read_fields() const override {
     Fields fields{empty_target({1, 1}), VectorField({1, 1})};

@@ -71,7 +71,7 @@ class Backend {
   // As in Solver.
   virtual std::shared_ptr<const ParticleHandle> particles(Colouring colouring,
                                                           const ColourPicture* picture) = 0;
-  virtual bool at_rest() = 0;
+  virtual bool at_rest(float radii) = 0;
   [[nodiscard]] virtual Fields read_fields() const = 0;
 };
 

@@ -185,7 +185,7 @@ class CpuBackend final : public Backend {
     return std::make_shared<RecycledHandle>(std::move(copy), spare_copies_);
   }
 
-  bool at_rest() override {
+  bool at_rest(float radii) override {
     if (pour_ && (pour_->counts().in_air > 0 || pour_->counts().heap_awake)) return false;
     const Particles& all = dem_.grains();
     double radii_moved = 0;
@@ -195,7 +195,7 @@ class CpuBackend final : public Backend {
         return false;
       radii_moved += glm::distance(all.position(k), identity.start_position) / all.radius[k];
     }
-    return radii_moved <= kRestingRadii * to_float(all.size());
+    return radii_moved <= radii * to_float(all.size());
   }
 
   [[nodiscard]] Fields read_fields() const override { return {target_, drive_}; }

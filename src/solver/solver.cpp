@@ -80,7 +80,7 @@ class SteppingSolver final : public Solver {
                                                                 const ColourPicture* picture) const override {
     return backend_->particles(colouring, picture);
   }
-  [[nodiscard]] bool at_rest() const override { return backend_->at_rest(); }
+  [[nodiscard]] bool at_rest(float radii) const override { return backend_->at_rest(radii); }
   [[nodiscard]] Fields read_fields() const override { return backend_->read_fields(); }
 
  private:

@@ -54,9 +54,6 @@ struct SolverState {
   }
 };
 
-/// Particles are at rest if, on average, a step moves them by less than so many radii.
-constexpr float kRestingRadii = 0.003F;
-
 /// The fields that the particles last felt.
 struct Fields {
   Target target;      ///< With what the tools have done to it.
@@ -85,8 +82,9 @@ class Solver {
   [[nodiscard]] virtual std::shared_ptr<const ParticleHandle> particles(
       Colouring colouring, const ColourPicture* picture) const = 0;
 
-  /// Whether the last step changed nothing that can be seen.
-  [[nodiscard]] virtual bool at_rest() const = 0;
+  /// Whether the last step changed nothing that can be seen, and moved the particles by under so many `radii`
+  /// on average.
+  [[nodiscard]] virtual bool at_rest(float radii) const = 0;
 
   [[nodiscard]] virtual Fields read_fields() const = 0;
 };

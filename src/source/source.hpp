@@ -25,7 +25,8 @@ struct Frame {
   std::shared_ptr<const GreyPicture> picture;     ///< Null before a late picture starts: nothing is drawn.
   std::shared_ptr<const ColourPicture> colour{};  ///< The same picture, at half the width and height.
   std::shared_ptr<const GreyPicture> shape{};     ///< Its opacity, if that is its silhouette.
-  glm::ivec2 bars{};  ///< Pixels of black bar at each side, and above and below. The engine finds them.
+  glm::ivec2 bars{};   ///< Pixels of black bar at each side, and above and below. The engine finds them.
+  bool keyed = false;  ///< The engine cut its shape out of footage that was opaque.
 };
 
 /// The frame that is on show at some time, and the one after it. Either may be missing.

@@ -84,9 +84,12 @@ void PresetPicker::draw_picture(int index, const UiContext& ui, glm::vec2 corner
   const ImVec2 low(corner.x, corner.y);
   const ImVec2 high(corner.x + size.x, corner.y + size.y);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  // A low tile shows the middle of the picture.
+  constexpr float kPreviewAspect = 4.F / 3;
+  const float cropped = std::max(1 - kPreviewAspect * size.y / std::max(size.x, 1.F), 0.F) / 2;
   // A pointer in some versions of ImGui, and a number in others.
-  canvas.AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{texture->second.name()}), low, high, {0, 0},
-                  {1, 1}, ImGui::GetColorU32(IM_COL32_WHITE));
+  canvas.AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{texture->second.name()}), low, high, {0, cropped},
+                  {1, 1 - cropped}, ImGui::GetColorU32(IM_COL32_WHITE));
   if (index < kNumberedPresets) {
     canvas.AddRectFilled(low, {low.x + em(0.9F), low.y + em()}, ImGui::GetColorU32(ImGuiCol_WindowBg, 0.75F));
     canvas.AddText({low.x + em(0.15F), low.y}, ImGui::GetColorU32(ImGuiCol_Text),
@@ -100,7 +103,7 @@ void PresetPicker::draw_picture(int index, const UiContext& ui, glm::vec2 corner
 
 void PresetPicker::draw_featured(const UiContext& ui) {
   constexpr int kInARow = 4;
-  const glm::vec2 size(button_width(kInARow), std::round(em(3.2F)));
+  const glm::vec2 size(button_width(kInARow), std::round(em(2.6F)));
   for (int index = 0; index < kFeaturedPresets; ++index) {
     const ListedPreset& preset = kListedPresets[index];
     if (index % kInARow > 0) ImGui::SameLine();
