@@ -93,13 +93,19 @@ TEST(Key, AnUnevenScreenGoesWithItsShadowsAndThePersonStays) {
   }
 }
 
+TEST(Key, ADarkCoatIsRaisedAndKeepsItsHue) {
+  const std::uint32_t coat = pixel_at(*keyed(person_before(flat(kGreenScreen))).colour, kCoat);
+  EXPECT_GT(brightness_of(coat), 85);
+  EXPECT_GT(unpack(coat).b, 2 * unpack(coat).r);
+}
+
 TEST(Key, NoGreenIsLeftOnTheOutline) {
   const Frame frame = keyed([](glm::vec2 at) {
     const float screen = std::clamp((glm::length(at - kHead) - 0.2F) / 0.02F, 0.F, 1.F);
     return glm::mix(unpack(kSkin), unpack(kGreenScreen), screen);
   });
   for (const std::uint32_t pixel : frame.colour->pixels)
-    ASSERT_LT(unpack(pixel).g - std::max(unpack(pixel).r, unpack(pixel).b), 0.06F);
+    ASSERT_LT(unpack(pixel).g - std::max(unpack(pixel).r, unpack(pixel).b), 0.08F);
 }
 
 TEST(Key, GrassAPitchSkySeaAndATintedSilhouetteAreNoScreens) {

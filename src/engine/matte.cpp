@@ -104,6 +104,15 @@ GreyPicture multiplied(GreyPicture picture, const GreyPicture& opacity) {
   return picture;
 }
 
+/// Raises what is dark and keeps its hue, since a dark suit in its own colour is lost against the wall.
+glm::vec3 fill_lit(glm::vec3 colour) {
+  constexpr float kBlackBecomes = 0.24F;
+  constexpr float kGreying = 0.15F;  // or the noise in black would become colours
+  const float brightness = to_float(brightness_of(pack(colour))) / 255;
+  const float lift = kBlackBecomes * (1 - brightness);
+  return glm::min(colour + (colour + kGreying) * (lift / (brightness + kGreying)), 1.F);
+}
+
 /// Over black. `at_outline` changes the colours that are near to what is transparent.
 template <typename AtOutline>
 ColourPicture composited(ColourPicture picture, const GreyPicture& matte, AtOutline at_outline) {
@@ -117,10 +126,12 @@ ColourPicture composited(ColourPicture picture, const GreyPicture& matte, AtOutl
     for (int x = 0; x < width; ++x) {
       if (alpha[x] == 0) {
         row[x] = 0xFF000000U;
-      } else if (std::min({alpha[x], above[x], below[x], alpha[std::max(x - reach, 0)],
-                           alpha[std::min(x + reach, width - 1)]}) < 255) {
-        row[x] = pack(at_outline(unpack(row[x])) * (to_float(alpha[x]) / 255));
+        continue;
       }
+      const bool outline = std::min({alpha[x], above[x], below[x], alpha[std::max(x - reach, 0)],
+                                     alpha[std::min(x + reach, width - 1)]}) < 255;
+      const glm::vec3 colour = unpack(row[x]);
+      row[x] = pack(fill_lit(outline ? at_outline(colour) : colour) * (to_float(alpha[x]) / 255));
     }
   }
   return picture;

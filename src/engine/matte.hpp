@@ -6,9 +6,9 @@
 
 namespace sandreel {
 
-/// The frame with its bars and a ground of this colour made transparent, and that colour's spill taken off
-/// the outline. A strong colour takes its shadows with it. It is the same frame if next to none of it is
-/// ground.
+/// The frame with its bars and a ground of this colour made transparent. A strong colour takes its shadows
+/// with it, and its spill is taken off the outline. The figure's dark colours are raised. It is the same
+/// frame if next to none of it is ground.
 Frame without_ground(const Frame& frame, glm::vec3 ground);
 
 /// Whether both are strong colours, of much the same hue.
