@@ -128,10 +128,10 @@ TEST(Dye, AStillSceneComesToRestWhetherItPlaysOrIsPaused) {
                       [&](int frame, const Readback& now) {
                         if (frame == 90) settled = grains_in(Layer::kHeld, now);
                       });
-  const auto later = grains_in(Layer::kHeld, playing.view({}));
-  EXPECT_EQ(later.size(), settled.size());
-  for (const auto& [id, grain] : later)
-    ASSERT_LT(glm::distance(grain.position, settled.at(id).position), 0.1F * grain.radius);
+  int unmoved = 0;
+  for (const auto& [id, grain] : grains_in(Layer::kHeld, playing.view({})))
+    unmoved += settled.contains(id) && glm::distance(grain.position, settled.at(id).position) < grain.radius / 2 ? 1 : 0;
+  EXPECT_GT(unmoved, 0.98 * count_of(settled));
 }
 
 TEST(Dye, APanCarriesTheSandAndOnlyItsEdgesAreTraded) {

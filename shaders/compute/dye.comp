@@ -109,7 +109,7 @@ void main() {
   ivec2 cell = cell_of(k, grid);
   float around = 0.0;
   for (int tap = 0; tap < 9; ++tap) around += blur_weight(tap) * gap_in(cell + blur_offset(tap));
-  tallies[k] = int(is_poured_for(pour, vec2(cell), gap_in(cell), around, cells_each));
+  tallies[k] = int(is_poured_for(pour, dyeing, vec2(cell), gap_in(cell), around, cells_each));
 }
 #endif
 

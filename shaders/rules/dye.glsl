@@ -46,7 +46,9 @@ SHARED bool is_pressed_out(REF(Pouring) pour, Id id, float density) PURE {
 // Whether a grain that is foreseen `at` this place will be part of the horizon. If not, it is `due` to fall.
 // `density` is that where it is now.
 SHARED bool will_last(REF(Pouring) pour, REF(Dyeing) dyeing, Id id, uint colour, vec2 at, float density, INOUT(float) due) PURE {
-  due = is_pressed_out(pour, id, density) ? 0.0F : dyeing.afresh != 0 ? kNever : due - dyeing.seconds;
+  due = dyeing.afresh != 0 ? kNever : due - dyeing.seconds;
+  if (dyeing.settled != 0) return due == kNever;
+  if (is_pressed_out(pour, id, density)) due = 0.0F;
   if (due < kNever) return false;
   if (at == clamp(at, vec2(0.0F), pour.box) && wanted_at(at) > 0.1F && fits(dyeing, id, colour, at)) return true;
   due = arrival_at(pour, dyeing, at.y) - dyeing.head_start;
@@ -72,9 +74,9 @@ SHARED void settle_dyed(REF(Pouring) pour, INOUT(AirGrain) grain) PURE {
 }
 
 // Whether a grain is poured for a cell. `gap` is the sand that it will lack, and `gap_around` the same, blurred.
-SHARED bool is_poured_for(REF(Pouring) pour, vec2 cell, float gap, float gap_around, float cells_each) PURE {
+SHARED bool is_poured_for(REF(Pouring) pour, REF(Dyeing) dyeing, vec2 cell, float gap, float gap_around, float cells_each) PURE {
   float dither = fract(hash_unit(pour.tick, kOrderStream) + 0.7548777F * cell.x + 0.5698403F * cell.y);
-  return gap_around > kLeastGap && dither * cells_each < min(gap, 2.0F * gap_around);
+  return gap_around > (dyeing.settled != 0 ? 2.0F : 1.0F) * kLeastGap && dither * cells_each < min(gap, 2.0F * gap_around);
 }
 
 // It starts as far above its place as it falls until it is wanted there.

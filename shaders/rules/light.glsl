@@ -162,7 +162,7 @@ SHARED float air_before(vec2 cells) PURE { return air_cover_at(cells + vec2(styl
 // A clod shades its own far side. The rest is spray, which is faint where it would hide the picture.
 SHARED Illumination light_on_dyed_air(vec2 cells, float behind, bool unbroken) PURE {
   float exposed = unbroken ? air_cover_at(cells) - air_cover_at(cells + vec2(style.sun) * (0.5F * float(kCellBlock))) : 0.0F;
-  float sun = clamp(1.0F + 3.0F * exposed, 0.25F, 1.7F);
+  float sun = clamp((unbroken ? 1.15F : 1.0F) + 3.0F * exposed, 0.25F, 1.7F);
   Illumination lit = {vec3(style.sky_colour) + sun * vec3(style.sun_colour), sun, unbroken ? 1.0F : 1.0F - kSprayLost * behind, unbroken ? 1.0F : 0.0F};
   return lit;
 }

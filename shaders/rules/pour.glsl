@@ -66,6 +66,7 @@ UNIFORM_STRUCT Dyeing {
   float lead;
   float head_start;  // of the sand that falls, over that which takes its place
   int afresh;
+  int settled;  // the picture has long been still, so that only holes are filled, and it comes to rest
   int pouring;  // 0 if the picture is not to be made good
 };
 

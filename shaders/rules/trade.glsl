@@ -91,6 +91,11 @@ SHARED void let_go(REF(Pouring) pour, int state, float together, INOUT(AirGrain)
   // Dyed sand falls in front of the picture, so it has to get away. The lower its lump, the sooner it crumbles.
   if (pour.dyes != 0) {
     grain.velocity += kClumpScatter * scatter_of(clump) - vec2(0.0F, kPeelingSpeed);
+    // What is carried out of the frame would fall in stripes, one for each step.
+    if (at != clamp(at, vec2(kClumpSize), pour.box - kClumpSize)) {
+      together = 0.0F;
+      grain.velocity.y += kPeelingSpeed * either_way(grain.id, kGlanceStream);
+    }
     grain.lump = clamp(5.0F * together - 2.1F - 9.0F * loose * loose, -1.0F, 0.65F + 0.35F * either_way(clump + pour.whole_seconds, kLooseStream));
   }
   grain.spin = kFastestTumble * either_way(pour.clods != 0 ? clump : grain.id, kSpinStream);

@@ -60,7 +60,9 @@ void DyeForecast::append(const Frame& frame, float aspect, Horizon& horizon) {
                 aspect, to_float(frame.time - entry.moving_since), std::llround(1000 * frame.time),
                 horizon.clods);
     } else {
-      horizon.cut = true;
+      // Motion that is too fast to follow looks like one cut after another.
+      entry.unrelated = true;
+      horizon.cut = !entries_.back().unrelated;
     }
   }
   last_pyramid_ = std::move(pyramid);

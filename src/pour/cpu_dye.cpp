@@ -67,7 +67,7 @@ int CpuDye::pour(Population& population, Air& air) {
   each_cell(grid, [&](int x, int y) {
     if (gaps_.row(y)[x] <= kLeastGap) return;  // as most are
     const float gap = wanted_.cover.row(y)[x] - foreseen_.row(y)[x];
-    if (!is_poured_for(pour_, vec2(x, y), gap, gaps_.row(y)[x], scale_.cells_each)) return;
+    if (!is_poured_for(pour_, dyeing_, vec2(x, y), gap, gaps_.row(y)[x], scale_.cells_each)) return;
     const auto chance = [&](uint purpose) { return population.random(population.next_id(), purpose); };
     const vec3 chances(chance(kAcrossStream), chance(kUpStream), chance(kOrderStream));
     const vec2 place =

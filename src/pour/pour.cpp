@@ -280,8 +280,14 @@ void Pour::dye(const Horizon& horizon, std::span<const Stamp> stamps, float seco
   const bool afresh = !std::exchange(foreseen_, true) || horizon.afresh;
   std::vector<Stamp> cleared(stamps.begin(), stamps.end());
   for (const glm::vec3& clod : horizon.clods) cleared.push_back({vec2(clod), clod.z});
-  backend_.dye({vec2(pixels.width, pixels.height) / pour_.box, seconds, horizon.lead,
-                horizon.cut ? kAvalancheLead : 0, afresh ? 1 : 0, share() == 1 ? 1 : 0},
+  if (afresh || !stamps.empty()) still_seconds_ = 0;
+  backend_.dye({.pixels_per_height = vec2(pixels.width, pixels.height) / pour_.box,
+                .seconds = seconds,
+                .lead = horizon.lead,
+                .head_start = horizon.cut ? kAvalancheLead : 0,
+                .afresh = afresh ? 1 : 0,
+                .settled = still_seconds_ > kLongestFeeding ? 1 : 0,
+                .pouring = share() == 1 ? 1 : 0},
                horizon, cleared);
   pour_.dune_colour = some_colour_of(horizon, static_cast<uint>(clock_ / kDuneColourSeconds));
 }
