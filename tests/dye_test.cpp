@@ -130,7 +130,9 @@ TEST(Dye, AStillSceneComesToRestWhetherItPlaysOrIsPaused) {
                       });
   int unmoved = 0;
   for (const auto& [id, grain] : grains_in(Layer::kHeld, playing.view({})))
-    unmoved += settled.contains(id) && glm::distance(grain.position, settled.at(id).position) < grain.radius / 2 ? 1 : 0;
+    unmoved +=
+        settled.contains(id) && glm::distance(grain.position, settled.at(id).position) < grain.radius / 2 ? 1
+                                                                                                          : 0;
   EXPECT_GT(unmoved, 0.98 * count_of(settled));
 }
 
@@ -199,7 +201,8 @@ TEST(Dye, DarknessGetsNoSandUnlessItIsInsideAnOutline) {
   const auto held_in = [&](const Shape& where) {
     Show show(with_particles(kDyedGrains, "dyed"));
     const auto held = grains_in(Layer::kHeld, show.hold(frame, 20));
-    return to_float(std::ranges::count_if(held, [&](const auto& each) { return where(each.second.position); }));
+    return to_float(
+        std::ranges::count_if(held, [&](const auto& each) { return where(each.second.position); }));
   };
   const Shape middle = disc({0.6F, 0.5F}, 0.12F);
   EXPECT_EQ(held_in(middle), 0);

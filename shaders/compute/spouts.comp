@@ -136,6 +136,6 @@ void main() {
   records[slot] = record;
   motion[slot] = motion_of(grain);
   bodies[slot] = body_of(grain);
-  lives[slot] = Life(1.0, 1.0, 0.0, 0.0, 0.0);
+  lives[slot] = Life(1.0, 1.0, 0.0, 0.0, grain.age);
 }
 #endif

@@ -14,7 +14,7 @@ CONST float kMostTolerance = 0.16F;
 CONST float kCrowding = 0.3F;
 CONST float kLeastGap = 0.27F;
 
-SHARED vec3 levels_of(uint colour) PURE { return vec3(float(colour >> 16U & 255U), float(colour >> 8U & 255U), float(colour & 255U)); }
+SHARED vec3 levels_of(uint colour) PURE { return vec3(int(colour >> 16U & 255U), int(colour >> 8U & 255U), int(colour & 255U)); }
 
 // The grain may lie up to a pixel from where its colour is.
 SHARED bool fits(REF(Dyeing) dyeing, Id id, uint colour, vec2 at) PURE {
@@ -33,9 +33,11 @@ SHARED bool fits(REF(Dyeing) dyeing, Id id, uint colour, vec2 at) PURE {
   return max(max(off.r, off.g), off.b) < 255.0F * mix(kLeastTolerance, kMostTolerance, hash_unit(id, kToleranceStream));
 }
 
-// Seconds until sand that is poured now lands at this height. It is caught at the end of that step.
-SHARED float arrival_at(REF(Pouring) pour, REF(Dyeing) dyeing, float y) PURE {
-  return max(dyeing.lead - 0.5F * dyeing.seconds, fall_seconds(pour.speed, pour.gravity, pour.stage_max.y - y + 4.0F * pour.mean_radius));
+// Seconds until sand that is poured now lands at this height. It is caught at the end of a step, so the `chance`
+// spreads it over one, or it would fall in pulses; and over more if the picture can wait.
+SHARED float arrival_at(REF(Pouring) pour, REF(Dyeing) dyeing, float y, float chance) PURE {
+  float soonest = fall_seconds(pour.speed, pour.gravity, pour.stage_max.y - y + 4.0F * pour.mean_radius);
+  return max(dyeing.lead - dyeing.seconds, soonest) + (pour.moving != 0 || dyeing.lead > 0.0F ? 0.98F : 3.0F) * chance * dyeing.seconds;
 }
 
 // Where the flow runs together, it presses sand out. `density` is 1 where sand is packed.
@@ -51,7 +53,7 @@ SHARED bool will_last(REF(Pouring) pour, REF(Dyeing) dyeing, Id id, uint colour,
   if (is_pressed_out(pour, id, density)) due = 0.0F;
   if (due < kNever) return false;
   if (at == clamp(at, vec2(0.0F), pour.box) && wanted_at(at) > 0.1F && fits(dyeing, id, colour, at)) return true;
-  due = arrival_at(pour, dyeing, at.y) - dyeing.head_start;
+  due = arrival_at(pour, dyeing, at.y, 0.5F) - dyeing.head_start;
   return false;
 }
 
@@ -81,7 +83,7 @@ SHARED bool is_poured_for(REF(Pouring) pour, REF(Dyeing) dyeing, vec2 cell, floa
 
 // It starts as far above its place as it falls until it is wanted there.
 SHARED void aim_at(REF(Pouring) pour, REF(Dyeing) dyeing, vec2 place, float chance, INOUT(AirGrain) grain) PURE {
-  float seconds = arrival_at(pour, dyeing, place.y) + 0.45F * chance * dyeing.seconds;
+  float seconds = arrival_at(pour, dyeing, place.y, chance);
   grain.colour = dye_at(place * dyeing.pixels_per_height);
   grain.radius = full_radius(pour, grain.size);
   grain.position = place + vec2(0.0F, seconds * (pour.speed + 0.5F * pour.gravity * seconds));

@@ -206,6 +206,7 @@ SHARED void launch(REF(Pouring) pour, REF(Stream) stream, float x, int place, in
   float aside = (kSideScatter + 0.06F * straggling) * (2.0F * fract(256.0F * chances.x) - 1.0F);
   grain.radius = full_radius(pour, grain.size);
   grain.colour = pour.dune_colour;
+  grain.age = pour.dyes != 0 ? 1.0F : 0.0F;  // or it would be drawn as a clod
   grain.position = vec2(x, pour.stage_max.y + 2.0F * grain.radius + delay * pour.speed);
   grain.velocity = pour.speed * vec2(aside, -speed);
   grain.state = fract(64.0F * chances.z) * stream.amount < stream.ahead ? kAheadState : stream.state;

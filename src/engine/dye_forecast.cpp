@@ -125,7 +125,7 @@ DyeForecast::Step DyeForecast::follow(const StepInput& input, const Stage& stage
   const float fall = fall_seconds(physics.pour_speed, physics.gravity, std::max(stage.max.y, 1.F));
   for (const Frame& frame : input.coming.empty() ? std::vector{input.from, input.to} : input.coming) {
     const double last = entries_.back().frame.time;
-    if (frame.time > last && last < end + fall) append(frame, input.aspect, horizon);
+    if (frame.time > last && last < end + fall + input.seconds) append(frame, input.aspect, horizon);
   }
   const double reached = entries_.back().frame.time;
   const double carried_from = std::exchange(carried_to_, std::min(std::max(end, carried_to_), reached));

@@ -38,7 +38,7 @@ class DyeForecast {
     float white = 1;
     double moving_since = 0;  ///< The flow is followed from then until the frame's time.
     VectorField flow;         ///< From the entry before.
-    bool unrelated = false;  ///< To that one.
+    bool unrelated = false;   ///< To that one.
     Recipe recipe{};
     std::shared_ptr<const Dyes> dyes{};
   };

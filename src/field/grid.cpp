@@ -99,4 +99,24 @@ Grid resample(const Grid& source, Size size, float scale) {
   return result;
 }
 
+void add_enlarged(const VectorField& coarse, VectorField& fine) {
+  const Size size = fine.size();
+  const glm::vec2 scale =
+      glm::vec2(coarse.size().width, coarse.size().height) / glm::vec2(size.width, size.height);
+  VectorField widened({size.width, coarse.size().height});
+  each_cell({size.width + 2, coarse.size().height}, [&](int x, int y) {
+    widened.set(x - 1, y, coarse.interpolate({(to_float(x) - 0.5F) * scale.x, to_float(y) + 0.5F}));
+  });
+  for (int y = -1; y <= size.height; ++y) {
+    const float at =
+        std::clamp((to_float(y) + 0.5F) * scale.y - 0.5F, 0.F, to_float(coarse.size().height - 1));
+    const auto low = static_cast<int>(at);
+    const float* below = widened.row(low);
+    const float* above = widened.row(low + 1);
+    float* sums = fine.row(y);
+    for (std::ptrdiff_t k = -2; k < fine.stride() - 2; ++k)
+      sums[k] += mix(below[k], above[k], at - to_float(low));
+  }
+}
+
 }  // namespace sandreel

@@ -184,4 +184,7 @@ class VectorField {
   std::vector<float> values_;
 };
 
+/// Adds the interpolation of `coarse` to each cell of `fine`, and to its border.
+void add_enlarged(const VectorField& coarse, VectorField& fine);
+
 }  // namespace sandreel

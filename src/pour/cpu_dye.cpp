@@ -3,6 +3,7 @@
 #include "field/splat.hpp"
 #include "field/stencils.hpp"
 #include "support/parallel.hpp"
+#include "support/wide_vectors.hpp"
 
 namespace sandreel {
 
@@ -21,24 +22,25 @@ void CpuDye::begin(const Dyeing& dyeing, const Horizon& horizon, std::span<const
 std::span<const int> CpuDye::foresee_held(const Particles& grains, Population& population,
                                           const Grid& density) {
   for (std::vector<float>* column : {&x_, &y_, &amounts_}) column->resize(grains.size());
+  const GridSampler densities(density, pour_.box);
   const std::span<Record> records = population.edit_records();
   const std::span<const Life> lives = population.lives();
-  parallel_collect(grains.size(), kMinScannedPiece, falling_,
-                   [&](int begin, int end, std::vector<int>& found) {
-                     const auto foresee = [&](int k, int tag) {
-                       Record& record = records[tag];
-                       const vec2 now = grains.position(k);
-                       const vec2 then = now + horizon_->onward.interpolate(now * flow_cells_per_height_);
-                       const bool active = !lives[tag].leaving;
-                       const bool lasts = will_last(pour_, dyeing_, record.id, record.colour, then,
-                                                    density.sample(now, pour_.box), record.due);
-                       x_[k] = lasts ? then.x : now.x;
-                       y_[k] = lasts ? then.y : now.y;
-                       amounts_[k] = active && lasts ? scale_.cells(record.size) : 0;
-                       if (active && record.due <= 0) found.push_back(k);
-                     };
-                     each_tagged(grains, begin, end, foresee, records.data(), lives.data());
-                   });
+  parallel_collect(
+      grains.size(), kMinScannedPiece, falling_, [&](int begin, int end, std::vector<int>& found) {
+        const auto foresee = [&](int k, int tag) {
+          Record& record = records[tag];
+          const vec2 now = grains.position(k);
+          const vec2 then = now + horizon_->onward.interpolate(now * flow_cells_per_height_);
+          const bool active = !lives[tag].leaving;
+          const bool lasts = will_last(pour_, dyeing_, record.id, record.colour, then,
+                                       densities[densities.cell_at(now)], record.due);
+          x_[k] = lasts ? then.x : now.x;
+          y_[k] = lasts ? then.y : now.y;
+          amounts_[k] = active && lasts ? scale_.cells(record.size) : 0;
+          if (active && record.due <= 0) found.push_back(k);
+        };
+        with_wide_vectors([&] { each_tagged(grains, begin, end, foresee, records.data(), lives.data()); });
+      });
   splat(x_, y_, amounts_, pour_.box, foreseen_);
   return falling_;
 }

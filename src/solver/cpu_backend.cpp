@@ -117,17 +117,7 @@ class CpuBackend final : public Backend {
     if (grooves_ && physics_.streaks > 0) grooves_->note_motion(drive_, 1 / rule.damping, seconds_);
   }
 
-  void add_drive(const VectorField& field) override {
-    const Size grid = drive_.size();
-    const glm::vec2 scale =
-        glm::vec2(field.size().width, field.size().height) / glm::vec2(grid.width, grid.height);
-    each_band({grid.width, grid.height + 2}, [&](int bottom, int top) {
-      for (int y = bottom - 1; y < top - 1; ++y) {
-        for (int x = -1; x <= grid.width; ++x)
-          drive_.set(x, y, drive_.at(x, y) + field.interpolate((glm::vec2(x, y) + 0.5F) * scale));
-      }
-    });
-  }
+  void add_drive(const VectorField& field) override { add_enlarged(field, drive_); }
 
   void collide(const Forces& forces, float dt, int substeps, const Interrupted& interrupted) override {
     for (int substep = 0; substep < substeps; ++substep) {
