@@ -102,19 +102,23 @@ std::shared_ptr<const Dyes> DyeForecast::dyes_of(Entry& entry, const Physics& ph
   return entry.dyes = std::make_shared<const Dyes>(std::move(dyes));
 }
 
+bool DyeForecast::follows_on(const Frame& shown, double time, bool paused) const {
+  if (entries_.empty()) return false;
+  const Frame& first = entries_.front().frame;
+  if (paused) return entries_.size() == 1 && first.picture == shown.picture;
+  const bool remade = first.time == shown.time && first.picture != shown.picture;  // as by another `key`
+  return !remade && time > now_ - kLongestMove && time < now_ + kLongestGap;
+}
+
 DyeForecast::Step DyeForecast::follow(const StepInput& input, const Stage& stage, Size grid,
                                       glm::vec2 fraying) {
   const Physics& physics = input.params;
-  const bool paused = input.start_time == input.end_time;
   const double start = input.coming.empty() ? input.start_time : input.coming_origin;
   const double end = start + input.end_time - input.start_time;
-  const bool afresh =
-      entries_.empty() || (paused ? entries_.size() > 1 || entries_[0].frame.picture != input.from.picture
-                                  : start < now_ - kLongestMove || start > now_ + kLongestGap);
   Step step;
   Horizon& horizon = step.horizon;
-  horizon.afresh = afresh;
-  if (afresh) {
+  horizon.afresh = !follows_on(input.from, start, input.start_time == input.end_time);
+  if (horizon.afresh) {
     entries_.clear();
     append(input.from, input.aspect, horizon);
     carried_to_ = start;

@@ -43,6 +43,8 @@ class DyeForecast {
     std::shared_ptr<const Dyes> dyes{};
   };
 
+  [[nodiscard]] bool follows_on(const Frame& shown, double time, bool paused) const;
+
   /// It adds to the clods of the horizon, or notes a cut.
   void append(const Frame& frame, float aspect, Horizon& horizon);
   [[nodiscard]] VectorField moved_between(double from, double to, float aspect) const;
