@@ -84,6 +84,17 @@ TEST(Flow, IsExactlyStillInAStillPictureAndHasNoneAcrossACut) {
       flow_between(first, flow_pyramid(*frame_of(disc({0.6, 0.5}, 0.3F)).picture, kAspect), kAspect));
 }
 
+TEST(Flow, ACutIsFoundInADarkSceneToo) {
+  const auto dark = [](int seed) {
+    const Paint paint = patches(seed);
+    return flow_pyramid(*painted_frame([&](glm::vec2 point) {
+                           return (paint(point * 0.4F) >> 9U & 0x7FU) * 0x010101U;
+                         }).picture,
+                        kAspect);
+  };
+  EXPECT_FALSE(flow_between(dark(1), dark(2), kAspect));
+}
+
 TEST(Dye, NoGrainEverChangesItsColourOrAppearsInSightWhateverHappens) {
   check_property(on_gpu() ? 1 : 5, [] {
     Params params = with_particles(1200, "dyed");

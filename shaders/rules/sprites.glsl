@@ -7,7 +7,7 @@ SHARED bool has_fines() PURE { return is_lit() && style.fines != 0; }
 
 // Of the loose grains of dyed sand. The others pass behind the picture.
 CONST float kPouredInFront = 0.06F;
-CONST float kSprayInFront = 0.4F;
+CONST float kSprayInFront = 0.25F;
 
 // Fines have gaps, through which a body would show what is behind it.
 SHARED bool is_hidden(REF(Particle) particle) PURE {

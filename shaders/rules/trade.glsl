@@ -19,7 +19,7 @@ CONST float kClumpScatter = 0.09F;
 CONST float kFastestTumble = 14;  // rad/s
 CONST float kClumpSize = 0.035F;  // heights
 
-CONST float kPeelingSpeed = 0.25F;  // heights/s
+CONST float kPeelingSpeed = 0.45F;  // heights/s
 
 CONST float kFrayingSkin = 0.006F;  // heights
 CONST float kFrayingRate = 2.5F;    // 1/s
@@ -96,7 +96,7 @@ SHARED void let_go(REF(Pouring) pour, int state, float together, INOUT(AirGrain)
       together = 0.0F;
       grain.velocity.y += kPeelingSpeed * either_way(grain.id, kGlanceStream);
     }
-    grain.lump = clamp(5.0F * together - 2.1F - 9.0F * loose * loose, -1.0F, 0.65F + 0.35F * either_way(clump + pour.whole_seconds, kLooseStream));
+    grain.lump = clamp(5.0F * together - 2.1F - 9.0F * loose * loose, -1.0F, 0.2F + 0.8F * pow(hash_unit(clump + pour.whole_seconds, kLooseStream), 2.0F));
   }
   grain.spin = kFastestTumble * either_way(pour.clods != 0 ? clump : grain.id, kSpinStream);
   grain.radius = full_radius(pour, grain.size);

@@ -20,7 +20,11 @@ constexpr float kFlowInertia = 2e-4F;       // a window with a smaller sum of sq
 constexpr float kOutlier = 0.08F;           // a pixel that differs by this much counts half
 constexpr float kLongestCorrection = 1.5F;  // pixels
 constexpr float kFlowNoise = 0.03F;         // pixels: less is taken for the noise of a still picture
-constexpr float kCutDifference = 0.075F;    // the mean that is left once the flow is followed
+
+// The mean difference that is left across a cut once the flow is followed: over the pictures' contrast, and
+// beyond that.
+constexpr float kCutDifference = 0.28F;
+constexpr float kLeastCutDifference = 0.012F;
 
 /// In pixels of the level that it is found on, with one cell for four of them.
 using Components = std::array<Grid, 2>;
@@ -106,6 +110,15 @@ float refine(const Grid& from, const Grid& to, Components& flow) {
   return difference / to_float(from.size().area());
 }
 
+/// The mean distance of its brightnesses from their mean.
+float contrast_of(const Grid& picture) {
+  const auto pixels = to_float(picture.size().area());
+  const float mean = stencils().sum(picture) / pixels;
+  float sum = 0;
+  each_cell(picture.size(), [&](int x, int y) { sum += std::abs(picture.row(y)[x] - mean); });
+  return sum / pixels;
+}
+
 }  // namespace
 
 Size flow_grid(float aspect) {
@@ -136,7 +149,8 @@ std::optional<VectorField> flow_between(const FlowPyramid& from, const FlowPyram
     for (int pass = 0; pass <= level; ++pass) difference = refine(from[level], to[level], flow);
     if (level > 0) flow = {doubled(flow[0], 2), doubled(flow[1], 2)};
   }
-  if (difference > kCutDifference) return std::nullopt;
+  const float contrast = (contrast_of(from[1]) + contrast_of(to[1])) / 2;
+  if (difference > kCutDifference * contrast + kLeastCutDifference) return std::nullopt;
   VectorField result(flow[0].size());
   const glm::vec2 pixel = glm::vec2(aspect, 1) / glm::vec2(from[0].width(), from[0].height());
   each_cell(result.size(), [&](int x, int y) {

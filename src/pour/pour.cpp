@@ -21,6 +21,7 @@ constexpr float kFastestCrumbling = 1.2F;
 constexpr float kClodCohesion = 30;  // from which sand falls in clods
 
 constexpr float kMostInAir = 2;       // white pictures of sand: without gravity, none would ever leave
+constexpr float kMostDyedInAir = 3;   // a cut has two pictures in the air
 constexpr float kOversupply = 1.08F;  // some of what is poured misses
 constexpr float kLuckSeconds = 1.3F;  // for which a spout keeps its luck
 constexpr double kGustRate = 0.23;    // Hz
@@ -226,7 +227,7 @@ void Pour::begin_update(float grains, float seconds) {
   const float slack = std::max(1 - now_.physics.hold / kCrumblingHold, 0.F);
   pour_.seconds = seconds;
   pour_.grains = share() * grains;
-  pour_.most_in_air = kMostInAir * grains;
+  pour_.most_in_air = (pour_.dyes != 0 ? kMostDyedInAir : kMostInAir) * grains;
   pour_.packed_flow = pour_.grains / to_float(pour_.spouts) * pour_.speed * seconds;
   pour_.crumbling = kFastestCrumbling * slack * slack * seconds / kUndersideDepth;
   // The clock is wrapped, since a float could not hold it for long.
