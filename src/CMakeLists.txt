@@ -55,6 +55,9 @@ foreach(module dem boids) # their laws are written as plain products and sums, a
 endforeach()
 sandreel_module(population PUBLIC particles)
 sandreel_module(pour PUBLIC dem population)
+foreach(module population pour) # or a loop `with_wide_vectors` might round by where the threads cut it
+  target_compile_options(${module} PRIVATE -ffp-contract=off)
+endforeach()
 sandreel_module(solver PUBLIC boids pour)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
   # It takes the move of Particles, with an empty std::optional in it, for a read of that one's value.

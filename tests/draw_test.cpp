@@ -5,6 +5,7 @@
 
 #include "draw/rasteriser.hpp"
 #include "draw/renderer.hpp"
+#include "draw/tiles.hpp"
 #include "kit/desktop.hpp"
 #include "kit/pictures.hpp"
 #include "kit/properties.hpp"
@@ -166,6 +167,40 @@ TEST(Boids, TheOverlayShowsACellsCountAndWay) {
   snapshot.overlay.cells[0].direction = {1, 0};
   EXPECT_GT(light_in(snapshot, {}, {130, 150}, {160, 200}),
             2 * light_in(snapshot, {}, {165, 150}, {200, 200}) + 10);
+}
+
+TEST(Tiles, EachListsTheSpritesThatTouchItFromBackToFront) {
+  check_property(20, [] {
+    Batch batch;
+    batch.size = {pick(1, 300), pick(1, 200)};
+    batch.lit.resize(pick(0, 4));
+    std::vector<std::pair<int, const Sprite*>> all;
+    for (SpriteGroup& group : batch.lit) {
+      group.sprites.assign(pick(0, 60), Sprite{});
+      for (Sprite& sprite : group.sprites) {
+        sprite.head = {pick(-40, 340), pick(-40, 240)};
+        sprite.radius = to_float(pick(1, 300)) / 10;
+        group.depths.push_back(static_cast<std::uint16_t>(pick(0, 3) * (SpriteGroup::kDepths - 1) / 3));
+        all.emplace_back(group.depths.back(), &sprite);
+      }
+    }
+    std::ranges::stable_sort(all, {}, &std::pair<int, const Sprite*>::first);
+    Tiles tiles;
+    tiles.sort(batch, {pick(7, 100), pick(7, 100)});
+    int pixels = 0;
+    for (int tile = 0; tile < tiles.count(); ++tile) {
+      const PixelBox box = tiles.pixels_of(tile);
+      pixels += (box.end.x - box.first.x) * (box.end.y - box.first.y);
+      std::vector<const Sprite*> expected;
+      for (const auto& [depth, sprite] : all) {
+        if (!box_of(*sprite, box).empty()) expected.push_back(sprite);
+      }
+      std::vector<const Sprite*> listed;
+      tiles.list(tile, listed);
+      RC_ASSERT(listed == expected);
+    }
+    RC_ASSERT(pixels == batch.size.width * batch.size.height);
+  });
 }
 
 }  // namespace

@@ -304,8 +304,10 @@ void main() {
   EACH(k);
   ivec2 cell = cell_of(k, light_grid);
   vec2 place = (vec2(cell) + 0.5) * 2.0 / vec2(light_grid) - 1.0;
-  vec4 light = vec4(graded(style.ground.rgb, style.grade), 0.0);
-  if (style.sunlit != 0) light = wall_light(place, sand_at(cell), surfaces[2 * k + kHeldBody], surfaces[2 * k + kHeapBody]);
+  vec4 light = vec4(style.ground.rgb, 0.0);
+  if (style.sunlit != 0)
+    light = wall_light(place, sand_at(cell), air_before(vec2(cell) + 0.5), surfaces[2 * k + kHeldBody], surfaces[2 * k + kHeapBody]);
+  light.rgb = graded(light.rgb, style.grade);
   if (style.lightbox != 0) light.rgb = lamp_light(place, covers[k].x, absorption_of(style.mean_colour.rgb, style.grade));
   for (int tap = 0; tap < (style.lightbox != 0 ? 0 : 16); ++tap) {
     ivec2 halfway = clamp(parent_cell(cell, tap / 4), ivec2(0), light_grid / 2 - 1);

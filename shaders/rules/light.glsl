@@ -194,21 +194,18 @@ SHARED float hidden_by_held(float cover) PURE { return style.tones != 0 ? cover 
 SHARED float light_on_wall(float sun, float sky) PURE { return kSunShare * sun + (1.0F - kSunShare) * sky; }
 
 // In sunlight: the wall, or the gaps between packed grains; and how much of the wall's roughness shows. `place`
-// is on the stage, from -1 to 1, and `sand` is the colour of the grains there.
-SHARED vec4 wall_light(vec2 place, vec3 sand, REF(Surface) held, REF(Surface) heap) PURE {
+// is on the stage, from -1 to 1, `sand` is the colour of the grains there, and `air` is `air_before` it. It is not yet graded.
+SHARED vec4 wall_light(vec2 place, vec3 sand, float air, REF(Surface) held, REF(Surface) heap) PURE {
   vec2 dense = vec2(hidden_by_held(held.cover), packed_part(heap.cover));
   float bare = 1.0F - max(dense.x, dense.y);
   // Dust lies in the plaster beside the sand. Sand in the air shades it.
   float dust = 1.0F - held.sky;
-  vec3 light = vec3(0.0F);
-  if (bare > 0.0F) {
-    light = mix(vec3(style.ground), vec3(style.mean_colour), style.roughness * kDust * dust * dust) *
-            ((1.0F + dot(style.pool, place)) * light_on_wall(held.sun / (1.0F + 1.5F * air_before((0.5F * place + 0.5F) * style.cells)), held.sky));
-  }
+  vec3 light = mix(vec3(style.ground), vec3(style.mean_colour), style.roughness * kDust * dust * dust) *
+               ((1.0F + dot(style.pool, place)) * light_on_wall(held.sun / (1.0F + 1.5F * air), held.sky));
   vec3 gaps = sand * (pool_on_sand(place) * style.gap_light);
-  if (dense.x > 0.0F && dense.y < 1.0F) light = mix(light, gaps * light_on_sand(held).light * held_light(held.cover), dense.x);
+  light = mix(light, gaps * light_on_sand(held).light * held_light(held.cover), dense.x);
   if (dense.y > 0.0F) light = mix(light, gaps * light_on_sand(heap).light * heap_light(), dense.y);
-  return vec4(graded(light, style.grade), style.roughness * bare * (0.3F + 0.7F * held.sun + 3.0F * dust));
+  return vec4(light, style.roughness * bare * (0.3F + 0.7F * held.sun + 3.0F * dust));
 }
 
 // On a lightbox, the parcels of thin sand spread until they meet.

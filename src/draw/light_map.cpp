@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cmath>
 #include <vector>
 
 #include "field/signed_distance.hpp"
 #include "field/splat.hpp"
 #include "field/stencils.hpp"
+#include "support/wide_vectors.hpp"
 
 namespace sandreel {
 namespace {
@@ -17,6 +19,14 @@ namespace {
 // In heights.
 constexpr float kSoftBlur = 0.011F;
 constexpr float kWidestBlur = 0.03F;
+
+constexpr int kRun = 128;
+
+/// Member by member, which can be vectorised.
+Surface copy_of(const Surface& surface) {
+  const auto& [uphill, bump, steepness, sun, sky, cover] = surface;
+  return {{uphill.x, uphill.y}, {bump.x, bump.y}, steepness, sun, sky, cover};
+}
 
 int level_for(float blur, const Style& style) {
   return std::max(round_to_int(std::log2(blur * style.cells_per_height.y / Pyramid::kFirstBlur)), 0);
@@ -28,15 +38,61 @@ void paint(Backdrop& backdrop, LightAt light_at) {
   const Size size = backdrop.size;
   backdrop.cells.resize(size.area());
   const glm::vec2 scale = 2.F / glm::vec2(size.width, size.height);
-  each_band(size, [&](int bottom, int top) {
-    for (int y = bottom; y < top; ++y) {
-      glm::vec4* cells = &backdrop.cells[static_cast<std::size_t>(size.height - 1 - y) * size.width];
-      for (int x = 0; x < size.width; ++x) cells[x] = light_at(x, y, (glm::vec2(x, y) + 0.5F) * scale - 1.F);
-    }
+  map_cells(size, [&](int x, int y) {
+    backdrop.cells[(size.height - 1 - y) * size.width + x] =
+        light_at(x, y, (glm::vec2(x, y) + 0.5F) * scale - 1.F);
   });
 }
 
+/// For each cell of a row, the steepest slope up to any of the cells that may shade it.
+void march_row(const Style& style, const Grid& height, int y, float* horizon) {
+  const int width = height.width();
+  const float* here = height.row(y);
+  std::fill_n(horizon, width, 0.F);
+  for (const glm::vec4& step : style.shadow_steps) {
+    const glm::ivec2 offset(step);
+    const float nearness = step.z;
+    if (y + offset.y < 0 || y + offset.y >= height.height()) continue;
+    const float* there = height.row(y + offset.y);
+    for (int x = std::max(-offset.x, 0); x < std::min(width, width - offset.x); ++x)
+      horizon[x] = std::max(horizon[x], (there[x + offset.x] - here[x]) * nearness);
+  }
+}
+
 }  // namespace
+
+/// The rules with their own copy of the style. The compiler vectorises a loop over them only if it knows that
+/// it may read that early, and that no store changes it.
+struct LightMap::LocalRules {
+  Style style;
+  float held_area;
+  const LightMap& map;
+
+  [[nodiscard]] Surface surface_at(int body, glm::vec2 cells) const { return map.surface_at(body, cells); }
+  [[nodiscard]] float air_cover_at(glm::vec2 cells) const { return map.air_cover_at(cells); }
+#include "shaders/rules/light.glsl"
+};
+
+/// Calls `work(rules, left, y, count)` on runs of at most kRun cells of a row.
+template <typename Work>
+void LightMap::each_run(Size size, const Work& work) const {
+  each_band(size, [&](int bottom, int top) {
+    const auto run_all = [=, this, &work](int tones, int dyed) {
+      LocalRules rules{style, held_area, *this};
+      rules.style.tones = tones;
+      rules.style.dyed = dyed;
+      for (int y = bottom; y < top; ++y) {
+        for (int left = 0; left < size.width; left += kRun)
+          work(rules, left, y, std::min(kRun, size.width - left));
+      }
+    };
+    // As constants, since a loop that asks for them is not vectorised either.
+    assert(style.tones == 0 || style.dyed == 0);
+    with_wide_vectors([&] {
+      style.tones != 0 ? run_all(1, 0) : style.dyed != 0 ? run_all(0, 1) : run_all(0, 0);
+    });
+  });
+}
 
 Relief::Relief(const Style& style)
     : soft_level(style.sunlit == 0 ? 1 : level_for(kSoftBlur, style)),
@@ -89,7 +145,7 @@ void LightMap::splat_body(Body& body, const Points& points, Size size) {
     splat(points.x, points.y, *amounts, {size.width, size.height}, raw_);
     raw_.fold_border();
     raw_.mirror_border();
-    grid->reset(size);
+    grid->resize(size);
     stencils().blur(raw_, *grid);
     grid->mirror_border();
   }
@@ -97,7 +153,7 @@ void LightMap::splat_body(Body& body, const Points& points, Size size) {
 
 /// Leaves the soft cover in `soft_`.
 void LightMap::blur_cover(Body& body) {
-  each_cell(body.cover.size(), [&](int x, int y) {
+  map_cells(body.cover.size(), [&](int x, int y) {
     float& cover = body.cover.row(y)[x];
     body.lumps.row(y)[x] = lump_of(body.lumps.row(y)[x], cover);
     cover = std::min(cover, 1.F);
@@ -115,16 +171,16 @@ void LightMap::spread_thin_sand() {
   const int level = Relief(style).soft_level;
   pyramid_.build(cover, level + 1);
   pyramid_.blurred(level, soft_);
-  each_cell(size_, [&](int x, int y) { cover.row(y)[x] = spread_cover(cover.row(y)[x], soft_.row(y)[x]); });
+  map_cells(size_, [&](int x, int y) { cover.row(y)[x] = spread_cover(cover.row(y)[x], soft_.row(y)[x]); });
   cover.mirror_border();
 }
 
 void LightMap::find_crests(Body& body) {
-  raw_.reset(size_);
-  each_cell(size_,
+  raw_.resize(size_);
+  map_cells(size_,
             [&](int x, int y) { raw_.row(y)[x] = is_inside(body.cover.row(y)[x], soft_.row(y)[x]) ? 1 : 0; });
   body.depth = signed_distance(raw_);
-  each_cell(size_, [&](int x, int y) {
+  map_cells(size_, [&](int x, int y) {
     float& depth = body.depth.row(y)[x];
     depth = depth_for(0.5F - depth);
   });
@@ -132,7 +188,7 @@ void LightMap::find_crests(Body& body) {
 
 void LightMap::raise_tones(Body& body) {
   body.depth.reset(size_);
-  each_cell(size_, [&](int x, int y) { body.depth.row(y)[x] = depth_of_tone(soft_.row(y)[x]); });
+  map_cells(size_, [&](int x, int y) { body.depth.row(y)[x] = depth_of_tone(soft_.row(y)[x]); });
 }
 
 void LightMap::find_ridges(Body& body) {
@@ -149,7 +205,7 @@ void LightMap::find_ridges(Body& body) {
       range[x] = std::max(range[x], range_under(skyline[other], to_float(other - x) * cell.x));
   }
   body.depth.reset({width, rows});
-  each_cell({width, rows}, [&](int x, int y) {
+  map_cells({width, rows}, [&](int x, int y) {
     const glm::vec2 at = (glm::vec2(x, y) + 0.5F) * cell;
     if (depth_in_heap(range[x], at.y) == 0) return;
     const float column = ridge_column(at, range[x]);
@@ -160,24 +216,17 @@ void LightMap::find_ridges(Body& body) {
 
 void LightMap::find_horizons(const Body& body) {
   const auto [width, rows] = body.cover.size();
-  height_.reset({width, rows});
-  each_cell({width, rows}, [&](int x, int y) {
+  height_.resize({width, rows});
+  map_cells({width, rows}, [&](int x, int y) {
     height_.row(y)[x] = height_of(body.depth.row(y)[x], body.cover.row(y)[x], body.lumps.row(y)[x]);
   });
-  raw_.reset({width, rows});
-  for (const glm::vec4& step : style.shadow_steps) {
-    const glm::ivec2 offset(step);
-    const float nearness = step.z;
-    for (int y = std::max(-offset.y, 0); y < std::min(rows, rows - offset.y); ++y) {
-      float* horizon = raw_.row(y);
-      const float* here = height_.row(y);
-      const float* there = height_.row(y + offset.y);
-      for (int x = std::max(-offset.x, 0); x < std::min(width, width - offset.x); ++x)
-        horizon[x] = std::max(horizon[x], (there[x + offset.x] - here[x]) * nearness);
-    }
-  }
+  raw_.resize({width, rows});
+  each_band(raw_.size(), [this](int bottom, int top) {
+    for (int y = bottom; y < top; ++y)
+      with_wide_vectors([=, this] { march_row(style, height_, y, raw_.row(y)); });
+  });
   raw_.mirror_border();
-  horizon_.reset({width, rows});
+  horizon_.resize({width, rows});
   stencils().blur(raw_, horizon_);
 }
 
@@ -185,7 +234,7 @@ void LightMap::map_surfaces(int body) {
   Body& mapped = bodies_[body];
   raw_.reset(mapped.depth.size());
   mapped.depth.mirror_border();
-  each_cell(raw_.size(), [&](int x, int y) {
+  map_cells(raw_.size(), [&](int x, int y) {
     const float depth = mapped.depth.row(y)[x];
     if (depth > 0)
       raw_.row(y)[x] =
@@ -200,14 +249,26 @@ void LightMap::map_surfaces(int body) {
   find_horizons(mapped);
   const Grid& heap = bodies_[kHeapBody].wide;
   mapped.surfaces.resize(mapped.cover.size().area());
-  each_cell(mapped.cover.size(), [&](int x, int y) {
-    const auto gradient = [x, y](const Grid& grid) {
-      return glm::vec2(grid.row(y)[x + 1] - grid.row(y)[x - 1], grid.row(y + 1)[x] - grid.row(y - 1)[x]) /
-             2.F;
+  static constexpr std::array<float, kRun> kAboveHeap{};
+  each_run(mapped.cover.size(), [&, body](const LocalRules& rules, int left, int y, int count) {
+    const std::ptrdiff_t up = mapped.depth.stride();
+    const auto gradient = [up](const float* cell) {
+      return glm::vec2(cell[1] - cell[-1], cell[up] - cell[-up]) / 2.F;
     };
-    mapped.surfaces[y * size_.width + x] = surface_of(
-        body, gradient(mapped.depth), gradient(mapped.lumps), mapped.depth.row(y)[x], horizon_.row(y)[x],
-        mapped.cover.row(y)[x], {mapped.wide.row(y)[x], y < heap.height() ? heap.row(y)[x] : 0});
+    const float* depth = mapped.depth.row(y) + left;
+    const float* lumps = mapped.lumps.row(y) + left;
+    const float* horizon = horizon_.row(y) + left;
+    const float* cover = mapped.cover.row(y) + left;
+    const float* wide = mapped.wide.row(y) + left;
+    const float* wide_heap = y < heap.height() ? heap.row(y) + left : kAboveHeap.data();
+    std::array<Surface, kRun> surfaces;
+    const auto find_all = [&](int constant_body) {
+      for (int k = 0; k < count; ++k)
+        surfaces[k] = rules.surface_of(constant_body, gradient(depth + k), gradient(lumps + k), depth[k],
+                                       horizon[k], cover[k], {wide[k], wide_heap[k]});
+    };
+    body == kHeapBody ? find_all(kHeapBody) : find_all(kHeldBody);
+    std::copy_n(surfaces.begin(), count, &mapped.surfaces[y * size_.width + left]);
   });
 }
 
@@ -268,6 +329,36 @@ glm::vec3 LightMap::sand_at(int x, int y) {
                                   glm::mix(gap_colour({near.x, far.y}), gap_colour(far), 0.25F), 0.25F));
 }
 
+void LightMap::paint_wall(Backdrop& backdrop) {
+  backdrop.cells.resize(size_.area());
+  const glm::vec2 scale = 2.F / style.cells;
+  each_run(size_, [&, scale](const LocalRules& rules, int left, int y, int count) {
+    std::array<float, kRun> air;
+    std::array<std::array<float, kRun>, 3> sand;
+    for (int k = 0; k < count; ++k) air[k] = rules.air_before(glm::vec2(left + k, y) + 0.5F);
+    for (int k = 0; k < count; ++k) {
+      const glm::vec3 colour = sand_at(left + k, y);
+      for (int channel = 0; channel < 3; ++channel) sand[channel][k] = colour[channel];
+    }
+    const Surface* held = &bodies_[kHeldBody].surfaces[y * size_.width + left];
+    std::array<glm::vec4, kRun> lights;
+    const auto light_all = [&](auto heap_at) {
+      for (int k = 0; k < count; ++k)
+        lights[k] =
+            rules.wall_light((glm::vec2(left + k, y) + 0.5F) * scale - 1.F,
+                             {sand[0][k], sand[1][k], sand[2][k]}, air[k], copy_of(held[k]), heap_at(k));
+    };
+    if (y < bodies_[kHeapBody].cover.height()) {
+      light_all(
+          [heap = &bodies_[kHeapBody].surfaces[y * size_.width + left]](int k) { return copy_of(heap[k]); });
+    } else {
+      light_all([](int /*k*/) { return Surface{}; });
+    }
+    glm::vec4* cells = &backdrop.cells[(size_.height - 1 - y) * size_.width + left];
+    for (int k = 0; k < count; ++k) cells[k] = {graded(lights[k], rules.style.grade), lights[k].w};
+  });
+}
+
 void LightMap::paint_backdrop(std::span<const SpriteGroup> groups, Backdrop& backdrop) {
   if (style.lightbox != 0) {
     const glm::vec3 absorption = absorption_of(style.mean_colour, style.grade);
@@ -275,13 +366,16 @@ void LightMap::paint_backdrop(std::span<const SpriteGroup> groups, Backdrop& bac
       return glm::vec4(lamp_light(place, bodies_[kHeldBody].cover.row(y)[x], absorption), 0);
     });
   }
-  if (style.bloom > 0) spread_bloom(groups);
-  const glm::vec3 unlit = graded(style.ground, style.grade);
-  paint(backdrop, [&](int x, int y, glm::vec2 place) {
-    glm::vec4 bloom(0);
-    if (style.bloom > 0) bloom = {bloom_[0].row(y)[x], bloom_[1].row(y)[x], bloom_[2].row(y)[x], 0};
-    if (style.sunlit == 0) return glm::vec4(unlit, 0) + bloom;
-    return bloom + wall_light(place, sand_at(x, y), surface_in(kHeldBody, x, y), surface_in(kHeapBody, x, y));
+  if (style.sunlit != 0) {
+    paint_wall(backdrop);
+  } else {
+    backdrop.cells.assign(size_.area(), {graded(style.ground, style.grade), 0});
+  }
+  if (style.bloom == 0) return;
+  spread_bloom(groups);
+  map_cells(size_, [&](int x, int y) {
+    backdrop.cells[(size_.height - 1 - y) * size_.width + x] +=
+        glm::vec4(bloom_[0].row(y)[x], bloom_[1].row(y)[x], bloom_[2].row(y)[x], 0);
   });
 }
 

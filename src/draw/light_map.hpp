@@ -61,6 +61,8 @@ class LightMap {
     std::vector<Surface> surfaces;
   };
 
+  struct LocalRules;
+
   /// Particles on the stage, in cells.
   struct Points {
     std::vector<float> x, y, cover, lumps;
@@ -98,7 +100,10 @@ class LightMap {
   void raise_tones(Body& body);
   void find_ridges(Body& body);
   void find_horizons(const Body& body);
+  template <typename Work>
+  void each_run(Size size, const Work& work) const;
   void map_surfaces(int body);
+  void paint_wall(Backdrop& backdrop);
   void spread_bloom(std::span<const SpriteGroup> groups);
   glm::vec4& gap_colour(glm::ivec2 block);
   glm::vec3 sand_at(int x, int y);

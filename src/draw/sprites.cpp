@@ -100,6 +100,10 @@ void put_lit_chunk(const SpriteRules<true>& rules, Stage view, int begin, int en
   int place = first;
   group.sprites.resize(first + depths.size());
   for (int k = 0; k < count; ++k) {
+    if (const std::size_t ahead = seen[k] + kChunk; ahead < rules.host.particles.size()) {
+      __builtin_prefetch(&rules.host.particles[ahead].id);
+      __builtin_prefetch(&rules.host.particles[ahead].angle);
+    }
     const Particle particle = particle_at(seen[k]);
     std::fill_n(&depths[place - first], SpriteRules<true>::kMostSprites,
                 depth_in_batch(particle, rules.style.dyed != 0));

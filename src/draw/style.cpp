@@ -176,8 +176,8 @@ Style style_of(const Scene& scene) {
   style.balls = as_switch(look.grain_shape == GrainShape::kBall);
   style.fines = as_switch(look.fines && !scene.snapshot.boids &&
                           (style.lightbox != 0 || (style.sunlit != 0 && style.balls == 0)));
-  style.tones =
-      as_switch(scene.snapshot.tones && !flat && style.lightbox == 0 && style.boids == 0 && look.colouring != Colouring::kPicture);
+  style.tones = as_switch(scene.snapshot.tones && !scene.snapshot.dyed && !flat && style.lightbox == 0 &&
+                          style.boids == 0 && look.colouring != Colouring::kPicture);
   style.by_speed = as_switch(look.colouring == Colouring::kSpeed);
   style.by_palette = as_switch(look.colouring == Colouring::kPalette);
   style.own_colours = as_switch(look.colouring == Colouring::kPicture);

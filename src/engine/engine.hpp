@@ -18,7 +18,7 @@ namespace sandreel {
 /// clock.
 class Engine {
  public:
-  /// `interrupted` is asked after each substep, and can end a step that takes too long.
+  /// `interrupted` is asked after each substep, on any thread, and can end a step that takes too long.
   explicit Engine(
       std::unique_ptr<Solver> solver, std::function<bool()> interrupted = [] { return false; })
       : solver_(std::move(solver)), interrupted_(std::move(interrupted)) {}

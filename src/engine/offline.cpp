@@ -23,11 +23,10 @@ OfflineRun::OfflineRun(Source& source, std::unique_ptr<Solver> solver, const Par
     scheduler_.jump_to(start_ = next->time);
 }
 
-Snapshot OfflineRun::at(double time) {
+void OfflineRun::advance_to(double time) {
   assert(time > scheduler_.time() - kSameTime);
   for (; forming_steps_ > 0; --forming_steps_) engine_.step(scheduler_.paused_step().value());
   while (scheduler_.time() < time - kSameTime) engine_.step(scheduler_.next_step(1, time).value());
-  return engine_.snapshot(scheduler_.params());
 }
 
 }  // namespace sandreel

@@ -18,8 +18,14 @@ class OfflineRun {
   /// frames, and not fades between them.
   [[nodiscard]] double start() const { return start_; }
 
-  /// The particles at a time no earlier than the last. At the start they have already formed the picture.
-  Snapshot at(double time);
+  /// To a time no earlier than the last. At the start the particles have already formed the picture.
+  void advance_to(double time);
+  [[nodiscard]] Snapshot snapshot() const { return engine_.snapshot(scheduler_.params()); }
+
+  Snapshot at(double time) {
+    advance_to(time);
+    return snapshot();
+  }
 
  private:
   Scheduler scheduler_;

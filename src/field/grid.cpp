@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <type_traits>
 #include <utility>
 
 #include "support/numeric.hpp"
@@ -33,12 +34,15 @@ struct Footprints {
       for (std::size_t x = 0; x < first.size(); ++x) out[x] = (line[2 * x] + line[2 * x + 1]) / 2;
       return;
     }
-    const float* fraction = weights.data();
-    for (const int start : first) {
-      float mean = 0;
-      for (int tap = 0; tap < taps; ++tap) mean += *fraction++ * line[start + tap];
-      *out++ = mean;
-    }
+    const auto weigh = [&](auto count) {
+      const float* fraction = weights.data();
+      for (const int start : first) {
+        float mean = 0;
+        for (int tap = 0; tap < count; ++tap) mean += *fraction++ * line[start + tap];
+        *out++ = mean;
+      }
+    };
+    taps == 3 ? weigh(std::integral_constant<int, 3>()) : weigh(taps);  // the next most usual, unrolled
   }
 };
 
@@ -82,18 +86,21 @@ Grid resample(const Grid& source, Size size, float scale) {
   assert(source.size().area() > 0 && size.area() > 0);
   const Footprints across(source.width(), size.width);
   const Footprints up(source.height(), size.height);
-  Grid result(size);
+  Grid result;
+  result.resize(size);
   each_band(size, [&](int bottom, int top) {
     std::vector<float> line(source.width());
-    for (int y = bottom; y < top; ++y) {
-      std::ranges::fill(line, 0.F);
-      for (int tap = 0; tap < up.taps; ++tap) {
-        const float fraction = scale * up.weights[y * up.taps + tap];
-        const float* old = source.row(up.first[y] + tap);
-        for (std::size_t x = 0; x < line.size(); ++x) line[x] += fraction * old[x];
+    with_wide_vectors([&] {
+      for (int y = bottom; y < top; ++y) {
+        std::ranges::fill(line, 0.F);
+        for (int tap = 0; tap < up.taps; ++tap) {
+          const float fraction = scale * up.weights[y * up.taps + tap];
+          const float* old = source.row(up.first[y] + tap);
+          for (std::size_t x = 0; x < line.size(); ++x) line[x] += fraction * old[x];
+        }
+        across.apply(line, result.row(y));
       }
-      across.apply(line, result.row(y));
-    }
+    });
   });
   result.mirror_border();
   return result;

@@ -12,6 +12,7 @@
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
 #include "support/picture.hpp"
+#include "support/wide_vectors.hpp"
 
 namespace sandreel {
 
@@ -77,10 +78,15 @@ class Grid {
 
   void fill(float value);
 
-  /// All 0, at this size. It keeps its memory if it can.
-  void reset(Size size) {
+  /// Leaves its values unset, border and all. It keeps its memory if it can.
+  void resize(Size size) {
     size_ = size;
     values_.resize(Size{size.width + 2, size.height + 2}.area());
+  }
+
+  /// The same, but all 0.
+  void reset(Size size) {
+    resize(size);
     fill(0);
   }
 
@@ -119,6 +125,18 @@ void each_cell(Size size, Visit visit) {
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) visit(x, y);
   }
+}
+
+/// As `each_cell`, but quicker, for a `visit` that writes only to its own cell.
+template <typename Visit>
+void map_cells(Size size, const Visit& visit) {
+  each_band(size, [&](int bottom, int top) {
+    with_wide_vectors([=, &visit] {
+      for (int y = bottom; y < top; ++y) {
+        for (int x = 0; x < size.width; ++x) visit(x, y);
+      }
+    });
+  });
 }
 
 /// Some of a grid's cells.

@@ -55,20 +55,24 @@ HWY_INLINE Nearest nearest_column(const float* squares, int x, int first, int la
 }
 
 /// Solves cells [begin, end) from columns [first, last]. The nearest column never moves left as x moves
-/// right, so a vector of cells need try only the columns between those that are nearest to its two ends.
+/// right, so two vectors of cells need try only the columns between those that are nearest to their ends.
 HWY_INLINE void solve_run(const float* squares, int begin, int end, int first, int last, float* result) {
   const int lanes = static_cast<int>(hn::Lanes(kFloats));
   Nearest left{first, to_float(last - first)};
-  for (int x = begin; x < end; x += lanes) {
-    const int right_x = std::min(x + lanes, end) - 1;
-    const int furthest = std::min(last, right_x + static_cast<int>(left.distance) + lanes + 1);
+  for (int x = begin; x < end; x += 2 * lanes) {
+    const int right_x = std::min(x + 2 * lanes, end) - 1;
+    const int furthest = std::min(last, right_x + static_cast<int>(left.distance) + 2 * lanes + 1);
     const Nearest right = nearest_column(squares, right_x, left.column, furthest);
     FloatVec across = hn::Iota(kFloats, 0) + broadcast(to_float(x - left.column));
     FloatVec min = broadcast(kNone);
+    FloatVec next_min = min;
     for (int k = left.column; k <= right.column; ++k, across -= broadcast(1)) {
+      const FloatVec next = across + broadcast(to_float(lanes));
       min = hn::Min(min, hn::MulAdd(across, across, broadcast(squares[k])));
+      next_min = hn::Min(next_min, hn::MulAdd(next, next, broadcast(squares[k])));
     }
     hn::StoreU(min, kFloats, result + x);
+    hn::StoreU(next_min, kFloats, result + x + lanes);
     left = right;
   }
 }
@@ -93,7 +97,7 @@ void column_distances(const Grid& mask, float far, int left, int right, Grid& di
 /// alone, and both signs take one pass.
 void finish_rows(const Grid& mask, float far, int bottom, int top, Grid& distance) {
   const int width = mask.width();
-  std::vector<float> squares(width + kMaxLanes + 1);
+  std::vector<float> squares(width + 2 * kMaxLanes);
   std::vector<float> solved(squares.size());
   for (int y = bottom; y < top; ++y) {
     const float* colour = mask.row(y);
@@ -132,13 +136,15 @@ HWY_EXPORT(finish_rows);
 Grid signed_distance(const Grid& mask) {
   assert(mask.width() <= 2048 && mask.height() <= 2048);
   const float far = to_float(mask.width() + mask.height());
-  Grid distance(mask.size());
+  Grid distance;
+  distance.resize(mask.size());
   parallel_for(mask.width(), 192, [&](int left, int right) {
     HWY_DYNAMIC_DISPATCH(column_distances)(mask, far, left, right, distance);
   });
   balanced_for(mask.height(), 48, [&](int bottom, int top) {
     HWY_DYNAMIC_DISPATCH(finish_rows)(mask, far, bottom, top, distance);
   });
+  distance.mirror_border();
   return distance;
 }
 

@@ -93,23 +93,23 @@ class Attempt {
     return (!writing_ || remote_) && ask_control_() != RenderControl::kContinue;
   }
 
-  /// Nothing if the video has ended by then.
-  std::optional<Snapshot> simulate(long frame) {
+  /// Returns false if the video has ended by then.
+  bool simulate(long frame) {
     const double time = run_.start() + static_cast<double>(frame) * interval_;
-    Snapshot snapshot = run_.at(time);
-    if (ask_control_() == RenderControl::kContinue && source_.ended_by(time)) return std::nullopt;
-    return snapshot;
+    run_.advance_to(time);
+    return ask_control_() != RenderControl::kContinue || !source_.ended_by(time);
   }
 
-  /// Each frame is written while the next one is simulated, so that neither leaves a core idle for long.
+  /// Each frame is written while the next one is simulated, so that neither leaves a core idle for long. That
+  /// one's snapshot is taken afterwards, or two would have to be kept.
   RenderControl write_frames(const ProgressCallback& on_progress) {
     writing_ = true;
     on_progress(progress_);
-    std::optional<Snapshot> next = simulate(0);
-    for (long frame = 1; next; ++frame) {
+    bool more = simulate(0);
+    for (long frame = 1; more; ++frame) {
       if (const RenderControl control = ask_control_(); control != RenderControl::kContinue)
         return control;  // which may have cut the step short
-      const Snapshot snapshot = *std::exchange(next, std::nullopt);
+      const Snapshot snapshot = run_.snapshot();
       const double done = static_cast<double>(frame) * interval_;
       concurrently(
           [&] {
@@ -120,9 +120,7 @@ class Attempt {
             progress_.limits = snapshot.stats.limits;
             on_progress(progress_);
           },
-          [&] {
-            if (done < length_ - kSameTime) next = simulate(frame);
-          });
+          [&] { more = done < length_ - kSameTime && simulate(frame); });
     }
     return RenderControl::kContinue;
   }

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "support/numeric.hpp"
+#include "support/parallel.hpp"
 
 namespace sandreel {
 namespace {
@@ -31,6 +32,9 @@ Move<Value> moving(const Column<Value>& from, Column<Value>& to, int first) {
   assert(from.size() == to.size());
   return {from.data(), to.data() + first};
 }
+
+constexpr int kCommonColumns = 7;
+constexpr int kMinSharedErase = 16384;  // particles
 
 template <typename Visit>
 void each_common_column(Particles& particles, Visit visit) {
@@ -136,14 +140,20 @@ void Particles::copy(int from, int to) {
 
 void Particles::erase(std::span<const int> indices) {
   assert(std::ranges::is_sorted(indices));
+  if (indices.empty()) return;
   const int count = size();
   const auto each_kept_run = [&](auto move) {
     for (int gaps = 1; gaps <= count_of(indices); ++gaps)
       move(indices[gaps - 1] + 1, gaps < count_of(indices) ? indices[gaps] : count, gaps);
   };
-  each_common_column(*this, [&](auto& column) {
-    each_kept_run([values = column.data()](int begin, int end, int gaps) {
-      if (begin < end) std::copy(values + begin, values + end, values + begin - gaps);
+  // Threads share the columns.
+  parallel_for(kCommonColumns, count < kMinSharedErase ? kCommonColumns : 1, [&](int first, int last) {
+    int number = -1;
+    each_common_column(*this, [&](auto& column) {
+      if (++number < first || number >= last) return;
+      each_kept_run([values = column.data()](int begin, int end, int gaps) {
+        if (begin < end) std::copy(values + begin, values + end, values + begin - gaps);
+      });
     });
   });
   each_extra_group(*this, [&](auto& group) {

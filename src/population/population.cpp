@@ -9,6 +9,7 @@
 #include "field/grid.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
+#include "support/wide_vectors.hpp"
 
 namespace sandreel {
 namespace {
@@ -134,9 +135,22 @@ Ageing ageing_for(const Physics& physics, float seconds) {
                           : 0};
 }
 
+void Population::ripple(const Ageing& ageing, const Particles& particles) {
+  constexpr int kTurns = kRippleTurns;
+  const auto first = static_cast<int>(++turns_ % kRippleTurns);
+  parallel_for((particles.size() - first + kTurns - 1) / kTurns, kMinPiece / kTurns, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) __builtin_prefetch(&records_[particles.tag[first + k * kTurns]].lump);
+    with_wide_vectors([&] {
+      for (int k = first + begin * kTurns; k < first + end * kTurns; k += kTurns) {
+        float& lump = records_[particles.tag[k]].lump;
+        lump = rippled(ageing, lump, particles.position(k));
+      }
+    });
+  });
+}
+
 void Population::age(const Ageing& ageing, const GrainScale& scale, const Grid& density,
                      Particles& particles) {
-  const uint turn = ++turns_;
   const auto age_one = [=, &particles, &density, this](int k, int tag) {
     Life& life = lives_[tag];
     float& coupling = particles.coupling[k];
@@ -144,13 +158,13 @@ void Population::age(const Ageing& ageing, const GrainScale& scale, const Grid& 
                                           coupling, life)
                             : age_active(ageing, life);
     particles.radius[k] = scale.mean_radius * scale.relative(life.size) * life.swell;
-    if (ageing.rippling > 0 && (k + turn) % kRippleTurns == 0)
-      records_[tag].lump = rippled(ageing, records_[tag].lump, particles.position(k));
     if (particles.friction)
       records_[tag].angle += particles.friction->spin[k] * ageing.seconds / particles.radius[k];
   };
-  parallel_for(particles.size(), kMinPiece,
-               [&](int begin, int end) { each_tagged(particles, begin, end, age_one, lives_.data()); });
+  parallel_for(particles.size(), kMinPiece, [&](int begin, int end) {
+    with_wide_vectors([&] { each_tagged(particles, begin, end, age_one, lives_.data()); });
+  });
+  if (ageing.rippling > 0) ripple(ageing, particles);
 }
 
 void Population::take_colours(const ColourPicture& picture, const Grid& distance,

@@ -141,6 +141,7 @@ class Population {
   }
 
  private:
+  void ripple(const Ageing& ageing, const Particles& particles);
   void add(const Identity& identity, float swell, glm::vec2 position, glm::vec2 velocity,
            Particles& particles);
 

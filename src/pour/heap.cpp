@@ -6,6 +6,9 @@
 #include <functional>
 #include <utility>
 
+#include "support/parallel.hpp"
+#include "support/wide_vectors.hpp"
+
 namespace sandreel {
 
 AirGrain Heap::grain(int index) const {
@@ -129,7 +132,7 @@ void Heap::survey() {
 }
 
 void Heap::settle(Air& air) {
-  survey();
+  with_wide_vectors([this] { survey(); });
   if (bed_.sinking > 0) {
     shift({0, -bed_.sinking});
     spill([](glm::vec2 at, float) { return at.y < 0; }, air);
@@ -166,11 +169,14 @@ void Heap::move(const HeapSteps& steps, const Interrupted& interrupted) {
 
 /// A grain stops at the last place on its path that has room. If there is none, it falls on behind the heap.
 void Heap::land(Air& air) {
-  landing_.clear();
-  for (int k = 0; k < count_of(air); ++k) {
-    const glm::vec2 at = air[k].position - origin_;
-    if (may_land(pour_, air[k]) && reaches(column_at(at.x), at.y, air[k])) landing_.push_back({-at.y, k});
-  }
+  parallel_collect(count_of(air), kMinScannedPiece, landing_,
+                   [&](int begin, int end, std::vector<Candidate>& found) {
+                     for (int k = begin; k < end; ++k) {
+                       const glm::vec2 at = air[k].position - origin_;
+                       if (may_land(pour_, air[k]) && reaches(column_at(at.x), at.y, air[k]))
+                         found.push_back({-at.y, k});
+                     }
+                   });
   if (landing_.empty()) return;
   std::ranges::stable_sort(landing_, std::greater{}, &Candidate::urgency);
   room_.survey(dem_.grains(), width_, pour_.heap_cell);

@@ -115,13 +115,12 @@ Pour::Pour(PourBackend& backend, glm::vec2 box) : backend_(backend) {
 }
 
 void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, bool still,
-                      float effort, float seconds) {
+                      float seconds) {
   Conditions next{asked.pours() ? asked : now_.physics, frame, scale.mean_radius, scale.largest_radius()};
   Physics& physics = next.physics;
   if (asked.pours()) {
     const auto dt = to_float(kReferenceSeconds) / to_float(asked.substeps);
-    physics.stiffness =
-        effort * stable_values(held_physics(asked), dt, dt, scale.mean_radius).contact.stiffness;
+    physics.stiffness = stable_values(held_physics(asked), dt, dt, scale.mean_radius).contact.stiffness;
   } else {
     physics.floor = false;
     physics.gravity = std::max(physics.gravity, kLeastSpillGravity);

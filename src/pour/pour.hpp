@@ -76,7 +76,7 @@ class Pour {
 
   /// If the physics no longer pour, the floor opens, and the loose sand falls out. Unless the picture is
   /// `still`, it sheds sand at any edge that is in sight.
-  void begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, bool still, float effort,
+  void begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, bool still,
                   float seconds);
 
   /// The heap thaws under a tool, in the next update.

@@ -23,6 +23,12 @@ class Backend {
   /// Does `work` on the thread where the operations from `prepare` to `end_step` may be called.
   virtual void run(const std::function<void()>& work) { work(); }
 
+  /// For two parts of a step that share nothing which either changes.
+  virtual void run_both(const std::function<void()>& one, const std::function<void()>& other) {
+    other();
+    one();
+  }
+
   /// True if it holds so much spare memory that it should be made again.
   [[nodiscard]] virtual bool oversized() const { return false; }
 

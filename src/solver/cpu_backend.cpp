@@ -55,6 +55,10 @@ class CpuBackend final : public Backend {
     if (!state.loose().empty()) pour_.emplace(held(), state.loose());
   }
 
+  void run_both(const std::function<void()>& one, const std::function<void()>& other) override {
+    concurrently(one, other);
+  }
+
   Size prepare(const Physics& physics, const Sizing& sizing) override {
     physics_ = physics;
     if (drive_.size() != sizing.grid()) {
@@ -158,6 +162,10 @@ class CpuBackend final : public Backend {
     if (picture != nullptr) population_.take_colours(*picture, target_.distance, all);
     HostParticles copy;
     for (std::vector<Particle>& spare : spare_copies_->pop_all()) copy.particles = std::move(spare);
+    if (std::cmp_less(copy.particles.capacity(), count())) {
+      copy.particles = std::vector<Particle>();  // or the old ones would be copied, and both kept meanwhile
+      copy.particles.reserve(count() + count() / 4);
+    }
     copy.particles.resize(count());
     const Life* lives = population_.lives().data();
     const Record* records = population_.records().data();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -87,8 +88,7 @@ class SteppingSolver final : public Solver {
   void begin_step(const SolverStep& step) {
     if (physics_.pours() && !pour_) pour_.emplace(backend_->pour(), sizing_.box());
     if (pour_)
-      pour_->begin_step(asked_, sizing_.full_scale(), step.stage, &step.from == &step.to, step.effort,
-                        step.seconds);
+      pour_->begin_step(asked_, sizing_.full_scale(), step.stage, &step.from == &step.to, step.seconds);
     if (pour_ && !physics_.pours() && backend_->pour().emptied()) {
       pour_.reset();
       backend_->end_pour();
@@ -97,11 +97,11 @@ class SteppingSolver final : public Solver {
     tools_.begin_step(step.tool_events, step.beat, physics_);
   }
 
-  /// All but the wind and the motion of the held particles, for the `seconds` that end when so much of the
+  /// All but the wind and the motion of the particles, for the `seconds` that end when so much of the
   /// step has `elapsed`.
   void update(const SolverStep& step, float elapsed, float seconds) {
     assert(seconds > 0 && elapsed >= seconds);
-    std::optional<Stopwatch> watch(stats_.times.population);
+    const Stopwatch watch(stats_.times.population);
     const float fraction =
         mix(step.blend_start, step.blend_end, std::min((elapsed + physics_.lookahead) / step.seconds, 1.F));
     white_fraction_ = mix(step.from.white_fraction, step.to.white_fraction, fraction);
@@ -125,8 +125,12 @@ class SteppingSolver final : public Solver {
       backend_->balance(sizing_.active_count(physics_, white_fraction_), step);
     }
     backend_->age(ageing_for(physics_, seconds));
-    watch.reset();
-    if (pour_) pour_->advance(step.interrupted);
+  }
+
+  /// The loose sand never touches the held particles, so it moves while they do.
+  void move(const SolverStep& step, const std::function<void()>& move_held) {
+    if (!pour_) return move_held();
+    backend_->run_both(move_held, [&] { pour_->advance(step.interrupted); });
   }
 
   void solve_wind(const DriveRule& rule) {
@@ -154,9 +158,11 @@ class SteppingSolver final : public Solver {
       const int substeps = last - plan.first_substep(part);
       const float seconds = plan.dt * to_float(substeps);
       update(step, plan.dt * to_float(last), seconds);
-      solve_wind(plan.drive_rule(physics_));
-      if (physics_.dyes()) backend_->add_drive(carrying);
-      backend_->collide(forces, plan.dt, substeps, step.interrupted);
+      move(step, [&] {
+        solve_wind(plan.drive_rule(physics_));
+        if (physics_.dyes()) backend_->add_drive(carrying);
+        backend_->collide(forces, plan.dt, substeps, step.interrupted);
+      });
       follow_trails(step, seconds);
       if (step.interrupted()) break;
     }
@@ -170,10 +176,12 @@ class SteppingSolver final : public Solver {
     stats_.substeps = to_float(kReferenceSeconds / dt);
     for (int substep = 1; substep <= substeps; ++substep) {
       update(step, dt * to_float(substep), dt);
-      if (physics_.guide == GuideKind::kWind) solve_wind(flock_drive_rule(physics_, dt));
-      const float fullness = physics_.population == PopulationRule::kFollow ? white_fraction_ : 1;
-      const float spacing = sizing_.spacing();
-      backend_->steer(flock_rules(physics_, sizing_.box(), spacing, fullness), spacing, dt);
+      move(step, [&] {
+        if (physics_.guide == GuideKind::kWind) solve_wind(flock_drive_rule(physics_, dt));
+        const float fullness = physics_.population == PopulationRule::kFollow ? white_fraction_ : 1;
+        const float spacing = sizing_.spacing();
+        backend_->steer(flock_rules(physics_, sizing_.box(), spacing, fullness), spacing, dt);
+      });
       follow_trails(step, dt);
       if (step.interrupted()) break;
     }

@@ -35,7 +35,7 @@ class Show {
     for (int frame = 0; frame < frames; ++frame) {
       next.time = shown_.time + 1 / rate;
       source_.frames = {shown_, next};
-      while (scheduler_.time() < next.time) engine_.step(scheduler_.next_step().value());
+      while (scheduler_.time() < next.time) engine_.step(scheduler_.next_step(effort).value());
       shown_ = next;
     }
     return view({});
@@ -86,6 +86,8 @@ class Show {
   [[nodiscard]] bool at_rest() const { return engine_.at_rest(); }
   void use_tool(const ToolEvent& event) { scheduler_.add_tool_event(event); }
   ScriptedSource& source() { return source_; }
+
+  float effort = 1;  ///< Of what it plays.
 
  private:
   ScriptedSource source_;
