@@ -68,6 +68,9 @@ find_package(benchmark REQUIRED)
 add_executable(stage_benchmarks bench/stages.cpp)
 target_link_libraries(stage_benchmarks PRIVATE solver draw benchmark::benchmark_main)
 
+add_executable(film_steps bench/film_steps.cpp)
+target_link_libraries(film_steps PRIVATE engine media store)
+
 add_executable(gpu_check bench/gpu_check.cpp)
 target_link_libraries(gpu_check PRIVATE law_tests core_kit)
 target_compile_definitions(gpu_check PRIVATE SANDREEL_GPU_CHECKS="${gpu_laws}:Gpu*:Switching.*-${not_on_gpu}")

@@ -10,17 +10,31 @@
 #include <cassert>
 #include <cstdint>
 #include <future>
+#include <utility>
+
+#include "support/wall_clock.hpp"
 
 namespace sandreel {
 namespace {
 constexpr auto kParallelism = tbb::global_control::max_allowed_parallelism;
 
 int allowed_threads() { return static_cast<int>(tbb::global_control::active_value(kParallelism)); }
+
+/// While this thread is traced: the seconds so far that other cores could have taken over.
+thread_local double* shareable_seconds = nullptr;
+
 }  // namespace
 
 void share_loop(int count, int min_piece, Sharing sharing, const std::function<void(int, int)>& work) {
   assert(count > 0 && min_piece > 0);
-  const int pieces = count < 2 * min_piece ? 1 : std::min(allowed_threads(), count / min_piece);
+  if (count < 2 * min_piece) return work(0, count);
+  if (shareable_seconds != nullptr) {
+    const double before = *shareable_seconds - wall_time();
+    work(0, count);
+    *shareable_seconds = before + wall_time();
+    return;
+  }
+  const int pieces = std::min(allowed_threads(), count / min_piece);
   if (pieces == 1) return work(0, count);
   if (sharing == Sharing::kBalanced) {
     // A range is split only while it is longer than its grain.
@@ -34,6 +48,12 @@ void share_loop(int count, int min_piece, Sharing sharing, const std::function<v
 }
 
 void concurrently(const std::function<void()>& here, const std::function<void()>& elsewhere) {
+  if (shareable_seconds != nullptr) {
+    const double began = wall_time();
+    const double serial = std::max(trace_serial_seconds(here), trace_serial_seconds(elsewhere));
+    *shareable_seconds += wall_time() - began - serial;
+    return;
+  }
   if (allowed_threads() == 1) {
     here();
     return elsewhere();
@@ -52,6 +72,17 @@ void concurrently(const std::function<void()>& here, const std::function<void()>
 
 void run_in_background(const std::function<void()>& work) {
   tbb::task_arena(std::max(available_cores() / 2, 1), 1, tbb::task_arena::priority::low).execute(work);
+}
+
+double trace_serial_seconds(const std::function<void()>& work) {
+  struct Trace {
+    double shareable = 0;
+    double* outer = std::exchange(shareable_seconds, &shareable);
+    ~Trace() { shareable_seconds = outer; }
+  } trace;
+  const double began = wall_time();
+  work();
+  return wall_time() - began - trace.shareable;
 }
 
 int available_cores() { return tbb::info::default_concurrency(); }

@@ -53,6 +53,10 @@ void run_in_background(const std::function<void()>& work);
 /// The cores that this process may run on.
 int available_cores();
 
+/// Does `work` on this thread alone, and returns how many of its seconds no number of cores would shorten:
+/// all outside the loops that can be shared, and of two things that are done concurrently only the longer.
+double trace_serial_seconds(const std::function<void()>& work);
+
 /// Limits `parallel_for` to a number of threads, the caller included, for as long as it lives.
 class ThreadLimit {
  public:

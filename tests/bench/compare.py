@@ -1,14 +1,14 @@
 """Run `sandreel bench` and LAMMPS by turns on the same scene, and print how they compare."""
 
-import argparse
 import json
 import math
 import re
-import statistics
-import subprocess
 import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+
+from rounds import Figures, output_of, parser_for, report
 
 PITCH = 1.1
 RISE = PITCH * math.sqrt(3) / 2
@@ -48,10 +48,6 @@ def lammps_data(scene: Scene) -> str:
     return "\n".join([header, "\nAtoms\n", *atoms, "\nVelocities\n", *velocities, ""])
 
 
-def output_of(*command: object) -> str:
-    return subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
 def run_lammps(law: str, scene: Scene) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder) / "grains.data"
@@ -64,44 +60,33 @@ def run_lammps(law: str, scene: Scene) -> Result:
 
 
 def run_sandreel(program: str, law: str, scene: Scene, threads: int) -> Result:
-    report = json.loads(output_of(program, "bench", "--json", "--law", law, "--nx", scene.columns,
-                                  "--ny", scene.rows, "--steps", scene.steps, "--threads", threads))
-    return Result(report["grain_steps_per_second"], report["kinetic_energy"])
+    printed = json.loads(output_of(program, "bench", "--json", "--law", law, "--nx", scene.columns,
+                                   "--ny", scene.rows, "--steps", scene.steps, "--threads", threads))
+    return Result(printed["grain_steps_per_second"], printed["kinetic_energy"])
 
 
-def summary(values: list[float]) -> str:
-    return f"{statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
-
-
-def compare(program: str, law: str, rounds: int) -> None:
-    figures: dict[str, list[float]] = {}
-    for _ in range(rounds):
-        peer = run_lammps(law, USUAL)
-        one = run_sandreel(program, law, USUAL, 1)
-        two = run_sandreel(program, law, USUAL, 2)
-        large = run_sandreel(program, law, LARGE, 1)
-        for name, value in {
-            "LAMMPS on 1 rank, million grain-steps a second": peer.speed / 1e6,
-            "sandreel on 1 thread, likewise": one.speed / 1e6,
-            "sandreel over LAMMPS": one.speed / peer.speed,
-            "2 threads over 1": two.speed / one.speed,
-            "time per grain-step, 500,000 grains over 50,000": one.speed / large.speed,
-            "final kinetic energy in LAMMPS": peer.energy,
-            "sandreel's difference from it, in %": 100 * (one.energy / peer.energy - 1),
-        }.items():
-            figures.setdefault(name, []).append(value)
-    print(f"{law}: median (least to most) of {rounds} rounds")
-    for name, values in figures.items():
-        print(f"  {name:<50}{summary(values)}", flush=True)
+def compare(program: str, other: str | None, law: str) -> Figures:
+    peer = run_lammps(law, USUAL)
+    one = run_sandreel(program, law, USUAL, 1)
+    against = {"sandreel over the other": one.speed / run_sandreel(other, law, USUAL, 1).speed} if other else {}
+    two = run_sandreel(program, law, USUAL, 2)
+    large = run_sandreel(program, law, LARGE, 1)
+    return {
+        "LAMMPS on 1 rank, million grain-steps a second": peer.speed / 1e6,
+        "sandreel on 1 thread, likewise": one.speed / 1e6,
+        "sandreel over LAMMPS": one.speed / peer.speed,
+        **against,
+        "2 threads over 1": two.speed / one.speed,
+        "time per grain-step, 500,000 grains over 50,000": one.speed / large.speed,
+        "final kinetic energy in LAMMPS": peer.energy,
+        "sandreel's difference from it, in %": 100 * (one.energy / peer.energy - 1),
+    }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", help="the sandreel to time")
-    parser.add_argument("--rounds", type=int, default=3, choices=range(1, 100), metavar="N")
-    arguments = parser.parse_args()
+    options = parser_for(__doc__).parse_args()
     for law in ("linear", "hertz"):
-        compare(arguments.program, law, arguments.rounds)
+        report(law, options.rounds, partial(compare, options.program, options.against, law))
 
 
 if __name__ == "__main__":
