@@ -123,9 +123,7 @@ struct Physics {
   [[nodiscard]] bool dyes() const { return pours() && rendition == Rendition::kDye; }
   /// Whether the footage decides between a silhouette and tones. A threshold that is held fixed is always
   /// used.
-  [[nodiscard]] bool picks_rendition() const {
-    return (rendition == Rendition::kAuto || rendition == Rendition::kDye) && auto_threshold;
-  }
+  [[nodiscard]] bool picks_rendition() const { return rendition == Rendition::kAuto && auto_threshold; }
   [[nodiscard]] bool leaves_grooves() const {
     return rendition == Rendition::kTone && (streaks > 0 || mark_time > 0);
   }

@@ -257,7 +257,7 @@ std::span<const ParamSpec> param_table() { return kTable; }
 bool ParamGroup::applies(const Params& params) const {
   const bool boids = params.simulation == SimulationKind::kBoids;
   const bool in_cells = boids && params.guide == GuideKind::kCells;
-  const bool tones = params.rendition == Rendition::kTone || (params.picks_rendition() && !params.dyes());
+  const bool tones = params.rendition == Rendition::kTone || params.picks_rendition();
   switch (scope) {
     case Scope::kSand: return !boids;
     case Scope::kAdaptiveSand: return !boids && params.stepping == SteppingRule::kAdaptive;
@@ -270,7 +270,7 @@ bool ParamGroup::applies(const Params& params) const {
     case Scope::kBoidsInCells: return in_cells;
     case Scope::kThreshold: return params.rendition != Rendition::kTone;
     case Scope::kTones: return tones;
-    case Scope::kTonesOrDye: return tones || params.dyes();
+    case Scope::kTonesOrDye: return tones || params.rendition == Rendition::kDye;
     case Scope::kGrooves: return params.rendition == Rendition::kTone;
     case Scope::kSun: return params.lighting == Lighting::kSun;
     case Scope::kFines:
