@@ -204,6 +204,36 @@ TEST(Dye, APauseJustBeforeACutKeepsThePictureThatIsOnShow) {
   for (int step = 0; step < 12; ++step) EXPECT_GT(fitting_part(show.hold(shown, 1), patches(4)), 0.9) << step;
 }
 
+TEST(Dye, AFrameThatHasStoodForLongPansOrCutsOnTime) {
+  for (const Paint& next : {patches(4, {-0.04F, 0.02F}), patches(5)}) {
+    Show show(plainly_dyed());
+    show.source().frames = {painted_frame(patches(4)), painted_frame(next, 4)};
+    show.play_on(92);  // in steps of 1/23 s
+    EXPECT_GT(fitting_part(show.view({}), next), 0.85);
+  }
+}
+
+TEST(Dye, ItKeepsTimeWhenEveryOtherFrameIsSkipped) {
+  const auto scene = [](int frame) { return patches(frame < 40 ? 6 : 7, {0.008 * frame, 0}); };
+  Show show(plainly_dyed());
+  for (int frame = 0; frame < 70; ++frame)
+    show.source().frames.push_back(painted_frame(scene(frame), frame / 30.0));
+  for (int frame = 1; frame < 50; frame += 2) {
+    show.play_on(1);
+    EXPECT_TRUE(frame < 41 || fitting_part(show.view({}), scene(frame)) > 0.8) << frame;
+    show.skip(1 / 30.0);
+  }
+}
+
+TEST(Dye, AHeapRisesIntoThePicture) {
+  Params params = plainly_dyed();
+  params.opening = Opening::kHeap;
+  Show show(params);
+  const Shape figure = disc({0.6F, 0.7F}, 0.2F);
+  show.hold(frame_of(figure), 20);
+  EXPECT_GT(fraction_in(show.play(figure, 55), disc({0.6F, 0.7F}, 0.22F)), 0.45);
+}
+
 TEST(Dye, DarknessGetsNoSandUnlessItIsInsideAnOutline) {
   const Shape pupil = disc({0.6F, 0.5F}, 0.15F);
   const Shape outline = disc({0.6F, 0.5F}, 0.35F);

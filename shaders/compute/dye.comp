@@ -1,4 +1,5 @@
 // Dyed sand, at the end of a step. The horizon's target is in `coming_target`, and its colours in `picture`.
+// A poured grain keeps its `aim` and where it is `foreseen` in members that only held ones use: rules/pool.glsl names them.
 #include "compute/pool.glsl"
 #include "compute/air.glsl"
 
@@ -72,7 +73,7 @@ void main() {
   record.anchor = grain.foreseen;
   records[slot] = record;
   lives[slot].loose = grain.aim;
-  motion[slot].zw = grain.velocity;
+  motion[slot] = motion_of(grain);
   bodies[slot].state = grain.state;
 }
 #endif

@@ -48,11 +48,10 @@ SHARED bool is_pressed_out(REF(Pouring) pour, Id id, float density) PURE {
 // Whether a grain that is foreseen `at` this place will be part of the horizon. If not, it is `due` to fall.
 // `density` is that where it is now.
 SHARED bool will_last(REF(Pouring) pour, REF(Dyeing) dyeing, Id id, uint colour, vec2 at, float density, INOUT(float) due) PURE {
-  due = dyeing.afresh != 0 ? kNever : due - dyeing.seconds;
-  if (dyeing.settled != 0) return due == kNever;
-  if (is_pressed_out(pour, id, density)) due = 0.0F;
+  due = dyeing.afresh != 0 ? kNever : due - dyeing.seconds - dyeing.skipped;
+  if (dyeing.settled == 0 && is_pressed_out(pour, id, density)) due = 0.0F;
   if (due < kNever) return false;
-  if (at == clamp(at, vec2(0.0F), pour.box) && wanted_at(at) > 0.1F && fits(dyeing, id, colour, at)) return true;
+  if (at == clamp(at, vec2(0.0F), pour.box) && (dyeing.settled != 0 || (wanted_at(at) > 0.1F && fits(dyeing, id, colour, at)))) return true;
   due = arrival_at(pour, dyeing, at.y, 0.5F) - dyeing.head_start;
   return false;
 }
@@ -60,8 +59,11 @@ SHARED bool will_last(REF(Pouring) pour, REF(Dyeing) dyeing, Id id, uint colour,
 // Follows a poured grain's place to the new horizon. One that will come later than that drifts with its place.
 SHARED void foresee_aim(REF(Pouring) pour, REF(Dyeing) dyeing, vec2 advance, INOUT(AirGrain) grain) PURE {
   grain.foreseen += advance;
-  if (dyeing.afresh != 0 || dyeing.pouring == 0) grain.state = kRefillState;  // which nothing catches now
-  if (dyeing.lead > 0.0F || grain.position.y <= grain.aim) return;
+  if (dyeing.afresh != 0 || dyeing.pouring == 0) grain.state = kRefillState;  // it loses its aim, and falls on past the picture
+  grain.position.y = max(grain.position.y + dyeing.skipped * (grain.velocity.y - 0.5F * pour.gravity * dyeing.skipped), grain.aim);
+  grain.velocity.y -= pour.gravity * dyeing.skipped;
+  float to_fall = grain.position.y - grain.aim;
+  if (to_fall <= 0.0F || fall_seconds(-grain.velocity.y, pour.gravity, to_fall) < dyeing.lead + 0.01F) return;
   grain.aim = clamp(grain.foreseen.y, 0.0F, pour.box.y);
   grain.velocity.x = (grain.foreseen.x + advance.x - grain.position.x) / dyeing.seconds;
 }

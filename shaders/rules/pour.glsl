@@ -63,6 +63,7 @@ UNIFORM_STRUCT Pouring {
 UNIFORM_STRUCT Dyeing {
   vec2 pixels_per_height;
   float seconds;
+  float skipped;  // seconds of the video before this step, which no step covered
   float lead;
   float head_start;  // of the sand that falls, over that which takes its place
   int afresh;

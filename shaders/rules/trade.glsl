@@ -88,7 +88,7 @@ SHARED void let_go(REF(Pouring) pour, int state, float together, INOUT(AirGrain)
   grain.velocity += kClumpScatter * scatter_of(clump) + loose * kScatter * scatter_of(grain.id);
   grain.velocity.x += kFrayingSpeed * loose * off_the_edge(pour, at).x * hash_unit(grain.id, kLooseStream);
   grain.drag = 1.0F + kDragSpread * (either_way(clump, kDragStream) + loose * (0.5F + either_way(grain.id, kDragStream)));
-  // Dyed sand falls in front of the picture, so it has to get away. The lower its lump, the sooner it crumbles.
+  // Dyed sand falls in front of the picture, so it starts with a push. Its lump becomes how long it stays a clod.
   if (pour.dyes != 0) {
     grain.velocity += kClumpScatter * scatter_of(clump) - vec2(0.0F, kPeelingSpeed);
     // What is carried out of the frame would fall in stripes, one for each step.

@@ -5,8 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "engine/bars.hpp"
 #include "pour/edges.hpp"
 #include "pour/rules.hpp"
+#include "support/wide_vectors.hpp"
 
 namespace sandreel {
 namespace {
@@ -62,7 +64,7 @@ void DyeForecast::append(const Frame& frame, float aspect, Horizon& horizon) {
     } else {
       // Motion that is too fast to follow looks like one cut after another.
       entry.unrelated = true;
-      horizon.cut = !entries_.back().unrelated;
+      horizon.cut = !entries_.back().unrelated || entry.moving_since > entries_.back().frame.time;
     }
   }
   last_pyramid_ = std::move(pyramid);
@@ -77,11 +79,12 @@ VectorField DyeForecast::moved_between(double from, double to, float aspect) con
     const double shared = std::min(to, entry.frame.time) - std::max(from, entry.moving_since);
     if (shared <= 0) continue;
     const auto part = to_float(shared / (entry.frame.time - entry.moving_since));
-    each_cell(moved.size(), [&](int x, int y) {
+    const auto follow = [&](int x, int y) {
       const glm::vec2 so_far = moved.at(x, y);
       moved.set(x, y,
                 so_far + part * entry.flow.interpolate(glm::vec2(x, y) + 0.5F + so_far * cells_per_height));
-    });
+    };
+    with_wide_vectors([&] { each_cell(moved.size(), follow); });
   }
   return moved;
 }
@@ -97,6 +100,7 @@ std::shared_ptr<const Dyes> DyeForecast::dyes_of(Entry& entry, const Physics& ph
   const Frame& frame = entry.frame;
   Dyes dyes = frame.colour ? make_dyes(*frame.colour, frame.shape.get(), recipe.rule, grid)
                            : Dyes{ColourPicture({1, 1}), empty_target(grid)};
+  clear_bars(frame, dyes.target);
   fray(fraying, frame.time, dyes.target);
   entry.recipe = recipe;
   return entry.dyes = std::make_shared<const Dyes>(std::move(dyes));
@@ -107,7 +111,7 @@ bool DyeForecast::follows_on(const Frame& shown, double time, bool paused) const
   const Frame& first = entries_.front().frame;
   if (paused) return entries_.size() == 1 && first.picture == shown.picture;
   const bool remade = first.time == shown.time && first.picture != shown.picture;  // as by another `key`
-  return !remade && time > now_ - kLongestMove && time < now_ + kLongestGap;
+  return !remade && shown.time >= first.time && time < now_ + kLongestGap;
 }
 
 DyeForecast::Step DyeForecast::follow(const StepInput& input, const Stage& stage, Size grid,
@@ -123,6 +127,8 @@ DyeForecast::Step DyeForecast::follow(const StepInput& input, const Stage& stage
     append(input.from, input.aspect, horizon);
     carried_to_ = start;
   }
+  horizon.skipped =
+      horizon.afresh || input.start_time == input.end_time ? 0 : to_float(std::max(start - now_, 0.0));
   now_ = end;
 
   const double last_horizon = entries_.back().frame.time;

@@ -45,7 +45,7 @@ class DyeForecast {
 
   [[nodiscard]] bool follows_on(const Frame& shown, double time, bool paused) const;
 
-  /// It adds to the clods of the horizon, or notes a cut.
+  /// What changes on the way to this frame goes into the horizon, as clods or as a cut.
   void append(const Frame& frame, float aspect, Horizon& horizon);
   [[nodiscard]] VectorField moved_between(double from, double to, float aspect) const;
   static std::shared_ptr<const Dyes> dyes_of(Entry& entry, const Physics& physics, Size grid,

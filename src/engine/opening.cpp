@@ -83,6 +83,7 @@ Physics opening_physics(Physics physics, double seconds) {
   if (physics.pours()) {
     physics.population = PopulationRule::kFollow;
     physics.friction = physics.rolling_friction = 0;
+    physics.wind = true;  // dyed sand has none, but only wind lifts a heap
   }
   const float speed = std::min(kFirstLift * std::exp(kLiftGrowth * to_float(seconds)), physics.wind_speed);
   if (physics.wind) {

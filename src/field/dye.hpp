@@ -33,6 +33,7 @@ struct Horizon {
   std::shared_ptr<const Target> target;
   std::shared_ptr<const ColourPicture> colours;
   float lead = 0;       ///< Seconds from the end of the step to that frame.
+  float skipped = 0;    ///< Seconds between the last step and this one.
   bool afresh = false;  ///< It does not follow from the last step's, as after a seek.
   bool cut = false;     ///< There is one between the two.
 

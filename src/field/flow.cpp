@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "field/stencils.hpp"
+#include "support/wide_vectors.hpp"
 
 namespace sandreel {
 namespace {
@@ -56,18 +57,14 @@ struct Meeting {
 Meeting meeting_of(const Grid& from, const Grid& to, const Components& fine) {
   Meeting met{Grid(from.size()), Grid(from.size())};
   const glm::vec2 size(from.width(), from.height());
-  each_band(from.size(), [&](int bottom, int top) {
-    for (int y = bottom; y < top; ++y) {
-      for (int x = 0; x < from.width(); ++x) {
-        const glm::vec2 at = glm::vec2(x, y) + 0.5F;
-        const glm::vec2 half = 0.5F * glm::vec2(fine[0].row(y)[x], fine[1].row(y)[x]);
-        const float before = from.interpolate(at - half);
-        const float after = to.interpolate(at + half);
-        const glm::vec2 room = glm::min(at, size - at) - glm::abs(half);
-        met.mean.row(y)[x] = (before + after) / 2;
-        met.difference.row(y)[x] = std::min(room.x, room.y) > 0 ? after - before : 0;
-      }
-    }
+  each_cell(from.size(), [&](int x, int y) {
+    const glm::vec2 at = glm::vec2(x, y) + 0.5F;
+    const glm::vec2 half = 0.5F * glm::vec2(fine[0].row(y)[x], fine[1].row(y)[x]);
+    const float before = from.interpolate(at - half);
+    const float after = to.interpolate(at + half);
+    const glm::vec2 room = glm::min(at, size - at) - glm::abs(half);
+    met.mean.row(y)[x] = (before + after) / 2;
+    met.difference.row(y)[x] = std::min(room.x, room.y) > 0 ? after - before : 0;
   });
   met.mean.mirror_border();
   return met;
@@ -146,7 +143,8 @@ std::optional<VectorField> flow_between(const FlowPyramid& from, const FlowPyram
   flow.fill(Grid(half_of(from.back().size())));
   float difference = 0;
   for (int level = kFlowLevels - 1; level >= 0; --level) {
-    for (int pass = 0; pass <= level; ++pass) difference = refine(from[level], to[level], flow);
+    for (int pass = 0; pass <= level; ++pass)
+      with_wide_vectors([&] { difference = refine(from[level], to[level], flow); });
     if (level > 0) flow = {doubled(flow[0], 2), doubled(flow[1], 2)};
   }
   const float contrast = (contrast_of(from[1]) + contrast_of(to[1])) / 2;

@@ -1,5 +1,7 @@
 #include "pour/cpu_dye.hpp"
 
+#include <algorithm>
+
 #include "field/splat.hpp"
 #include "field/stencils.hpp"
 #include "support/parallel.hpp"
@@ -19,41 +21,52 @@ void CpuDye::begin(const Dyeing& dyeing, const Horizon& horizon, std::span<const
   foreseen_.reset(wanted_.cover.size());
 }
 
+template <typename Foresee>
+void CpuDye::count_lasting(int count, const Foresee& foresee) {
+  for (std::vector<float>* column : {&x_, &y_, &amounts_}) column->resize(count);
+  parallel_collect(count, kMinScannedPiece, changing_, [&](int begin, int end, std::vector<int>& found) {
+    with_wide_vectors([&] {
+      for (int k = begin; k < end; ++k) {
+        const Outlook outlook = foresee(k);
+        x_[k] = std::clamp(outlook.at.x, 0.F, pour_.box.x);
+        y_[k] = std::clamp(outlook.at.y, 0.F, pour_.box.y);
+        amounts_[k] = outlook.amount;
+        if (outlook.changes_layer) found.push_back(k);
+      }
+    });
+  });
+  splat(x_, y_, amounts_, pour_.box, foreseen_);
+}
+
 std::span<const int> CpuDye::foresee_held(const Particles& grains, Population& population,
                                           const Grid& density) {
-  for (std::vector<float>* column : {&x_, &y_, &amounts_}) column->resize(grains.size());
   const GridSampler densities(density, pour_.box);
   const std::span<Record> records = population.edit_records();
   const std::span<const Life> lives = population.lives();
-  parallel_collect(
-      grains.size(), kMinScannedPiece, falling_, [&](int begin, int end, std::vector<int>& found) {
-        const auto foresee = [&](int k, int tag) {
-          Record& record = records[tag];
-          const vec2 now = grains.position(k);
-          const vec2 then = now + horizon_->onward.interpolate(now * flow_cells_per_height_);
-          const bool active = !lives[tag].leaving;
-          const bool lasts = will_last(pour_, dyeing_, record.id, record.colour, then,
-                                       densities[densities.cell_at(now)], record.due);
-          x_[k] = lasts ? then.x : now.x;
-          y_[k] = lasts ? then.y : now.y;
-          amounts_[k] = active && lasts ? scale_.cells(record.size) : 0;
-          if (active && record.due <= 0) found.push_back(k);
-        };
-        with_wide_vectors([&] { each_tagged(grains, begin, end, foresee, records.data(), lives.data()); });
-      });
-  splat(x_, y_, amounts_, pour_.box, foreseen_);
-  return falling_;
+  count_lasting(grains.size(), [&](int k) {
+    const vec2 now = grains.position(k);
+    if (lives[grains.tag[k]].leaving) return Outlook{now};
+    Record& record = records[grains.tag[k]];
+    const vec2 then = now + horizon_->onward.interpolate(now * flow_cells_per_height_);
+    const bool lasts = will_last(pour_, dyeing_, record.id, record.colour, then,
+                                 densities[densities.cell_at(now)], record.due);
+    return Outlook{then, lasts ? scale_.cells(record.size) : 0, record.due <= 0};
+  });
+  return changing_;
 }
 
 void CpuDye::foresee_poured(Air& air, Population& population, Particles& grains) {
-  for (AirGrain& grain : air) {
-    if (grain.state != kAheadState) continue;
+  count_lasting(count_of(air), [&](int k) {
+    AirGrain& grain = air[k];
+    if (grain.state != kAheadState) return Outlook{grain.position};
     foresee_aim(pour_, dyeing_, horizon_->advance.interpolate(grain.foreseen * flow_cells_per_height_),
                 grain);
-    if (grain.state == kAheadState &&
-        will_last(pour_, dyeing_, grain.id, grain.colour, grain.foreseen, 0, grain.due))
-      splat(grain.foreseen, scale_.cells(grain.size), pour_.box, foreseen_);
-    if (!has_arrived(grain)) continue;
+    const bool lasts = grain.state == kAheadState &&
+                       will_last(pour_, dyeing_, grain.id, grain.colour, grain.foreseen, 0, grain.due);
+    return Outlook{grain.foreseen, lasts ? scale_.cells(grain.size) : 0, has_arrived(grain)};
+  });
+  for (const int index : changing_) {
+    AirGrain& grain = air[index];
     settle_dyed(pour_, grain);
     population.adopt(grain, grain.position, grain.velocity, grains);
     grains.radius[grains.size() - 1] = grain.radius;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -29,6 +30,17 @@ class CpuDye {
   int pour(Population& population, Air& air);
 
  private:
+  struct Outlook {
+    vec2 at;           ///< At the horizon.
+    float amount = 0;  ///< The cells that it fills there, if it lasts.
+    bool changes_layer = false;
+  };
+
+  /// Adds the `Outlook` of each of so many grains to `foreseen_`, and lists those that change their layer
+  /// now.
+  template <typename Foresee>
+  void count_lasting(int count, const Foresee& foresee);
+
   [[nodiscard]] float wanted_at(vec2 at) const { return wanted_.cover.sample(at, pour_.box); }
   [[nodiscard]] uint dye_at(vec2 pixel) const {
     const auto [width, height] = horizon_->colours->size;
@@ -48,7 +60,7 @@ class CpuDye {
   Grid foreseen_;  ///< The density of the grains that will last.
   Grid gaps_;
   std::vector<float> x_, y_, amounts_;
-  std::vector<int> falling_;
+  std::vector<int> changing_;
 };
 
 }  // namespace sandreel

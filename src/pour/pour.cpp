@@ -280,9 +280,10 @@ void Pour::dye(const Horizon& horizon, std::span<const Stamp> stamps, float seco
   const bool afresh = !std::exchange(foreseen_, true) || horizon.afresh;
   std::vector<Stamp> cleared(stamps.begin(), stamps.end());
   for (const glm::vec3& clod : horizon.clods) cleared.push_back({vec2(clod), clod.z});
-  if (afresh || !stamps.empty()) still_seconds_ = 0;
+  if (afresh || horizon.lead > 0 || !stamps.empty()) still_seconds_ = 0;
   backend_.dye({.pixels_per_height = vec2(pixels.width, pixels.height) / pour_.box,
                 .seconds = seconds,
+                .skipped = horizon.skipped,
                 .lead = horizon.lead,
                 .head_start = horizon.cut ? kAvalancheLead : 0,
                 .afresh = afresh ? 1 : 0,

@@ -69,6 +69,9 @@ class Show {
     }
   }
 
+  /// As when the machine cannot keep up.
+  void skip(double seconds) { scheduler_.jump_to(scheduler_.time() + seconds); }
+
   /// As when the video is paused.
   Readback hold(const Frame& frame, int steps) {
     source_.frames = {frame};
