@@ -208,7 +208,7 @@ TEST(Dye, AFrameThatHasStoodForLongPansOrCutsOnTime) {
   for (const Paint& next : {patches(4, {-0.04F, 0.02F}), patches(5)}) {
     Show show(plainly_dyed());
     show.source().frames = {painted_frame(patches(4)), painted_frame(next, 4)};
-    show.play_on(92);  // in steps of 1/23 s
+    show.play_on(93);  // 4 s, in steps of under 1/23 s
     EXPECT_GT(fitting_part(show.view({}), next), 0.85);
   }
 }

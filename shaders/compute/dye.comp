@@ -41,7 +41,7 @@ WRITE(Record, records);
 
 // `flow` is the horizon's `onward`.
 #ifdef KERNEL_foresee_held
-READ(int, density);
+READ(float, shortage);
 
 void main() {
   EACH(slot);
@@ -51,7 +51,7 @@ void main() {
   vec2 then = now + flow_at(now);
   float due = records[slot].due;
   float amount = cells_of(id);
-  if (will_last(pour, dyeing, id, records[slot].colour, then, float(density[index_at(now)]) / kDensityUnit, due)) SPLAT(foreseen, then, amount)
+  if (will_last(pour, dyeing, id, records[slot].colour, then, -shortage[index_at(now)], due)) SPLAT(foreseen, then, amount)
   records[slot].due = due;
 }
 #endif

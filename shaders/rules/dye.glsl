@@ -40,16 +40,16 @@ SHARED float arrival_at(REF(Pouring) pour, REF(Dyeing) dyeing, float y, float ch
   return max(dyeing.lead - dyeing.seconds, soonest) + (pour.moving != 0 || dyeing.lead > 0.0F ? 0.98F : 3.0F) * chance * dyeing.seconds;
 }
 
-// Where the flow runs together, it presses sand out. `density` is 1 where sand is packed.
-SHARED bool is_pressed_out(REF(Pouring) pour, Id id, float density) PURE {
-  return density > 1.0F + kCrowding && hash_unit(id + pour.tick, kCrowdingStream) < 0.6F * (density - 1.0F - kCrowding);
+// Where the flow runs together, it presses sand out.
+SHARED bool is_pressed_out(REF(Pouring) pour, Id id, float surplus) PURE {
+  return surplus > kCrowding && hash_unit(id + pour.tick, kCrowdingStream) < 0.8F * (surplus - kCrowding);
 }
 
 // Whether a grain that is foreseen `at` this place will be part of the horizon. If not, it is `due` to fall.
-// `density` is that where it is now.
-SHARED bool will_last(REF(Pouring) pour, REF(Dyeing) dyeing, Id id, uint colour, vec2 at, float density, INOUT(float) due) PURE {
+// `surplus` is that of sand where it is now.
+SHARED bool will_last(REF(Pouring) pour, REF(Dyeing) dyeing, Id id, uint colour, vec2 at, float surplus, INOUT(float) due) PURE {
   due = dyeing.afresh != 0 ? kNever : due - dyeing.seconds - dyeing.skipped;
-  if (dyeing.settled == 0 && is_pressed_out(pour, id, density)) due = 0.0F;
+  if (dyeing.settled == 0 && is_pressed_out(pour, id, surplus)) due = 0.0F;
   if (due < kNever) return false;
   if (at == clamp(at, vec2(0.0F), pour.box) && (dyeing.settled != 0 || (wanted_at(at) > 0.1F && fits(dyeing, id, colour, at)))) return true;
   due = arrival_at(pour, dyeing, at.y, 0.5F) - dyeing.head_start;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <utility>
 
 #include "field/pyramid.hpp"
 
@@ -60,20 +61,37 @@ ColourPicture as_if_opaque(ColourPicture picture, const GreyPicture& opacity) {
   return picture;
 }
 
+/// Detail that is finer than the grains would only make them misfits.
+ColourPicture no_finer_than(Size grid, ColourPicture picture) {
+  if (4 * picture.size.height < 5 * grid.height) return picture;
+  ColourPicture coarse(grid);
+  Grid levels(picture.size);
+  for (const unsigned shift : {0U, 8U, 16U}) {
+    each_cell(picture.size, [&](int x, int y) {
+      levels.row(y)[x] = to_float(static_cast<int>(picture.row(y)[x] >> shift & 255U));
+    });
+    const Grid means = resample(levels, grid);
+    each_cell(grid, [&](int x, int y) {
+      coarse.row(y)[x] |= static_cast<std::uint32_t>(static_cast<int>(means.row(y)[x] + 0.5F)) << shift;
+    });
+  }
+  return coarse;
+}
+
 }  // namespace
 
 Dyes make_dyes(const ColourPicture& picture, const GreyPicture* opacity, const DyeRule& rule, Size grid) {
-  Dyes dyes{opacity != nullptr ? as_if_opaque(picture, *opacity) : picture,
-            opacity != nullptr
-                ? make_rough_target(*opacity, {}, grid)
-                : make_rough_target(strength_of(picture, rule.invert), {rule.threshold}, grid)};
+  ColourPicture colours = no_finer_than(grid, opacity != nullptr ? as_if_opaque(picture, *opacity) : picture);
+  Target target = opacity != nullptr
+                      ? make_rough_target(*opacity, {}, grid)
+                      : make_rough_target(strength_of(colours, rule.invert), {rule.threshold}, grid);
   const float gain = opacity != nullptr ? 1 : std::min(std::pow(rule.white, -kDyeLevelling), kMostDyeGain);
   // The surround of an outline is not known.
   const float contrast = opacity != nullptr ? 0 : rule.local_contrast;
-  const Grid surround = blurred_levels(picture, kDyeSurround,
+  const Grid surround = blurred_levels(colours, kDyeSurround,
                                        [](std::uint32_t pixel) { return to_float(brightness_of(pixel)); });
   for (int y = 0; y < surround.height(); ++y) {
-    std::uint32_t* row = dyes.colours.row(y);
+    std::uint32_t* row = colours.row(y);
     std::transform(row, row + surround.width(), surround.row(y), row, [=](std::uint32_t pixel, float around) {
       const float detail = contrast * (to_float(brightness_of(pixel)) - around);
       const auto graded = [=](unsigned shift) {
@@ -83,7 +101,7 @@ Dyes make_dyes(const ColourPicture& picture, const GreyPicture* opacity, const D
       return graded(16) | graded(8) | graded(0);
     });
   }
-  return dyes;
+  return {std::move(colours), std::move(target)};
 }
 
 }  // namespace sandreel

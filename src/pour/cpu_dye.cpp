@@ -39,8 +39,8 @@ void CpuDye::count_lasting(int count, const Foresee& foresee) {
 }
 
 std::span<const int> CpuDye::foresee_held(const Particles& grains, Population& population,
-                                          const Grid& density) {
-  const GridSampler densities(density, pour_.box);
+                                          const Grid& shortage) {
+  const GridSampler shortages(shortage, pour_.box);
   const std::span<Record> records = population.edit_records();
   const std::span<const Life> lives = population.lives();
   count_lasting(grains.size(), [&](int k) {
@@ -49,7 +49,7 @@ std::span<const int> CpuDye::foresee_held(const Particles& grains, Population& p
     Record& record = records[grains.tag[k]];
     const vec2 then = now + horizon_->onward.interpolate(now * flow_cells_per_height_);
     const bool lasts = will_last(pour_, dyeing_, record.id, record.colour, then,
-                                 densities[densities.cell_at(now)], record.due);
+                                 -shortages[shortages.cell_at(now)], record.due);
     return Outlook{then, lasts ? scale_.cells(record.size) : 0, record.due <= 0};
   });
   return changing_;

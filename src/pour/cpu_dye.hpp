@@ -21,7 +21,7 @@ class CpuDye {
              const GrainScale& scale);
 
   /// Counts the held grains that will last. Returns the indices of those that fall now.
-  std::span<const int> foresee_held(const Particles& grains, Population& population, const Grid& density);
+  std::span<const int> foresee_held(const Particles& grains, Population& population, const Grid& shortage);
 
   /// Likewise counts the poured ones, and hands over those that have arrived.
   void foresee_poured(Air& air, Population& population, Particles& grains);

@@ -180,7 +180,7 @@ void CpuPour::let_go_due(std::span<const int> due) {
 
 void CpuPour::dye(const Dyeing& dyeing, const Horizon& horizon, std::span<const Stamp> stamps) {
   dye_.begin(dyeing, horizon, stamps, held_.density.scale());
-  let_go_due(dye_.foresee_held(held_.dem.grains(), held_.population, held_.density.grid()));
+  let_go_due(dye_.foresee_held(held_.dem.grains(), held_.population, held_.density.shortage()));
   dye_.foresee_poured(air_, held_.population, held_.dem.edit());
   end_update();
   if (dyeing.pouring != 0 && to_float(air_.size()) <= pour_.most_in_air)
