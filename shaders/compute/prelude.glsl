@@ -36,6 +36,8 @@ ivec4 dispatch_for(int count) {
 
 const float kPi = 3.14159265;
 
+bool is_within(vec2 at, vec2 least, vec2 most) { return all(greaterThanEqual(at, least)) && all(lessThanEqual(at, most)); }
+
 // 64-bit numbers, low word first.
 uvec2 times64(uvec2 a, uvec2 b) {
   uint high, low;

@@ -119,7 +119,7 @@ void main() {
   Particle particle = particle_at(index);
   vec2 cells = (particle.position - style.stage_min) * style.cells_per_height;
   float cover = cover_of(particle.radius, particle.opacity);
-  if (cells != clamp(cells, vec2(0.0), vec2(light_grid))) return;
+  if (!is_within(cells, vec2(0.0), vec2(light_grid))) return;
   bool unbroken = is_unbroken(particle.layer, particle.id, particle.age, particle.lump, style.dyed != 0);
   bool held = is_in_held_body(particle.layer, unbroken);
   if (!held && particle.layer != kHeapedLayer) {

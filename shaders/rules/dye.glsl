@@ -51,7 +51,7 @@ SHARED bool will_last(REF(Pouring) pour, REF(Dyeing) dyeing, Id id, uint colour,
   due = dyeing.afresh != 0 ? kNever : due - dyeing.seconds - dyeing.skipped;
   if (dyeing.settled == 0 && is_pressed_out(pour, id, surplus)) due = 0.0F;
   if (due < kNever) return false;
-  if (at == clamp(at, vec2(0.0F), pour.box) && (dyeing.settled != 0 || (wanted_at(at) > 0.1F && fits(dyeing, id, colour, at)))) return true;
+  if (is_in_box(pour, at) && (dyeing.settled != 0 || (wanted_at(at) > 0.1F && fits(dyeing, id, colour, at)))) return true;
   due = arrival_at(pour, dyeing, at.y, 0.5F) - dyeing.head_start;
   return false;
 }

@@ -75,6 +75,7 @@ SHARED float fall_seconds(float speed, float gravity, float drop) {
   return 2.0F * drop / (speed + sqrt(speed * speed + 2.0F * gravity * max(drop, 0.0F)));
 }
 
+SHARED bool is_in_box(REF(Pouring) pour, vec2 at) { return is_within(at, vec2(0.0F), pour.box); }
 SHARED float full_radius(REF(Pouring) pour, float size) { return pour.mean_radius * (1.0F + pour.size_spread * size); }
 
 // --- The air ---

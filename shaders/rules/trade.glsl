@@ -92,7 +92,7 @@ SHARED void let_go(REF(Pouring) pour, int state, float together, INOUT(AirGrain)
   if (pour.dyes != 0) {
     grain.velocity += kClumpScatter * scatter_of(clump) - vec2(0.0F, kPeelingSpeed);
     // What is carried out of the frame would fall in stripes, one for each step.
-    if (at != clamp(at, vec2(kClumpSize), pour.box - kClumpSize)) {
+    if (!is_within(at, vec2(kClumpSize), pour.box - kClumpSize)) {
       together = 0.0F;
       grain.velocity.y += kPeelingSpeed * either_way(grain.id, kGlanceStream);
     }
@@ -117,16 +117,16 @@ SHARED float least_shortage(int held, int wanted) PURE { return held < wanted ? 
 
 // Returns how urgently the picture wants a falling grain, or 0. One that it does not want may glance off it.
 SHARED float offer(REF(Pouring) pour, float least, INOUT(AirGrain) grain) PURE {
-  if (!can_be_caught(grain.state) || grain.position != into_box(pour, grain.position) || distance_at(grain.position) > 0.0F) return 0.0F;
+  if (!can_be_caught(grain.state) || !is_in_box(pour, grain.position) || distance_at(grain.position) > 0.0F) return 0.0F;
   float short_by = shortage_at(grain.position);
   vec2 next = grain.position + grain.velocity * pour.seconds;
   vec2 last = grain.position - grain.velocity * pour.seconds;
   if (short_by > least) {
     // A refill falls to the bottom of a hole, which so fills as a mould does.
-    bool sinks = grain.state == kRefillState && next == into_box(pour, next) && shortage_at(next) >= kDeepShortage;
+    bool sinks = grain.state == kRefillState && is_in_box(pour, next) && shortage_at(next) >= kDeepShortage;
     return sinks ? 0.0F : short_by;
   }
-  if (is_poured(grain.state) && hash_unit(grain.id, kGlanceStream) < kGlancing && last == into_box(pour, last) && distance_at(last) > 0.0F)
+  if (is_poured(grain.state) && hash_unit(grain.id, kGlanceStream) < kGlancing && is_in_box(pour, last) && distance_at(last) > 0.0F)
     glance(pour, grain);
   return 0.0F;
 }

@@ -109,7 +109,7 @@ void LightMap::splat_covers(const Scene& scene, std::span<const Particle> partic
     const auto layer = static_cast<int>(stepped.layer);
     const glm::vec2 at =
         (interpolate(stepped, scene.progress).position - style.stage_min) * style.cells_per_height;
-    if (at != glm::clamp(at, glm::vec2(0), style.cells)) continue;
+    if (!is_within(at, glm::vec2(0), style.cells)) continue;
     const bool unbroken = is_unbroken(layer, stepped.id, stepped.age, stepped.lump, style.dyed != 0);
     const bool held = is_in_held_body(layer, unbroken);
     if (!held && layer != kHeapedLayer && !covers_air(unbroken)) continue;

@@ -89,8 +89,7 @@ void put_lit_chunk(const SpriteRules<true>& rules, Stage view, int begin, int en
   for (int k = begin; k < end; ++k) {
     const Particle particle = particle_at(k);
     const float margin = 3 * SpriteRules<true>::kLongestBlur + 6 * particle.radius;
-    if (particle.position != glm::clamp(particle.position, view.min - margin, view.max + margin) ||
-        rules.is_hidden(particle))
+    if (!is_within(particle.position, view.min - margin, view.max + margin) || rules.is_hidden(particle))
       continue;
     lights[count] = rules.light_on(particle);
     seen[count++] = k;

@@ -31,4 +31,9 @@ using glm::cos, glm::exp, glm::log, glm::pow, glm::sin, glm::sqrt;
 using glm::distance, glm::dot, glm::length, glm::normalize, glm::reflect;
 using glm::vec2, glm::vec3, glm::vec4;
 
+/// Comparing a point with its own clamp would not do: a compiler may work a sum out twice, and fuse only one.
+[[gnu::always_inline]] inline bool is_within(vec2 at, vec2 least, vec2 most) {
+  return at.x >= least.x && at.y >= least.y && at.x <= most.x && at.y <= most.y;
+}
+
 }  // namespace sandreel
