@@ -7,10 +7,8 @@ CONST int kPouredLayer = 1;
 CONST int kFallingLayer = 2;
 CONST int kHeapedLayer = 3;
 
-// From the back: falling, held, poured, heaped. Dyed sand leaves no bare wall to fall down, so it falls in front.
-SHARED int place_of_layer(int layer, bool dyed) {
-  return layer == kHeapedLayer ? 3 : dyed ? (3 - layer) % 3 : (layer + 1) % 3;
-}
+// From the back: falling, held, poured, heaped. Dyed sand leaves no bare wall to fall down, so it falls in front of both.
+SHARED int place_of_layer(int layer, bool dyed) { return dyed || layer == kHeapedLayer ? layer : (layer + 1) % 3; }
 
 // The two bodies of sand that have a relief.
 CONST int kHeldBody = 0;
