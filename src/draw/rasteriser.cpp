@@ -229,6 +229,25 @@ HWY_INLINE void draw_sprites(std::span<const Sprite* const> sprites, const Tile&
   }
 }
 
+using StretchedRow = std::array<std::array<float, kTile.width>, 4>;
+
+/// Each of the `columns` is a cell, and the fraction of the way to the next.
+HWY_INLINE void stretch(const float* cells, std::span<const std::pair<int, float>> columns,
+                        StretchedRow& planes) {
+  const hn::CappedTag<float, 4> four;
+  std::array<float, std::size_t{4} * kTile.width> mixed;
+  for (std::ptrdiff_t x = 0; x < kTile.width; ++x) {
+    for (std::size_t part = 0; part < 4; part += hn::Lanes(four)) {
+      const float* pair = cells + std::ptrdiff_t{4} * columns[x].first + part;
+      const auto from = hn::LoadU(four, pair);
+      hn::StoreU((hn::LoadU(four, pair + 4) - from) * columns[x].second + from, four, &mixed[4 * x + part]);
+    }
+  }
+  for (std::ptrdiff_t x = 0; x < kTile.width; ++x) {
+    for (int channel = 0; channel < 4; ++channel) planes[channel][x] = mixed[4 * x + channel];
+  }
+}
+
 /// Bilinear, as a texture is. Each row of cells is stretched once for all the pixels near it.
 HWY_NOINLINE void draw_backdrop(const Backdrop& backdrop, const Tile tile) {
   const auto [left, top] = std::pair{tile.box.first.x, tile.box.first.y};
@@ -244,27 +263,14 @@ HWY_NOINLINE void draw_backdrop(const Backdrop& backdrop, const Tile tile) {
   for (int x = 0; x < kTile.width; ++x) columns[x] = locate(left + x, 0, backdrop.size.width);
   const hn::CappedTag<float, kWidestStrip> floats;
   const auto lanes = static_cast<int>(hn::Lanes(floats));
-  using Row = std::array<std::array<float, kTile.width>, 4>;
-  std::array<Row, 2> rows;  // the even row of cells, and the odd one
-  const auto stretch = [&](int row) HWY_ATTR {
-    const float* cells = &backdrop.cells[static_cast<std::size_t>(row) * backdrop.size.width].r;
-    const hn::CappedTag<float, 4> four;
-    std::array<float, std::size_t{4} * kTile.width> mixed;
-    for (std::ptrdiff_t x = 0; x < kTile.width; ++x) {
-      for (std::size_t part = 0; part < 4; part += hn::Lanes(four)) {
-        const float* pair = cells + std::ptrdiff_t{4} * columns[x].first + part;
-        const auto from = hn::LoadU(four, pair);
-        hn::StoreU((hn::LoadU(four, pair + 4) - from) * columns[x].second + from, four, &mixed[4 * x + part]);
-      }
-    }
-    Row& planes = rows[row % 2];
-    for (std::ptrdiff_t x = 0; x < kTile.width; ++x) {
-      for (int channel = 0; channel < 4; ++channel) planes[channel][x] = mixed[4 * x + channel];
-    }
-  };
+  std::array<StretchedRow, 2> rows;  // the even row of cells, and the odd one
   for (int y = top, lower_row = -1; y < tile.box.end.y; ++y) {
     const auto [first, fraction] = locate(y, 1, backdrop.size.height);
-    for (lower_row = std::max(lower_row, first - 1); lower_row <= first;) stretch(++lower_row);
+    for (lower_row = std::max(lower_row, first - 1); lower_row <= first;) {
+      ++lower_row;
+      stretch(&backdrop.cells[static_cast<std::size_t>(lower_row) * backdrop.size.width].r, columns,
+              rows[lower_row % 2]);
+    }
     const auto between = [&, upper = first % 2, share = fraction](int channel, int x) HWY_ATTR {
       return hn::LoadU(floats, &rows[upper][channel][x]) * (1 - share) +
              hn::LoadU(floats, &rows[1 - upper][channel][x]) * share;

@@ -13,7 +13,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace sandreel::HWY_NAMESPACE {
-namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -62,7 +61,6 @@ SHADING Real reciprocal(Real value) {
 #undef OUT
 #undef INOUT
 
-}  // namespace
 }  // namespace sandreel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -150,7 +150,8 @@ void Particles::erase(std::span<const int> indices) {
   parallel_for(kCommonColumns, count < kMinSharedErase ? kCommonColumns : 1, [&](int first, int last) {
     int number = -1;
     each_common_column(*this, [&](auto& column) {
-      if (++number < first || number >= last) return;
+      ++number;
+      if (number < first || number >= last) return;
       each_kept_run([values = column.data()](int begin, int end, int gaps) {
         if (begin < end) std::copy(values + begin, values + end, values + begin - gaps);
       });

@@ -75,14 +75,15 @@ void run_in_background(const std::function<void()>& work) {
 }
 
 double trace_serial_seconds(const std::function<void()>& work) {
-  struct Trace {
-    double shareable = 0;
-    double* outer = std::exchange(shareable_seconds, &shareable);
-    ~Trace() { shareable_seconds = outer; }
-  } trace;
+  struct Restorer {
+    double* outer;
+    ~Restorer() { shareable_seconds = outer; }
+  };
+  double shareable = 0;
+  const Restorer restorer{std::exchange(shareable_seconds, &shareable)};
   const double began = wall_time();
   work();
-  return wall_time() - began - trace.shareable;
+  return wall_time() - began - shareable;
 }
 
 int available_cores() { return tbb::info::default_concurrency(); }
