@@ -101,7 +101,7 @@ std::shared_ptr<const Dyes> DyeForecast::dyes_of(Entry& entry, const Physics& ph
   Dyes dyes = frame.colour ? make_dyes(*frame.colour, frame.shape.get(), recipe.rule, grid)
                            : Dyes{ColourPicture({1, 1}), empty_target(grid)};
   clear_bars(frame, dyes.target);
-  fray(fraying, frame.time, dyes.target);
+  if (!frame.shape || frame.keyed) fray(kShallowFraying * fraying, frame.time, dyes.target);
   entry.recipe = recipe;
   return entry.dyes = std::make_shared<const Dyes>(std::move(dyes));
 }

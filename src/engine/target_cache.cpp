@@ -13,8 +13,6 @@ using MakeOutline = Target (*)(const GreyPicture&, ThresholdRule, Size);
 
 Target target_by(const std::variant<ThresholdRule, ToneRule>& rule, const Frame& frame, Size grid,
                  glm::vec2 fraying, MakeOutline make_outline) {
-  constexpr float kToneFraying =
-      0.25F;  // tones reach the edges, so deep fraying would take much of the picture
   if (!frame.picture) return empty_target(grid);
   const auto* tones = std::get_if<ToneRule>(&rule);
   Target target;
@@ -28,7 +26,7 @@ Target target_by(const std::variant<ThresholdRule, ToneRule>& rule, const Frame&
   const bool fills_black =
       tones != nullptr ? tones->invert || tones->floor > 0 : std::get<ThresholdRule>(rule).invert;
   if (fills_black) clear_bars(frame, target);
-  fray(tones == nullptr ? fraying : kToneFraying * fraying, frame.time, target);
+  fray(tones == nullptr ? fraying : kShallowFraying * fraying, frame.time, target);
   return target;
 }
 
