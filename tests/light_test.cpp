@@ -123,7 +123,7 @@ TEST(Sunlight, AGrainTurnsWithItsSpinWhileTheLightStaysWhereItIs) {
 
 TEST(Sunlight, SandAtRestDoesNotFlickerHoweverTheSolverOrdersIt) {
   Show show(lit());
-  const ColourPicture before = photograph(show.play(disc(kCentre, 0.3F), 150), lit());
+  const ColourPicture before = photograph(show.play(disc(kCentre, 0.3F), 210), lit());
   Readback later = show.play(disc(kCentre, 0.3F), 1);
   std::ranges::reverse(later.particles);
   const ColourPicture after = photograph(later, lit());

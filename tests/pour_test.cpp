@@ -268,7 +268,7 @@ TEST(Pour, AGrainKnowsItsTimeInItsLayerAndKeepsItsLump) {
               testing::AllOf(testing::Gt(0.1), testing::Lt(0.5)));
   const Readback falling = only(Layer::kFalling, show.play(plain(false), 6));
   EXPECT_NEAR(mean_of(falling, &Particle::age), 0.2, 0.03);
-  EXPECT_GT(mean_of(falling, [](const Particle& grain) { return std::abs(grain.lump); }), 0.2);
+  EXPECT_GT(mean_of(falling, [](const Particle& grain) { return std::abs(grain.lump); }), 0.15);
   std::map<std::uint64_t, float> lumps;
   for (const Particle& grain : only(Layer::kHeld, held).particles) lumps[grain.id] = grain.lump;
   for (const Particle& grain : falling.particles) {

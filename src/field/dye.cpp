@@ -36,15 +36,17 @@ Grid blurred_levels(const ColourPicture& picture, float blur, LevelOf level_of) 
   return levels;
 }
 
-/// Pure blue is dim, but is no shadow, so it goes by the strongest channel.
-GreyPicture strength_of(const ColourPicture& picture, bool invert) {
-  const Grid levels = blurred_levels(picture, kSmallestHole, [flip = invert ? ~0U : 0U](std::uint32_t pixel) {
-    pixel ^= flip;
-    return to_float(static_cast<int>(std::max({pixel >> 16U & 255U, pixel >> 8U & 255U, pixel & 255U})));
-  });
-  GreyPicture strength(picture.size);
-  for (int y = 0; y < levels.height(); ++y) std::copy_n(levels.row(y), levels.width(), strength.row(y));
-  return strength;
+/// White where there is sand. Pure blue is dim but is no shadow, so it goes by the strongest channel.
+GreyPicture outline_of(const ColourPicture& picture, const DyeRule& rule) {
+  const auto least = static_cast<std::uint32_t>(255 * rule.threshold);
+  const Grid levels =
+      blurred_levels(picture, kSmallestHole, [least, flip = rule.invert ? ~0U : 0U](std::uint32_t pixel) {
+        pixel ^= flip;
+        return std::max({pixel >> 16U & 255U, pixel >> 8U & 255U, pixel & 255U}) > least ? 254.F : 0.F;
+      });
+  GreyPicture outline(picture.size);
+  for (int y = 0; y < levels.height(); ++y) std::copy_n(levels.row(y), levels.width(), outline.row(y));
+  return outline;
 }
 
 /// A frame's colours come multiplied by its opacity.
@@ -82,9 +84,7 @@ ColourPicture no_finer_than(Size grid, ColourPicture picture) {
 
 Dyes make_dyes(const ColourPicture& picture, const GreyPicture* opacity, const DyeRule& rule, Size grid) {
   ColourPicture colours = no_finer_than(grid, opacity != nullptr ? as_if_opaque(picture, *opacity) : picture);
-  Target target = opacity != nullptr
-                      ? make_rough_target(*opacity, {}, grid)
-                      : make_rough_target(strength_of(colours, rule.invert), {rule.threshold}, grid);
+  Target target = make_rough_target(opacity != nullptr ? *opacity : outline_of(colours, rule), {}, grid);
   const float gain = opacity != nullptr ? 1 : std::min(std::pow(rule.white, -kDyeLevelling), kMostDyeGain);
   // The surround of an outline is not known.
   const float contrast = opacity != nullptr ? 0 : rule.local_contrast;

@@ -166,8 +166,10 @@ class SteppingSolver final : public Solver {
       follow_trails(step, seconds);
       if (step.interrupted()) break;
     }
+    if (!physics_.dyes()) return;
     const Stopwatch watch(stats_.times.population);
-    if (physics_.dyes()) pour_.value().dye(*step.horizon, stamps_, step.seconds);
+    pour_.value().dye(*step.horizon, stamps_, step.seconds);
+    follow_trails(step, 0);  // the grains that have just landed have none yet
   }
 
   void step_flock(const SolverStep& step) {
