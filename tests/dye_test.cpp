@@ -170,8 +170,7 @@ TEST(Dye, ACutIsAnAvalancheThatLandsOnTimeAndItsSandEndsInTheDunes) {
   constexpr int kCut = 24;
   constexpr std::uint32_t kRed = 0xE02010;
   const Paint red = [](glm::vec2 /*point*/) { return kRed; };
-  Params params = plainly_dyed();
-  Show show(params);
+  Show show(plainly_dyed());
   std::map<std::uint64_t, Particle> old_picture;
   show.play_frames(
       [&](int frame) { return painted_frame(frame < kCut ? red : patches(3)); }, kCut + 20,

@@ -25,6 +25,7 @@ TEST_F(Viewing, LooksArePickedByPictureSwatchAndKeyAndHiddenControlsLeaveOnlyThe
   EXPECT_THAT(copied_call(), HasSubstr("--preset lightbox"));
   xdotool({"key", "8", "Tab", "r", "z", "z", "0", "greater"});
   EXPECT_THAT(copied_call(), HasSubstr("--preset dyed --set particles=4000"));
+  press("6");  // which keeps no dunes of the lightbox's sand
   EXPECT_TRUE(eventually([&] {
     press("ctrl+c");  // which would show a message
     return bright_part(Screen::photograph(0, 0, Screen::kSize)).fraction == 0;

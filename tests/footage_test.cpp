@@ -240,10 +240,9 @@ TEST(Colouring, AGrainTakesOneColourFromWhereItLies) {
   frame.colour = colours;
   const Readback beads = settled(with_particles(1000, "colour"), frame);
   ASSERT_EQ(beads.particles.size(), 1000U);
-  for (std::size_t k = 0; k < beads.particles.size(); ++k) {
-    const glm::vec2 at = beads.particles[k].position;
-    ASSERT_EQ(beads.particles[k].colour | 0xFF000000,
-              colours->row(at.y > 0.5F ? 0 : 1)[at.x < kAspect / 2 ? 0 : 1]);
+  for (const Particle& bead : beads.particles) {
+    const glm::vec2 at = bead.position;
+    ASSERT_EQ(bead.colour | 0xFF000000, colours->row(at.y > 0.5F ? 0 : 1)[at.x < kAspect / 2 ? 0 : 1]);
   }
 }
 

@@ -74,7 +74,7 @@ ColourPicture no_finer_than(Size grid, ColourPicture picture) {
     });
     const Grid means = resample(levels, grid);
     each_cell(grid, [&](int x, int y) {
-      coarse.row(y)[x] |= static_cast<std::uint32_t>(static_cast<int>(means.row(y)[x] + 0.5F)) << shift;
+      coarse.row(y)[x] |= static_cast<std::uint32_t>(round_to_int(means.row(y)[x])) << shift;
     });
   }
   return coarse;
