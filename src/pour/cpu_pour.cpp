@@ -53,10 +53,12 @@ void CpuPour::begin_step(const Pouring& pour, HeapChange change) {
   // A grain goes only when a whole step has shown it outside the frame.
   gone_ += static_cast<std::int64_t>(
       std::erase_if(air_, [&](const AirGrain& grain) { return has_left(pour, grain); }));
-  for (AirGrain& grain : air_) {
-    grain.start_at(grain.position, grain.radius);
-    grain.radius = radius_in_air(pour, grain);
-  }
+  parallel_for(count_of(air_), kMinFlownPiece, [&](int begin, int end) {
+    for (AirGrain& grain : std::span(air_).subspan(begin, end - begin)) {
+      grain.start_at(grain.position, grain.radius);
+      grain.radius = radius_in_air(pour, grain);
+    }
+  });
   heap_.begin_step(change, air_);
   heap_.restore(std::exchange(to_heap_, {}), air_);
 }

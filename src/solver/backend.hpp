@@ -24,9 +24,9 @@ class Backend {
   virtual void run(const std::function<void()>& work) { work(); }
 
   /// For two parts of a step that share nothing which either changes.
-  virtual void run_both(const std::function<void()>& one, const std::function<void()>& other) {
-    other();
-    one();
+  virtual void run_both(const std::function<void()>& here, const std::function<void()>& elsewhere) {
+    elsewhere();
+    here();
   }
 
   /// True if it holds so much spare memory that it should be made again.

@@ -55,8 +55,8 @@ class CpuBackend final : public Backend {
     if (!state.loose().empty()) pour_.emplace(held(), state.loose());
   }
 
-  void run_both(const std::function<void()>& one, const std::function<void()>& other) override {
-    concurrently(one, other);
+  void run_both(const std::function<void()>& here, const std::function<void()>& elsewhere) override {
+    concurrently(here, elsewhere);
   }
 
   Size prepare(const Physics& physics, const Sizing& sizing) override {
