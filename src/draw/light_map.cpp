@@ -28,10 +28,6 @@ Surface copy_of(const Surface& surface) {
   return {{uphill.x, uphill.y}, {bump.x, bump.y}, steepness, sun, sky, cover};
 }
 
-int level_for(float blur, const Style& style) {
-  return std::max(round_to_int(std::log2(blur * style.cells_per_height.y / Pyramid::kFirstBlur)), 0);
-}
-
 /// `light_at` takes a cell, and its place on the stage from -1 to 1.
 template <typename LightAt>
 void paint(Backdrop& backdrop, LightAt light_at) {
@@ -95,8 +91,8 @@ void LightMap::each_run(Size size, const Work& work) const {
 }
 
 Relief::Relief(const Style& style)
-    : soft_level(style.sunlit == 0 ? 1 : level_for(kSoftBlur, style)),
-      wide_level(std::max(level_for(kWidestBlur, style), soft_level)) {}
+    : soft_level(style.sunlit == 0 ? 1 : Pyramid::level_for(kSoftBlur * style.cells_per_height.y)),
+      wide_level(std::max(Pyramid::level_for(kWidestBlur * style.cells_per_height.y), soft_level)) {}
 
 void LightMap::splat_covers(const Scene& scene, std::span<const Particle> particles) {
   constexpr int kAir = 2;

@@ -28,8 +28,7 @@ Grid blurred_levels(const ColourPicture& picture, float blur, LevelOf level_of) 
   Grid levels(picture.size);
   for (int y = 0; y < levels.height(); ++y)
     std::transform(picture.row(y), picture.row(y) + levels.width(), levels.row(y), level_of);
-  const int level =
-      std::max(round_to_int(std::log2(blur * to_float(levels.height()) / Pyramid::kFirstBlur)), 0);
+  const int level = Pyramid::level_for(blur * to_float(levels.height()));
   Pyramid pyramid;
   pyramid.build(levels, level + 1);
   pyramid.blurred(level, levels);

@@ -1,10 +1,14 @@
 #include "field/pyramid.hpp"
 
+#include <algorithm>
 #include <cassert>
+#include <cmath>
 
 #include "field/stencils.hpp"
 
 namespace sandreel {
+
+int Pyramid::level_for(float sigma) { return std::max(round_to_int(std::log2(sigma / kFirstBlur)), 0); }
 
 void Pyramid::build(Grid& source, int levels) {
   const Stencils& run = stencils();

@@ -13,6 +13,9 @@ class Pyramid {
   /// The blur of level 0, as a Gaussian's sigma in cells. That of each further level is about twice the last.
   static constexpr float kFirstBlur = 0.85F;
 
+  /// The level whose blur is nearest to so many cells.
+  static int level_for(float sigma);
+
   /// The source's border is mirrored.
   void build(Grid& source, int levels);
 

@@ -24,8 +24,7 @@ void shape_tones(const ToneRule& rule, Grid& cover) {
   constexpr float kLevelling = 0.9F;
   if (rule.curve == 1 && rule.local_contrast == 0) return;
   const Stencils& run = stencils();
-  const int level =
-      std::max(round_to_int(std::log2(kSurround * to_float(cover.height()) / Pyramid::kFirstBlur)), 0);
+  const int level = Pyramid::level_for(kSurround * to_float(cover.height()));
   Pyramid pyramid;
   pyramid.build(cover, level + 1);
   Grid detail;
