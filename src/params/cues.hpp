@@ -24,6 +24,9 @@ using ParamValue = std::variant<double, ColourList>;
 /// By their rows in the table of parameters.
 using ParamValues = std::map<int, ParamValue>;
 
+/// How the picture comes to be, or goes: two openings and three closings.
+enum class Transition { kNone, kPour, kHeap, kFall, kBlow, kWipe };
+
 /// What changes at one time of the video. Times are in seconds.
 struct Cue {
   double at = 0;
@@ -34,6 +37,8 @@ struct Cue {
   std::string preset{};             ///< A built-in one, or none.
   ParamValues values{};             ///< They go over the preset.
   std::optional<ToolEvent> tool{};  ///< Its own time is not used.
+
+  Transition transition = Transition::kNone;  ///< It takes `over`.
 
   bool operator==(const Cue&) const = default;
 };
@@ -75,7 +80,8 @@ class Cues {
   [[nodiscard]] bool plays_tool(const Cue& cue) const {
     return cue.tool && !(muted_.strokes && is_stroke(cue));
   }
-  /// The index of the last placed cue that this time has reached.
+  /// The index of the last placed cue that this time has reached. One that only opens or closes the picture
+  /// does not count.
   [[nodiscard]] std::optional<int> placed_before(double time) const;
   /// Those from one time up to, but not at, another.
   [[nodiscard]] std::span<const Cue> between(double from, double to) const;

@@ -115,12 +115,16 @@ struct Physics {
   float beat = 0;
   Opening opening = Opening::kFormed;
 
-  /// Boids are never poured: their number follows the picture.
+  bool pouring_in = false;  ///< No parameter: an opening sets it, and so pours particles of any kind.
+
+  /// Boids are poured only by an opening. At other times their number follows the picture.
   [[nodiscard]] bool pours() const {
-    return simulation == SimulationKind::kSand && population == PopulationRule::kPour;
+    return pouring_in || (simulation == SimulationKind::kSand && population == PopulationRule::kPour);
   }
   /// Whether each grain keeps the colour that it is poured with.
-  [[nodiscard]] bool dyes() const { return pours() && rendition == Rendition::kDye; }
+  [[nodiscard]] bool dyes() const {
+    return simulation == SimulationKind::kSand && pours() && rendition == Rendition::kDye;
+  }
   /// Whether the footage decides between a silhouette and tones. A threshold that is held fixed is always
   /// used.
   [[nodiscard]] bool picks_rendition() const { return rendition == Rendition::kAuto && auto_threshold; }
