@@ -70,12 +70,13 @@ StableValues stable_values(const Physics& physics, float dt, float wind_period, 
   };
   const bool capped = physics.stepping == SteppingRule::kAdaptive && physics.most_substeps < physics.substeps;
   const std::string_view steps = capped ? "most_substeps" : "substeps";
-  const float stiffness =
-      limit("stiffness", physics.stiffness, steps, std::min(physics.stiffness, stiffest(physics, dt)));
+  const auto bounded = [&](std::string_view name, float asked, float most) {
+    return limit(name, asked, steps, physics.safe_steps ? std::min(asked, most) : asked);
+  };
+  const float stiffness = bounded("stiffness", physics.stiffness, stiffest(physics, dt));
   const float cohesion = limit("cohesion", physics.cohesion, "stiffness",
                                std::min(physics.cohesion, kMaxCohesiveOverlap * 2 * radius * stiffness));
-  stable.boundary =
-      limit("boundary", physics.boundary, steps, std::min(physics.boundary, kBoundaryBudget / (dt * dt)));
+  stable.boundary = bounded("boundary", physics.boundary, kBoundaryBudget / (dt * dt));
   stable.wind_response =
       limit("wind_response", physics.wind_response, "wind_updates",
             std::max(physics.wind_response, physics.wind ? kMinResponse * wind_period : 0));

@@ -62,10 +62,11 @@ void Worker::apply(const WorkerSettings& settings) {
 }
 
 void Worker::apply(ToolEvent event) {
-  // Frozen particles feel only the last blast, and the tool as it is held when they next move.
+  // Frozen particles feel only the last blast and ball, and the tool as it is held when they next move.
   if (settings_.frozen)
-    scheduler_.drop_tool_events(
-        [&](const ToolEvent& old) { return (old.tool == Tool::kBlast) == (event.tool == Tool::kBlast); });
+    scheduler_.drop_tool_events([&](const ToolEvent& old) {
+      return acts_once(old.tool) ? old.tool == event.tool : !acts_once(event.tool);
+    });
   event.time = scheduler_.time();
   scheduler_.add_tool_event(event);
 }

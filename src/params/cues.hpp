@@ -44,7 +44,7 @@ struct Cue {
 };
 
 /// Whether it holds a plough or an attractor, or lets one go.
-inline bool is_stroke(const Cue& cue) { return cue.tool && cue.tool->tool != Tool::kBlast; }
+inline bool is_stroke(const Cue& cue) { return cue.tool && !acts_once(cue.tool->tool); }
 
 /// One change of one parameter.
 struct Keyframe {

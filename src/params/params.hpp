@@ -46,6 +46,7 @@ struct Physics {
   SteppingRule stepping = SteppingRule::kFixed;
   int least_substeps = 14;
   int most_substeps = 60;
+  bool safe_steps = true;
 
   ContactModel contact_law = ContactModel::kLinear;
   float contact_damping = 0.1F;

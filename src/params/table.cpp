@@ -59,6 +59,8 @@ const std::array kTable{
               "The minimum for adaptive stepping, unless most_substeps is lower.", 1, 200, kLog},
     ParamSpec{"most_substeps", &Params::most_substeps, only(kTimeSteps, Scope::kAdaptiveSand), "per 1/30 s",
               "The maximum for adaptive stepping.", 1, 400, kLog},
+    ParamSpec{"safe_steps", &Params::safe_steps, kTimeSteps, "",
+              "Hold stiffness and boundary to what the substeps can bear. Off, too few make the sand boil."},
 
     ParamSpec{"contact_law", &Params::contact_law, kContacts, "",
               "A linear spring, or Hertz-Mindlin's, which stiffens as grains are pressed.", 0, 1, false,

@@ -50,7 +50,7 @@ void Take::write(const ToolEvent& event) {
     if (!stroke_since_) return;  // it was pressed before the take began
     strokes_.push_back({*stroke_since_, cue.at + kCueTolerance});
     stroke_since_.reset();
-  } else if (event.tool != Tool::kBlast) {
+  } else if (!acts_once(event.tool)) {
     stroke_since_ = stroke_since_.value_or(cue.at);
     // The middle of a stroke is thinned. Its first point stays.
     const auto just_before = [&](const Cue& old) {

@@ -72,6 +72,15 @@ struct DeviceParticles {
   bool trails = false;
 };
 
+/// One in every `stride` of the particles whose centres lie in a disc.
+struct Subset {
+  static constexpr int kMost = 4096;
+
+  glm::vec2 centre{};
+  float radius = 0;
+  int stride = 1;
+};
+
 /// The particles as one step left them, wherever the solver keeps them. Later steps do not change them.
 class ParticleHandle {
  public:
@@ -80,6 +89,17 @@ class ParticleHandle {
   /// This may copy them from a device and wait for it, so only what needs every particle calls it: the CPU's
   /// renderer, a dump, a view or a plot. Any thread may.
   [[nodiscard]] virtual const HostParticles& read() const = 0;
+
+  /// Only these are copied from a device, though it is waited for.
+  [[nodiscard]] virtual std::vector<Particle> read_some(const Subset& subset) const {
+    const std::vector<Particle>& all = read().particles;
+    std::vector<Particle> some;
+    for (int k = 0; k < count_of(all) && count_of(some) < Subset::kMost; k += subset.stride) {
+      const glm::vec2 offset = all[k].position - subset.centre;
+      if (offset.x * offset.x + offset.y * offset.y < subset.radius * subset.radius) some.push_back(all[k]);
+    }
+    return some;
+  }
 
   /// Null if they are in host memory.
   [[nodiscard]] virtual const DeviceParticles* on_device() const { return nullptr; }
@@ -102,6 +122,14 @@ struct PourCounts {
   bool heap_awake = false;  ///< If not, it took no substeps.
 };
 
+/// The heavy ball that the user has dropped, as a step left it.
+struct DroppedBall {
+  glm::vec2 position{};
+  glm::vec2 start_position{};
+  float radius = 0;
+  bool striking = false;  ///< It is about to hit the sand, or has just done so.
+};
+
 enum class SolverKind { kCpu, kGpu };
 enum class SolverChoice { kAuto, kCpu, kGpu };
 
@@ -115,10 +143,13 @@ struct StepStats {
   Limits limits{};
   StageTimes times{};
   std::optional<PourCounts> pour{};  ///< While sand is poured, or any that was is still in sight.
-  bool tools_active = false;         ///< True while a tool still affects the particles.
+  std::optional<DroppedBall> ball{};
+  bool tools_active = false;  ///< True while a tool still affects the particles.
   SolverKind solver = SolverKind::kCpu;
   float device_seconds = 0;  ///< For which a GPU worked, beside the thread that asked.
 };
+
+struct Sample;
 
 /// The result of one step. It is never changed once it has left the engine.
 struct Snapshot {
@@ -139,6 +170,7 @@ struct Snapshot {
   std::vector<Stroke> strokes;
   std::shared_ptr<const ColourPicture> reference;
   std::optional<Metrics> metrics;
+  std::shared_ptr<const Sample> sample;
 };
 
 /// The particle part of the way through its step: `progress` runs from 0 to 1.

@@ -3,6 +3,7 @@
 #include <glm/vec2.hpp>
 
 #include <cstdint>
+#include <optional>
 
 namespace sandreel {
 
@@ -16,7 +17,12 @@ struct Views {
   bool wind = false;
   bool grid = false;
   bool force_chains = false;
+  bool loupe = false;  ///< It stays open.
   bool metrics = false;
+
+  /// The grains around a place are wanted, for the loupe or its plots. With no place, the engine picks one.
+  bool sample = false;
+  std::optional<glm::vec2> sample_centre{};
 
   [[nodiscard]] bool annotate() const { return contours || wind || grid || force_chains; }
   bool operator==(const Views&) const = default;
