@@ -65,7 +65,9 @@ TEST(Engine, ARecordOfItsInputsReplaysExactly) {
   ScriptedSource source;
   for (int frame = 0; frame < 25; ++frame)
     source.frames.push_back(frame_of(disc({0.4F + 0.02F * to_float(frame), 0.5F}, 0.3F), frame / 30.0));
-  source.beats = [](double from, double to) { return from < 0.2 && to >= 0.2 ? 1.F : 0.F; };
+  source.sounds = [](double from, double to) {
+    return SoundLevels{.beat = from < 0.2 && to >= 0.2 ? 1.F : 0.F};
+  };
   Scheduler scheduler(with_particles(2000, "sparks"));
   scheduler.set_source(source, Handover::kRestart);
   scheduler.add_tool_event({Tool::kPlough, {0.4F, 0.5F}, 1, 0.1});

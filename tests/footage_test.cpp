@@ -272,7 +272,7 @@ TEST(Beat, EachOnsetShakesTheSandAndNothingElseDoes) {
   params.beat = 1;
   Show show(params);
   BeatTrack track(open_video(open_media(clip.path)).sound());
-  show.source().beats = [&](double from, double to) { return track.strength(from, to); };
+  show.source().sounds = [&](double from, double to) { return track.levels(from, to); };
   const Shape shape = disc({0.6F, 0.5F}, 0.3F);
   EXPECT_GT(fraction_in(show.play(shape, 42), shape), 0.98);
   EXPECT_LT(fraction_in(show.play(shape, 7), shape), 0.95) << "just after the beep at 1.5 s";

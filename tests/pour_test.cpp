@@ -513,7 +513,7 @@ TEST(PourTools, TheyKnockGrainsOffAndNewOnesHealTheHole) {
 TEST(PourTools, ABeatShakesSandOffTheOutlineAndABlastThrowsUpTheDune) {
   Show show(pour_of(10000, {{"beat", "1"}}));
   EXPECT_EQ(in_air(show.play(disc(kMiddle, 0.3F), 120)), 0);
-  show.source().beats = [](double, double) { return 1.F; };
+  show.source().sounds = [](double, double) { return SoundLevels{.beat = 1}; };
   EXPECT_THAT(count_in(Layer::kFalling, show.play(disc(kMiddle, 0.3F), 1)),
               testing::AllOf(testing::Gt(30), testing::Lt(200)));
   const float peak = peak_of(show.play(plain(false), 120));

@@ -118,7 +118,9 @@ class Working : public testing::Test {
 TEST_F(Working, PlayingGivesTheSameParticlesAsRendering) {
   Params shaken = with_particles(1000, "sparks");
   shaken.lookahead = 0.2F;
-  source->beats = [](double from, double to) { return from < 0.5 && to >= 0.5 ? 1.F : 0.F; };
+  source->sounds = [](double from, double to) {
+    return SoundLevels{.beat = from < 0.5 && to >= 0.5 ? 1.F : 0.F};
+  };
   worker.set_settings({shaken});
   while (probe.steps < forming_steps(shaken)) run(0.001);
   play();

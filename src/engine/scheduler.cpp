@@ -153,7 +153,7 @@ std::optional<StepInput> Scheduler::next_step(float effort, double limit) {
   input.blend_start = blend_at(input.start_time);
   input.blend_end = blend_at(input.end_time);
   input.to = input.blend_end > 0 ? next : input.from;
-  if (params_.beat > 0) input.beat = source_->beat(input.start_time, input.end_time);
+  if (params_.beat > 0) input.beat = source_->sound(input.start_time, input.end_time).beat;
   return input;
 }
 

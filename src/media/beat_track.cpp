@@ -41,8 +41,8 @@ float BeatTrack::analyse_hop(std::span<const float> levels) {
   return std::min(now / envelope_.peak, 1.F);
 }
 
-float BeatTrack::strength(double from, double to) {
-  if (!source_) return 0;
+SoundLevels BeatTrack::levels(double from, double to) {
+  if (!source_) return {};
   try {
     if (!reader_ || from < time_ - 0.3 || from > time_ + kWarmUp) {
       time_ = std::max(from - kWarmUp, 0.0);
@@ -57,10 +57,11 @@ float BeatTrack::strength(double from, double to) {
       const bool warming_up = time_ < from - kHop / 2;
       if (const float beat = analyse_hop(levels); !warming_up) strongest = std::max(strongest, beat);
     }
-    return strongest;
+    const float level = envelope_.level / std::max(envelope_.peak, kSilence);
+    return {level, level, level, level, strongest};
   } catch (const Error&) {
     reader_.reset();
-    return 0;  // sound that cannot be decoded has no beat
+    return {};  // sound that cannot be decoded has no beat
   }
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "libav/sound_reader.hpp"
+#include "source/sound.hpp"
 
 namespace sandreel {
 
@@ -15,8 +16,8 @@ class BeatTrack {
   /// Without sound, there are no beats.
   explicit BeatTrack(std::optional<SoundSource> source) : source_(std::move(source)) {}
 
-  /// The strongest beat in an interval, from 0 to 1. Consecutive intervals are cheapest.
-  float strength(double from, double to);
+  /// Consecutive intervals are cheapest.
+  SoundLevels levels(double from, double to);
 
  private:
   struct Envelope {

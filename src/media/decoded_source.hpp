@@ -19,7 +19,7 @@ class DecodedSource final : public Source {
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
   FramePair frames_at(std::uint32_t epoch, double time) override;
-  float beat(double from, double to) override { return beats_.strength(from, to); }
+  SoundLevels sound(double from, double to) override { return beats_.levels(from, to); }
   void release_before(double time) override;
 
   bool ended_by(double time) override;

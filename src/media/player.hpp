@@ -32,7 +32,7 @@ class Player final : public LiveSource {
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
   FramePair frames_at(std::uint32_t epoch, double time) override;
-  float beat(double from, double to) override { return beats_.strength(from, to); }
+  SoundLevels sound(double from, double to) override { return beats_.levels(from, to); }
   bool ended_by(double time) override { return time >= end_; }
   std::optional<std::string> take_warning() override;
 

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "source/sound.hpp"
 #include "source/transport.hpp"
 #include "support/picture.hpp"
 
@@ -57,7 +58,7 @@ struct SourceInfo {
   double lead = 0;  ///< How long before its time a frame is available. For a stream, the most that it can be.
 };
 
-/// Timed frames and beats: all that the engine knows of a video.
+/// Timed frames, and the levels of their sound: all that the engine knows of a video.
 class Source {
  public:
   virtual ~Source() = default;
@@ -68,8 +69,8 @@ class Source {
   /// Both are empty if `epoch` is not the current one, or has no frames yet. See Transport.
   virtual FramePair frames_at(std::uint32_t epoch, double time) = 0;
 
-  /// The strongest beat of the sound between two times, from 0 to 1.
-  virtual float beat(double from, double to) = 0;
+  /// What is heard between two times. Consecutive intervals are cheapest, and have each beat once.
+  virtual SoundLevels sound(double from, double to) = 0;
 
   /// Whether it is known that there is nothing to show from this time on. A still picture never ends.
   virtual bool ended_by(double time) = 0;
@@ -81,7 +82,7 @@ class Source {
   virtual void release_before(double /*time*/) {}
 };
 
-/// A source that runs by its own clock, and plays its own sound. Only the worker calls `beat`. The other
+/// A source that runs by its own clock, and plays its own sound. Only the worker calls `sound`. The other
 /// calls come from any thread, and must not wait for a decoder or a device.
 class LiveSource : public Source {
  public:

@@ -4,11 +4,13 @@
 
 #include <deque>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
 #include "snapshot/snapshot.hpp"
+#include "source/sound.hpp"
 #include "source/source.hpp"
 #include "support/messages.hpp"
 
@@ -44,6 +46,7 @@ struct Status {
   };
 
   SourceInfo source;
+  std::shared_ptr<const Waveform> waveform;  ///< Null until it is found, and if there is none.
   std::optional<std::string> loading;  ///< The name of what is being opened, once that has taken a while.
   bool blank = false;                  ///< Nothing has been opened yet.
   Transport transport;

@@ -16,12 +16,14 @@ Input open_for_play(const Video& video, const std::optional<std::filesystem::pat
   if (choices.duration || (video.still && (choices.ends_stills || choices.in_list)))
     range.end = range.start + choices.duration.value_or(kStillSeconds);
   const Size size = frame_size(video, physics);
+  const std::optional<SoundSource> sound = video.sound();
   return {.source = make_source(video, size, range),
           .video = video,
           .path = path,
           .range = range,
           .size = size,
-          .in_list = choices.in_list};
+          .in_list = choices.in_list,
+          .waveform = sound && sound->file.local() ? std::make_shared<WaveformFinder>(*sound) : nullptr};
 }
 
 Size frame_size(const Video& video, const Physics& physics) {

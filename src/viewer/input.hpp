@@ -6,6 +6,7 @@
 
 #include "document/session.hpp"
 #include "media/video.hpp"
+#include "media/waveform.hpp"
 #include "params/params.hpp"
 #include "source/source.hpp"
 
@@ -22,6 +23,7 @@ struct Input {
   std::optional<Footage> footage{};  ///< If it was looked at.
   bool in_list = false;              ///< It is one of several.
   bool blank = false;                ///< It stands in until the first input has been opened, and never plays.
+  std::shared_ptr<const WaveformFinder> waveform{};  ///< Null unless its sound is in a local file.
 };
 
 /// The source starts paused. `physics` decides how finely its frames are read.

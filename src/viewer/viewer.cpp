@@ -385,6 +385,7 @@ class Viewer {
   [[nodiscard]] Status status() const {
     Status status;
     status.source = playback_.source().info();
+    if (const auto& finder = playback_.input().waveform) status.waveform = finder->found();
     status.transport = playback_.transport();
     status.frozen = playback_.frozen();
     status.health = log_.health();

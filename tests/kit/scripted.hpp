@@ -23,7 +23,7 @@ class ScriptedSource final : public LiveSource {
   }
 
   bool ended_by(double /*time*/) override { return false; }
-  float beat(double from, double to) override { return beats(from, to); }
+  SoundLevels sound(double from, double to) override { return sounds(from, to); }
   [[nodiscard]] Transport transport() const override { return now; }
 
   void control(const ControlEdit& edit) override {
@@ -44,7 +44,7 @@ class ScriptedSource final : public LiveSource {
 
   SourceInfo abilities{.aspect = kAspect, .seekable = true, .lead = 1e9};
   std::deque<Frame> frames;
-  std::function<float(double, double)> beats = [](double, double) { return 0.F; };
+  std::function<SoundLevels(double, double)> sounds = [](double, double) { return SoundLevels{}; };
   Transport now;
 };
 
