@@ -114,7 +114,7 @@ TEST(Presets, MistakesAreNamedWithFileAndLine) {
   EXPECT_THAT(reading("substeps = 1.5"), fails_with("my.toml:2:", "whole number"));
   EXPECT_THAT(reading("palette = 'pink'"), fails_with("my.toml:2:", "dune, ash, ember"));
   EXPECT_THAT(reading("[physics]"), fails_with("my.toml:2:", "no sections"));
-  EXPECT_THAT(reading("version = 3\nnovelty = 1"), fails_with("my.toml:2:", "version must be the number 1"));
+  EXPECT_THAT(reading("version = 4\nnovelty = 1"), fails_with("my.toml:2:", "version must be the number 1"));
   EXPECT_THAT(reading(""), fails_with("my.toml:", "no settings"));
   EXPECT_THAT(reading("gravity = 1\rdamping = 2\r"), fails_with("my.toml:2:", "end in CR alone"));
   EXPECT_THAT(reading("gravity = 1\r"), fails_with("my.toml:2:", "end in CR alone"));
@@ -215,7 +215,7 @@ TEST(ParamsCommand, AppliesThePresetAndThenTheSettings) {
 TEST(ParamsCommand, ItHasTheDefaultLookOfEveryCommandAndWritesOneVersion) {
   const std::string text = run_sandreel({"params"}).out;
   EXPECT_EQ(parse_preset(text, "output"), load_preset("pour"));
-  EXPECT_THAT(text, HasSubstr("\nversion = 2\n"));
+  EXPECT_THAT(text, HasSubstr("\nversion = 3\n"));
 }
 
 TEST(ParamsCommand, TheReferencePageHoldsItsOutput) {

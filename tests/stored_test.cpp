@@ -77,7 +77,7 @@ void expect_whole(const std::string& path, const Params& opened) {
   std::istringstream lines(read_file(path));
   std::size_t at = 0;
   for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with('#')) continue;
+    if (line.starts_with('#') || line.starts_with("version")) continue;
     at = text.find(line + "\n", at);
     ASSERT_NE(at, std::string::npos) << line;
     if (at < text.find("[[cue]]")) at = 0;
@@ -179,7 +179,7 @@ TEST(Panel, ValuesReadAsPeopleWriteThemAndCanBeTypedSo) {
   EXPECT_EQ(plain_value(find_param("fade_time"), 0.5, "2 s"), "2");
   check_property(200, [] {
     const ParamSpec& spec = param_table()[pick(0, count_of(param_table()) - 1)];
-    if (spec.kind() != ParamKind::kFloat && spec.kind() != ParamKind::kInteger) return;
+    if (!spec.is_number()) return;
     Params params;
     spec.set(params, std::lerp(spec.min, spec.max, std::pow(pick(0, 1000) / 1000.0, 3)));
     const double value = spec.get(params);

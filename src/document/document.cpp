@@ -138,6 +138,19 @@ void Document::on(const edit::UseTool& use) {
   take_changed_ = true;
 }
 
+void Document::on(const edit::SetFollow& set) {
+  const ParamSpec& spec = param_table()[set.row];
+  assert(spec.is_number());
+  Params show = state_.show;
+  show.follows.erase(set.row);
+  if (set.follow) {
+    Follow& follow = show.follows[set.row] = *set.follow;
+    for (double& end : follow.range) end = spec.nearest(end);
+    follow.base = std::holds_alternative<Signal>(follow.from) ? spec.nearest(follow.base) : 0;
+  }
+  change(std::move(show));
+}
+
 void Document::on(edit::AddCue /*edit*/) {
   const double at = cue_time(playhead_.time);
   const Cues& cues = state_.show.cues;
@@ -197,9 +210,11 @@ Preset Document::open_file(const PresetChoice& choice) {
   return choice.open(footage_);
 }
 
-/// Whether a preset at the playhead would take the place of values that the user has set.
-bool Document::pick_would_overwrite() const {
+/// Whether a preset at the playhead would take the place of values or follows that the user has set.
+bool Document::pick_would_overwrite(const Params& picked) const {
   const Params& show = state_.show;
+  if (picked.follows != show.follows && (!state_.opened || state_.opened->follows != show.follows))
+    return true;
   const std::optional<int> placed = show.cues.placed_before(playhead_.time);
   if (!placed && !state_.opened) return true;
   ParamValues own = placed ? show.cues.list()[*placed].values : changes_between(*state_.opened, show);
@@ -226,11 +241,13 @@ void Document::on(const edit::PickPreset& pick) {
 
   State next = state_;
   set_preset_at(next.show, playhead_.time, preset.file ? "" : pick.name, look);
-  if (next.show != state_.show && pick_would_overwrite()) {
+  const bool uncued = !next.show.cues.placed_before(playhead_.time);
+  if (uncued && (preset.file || !look.follows.empty())) next.show.follows = look.follows;
+  if (next.show != state_.show && pick_would_overwrite(next.show)) {
     next.draft = ++drafts_;
     next.supersedes = false;
   }
-  if (!next.show.cues.placed_before(playhead_.time)) {
+  if (uncued) {
     next.preset = preset;
     next.choice = choice_for(next.show, preset);
     next.opened = next.choice.applied_to(preset.params);

@@ -60,7 +60,9 @@ class Document {
   [[nodiscard]] bool finds_count() const;
 
   /// Whether the user or their file has given the count.
-  [[nodiscard]] bool count_given() const { return state_.count || state_.preset.gives_count; }
+  [[nodiscard]] bool count_given() const {
+    return state_.count || state_.preset.gives_count || state_.show.follows.contains(row_named("particles"));
+  }
 
  private:
   /// What undo brings back.
@@ -78,6 +80,7 @@ class Document {
   void on(const edit::Set& set);
   void on(edit::ToggleHold /*edit*/);
   void on(const edit::UseTool& use);
+  void on(const edit::SetFollow& set);
   void on(edit::AddCue /*edit*/);
   void on(const edit::SetCues& set);
   void on(edit::ToggleTake /*edit*/);
@@ -97,7 +100,7 @@ class Document {
   [[nodiscard]] Params with_opening(Params show) const;
   State fresh_state(const PresetChoice& choice, const Preset& preset, std::optional<int> count);
   Preset open_file(const PresetChoice& choice);
-  [[nodiscard]] bool pick_would_overwrite() const;
+  [[nodiscard]] bool pick_would_overwrite(const Params& picked) const;
   void push_undo();
   void change(Params show);
   void replace(State state);

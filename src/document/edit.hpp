@@ -23,6 +23,12 @@ struct UseTool {
   ToolEvent event;
 };
 
+/// For the whole show. With none, the number stops following.
+struct SetFollow {
+  int row = 0;
+  std::optional<Follow> follow{};
+};
+
 struct AddCue {};
 struct SetCues {
   Cues cues;
@@ -30,6 +36,7 @@ struct SetCues {
 struct ToggleTake {};
 
 /// A built-in or saved preset, for the part of the show at the playhead. One with cues replaces the show.
+/// The follows stay through the built-in presets that have none.
 struct PickPreset {
   std::string name;
 };
@@ -78,9 +85,9 @@ struct FoundCount {
 
 namespace sandreel {
 
-using Edit = std::variant<edit::Set, edit::ToggleHold, edit::UseTool, edit::AddCue, edit::SetCues,
-                          edit::ToggleTake, edit::PickPreset, edit::Open, edit::Reload, edit::Save,
-                          edit::Discard, edit::EndStep, edit::Undo, edit::Redo, edit::SetSource,
+using Edit = std::variant<edit::Set, edit::ToggleHold, edit::UseTool, edit::SetFollow, edit::AddCue,
+                          edit::SetCues, edit::ToggleTake, edit::PickPreset, edit::Open, edit::Reload,
+                          edit::Save, edit::Discard, edit::EndStep, edit::Undo, edit::Redo, edit::SetSource,
                           edit::MovePlayhead, edit::SetViews, edit::FoundCount>;
 
 }  // namespace sandreel

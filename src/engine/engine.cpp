@@ -73,6 +73,7 @@ Snapshot Engine::snapshot(const Look& look, const Views& views) const {
   snapshot.tones = targets_.draws_tones();
   snapshot.tones_lost = targets_.saw_tones() && physics.rendition == Rendition::kSilhouette;
   snapshot.dyed = physics.dyes();
+  snapshot.signals = last_.signals;
   snapshot.stats = stats_;
   snapshot.stage = stage_for(last_.aspect, stats_.pour ? last_.shape : FrameShape{});
   const bool takes_colours = look.colouring == Colouring::kPicture && !physics.dyes();

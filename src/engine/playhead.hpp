@@ -15,6 +15,9 @@ struct Moment {
   [[nodiscard]] double time() const {
     return state.snapshot->time - (1 - progress) * (state.snapshot->time - state.snapshot->start_time);
   }
+  [[nodiscard]] Signals signals() const {
+    return state.snapshot ? state.snapshot->signals.at(progress) : Signals{};
+  }
   [[nodiscard]] bool same_as(const Moment& other) const {
     return state.snapshot == other.state.snapshot && progress == other.progress;
   }

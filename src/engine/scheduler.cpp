@@ -23,19 +23,20 @@ void Scheduler::set_source(Source& source, Handover handover) {
   if (handover == Handover::kKeepParticles) return;
   restart_ = true;
   tool_events_.clear();
+  signals_ = {};
   opened_at_.reset();
   since_opening_ = 0;
 }
 
 void Scheduler::set_params(const Params& show) {
-  if (show.cues != show_.cues || show.pan_y != show_.pan_y) {
+  if (show.cues != show_.cues || show.follows != show_.follows || show.pan_y != show_.pan_y) {
     const auto [least, most] = range_in(show, "pan_y");
     pans_ = {least, most};
   }
   if (cue_holds_tool_ && show.cues != show_.cues && stroke_at(show.cues, tools_cued_until_) == nullptr)
     release_cued_tool();
   show_ = show;
-  params_ = params_at(show_, time_);
+  params_ = params_at(show_, time_, signals_);
 }
 
 void Scheduler::add_tool_event(const ToolEvent& event) {
@@ -68,7 +69,7 @@ void Scheduler::jump_to(double time, std::uint32_t epoch) {
   if (epoch != epoch_ || std::abs(time - time_) > kLongestSkip || !opened_at_) seek_show(time);
   time_ = time;
   epoch_ = epoch;
-  params_ = params_at(show_, time_);
+  params_ = params_at(show_, time_, signals_);
 }
 
 FramePair Scheduler::frames_at(double time) const {
@@ -103,7 +104,8 @@ StepInput Scheduler::advance_to(double time, float effort) {
   input.shape = shape_;
   input.shape.pans = pans_;
   opened_at_ = opened_at_.value_or(input.start_time);
-  input.params = params_ = params_at(show_, time);
+  listen(input);
+  input.params = params_ = params_at(show_, time, signals_);
   input.fills_frame = params_.pours();
   if (params_.opening != Opening::kFormed) input.since_opening = since_opening_;
   input.blending = static_cast<const Physics&>(params_) != settled_at(show_, time);
@@ -116,6 +118,18 @@ StepInput Scheduler::advance_to(double time, float effort) {
   add_cued_tools(input);
   source_->release_before(time);
   return input;
+}
+
+void Scheduler::listen(StepInput& input) {
+  input.signals.start = signals_;
+  if (input.end_time > input.start_time) {
+    const bool needed = follows_sound(show_.follows) || params_at(show_, input.end_time).beat > 0;
+    const SoundLevels heard = needed ? source_->sound(input.start_time, input.end_time) : SoundLevels{};
+    input.beat = heard.beat;
+    signals_ = signals_.after({heard.level, heard.bass, heard.middle, heard.treble, heard.beat},
+                              input.end_time - input.start_time);
+  }
+  input.signals.end = signals_;
 }
 
 void Scheduler::add_cued_tools(StepInput& input) {
@@ -153,7 +167,6 @@ std::optional<StepInput> Scheduler::next_step(float effort, double limit) {
   input.blend_start = blend_at(input.start_time);
   input.blend_end = blend_at(input.end_time);
   input.to = input.blend_end > 0 ? next : input.from;
-  if (params_.beat > 0) input.beat = source_->sound(input.start_time, input.end_time).beat;
   return input;
 }
 

@@ -37,10 +37,11 @@ struct StepInput {
   double coming_origin = 0;  ///< The time among those frames at which the step starts.
   FrameShape shape;
 
-  Params params;  ///< As the cues and the opening have them at its end.
+  Params params;  ///< As the cues, the follows and the opening have them at its end.
+  StepSignals signals;
   double since_opening =
       kOpeningSeconds;       ///< Seconds of play since an opening began. At 0, no picture is formed yet.
-  bool blending = false;     ///< A cue is easing in.
+  bool blending = false;     ///< A cue is easing in, or the sound has moved a number.
   bool fills_frame = false;  ///< It is part of a pour, even if no sand is poured just now.
   std::vector<ToolEvent> tool_events;
   float beat = 0;    ///< From 0 to 1.
@@ -62,7 +63,7 @@ class Scheduler {
   /// Applies from the next step.
   void set_params(const Params& show);
 
-  /// As the cues have them at `time()`.
+  /// As the cues and the follows have them at `time()`.
   [[nodiscard]] const Params& params() const { return params_; }
 
   void set_shape(FrameShape shape) { shape_ = shape; }
@@ -100,6 +101,7 @@ class Scheduler {
   [[nodiscard]] FramePair frames_at(double time) const;
   [[nodiscard]] std::vector<Frame> coming_frames(const Frame& first, double time) const;
   StepInput advance_to(double time, float effort);
+  void listen(StepInput& input);
   void add_cued_tools(StepInput& input);
   void release_cued_tool();
   void seek_show(double time);
@@ -107,6 +109,7 @@ class Scheduler {
   Source* source_ = nullptr;
   Params show_;
   Params params_;
+  Signals signals_;  ///< At `time_`. They stand still while the video does.
   FrameShape shape_;
   glm::vec2 pans_{};                 ///< The least and the most `pan_y` of the show.
   std::optional<double> opened_at_;  ///< The time of the source's first step.

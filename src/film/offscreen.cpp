@@ -49,7 +49,7 @@ void Offscreen::report() const {
 
 const ColourPicture& Offscreen::draw(const Snapshot& snapshot, Size size) {
   if (picture_.size != size) picture_ = ColourPicture(size);
-  const Params now = params_at(options_.params, snapshot.time);
+  const Params now = params_at(options_.params, snapshot.time, snapshot.signals.end);
   const Scene scene{snapshot, 1, now,
                     frame_look(snapshot.aspect, size, snapshot.stats.pour.has_value(), options_.fill, now)};
   if (options_.transparent) {

@@ -90,7 +90,7 @@ FilmSpec plan_film(const RenderOptions& options, const Video& video, double star
                 .draft = options.target_bytes ? Draft::kHeld : Draft::kPart,
                 .replaceable = options.replaceable,
                 .settings = film_settings(options.params, options.seed),
-                .colours = options.params.cues.empty() ? gamut_of(options.params) : ColourList{}};
+                .colours = options.params.plain() ? gamut_of(options.params) : ColourList{}};
   const std::optional<SoundSource> sound = video.sound();
   std::optional<int> sound_rate;
   if (options.target_bytes && format == FilmFormat::kGif) {

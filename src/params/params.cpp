@@ -130,6 +130,12 @@ void ParamSpec::set(Params& params, double value) const {
       member);
 }
 
+double ParamSpec::nearest(double value) const {
+  Params stored;
+  set(stored, value);
+  return get(stored);
+}
+
 std::string ParamSpec::format(const Params& params) const { return format(value_of(*this, params)); }
 
 std::string ParamSpec::format(const ParamValue& any) const {
@@ -188,9 +194,7 @@ void set_value(const ParamSpec& spec, const ParamValue& value, Params& params) {
 ParamValue parse_value(const ParamSpec& spec, std::string_view text) {
   try {
     if (spec.kind() == ParamKind::kColours) return parse_colours(spec, trim(text));
-    Params stored;  // which rounds it as the parameter does
-    spec.set(stored, parse_scalar(spec, trim(text)));
-    return spec.get(stored);
+    return spec.nearest(parse_scalar(spec, trim(text)));
   } catch (const UsageError& problem) {
     throw UsageError(fmt::format("{}: {}", spec.name, problem.what()));
   }

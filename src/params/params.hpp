@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "params/cues.hpp"
+#include "params/follow.hpp"
 
 namespace sandreel {
 
@@ -173,7 +174,10 @@ struct Look {
 /// Everything that can be tuned: what a preset holds.
 struct Params : Physics, Look {
   Cues cues;  ///< How the others change as the video goes on. params/show.hpp applies them.
+  Follows follows;
 
+  /// Whether it holds only values, which `--set` can give.
+  [[nodiscard]] bool plain() const { return cues.empty() && follows.empty(); }
   bool operator==(const Params&) const = default;
 };
 
@@ -228,12 +232,19 @@ struct ParamSpec {
   std::span<const char* const> choices{};  ///< The names of an enumeration's values.
 
   [[nodiscard]] ParamKind kind() const;
+  /// Only a number blends in a cue, has a slider, and can follow.
+  [[nodiscard]] bool is_number() const {
+    return kind() == ParamKind::kFloat || kind() == ParamKind::kInteger;
+  }
 
   /// Switches read as 0 or 1, and choices and keys as their number. Neither this nor `set` is for colours.
   [[nodiscard]] double get(const Params& params) const;
 
   /// Stores the nearest legal value.
   void set(Params& params, double value) const;
+
+  /// What `get` gives after that.
+  [[nodiscard]] double nearest(double value) const;
 
   [[nodiscard]] bool same(const Params& one, const Params& other) const;
   void copy(const Params& from, Params& to) const;

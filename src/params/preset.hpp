@@ -37,7 +37,7 @@ const Params& built_in_preset(const std::string& name);
 using PresetOpener = std::function<Params(const std::string&)>;
 
 /// Loads a built-in preset by name, or else a TOML file. Throws Error, with the file and line. It sets
-/// `gives_count` if a file has `particles` outside its cues.
+/// `gives_count` if a file sets or follows `particles` outside its cues.
 Params load_preset(const std::string& name_or_path, const PresetOpener& open = {},
                    bool* gives_count = nullptr);
 
@@ -48,7 +48,7 @@ Params parse_preset(std::string_view text, std::string_view origin, const Preset
 /// For one that names no other and has no cues, as the built-in ones are.
 Params parse_plain_preset(std::string_view text, std::string_view origin);
 
-/// Every parameter and cue, as a preset file with no comments.
+/// Every parameter, follow and cue, as a preset file with no comments.
 std::string format_values(const Params& params);
 
 /// The same, with comments.

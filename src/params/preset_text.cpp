@@ -14,8 +14,11 @@
 namespace sandreel {
 namespace {
 
-/// Version 1 is version 2 without `preset` and cues, so it is read as it is.
-constexpr int kVersion = 2;
+/// Each version has only added keys: the second `preset` and cues, the third follows and cued openings and
+/// closings. So an older file is read as it is, and what it lacks gets its default.
+constexpr int kVersion = 3;
+
+constexpr const char* kRangeForm = "range: must be two numbers in brackets, as in [1, 0.3]";
 
 std::string value_text(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
@@ -29,8 +32,8 @@ std::string value_text(const toml::node& node) {
     return fmt::format("{}", fmt::join(words, ","));
   }
   throw UsageError(
-      "a preset holds only lines of the form name = value, with no sections or lists, and cues that begin "
-      "with [[cue]]");
+      "a preset holds only lines of the form name = value, with no sections or lists, and parts that begin "
+      "with [[cue]] or [[follow]]");
 }
 
 /// What people often write for a value, which TOML does not allow.
@@ -38,6 +41,7 @@ std::optional<std::string_view> common_slip(std::string_view line) {
   const std::string_view value = trim(line.substr(std::min(line.find('='), line.size() - 1) + 1));
   const std::string_view number = value.substr(0, value.find_first_not_of("+-0123456789.,:"));
   if (value.starts_with('#')) return "a colour needs quotes, since # begins a comment";
+  if (trim(line).starts_with("range") && !value.starts_with('[')) return kRangeForm;
   if (number.find(':') != std::string_view::npos) return R"(a time needs quotes, as in "1:02.5")";
   if (number.find(',') != std::string_view::npos)
     return "a number has a comma: use a point, not a decimal comma, and _ between thousands";
@@ -111,7 +115,7 @@ class PresetReader {
 
   [[nodiscard]] Params read_plain(const toml::table& table) const {
     Params params;
-    set_values(values_in(without_version(table)), params);
+    read_uncued(without_version(table), params);
     return params;
   }
 
@@ -120,17 +124,9 @@ class PresetReader {
     Params params;
     take(entries, "preset", [&](const toml::node& node) { params = named_preset(value_text(node)); });
     std::vector<Cue> cues(params.cues.list().begin(), params.cues.list().end());
-    const toml::array* tables = nullptr;
-    take(entries, "cue", [&](const toml::node& node) {
-      if (!node.is_array_of_tables())
-        throw UsageError("each cue begins with a line [[cue]], in two pairs of brackets");
-      tables = node.as_array();
-    });
-    const ParamValues values = values_in(entries);
-    if (gives_count != nullptr && values.contains(row_named("particles"))) *gives_count = true;
-    set_values(values, params);
-    for (std::size_t k = 0; tables != nullptr && k < tables->size(); ++k)
-      cues.push_back(read_cue(*(*tables)[k].as_table()));
+    const Tables tables = take_tables(entries, "cue");
+    if (read_uncued(entries, params) && gives_count != nullptr) *gives_count = true;
+    for (const toml::table* each : tables) cues.push_back(read_cue(*each));
     params.cues = Cues(std::move(cues));
     return params;
   }
@@ -142,6 +138,7 @@ class PresetReader {
     const toml::node* node;
   };
   using Entries = std::vector<Entry>;
+  using Tables = std::vector<const toml::table*>;
 
   static Entries entries_of(const toml::table& table) {
     Entries entries;
@@ -154,7 +151,7 @@ class PresetReader {
     try {
       use(node);
     } catch (const Error& problem) {
-      throw Error(fmt::format("{}:{}: {}", origin_, node.source().begin.line, problem.what()));
+      refuse(node, problem.what());
     }
   }
 
@@ -168,12 +165,22 @@ class PresetReader {
     return true;
   }
 
+  Tables take_tables(Entries& entries, std::string_view word) const {
+    Tables tables;
+    take(entries, word, [&](const toml::node& node) {
+      if (!node.is_array_of_tables())
+        throw UsageError(fmt::format("each {0} begins with a line [[{0}]], in two pairs of brackets", word));
+      for (const toml::node& each : *node.as_array()) tables.push_back(each.as_table());
+    });
+    return tables;
+  }
+
   [[nodiscard]] Entries without_version(const toml::table& table) const {
     Entries entries = entries_of(table);
     take(entries, "version", [](const toml::node& node) {
       if (node.is_string()) throw UsageError("version is a number, so it takes no quotes");
       if (const int version = node.value_or(0); version < 1 || version > kVersion)
-        throw UsageError("version must be the number 1 or 2: this sandreel reads no other");
+        throw UsageError("version must be the number 1, 2 or 3: this sandreel reads no other");
     });
     return entries;
   }
@@ -189,6 +196,55 @@ class PresetReader {
     }
     add_companions(values);
     return values;
+  }
+
+  /// Puts the values and the follows over those of `params`. Returns whether they give the count.
+  bool read_uncued(Entries entries, Params& params) const {
+    const Tables tables = take_tables(entries, "follow");
+    const ParamValues values = values_in(entries);
+    set_values(values, params);
+    Follows own;
+    for (const toml::table* table : tables) {
+      if (!own.insert(read_follow(*table, params)).second)
+        refuse(*table, "an earlier follow has the same number, which can follow only one thing");
+    }
+    for (const auto& [row, follow] : own) params.follows[row] = follow;
+    return values.contains(row_named("particles")) || own.contains(row_named("particles"));
+  }
+
+  [[nodiscard]] Follows::value_type read_follow(const toml::table& table, const Params& params) const {
+    Entries entries = entries_of(table);
+    const ParamSpec* spec = nullptr;
+    take(entries, "to", [&](const toml::node& node) {
+      spec = &find_param(value_text(node));
+      if (!spec->is_number())
+        throw UsageError(fmt::format("to: {} is no number, so it cannot follow", spec->name));
+    });
+    if (spec == nullptr) refuse(table, R"(a follow needs its number, such as to = "hold")");
+    const auto number_in = [spec](const toml::node& node) {
+      return std::get<double>(parse_value(*spec, value_text(node)));
+    };
+
+    Follow follow;
+    if (!take(entries, "from",
+              [&](const toml::node& node) { follow.from = parse_follow_source(value_text(node)); }))
+      refuse(table, R"(a follow needs what it follows, such as from = "bass")");
+    const bool has_range = take(entries, "range", [&](const toml::node& node) {
+      const toml::array* ends = node.as_array();
+      if (ends == nullptr || ends->size() != follow.range.size()) throw UsageError(kRangeForm);
+      std::ranges::transform(*ends, follow.range.begin(), number_in);
+    });
+    if (!has_range)
+      refuse(table, "a follow needs its values at nothing and at the most, such as range = [1, 0.3]");
+    if (std::holds_alternative<Signal>(follow.from)) {
+      follow.base = spec->get(params);
+      take(entries, "base", [&](const toml::node& node) { follow.base = number_in(node); });
+    }
+    if (!entries.empty())
+      refuse(*entries.front().node,
+             fmt::format("a follow has no '{}'; parameters go above the first follow or cue",
+                         entries.front().name));
+    return {row_of(*spec), follow};
   }
 
   [[nodiscard]] Params named_preset(const std::string& name) const {
@@ -237,8 +293,8 @@ class PresetReader {
     cue.tool = event;
   }
 
-  void refuse(const toml::node& node, const char* cause) const {
-    at_line(node, [cause](const toml::node& /*node*/) { throw UsageError(cause); });
+  [[noreturn]] void refuse(const toml::node& node, std::string_view cause) const {
+    throw Error(fmt::format("{}:{}: {}", origin_, node.source().begin.line, cause));
   }
 
   [[nodiscard]] Cue read_cue(const toml::table& table) const {
@@ -296,9 +352,20 @@ std::string format_cue(const Cue& cue) {
   return text;
 }
 
-std::string format_cues(const Cues& cues) {
+std::string format_follow(const ParamSpec& spec, const Follow& follow, double own) {
+  std::string text =
+      fmt::format("\n[[follow]]\nfrom = \"{}\"\nto = \"{}\"\nrange = [{}, {}]\n", name_of(follow.from),
+                  spec.name, spec.format(follow.range[0]), spec.format(follow.range[1]));
+  if (std::holds_alternative<Signal>(follow.from) && follow.base != own)
+    text += fmt::format("base = {}\n", spec.format(follow.base));
+  return text;
+}
+
+std::string format_follows_and_cues(const Params& show) {
   std::string text;
-  for (const Cue& cue : cues.list()) text += format_cue(cue);
+  for (const auto& [row, follow] : show.follows)
+    text += format_follow(param_table()[row], follow, param_table()[row].get(show));
+  for (const Cue& cue : show.cues.list()) text += format_cue(cue);
   return text;
 }
 
@@ -319,7 +386,7 @@ std::string format_values(const Params& params) {
   std::string text = fmt::format("version = {}\n", kVersion);
   for (const ParamSpec& spec : param_table())
     text += fmt::format("{} = {}\n", spec.name, spec.format(params));
-  return text + format_cues(params.cues);
+  return text + format_follows_and_cues(params);
 }
 
 std::string format_preset(const Params& params) {
@@ -334,7 +401,7 @@ std::string format_preset(const Params& params) {
     text += fmt::format("\n# {}\n# ({}{})\n{} = {}\n", spec.help, spec.range(), unit, spec.name,
                         spec.format(params));
   }
-  return text + format_cues(params.cues);
+  return text + format_follows_and_cues(params);
 }
 
 }  // namespace sandreel

@@ -15,10 +15,6 @@ namespace {
 
 constexpr double kNegligible = 1e-9;
 
-bool blends(const ParamSpec& spec) {
-  return spec.kind() == ParamKind::kFloat || spec.kind() == ParamKind::kInteger;
-}
-
 double progress_of(const Keyframe& key, double time) {
   if (key.over == 0) return 1;
   const double part = std::clamp((time - key.at) / key.over, 0.0, 1.0);
@@ -52,9 +48,9 @@ void add_key(const ParamSpec& spec, const Cue& cue, ParamValue value, std::vecto
   Keyframe key{cue.at, cue.over, cue.linear, std::move(value), std::nullopt};
   if (!keys.empty()) {
     const bool settled = progress_of(keys.back(), cue.at) == 1;
-    if (keys.back().value == key.value && (settled || !blends(spec))) return;
+    if (keys.back().value == key.value && (settled || !spec.is_number())) return;
     key.uncued_part = keys.back().uncued_part * (1 - progress_of(keys.back(), cue.at));
-    if (blends(spec) && key.uncued_part < kNegligible) key.from = number_at(spec, keys, spec.min, cue.at);
+    if (spec.is_number() && key.uncued_part < kNegligible) key.from = number_at(spec, keys, spec.min, cue.at);
   }
   keys.push_back(std::move(key));
 }
@@ -164,14 +160,20 @@ Params settled_at(const Params& show, double time) {
   return now;
 }
 
-Params params_at(const Params& show, double time) {
-  if (show.cues.empty()) return show;
+Params params_at(const Params& show, double time, const Signals& signals) {
+  if (show.plain()) return show;
   Params now = show;
   now.cues = {};
+  now.follows = {};
   for (const ParamSpec& spec : param_table()) {
     const std::span<const Keyframe> keys = keys_until(show.cues, spec, time);
     if (!keys.empty())
-      set_value(spec, blends(spec) ? number_at(spec, keys, spec.get(show), time) : keys.back().value, now);
+      set_value(spec, spec.is_number() ? number_at(spec, keys, spec.get(show), time) : keys.back().value,
+                now);
+  }
+  for (const auto& [row, follow] : show.follows) {
+    const ParamSpec& spec = param_table()[row];
+    spec.set(now, followed_value(spec, follow, spec.get(now), signals));
   }
   blend_colours(show, {{"palette", "colours", "dark_on_light"}, &Look::colours, gradient_shown}, time, now);
   blend_colours(show,
@@ -186,7 +188,12 @@ std::pair<double, double> range_in(const Params& show, std::string_view name) {
   for (const Keyframe& key : show.cues.keys(row_of(spec)))
     range = {std::min(range.first, std::get<double>(key.value)),
              std::max(range.second, std::get<double>(key.value))};
-  return range;
+  const auto found = show.follows.find(row_of(spec));
+  if (found == show.follows.end() || std::holds_alternative<Knob>(found->second.from)) return range;
+  const Follow& follow = found->second;
+  const double lower_end = follow.range[0] < follow.range[1] ? 0 : 1;
+  return {value_in_range(spec, follow, range.first, lower_end),
+          value_in_range(spec, follow, range.second, 1 - lower_end)};
 }
 
 Physics heaviest_physics(const Params& show) {

@@ -1,5 +1,5 @@
 #pragma once
-// A show is parameters with cues. This says what they come to at any time, and edits them.
+// A show is parameters with cues and follows. This says what they come to at any time, and edits them.
 
 #include <utility>
 
@@ -16,10 +16,10 @@ bool sets(const Cue& cue, const ParamSpec& spec);
 /// A time of the video, as a cue holds it.
 double cue_time(double seconds);
 
-/// The parameters at a time of the video, with no cues.
-Params params_at(const Params& show, double time);
+/// The parameters at a time of the video, with no cues and no follows.
+Params params_at(const Params& show, double time, const Signals& signals = {});
 
-/// The same, as they will be when every blend that has begun is over. It keeps the cues.
+/// Their own values, as they will be when every blend that has begun is over. It keeps the cues and follows.
 Params settled_at(const Params& show, double time);
 
 /// The least and the most that a parameter ever is. It is not for colours.

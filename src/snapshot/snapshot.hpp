@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "params/limits.hpp"
+#include "params/signals.hpp"
 #include "snapshot/stage.hpp"
 #include "snapshot/views.hpp"
 #include "support/numeric.hpp"
@@ -161,6 +162,7 @@ struct Snapshot {
   bool tones = false;  ///< The particles lie as densely as the picture is bright, or dark.
   bool dyed = false;
   bool tones_lost = false;  ///< Ordinary footage is being drawn in black and white.
+  StepSignals signals;      ///< For the numbers of the look that follow the sound.
   StepStats stats;
   std::shared_ptr<const ParticleHandle> handle;
   Overlay overlay;

@@ -8,6 +8,7 @@
 
 #include "draw/palettes.hpp"
 #include "params/colours.hpp"
+#include "params/slider_scale.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 #include "ui/readable.hpp"
@@ -22,35 +23,6 @@ constexpr std::array<std::string_view, 15> kFirstControls{
     "damping",      "substeps",   "separation", "alignment", "flock_cohesion",
     "cruise_speed", "turn_rate",  "invert",     "colours",   "background"};
 constexpr float kResetWidth = 1.5F;  // lines
-
-/// Maps a range to a slider. A logarithmic one that starts at 0 is linear near there.
-class Scale {
- public:
-  explicit Scale(const ParamSpec& spec) : spec_(spec), offset_(spec.min > 0 ? 0 : spec.max / 1000) {}
-
-  [[nodiscard]] float fraction_of(double value) const {
-    return to_float((to_slider_space(value) - to_slider_space(spec_.min)) /
-                    (to_slider_space(spec_.max) - to_slider_space(spec_.min)));
-  }
-
-  /// Rounded to three digits, so that it reads well in a preset or on a command line.
-  [[nodiscard]] double value_at(float fraction) const {
-    const double in_slider_space =
-        std::lerp(to_slider_space(spec_.min), to_slider_space(spec_.max), static_cast<double>(fraction));
-    const double value = spec_.logarithmic ? std::exp(in_slider_space) - offset_ : in_slider_space;
-    if (fraction == 0 || (value <= 0 && spec_.min >= 0)) return spec_.min;
-    const double unit = spec_.min < 0 ? 0.01 : std::pow(10, std::floor(std::log10(value)) - 2);
-    return std::round(value / unit) * unit;
-  }
-
- private:
-  [[nodiscard]] double to_slider_space(double value) const {
-    return spec_.logarithmic ? std::log(value + offset_) : value;
-  }
-
-  const ParamSpec& spec_;
-  double offset_;
-};
 
 std::string with_spaces(std::string name) {
   std::ranges::replace(name, '_', ' ');
@@ -172,15 +144,16 @@ void TuneTab::draw_number(const ParamSpec& spec, const UiContext& ui) {
   draw_reset(spec, ui);
   ImGui::PopStyleVar(2);
 
-  const Scale scale(spec);
+  const SliderScale scale(spec);
   const ImVec2 size(ImGui::GetContentRegionAvail().x - em(kResetWidth), std::round(em(0.95F)));
-  if (const std::optional<float> fraction = slider("slider", scale.fraction_of(spec.get(params)), size))
-    ui.set(spec, scale.value_at(*fraction));
+  if (const std::optional<float> fraction =
+          slider("slider", to_float(scale.fraction_of(spec.get(params))), size))
+    ui.set(spec, scale.tidy_value_at(*fraction));
 }
 
 void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
   ImGui::PushID(spec.name);
-  if (spec.kind() == ParamKind::kFloat || spec.kind() == ParamKind::kInteger) {
+  if (spec.is_number()) {
     draw_number(spec, ui);
   } else if (spec.name == std::string_view("palette")) {
     draw_palettes(spec, ui);

@@ -57,8 +57,8 @@ void Presenter::play_unseen() {
   if (moment.state.snapshot && !over &&
       (parts_.recordings.needs_picture(now) || !moment.same_as(parts_.log.on_screen())))
     parts_.recordings.add(describe(moment, now, [&](bool whole) {
-      return parts_.painter.paint_unseen(moment, params_at(parts_.document.show(), moment.time()),
-                                         parts_.layout, whole);
+      return parts_.painter.paint_unseen(
+          moment, params_at(parts_.document.show(), moment.time(), moment.signals()), parts_.layout, whole);
     }));
   note_shown(moment, now);
 }

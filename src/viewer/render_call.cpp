@@ -116,7 +116,7 @@ std::string render_call(const RenderOptions& options, const std::filesystem::pat
   if (options.output) add("-o", options.output->filename().string());
   if (options.title) words.push_back("--text=" + options.title->words);
   if (options.title && !options.title->font.empty()) add("--font", options.title->font);
-  if (options.params.cues.empty()) {
+  if (options.params.plain()) {
     const PresetChoice look = shortest_look(options.params);
     add("--preset", look.preset);
     for (const std::string& setting : look.settings) add("--set", setting);
@@ -143,7 +143,7 @@ std::string render_call(const RenderOptions& options, const std::filesystem::pat
 
 void copy_call(const RenderOptions& options, Messages& messages) {
   const std::filesystem::path show_file =
-      options.params.cues.empty() ? "" : dated_preset_path(user_folder("shows"), "show");
+      options.params.plain() ? "" : dated_preset_path(user_folder("shows"), "show");
   if (!show_file.empty()) save_preset(show_file, options.params);
   const std::string call = render_call(options, show_file);
   SDL_SetClipboardText(call.c_str());

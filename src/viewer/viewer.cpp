@@ -364,8 +364,8 @@ class Viewer {
     const float density = to_float(window_.size_in_pixels().width) / to_float(std::max(points.width, 1));
     const Size room = gui_->room(points, window_.fullscreen());
     const Snapshot* snapshot = moment.state.snapshot.get();
-    const Params now =
-        params_at(document_.show(), snapshot != nullptr ? moment.time() : playback_.transport().time);
+    const Params now = params_at(
+        document_.show(), snapshot != nullptr ? moment.time() : playback_.transport().time, moment.signals());
     layout_ =
         lay_out(snapshot != nullptr ? snapshot->aspect : playback_.source().info().aspect,
                 snapshot != nullptr && snapshot->stats.pour,
