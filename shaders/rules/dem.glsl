@@ -74,7 +74,8 @@ LANEWISE Real resist(REF(ContactLaw) law, float dt, Real speed, Real limit, INOU
 
 // `springs` are the contact's, against sliding and against rolling. A crushed grain cannot remember all its springs,
 // and one that only its partner remembers adds energy until a pile erupts. So where `either_crushed`, there is no friction.
-LANEWISE void add_friction(REF(ContactLaw) law, float dt, REF(ContactGeometry) contact, REF(NormalForce) normal, Real other_spin,
+// The other body feels the opposite force. Returns by how much its torque exceeds the grain's.
+LANEWISE Real add_friction(REF(ContactLaw) law, float dt, REF(ContactGeometry) contact, REF(NormalForce) normal, Real other_spin,
                            Mask either_crushed, INOUT(Real2) springs, INOUT(Grain) grain) {
   // The force acts where the discs meet, which conserves angular momentum.
   Real arm = min(contact.gap * contact.inverse_radii, 1.0F);
@@ -85,9 +86,11 @@ LANEWISE void add_friction(REF(ContactLaw) law, float dt, REF(ContactGeometry) c
   grain.force.x += drag * contact.normal.y;
   grain.force.y -= drag * contact.normal.x;
   grain.torque += arm * drag;
-  if (law.rolling_friction == 0.0F) return;
+  if (law.rolling_friction == 0.0F) return 0.0F;
   Real rolling = contact.fraction * both_spins - other_spin;
-  grain.torque -= contact.fraction * (normal.scale * resist(law, dt, rolling, law.rolling_friction * pressing, springs.y));
+  Real resistance = normal.scale * resist(law, dt, rolling, law.rolling_friction * pressing, springs.y);
+  grain.torque -= contact.fraction * resistance;
+  return resistance;
 }
 
 // After the pairs, and before the sides. A crushed grain is given more inertia, which keeps the step stable. Its

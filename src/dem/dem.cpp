@@ -5,6 +5,7 @@
 #include <bit>
 #include <cassert>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "support/numeric.hpp"
@@ -41,21 +42,62 @@ constexpr float kMaxShear = 0.15F;
 
 }  // namespace
 
+void Dem::end_lists() {
+  edited_ = true;
+  if (!grains_.friction) return;
+  parallel_for(patches_of(grains_.size()), kMinPatches, [this](int begin, int end) {
+    for (int patch = begin; patch < end; ++patch) keep_springs(pairs_[patch], patch, grains_);
+  });
+}
+
 bool Dem::sort_if_due(const Forces& forces, float dt) {
   const float scale = range_of(forces.pair);
+  const bool paired = !is_linear(forces);
   // Until two grains have each crossed half of the skin, no contact can be missed. But a wind moves
   // neighbours together, so there the lists outlive the few that stray.
   const bool lasting = 2 * travelled_ < cutoff_.skin ||
                        (is_overdamped(forces, dt) && sheared_ < kMaxShear * 2 * largest_radius_);
-  if (!edited_ && lasting && scale == cutoff_.scale) return false;
+  if (!edited_ && lasting && scale == cutoff_.scale && paired == cutoff_.later_only) return false;
   if (edited_) largest_radius_ = largest(grains_.radius.values());
   const float diameter = 2 * largest_radius_ * scale;
   const float skin = careful_steps_ > 0 ? 0 : best_skin(diameter, last_move_);
-  cutoff_ = {scale, is_overdamped(forces, dt) ? kDriftSkin * diameter : skin};
-  cells_.sort(grains_, spare_, forces.box, diameter + cutoff_.skin);
+  cutoff_ = {scale, is_overdamped(forces, dt) ? kDriftSkin * diameter : skin, paired};
+  cells_.sort(edit(), spare_, forces.box, diameter + cutoff_.skin);
   edited_ = false;
   travelled_ = sheared_ = 0;
   return true;
+}
+
+bool Dem::list_neighbours(int patch) {
+  return find_neighbours(grains_, cells_.table(), cutoff_, patch, neighbours_[patch]);
+}
+
+bool Dem::find_pairs() {
+  for (PairLoads& loads : pair_loads_) {
+    for (Column<float>* column : {&loads.x, &loads.y, &loads.torque, &loads.contacts}) {
+      column->pad(0);
+      column->resize(grains_.size());
+    }
+  }
+  pairs_.resize(neighbours_.size());
+  std::atomic<bool> whole = true;
+  balanced_for(patches_of(grains_.size()), kMinPatches, [&](int begin, int end) {
+    for (int patch = begin; patch < end; ++patch) {
+      if (!list_neighbours(patch)) whole = false;
+      list_pairs(grains_, patch, neighbours_[patch], pairs_[patch]);
+    }
+  });
+  return whole;
+}
+
+void Dem::sum_pairs(const ContactLaw& law, float dt) {
+  const std::span lists(pairs_.data(), patches_of(grains_.size()));
+  const int furthest = std::ranges::max_element(lists, {}, &PairList::furthest)->furthest;
+  const int strip = std::max(patches_of(furthest), kMinPatches);
+  balanced_for((count_of(lists) + strip - 1) / strip, 1, [&](int begin, int end) {
+    for (int patch = begin * strip; patch < std::min(end * strip, count_of(lists)); ++patch)
+      add_pair_loads(grains_, law, dt, patch, lists[patch], pair_loads_[patch / strip % 2]);
+  });
 }
 
 void Dem::step(const Forces& forces, float dt, const VectorField* drive) {
@@ -69,12 +111,15 @@ void Dem::step(const Forces& forces, float dt, const VectorField* drive) {
   const int patches = patches_of(grains_.size());
   neighbours_.resize(std::max(patches, count_of(neighbours_)));
   motions_.resize(patches);
-  std::atomic<bool> crushed = false;
+  const bool paired = cutoff_.later_only;
+  std::atomic<bool> crushed = paired && sorted && !find_pairs();
+  if (paired) sum_pairs(forces.pair, dt);
   balanced_for(patches, kMinPatches, [&](int begin, int end) {
     for (int patch = begin; patch < end; ++patch) {
-      if (sorted && !find_neighbours(grains_, cells_.table(), cutoff_, patch, neighbours_[patch]))
-        crushed = true;
-      motions_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, drive, spare_);
+      if (!paired && sorted && !list_neighbours(patch)) crushed = true;
+      motions_[patch] =
+          paired ? step_patch(grains_, patch, pairs_[patch], pair_loads_, forces, dt, drive, spare_)
+                 : step_patch(grains_, patch, neighbours_[patch], forces, dt, drive, spare_);
     }
   });
   for (const auto column : {&Particles::x, &Particles::y, &Particles::vx, &Particles::vy}) {

@@ -17,7 +17,7 @@ class Dem {
 
   /// For adding, removing and resizing grains. Their centres must lie in the box.
   Particles& edit() {
-    edited_ = true;
+    if (!edited_) end_lists();
     return grains_;
   }
 
@@ -25,15 +25,25 @@ class Dem {
   void step(const Forces& forces, float dt, const VectorField* drive = nullptr);
 
  private:
+  void end_lists();
+
   /// Returns whether it sorted, after which the neighbours must be found again.
   bool sort_if_due(const Forces& forces, float dt);
+
+  /// Returns false if some may have been missed.
+  bool list_neighbours(int patch);
+  bool find_pairs();
+
+  void sum_pairs(const ContactLaw& law, float dt);
 
   Particles grains_;
   Particles spare_;
   CellSort cells_;
   Cutoff cutoff_;
   std::vector<NeighbourList> neighbours_;  ///< Of each patch.
+  std::vector<PairList> pairs_;            ///< Likewise.
   std::vector<PatchMotion> motions_;       ///< Likewise.
+  AlternateLoads pair_loads_;
   bool edited_ = true;
   int careful_steps_ = 0;  ///< Still to be taken with no skin.
   float largest_radius_ = 0;

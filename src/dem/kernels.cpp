@@ -4,6 +4,7 @@
 #include <array>
 #include <cassert>
 #include <cmath>
+#include <cstdint>
 #include <span>
 
 #include "particles/field_sampling.hpp"
@@ -14,54 +15,14 @@
 
 #include <hwy/cache_control.h>
 
-#include "dem/contact_memory_inl.hpp"
-#include "particles/neighbours_inl.hpp"
+#include "dem/blocks_inl.hpp"
+#include "dem/pairs_inl.hpp"
+#include "dem/springs_inl.hpp"
 #include "particles/simd_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sandreel::HWY_NAMESPACE {
 namespace {
-
-#include "shaders/rules/dem.glsl"
-
-/// The columns of the grains, as plain pointers that can stay in registers.
-struct Columns {
-  const float *x, *y, *vx, *vy, *radius, *spin;
-  const std::int32_t* contact_id;
-
-  explicit Columns(const Particles& grains)
-      : x(grains.x.data()),
-        y(grains.y.data()),
-        vx(grains.vx.data()),
-        vy(grains.vy.data()),
-        radius(grains.radius.data()),
-        spin(grains.friction ? grains.friction->spin.data() : nullptr),
-        contact_id(grains.friction ? grains.friction->contact_id.data() : nullptr) {}
-
-  /// A vector of consecutive grains. Each sums its own contacts, in order of index, so no result depends on
-  /// the threads.
-  [[nodiscard]] HWY_INLINE Grain block(std::ptrdiff_t first, bool rough) const {
-    return {load(x, y, first),
-            load(vx, vy, first),
-            load(radius + first),
-            rough ? load(spin + first) : broadcast(0),
-            {0, 0},
-            0};
-  }
-};
-
-/// What acts on the grains of a patch. Each pass over the patch is short, so that the processor can
-/// work on several blocks at once.
-struct Loads {
-  PatchVectors force;
-  PatchArray<float> torque;
-  PatchArray<float> crushed;  ///< Only with friction.
-};
-
-struct Patch {
-  int begin;
-  int end;
-};
 
 /// Asks for the memory that later passes will need, while the contacts keep the processor busy.
 class Prefetcher {
@@ -90,13 +51,8 @@ class Prefetcher {
   glm::vec2 scale_{};
 };
 
-HWY_INLINE void store_loads(const Grain& block, int index, Loads& loads) {
-  store(block.force.x, &loads.force.x[index]);
-  store(block.force.y, &loads.force.y[index]);
-  store(block.torque, &loads.torque[index]);
-}
-
-/// For the linear law, in as few instructions as it can take. Returns the number of contacts.
+/// For the linear law, in as few instructions as it can take. Each grain sums its own contacts, in order of
+/// index, so no result depends on the threads. Returns the number of contacts.
 HWY_INLINE Real add_linear_pairs(const Columns& grains, const ContactLaw& law,
                                  std::span<const std::int32_t> others, Grain& block) {
   // The sums are in units of the stiffness, which saves a product for each pair.
@@ -136,73 +92,6 @@ HWY_NOINLINE void sum_linear_contacts(Columns grains, Patch patch, const std::in
         linear_sides(forces.side, forces.box.x, block.position.x, block.velocity.x, block.radius);
     block.force.y +=
         linear_sides(forces.side, forces.box.y, block.position.y, block.velocity.y, block.radius);
-    store_loads(block, first - patch.begin, loads);
-  }
-}
-
-/// A crushed grain has no spin. Its partners tell that it is crushed by that being a negative zero.
-constexpr float kCrushedSpin = -0.F;
-
-HWY_INLINE Mask was_crushed(Real spin) {
-  return hn::RebindMask(kFloats, hn::BitCast(kInts, spin.all) == hn::BitCast(kInts, broadcast(kCrushedSpin)));
-}
-
-/// `memory` is null unless there is friction. Returns where they touch.
-HWY_INLINE Mask add_contact(const ContactLaw& law, float dt, const ContactGeometry& contact, IntVec partner,
-                            Real partner_spin, BlockMemory* memory, Grain& block) {
-  const NormalForce normal = add_normal_force(law, contact, block);
-  if (memory == nullptr) return normal.touching;
-  Real2 springs = memory->springs(partner);
-  add_friction(law, dt, contact, normal, partner_spin,
-               hn::Or(was_crushed(block.spin), was_crushed(partner_spin)), springs, block);
-  memory->remember(normal.touching, partner, springs);
-  return normal.touching;
-}
-
-/// Returns the crushed grains.
-HWY_INLINE Mask add_contacts(const Columns& grains, const Forces& forces, float dt,
-                             std::span<const std::int32_t> others, BlockMemory* memory, Grain& block) {
-  Real contacts = 0;
-  for (const std::ptrdiff_t index : others) {
-    const Grain other = grains.block(index, memory != nullptr);
-    const IntVec partner = memory != nullptr ? load(grains.contact_id + index) : broadcast_int(kNoPartner);
-    const ContactGeometry contact = pair_geometry(block, other.position, other.velocity, other.radius);
-    contacts += where(add_contact(forces.pair, dt, contact, partner, other.spin, memory, block), 1);
-  }
-  const Mask crushed = relieve_crushed(forces, contacts, block);
-
-  constexpr std::array<glm::vec2, 4> kNormals{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
-  const std::array gaps{block.position.x, forces.box.x - block.position.x, block.position.y,
-                        forces.box.y - block.position.y};
-  const Real reach = block.radius * (1 + kBridgeLength);
-  if (!any_lane(min(min(gaps[0], gaps[1]), min(gaps[2], gaps[3])) < reach)) return crushed;
-  for (int side = 0; side < 4; ++side) {
-    if (!any_lane(gaps[side] < reach)) continue;
-    add_contact(forces.side, dt, side_geometry(block, {kNormals[side].x, kNormals[side].y}, gaps[side]),
-                broadcast_int(-1 - side), 0, memory, block);
-  }
-  return crushed;
-}
-
-template <bool kRough>
-HWY_NOINLINE void sum_contacts(Particles& grains, Patch patch, const std::int32_t* list, Forces forces,
-                               float dt, Prefetcher prefetcher, Loads& loads) {
-  const Columns columns(grains);
-  const Cutoff touching{range_of(forces.pair)};
-  std::array<std::int32_t, kMaxOffsets> near;
-  for (int first = patch.begin; first < patch.end; first += lanes()) {
-    prefetcher.for_block(columns, first);
-    const std::size_t count = keep_neighbours(grains, touching, first, take_block(list), near.data());
-    Grain block = columns.block(first, kRough);
-    if constexpr (kRough) {
-      BlockMemory::Entries entries;
-      BlockMemory memory(grains.friction->contacts, first, entries);
-      const Mask crushed = add_contacts(columns, forces, dt, {near.data(), count}, &memory, block);
-      memory.commit();
-      store(where(crushed, 1), &loads.crushed[first - patch.begin]);
-    } else {
-      add_contacts(columns, forces, dt, {near.data(), count}, nullptr, block);
-    }
     store_loads(block, first - patch.begin, loads);
   }
 }
@@ -249,18 +138,22 @@ HWY_NOINLINE PatchMotion integrate(const Particles& grains, Patch patch, const L
 
 int lane_count() { return lanes(); }
 
-PatchMotion step_blocks(Particles& grains, int index, const NeighbourList& neighbours, const Forces& forces,
-                        float dt, const VectorField* drive, Particles& next) {
-  const Patch patch{index * kPatchSize, std::min((index + 1) * kPatchSize, grains.size())};
+PatchMotion step_linear(const Particles& grains, int index, const NeighbourList& neighbours,
+                        const Forces& forces, float dt, const VectorField* drive, Particles& next) {
+  const Patch patch = patch_at(grains, index);
   Loads loads;
-  const Prefetcher prefetcher(grains, next, drive, forces.box);
-  if (is_linear(forces.pair) && is_linear(forces.side)) {
-    sum_linear_contacts(Columns(grains), patch, neighbours.data(), forces, prefetcher, loads);
-  } else if (grains.friction) {
-    sum_contacts<true>(grains, patch, neighbours.data(), forces, dt, prefetcher, loads);
-  } else {
-    sum_contacts<false>(grains, patch, neighbours.data(), forces, dt, prefetcher, loads);
-  }
+  sum_linear_contacts(Columns(grains), patch, neighbours.data(), forces,
+                      Prefetcher(grains, next, drive, forces.box), loads);
+  if (drive != nullptr) add_field(*drive, forces.box, grains, index, loads.force);
+  return integrate<false>(grains, patch, loads, forces, dt, next);
+}
+
+PatchMotion step_paired(const Particles& grains, int index, PairList& list, AlternateLoads& sums,
+                        const Forces& forces, float dt, const VectorField* drive, Particles& next) {
+  const Patch patch = patch_at(grains, index);
+  Loads loads;
+  (grains.friction ? collect_loads<true> : collect_loads<false>)(grains, patch, forces, dt, list, sums,
+                                                                 loads);
   if (drive != nullptr) add_field(*drive, forces.box, grains, index, loads.force);
   return (grains.friction ? integrate<true> : integrate<false>)(grains, patch, loads, forces, dt, next);
 }
@@ -273,15 +166,40 @@ HWY_AFTER_NAMESPACE();
 namespace sandreel {
 
 HWY_EXPORT(lane_count);
-HWY_EXPORT(step_blocks);
+HWY_EXPORT(step_linear);
+HWY_EXPORT(list_patch_pairs);
+HWY_EXPORT(sum_patch_pairs);
+HWY_EXPORT(step_paired);
+HWY_EXPORT(keep_patch_springs);
 
 int kernel_lanes() { return HWY_DYNAMIC_DISPATCH(lane_count)(); }
 
-PatchMotion step_patch(Particles& grains, int patch, const NeighbourList& neighbours, const Forces& forces,
-                       float dt, const VectorField* drive, Particles& next) {
+PatchMotion step_patch(const Particles& grains, int patch, const NeighbourList& neighbours,
+                       const Forces& forces, float dt, const VectorField* drive, Particles& next) {
+  assert(next.size() == grains.size() && is_linear(forces) && !grains.friction);
+  return HWY_DYNAMIC_DISPATCH(step_linear)(grains, patch, neighbours, forces, dt, drive, next);
+}
+
+void list_pairs(const Particles& grains, int patch, const NeighbourList& neighbours, PairList& list) {
+  HWY_DYNAMIC_DISPATCH(list_patch_pairs)(grains, patch, neighbours, list);
+}
+
+void add_pair_loads(const Particles& grains, const ContactLaw& law, float dt, int patch, PairList& list,
+                    PairLoads& loads) {
+  assert(loads.x.size() == grains.size());
+  HWY_DYNAMIC_DISPATCH(sum_patch_pairs)(grains, law, dt, patch, list, loads);
+}
+
+PatchMotion step_patch(const Particles& grains, int patch, PairList& list, AlternateLoads& loads,
+                       const Forces& forces, float dt, const VectorField* drive, Particles& next) {
   assert(next.size() == grains.size() && next.roughness() == grains.roughness());
   assert(grains.roughness() == roughness_of(forces));
-  return HWY_DYNAMIC_DISPATCH(step_blocks)(grains, patch, neighbours, forces, dt, drive, next);
+  return HWY_DYNAMIC_DISPATCH(step_paired)(grains, patch, list, loads, forces, dt, drive, next);
+}
+
+void keep_springs(PairList& list, int patch, Particles& grains) {
+  assert(list.stepped);
+  HWY_DYNAMIC_DISPATCH(keep_patch_springs)(list, patch, grains);
 }
 
 }  // namespace sandreel

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dem/forces.hpp"
+#include "dem/pair_list.hpp"
 #include "field/grid.hpp"
 #include "particles/neighbours.hpp"
 #include "particles/particles.hpp"
@@ -19,9 +20,24 @@ struct PatchMotion {
   float shear = 0;
 };
 
-/// Sums the forces on the grains of one patch, and writes their next positions, velocities and spins to
-/// `next`. Of `grains` it changes only the patch's own contacts.
-PatchMotion step_patch(Particles& grains, int patch, const NeighbourList& neighbours, const Forces& forces,
-                       float dt, const VectorField* drive, Particles& next);
+/// Sums the forces on the grains of one patch, and writes their next positions and velocities to `next`. The
+/// laws must be linear.
+PatchMotion step_patch(const Particles& grains, int patch, const NeighbourList& neighbours,
+                       const Forces& forces, float dt, const VectorField* drive, Particles& next);
+
+// Any other law takes these, each for all patches before the next.
+
+/// After a sort. The `neighbours` are only those that come later.
+void list_pairs(const Particles& grains, int patch, const NeighbourList& neighbours, PairList& list);
+
+void add_pair_loads(const Particles& grains, const ContactLaw& law, float dt, int patch, PairList& list,
+                    PairLoads& loads);
+
+/// It writes their next spins too.
+PatchMotion step_patch(const Particles& grains, int patch, PairList& list, AlternateLoads& loads,
+                       const Forces& forces, float dt, const VectorField* drive, Particles& next);
+
+/// Moves the friction springs into the grains, which may then be sorted or edited.
+void keep_springs(PairList& list, int patch, Particles& grains);
 
 }  // namespace sandreel

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -46,12 +47,19 @@ Histogram histogram_of(const GreyPicture& picture, bool trim, int margin = 0) {
   }
   const std::vector<bool> bar_columns = near_bars(column_peaks, margin);
   const std::vector<bool> bar_rows = near_bars(row_peaks, margin);
-  std::array<int, 256> counts{};
-  for (int y = 0; y < picture.size.height; y += kStep) {
-    for (int x = 0; !bar_rows[y] && x < picture.size.width; x += kStep) {
-      if (!bar_columns[x]) ++counts[picture.row(y)[x]];
-    }
+  std::vector<int> columns;
+  for (int x = 0; x < picture.size.width; x += kStep) {
+    if (!bar_columns[x]) columns.push_back(x);
   }
+  // Neighbours are often equal, and each would wait for the last one's count.
+  std::array<std::array<int, 256>, 8> tallies{};
+  for (int y = 0; y < picture.size.height; y += kStep) {
+    if (bar_rows[y]) continue;
+    const std::uint8_t* row = picture.row(y);
+    for (std::size_t k = 0; k < columns.size(); ++k) ++tallies[k % tallies.size()][row[columns[k]]];
+  }
+  std::array<int, 256> counts{};
+  for (const auto& tally : tallies) std::ranges::transform(counts, tally, counts.begin(), std::plus{});
   const float total = to_float(std::max(std::reduce(counts.begin(), counts.end()), 1));
   Histogram histogram{};
   std::ranges::transform(counts, histogram.begin(), [total](int count) { return to_float(count) / total; });

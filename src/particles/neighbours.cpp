@@ -108,14 +108,14 @@ bool add_each_window(const CellTable& table, Block block, int row, Candidates& c
   return whole;
 }
 
-HWY_INLINE bool find_candidates(const CellTable& table, Block block, Candidates& candidates) {
+HWY_INLINE bool find_candidates(const CellTable& table, Block block, int first_row, Candidates& candidates) {
   const int first_cell = table.cell_of(block.first);
   const int last_cell = table.cell_of(block.last);
   const bool compact = last_cell - first_cell < kMaxSmoothCells;
   const std::array<Run, 3> hulls =
       compact ? hulls_of(table, block, first_cell, last_cell) : std::array<Run, 3>{};
   bool whole = true;
-  for (int row = -1; row <= 1; ++row) {
+  for (int row = first_row; row <= 1; ++row) {
     const Run hull = hulls[row + 1];
     if (compact && hull.end - hull.begin <= kWidestWindow) {
       candidates.add(hull);
@@ -126,8 +126,9 @@ HWY_INLINE bool find_candidates(const CellTable& table, Block block, Candidates&
   return whole;
 }
 
-/// Writes the index that each offset leads to, once, without the block's own. Returns how many.
-HWY_INLINE std::size_t expand_runs(std::span<const Run> runs, int block, std::int32_t* indices) {
+/// Writes the index that each offset leads to, once, without the block's own and any before `least`. Returns
+/// how many.
+HWY_INLINE std::size_t expand_runs(std::span<const Run> runs, int block, int least, std::int32_t* indices) {
   std::size_t count = 0;
   // Whole vectors are written, so that the usual run takes no loop.
   const auto write = [&](int begin, int end) HWY_ATTR {
@@ -138,7 +139,7 @@ HWY_INLINE std::size_t expand_runs(std::span<const Run> runs, int block, std::in
     } while (index < end);
     count += std::max(end - begin, 0);
   };
-  int written = -kMaxLanes;
+  int written = least;
   for (const Run run : runs) {
     int begin = std::max(written, block + run.begin);
     if (begin <= block && run.end > 0) {
@@ -158,8 +159,11 @@ bool list_patch(const Particles& particles, CellTable table, Cutoff cutoff, int 
   bool whole = true;
   for (int first = patch * kPatchSize; first < end; first += lanes()) {
     Candidates candidates;
-    whole = find_candidates(table, {first, std::min(first + lanes(), end) - 1}, candidates) && whole;
-    const std::size_t count = expand_runs(candidates.in_order(), first, others.data());
+    whole = find_candidates(table, {first, std::min(first + lanes(), end) - 1}, cutoff.later_only ? 0 : -1,
+                            candidates) &&
+            whole;
+    const std::size_t count =
+        expand_runs(candidates.in_order(), first, cutoff.later_only ? first + 1 : -kMaxLanes, others.data());
     assert(count <= kMaxOffsets);
     if (list.size() <= used + count) list.resize(used + count + 1);
     list[used] = keep_neighbours(particles, cutoff, first, {others.data(), count}, &list[used] + 1);

@@ -21,6 +21,7 @@ constexpr float kFarAway = 1e12F;
 struct Cutoff {
   float scale = 1;
   float skin = 0;
+  bool later_only = false;  ///< Lists each pair once, under the earlier of the two.
 };
 
 /// For each block of `kernel_lanes()` particles of one patch, in turn: a count, and then so many ascending

@@ -33,27 +33,26 @@ Move<Value> moving(const Column<Value>& from, Column<Value>& to, int first) {
   return {from.data(), to.data() + first};
 }
 
-constexpr int kCommonColumns = 7;
-constexpr int kMinSharedErase = 16384;  // particles
+constexpr int kMinErased = 40000;  // values for each thread
 
 template <typename Visit>
-void each_common_column(Particles& particles, Visit visit) {
+void each_column(Particles& particles, Visit visit) {
   for (const auto column : {&Particles::x, &Particles::y, &Particles::vx, &Particles::vy, &Particles::radius,
                             &Particles::coupling})
     visit(particles.*column);
   visit(particles.tag);
-}
-
-template <typename Visit>
-void each_extra_group(Particles& particles, Visit visit) {
-  if (particles.friction) visit(*particles.friction);
-  if (particles.heading) visit(*particles.heading);
-}
-
-template <typename Columns>
-void add_group(std::optional<Columns>& group, int count) {
-  group.emplace().resize(count);
-  for (int k = 0; k < count; ++k) group->reset(k);
+  if (particles.heading) {
+    visit(particles.heading->x);
+    visit(particles.heading->y);
+  }
+  if (!particles.friction) return;
+  visit(particles.friction->spin);
+  visit(particles.friction->contact_id);
+  for (ContactSlot& slot : particles.friction->contacts) {
+    visit(slot.partner);
+    visit(slot.shear);
+    if (particles.friction->rolling) visit(slot.roll);
+  }
 }
 
 /// Keeps the memory of a group that stays.
@@ -65,40 +64,21 @@ void match_group(const std::optional<Columns>& source, std::optional<Columns>& g
 
 }  // namespace
 
-void FrictionColumns::resize(int count) {
-  spin.resize(count);
-  contact_id.resize(count);
-  contacts.partner.resize(count);
-  contacts.shear.resize(count);
-  contacts.roll.resize(rolling ? count : 0);
-}
-
 void FrictionColumns::reset(int index) {
   last_contact_id = last_contact_id % std::numeric_limits<std::int32_t>::max() + 1;
   contact_id[index] = last_contact_id;
   spin[index] = 0;
-  contacts.partner.clear(index);
-}
-
-void FrictionColumns::copy(int from, int to) {
-  spin[to] = spin[from];
-  contact_id[to] = contact_id[from];
-  contacts.copy(contacts, from, to);
+  for (ContactSlot& slot : contacts) slot.partner[index] = kNoPartner;
 }
 
 void FrictionColumns::gather(const FrictionColumns& source, std::span<const std::int32_t> order, int first) {
   gather_columns(order, moving(source.spin, spin, first), moving(source.contact_id, contact_id, first));
-  for (int k = 0; k < count_of(order); ++k) contacts.copy(source.contacts, order[k], first + k);
-}
-
-void HeadingColumns::resize(int count) {
-  x.resize(count);
-  y.resize(count);
-}
-
-void HeadingColumns::copy(int from, int to) {
-  x[to] = x[from];
-  y[to] = y[from];
+  for (int k = 0; k < kMaxContacts; ++k) {
+    const ContactSlot& from = source.contacts[k];
+    ContactSlot& to = contacts[k];
+    gather_columns(order, moving(from.partner, to.partner, first), moving(from.shear, to.shear, first));
+    if (rolling) gather_columns(order, moving(from.roll, to.roll, first));
+  }
 }
 
 void HeadingColumns::gather(const HeadingColumns& source, std::span<const std::int32_t> order, int first) {
@@ -107,9 +87,12 @@ void HeadingColumns::gather(const HeadingColumns& source, std::span<const std::i
 
 void Particles::set_roughness(Roughness roughness) {
   if (roughness == Roughness::kNone) return friction.reset();
-  if (!friction) add_group(friction, size());
+  const bool added = !friction;
+  if (added) friction.emplace();
   friction->rolling = roughness == Roughness::kSlidingAndRolling;
-  friction->resize(size());
+  for (ContactSlot& slot : friction->contacts) slot.roll = {};
+  resize(size());
+  for (int k = 0; added && k < size(); ++k) friction->reset(k);
 }
 
 Roughness Particles::roughness() const {
@@ -117,7 +100,10 @@ Roughness Particles::roughness() const {
   return friction->rolling ? Roughness::kSlidingAndRolling : Roughness::kSliding;
 }
 
-void Particles::add_heading_columns() { add_group(heading, size()); }
+void Particles::add_heading_columns() {
+  heading.emplace();
+  resize(size());
+}
 
 void Particles::add(glm::vec2 new_position, glm::vec2 new_velocity, float new_radius, std::int32_t new_tag) {
   assert(new_radius >= 0);
@@ -130,44 +116,36 @@ void Particles::add(glm::vec2 new_position, glm::vec2 new_velocity, float new_ra
   radius[index] = new_radius;
   coupling[index] = 1;
   tag[index] = new_tag;
-  each_extra_group(*this, [=](auto& group) { group.reset(index); });
+  if (friction) friction->reset(index);
+  if (heading) heading->reset(index);
 }
 
 void Particles::copy(int from, int to) {
-  each_common_column(*this, [=](auto& column) { column[to] = column[from]; });
-  each_extra_group(*this, [=](auto& group) { group.copy(from, to); });
+  each_column(*this, [=](auto& column) { column[to] = column[from]; });
 }
 
 void Particles::erase(std::span<const int> indices) {
   assert(std::ranges::is_sorted(indices));
   if (indices.empty()) return;
   const int count = size();
-  const auto each_kept_run = [&](auto move) {
-    for (int gaps = 1; gaps <= count_of(indices); ++gaps)
-      move(indices[gaps - 1] + 1, gaps < count_of(indices) ? indices[gaps] : count, gaps);
-  };
-  // Threads share the columns.
-  parallel_for(kCommonColumns, count < kMinSharedErase ? kCommonColumns : 1, [&](int first, int last) {
+  int columns = 0;
+  each_column(*this, [&](const auto&) { ++columns; });
+  parallel_for(columns, 1 + kMinErased / count, [&](int first, int last) {
     int number = -1;
-    each_common_column(*this, [&](auto& column) {
+    each_column(*this, [&](auto& column) {
       ++number;
-      if (number < first || number >= last) return;
-      each_kept_run([values = column.data()](int begin, int end, int gaps) {
-        if (begin < end) std::copy(values + begin, values + end, values + begin - gaps);
-      });
-    });
-  });
-  each_extra_group(*this, [&](auto& group) {
-    each_kept_run([&](int begin, int end, int gaps) {
-      for (int k = begin; k < end; ++k) group.copy(k, k - gaps);
+      for (int gaps = 1; number >= first && number < last && gaps <= count_of(indices); ++gaps) {
+        auto* begin = column.data() + indices[gaps - 1] + 1;
+        auto* end = column.data() + (gaps < count_of(indices) ? indices[gaps] : count);
+        if (begin < end) std::copy(begin, end, begin - gaps);
+      }
     });
   });
   resize(count - count_of(indices));
 }
 
 void Particles::resize(int count) {
-  each_common_column(*this, [=](auto& column) { column.resize(count); });
-  each_extra_group(*this, [=](auto& group) { group.resize(count); });
+  each_column(*this, [=](auto& column) { column.resize(count); });
 }
 
 void Particles::match(const Particles& source) {

@@ -19,10 +19,8 @@ struct FrictionColumns {
   bool rolling = false;  ///< Whether rolling is resisted too.
   std::int32_t last_contact_id = kNoPartner;
 
-  void resize(int count);
   /// No spin, a new id, and no contacts.
   void reset(int index);
-  void copy(int from, int to);
   void gather(const FrictionColumns& source, std::span<const std::int32_t> order, int first);
 };
 
@@ -31,9 +29,7 @@ struct FrictionColumns {
 struct HeadingColumns {
   Column<float> x, y;
 
-  void resize(int count);
   void reset(int index) { x[index] = y[index] = 0; }
-  void copy(int from, int to);
   void gather(const HeadingColumns& source, std::span<const std::int32_t> order, int first);
 };
 

@@ -57,8 +57,7 @@ void Population::add(const Identity& identity, float swell, glm::vec2 position, 
   ++active_;
 }
 
-Identity Population::create(glm::vec2 birthplace) {
-  const std::uint64_t id = next_id_++;
+Identity Population::newborn(std::uint64_t id, glm::vec2 birthplace) const {
   return {.id = id,
           .size = grain_size(random(id, kSizeStream)),
           .tone = grain_tone(random(id, kToneStream), birthplace),

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <numbers>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "field/grid.hpp"
@@ -102,7 +103,11 @@ class Population {
   void set_leaving(int tag, bool leaving);
 
   /// For a particle that is to be poured.
-  Identity create(glm::vec2 birthplace);
+  Identity create(glm::vec2 birthplace) { return newborn(take_ids(1), birthplace); }
+
+  /// The same in two parts, so that threads can share it. Returns the first of the ids.
+  std::uint64_t take_ids(int count) { return std::exchange(next_id_, next_id_ + count); }
+  [[nodiscard]] Identity newborn(std::uint64_t id, glm::vec2 birthplace) const;
 
   /// Appends an active particle that comes from another layer.
   void adopt(const Identity& identity, glm::vec2 position, glm::vec2 velocity, Particles& particles);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cassert>
 #include <cmath>
 #include <functional>
@@ -16,7 +17,7 @@
 namespace sandreel {
 namespace {
 
-constexpr int kMinFlownPiece = 8192;
+constexpr int kMinLetGo = 128;
 
 /// A table is fine enough for the gusts, and much quicker than sin.
 class SineTable {
@@ -50,49 +51,60 @@ CpuPour::CpuPour(const HeldSand& held, std::span<const Particle> loose)
 
 void CpuPour::begin_step(const Pouring& pour, HeapChange change) {
   pour_ = pour;
-  // A grain goes only when a whole step has shown it outside the frame.
-  gone_ += static_cast<std::int64_t>(
-      std::erase_if(air_, [&](const AirGrain& grain) { return has_left(pour, grain); }));
-  parallel_for(count_of(air_), kMinFlownPiece, [&](int begin, int end) {
+  std::atomic<int> gone = 0;
+  parallel_for(count_of(air_), kMinScannedPiece, [&](int begin, int end) {
+    int left = 0;
     for (AirGrain& grain : std::span(air_).subspan(begin, end - begin)) {
+      // A grain goes only when a whole step has shown it outside the frame.
+      if (has_left(pour, grain)) {
+        grain.state = kFreeState;
+        ++left;
+      }
       grain.start_at(grain.position, grain.radius);
       grain.radius = radius_in_air(pour, grain);
     }
+    gone += left;
   });
+  gone_ += gone;
   heap_.begin_step(change, air_);
   heap_.restore(std::exchange(to_heap_, {}), air_);
 }
 
-void CpuPour::move_to_air(int index, int state, float together) {
+void CpuPour::move_to_air(std::span<const Parting> parting) {
   const Particles& grains = held_.dem.grains();
-  air_.push_back(
-      {held_.population.records()[grains.tag[index]], grains.position(index), grains.velocity(index)});
-  let_go(pour_, state, together, air_.back());
-  held_.population.depart(grains.tag[index]);
+  const int first = count_of(air_);
+  air_.resize(first + parting.size());
+  parallel_for(count_of(parting), kMinLetGo, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) {
+      const auto [index, state, together] = parting[k];
+      air_[first + k] = {held_.population.records()[grains.tag[index]], grains.position(index),
+                         grains.velocity(index)};
+      let_go(pour_, state, together, air_[first + k]);
+    }
+  });
+  for (const Parting& each : parting) held_.population.depart(grains.tag[each.index]);
 }
 
 void CpuPour::shed() {
-  struct Shed {
-    int index;
-    int state;
-  };
   const Particles& grains = held_.dem.grains();
-  std::vector<Shed> all;
-  parallel_collect(grains.size(), kMinScannedPiece, all, [&](int begin, int end, std::vector<Shed>& found) {
-    const GridSampler distance(held_.target.distance, pour_.box);
-    const std::span<const Life> lives = held_.population.lives();
-    const bool kicked = held_.population.ever_kicked();
-    for (int k = begin; k < end; ++k) {
-      const float outside = distance[distance.cell_at(grains.position(k))];
-      const int tag = grains.tag[k];
-      const bool loose = kicked && lives[tag].loose > 0;
-      if (surely_held(pour_, grains.position(k), outside, loose) || lives[tag].leaving) continue;
-      const int state =
-          state_after_shedding(pour_, held_.population.records()[tag].id, grains.position(k), outside, loose);
-      if (state != kActiveState) found.push_back({k, state});
-    }
-  });
-  for (const auto [index, state] : all) move_to_air(index, state);
+  std::vector<Parting> all;
+  parallel_collect(grains.size(), kMinScannedPiece, all,
+                   [&](int begin, int end, std::vector<Parting>& found) {
+                     const GridSampler distance(held_.target.distance, pour_.box);
+                     const std::span<const Life> lives = held_.population.lives();
+                     const bool kicked = held_.population.ever_kicked();
+                     for (int k = begin; k < end; ++k) {
+                       const float outside = distance[distance.cell_at(grains.position(k))];
+                       const int tag = grains.tag[k];
+                       const bool loose = kicked && lives[tag].loose > 0;
+                       if (surely_held(pour_, grains.position(k), outside, loose) || lives[tag].leaving)
+                         continue;
+                       const int state = state_after_shedding(pour_, held_.population.records()[tag].id,
+                                                              grains.position(k), outside, loose);
+                       if (state != kActiveState) found.push_back({k, state});
+                     }
+                   });
+  move_to_air(all);
   if (pour_.dyes != 0) held_.population.remove_departed(held_.dem.edit());  // or else `release_surplus` does
 }
 
@@ -109,10 +121,12 @@ void CpuPour::release_surplus() {
   const int surplus = held_.population.active_count() - round_to_int(std::round(wanted_) * (1 + kSurplus));
   if (surplus > 0) {
     held_.density.pick_surplus(surplus, held_.target, held_.population, held_.dem.grains(), candidates_);
-    for (const auto [urgency, index] : candidates_) {
-      move_to_air(index, kLetGoState);
-      held_.density.add(air_.back().position, air_.back().size, -1);
-    }
+    std::vector<Parting> parting;
+    parting.reserve(candidates_.size());
+    for (const Candidate& candidate : candidates_) parting.push_back({candidate.index, kLetGoState});
+    move_to_air(parting);
+    for (const AirGrain& grain : std::span(air_).last(parting.size()))
+      held_.density.add(grain.position, grain.size, -1);
   }
   held_.population.remove_departed(held_.dem.edit());
 }
@@ -129,8 +143,9 @@ void CpuPour::catch_falling() {
                      }
                    });
   std::ranges::stable_sort(candidates_, std::greater{}, &Candidate::urgency);
-  for (const Candidate& candidate : candidates_) {
-    AirGrain& grain = air_[candidate.index];
+  for (int k = 0; k < count_of(candidates_); ++k) {
+    if (k + 4 < count_of(candidates_)) __builtin_prefetch(&air_[candidates_[k + 4].index].position);
+    AirGrain& grain = air_[candidates_[k].index];
     if (shortage_at(grain.position) <= least()) continue;
     catch_grain(pour_, grain);
     held_.population.adopt(grain, grain.position, grain.velocity, held_.dem.edit());
@@ -151,16 +166,17 @@ void CpuPour::pour(std::span<const float> ordered_ahead) {
 
 void CpuPour::fly() {
   static const SineTable sines;
-  parallel_for(count_of(air_), kMinFlownPiece, [this](int begin, int end) {
+  parallel_collect(count_of(air_), kMinScannedPiece, low_, [this](int begin, int end, std::vector<int>& low) {
     const Pouring pour = pour_;  // which no store can change
-    for (AirGrain& grain : std::span(air_).subspan(begin, end - begin)) {
-      const vec2 turns = gust_turns(pour, grain.position);
-      fly_grain(pour, {sines.at(turns.x), sines.at(turns.y)}, grain);
+    for (int k = begin; k < end; ++k) {
+      const vec2 turns = gust_turns(pour, air_[k].position);
+      fly_grain(pour, {sines.at(turns.x), sines.at(turns.y)}, air_[k]);
+      if (heap_.is_near(air_[k])) low.push_back(k);
     }
   });
 }
 
-void CpuPour::end_update() {
+void CpuPour::end_step() {
   std::erase_if(air_, [](const AirGrain& grain) { return !is_in_air(grain.state); });
 }
 
@@ -170,13 +186,15 @@ void CpuPour::let_go_due(std::span<const int> due) {
   for (const int index : due)
     splat(grains.position(index), held_.density.scale().cells_each, pour_.box, going_);
   const vec2 cell = pour_.box / vec2(going_.width(), going_.height());
+  std::vector<Parting> parting;
   for (const int index : due) {
     float together = 0;
     for (int tap = 0; tap < 4; ++tap)
       together +=
           going_.sample(into_box(pour_, grains.position(index) + cell * beside_grain(tap)), pour_.box) / 4;
-    move_to_air(index, kLetGoState, together);
+    parting.push_back({index, kLetGoState, together});
   }
+  move_to_air(parting);
   held_.population.remove_departed(held_.dem.edit());
 }
 
@@ -184,7 +202,6 @@ void CpuPour::dye(const Dyeing& dyeing, const Horizon& horizon, std::span<const 
   dye_.begin(dyeing, horizon, stamps, held_.density.scale());
   let_go_due(dye_.foresee_held(held_.dem.grains(), held_.population, held_.density.shortage()));
   dye_.foresee_poured(air_, held_.population, held_.dem.edit());
-  end_update();
   if (dyeing.pouring != 0 && to_float(air_.size()) <= pour_.most_in_air)
     came_in_ += dye_.pour(held_.population, air_);
 }

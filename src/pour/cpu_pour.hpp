@@ -40,9 +40,11 @@ class CpuPour final : public PourBackend {
   void move_heap(const HeapSteps& steps, const Interrupted& interrupted) override {
     heap_.move(steps, interrupted);
   }
-  void land() override { heap_.land(air_); }
-  void end_update() override;
+  void land() override { heap_.land(low_, air_); }
   void dye(const Dyeing& dyeing, const Horizon& horizon, std::span<const Stamp> stamps) override;
+
+  /// Before it is read or counted.
+  void end_step();
 
   void kick_heap(const Blow& blow) { heap_.kick(blow); }
 
@@ -61,7 +63,14 @@ class CpuPour final : public PourBackend {
   [[nodiscard]] float shortage_at(vec2 at) const { return held_.density.shortage().sample(at, pour_.box); }
 #include "shaders/rules/trade.glsl"
 
-  void move_to_air(int index, int state, float together = 1);
+  /// A held grain that goes into the air, and what `let_go` needs of it.
+  struct Parting {
+    int index;
+    int state;
+    float together = 1;
+  };
+
+  void move_to_air(std::span<const Parting> parting);
   void let_go_due(std::span<const int> due);
 
   HeldSand held_;
@@ -70,7 +79,8 @@ class CpuPour final : public PourBackend {
   std::int64_t came_in_;
   std::int64_t gone_ = 0;
   Air air_;
-  Air to_heap_;  ///< From another solver.
+  std::vector<int> low_;  ///< Those of the air that may reach the heap in this update.
+  Air to_heap_;           ///< From another solver.
   Spouts spouts_{pour_};
   Heap heap_{pour_};
   CpuDye dye_{pour_};

@@ -3,13 +3,23 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
+#include <mutex>
+#include <ranges>
 #include <utility>
 
 #include "support/parallel.hpp"
 #include "support/wide_vectors.hpp"
 
 namespace sandreel {
+namespace {
+
+// For each thread.
+constexpr int kMinHeaped = 1024;
+constexpr int kMinColumns = 64;
+
+}  // namespace
 
 AirGrain Heap::grain(int index) const {
   const auto spilled = [this](const Lying& lying, glm::vec2 at, glm::vec2 velocity, float radius) {
@@ -82,14 +92,19 @@ void Heap::restore(const Air& grains, Air& air) {
 void Heap::begin_step(HeapChange change, Air& air) {
   const Particles& grains = dem_.grains();
   if (awake_ || count_of(lying_) != grains.size()) {
-    spare_lying_.clear();
-    for (int k = 0; k < grains.size(); ++k)
-      spare_lying_.push_back(lying_[std::exchange(dem_.edit().tag[k], k)]);
+    spare_lying_.resize(grains.size());
+    std::int32_t* tags = dem_.edit().tag.data();
+    parallel_for(grains.size(), kMinHeaped, [&](int begin, int end) {
+      for (int k = begin; k < end; ++k) spare_lying_[k] = lying_[std::exchange(tags[k], k)];
+    });
     lying_.swap(spare_lying_);
   }
-  for (int k = 0; k < grains.size(); ++k)
-    lying_[grains.tag[k]].start_at(origin_ + grains.position(k), grains.radius[k]);
-  for (Buried& buried : buried_) buried.lying.start_at(origin_ + buried.at, buried.radius);
+  parallel_for(size(), kMinHeaped, [&](int begin, int end) {
+    for (int k = begin; k < std::min(end, grains.size()); ++k)
+      lying_[grains.tag[k]].start_at(origin_ + grains.position(k), grains.radius[k]);
+    for (int k = std::max(begin - grains.size(), 0); k < end - grains.size(); ++k)
+      buried_[k].lying.start_at(origin_ + buried_[k].at, buried_[k].radius);
+  });
 
   if (change == HeapChange::kNone) return;
   if (count_of(columns_) != pour_.columns) columns_.assign(pour_.columns, {});
@@ -104,18 +119,32 @@ void Heap::begin_step(HeapChange change, Air& air) {
   wake();
 }
 
+/// Buried grains lie too deep to count.
+void Heap::weigh() {
+  std::mutex lock;
+  parallel_for(dem_.grains().size(), kMinHeaped, [&](int begin, int end) {
+    std::vector<int> weights(columns_.size());
+    with_wide_vectors([&, pour = pour_, &grains = dem_.grains()] {
+      for (int k = begin; k < end; ++k) {
+        for (int part = 0; part < kWeighedParts; ++part) {
+          const int column = column_of_part(pour, grains.x[k], part);
+          weights[column] += weight_of_part(pour, columns_[column].surface, grains.y[k], grains.radius[k]);
+        }
+      }
+    });
+    const std::scoped_lock guard(lock);
+    for (int k = 0; k < count_of(weights); ++k) columns_[k].weight += weights[k];
+  });
+}
+
 void Heap::survey() {
   const Pouring pour = pour_;  // which no store can change
-  const auto weigh = [&](glm::vec2 at, float radius) {
-    for (int part = 0; part < kWeighedParts; ++part) {
-      HeapColumn& column = columns_[column_of_part(pour, at.x, part)];
-      column.weight += weight_of_part(pour, column.surface, at.y, radius);
-    }
-  };
-  // Buried grains lie too deep to count.
-  for (int k = 0; k < dem_.grains().size(); ++k) weigh(dem_.grains().position(k), dem_.grains().radius[k]);
+  parallel_for(pour.columns, kMinColumns, [&](int begin, int end) {
+    with_wide_vectors([&] {
+      for (int k = begin; k < end; ++k) survey_column(pour, bed_, k, columns_[k]);
+    });
+  });
   for (int k = 0; k < pour.columns; ++k) {
-    survey_column(pour, bed_, k, columns_[k]);
     bed_.total_surface += static_cast<int>(columns_[k].surface * kHeightUnit);
     bed_.total_crest += static_cast<int>(columns_[k].crest * kHeightUnit);
     bed_.most_excess =
@@ -131,28 +160,55 @@ void Heap::survey() {
   }
 }
 
-void Heap::settle(Air& air) {
-  with_wide_vectors([this] { survey(); });
-  if (bed_.sinking > 0) {
-    shift({0, -bed_.sinking});
-    spill([](glm::vec2 at, float) { return at.y < 0; }, air);
+/// Spills the buried grains that have sunk through the floor, and digs up those that are no longer deep.
+void Heap::settle_buried(Air& air) {
+  parallel_collect(
+      count_of(buried_), kMinHeaped, leaving_, [this](int begin, int end, std::vector<int>& found) {
+        const Pouring pour = pour_;
+        for (int k = begin; k < end; ++k) {
+          Buried& buried = buried_[k];
+          buried.at.y -= bed_.sinking;
+          if (buried.at.y < 0 || buried.at.y >= columns_[column_of(pour, buried.at.x)].buried_below) {
+            found.push_back(k);
+          } else {
+            buried.lying.age = older(buried.lying.age, pour.seconds);
+          }
+        }
+      });
+  for (const int index : std::views::reverse(leaving_)) {
+    const Buried& buried = buried_[index];
+    buried.at.y < 0 ? air.push_back(grain(dem_.grains().size() + index))
+                    : lay(buried.lying, buried.at, {}, buried.radius);
+    buried_[index] = buried_.back();
+    buried_.pop_back();
   }
-  unbury([this](glm::vec2 at, float) { return at.y >= column_at(at.x).buried_below; });
-  for (Buried& buried : buried_) buried.lying.age = older(buried.lying.age, pour_.seconds);
+}
 
+void Heap::settle(Air& air) {
+  weigh();
+  survey();
+  if (bed_.sinking > 0) wake();
   Particles& grains = dem_.edit();
-  std::vector<int> deep;
-  for (int k = 0; k < grains.size(); ++k) {
-    const HeapColumn& column = column_at(grains.x[k]);
-    Lying& lying = lying_[grains.tag[k]];
-    lying.age = older(lying.age, pour_.seconds);
-    if (awake_ && grains.friction) lying.angle += grains.friction->spin[k] * pour_.seconds / grains.radius[k];
-    grains.coupling[k] = heap_coupling(bed_, column, grains.y[k], grains.radius[k], grains.coupling[k]);
-    if (grains.y[k] >= column.buried_below) continue;
-    buried_.push_back({lying, grains.position(k), grains.radius[k]});
-    deep.push_back(k);
+  for (float& height : std::span(grains.y.data(), grains.size())) height -= bed_.sinking;
+  settle_buried(air);
+
+  parallel_collect(grains.size(), kMinHeaped, leaving_, [&](int begin, int end, std::vector<int>& found) {
+    const Pouring pour = pour_;
+    for (int k = begin; k < end; ++k) {
+      const HeapColumn& column = columns_[column_of(pour, grains.x[k])];
+      Lying& lying = lying_[grains.tag[k]];
+      lying.age = older(lying.age, pour.seconds);
+      if (awake_ && grains.friction)
+        lying.angle += grains.friction->spin[k] * pour.seconds / grains.radius[k];
+      grains.coupling[k] = heap_coupling(bed_, column, grains.y[k], grains.radius[k], grains.coupling[k]);
+      if (grains.y[k] < std::max(column.buried_below, 0.F)) found.push_back(k);
+    }
+  });
+  for (const int k : leaving_) {
+    grains.y[k] < 0 ? air.push_back(grain(k))
+                    : buried_.push_back({lying_[grains.tag[k]], grains.position(k), grains.radius[k]});
   }
-  grains.erase(deep);
+  grains.erase(leaving_);
 }
 
 void Heap::move(const HeapSteps& steps, const Interrupted& interrupted) {
@@ -168,10 +224,10 @@ void Heap::move(const HeapSteps& steps, const Interrupted& interrupted) {
 }
 
 /// A grain stops at the last place on its path that has room. If there is none, it falls on behind the heap.
-void Heap::land(Air& air) {
-  parallel_collect(count_of(air), kMinScannedPiece, landing_,
+void Heap::land(std::span<const int> near, Air& air) {
+  parallel_collect(count_of(near), kMinHeaped, landing_,
                    [&](int begin, int end, std::vector<Candidate>& found) {
-                     for (int k = begin; k < end; ++k) {
+                     for (const int k : near.subspan(begin, end - begin)) {
                        const glm::vec2 at = air[k].position - origin_;
                        if (may_land(pour_, air[k]) && reaches(column_at(at.x), at.y, air[k]))
                          found.push_back({-at.y, k});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "dem/dem.hpp"
@@ -25,7 +26,14 @@ class Heap {
   // As in PourBackend.
   void settle(Air& air);
   void move(const HeapSteps& steps, const Interrupted& interrupted);
-  void land(Air& air);
+
+  /// Only the grains of the air that are `near` are tried.
+  void land(std::span<const int> near, Air& air);
+  [[nodiscard]] bool is_near(const AirGrain& grain) const {
+    const glm::vec2 at = grain.position - origin_;
+    return at.y < pour_.highest_heap && pour_.has_floor != 0 &&
+           at.y < column_at(at.x).surface + kSurfaceRise * pour_.heap_cell;
+  }
 
   void kick(const Blow& blow);
 
@@ -37,6 +45,9 @@ class Heap {
   [[nodiscard]] bool awake() const { return awake_; }
 
  private:
+  /// In cells: more than a surface can rise in an update, and a landing grain stand above it.
+  static constexpr float kSurfaceRise = 2 * kSkinDepth;
+
   struct Lying : Identity {
     glm::vec2 rest_position;  ///< At the last check for rest.
     float age;
@@ -57,7 +68,9 @@ class Heap {
   void unbury(const Selection& which);
   void lay(const Lying& lying, glm::vec2 at, glm::vec2 velocity, float radius);
   void shift(glm::vec2 by);
+  void weigh();
   void survey();
+  void settle_buried(Air& air);
   [[nodiscard]] const HeapColumn& column_at(float x) const { return columns_[column_of(pour_, x)]; }
 
   const Pouring& pour_;
@@ -72,6 +85,7 @@ class Heap {
   Room room_;
   std::uint64_t kicks_ = 0;
   std::vector<Candidate> landing_;
+  std::vector<int> leaving_;
   bool awake_ = false;
   float since_check_ = 0;
 };

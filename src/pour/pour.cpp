@@ -1,6 +1,7 @@
 #include "pour/pour.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <tuple>
 #include <utility>
@@ -68,7 +69,7 @@ auto material_of(const Physics& physics) {
 
 /// For each spout, the grains that have to leave in this update to be in their place when they are due.
 std::vector<float> ordered_ahead(std::span<const Demand> demands, const Pouring& pour, float elapsed) {
-  std::vector<float> ordered(pour.spouts);
+  std::vector<float> by_column(demand_grid(pour.box.x).width);
   for (const Demand& demand : demands) {
     const Grid& amount = *demand.amount;
     for (int y = 0; y < amount.height(); ++y) {
@@ -81,10 +82,13 @@ std::vector<float> ordered_ahead(std::span<const Demand> demands, const Pouring&
       const float part = (std::min(last, pour.seconds) - std::max(first, 0.F)) / (last - first);
       if (part <= 0) continue;
       const float grains = kOversupply * part * pour.grains / to_float(amount.size().area());
-      for (int x = 0; x < amount.width(); ++x)
-        ordered[x * pour.spouts / amount.width()] += grains * amount.row(y)[x];
+      assert(amount.width() == count_of(by_column));
+      for (int x = 0; x < amount.width(); ++x) by_column[x] += grains * amount.row(y)[x];
     }
   }
+  std::vector<float> ordered(pour.spouts);
+  for (int x = 0; x < count_of(by_column); ++x)
+    ordered[x * pour.spouts / count_of(by_column)] += by_column[x];
   return ordered;
 }
 
@@ -271,7 +275,6 @@ void Pour::advance(const Interrupted& interrupted) {
     backend_.land();
   }
   pour_.thaw_reach = -1;
-  backend_.end_update();
   clock_ += pour_.seconds;
 }
 

@@ -62,7 +62,6 @@ class PourBackend {
 
   /// Sand that does not land falls on behind the heap.
   virtual void land() = 0;
-  virtual void end_update() {}
 
   /// After a step's last update: dyed sand lands, falls and is poured, as shaders/rules/dye.glsl says.
   virtual void dye(const Dyeing& dyeing, const Horizon& horizon, std::span<const Stamp> stamps) = 0;

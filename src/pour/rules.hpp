@@ -20,7 +20,8 @@ struct AirGrain : Identity {
   vec2 foreseen{};  ///< and where that place will be at the horizon.
 };
 
-/// A grain that another layer has taken stays here, with that layer's state, until the update ends.
+/// A grain that another layer has taken stays here, with that layer's state, until the step ends. So does one
+/// that has gone.
 using Air = std::vector<AirGrain>;
 
 #include "shaders/rules/pour.glsl"

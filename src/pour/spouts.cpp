@@ -4,7 +4,12 @@
 #include <numeric>
 #include <utility>
 
+#include "support/parallel.hpp"
+
 namespace sandreel {
+namespace {
+constexpr int kMinPoured = 128;  // grains for each thread
+}
 
 void Spouts::order_ahead(std::span<const float> ordered) {
   spouts_.resize(ordered.size());
@@ -29,12 +34,16 @@ void Spouts::order_refill(float shortfall, const Grid& shortage, const Air& air)
     for (float& owed : owed_) owed *= scale;
   };
   scale_owed_to(shortfall);
-  for (const AirGrain& grain : air) {
-    if (grain.state != kRefillState || grain.position.y < 0) continue;
-    float& owed = owed_[spout_above(pour_, grain.position.x)];
-    owed = std::max(owed - 1, 0.F);
-    --shortfall;
-  }
+  std::vector<int> under_way;
+  parallel_collect(count_of(air), kMinScannedPiece, under_way,
+                   [&](int begin, int end, std::vector<int>& spouts) {
+                     for (const AirGrain& grain : std::span(air).subspan(begin, end - begin)) {
+                       if (grain.state == kRefillState && grain.position.y >= 0)
+                         spouts.push_back(spout_above(pour_, grain.position.x));
+                     }
+                   });
+  for (const int spout : under_way) owed_[spout] = std::max(owed_[spout] - 1, 0.F);
+  shortfall -= to_float(under_way.size());
   if (shortfall <= 0) return;
   scale_owed_to(refill_now(pour_, shortfall));
   for (int column = 0; column < count_of(spouts_); ++column)
@@ -63,19 +72,17 @@ void Spouts::gather() {
   }
 }
 
-/// Returns the number of grains.
-int Spouts::pour_stream(const Stream& stream, int index, Population& population, Air& air) const {
-  const int count = static_cast<int>(stream.amount + hash_unit(pour_.tick, index));
-  for (int k = 0; k < count; ++k) {
-    const auto chance = [&](uint purpose) { return population.random(population.next_id(), purpose); };
+/// Fills `grains`, whose ids run from `first_id`.
+void Spouts::pour_stream(const Stream& stream, std::uint64_t first_id, const Population& population,
+                         std::span<AirGrain> grains) const {
+  for (int k = 0; k < count_of(grains); ++k) {
+    const auto chance = [&](uint purpose) { return population.random(first_id + k, purpose); };
     const vec3 chances(chance(kAcrossStream), chance(kUpStream), chance(kOrderStream));
     const vec2 birthplace = birthplace_in_stream(pour_, stream, chances);
-    AirGrain grain{population.create(birthplace)};
-    launch(pour_, stream, birthplace.x, k, count, chances, grain);
+    AirGrain& grain = grains[k] = {population.newborn(first_id + k, birthplace)};
+    launch(pour_, stream, birthplace.x, k, count_of(grains), chances, grain);
     grain.start_at(grain.position, grain.radius);
-    air.push_back(grain);
   }
-  return count;
 }
 
 int Spouts::pour(const Heap& heap, Population& population, Air& air) {
@@ -86,16 +93,29 @@ int Spouts::pour(const Heap& heap, Population& population, Air& air) {
   }
   gather();
 
-  const int before = count_of(air);
-  for (int column = 0; column < count_of(spouts_); ++column) {
-    Spout& spout = spouts_[column];
-    const Stream stream = spout_stream(pour_, column, std::exchange(spout.gathered, false),
-                                       std::exchange(spout.ahead, 0), std::exchange(spout.refill, 0));
-    if (pour_stream(stream, column, population, air) > 0) spout.flowing = 1;
+  std::vector<Stream> streams;
+  std::vector<int> starts{0};
+  for (int index = 0; index < pour_.spouts + pour_.dunes; ++index) {
+    Spout* spout = index < pour_.spouts ? &spouts_[index] : nullptr;
+    streams.push_back(spout == nullptr
+                          ? heap.stream_for(index - pour_.spouts)
+                          : spout_stream(pour_, index, std::exchange(spout->gathered, false),
+                                         std::exchange(spout->ahead, 0), std::exchange(spout->refill, 0)));
+    const auto count = static_cast<int>(streams.back().amount + hash_unit(pour_.tick, index));
+    if (spout != nullptr && count > 0) spout->flowing = 1;
+    starts.push_back(starts.back() + count);
   }
-  for (int dune = 0; dune < pour_.dunes; ++dune)
-    pour_stream(heap.stream_for(dune), pour_.spouts + dune, population, air);
-  return count_of(air) - before;
+  const int total = starts.back();
+  const std::uint64_t first_id = population.take_ids(total);
+  air.resize(air.size() + total);
+  parallel_for(total, kMinPoured, [&](int begin, int end) {
+    for (int k = 0; k < count_of(streams); ++k) {
+      if (starts[k] >= begin && starts[k] < end)
+        pour_stream(streams[k], first_id + starts[k], population,
+                    std::span(air).last(total).subspan(starts[k], starts[k + 1] - starts[k]));
+    }
+  });
+  return total;
 }
 
 }  // namespace sandreel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -33,7 +34,8 @@ class Spouts {
   };
 
   void gather();
-  int pour_stream(const Stream& stream, int index, Population& population, Air& air) const;
+  void pour_stream(const Stream& stream, std::uint64_t first_id, const Population& population,
+                   std::span<AirGrain> grains) const;
 
   const Pouring& pour_;
   std::vector<Spout> spouts_;

@@ -149,7 +149,10 @@ class CpuBackend final : public Backend {
   void follow_trails(float catching_up) override { trails_.follow(catching_up, dem_.grains()); }
 
   void end_step(StepStats& stats) override {
-    if (pour_) stats.pour = pour_->counts();
+    if (pour_) {
+      pour_->end_step();
+      stats.pour = pour_->counts();
+    }
     stats.count = count();
   }
 

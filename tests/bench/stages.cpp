@@ -30,7 +30,6 @@ constexpr Cutoff kCutoff{1, 0.3F};
 /// The stir scene, halfway through its run, sorted and with its neighbours found.
 struct Stirred {
   explicit Stirred(ContactModel law) : forces(Stir{law}.forces()) {
-    Dem dem;
     dem.edit() = Stir{law}.grains();
     for (int step = 0; step < 1000; ++step) dem.step(forces, Stir::kStep);
     grains = dem.grains();
@@ -53,7 +52,13 @@ struct Stirred {
       step_patch(grains, k, lists[k], forces, Stir::kStep, nullptr, spare);
   }
 
+  void sort_search_and_step() {
+    dem.edit();
+    dem.step(forces, Stir::kStep);
+  }
+
   Forces forces;
+  Dem dem;
   Particles grains;
   Particles spare;
   CellSort cells;
@@ -74,7 +79,7 @@ BENCHMARK_CAPTURE(solver, sort_linear, ContactModel::kLinear, &Stirred::sort);
 BENCHMARK_CAPTURE(solver, sort_hertz, ContactModel::kHertz, &Stirred::sort);
 BENCHMARK_CAPTURE(solver, neighbours, ContactModel::kLinear, &Stirred::search);
 BENCHMARK_CAPTURE(solver, step_linear, ContactModel::kLinear, &Stirred::step);
-BENCHMARK_CAPTURE(solver, step_hertz, ContactModel::kHertz, &Stirred::step);
+BENCHMARK_CAPTURE(solver, all_hertz, ContactModel::kHertz, &Stirred::sort_search_and_step);
 
 /// Ragged islands over half of the picture, which drift with the phase.
 GreyPicture islands(float phase) {
