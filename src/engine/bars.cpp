@@ -11,6 +11,7 @@
 #include "field/exposure.hpp"
 #include "field/stencils.hpp"
 #include "support/numeric.hpp"
+#include "support/parallel.hpp"
 
 namespace sandreel {
 namespace {
@@ -133,9 +134,9 @@ void BarFinder::observe_pair(const GreyPicture& picture, int axis, double time) 
 }
 
 glm::ivec2 BarFinder::observe(const GreyPicture& picture, double time) {
+  concurrently([&] { observe_pair(picture, 0, time); }, [&] { observe_pair(picture, 1, time); });
   glm::ivec2 bars(0);
   for (int axis = 0; axis < 2; ++axis) {
-    observe_pair(picture, axis, time);
     if (pairs_.at(axis).depth > 0) bars[axis] = pairs_.at(axis).depth + kEdgePixels;
   }
   return bars;

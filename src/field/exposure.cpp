@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <mutex>
 #include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "field/grid.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel {
@@ -51,15 +53,19 @@ Histogram histogram_of(const GreyPicture& picture, bool trim, int margin = 0) {
   for (int x = 0; x < picture.size.width; x += kStep) {
     if (!bar_columns[x]) columns.push_back(x);
   }
-  // Neighbours are often equal, and each would wait for the last one's count.
-  std::array<std::array<int, 256>, 8> tallies{};
-  for (int y = 0; y < picture.size.height; y += kStep) {
-    if (bar_rows[y]) continue;
-    const std::uint8_t* row = picture.row(y);
-    for (std::size_t k = 0; k < columns.size(); ++k) ++tallies[k % tallies.size()][row[columns[k]]];
-  }
   std::array<int, 256> counts{};
-  for (const auto& tally : tallies) std::ranges::transform(counts, tally, counts.begin(), std::plus{});
+  std::mutex lock;
+  each_band({count_of(columns), (picture.size.height + kStep - 1) / kStep}, [&](int first, int end) {
+    // Neighbours are often equal, and each would wait for the last one's count.
+    std::array<std::array<int, 256>, 8> tallies{};
+    for (int y = first * kStep; y < end * kStep; y += kStep) {
+      if (bar_rows[y]) continue;
+      const std::uint8_t* row = picture.row(y);
+      for (std::size_t k = 0; k < columns.size(); ++k) ++tallies[k % tallies.size()][row[columns[k]]];
+    }
+    const std::scoped_lock guard(lock);
+    for (const auto& tally : tallies) std::ranges::transform(counts, tally, counts.begin(), std::plus{});
+  });
   const float total = to_float(std::max(std::reduce(counts.begin(), counts.end()), 1));
   Histogram histogram{};
   std::ranges::transform(counts, histogram.begin(), [total](int count) { return to_float(count) / total; });

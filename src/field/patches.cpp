@@ -6,6 +6,8 @@
 #include <cstdint>
 
 #include "params/colours.hpp"
+#include "support/numeric.hpp"
+#include "support/parallel.hpp"
 
 namespace sandreel {
 
@@ -20,20 +22,21 @@ std::vector<Patch> patches_of(const ColourPicture& picture, glm::ivec2 margins, 
     };
     return unpack((sum(0xFF00FFU) >> 2U & 0xFF00FFU) | (sum(0xFF00U) >> 2U & 0xFF00U));
   };
-  std::vector<Patch> patches;
-  patches.reserve(count.area());
-  for (int row = 0; row < count.height; ++row) {
-    for (int column = 0; column < count.width; ++column) {
-      const glm::vec2 place = (glm::vec2(column, row) + 0.5F) / glm::vec2(count.width, count.height);
+  constexpr int kMinPatches = 300;
+  std::vector<Patch> patches(count.area());
+  parallel_for(count_of(patches), kMinPatches, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) {
+      const glm::vec2 place =
+          (glm::vec2(k % count.width, k / count.width) + 0.5F) / glm::vec2(count.width, count.height);
       const glm::ivec2 at = margins + glm::ivec2(place * room);
       const glm::vec3 first = quarter(at.x, at.y);
       const glm::vec3 second = quarter(at.x + 2, at.y);
       const glm::vec3 third = quarter(at.x, at.y + 2);
       const glm::vec3 fourth = quarter(at.x + 2, at.y + 2);
-      patches.push_back({place, (first + second + third + fourth) / 4.F,
-                         level_of(glm::max(glm::abs(first - fourth), glm::abs(second - third)))});
+      patches[k] = {place, (first + second + third + fourth) / 4.F,
+                    level_of(glm::max(glm::abs(first - fourth), glm::abs(second - third)))};
     }
-  }
+  });
   return patches;
 }
 

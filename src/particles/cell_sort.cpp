@@ -11,9 +11,6 @@
 #include "support/parallel.hpp"
 
 namespace sandreel {
-namespace {
-constexpr int kMinSortedPatches = 8;
-}
 
 void CellSort::sort(Particles& particles, Particles& spare, glm::vec2 box, float reach) {
   assert(&particles != &spare && box.x > 0 && box.y > 0 && reach >= 0);
@@ -30,11 +27,12 @@ void CellSort::sort(Particles& particles, Particles& spare, glm::vec2 box, float
 
   const int patches = patches_of(particles.size());
   patch_cells_.resize(patches);
-  parallel_for(patches, kMinSortedPatches, [&](int begin, int end) {
+  const int min_patches = particles.friction ? 2 : 8;  // with friction there are four times the columns
+  parallel_for(patches, min_patches, [&](int begin, int end) {
     for (int patch = begin; patch < end; ++patch) find_cells(particles, scale, patch);
   });
   // Particles are nearly in order already, so a band of cells takes them from few patches beside its own.
-  parallel_for(patches, kMinSortedPatches, [&](int begin, int end) {
+  parallel_for(patches, min_patches, [&](int begin, int end) {
     const Range placed = find_order({first_cell_of_band(begin), first_cell_of_band(end)});
     spare.gather(particles, order_.values().subspan(placed.begin, placed.end - placed.begin), placed.begin);
   });

@@ -106,9 +106,21 @@ void Particles::add_heading_columns() {
 }
 
 void Particles::add(glm::vec2 new_position, glm::vec2 new_velocity, float new_radius, std::int32_t new_tag) {
+  append(1);
+  set(size() - 1, new_position, new_velocity, new_radius, new_tag);
+}
+
+void Particles::append(int count) {
+  resize(size() + count);
+  for (int k = size() - count; k < size(); ++k) {
+    if (friction) friction->reset(k);
+    if (heading) heading->reset(k);
+  }
+}
+
+void Particles::set(int index, glm::vec2 new_position, glm::vec2 new_velocity, float new_radius,
+                    std::int32_t new_tag) {
   assert(new_radius >= 0);
-  const int index = size();
-  resize(index + 1);
   x[index] = new_position.x;
   y[index] = new_position.y;
   vx[index] = new_velocity.x;
@@ -116,8 +128,6 @@ void Particles::add(glm::vec2 new_position, glm::vec2 new_velocity, float new_ra
   radius[index] = new_radius;
   coupling[index] = 1;
   tag[index] = new_tag;
-  if (friction) friction->reset(index);
-  if (heading) heading->reset(index);
 }
 
 void Particles::copy(int from, int to) {

@@ -59,6 +59,10 @@ struct Particles {
 
   void add(glm::vec2 new_position, glm::vec2 new_velocity, float new_radius, std::int32_t new_tag);
 
+  /// The same in two parts, so that threads can share it.
+  void append(int count);
+  void set(int index, glm::vec2 new_position, glm::vec2 new_velocity, float new_radius, std::int32_t new_tag);
+
   /// With `resize`, this removes particles.
   void copy(int from, int to);
   void resize(int count);

@@ -66,13 +66,6 @@ Identity Population::newborn(std::uint64_t id, glm::vec2 birthplace) const {
           .lump = lump_at(birthplace)};
 }
 
-void Population::adopt(const Identity& identity, glm::vec2 position, glm::vec2 velocity,
-                       Particles& particles) {
-  assert(position == glm::clamp(position, glm::vec2(0), box_));
-  add(identity, kAdoptedSwell, position, velocity, particles);
-  lives_.back().age = 0;
-}
-
 Identity Population::identity_of(const Particle& particle) const {
   return {particle.id,       grain_size(random(particle.id, kSizeStream)),
           particle.tone,     particle.stratum,

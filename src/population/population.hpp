@@ -3,6 +3,7 @@
 #include <glm/vec2.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
@@ -16,6 +17,7 @@
 #include "snapshot/snapshot.hpp"
 #include "support/glsl.hpp"
 #include "support/numeric.hpp"
+#include "support/parallel.hpp"
 
 namespace sandreel {
 
@@ -88,6 +90,8 @@ struct Record : Identity {
   glm::vec2 anchor{};  ///< Where it was kicked loose. The wind keeps that place free for it.
 };
 
+constexpr int kMinTraded = 128;  ///< Grains that change layers, for each thread.
+
 /// The life of each particle: its birth, growth, kicks, and fading. It never moves one.
 class Population {
  public:
@@ -109,8 +113,25 @@ class Population {
   std::uint64_t take_ids(int count) { return std::exchange(next_id_, next_id_ + count); }
   [[nodiscard]] Identity newborn(std::uint64_t id, glm::vec2 birthplace) const;
 
-  /// Appends an active particle that comes from another layer.
-  void adopt(const Identity& identity, glm::vec2 position, glm::vec2 velocity, Particles& particles);
+  /// Appends the `arriving` ones of another layer's `grains`, as active particles.
+  template <typename Grain>
+  void adopt(std::span<const int> arriving, const std::vector<Grain>& grains, Particles& particles) {
+    const int first = particles.size();
+    const int first_tag = count_of(lives_);
+    particles.append(count_of(arriving));
+    lives_.resize(first_tag + arriving.size());
+    records_.resize(lives_.size());
+    active_ += count_of(arriving);
+    parallel_for(count_of(arriving), kMinTraded, [&](int begin, int end) {
+      for (int k = begin; k < end; ++k) {
+        const Grain& grain = grains[arriving[k]];
+        assert(is_within(grain.position, glm::vec2(0), box_));
+        particles.set(first + k, grain.position, grain.velocity, grain.radius, first_tag + k);
+        lives_[first_tag + k] = {.size = grain.size, .swell = kAdoptedSwell, .age = 0};
+        records_[first_tag + k] = {grain};
+      }
+    });
+  }
 
   /// Appends a particle as another solver left it.
   void restore(const Particle& particle, const GrainScale& scale, Particles& particles);

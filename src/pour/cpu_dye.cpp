@@ -65,12 +65,8 @@ void CpuDye::foresee_poured(Air& air, Population& population, Particles& grains)
                        will_last(pour_, dyeing_, grain.id, grain.colour, grain.foreseen, 0, grain.due);
     return Outlook{grain.foreseen, lasts ? scale_.cells(grain.size) : 0, has_arrived(grain)};
   });
-  for (const int index : changing_) {
-    AirGrain& grain = air[index];
-    settle_dyed(pour_, grain);
-    population.adopt(grain, grain.position, grain.velocity, grains);
-    grains.radius[grains.size() - 1] = grain.radius;
-  }
+  for (const int index : changing_) settle_dyed(pour_, air[index]);
+  population.adopt(changing_, air, grains);
 }
 
 int CpuDye::pour(Population& population, Air& air) {

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <cassert>
 #include <cmath>
-#include <functional>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 #include "field/splat.hpp"
@@ -16,8 +16,6 @@
 
 namespace sandreel {
 namespace {
-
-constexpr int kMinLetGo = 128;
 
 /// A table is fine enough for the gusts, and much quicker than sin.
 class SineTable {
@@ -35,6 +33,20 @@ class SineTable {
   static constexpr int kSamples = 64;
   std::array<float, kSamples> values_{};
 };
+
+/// The most urgent first, for urgencies from 0 to 1. Those that differ by little keep their order.
+void sort_roughly(std::vector<Candidate>& candidates) {
+  constexpr int kLevels = 256;
+  const auto level_of = [](const Candidate& each) {
+    return std::max(static_cast<int>((1 - each.urgency) * (kLevels - 1)), 0);
+  };
+  std::array<int, kLevels + 1> starts{};
+  for (const Candidate& each : candidates) ++starts[level_of(each) + 1];
+  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
+  std::vector<Candidate> sorted(candidates.size());
+  for (const Candidate& each : candidates) sorted[starts[level_of(each)]++] = each;
+  candidates = std::move(sorted);
+}
 
 }  // namespace
 
@@ -74,7 +86,7 @@ void CpuPour::move_to_air(std::span<const Parting> parting) {
   const Particles& grains = held_.dem.grains();
   const int first = count_of(air_);
   air_.resize(first + parting.size());
-  parallel_for(count_of(parting), kMinLetGo, [&](int begin, int end) {
+  parallel_for(count_of(parting), kMinTraded, [&](int begin, int end) {
     for (int k = begin; k < end; ++k) {
       const auto [index, state, together] = parting[k];
       air_[first + k] = {held_.population.records()[grains.tag[index]], grains.position(index),
@@ -134,24 +146,29 @@ void CpuPour::release_surplus() {
 /// One at a time, the most urgent first, since each takes from the shortage around it.
 void CpuPour::catch_falling() {
   const int wanted = round_to_int(wanted_);
-  const auto least = [&] { return least_shortage(held_.population.active_count(), wanted); };
+  const int held = held_.population.active_count();
   parallel_collect(wanted > 0 ? count_of(air_) : 0, kMinScannedPiece, candidates_,
                    [&](int begin, int end, std::vector<Candidate>& found) {
                      for (int k = begin; k < end; ++k) {
-                       if (const float urgency = offer(pour_, least(), air_[k]); urgency > 0)
+                       if (const float urgency = offer(pour_, least_shortage(held, wanted), air_[k]);
+                           urgency > 0)
                          found.push_back({urgency, k});
                      }
                    });
-  std::ranges::stable_sort(candidates_, std::greater{}, &Candidate::urgency);
+  sort_roughly(candidates_);
+  std::vector<int> caught;
   for (int k = 0; k < count_of(candidates_); ++k) {
     if (k + 4 < count_of(candidates_)) __builtin_prefetch(&air_[candidates_[k + 4].index].position);
-    AirGrain& grain = air_[candidates_[k].index];
-    if (shortage_at(grain.position) <= least()) continue;
-    catch_grain(pour_, grain);
-    held_.population.adopt(grain, grain.position, grain.velocity, held_.dem.edit());
+    const AirGrain& grain = air_[candidates_[k].index];
+    if (shortage_at(grain.position) <= least_shortage(held + count_of(caught), wanted)) continue;
+    caught.push_back(candidates_[k].index);
     held_.density.add(grain.position, grain.size);
     held_.density.supply(grain.position, grain.size);
   }
+  parallel_for(count_of(caught), kMinTraded, [&](int begin, int end) {
+    for (int k = begin; k < end; ++k) catch_grain(pour_, air_[caught[k]]);
+  });
+  held_.population.adopt(caught, air_, held_.dem.edit());
   held_.density.fold_border();
 }
 
@@ -177,7 +194,20 @@ void CpuPour::fly() {
 }
 
 void CpuPour::end_step() {
-  std::erase_if(air_, [](const AirGrain& grain) { return !is_in_air(grain.state); });
+  std::vector<int> taken;
+  parallel_collect(count_of(air_), kMinScannedPiece, taken,
+                   [this](int begin, int end, std::vector<int>& found) {
+                     for (int k = begin; k < end; ++k) {
+                       if (!is_in_air(air_[k].state)) found.push_back(k);
+                     }
+                   });
+  // The last ones fill the gaps, in their order.
+  const int left = count_of(air_) - count_of(taken);
+  auto gap = taken.begin();
+  for (const AirGrain& grain : std::span(air_).subspan(left)) {
+    if (is_in_air(grain.state)) air_[*gap++] = grain;
+  }
+  air_.resize(left);
 }
 
 void CpuPour::let_go_due(std::span<const int> due) {

@@ -7,9 +7,6 @@
 #include "support/parallel.hpp"
 
 namespace sandreel {
-namespace {
-constexpr int kMinPoured = 128;  // grains for each thread
-}
 
 void Spouts::order_ahead(std::span<const float> ordered) {
   spouts_.resize(ordered.size());
@@ -108,7 +105,7 @@ int Spouts::pour(const Heap& heap, Population& population, Air& air) {
   const int total = starts.back();
   const std::uint64_t first_id = population.take_ids(total);
   air.resize(air.size() + total);
-  parallel_for(total, kMinPoured, [&](int begin, int end) {
+  parallel_for(total, kMinTraded, [&](int begin, int end) {
     for (int k = 0; k < count_of(streams); ++k) {
       if (starts[k] >= begin && starts[k] < end)
         pour_stream(streams[k], first_id + starts[k], population,
