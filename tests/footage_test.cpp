@@ -9,7 +9,7 @@
 #include "kit/media.hpp"
 #include "kit/properties.hpp"
 #include "kit/show.hpp"
-#include "media/beat_track.hpp"
+#include "media/listener.hpp"
 #include "media/video.hpp"
 #include "params/colours.hpp"
 #include "ui/preset_picker.hpp"
@@ -271,8 +271,8 @@ TEST(Beat, EachOnsetShakesTheSandAndNothingElseDoes) {
   Params params = with_particles(2000);
   params.beat = 1;
   Show show(params);
-  BeatTrack track(open_video(open_media(clip.path)).sound());
-  show.source().sounds = [&](double from, double to) { return track.levels(from, to); };
+  Listener listener(open_video(open_media(clip.path)).sound());
+  show.source().sounds = [&](double from, double to) { return listener.levels(from, to); };
   const Shape shape = disc({0.6F, 0.5F}, 0.3F);
   EXPECT_GT(fraction_in(show.play(shape, 42), shape), 0.98);
   EXPECT_LT(fraction_in(show.play(shape, 7), shape), 0.95) << "just after the beep at 1.5 s";

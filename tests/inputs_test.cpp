@@ -59,7 +59,7 @@ TEST_F(Render, ABadFileGivesOneLineAndStatus1AndLeavesNothing) {
   write_file(folder / "paths.M3U", "clip.mp4\n");
   write_file(folder / "songs", "\xEF\xBB\xBF#EXTM3U\n#EXTINF:2,Clip\nclip.mp4\n");
   std::filesystem::create_directory(folder / "folder.mp4");
-  convert("sound.m4a", {"-vn"});
+  write_file(folder / "words.mp4", "1\n00:00:00,000 --> 00:00:01,000\nA subtitle\n");
   const Words before = folder.names();
   for (const auto& [name, cause] : {std::pair{"missing.mp4", "No such file"},
                                     {"empty.mp4", "is empty"},
@@ -69,7 +69,7 @@ TEST_F(Render, ABadFileGivesOneLineAndStatus1AndLeavesNothing) {
                                     {"paths.M3U", "playlist"},
                                     {"songs", "playlist"},
                                     {"folder.mp4", "is a folder"},
-                                    {"sound.m4a", "has no video"}}) {
+                                    {"words.mp4", "has no video"}}) {
     for (const Outcome& outcome : {render(folder / name, {"-o", out}), run_sandreel({folder / name})}) {
       EXPECT_EQ(outcome.status, 1) << name;
       EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(name), HasSubstr(cause)));

@@ -40,7 +40,7 @@ class Pages : public Render {
   /// Picture and sound are those of the clip, from any time on.
   void expect_file(const std::string& link) {
     SCOPED_TRACE(link);
-    const Video video = open_named(link, {}, std::nullopt, [] { return false; });
+    const Video video = open_requested({link}, [] { return false; });
     ASSERT_TRUE(describe(video, 0).seekable);
     EXPECT_NEAR(video.duration.value(), 2, 0.08);
     EXPECT_EQ(cut_short_warning(video, 2), std::nullopt);

@@ -27,6 +27,7 @@ struct ParamFlags {
   std::optional<std::string> particles;
   std::optional<std::string> text;
   std::optional<std::string> font;
+  std::optional<std::string> sound;
 };
 
 /// Adds an option whose text is turned into `value` by `parse`, which may throw UsageError.
@@ -72,6 +73,9 @@ void add_solver_flag(CLI::App& app, SolverChoice& solver) {
 void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
   add_value(app, "--text", "WORDS", flags.text, as_is, "Draw these words, in place of a video");
   add_value(app, "--font", "NAME", flags.font, as_is, "The font of --text, such as 'DejaVu Serif Bold'");
+  add_value(app, "--sound", "FILE|mic", flags.sound, as_is,
+            "The sound, in place of the source's own. In the window, mic listens to the microphone, and "
+            "mic:NAME picks one");
   add_param_flags(app, flags);
   add_value(app, "--start", "TIME", options.start, parse_time, "Where to begin, as 83.5, 1:23.5 or 1m30s");
   add_value(app, "--duration", "TIME", options.duration, parse_duration, "How long to play or render");
@@ -102,7 +106,8 @@ void add_shared_flags(CLI::App& app, RunOptions& options, ParamFlags& flags) {
 /// All but the first are taken as CLI11's extras, since in a list it would split a name in square brackets.
 void add_videos(CLI::App& app, PlayOptions& options) {
   add_value(app, "VIDEO", "...", options.video, without_file_scheme,
-            "Files, folders, links, a camera, or - for standard input; without one, the built-in demo");
+            "Videos, pictures, songs, folders, links, a camera, or - for standard input; without one, the "
+            "built-in demo");
   app.allow_extras()->callback([&app, &options] {
     std::vector<std::filesystem::path>& names = options.source.names;
     if (options.video) names.push_back(*options.video);
@@ -137,7 +142,8 @@ void add_play_flags(CLI::App& app, PlayOptions& options) {
 
 void add_render_flags(CLI::App& app, RenderOptions& options) {
   add_value(app, "VIDEO", "", options.video, without_file_scheme,
-            "A file, a link, a camera, or - for standard input; without one, the built-in demo");
+            "A video, a picture, a song, a link, a camera, or - for standard input; without one, the "
+            "built-in demo");
   add_value(
       app, "-o,--output", "FILE", options.output, as_is,
       "The .mp4, .mov, .mkv, .webm or .gif to write, a .png to number, or - for Matroska on standard output");
@@ -180,6 +186,13 @@ void set_look(PresetChoice look, RunOptions& options) {
   options.look = std::move(look);
 }
 
+/// What follows "mic" and any colon, if --sound names a microphone.
+std::optional<std::string> microphone_named(const ParamFlags& flags) {
+  const std::string word = lower_case(flags.sound.value_or(""));
+  if (word == "mic") return "";
+  return flags.sound && word.starts_with("mic:") ? std::optional(flags.sound->substr(4)) : std::nullopt;
+}
+
 /// The preset comes first, then --set and then --particles, whatever their order on the command line.
 void apply_flags(ParamFlags flags, RunOptions& options) {
   if (flags.particles) flags.look.settings.push_back("particles=" + *flags.particles);
@@ -188,6 +201,7 @@ void apply_flags(ParamFlags flags, RunOptions& options) {
     throw UsageError("--text is in place of a video, so give only one of them");
   if (flags.font && !flags.text) throw UsageError("--font needs --text");
   if (flags.text) options.title = {*flags.text, flags.font.value_or("")};
+  if (flags.sound && !microphone_named(flags)) options.sound = without_file_scheme(*flags.sound);
 }
 
 /// Takes what was last open. A preset of the call's own replaces its look, and settings go over that.
@@ -199,6 +213,10 @@ void resume(PlayOptions& options) {
   std::optional<Session> last = last_session();
   if (!last) throw Error("there is nothing to resume, as no window has had anything open");
   options.source = last->source;
+  if (options.sound || options.microphone) {
+    options.source.choices.sound = options.sound;
+    options.source.choices.tracks.sound.reset();
+  }
   options.position = last->position;
   options.views = last->views;
   options.count = last->count;
@@ -246,7 +264,10 @@ std::optional<Options> parse_play(std::span<const char* const> words) {
   check_film_flags(options, options.record);
   apply_flags(flags, options);
   options.source.title = options.title;
-  options.source.choices = {options.tracks, options.mirror, options.start, options.duration};
+  options.source.choices = {options.tracks, options.mirror, options.start, options.duration, options.sound};
+  options.microphone = microphone_named(flags);
+  if (options.microphone && options.tracks.sound)
+    throw UsageError("--sound-track: a microphone has no tracks");
   if (options.resume) resume(options);
   options.source.choices.ends_stills = options.exit_at_end;
   return options;
@@ -266,6 +287,9 @@ std::optional<Options> parse_render(std::span<const char* const> words) {
     throw UsageError("--target-size needs -o with a video file or a GIF");
   check_film_flags(options, options.output);
   check_alpha(options);
+  if (microphone_named(flags))
+    throw UsageError(
+        "--sound mic: a render does not keep to real time; use 'sandreel --sound mic --record FILE'");
   apply_flags(flags, options);
   return options;
 }

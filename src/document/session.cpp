@@ -67,6 +67,8 @@ Session session_in(const toml::table& table) {
                     .start = table["start"].value_or(0.0),
                     .duration = table["duration"].value<double>(),
                     .in_list = source.names.size() > 1};
+  if (const auto sound = table["sound"].value<std::string>())
+    source.choices.sound = without_file_scheme(*sound);
   for (const auto& [name, member] : kViewSwitches)
     session.views.*member = table["views"][name].value_or(false);
   if (const auto* found =
@@ -101,6 +103,8 @@ void add_source(const InputList& source, toml::table& table) {
   add("video_track", source.choices.tracks.picture);
   add("sound_track", source.choices.tracks.sound);
   add("mirror", source.choices.mirror);
+  if (source.choices.sound && can_be_read_again(*source.choices.sound))
+    table.insert("sound", address_of(*source.choices.sound));
 }
 
 }  // namespace

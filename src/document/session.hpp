@@ -17,7 +17,8 @@ struct InputChoices {
   std::optional<bool> mirror{};
   double start = 0;
   std::optional<double> duration{};
-  bool ends_stills = false;  ///< Without a duration, a still picture is otherwise held for good.
+  std::optional<std::filesystem::path> sound{};  ///< In place of its own. A microphone is never named here.
+  bool ends_stills = false;  ///< Without a duration or a sound, a still picture is otherwise held for good.
   bool in_list = false;
 };
 

@@ -10,8 +10,8 @@ namespace {
 // Wall seconds for which steps are done ahead of the clock: enough to absorb a slow step, and little
 // enough for a slider to answer at once.
 constexpr double kAhead = 0.1;
-constexpr double kAheadWithTool = 0.03;
-constexpr double kLeadMargin = 0.08;  // media seconds of a source's lead that are left for late frames
+constexpr double kAheadOfLiveInput = 0.03;  // a tool, or a microphone
+constexpr double kLeadMargin = 0.08;        // media seconds of a source's lead that are left for late frames
 constexpr double kAsleep = 1;
 constexpr double kMaxBehind = 0.04;  // wall seconds, after which frames are skipped
 constexpr double kPoll = 0.004;
@@ -98,8 +98,9 @@ double Worker::work_playing(const Transport& transport) {
   const double ahead = scheduler_.time() - transport.time;
   const bool tool_in_use = engine_.stats().tools_active || scheduler_.has_tool_events();
   const double lead = transport.live ? 0 : source_->info().lead;
-  const double max_ahead = std::clamp(lead - scheduler_.frame_lookahead() - kLeadMargin, 0.0,
-                                      (tool_in_use ? kAheadWithTool : kAhead) * speed);
+  const double max_ahead =
+      std::clamp(lead - scheduler_.frame_lookahead() - kLeadMargin, 0.0,
+                 (tool_in_use || source_->info().listens ? kAheadOfLiveInput : kAhead) * speed);
   if (ahead > max_ahead) return std::min((ahead - max_ahead) / speed, 2 * kPoll);
 
   State state = current_;

@@ -100,13 +100,27 @@ std::unique_ptr<Recorder> Recordings::begin(const Recording& recording, const Dr
       .settings = film_settings(shown.show(), options_.seed)};
   // A recording that a key began, or of a list, always gets a sound track, since a video with sound may
   // follow.
-  return std::make_unique<Recorder>(spec, video.sound_stream >= 0 || !recording.requested || shown.in_list);
+  return std::make_unique<Recorder>(
+      spec, video.sound_stream >= 0 || video.microphone || !recording.requested || shown.in_list);
 }
 
 void Recordings::record(Recording& recording, const DrawnPicture& shown) {
   ColourPicture picture = cropped_to_even(shown.read_pixels(recording.whole_window));
   if (!recording.recorder) recording.recorder = begin(recording, shown, picture.size);
 
+  recording.recorder->add(shown.wall, std::move(picture), sound_position(shown), shown.transport.running);
+}
+
+SoundPosition Recordings::sound_position(const DrawnPicture& shown) {
+  const Transport& transport = shown.transport;
+  const PlayControls& controls = transport.controls;
+  if (const std::shared_ptr<Microphone>& microphone = shown.video.microphone) {
+    constexpr double kCameraDelay = 0.05;  // seconds by which a live picture takes longer to come
+    const double delay = controls.sound_delay + (transport.live ? kCameraDelay : 0);
+    return {.source = nullptr,
+            .time = microphone->time_at(shown.wall) - delay,
+            .microphone = transport.running ? microphone : nullptr};
+  }
   const std::optional<SoundSource> sound = shown.video.sound();
   if (!sound) {
     sound_.reset();
@@ -116,16 +130,10 @@ void Recordings::record(Recording& recording, const DrawnPicture& shown) {
     if (!own->file.local()) own->file.cancelled = quit_requested;
     sound_ = std::move(own);
   }
-  const Transport& transport = shown.transport;
-  const PlayControls& controls = transport.controls;
   // Using the picture's own time cancels the display's delay, unless the picture is from before a seek.
   const double time =
       std::abs(shown.time - transport.time) < kInStep * controls.speed ? shown.time : transport.time;
-
-  recording.recorder->add(
-      shown.wall, std::move(picture),
-      {transport.running ? sound_ : nullptr, time - controls.sound_delay, controls.speed, controls.gain()},
-      transport.running);
+  return {transport.running ? sound_ : nullptr, time - controls.sound_delay, controls.speed, controls.gain()};
 }
 
 void Recordings::announce(const Recorder::Report& report) {

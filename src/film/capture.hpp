@@ -68,6 +68,7 @@ class Recordings {
   [[nodiscard]] std::unique_ptr<Recorder> begin(const Recording& recording, const DrawnPicture& shown,
                                                 Size size) const;
   void record(Recording& recording, const DrawnPicture& shown);
+  SoundPosition sound_position(const DrawnPicture& shown);
   void stop();
   void announce(const Recorder::Report& report);
 

@@ -24,8 +24,9 @@ constexpr int kFadeSamples = kSampleRate / 250;  // so that no change clicks
 }  // namespace
 
 void LiveSound::write_until(double seconds) {
-  constexpr double kStreamLag = 0.6;  // a live stream's sound comes after its picture
-  if (reading_ && reading_->source && reading_->source->file.feed) lag_ = kStreamLag;
+  constexpr double kStreamLag = 0.6;  // live sound comes after its picture
+  if (reading_ && (reading_->microphone || (reading_->source && reading_->source->file.feed)))
+    lag_ = kStreamLag;
   stretches_.push_back({std::exchange(reading_, std::nullopt), seconds});
   write_stretches(seconds - lag_);
 }
@@ -47,9 +48,11 @@ void LiveSound::apply(const SoundPosition& reading) {
   const std::int64_t wanted = std::llround((reading.time - reader_start_) / reading.speed * kSampleRate);
   const double error = std::abs(static_cast<double>(wanted - position_)) / kSampleRate;
   drifting_count_ = error > kSmallError ? drifting_count_ + 1 : 0;
-  const bool same_sound = reading.source == followed_.source && reading.speed == followed_.speed;
-  const bool moves = reading.source && (error > kLargeError || drifting_count_ >= kLastingReadings);
-  if (same_sound && !moves && reading.source) trim(wanted - position_);
+  const bool same_sound = reading.source == followed_.source && reading.microphone == followed_.microphone &&
+                          reading.speed == followed_.speed;
+  const bool audible = reading.source || reading.microphone;
+  const bool moves = audible && (error > kLargeError || drifting_count_ >= kLastingReadings);
+  if (same_sound && !moves && audible) trim(wanted - position_);
   if (same_sound && !moves && reading.gain == followed_.gain) return;
 
   fading_ = peek(kFadeSamples);
@@ -86,6 +89,8 @@ void LiveSound::restart(const SoundPosition& reading) {
 }
 
 std::vector<float> LiveSound::peek(std::int64_t count) {
+  if (followed_.microphone)
+    return followed_.microphone->read(std::llround(reader_start_ * kSampleRate) + position_, count);
   std::vector<float> levels(2 * count);
   try {
     if (reader_)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "film/sound_track.hpp"
+#include "platform/microphone.hpp"
 
 namespace sandreel {
 
@@ -15,10 +16,11 @@ struct SoundPosition {
   double time = 0;                            ///< In the source.
   double speed = 1;
   float gain = 1;
+  std::shared_ptr<const Microphone> microphone{};  ///< In place of the source. The time is then its own.
 };
 
-/// Makes a recording's sound from the source file, and follows playback through pauses, seeks and changes of
-/// speed.
+/// Makes a recording's sound from the source file or the microphone, and follows playback through pauses,
+/// seeks and changes of speed.
 class LiveSound final : public SoundTrack {
  public:
   explicit LiveSound(Muxer& muxer) : encoder_(muxer, kSoundBitRate) {}

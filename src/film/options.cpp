@@ -10,7 +10,6 @@
 #include "platform/input_names.hpp"
 #include "platform/output_file.hpp"
 #include "platform/quitting.hpp"
-#include "support/embedded.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
 #include "support/numeric.hpp"
@@ -44,21 +43,18 @@ std::string still_opening(const std::filesystem::path& path) {
 
 void check_start(const Video& video, double start) {
   if (!video.duration || start < *video.duration) return;
-  throw file_error(video.file.name(), fmt::format("--start {} is past its end, at {}", format_time(start),
-                                                  format_time(*video.duration)));
+  throw file_error(
+      (video.still && video.sound_file ? *video.sound_file : video.file).name(),
+      fmt::format("--start {} is past its end, at {}", format_time(start), format_time(*video.duration)));
 }
 
 Video open_input(const RunOptions& options) {
-  std::future<Video> opening = std::async(std::launch::async, [&] {
-    if (options.title)
-      return open_title(*options.title, options.size
-                                            ? to_float(options.size->width) / to_float(options.size->height)
-                                            : kTitleAspect);
-    if (options.video) return open_named(*options.video, options.tracks, options.mirror, quit_requested);
-    return open_video({ByteSource::in_memory("demo", embedded("assets/demo.mp4"))}, options.tracks);
-  });
+  InputRequest request{options.video, options.title, options.sound, options.tracks, options.mirror};
+  if (options.size) request.aspect = to_float(options.size->width) / to_float(options.size->height);
+  std::future<Video> opening =
+      std::async(std::launch::async, [&] { return open_requested(request, quit_requested); });
   if (opening.wait_for(std::chrono::duration<double>(kLongestSilence)) == std::future_status::timeout)
-    print_message(still_opening(options.video.value_or("demo")));
+    print_message(still_opening(options.video.value_or(options.sound.value_or("demo"))));
   Video video = opening.get();
   check_start(video, options.start);
   return video;
@@ -81,6 +77,7 @@ FileSet check_outputs(const RunOptions& options, const std::optional<std::filesy
   };
   std::ranges::for_each(more_inputs, add_input);
   if (options.video) add_input(*options.video);
+  if (options.sound) add_input(*options.sound);
   std::vector<Output> outputs;
   if (options.dump) outputs.push_back({*options.dump});
   if (stats) outputs.push_back({*stats});

@@ -18,13 +18,14 @@
 
 namespace sandreel {
 
-/// How long a still picture lasts in a render, or with --exit-at-end.
+/// How long a still picture with no sound lasts in a render, or with --exit-at-end.
 constexpr double kStillSeconds = 5;
 
 /// The options that playing and rendering have in common.
 struct RunOptions {
   std::optional<std::filesystem::path> video;  ///< Without one, the built-in demo.
   std::optional<Title> title;                  ///< In place of a video.
+  std::optional<std::filesystem::path> sound;  ///< In place of its own.
   Tracks tracks;
   std::optional<bool> mirror;  ///< By default, only a camera is mirrored.
   PresetChoice look;

@@ -35,15 +35,15 @@ class Attempt {
           const ControlQuery& control, Offscreen& offscreen)
       : ask_control_(control),
         offscreen_(offscreen),
-        remote_(!video.file.local()),
+        remote_(!video.local()),
         video_(for_reader(video, [this] { return abandoned(); })),
         source_(video_, analysis_size(video, analysis_rows(heaviest_physics(offscreen.show()), video.aspect)),
                 options.start),
         run_(source_, offscreen.make_solver(), offscreen.show(), options.start, shape_of(options),
              [this] { return ask_control_() != RenderControl::kContinue; }),
         interval_(1 / av_q2d(film_rate(options, video))),
-        length_(
-            options.duration.value_or(video.still ? kStillSeconds : std::numeric_limits<double>::infinity())),
+        length_(options.duration.value_or(
+            video.still && !video.duration ? kStillSeconds : std::numeric_limits<double>::infinity())),
         progress_{0, std::min(length_, video.duration ? *video.duration - run_.start() : length_), number} {
     if (options.output) {
       const FilmSpec spec = plan_film(options, video_, run_.start(), progress_.total, size_scale);

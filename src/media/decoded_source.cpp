@@ -18,7 +18,7 @@ DecodedSource::DecodedSource(const Video& video, Size size, double start)
     : video_(video),
       info_(describe(video, std::numeric_limits<double>::infinity())),
       reader_(video, size, start),
-      beats_(video.sound()),
+      listener_(video.sound()),
       released_(start) {
   info_.seekable = false;  // it reads on from `start`
   frames_at(0, start);
@@ -48,14 +48,15 @@ void DecodedSource::release_before(double time) {
 std::optional<std::string> DecodedSource::take_warning() {
   // Frames are read ahead, so the end may be known to a render that stops short of it.
   if (warning_ && frames_.back().time < released_ + kNearTheEnd) return std::exchange(warning_, std::nullopt);
-  return video_.file.damage->take_warning(video_.file.name(), released_);
+  return take_damage_warning(video_, released_);
 }
 
 bool DecodedSource::ended_by(double time) {
-  if (frames_at(0, time + kSameTime).next || video_.still) return false;
+  if (video_.still) return video_.duration && time > *video_.duration - kSameTime;
+  if (frames_at(0, time + kSameTime).next) return false;
   // The last picture is held for sound that outlasts it by more than an encoder's padding.
   const double end = video_.file.feed ? video_.file.feed->progress().newest : video_.duration.value_or(0);
-  const bool more_sound = video_.sound_stream >= 0 && end > reader_.end_time() + 0.1;
+  const bool more_sound = video_.sound_stream >= 0 && !video_.dubbed && end > reader_.end_time() + 0.1;
   return time > (more_sound && !cut_short_ ? end : reader_.end_time()) - kSameTime;
 }
 

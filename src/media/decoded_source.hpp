@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "media/beat_track.hpp"
 #include "media/frame_reader.hpp"
+#include "media/listener.hpp"
 #include "source/source.hpp"
 
 namespace sandreel {
@@ -19,7 +19,7 @@ class DecodedSource final : public Source {
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
   FramePair frames_at(std::uint32_t epoch, double time) override;
-  SoundLevels sound(double from, double to) override { return beats_.levels(from, to); }
+  SoundLevels sound(double from, double to) override { return listener_.levels(from, to); }
   void release_before(double time) override;
 
   bool ended_by(double time) override;
@@ -29,7 +29,7 @@ class DecodedSource final : public Source {
   Video video_;
   SourceInfo info_;
   FrameReader reader_;
-  BeatTrack beats_;
+  Listener listener_;
   std::deque<Frame> frames_;
   double released_;
   bool read_all_ = false;

@@ -8,7 +8,9 @@
 #include <utility>
 
 #include "libav/feed.hpp"
+#include "media/song.hpp"
 #include "platform/input_names.hpp"
+#include "support/embedded.hpp"
 #include "web/download.hpp"
 #include "web/page.hpp"
 
@@ -74,12 +76,33 @@ Video open_unmirrored(const std::filesystem::path& name, Tracks tracks, const Ca
   return open_page(name.string(), tracks, cancelled);
 }
 
+Video open_picture(const InputRequest& request, Tracks tracks, const Cancelled& cancelled) try {
+  if (request.title) return open_title(*request.title, request.aspect);
+  if (request.name) return open_unmirrored(*request.name, tracks, cancelled);
+  return open_video({ByteSource::in_memory("demo", embedded("assets/demo.mp4"))}, tracks);
+} catch (const OnlySound& song) {
+  return open_song(song.file, tracks.sound, request.aspect);
+}
+
 }  // namespace
 
-Video open_named(const std::filesystem::path& name, Tracks tracks, std::optional<bool> mirror,
-                 const Cancelled& cancelled) {
-  Video video = open_unmirrored(name, tracks, cancelled);
-  if (mirror.value_or(video.file.feed && video.file.feed->is_camera())) {
+SoundFile open_named_sound(const std::filesystem::path& name, std::optional<int> track,
+                           const Cancelled& cancelled) try {
+  if (is_pipe(name) || is_camera(name))
+    throw file_error(input_name(name), "--sound takes a file or a link to one, and no pipe or device");
+  return open_sound(open_media(name, cancelled), track);
+} catch (const NotMedia&) {
+  throw file_error(input_name(name), "is not a sound file, or not of a kind that FFmpeg knows");
+}
+
+Video open_requested(const InputRequest& request, const Cancelled& cancelled) {
+  // The sound comes first, since a stream can be opened only once.
+  const std::optional<SoundFile> sound =
+      request.sound ? std::optional(open_named_sound(*request.sound, request.tracks.sound, cancelled))
+                    : std::nullopt;
+  Video video = open_picture(request, sound ? Tracks{request.tracks.picture} : request.tracks, cancelled);
+  if (sound) video = with_sound(std::move(video), *sound);
+  if (request.name && request.mirror.value_or(video.file.feed && video.file.feed->is_camera())) {
     // The corrections mirror before they turn.
     Corrections& corrections = video.corrections;
     corrections.mirrored = !corrections.mirrored;

@@ -47,6 +47,9 @@ PlayStream::PlayStream(const Video& video, Size size, double start, double sound
       number_(number),
       start_(start),
       has_duration_(video.duration.has_value()),
+      still_(video.still),
+      ends_with_picture_(video.dubbed && !video.still),
+      stamped_size_(stamped_size(video, size)),
       sink_([this](std::string_view bytes) { bytes_.append(bytes); }),
       frames_(video, size, start),
       channels_(channels_to_play(video.sound_channels)) {
@@ -62,12 +65,12 @@ PlayStream::PlayStream(const Video& video, Size size, double start, double sound
   // This form is for pipes: it keeps no index. Its reader is the same FFmpeg.
   muxer_->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;
   av_check(av_opt_set(muxer_->priv_data, "syncpoints", "none", 0), name_);
-  add_streams(video, stamped_size(video, size));
+  add_streams(video);
   sink_.check(avformat_write_header(muxer_.get(), nullptr), name_);
   write_picture();
 }
 
-void PlayStream::add_streams(const Video& video, Size size) {
+void PlayStream::add_streams(const Video& video) {
   AVStream& stream = new_stream(*muxer_);
   stream.time_base = kMicroseconds;
   stream.avg_frame_rate = {video.rate.frames, video.rate.seconds};
@@ -77,8 +80,8 @@ void PlayStream::add_streams(const Video& video, Size size) {
   picture.codec_id = AV_CODEC_ID_RAWVIDEO;
   picture.codec_tag = avcodec_pix_fmt_to_codec_tag(pixels);
   picture.format = pixels;
-  picture.width = size.width;
-  picture.height = size.height;
+  picture.width = stamped_size_.width;
+  picture.height = stamped_size_.height;
   if (!sound_) return;
   AVCodecParameters& sound = *new_stream(*muxer_).codecpar;
   sound.codec_type = AVMEDIA_TYPE_AUDIO;
@@ -111,16 +114,28 @@ void PlayStream::write_picture() {
   // are moved forward instead. mpv starts the sound at the first frame, so that one goes to the start however
   // early or late it is. The rest of the first kFrameLead are squeezed together, and so arrive in a burst.
   const double squeezed = start_ + 0.02 * (raw->time - start_);
-  picture_times_.push_back(picture_times_.empty()
-                               ? start_
-                               : std::max({raw->time - kFrameLead, squeezed, picture_times_.back() + 1e-4}));
+  write_picture_at(picture_times_.empty()
+                       ? start_
+                       : std::max({raw->time - kFrameLead, squeezed, picture_times_.back() + 1e-4}));
+}
+
+void PlayStream::write_picture_at(double time) {
+  picture_times_.push_back(time);
   if (picture_times_.size() > kPicturesAhead) picture_times_.pop_front();
-  write(kPicture, picture_times_.back());
+  write(kPicture, time);
+}
+
+/// mpv would read all of a still's sound before it played any, in search of a second picture.
+void PlayStream::write_blank() {
+  constexpr double kInterval = 0.2;
+  av_check(av_new_packet(packet_.get(), 4 * stamped_size_.width * stamped_size_.height), name_);
+  std::memset(packet_->data, 0, packet_->size);
+  write_picture_at(picture_times_.back() + kInterval);
 }
 
 /// Silence takes the place of sound that has ended or has not come, for as long as the picture lasts.
 bool PlayStream::write_sound() {
-  if (!sound_) return false;
+  if (!sound_ || (ends_with_picture_ && pictures_done_ && sound_time() >= frames_.end_time())) return false;
   const std::span<const float> levels = sound_->read(samples_, kPacketSamples);
   if (levels.empty() && sound_time() >= frames_.end_time()) return false;
   const int count = levels.empty() ? kPacketSamples : static_cast<int>(levels.size()) / channels_;
@@ -139,11 +154,16 @@ std::size_t PlayStream::read(std::span<char> into, const Transport& now) {
   }
   frames_.hurry(now.frames_late);
   while (bytes_.empty()) {
+    const bool has_pictures = still_ ? sound_.has_value() : !pictures_done_;
     const bool picture_due =
-        !pictures_done_ && !now.controls.hidden &&
+        has_pictures && !now.controls.hidden &&
         (picture_times_.size() < kPicturesAhead || picture_times_.front() < sound_time());
     const bool sound_due = sound_time() < now.time + kSoundAhead * now.controls.speed;
     if ((sound_due || !picture_due) && write_sound()) continue;
+    if (still_ && picture_due) {
+      write_blank();
+      continue;
+    }
     // Hidden pictures are decoded only to find out where they end.
     if (pictures_done_ || (now.controls.hidden && has_duration_)) return 0;
     write_picture();

@@ -21,7 +21,7 @@ constexpr double kFrameLead = 0.65;
 /// libmpv's render API gives a frame no time, so each carries this in an extra first row, a byte to a pixel.
 struct Stamp {
   double time;
-  std::int64_t stream;  ///< The number of its PlayStream. The blank frame of a redraw has 0.
+  std::int64_t stream;  ///< The number of its PlayStream. A blank frame, as of a redraw, has 0.
 };
 
 Stamp read_stamp(const std::uint8_t* row);
@@ -45,9 +45,11 @@ class PlayStream {
   }
 
  private:
-  void add_streams(const Video& video, Size size);
+  void add_streams(const Video& video);
   [[nodiscard]] double sound_time() const { return start_ + static_cast<double>(samples_) / kSampleRate; }
   void write_picture();
+  void write_picture_at(double time);
+  void write_blank();
   bool write_sound();
   void write(int stream, double time);
 
@@ -55,6 +57,9 @@ class PlayStream {
   std::int64_t number_;
   double start_;
   bool has_duration_;
+  bool still_;
+  bool ends_with_picture_;  ///< However long the sound is.
+  Size stamped_size_;
   std::string bytes_;  ///< Written, and not yet read from `sent_` on.
   std::size_t sent_ = 0;
   ByteSink sink_;

@@ -46,7 +46,7 @@ Player::Player(const Video& video, Size size, PlayRange range, PlayControls cont
       size_(size),
       range_(range),
       end_(std::min(range.end, video.duration.value_or(range.end))),
-      beats_(video_.sound_without_waiting()),
+      listener_(video_.sound_without_waiting(), video_.microphone),
       state_{.controls = controls},
       pass_{range.start, wall_time()},
       session_(stamped_size(video, size),
@@ -122,6 +122,8 @@ std::optional<std::string> Player::take_warning() {
   if (std::optional<std::string> waiting =
           video_.sound_file ? video_.sound_file->bytes->take_warning() : std::nullopt)
     return waiting;
+  if (std::optional<std::string> gone = video_.microphone ? video_.microphone->take_warning() : std::nullopt)
+    return gone;
   const std::scoped_lock lock(lock_);
   const double wall = wall_time();
   if (!pass_.ready && !state_.ended && wall > pass_.began + kLongestSilence &&
@@ -133,7 +135,7 @@ std::optional<std::string> Player::take_warning() {
   }
   if (warning_) return std::exchange(warning_, std::nullopt);
   // A live stream has gaps wherever there was no time to decode it.
-  return state_.live ? std::nullopt : file.damage->take_warning(file.name(), clock_.time(wall));
+  return state_.live ? std::nullopt : take_damage_warning(video_, clock_.time(wall));
 }
 
 void Player::begin_pass(double time) {
@@ -214,6 +216,7 @@ MpvSession::Reader Player::reader_for(std::int64_t pass, double start, double so
 
 void Player::receive(const std::uint8_t* pixels, std::ptrdiff_t stride) try {
   const Stamp stamp = read_stamp(pixels);
+  if (is_over(stamp.stream)) return;
   Frame frame = make_frame({stamp.time, pixels + stride, stride, size_, video_.corrections.transparent});
   const double wall = wall_time();
   const std::scoped_lock lock(lock_);
@@ -396,7 +399,7 @@ void Player::check_end(bool finished) {
           ? time >= known_end()
           : finished && time >= pass_.picture_end.value_or(frames_.empty() ? time : frames_.back().time);
   const bool in_marks = controls.mark_a && controls.mark_b && pass_.start < *controls.mark_b;
-  const bool at_end = time >= range_.end || (past_pictures && !video_.still);
+  const bool at_end = time >= range_.end || (video_.still ? time >= end_ : past_pictures);
   if (!at_end && (!in_marks || time < *controls.mark_b)) return;
   collect_due(time);
   if (finished && pass_.warning && !std::exchange(told_of_length_, true)) warning_ = pass_.warning;

@@ -10,8 +10,8 @@
 #include <thread>
 #include <vector>
 
-#include "media/beat_track.hpp"
 #include "media/clock.hpp"
+#include "media/listener.hpp"
 #include "media/mpv_session.hpp"
 #include "media/video.hpp"
 #include "source/source.hpp"
@@ -32,7 +32,7 @@ class Player final : public LiveSource {
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
   FramePair frames_at(std::uint32_t epoch, double time) override;
-  SoundLevels sound(double from, double to) override { return beats_.levels(from, to); }
+  SoundLevels sound(double from, double to) override { return listener_.levels(from, to); }
   bool ended_by(double time) override { return time >= end_; }
   std::optional<std::string> take_warning() override;
 
@@ -85,7 +85,7 @@ class Player final : public LiveSource {
   const Size size_;
   const PlayRange range_;
   const double end_;  ///< Of the range or the video, if either has one.
-  BeatTrack beats_;
+  Listener listener_;
 
   mutable std::mutex lock_;
   Transport state_;

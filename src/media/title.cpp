@@ -94,7 +94,7 @@ void require_glyphs(PangoLayout& layout, const std::string& words) {
 
 std::vector<std::string> font_families() { return families_in(*FontMap(pango_cairo_font_map_new())); }
 
-Video open_title(const Title& title, float aspect) {
+Video open_title(const Title& title, float aspect, const std::string& name) {
   const std::string words(trim(title.words));
   if (g_utf8_validate(words.data(), std::ssize(words), nullptr) == FALSE)
     throw Error("the title is not in UTF-8");
@@ -134,7 +134,7 @@ Video open_title(const Title& title, float aspect) {
   if (const cairo_status_t status = cairo_surface_write_to_png_stream(surface.get(), append, &png);
       status != CAIRO_STATUS_SUCCESS)
     throw Error(fmt::format("the title cannot be drawn: {}", cairo_status_to_string(status)));
-  return open_video({ByteSource::in_memory("title", png)});
+  return open_video({ByteSource::in_memory(name, png)});
 }
 
 }  // namespace sandreel

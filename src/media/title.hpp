@@ -21,8 +21,8 @@ struct Title {
 constexpr float kTitleAspect = 16.F / 9;
 
 /// Sets them as large as will fit, as a still picture. Throws Error for no words, an unknown font, or a
-/// character that no font has.
-Video open_title(const Title& title, float aspect);
+/// character that no font has. `name` stands for a file's.
+Video open_title(const Title& title, float aspect, const std::string& name = "title");
 
 /// Those on the system, sorted.
 std::vector<std::string> font_families();

@@ -40,29 +40,6 @@ bool is_playable(const AVStream& stream) {
          (coded.width > 0 || coded.ch_layout.nb_channels > 0);
 }
 
-/// The stream of a numbered track, or the one that mpv would play. Negative if there is none.
-int pick_stream(const std::string& file, const AVFormatContext& format, AVMediaType kind,
-                std::optional<int> number) {
-  std::vector<const AVStream*> tracks;
-  std::ranges::copy_if(std::span(format.streams, format.nb_streams), std::back_inserter(tracks),
-                       [&](const AVStream* stream) { return is_track(*stream, kind); });
-  const char* word = kind == AVMEDIA_TYPE_VIDEO ? "video" : "sound";
-  if (number > count_of(tracks))
-    throw file_error(file, fmt::format("has no {} track {}; it has {}", word, *number, tracks.size()));
-  if (tracks.empty()) return -1;
-  const AVStream& chosen =
-      number ? *tracks.at(*number - 1) : *std::ranges::max(tracks, {}, [](const AVStream* stream) {
-        // An animated AVIF has a still picture too.
-        return std::tuple(is_playable(*stream), (stream->disposition & AV_DISPOSITION_DEFAULT) != 0,
-                          stream->nb_frames != 1);
-      });
-  if (kind == AVMEDIA_TYPE_VIDEO || is_playable(chosen)) return chosen.index;
-  if (number)
-    throw file_error(file,
-                     fmt::format("its sound track {} is empty, or not supported by this FFmpeg", *number));
-  return -1;
-}
-
 /// The sound may well outlast the picture, so the stream's own length counts where it is known.
 std::optional<double> picture_duration(const AVStream& stream, std::int64_t origin) {
   if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
@@ -227,12 +204,41 @@ double read_sound_apart(MediaFile file, std::int64_t picture_origin, Video& vide
   return file.segments ? end_of_segments(file, video.sound_stream) : stated_length(container).value_or(0);
 }
 
+std::string describe_sound(const Video& video) {
+  if (video.microphone) return "with a microphone";
+  if (video.dubbed && video.sound_file && video.sound_file->name() != video.file.name())
+    return "with the sound of " + short_name(video.sound_file->name());
+  return video.sound_stream < 0 ? "no sound" : "with sound";
+}
+
 }  // namespace
+
+int pick_stream(const std::string& file, const AVFormatContext& format, AVMediaType kind,
+                std::optional<int> number) {
+  std::vector<const AVStream*> tracks;
+  std::ranges::copy_if(std::span(format.streams, format.nb_streams), std::back_inserter(tracks),
+                       [&](const AVStream* stream) { return is_track(*stream, kind); });
+  const char* word = kind == AVMEDIA_TYPE_VIDEO ? "video" : "sound";
+  if (number > count_of(tracks))
+    throw file_error(file, fmt::format("has no {} track {}; it has {}", word, *number, tracks.size()));
+  if (tracks.empty()) return -1;
+  const AVStream& chosen =
+      number ? *tracks.at(*number - 1) : *std::ranges::max(tracks, {}, [](const AVStream* stream) {
+        // An animated AVIF has a still picture too.
+        return std::tuple(is_playable(*stream), (stream->disposition & AV_DISPOSITION_DEFAULT) != 0,
+                          stream->nb_frames != 1);
+      });
+  if (kind == AVMEDIA_TYPE_VIDEO || is_playable(chosen)) return chosen.index;
+  if (number)
+    throw file_error(file,
+                     fmt::format("its sound track {} is empty, or not supported by this FFmpeg", *number));
+  return -1;
+}
 
 std::optional<SoundSource> Video::sound() const {
   if (sound_stream < 0) return std::nullopt;
   SoundSource source{sound_file.value_or(file), sound_stream};
-  source.file.damage = file.damage;
+  if (!dubbed) source.file.damage = file.damage;
   source.file.waits = file.waits;
   source.file.cancelled = file.cancelled;
   return source;
@@ -248,6 +254,8 @@ Video open_video(const MediaFile& file, Tracks tracks, const std::optional<Media
   video.file.heif = container.heif();
   video.tracks = tracks;
   video.picture_stream = pick_stream(file.name(), format, AVMEDIA_TYPE_VIDEO, tracks.picture);
+  if (video.picture_stream < 0 && pick_stream(file.name(), format, AVMEDIA_TYPE_AUDIO, std::nullopt) >= 0)
+    throw OnlySound(file);
   if (video.picture_stream < 0) throw file_error(file.name(), "has no video");
   video.alpha_stream = find_alpha_stream(format, video.picture_stream);
   check_segments(file, container);
@@ -272,8 +280,15 @@ Video open_video(const MediaFile& file, Tracks tracks, const std::optional<Media
 
 Video for_reader(Video video, Cancelled cancelled) {
   video.file.damage = std::make_shared<DamageLog>();
+  if (video.sound_file) video.sound_file->damage = std::make_shared<DamageLog>();
   video.file.cancelled = std::move(cancelled);
   return video;
+}
+
+std::optional<std::string> take_damage_warning(const Video& video, double time) {
+  std::optional<std::string> warning = video.file.damage->take_warning(video.file.name(), time);
+  if (warning || !video.sound_file) return warning;
+  return video.sound_file->damage->take_warning(video.sound_file->name(), time);
 }
 
 std::string short_name(const std::string& name) {
@@ -291,18 +306,19 @@ SourceInfo describe(const Video& video, double lead) {
   const std::string rate =
       video.still ? "a still picture" : fmt::format("{:.4g} frames a second", 1 / video.rate.interval());
   return {.name = video.file.title.empty() ? short_name(video.file.name()) : video.file.title,
-          .description = fmt::format("{}×{}, {}, {} sound", video.stored_size.width, video.stored_size.height,
-                                     rate, video.sound_stream < 0 ? "no" : "with"),
+          .description = fmt::format("{}×{}, {}, {}", video.stored_size.width, video.stored_size.height, rate,
+                                     describe_sound(video)),
           .aspect = video.aspect,
           .frame_interval = video.rate.interval(),
           .duration = video.duration,
-          .seekable = !video.still && !video.file.feed,
+          .seekable = (!video.still || video.duration) && !video.file.feed,
           .stream = video.file.feed != nullptr,
+          .listens = video.microphone != nullptr,
           .lead = lead};
 }
 
 std::optional<std::string> cut_short_warning(const Video& video, double picture_end) {
-  if (!ends_early(video, picture_end)) return std::nullopt;
+  if (video.still || !ends_early(video, picture_end)) return std::nullopt;
   if (video.file.feed && !video.file.feed->progress().ended) return std::nullopt;  // its reader was stopped
   // Where only the whole file has a length, that may be the sound's.
   if (!video.picture_duration && !ends_early(video, end_of_sound(video, picture_end))) return std::nullopt;

@@ -1,29 +1,37 @@
 #include "media/waveform.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <span>
 #include <utility>
 
-#include "media/beat_track.hpp"
+#include "media/sound_analyser.hpp"
 #include "platform/system.hpp"
 #include "support/channel.hpp"
 #include "support/error.hpp"
 
 namespace sandreel {
+namespace {
+
+float peak_of(std::span<const float> samples) {
+  const auto [lowest, highest] = std::ranges::minmax(samples);
+  return std::max(-lowest, highest);
+}
+
+}  // namespace
 
 Waveform read_waveform(const SoundSource& source) {
-  constexpr int kSamples = kSampleRate / 100;
+  static_assert(Waveform::kInterval * kHopsPerSecond == 1);
   Waveform waveform;
   SoundReader reader(source, 0);
-  BeatTrack beats(source);
-  for (std::int64_t k = 0;; ++k) {
-    const std::span<const float> samples = reader.read(k * kSamples, kSamples);
-    if (samples.empty()) break;
-    waveform.peaks.push_back(std::abs(std::ranges::max(samples, {}, [](float x) { return std::abs(x); })));
-    const double time = static_cast<double>(k) * Waveform::kInterval;
-    if (beats.levels(time, time + Waveform::kInterval).beat > 0) waveform.beats.push_back(time);
+  SoundAnalyser analyser(0);
+  for (std::int64_t hop = 0; hop <= std::ssize(waveform.peaks); ++hop) {
+    while (analyser.end() < hop + SoundAnalyser::kAhead) {
+      const std::span<const float> samples = reader.read(analyser.end() * kHopSamples, kHopSamples);
+      if (!samples.empty()) waveform.peaks.push_back(peak_of(samples));
+      analyser.add_hop(samples);
+    }
+    if (analyser.beat(hop) > 0) waveform.beats.push_back(SoundAnalyser::time_shown_by(hop));
   }
   const float highest = waveform.peaks.empty() ? 0 : std::ranges::max(waveform.peaks);
   for (float& peak : waveform.peaks) peak /= std::max(highest, 1e-3F);

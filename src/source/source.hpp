@@ -54,7 +54,8 @@ struct SourceInfo {
   double frame_interval = 1.0 / 30;
   std::optional<double> duration{};  ///< If it has an end, and knows it.
   bool seekable = false;
-  bool stream = false;  ///< It can be read only once, and at its own speed.
+  bool stream = false;   ///< It can be read only once, and at its own speed.
+  bool listens = false;  ///< Its sound is a microphone's, so none is known ahead.
   double lead = 0;  ///< How long before its time a frame is available. For a stream, the most that it can be.
 };
 
@@ -72,7 +73,8 @@ class Source {
   /// What is heard between two times. Consecutive intervals are cheapest, and have each beat once.
   virtual SoundLevels sound(double from, double to) = 0;
 
-  /// Whether it is known that there is nothing to show from this time on. A still picture never ends.
+  /// Whether it is known that there is nothing to show from this time on. A still picture ends only with its
+  /// sound.
   virtual bool ended_by(double time) = 0;
 
   /// A problem that did not stop the source, in one line. Each is returned once.

@@ -31,7 +31,16 @@ enum class PlayAction { kSeekBy, kSeekTo, kStepFrame, kToggleFreeze, kSingleStep
 enum class GuiAction { kTogglePanel, kToggleHelp, kToggleInfo, kTypePath, kAskPresetName, kEscape };
 
 /// Chooses what plays, or a file to read or write.
-enum class FileAction { kOpen, kResume, kPaste, kSkip, kCancelLoading, kChooseFiles, kChooseSaveFile };
+enum class FileAction {
+  kOpen,
+  kResume,
+  kPaste,
+  kRemoveSong,
+  kSkip,
+  kCancelLoading,
+  kChooseFiles,
+  kChooseSaveFile
+};
 
 /// For the rest of the viewer.
 enum class ViewerAction {

@@ -130,6 +130,7 @@ void OpenMenu::draw(const UiContext& ui, Fonts& fonts) {
   if (ImGui::MenuItem("A folder…")) ui.send(GuiAction::kTypePath);
   if (ImGui::MenuItem("A link…", "Shift+O")) ui.send(GuiAction::kTypePath);
   if (ImGui::MenuItem("What was copied", "Ctrl+V")) ui.send(FileAction::kPaste);
+  if (ui.status.has_song && ImGui::MenuItem("The picture without its song")) ui.send(FileAction::kRemoveSong);
   if (cameras_.empty()) ImGui::MenuItem("No camera was found", nullptr, false, false);
   for (const fs::path& picked : {draw_cameras(cameras_, fonts), draw_recent(ui, fonts)}) {
     if (!picked.empty()) ui.open(picked);
@@ -168,7 +169,7 @@ bool FileDialog::draw(const UiContext& ui, Fonts& fonts) {
   fs::path picked = draw_recent(ui, fonts);
   if (fs::path camera = draw_cameras(cameras_, fonts); !camera.empty()) picked = std::move(camera);
   if (!cameras_.empty() || !ui.status.recent_files.empty()) ImGui::Separator();
-  coloured_text("Pick a video, a picture or a preset, or type a link", kAccent);
+  coloured_text("Pick a video, a picture, a song or a preset, or type a link", kAccent);
   if (fs::path entered = draw_field(); !entered.empty()) picked = std::move(entered);
   fonts.need(typed_);
   if (fs::path clicked = draw_entries(fonts); !clicked.empty()) picked = std::move(clicked);

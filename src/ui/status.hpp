@@ -49,6 +49,7 @@ struct Status {
   std::shared_ptr<const Waveform> waveform;  ///< Null until it is found, and if there is none.
   std::optional<std::string> loading;  ///< The name of what is being opened, once that has taken a while.
   bool blank = false;                  ///< Nothing has been opened yet.
+  bool has_song = false;               ///< It is a still or a title that a song has joined.
   Transport transport;
   bool frozen = false;
   Health health;

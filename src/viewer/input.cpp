@@ -12,8 +12,9 @@ std::shared_ptr<LiveSource> make_source(const Video& video, Size size, PlayRange
 
 Input open_for_play(const Video& video, const std::optional<std::filesystem::path>& path,
                     const InputChoices& choices, const Physics& physics) {
-  PlayRange range{.start = video.still ? 0 : choices.start};
-  if (choices.duration || (video.still && (choices.ends_stills || choices.in_list)))
+  const bool endless = video.still && !video.duration;
+  PlayRange range{.start = endless ? 0 : choices.start};
+  if (choices.duration || (endless && (choices.ends_stills || choices.in_list)))
     range.end = range.start + choices.duration.value_or(kStillSeconds);
   const Size size = frame_size(video, physics);
   const std::optional<SoundSource> sound = video.sound();

@@ -4,6 +4,7 @@
 
 #include "film/options.hpp"
 #include "media/open.hpp"
+#include "media/sound_file.hpp"
 #include "platform/input_names.hpp"
 #include "support/channel.hpp"
 #include "support/error.hpp"
@@ -17,24 +18,30 @@ constexpr double kJudgingSeconds = 1;  // of a link
 
 }  // namespace
 
-void Opener::open(const std::filesystem::path& name, const InputChoices& choices, const Physics& physics,
+void Opener::open(const InputList& list, std::shared_ptr<Microphone> microphone, const Physics& physics,
                   bool judges) {
   cancel();
-  name_ = name;
+  const InputChoices choices = list.choices;
+  InputRequest request{std::nullopt,   list.title,     choices.sound,
+                       choices.tracks, choices.mirror, list.aspect.value_or(kTitleAspect)};
+  if (!list.names.empty()) request.name = list.names.at(list.index);
+  name_ = request.name.value_or(choices.sound.value_or("title"));
   began_ = wall_time();
   told_ = false;
   cancelled_ = std::make_shared<std::atomic<bool>>();
-  opening_ = std::async(std::launch::async, [name, choices, physics, judges, flag = cancelled_] {
-    const Cancelled cancelled = [flag] { return flag->load(); };
-    const Video video = open_named(name, choices.tracks, choices.mirror, cancelled);
-    check_start(video, choices.start);
-    const std::optional<Footage> footage =
-        judges ? footage_of(for_reader(video, cancelled), kJudgingSeconds) : std::nullopt;
-    if (cancelled()) throw file_error(name, kStoppedReading);
-    Input input = open_for_play(video, name, choices, physics);
-    input.footage = footage;
-    return input;
-  });
+  opening_ = std::async(
+      std::launch::async, [=, name = name_, microphone = std::move(microphone), flag = cancelled_] {
+        const Cancelled cancelled = [flag] { return flag->load(); };
+        Video video = open_requested(request, cancelled);
+        if (microphone) video = with_sound(std::move(video), microphone);
+        check_start(video, choices.start);
+        const std::optional<Footage> footage =
+            judges ? footage_of(for_reader(video, cancelled), kJudgingSeconds) : std::nullopt;
+        if (cancelled()) throw file_error(name, kStoppedReading);
+        Input input = open_for_play(video, request.name, choices, physics);
+        input.footage = footage;
+        return input;
+      });
 }
 
 void Opener::cancel() {

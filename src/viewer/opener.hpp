@@ -17,8 +17,9 @@ class Opener {
   Opener& operator=(const Opener&) = delete;
   ~Opener() { cancel(); }
 
-  /// It cancels any earlier request. With `judges`, it also finds what kind of footage the input is.
-  void open(const std::filesystem::path& name, const InputChoices& choices, const Physics& physics,
+  /// Opens the one that the list is at, with the `microphone` for its sound unless that is null. It cancels
+  /// any earlier request. With `judges`, it also finds what kind of footage the input is.
+  void open(const InputList& list, std::shared_ptr<Microphone> microphone, const Physics& physics,
             bool judges);
   void cancel();
 

@@ -5,9 +5,12 @@
 #include <iterator>
 #include <utility>
 
+#include "media/sound_file.hpp"
 #include "platform/input_names.hpp"
+#include "support/channel.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
+#include "viewer/joining.hpp"
 
 namespace sandreel {
 
@@ -30,7 +33,10 @@ InputList with_folders_listed(InputList list, Messages& messages) {
   return list;
 }
 
-void Playlist::start(const std::optional<Video>& video, const PlayControls& controls) {
+void Playlist::start(std::optional<Video> video, std::shared_ptr<Microphone> microphone,
+                     const PlayControls& controls) {
+  microphone_ = std::move(microphone);
+  if (video && microphone_) video = with_sound(*video, microphone_);
   const PlayOptions& options = parts_.options;
   const Physics physics = parts_.count.physics_to_read_for();
   if (video)
@@ -46,22 +52,35 @@ void Playlist::start(const std::optional<Video>& video, const PlayControls& cont
 void Playlist::open(const InputList& list, double position) {
   first_is_due_ = false;
   skipped_.clear();
-  if (list.title)
-    return switch_to(open_for_play(open_title(*list.title, list.aspect.value_or(kTitleAspect)), std::nullopt,
-                                   {}, parts_.count.physics_to_read_for()),
-                     list, 0, parts_.playback.transport().controls);
-  if (list.demo()) return parts_.playback.seek(position);  // it is only ever opened while it plays
+  if (list.demo() && !list.choices.sound)
+    return parts_.playback.seek(position);  // it is only ever opened while it plays
   InputList listed = with_folders_listed(list, parts_.messages);
   const int left = count_of(listed.names) - 1 - listed.index;
   begin({std::move(listed), 1, std::max(left, 0), position});
 }
 
+void Playlist::bring(InputList list) {
+  const Joinable shown = joinable_in(parts_.document.source(), parts_.playback.input().video);
+  if (list.title) list.choices.sound = shown.sound;
+  cancel();
+  first_is_due_ = false;
+  joining_ = std::async(std::launch::async, joined, std::move(list), shown);
+}
+
+void Playlist::remove_song() {
+  InputList list = parts_.document.source();
+  list.choices.sound.reset();
+  list.choices.tracks.sound.reset();
+  open(list);
+}
+
 void Playlist::begin(Attempt attempt) {
   InputList& list = attempt.list;
-  assert(!list.names.empty() && attempt.left >= 0);
-  list.index = (list.index + count_of(list.names)) % count_of(list.names);
-  opener_.open(list.names[list.index], list.choices, parts_.count.physics_to_read_for(),
-               parts_.document.follows_footage());
+  assert(attempt.left >= 0);
+  if (!list.names.empty()) list.index = (list.index + count_of(list.names)) % count_of(list.names);
+  joining_ = {};
+  opener_.open(list, list.choices.sound ? nullptr : microphone_, parts_.count.physics_to_read_for(),
+               parts_.document.follows_footage() && !list.title);
   attempt_ = std::move(attempt);
 }
 
@@ -80,11 +99,15 @@ bool Playlist::skip(int by) {
 void Playlist::cancel() {
   opener_.cancel();
   attempt_.reset();
+  joining_ = {};
 }
 
 void Playlist::switch_to(Input input, InputList list, double position, PlayControls controls) {
   if (list.title) list.aspect = input.video.aspect;
-  if (!input.blank) parts_.document.apply(edit::SetSource{list, input.footage, input.video.still});
+  if (!input.blank) {
+    parts_.document.apply(edit::SetSource{list, input.footage, input.video.still});
+    microphone_ = input.video.microphone;
+  }
   const double end = std::min(input.range.end, input.video.duration.value_or(0));
   // Within its last second, it starts again.
   if (input.source->info().seekable && position > input.range.start && position < end - 1)
@@ -115,7 +138,8 @@ bool Playlist::take_opened() {
   }
   if (!opened || !attempt_) return false;
   PlayControls controls = parts_.playback.transport().controls;
-  if (parts_.document.source().names.empty() && !parts_.playback.input().blank)
+  if (parts_.document.source().names.empty() && !attempt_->list.names.empty() &&
+      !parts_.playback.input().blank)
     controls.loop = parts_.options.loop;  // the demo always loops
   const Attempt done = *attempt_;
   switch_to(std::move(*opened), done.list, done.position, controls);
@@ -133,6 +157,7 @@ bool Playlist::poll(bool ever_shown) {
   if (!ended) saw_end_ = false;
   if (ended && idle() && !std::exchange(saw_end_, true)) skip(1);
   try {
+    if (ready(joining_)) open(joining_.get());
     if (take_opened()) return true;
   } catch (const Error& problem) {
     if (playback.input().blank && first_is_due_) throw;

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <functional>
+#include <future>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -35,11 +37,19 @@ class Playlist {
 
   explicit Playlist(Parts parts) : parts_(std::move(parts)), opener_(parts_.messages) {}
 
-  /// Plays what the command line named. Without its `video`, the window is blank while that loads.
-  void start(const std::optional<Video>& video, const PlayControls& controls);
+  /// Plays what the command line named. Without its `video`, the window is blank while that loads. Any
+  /// `microphone` is the sound of all that plays, until a song is given.
+  void start(std::optional<Video> video, std::shared_ptr<Microphone> microphone,
+             const PlayControls& controls);
 
   /// It becomes the document's source once one of it can be played. Throws Error.
   void open(const InputList& list, double position = 0);
+
+  /// The same for what the user brings to the window, which may join what is on show.
+  void bring(InputList list);
+
+  /// Plays the same still or title without the song that has joined it.
+  void remove_song();
 
   /// Goes `by` 1 or -1 from what plays, or from what is being opened. Returns false if nothing lies there.
   bool skip(int by);
@@ -49,7 +59,7 @@ class Playlist {
   /// --exit-at-end asks. Throws Error if what the command line named cannot be played at all.
   bool poll(bool ever_shown);
 
-  [[nodiscard]] bool idle() const { return !attempt_; }
+  [[nodiscard]] bool idle() const { return !attempt_ && !joining_.valid(); }
   [[nodiscard]] std::optional<std::string> loading() const { return opener_.loading(); }
 
  private:
@@ -66,6 +76,8 @@ class Playlist {
 
   Parts parts_;
   Opener opener_;
+  std::shared_ptr<Microphone> microphone_;
+  std::future<InputList> joining_;
   std::optional<Attempt> attempt_;
   std::set<std::string> skipped_;  ///< So that a list that loops names each fault once.
   bool saw_end_ = false;           ///< Of the current input.

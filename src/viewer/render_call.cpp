@@ -45,14 +45,22 @@ PresetChoice shortest_look(const Params& wanted) {
   return shortest;
 }
 
-std::vector<std::string> source_words(const RenderOptions& options) {
-  if (!options.video) return {};
-  const std::filesystem::path& name = *options.video;
+std::string input_word(const std::filesystem::path& name) {
   std::error_code ignored;
-  std::vector<std::string> words{without_secrets(
-      is_link(name) || name == "-" ? name : std::filesystem::absolute(name, ignored).lexically_normal())};
-  if (options.mirror) words.emplace_back(*options.mirror ? "--mirror" : "--no-mirror");
+  return without_secrets(
+      is_link(name) || name == "-" ? name : std::filesystem::absolute(name, ignored).lexically_normal());
+}
+
+std::vector<std::string> source_words(const RenderOptions& options) {
+  std::vector<std::string> words;
+  if (options.video) words.push_back(input_word(*options.video));
+  if (options.video && options.mirror) words.emplace_back(*options.mirror ? "--mirror" : "--no-mirror");
+  if (options.sound) words.insert(words.end(), {"--sound", input_word(*options.sound)});
   return words;
+}
+
+bool has_secrets(const std::optional<std::filesystem::path>& name) {
+  return name && without_secrets(*name) != name->string();
 }
 
 double to_milliseconds(double seconds) { return std::round(seconds * 1000) / 1000; }
@@ -80,6 +88,7 @@ RenderOptions export_options(const Document& document, const ExportSettings& fil
   options.solver = gpu ? SolverChoice::kGpu : SolverChoice::kCpu;
   options.gpu = std::move(gpu);
   options.video = playback.input().path;
+  options.sound = document.source().choices.sound;
   options.tracks = video.tracks;
   options.mirror = document.source().choices.mirror;
   options.output = default_name(video.file.name(), film.extension);
@@ -147,7 +156,7 @@ void copy_call(const RenderOptions& options, Messages& messages) {
   if (!show_file.empty()) save_preset(show_file, options.params);
   const std::string call = render_call(options, show_file);
   SDL_SetClipboardText(call.c_str());
-  if (options.video && without_secrets(*options.video) != options.video->string())
+  if (has_secrets(options.video) || has_secrets(options.sound))
     messages.info("the link's password and query are left out of the command; add them where it is run");
   messages.info("copied: " + call);
 }
@@ -156,7 +165,10 @@ void start_export(const RenderOptions& options, const Input& input, Exporter& ex
   if (input.blank) throw Error("there is nothing to export yet");
   if (input.video.file.feed)
     throw Error("a stream or a camera cannot be read again for an export; r records it");
-  exporter.start(options, options.title ? open_input(options) : input.video);
+  if (input.video.microphone) throw Error("a microphone cannot be heard again for an export; r records it");
+  // Words are set again, in the film's shape.
+  const bool has_words = options.title || (input.video.song == Video::Song::kTitle && input.video.local());
+  exporter.start(options, has_words ? open_input(options) : input.video);
 }
 
 }  // namespace sandreel

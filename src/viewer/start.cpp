@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "draw/framing.hpp"
+#include "media/open.hpp"
+#include "platform/input_names.hpp"
 #include "platform/quitting.hpp"
 #include "platform/window.hpp"
 #include "support/error.hpp"
@@ -16,13 +18,20 @@ namespace {
 std::optional<Video> open_first(PlayOptions& options) {
   InputList& list = options.source;
   options.title = list.title;
+  options.sound = list.choices.sound;
   options.tracks = list.choices.tracks;
   options.mirror = list.choices.mirror;
-  if (list.title && list.aspect && !options.size) return open_title(*list.title, *list.aspect);
+  if (list.title && list.aspect && !options.size)
+    return open_requested(
+        {.title = list.title, .sound = options.sound, .tracks = options.tracks, .aspect = *list.aspect},
+        quit_requested);
   if (list.names.empty()) return open_input(options);
+  // Or a bad sound would have each of the list skipped in turn.
+  if (list.choices.in_list && options.sound)
+    open_named_sound(*options.sound, options.tracks.sound, quit_requested);
   for (;; ++list.index) {
     options.video = list.names[list.index];
-    if (!opens_at_once(*options.video)) return std::nullopt;
+    if (!opens_at_once(*options.video) || (options.sound && is_link(*options.sound))) return std::nullopt;
     try {
       return open_input(options);
     } catch (const Error& problem) {

@@ -12,6 +12,7 @@
 #include "params/show.hpp"
 #include "platform/events.hpp"
 #include "platform/input_names.hpp"
+#include "platform/microphone.hpp"
 #include "platform/quitting.hpp"
 #include "platform/system.hpp"
 #include "platform/window.hpp"
@@ -49,7 +50,8 @@ constexpr double kIdleRedraw = 0.5;
 /// The main thread's loop: takes input, picks the state that is due, and draws it.
 class Viewer {
  public:
-  Viewer(const PlayOptions& options, const std::optional<Video>& first, const Display& display)
+  Viewer(const PlayOptions& options, const std::optional<Video>& first, const Display& display,
+         std::shared_ptr<Microphone> microphone)
       : options_(options),
         settings_{.record_panel = options.record_panel,
                   .solver = options.solver,
@@ -69,7 +71,7 @@ class Viewer {
         playback_(make_switching_solver(solver_picker_.control(), options.seed), options.params) {
     if (options.record) recordings_.record_to(*options.record, options.record_panel);
     document_.apply(edit::SetViews{options.views});
-    playlist_.start(first, starting_controls(options, remembered_));
+    playlist_.start(first, std::move(microphone), starting_controls(options, remembered_));
   }
 
   void run() {
@@ -200,6 +202,7 @@ class Viewer {
     switch (action) {
       case FileAction::kOpen: return open(command.paths);
       case FileAction::kResume: return resume();
+      case FileAction::kRemoveSong: return playlist_.remove_song();
       case FileAction::kPaste: return choosing_.paste();
       case FileAction::kSkip:
         if (playlist_.skip(round_to_int(command.value))) return;
@@ -219,7 +222,7 @@ class Viewer {
         videos.names.push_back(name);
       }
     }
-    if (!videos.names.empty()) playlist_.open(videos);
+    if (!videos.names.empty()) playlist_.bring(videos);
   }
 
   /// A look that cannot be opened does not keep the source from it.
@@ -238,7 +241,7 @@ class Viewer {
       case ViewerAction::kSavePreset:
         return document_.apply(edit::Save{path_to_save_preset(command.text), command.value != 0});
       case ViewerAction::kShowTitle:
-        return playlist_.open({.title = Title{settings_.title, settings_.font}, .aspect = title_aspect()});
+        return playlist_.bring({.title = Title{settings_.title, settings_.font}, .aspect = title_aspect()});
       case ViewerAction::kListFonts: font_names_ = font_families(); return;
       case ViewerAction::kCopyCall: return copy_call(options_to_export(), messages_);
       case ViewerAction::kScreenshot:
@@ -268,7 +271,7 @@ class Viewer {
     pointer_ = {};
     const Input& now = playback_.input();
     window_.set_title(now.blank ? "sandreel" : playback_.source().info().name + " - sandreel");
-    if (!now.path || !now.video.file.local() || now.path == "-" || now.in_list) return;
+    if (!now.path || is_link(*now.path) || !now.video.file.local() || now.path == "-" || now.in_list) return;
     remembered_.add_recent(*now.path);
     remembering_ = {};
     remembering_ = std::async(std::launch::async, store_settings, UserSettings{{*now.path}});
@@ -386,6 +389,7 @@ class Viewer {
     Status status;
     status.source = playback_.source().info();
     if (const auto& finder = playback_.input().waveform) status.waveform = finder->found();
+    status.has_song = playback_.input().video.still && document_.source().choices.sound;
     status.transport = playback_.transport();
     status.frozen = playback_.frozen();
     status.health = log_.health();
@@ -456,8 +460,11 @@ class Viewer {
 void play(PlayOptions options) {
   const std::optional<Video> first = prepare_start(options);
   const Display display;  // whose failure is then all that is said
+  std::shared_ptr<Microphone> microphone =
+      options.microphone ? std::make_shared<Microphone>(*options.microphone, kSampleRate) : nullptr;
   if (first) choose_preset(options, *first);
-  Viewer(options, first, display).run();
+  Viewer viewer(options, first, display, std::move(microphone));
+  viewer.run();
 }
 
 }  // namespace sandreel

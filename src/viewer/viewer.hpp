@@ -11,7 +11,8 @@
 namespace sandreel {
 
 struct PlayOptions : RunOptions {
-  InputList source;  ///< What to play in turn. `video` and the like are set from it.
+  InputList source;                       ///< What to play in turn. `video` and the like are set from it.
+  std::optional<std::string> microphone;  ///< To listen to: part of its name, or empty for the default.
   bool resume = false;
   double position = 0;
   Views views;

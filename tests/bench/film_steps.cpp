@@ -23,7 +23,7 @@ void time_steps(const std::vector<std::string>& words) {
   const double length = std::stod(words.at(4));
   const int threads = std::stoi(words.at(5));
   const ThreadLimit limit(threads);
-  const Video video = open_named(words.at(0), {}, false, [] { return false; });
+  const Video video = open_requested({.name = words.at(0), .mirror = false}, [] { return false; });
   DecodedSource source(video, analysis_size(video, analysis_rows(params, video.aspect)), start);
   OfflineRun run(source, make_cpu_solver(1), params, start);
   run.at(run.start());
