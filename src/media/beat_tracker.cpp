@@ -28,7 +28,7 @@ constexpr double kLeastGap = 0.6;  // periods between two beats
 constexpr float kOfBestSupport = 0.9F;
 constexpr float kOfOwnSupport = 0.15F;
 constexpr float kOfStrongestOnset = 0.05F;
-constexpr float kOfMeanOnset = 1.1F;  // which the flutter of a steady sound does not
+constexpr float kOfMeanOnset = 1.2F;  // which the flutter of a steady sound does not
 
 float mean_of(std::span<const float> values) {
   return std::reduce(values.begin(), values.end()) / to_float(values.size());

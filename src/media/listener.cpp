@@ -13,7 +13,7 @@ namespace {
 // Hops.
 constexpr int kLatestBeat = 15;   // one that was skipped longer ago is left out
 constexpr int kLongestWait = 50;  // after which sound that does not come is silence
-constexpr int kSettling = 10;     // of a decoder and the spectrum, after a seek
+constexpr int kSettling = 30;  // after a seek or the opening of a microphone, which sound like an onset
 
 }  // namespace
 
@@ -21,6 +21,8 @@ void Listener::listen_to_microphone() {
   const std::int64_t newest = microphone_->count() / kHopSamples;
   const std::int64_t oldest = std::max<std::int64_t>(newest - SoundAnalyser::kPast, 0);
   if (!analyser_ || analyser_->end() < oldest) analyser_.emplace(oldest);
+  if (newest < analyser_->first() + kSettling) return;
+  reported_until_ = std::max(reported_until_, analyser_->first() + kSettling);
   while (analyser_->end() < newest)
     analyser_->add_hop(microphone_->read(analyser_->end() * kHopSamples, kHopSamples));
 }
@@ -29,7 +31,7 @@ void Listener::read_source(std::int64_t from, std::int64_t to) {
   const MediaFile& file = source_->file;
   // What lies well before a seek may never be fetched, and a stream does not keep it.
   const bool has_past = file.local() || (file.waits && !file.feed);
-  const int past = has_past ? SoundAnalyser::kPast + 3 * kSettling : kHopsPerSecond;
+  const int past = has_past ? SoundAnalyser::kPast + kSettling : kHopsPerSecond;
   if (!reader_ || from < asked_until_ - kHopsPerSecond || from > asked_until_ + past) {
     reader_start_ = std::max<std::int64_t>(from - past, 0);
     reader_.emplace(*source_, static_cast<double>(reader_start_) / kHopsPerSecond);
