@@ -59,7 +59,7 @@ sandreel_tests(offline_tests "program_kit;PkgConfig::lcms"
 # These play in real time. Those that judge timing have the machine to themselves.
 set(timed "InRealTime.*:InStep.*:Handover.*:ViewingWhite.FrozenOrHidden*")
 sandreel_tests(live_tests program_kit FILTER "-${timed}"
-  SOURCES desktop_test.cpp faults_test.cpp first_minute_test.cpp gpu_window_test.cpp handover_test.cpp in_step_test.cpp
+  SOURCES desktop_test.cpp faults_test.cpp first_minute_test.cpp gpu_window_test.cpp handover_test.cpp in_step_test.cpp listening_test.cpp
           performing_test.cpp player_test.cpp recording_test.cpp streaming_test.cpp waiting_test.cpp window_test.cpp)
 gtest_discover_tests(live_tests DISCOVERY_TIMEOUT 60 TEST_LIST timed_tests TEST_FILTER "${timed}"
   PROPERTIES LABELS timed_tests RUN_SERIAL TRUE)

@@ -315,7 +315,7 @@ TEST_F(Documents, ADragIsOneStepAndAChangeGoesIntoTheCueInEffect) {
 
 TEST_F(Documents, TheSessionComesBackWholeAndNoShowHoldsItsPaths) {
   const InputList list{{"/films/東方 it's \xFF.mp4", "-", "https://example.org/v?k=1"},
-                       {{2, 1}, true, 1.5, 20, false, true},
+                       {{2, 1}, true, 1.5, 20, "/songs/a \xFF.mp3", false, true},
                        2};
   const Views views{Reference::kMask, true, false, true, false, true};
   Sitting sitting({"snow", {"gravity=3"}});
@@ -327,6 +327,7 @@ TEST_F(Documents, TheSessionComesBackWholeAndNoShowHoldsItsPaths) {
   EXPECT_EQ(std::tuple(last.source.index, choices.tracks.picture, choices.tracks.sound, choices.mirror,
                        choices.start, choices.duration, last.position),
             std::tuple(1, 2, 1, true, 1.5, 20, 12.5));
+  EXPECT_EQ(choices.sound, list.choices.sound);
   EXPECT_EQ(last.views, views);
   EXPECT_EQ(resumed_show(), sitting.document.show());
   EXPECT_THAT(unsaved_shows(), IsEmpty());

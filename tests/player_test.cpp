@@ -11,6 +11,7 @@
 #include "kit/pictures.hpp"
 #include "libav/feed.hpp"
 #include "media/frame_reader.hpp"
+#include "media/open.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
 
@@ -349,6 +350,41 @@ TEST_F(Playing, AFileInAPipeWaitsAndKeepsItsPlaceWhenTheSoundIsDelayed) {
   control(player, kPlaying);
   EXPECT_TRUE(player.transport().ended) << "it cannot start again";
   EXPECT_EQ(player.take_warning(), std::nullopt);
+}
+
+TEST_F(Playing, AStillSeeksInItsSoundAndEndsWithItButAVideoEndsWithItsPictures) {
+  const Clip clip(folder / "clip.mp4", 0.5);
+  const Clip sound_of(folder / "long.mp4", 20);
+  const Process speaker = SoundServer::record();
+  const auto dubbed = [&](InputRequest request) {
+    request.sound = sound_of.path;
+    return open_requested(request, MediaFile{}.cancelled);
+  };
+  Player still(dubbed({.title = Title{"A"}}), kSize, {}, {});
+  still.seek(19);
+  control(still, kPlaying);
+  EXPECT_NEAR(time_at_beep(still, speaker), 19.5, 0.15);
+  ASSERT_TRUE(eventually([&] { return still.transport().ended; }));
+  EXPECT_NEAR(still.transport().time, 20, 0.15);
+  EXPECT_TRUE(still.frames_at(still.transport().epoch, 20).shown.value().picture);
+  EXPECT_EQ(still.take_warning(), std::nullopt);
+
+  Player video(dubbed({clip.path}), kSize, {}, kPlaying);
+  EXPECT_EQ(play_through(video).size(), 15U);
+  EXPECT_LT(video.transport().time, 1);
+}
+
+TEST_F(Playing, TheBeatsOfALiveStreamAreHeardAsTheyCome) {
+  const Clip clip(folder / "clip.mp4", 16);
+  const Process writer = write_to_pipe(clip, {"-re"}, {"-c:v", "rawvideo", "-c:a", "pcm_s16le"});
+  Player player(open(folder / "pipe"), kSize, {}, kPlaying);
+  ASSERT_TRUE(eventually([&] { return player.transport().live && player.transport().running; }));
+  double time = player.transport().time;
+  ASSERT_TRUE(eventually([&] {
+    const double now = player.transport().time;
+    return now > time && player.sound(std::exchange(time, now), now).beat > 0.5F;
+  }));
+  EXPECT_NEAR(std::fmod(time, 1), 0.6, 0.12);
 }
 
 TEST_F(Playing, ALivePictureWaitsForASlowSoundDevice) {
