@@ -21,6 +21,7 @@ namespace {
 constexpr int kUsageStatus = 2;
 
 void run(const Options& options) {
+  return_freed_memory();
   silence_libav();
   silence_sound_libraries();
   catch_interrupts();

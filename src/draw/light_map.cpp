@@ -21,6 +21,7 @@ constexpr float kSoftBlur = 0.011F;
 constexpr float kWidestBlur = 0.03F;
 
 constexpr int kRun = 128;
+constexpr std::size_t kSplatted = 32768;  // particles at a time
 
 /// Member by member, which can be vectorised.
 Surface copy_of(const Surface& surface) {
@@ -94,55 +95,75 @@ Relief::Relief(const Style& style)
     : soft_level(style.sunlit == 0 ? 1 : Pyramid::level_for(kSoftBlur * style.cells_per_height.y)),
       wide_level(std::max(Pyramid::level_for(kWidestBlur * style.cells_per_height.y), soft_level)) {}
 
-void LightMap::splat_covers(const Scene& scene, std::span<const Particle> particles) {
+/// Adds to the bodies' covers and lumps, and to the air's cover, as they are before any blur.
+void LightMap::splat_some(const Scene& scene, std::span<const Particle> particles) {
   constexpr int kAir = 2;
   for (auto& [x, y, cover, lumps] : points_) {
     for (std::vector<float>* column : {&x, &y, &cover, &lumps}) column->clear();
   }
-  const bool coloured = style.own_colours != 0 && style.sunlit != 0;
-  gap_colours_.assign(coloured ? size_.area() / (kColourBlock * kColourBlock) : 0, glm::vec4(0));
   for (const Particle& stepped : particles) {
     const auto layer = static_cast<int>(stepped.layer);
-    const glm::vec2 at =
-        (interpolate(stepped, scene.progress).position - style.stage_min) * style.cells_per_height;
+    const glm::vec2 at = cell_of(scene, stepped);
     if (!is_within(at, glm::vec2(0), style.cells)) continue;
     const bool unbroken = is_unbroken(layer, stepped.id, stepped.age, stepped.lump, style.dyed != 0);
     const bool held = is_in_held_body(layer, unbroken);
-    if (!held && layer != kHeapedLayer && !covers_air(unbroken)) continue;
+    if (!held && (style.sunlit == 0 || (layer != kHeapedLayer && !covers_air(unbroken)))) continue;
     Points& points = points_[held ? kHeldBody : layer == kHeapedLayer ? kHeapBody : kAir];
     points.x.push_back(at.x);
     points.y.push_back(at.y);
     points.cover.push_back(cover_of(stepped.radius, stepped.opacity));
     points.lumps.push_back(points.cover.back() * rise_of(layer, stepped.id, stepped.lump, stepped.colour));
-    if (coloured && (held || layer == kHeapedLayer))
+    if (!gap_colours_.empty() && (held || layer == kHeapedLayer))
       gap_colour(glm::ivec2(at) / kColourBlock) += gap_colour_of(layer, stepped.colour);
   }
-  splat_body(bodies_[kHeldBody], points_[kHeldBody], size_);
-  if (style.sunlit == 0) return;
-
-  const std::vector<float>& heaped = points_[kHeapBody].y;
-  const float top =
-      (heaped.empty() ? 0 : std::ranges::max(heaped)) + 4 * kWidestBlur * style.cells_per_height.y;
-  splat_body(bodies_[kHeapBody], points_[kHeapBody],
-             {size_.width, std::min(round_to_int(top) + 4, size_.height)});
-
+  for (const int index : {kHeldBody, kHeapBody}) {
+    Body& body = bodies_[index];
+    const Points& points = points_[index];
+    const glm::vec2 cells(body.cover.width(), body.cover.height());
+    splat(points.x, points.y, points.cover, cells, body.cover);
+    if (style.sunlit != 0) splat(points.x, points.y, points.lumps, cells, body.lumps);
+  }
   Points& air = points_[kAir];
   for (float& cover : air.cover) cover /= kCellBlock * kCellBlock;
-  air_.reset({size_.width / kCellBlock, size_.height / kCellBlock});
   splat(air.x, air.y, air.cover, style.cells, air_);
-  air_.fold_border();
-  air_.mirror_border();
 }
 
-void LightMap::splat_body(Body& body, const Points& points, Size size) {
-  for (const auto& [amounts, grid] : {std::pair{&points.cover, &body.cover}, {&points.lumps, &body.lumps}}) {
-    if (grid == &body.lumps && style.sunlit == 0) return;
-    raw_.reset(size);
-    splat(points.x, points.y, *amounts, {size.width, size.height}, raw_);
-    raw_.fold_border();
-    raw_.mirror_border();
-    grid->resize(size);
-    stencils().blur(raw_, *grid);
+glm::vec2 LightMap::cell_of(const Scene& scene, const Particle& stepped) const {
+  return (interpolate(stepped, scene.progress).position - style.stage_min) * style.cells_per_height;
+}
+
+void LightMap::splat_covers(const Scene& scene, std::span<const Particle> particles) {
+  float top = 0;
+  held_area = 0;
+  for (const Particle& particle : particles) {
+    if (particle.layer == Layer::kHeld) held_area += cover_of(particle.radius, particle.opacity);
+    if (particle.layer == Layer::kHeaped) top = std::max(top, cell_of(scene, particle).y);
+  }
+  held_area /= style.cells_per_height.x * style.cells_per_height.y;
+  const int heap_rows =
+      std::min(round_to_int(top + 4 * kWidestBlur * style.cells_per_height.y) + 4, size_.height);
+
+  std::vector<Grid*> blurred{&bodies_[kHeldBody].cover};
+  if (style.sunlit != 0)
+    blurred.insert(blurred.end(),
+                   {&bodies_[kHeldBody].lumps, &bodies_[kHeapBody].cover, &bodies_[kHeapBody].lumps});
+  for (int k = 0; k < count_of(blurred); ++k)
+    blurred[k]->reset({size_.width, k < 2 ? size_.height : heap_rows});
+  air_.reset({size_.width / kCellBlock, size_.height / kCellBlock});
+  const bool coloured = style.own_colours != 0 && style.sunlit != 0;
+  gap_colours_.assign(coloured ? size_.area() / (kColourBlock * kColourBlock) : 0, glm::vec4(0));
+
+  for (std::size_t first = 0; first < particles.size(); first += kSplatted)
+    splat_some(scene, particles.subspan(first, std::min(kSplatted, particles.size() - first)));
+
+  air_.fold_border();
+  air_.mirror_border();
+  for (Grid* grid : blurred) {
+    grid->fold_border();
+    grid->mirror_border();
+    raw_.resize(grid->size());
+    stencils().blur(*grid, raw_);
+    std::swap(raw_, *grid);
     grid->mirror_border();
   }
 }
@@ -272,10 +293,6 @@ void LightMap::survey(const Scene& scene, const Style& scene_style, std::span<co
   style = scene_style;
   size_ = light_grid(scene.snapshot);
   if (style.glowing != 0 && style.tones == 0) return;
-  held_area = 0;
-  for (const Particle& particle : particles)
-    held_area += particle.layer == Layer::kHeld ? cover_of(particle.radius, particle.opacity) : 0;
-  held_area /= style.cells_per_height.x * style.cells_per_height.y;
   splat_covers(scene, particles);
   if (style.sunlit == 0) return spread_thin_sand();
   blur_cover(bodies_[kHeapBody]);

@@ -93,7 +93,8 @@ class LightMap {
   }
 
   void splat_covers(const Scene& scene, std::span<const Particle> particles);
-  void splat_body(Body& body, const Points& points, Size size);
+  void splat_some(const Scene& scene, std::span<const Particle> particles);
+  [[nodiscard]] glm::vec2 cell_of(const Scene& scene, const Particle& stepped) const;
   void blur_cover(Body& body);
   void spread_thin_sand();
   void find_crests(Body& body);

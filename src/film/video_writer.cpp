@@ -26,7 +26,7 @@ AVPixelFormat pixel_format(const FilmSpec& spec) {
 
 std::string filters_for(const FilmSpec& spec) {
   if (film_format(spec.path) != FilmFormat::kGif)
-    return std::string("scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,format=") +
+    return std::string("scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd,format=") +
            av_get_pix_fmt_name(pixel_format(spec));
   // Grains are noisy enough without dither.
   if (spec.colours.empty())
@@ -65,9 +65,10 @@ AvCodec h264_encoder(const FilmSpec& spec) {
     set(*encoder, "tune", "zerolatency");
     set(*encoder, "8x8dct", "1");  // without which it is not High
   } else {
-    // Grains do not move in blocks. A short search for motion keeps the quality, in little over half the
-    // time.
-    set(*encoder, "x264-params", "me=dia:subme=1:partitions=i8x8,i4x4:weightp=0");
+    // Grains do not move in blocks. A short search for motion, and a fixed order of frames, keep the quality
+    // in half the time.
+    set(*encoder, "x264-params",
+        "me=dia:subme=1:partitions=i8x8:weightp=0:bframes=1:b-adapt=0:rc-lookahead=6:scenecut=0");
   }
   set_rate(*encoder, spec, 42 - 3 * spec.quality / 10);
   return encoder;

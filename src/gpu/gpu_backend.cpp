@@ -56,7 +56,7 @@ class GpuBackend final : public Backend {
     parts_->fields.resize(grid);
     parts_->compute.set({{"dyed", physics.dyes()}});
     const float cells = to_float(grid.area());
-    return cells <= kMostTargetCells ? grid : force_grid(sizing.count() * kMostTargetCells / cells, box_.x);
+    return cells <= kMostTargetCells ? grid : grid_of(kMostTargetCells, box_.x);
   }
 
   void forget_spins_and_headings() override { parts_->run("population/forget_spins"); }

@@ -3,6 +3,7 @@
 #include <alsa/asoundlib.h>
 #include <fmt/chrono.h>
 #include <jack/jack.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -61,6 +62,13 @@ bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 void lower_thread_priority() {
 #ifdef __linux__  // elsewhere, the niceness is that of the whole process
   (void)setpriority(PRIO_PROCESS, 0, 15);
+#endif
+}
+
+void return_freed_memory() {
+#ifdef __GLIBC__                       // which would keep blocks of up to 32 MB
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);  // NOLINT(concurrency-mt-unsafe)
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);  // NOLINT(concurrency-mt-unsafe)
 #endif
 }
 

@@ -28,6 +28,9 @@ bool stderr_is_terminal();
 /// Applies to the calling thread, and to the threads that it starts afterwards.
 void lower_thread_priority();
 
+/// Large blocks then go back to the system when they are freed. Call it before any thread is started.
+void return_freed_memory();
+
 /// libmpv tries one sound system after another, and some of their libraries print pages of errors when
 /// they find nothing. This silences them. Call it before any thread is started.
 void silence_sound_libraries();

@@ -150,6 +150,7 @@ void Heap::survey() {
     bed_.most_excess =
         std::max(bed_.most_excess, static_cast<int>(excess_height(pour, columns_[k]) * kHeightUnit));
   }
+  highest_surface_ = std::ranges::max(columns_, {}, &HeapColumn::surface).surface;
   sink_bed(pour, bed_);
   for (int k = 0; k < pour.columns; ++k) {
     glm::vec2 below(pour.highest_heap);

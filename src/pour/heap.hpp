@@ -30,9 +30,7 @@ class Heap {
   /// Only the grains of the air that are `near` are tried.
   void land(std::span<const int> near, Air& air);
   [[nodiscard]] bool is_near(const AirGrain& grain) const {
-    const glm::vec2 at = grain.position - origin_;
-    return at.y < pour_.highest_heap && pour_.has_floor != 0 &&
-           at.y < column_at(at.x).surface + kSurfaceRise * pour_.heap_cell;
+    return grain.position.y - origin_.y < highest_surface_ + kSurfaceRise * pour_.heap_cell;
   }
 
   void kick(const Blow& blow);
@@ -81,6 +79,7 @@ class Heap {
   std::vector<Lying> spare_lying_;
   std::vector<Buried> buried_;
   std::vector<HeapColumn> columns_;
+  float highest_surface_ = 0;
   Bed bed_{};
   Room room_;
   std::uint64_t kicks_ = 0;

@@ -14,6 +14,8 @@ namespace {
 
 constexpr float kEasingRate = 12;  // 1/s: how fast the number and the packing of grains may change
 constexpr float kCellsPerGrain = 1.1F;
+constexpr float kMostWithOwnCell =
+    60'000;  // finer grains share cells, which are already finer than most pictures' detail
 constexpr double kHostBytesEach = 1200;  // for a pour, with its snapshots and sprites
 
 // Conserved grains never vanish: they keep this fraction of their area. They regain it all in about
@@ -48,10 +50,14 @@ std::string too_many_for_memory(int particles) {
       format_bytes(kHostBytesEach * particles), most_particles_in_memory());
 }
 
-Size force_grid(float particles, float aspect) {
-  const float rows = std::sqrt(kCellsPerGrain * particles / aspect);
-  const auto even = [](float cells) { return std::max(4, 2 * round_to_int(cells / 2)); };
+Size grid_of(float cells, float aspect) {
+  const float rows = std::sqrt(cells / aspect);
+  const auto even = [](float side) { return std::max(4, 2 * round_to_int(side / 2)); };
   return {even(rows * aspect), even(rows)};
+}
+
+Size force_grid(float particles, float aspect) {
+  return grid_of(kCellsPerGrain * particles * std::min(std::cbrt(kMostWithOwnCell / particles), 1.F), aspect);
 }
 
 void Sizing::prepare(const Physics& physics, float seconds) {

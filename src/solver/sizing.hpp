@@ -47,7 +47,11 @@ int most_particles_in_memory();
 /// What to say of a larger one.
 std::string too_many_for_memory(int particles);
 
-/// The grid of the forces for a number of particles. A cell is a little smaller than a grain.
+/// The grid of the forces for a number of particles. A cell is a little smaller than a grain, unless that is
+/// very fine.
 Size force_grid(float particles, float aspect);
+
+/// With even sides, and about so many cells.
+Size grid_of(float cells, float aspect);
 
 }  // namespace sandreel
