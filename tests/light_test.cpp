@@ -136,7 +136,7 @@ TEST(Sunlight, SandAtRestDoesNotFlickerHoweverTheSolverOrdersIt) {
 /// How the green of a square about the centre varies: its deviation over its mean, and how like the pixel so
 /// many to its right each is.
 glm::vec2 texture_of(const ColourPicture& picture, int lag) {
-  constexpr int kHalf = 30;
+  constexpr int kHalf = 55;
   const auto green = [&](int x, int y) {
     return unpack(picture.row(picture.size.height / 2 + y)[picture.size.width / 2 + x]).g;
   };
