@@ -48,7 +48,7 @@ void each_column(Particles& particles, Visit visit) {
   if (!particles.friction) return;
   visit(particles.friction->spin);
   visit(particles.friction->contact_id);
-  for (ContactSlot& slot : particles.friction->contacts) {
+  for (auto& slot : particles.friction->contacts) {
     visit(slot.partner);
     visit(slot.shear);
     if (particles.friction->rolling) visit(slot.roll);
