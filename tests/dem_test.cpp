@@ -2,12 +2,14 @@
 
 #include <glm/geometric.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <random>
 #include <set>
 #include <tuple>
 
+#include "dem/stir.hpp"
 #include "kit/either_solver.hpp"
 #include "kit/plain_dem.hpp"
 #include "kit/properties.hpp"
@@ -98,6 +100,23 @@ TEST(DemKernels, FollowThePlainLawOnEachInstructionSetWhileGrainsComeAndGo) {
         grains.add(box * glm::vec2(hash_unit(step, 0), hash_unit(step, 1)), {}, 0.3F, first_free_tag + step);
       }
     });
+  });
+}
+
+TEST(PairLists, GiveOneResultOnAnyNumberOfThreadsHoweverLongTheRows) {
+  check_property(8, [] {
+    const int columns = pick(2, 4000);
+    const Stir scene{ContactModel::kHertz, columns, 2 + 12000 / columns};
+    const auto result = [&](int threads) {
+      const ThreadLimit limit(threads);
+      Dem dem;
+      dem.edit() = scene.grains();
+      for (int step = 0; step < 60; ++step) dem.step(scene.forces(), Stir::kStep);
+      RC_ASSERT(
+          std::ranges::any_of(dem.grains().friction->spin.values(), [](float spin) { return spin != 0; }));
+      return state_hash(dem.grains());
+    };
+    RC_ASSERT(result(1) == result(pick(2, 7)));
   });
 }
 
