@@ -78,14 +78,15 @@ sandreel_module(store PUBLIC params platform PRIVATE libav tomlplusplus::tomlplu
 sandreel_module(dump PUBLIC snapshot platform PRIVATE ZLIB::ZLIB)
 sandreel_module(film PUBLIC dump media store trial)
 sandreel_module(document PUBLIC media snapshot store PRIVATE tomlplusplus::tomlplusplus)
-sandreel_module(ui PUBLIC document draw PRIVATE sandreel_imgui Fontconfig::Fontconfig)
+sandreel_module(control PUBLIC document PRIVATE PkgConfig::controllers)
+sandreel_module(ui PUBLIC control draw PRIVATE sandreel_imgui Fontconfig::Fontconfig)
 sandreel_module(viewer PUBLIC film ui)
 sandreel_module(app PUBLIC viewer PRIVATE CLI11::CLI11)
 target_compile_definitions(app PRIVATE SANDREEL_VERSION="${PROJECT_VERSION}")
 
 if(SANDREEL_ASSERTIONS)
   # These have no hot loops, and compile in a quarter less time.
-  foreach(module app document params platform store ui viewer web)
+  foreach(module app control document params platform store ui viewer web)
     target_compile_options(${module} PRIVATE -O1)
   endforeach()
 endif()

@@ -16,7 +16,7 @@ add_library(fake_gpu MODULE kit/fake_gpu.cpp)
 target_link_libraries(fake_gpu PRIVATE glad PkgConfig::egl SDL2::SDL2)
 target_compile_options(fake_gpu PRIVATE -fno-sanitize=all)
 add_library(program_kit STATIC kit/desktop.cpp kit/media.cpp kit/music.cpp kit/process.cpp kit/viewing.cpp)
-target_link_libraries(program_kit PUBLIC app core_kit)
+target_link_libraries(program_kit PUBLIC app core_kit PkgConfig::controllers PkgConfig::sound)
 target_compile_definitions(program_kit PUBLIC
   SANDREEL_PROGRAM="$<TARGET_FILE:sandreel>" SANDREEL_SOURCE="${PROJECT_SOURCE_DIR}"
   SANDREEL_BUILD="${PROJECT_BINARY_DIR}" SANDREEL_SLOW_SWAP="$<TARGET_FILE:slow_swap>"
@@ -52,7 +52,7 @@ gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60 TEST_PREFIX OnGpu. TEST_LIS
 
 sandreel_tests(offline_tests "program_kit;PkgConfig::lcms"
   SOURCES auto_test.cpp bench_test.cpp corrections_test.cpp directing_test.cpp document_test.cpp draw_test.cpp film_test.cpp
-          footage_test.cpp formats_test.cpp key_test.cpp music_test.cpp pages_test.cpp
+          control_test.cpp footage_test.cpp formats_test.cpp key_test.cpp music_test.cpp pages_test.cpp
           gpu_program_test.cpp inputs_test.cpp install_test.cpp outputs_test.cpp params_test.cpp render_test.cpp seek_test.cpp
           sources_test.cpp stored_test.cpp)
 

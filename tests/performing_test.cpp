@@ -1,8 +1,9 @@
-// Cues, takes and titles in the real window.
+// Cues, takes, controllers and titles in the real window.
 #include <csignal>
 #include <filesystem>
 
 #include "document/session.hpp"
+#include "kit/controllers.hpp"
 #include "kit/viewing.hpp"
 #include "params/show.hpp"
 #include "store/presets.hpp"
@@ -61,6 +62,43 @@ TEST_F(Viewing, ATakeOfTheCameraAndAStrokeSurvivesACrash) {
   EXPECT_NEAR(stroke.front().position.x, 200.0 / 600, 0.01);
   EXPECT_NEAR(stroke.back().position.x, 500.0 / 600, 0.01);
   EXPECT_EQ(stroke.back().tool, Tool::kNone);
+}
+
+TEST_F(Viewing, ARightClickLearnsAKnobForTheNextRunAndSetsUpAFollow) {
+  constexpr glm::ivec2 kLearnButton{950, 317};  // in the menu of `hold`
+  constexpr glm::ivec2 kBassButton{950, 160};
+  const JackServer jack;
+  VirtualDevice knobs("Test knobs");
+  const int port = free_udp_port();
+  const auto run_with = [&](const Words& more) {
+    start(Words{"--preset", "sand", "--midi", "test knobs"} + more);
+    return says("listening to the MIDI device") && eventually(timeline_shows);
+  };
+  const auto open_menu = [] {
+    point_at(kHoldSlider);
+    xdotool({"sleep", "0.1", "click", "3", "sleep", "0.3"});
+  };
+  ASSERT_TRUE(run_with({}));
+  open_menu();
+  drag(kLearnButton);
+  ASSERT_TRUE(eventually([&] {
+    knobs.send({0xB0, 7, 127});
+    return read_file(screen.config("settings.toml")).find("cc 7") != std::string::npos;
+  }));
+  press("Escape");
+  quit();
+
+  ASSERT_TRUE(run_with({"--osc", std::to_string(port)}));
+  open_menu();
+  drag(kBassButton - glm::ivec2(0, 20));  // the menu now names the knob too
+  press("Escape");
+  knobs.send({0xB0, 7, 0});
+  send_osc(port, {"/sandreel/gravity", "f", "12"});
+  EXPECT_TRUE(eventually([&] {
+    const Params show = copied_show();
+    return show.hold == 0 && show.gravity == 12 &&
+           show.follows == Follows{{row_named("hold"), {Signal::kBass, {1, 0.6F}, 1}}};
+  })) << viewer->err();
 }
 
 TEST_F(Viewing, ATitleIsTypedShownAndCopied) {

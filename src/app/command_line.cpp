@@ -137,6 +137,10 @@ void add_play_flags(CLI::App& app, PlayOptions& options) {
       app, "--ui-scale", "N", options.ui_scale,
       [](auto& text) { return to_float(parse_within(text, 0.5, 4)); },
       "The size of the controls; it follows the screen's density by default");
+  add_value(app, "--midi", "NAME", options.controllers.midi, as_is,
+            "Listen to the MIDI device that has this in its name");
+  add_value(app, "--osc", "[HOST:]PORT", options.controllers.osc, parse_endpoint,
+            "Listen for OSC on this UDP port; on 127.0.0.1, for this machine alone, unless a host is given");
   add_value(app, "--stats", "FILE", options.stats, as_is, "On quitting, write playback statistics as JSON");
 }
 

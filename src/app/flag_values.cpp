@@ -80,6 +80,22 @@ double parse_bytes(std::string_view text) {
   return bytes;
 }
 
+Endpoint parse_endpoint(std::string_view text) {
+  constexpr int kLastPort = 65535;
+  const std::size_t colon = text.rfind(':');
+  const std::string_view port = colon == std::string_view::npos ? text : text.substr(colon + 1);
+  std::string_view host = text.substr(0, colon);
+  const bool bracketed = host.starts_with('[') && host.ends_with(']');
+  if (bracketed) host = host.substr(1, host.size() - 2);
+  if (host.empty() || port.empty() || port.find_first_not_of("0123456789") != std::string_view::npos ||
+      (!bracketed && host.find(':') != std::string_view::npos))
+    throw UsageError(
+        fmt::format("must be a port, or a host and a port, as in 9000 or 192.168.1.5:9000, not '{}'", text));
+  Endpoint endpoint{.port = static_cast<int>(parse_integer(port, 1, kLastPort))};
+  if (colon != std::string_view::npos) endpoint.host = host;
+  return endpoint;
+}
+
 RendererChoice parse_renderer(std::string_view text) {
   if (plain_word(text) == "auto") return RendererChoice::kAuto;
   if (plain_word(text) == "gl") return RendererChoice::kGl;

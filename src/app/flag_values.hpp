@@ -5,6 +5,7 @@
 
 #include "film/options.hpp"
 #include "gpu/solver_switch.hpp"
+#include "platform/udp_port.hpp"
 
 namespace sandreel {
 
@@ -24,6 +25,8 @@ double parse_duration(std::string_view text);
 double parse_rate(std::string_view text);
 /// "10" and "10MB" are ten million bytes, and "10MiB" is 10 × 2²⁰.
 double parse_bytes(std::string_view text);
+/// "9000", "192.168.1.5:9000" or "[::1]:9000".
+Endpoint parse_endpoint(std::string_view text);
 RendererChoice parse_renderer(std::string_view text);
 SolverChoice parse_solver(std::string_view text);
 ContactModel parse_law(std::string_view text);

@@ -23,6 +23,7 @@ constexpr double kSaveInterval = 0.5;  // with the time that writing takes, a cr
 constexpr double kPositionInterval = 2;
 constexpr double kBackwardJump = 0.05;  // a source may begin an epoch about where it is, as to catch up
 constexpr double kForwardJump = 2;
+constexpr double kLongestPauseInTurn = 1;
 
 }  // namespace
 
@@ -124,6 +125,17 @@ void Document::on(const edit::Set& set) {
         wanted.particles == state_.preset.params.particles ? std::nullopt : std::optional(wanted.particles);
 }
 
+void Document::on(const edit::Turn& turn) {
+  const bool goes_on = std::ranges::all_of(turn.values, [&](const auto& each) {
+    const auto last = turned_at_.find(each.first);
+    return last != turned_at_.end() && turn.wall < last->second + kLongestPauseInTurn;
+  });
+  const bool was_in_step = std::exchange(in_step_, in_step_ || goes_on);
+  on(edit::Set{turn.values});
+  if (!std::exchange(in_step_, was_in_step)) return;  // it has changed nothing, so it has no step yet
+  for (const auto& [row, value] : turn.values) turned_at_[row] = turn.wall;
+}
+
 void Document::on(edit::ToggleHold /*edit*/) {
   const Params now = at_playhead();
   if (now.simulation != SimulationKind::kSand) return messages_.echo("Only sand can be let go");
@@ -223,6 +235,16 @@ bool Document::pick_would_overwrite(const Params& picked) const {
                              [](const auto& each) { return is_in_cued_preset(param_table()[each.first]); });
 }
 
+/// The last preset's follows leave with it. The user's own stay through the built-in presets.
+Follows Document::follows_after(const Preset& picked) const {
+  Follows follows = picked.params.follows;
+  if (picked.file) return follows;
+  for (const Follows::value_type& each : state_.show.follows) {
+    if (std::ranges::count(state_.preset.params.follows, each) == 0) follows[each.first] = each.second;
+  }
+  return follows;
+}
+
 void Document::on(const edit::PickPreset& pick) {
   const PresetChoice choice{saved_preset_file(pick.name).value_or(pick.name).string()};
   const Preset preset = open_file(choice);
@@ -242,7 +264,7 @@ void Document::on(const edit::PickPreset& pick) {
   State next = state_;
   set_preset_at(next.show, playhead_.time, preset.file ? "" : pick.name, look);
   const bool uncued = !next.show.cues.placed_before(playhead_.time);
-  if (uncued && (preset.file || !look.follows.empty())) next.show.follows = look.follows;
+  if (uncued) next.show.follows = follows_after(preset);
   if (next.show != state_.show && pick_would_overwrite(next.show)) {
     next.draft = ++drafts_;
     next.supersedes = false;

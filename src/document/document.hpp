@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -78,6 +79,7 @@ class Document {
   };
 
   void on(const edit::Set& set);
+  void on(const edit::Turn& turn);
   void on(edit::ToggleHold /*edit*/);
   void on(const edit::UseTool& use);
   void on(const edit::SetFollow& set);
@@ -101,6 +103,7 @@ class Document {
   State fresh_state(const PresetChoice& choice, const Preset& preset, std::optional<int> count);
   Preset open_file(const PresetChoice& choice);
   [[nodiscard]] bool pick_would_overwrite(const Params& picked) const;
+  [[nodiscard]] Follows follows_after(const Preset& picked) const;
   void push_undo();
   void change(Params show);
   void replace(State state);
@@ -121,6 +124,7 @@ class Document {
   std::vector<State> undo_;
   std::vector<State> redo_;
   bool in_step_ = false;
+  std::map<int, double> turned_at_;  ///< The wall times, by row, at which turns last changed the show.
   std::optional<Take> take_;
   Footage footage_ = Footage::kSilhouettes;
   bool pours_stills_;

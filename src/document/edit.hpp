@@ -16,6 +16,12 @@ namespace sandreel::edit {
 struct Set {
   ParamValues values;
 };
+/// The same, from a controller. A turn is one step to undo, however long it lasts, and it leaves the steps of
+/// other edits alone.
+struct Turn {
+  ParamValues values;
+  double wall = 0;
+};
 /// Sets `hold` to 0, or back to what it was.
 struct ToggleHold {};
 /// Only a take keeps it.
@@ -36,7 +42,6 @@ struct SetCues {
 struct ToggleTake {};
 
 /// A built-in or saved preset, for the part of the show at the playhead. One with cues replaces the show.
-/// The follows stay through the built-in presets that have none.
 struct PickPreset {
   std::string name;
 };
@@ -85,9 +90,9 @@ struct FoundCount {
 
 namespace sandreel {
 
-using Edit = std::variant<edit::Set, edit::ToggleHold, edit::UseTool, edit::SetFollow, edit::AddCue,
-                          edit::SetCues, edit::ToggleTake, edit::PickPreset, edit::Open, edit::Reload,
-                          edit::Save, edit::Discard, edit::EndStep, edit::Undo, edit::Redo, edit::SetSource,
-                          edit::MovePlayhead, edit::SetViews, edit::FoundCount>;
+using Edit = std::variant<edit::Set, edit::Turn, edit::ToggleHold, edit::UseTool, edit::SetFollow,
+                          edit::AddCue, edit::SetCues, edit::ToggleTake, edit::PickPreset, edit::Open,
+                          edit::Reload, edit::Save, edit::Discard, edit::EndStep, edit::Undo, edit::Redo,
+                          edit::SetSource, edit::MovePlayhead, edit::SetViews, edit::FoundCount>;
 
 }  // namespace sandreel

@@ -9,6 +9,7 @@
 
 #include <cstdlib>
 #include <ctime>
+#include <iostream>
 
 namespace sandreel {
 namespace {
@@ -77,6 +78,7 @@ void silence_sound_libraries() {
   setenv("ALSOFT_LOGLEVEL", "0", 0);  // NOLINT(concurrency-mt-unsafe)
   snd_lib_error_set_handler(ignore_alsa);
   jack_set_error_function([](const char* /*message*/) {});
+  std::cerr.setstate(std::ios::failbit);  // only RtMidi writes to it, and before it can be given a handler
 }
 
 }  // namespace sandreel

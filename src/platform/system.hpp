@@ -31,8 +31,8 @@ void lower_thread_priority();
 /// Large blocks then go back to the system when they are freed. Call it before any thread is started.
 void return_freed_memory();
 
-/// libmpv tries one sound system after another, and some of their libraries print pages of errors when
-/// they find nothing. This silences them. Call it before any thread is started.
+/// libmpv and RtMidi try one sound system after another, and some of their libraries print pages of errors
+/// when they find nothing. This silences them. Call it before any thread is started.
 void silence_sound_libraries();
 
 }  // namespace sandreel

@@ -113,15 +113,19 @@ std::optional<fs::path> preset_file(const std::string& name_or_path) {
   return saved && !fs::is_regular_file(name_or_path, ignored) ? *saved : fs::path(name_or_path);
 }
 
+std::optional<std::string> listed_preset_name(const std::string& name) {
+  std::vector<std::string> names = saved_preset_names();
+  names.insert(names.end(), preset_names().begin(), preset_names().end());
+  if (std::ranges::count(names, name) > 0) return name;
+  const auto found = std::ranges::find(names, plain_word(name), plain_word);
+  return found == names.end() ? std::nullopt : std::optional(*found);
+}
+
 std::string preset_meant_by(const std::string& name_or_path) {
   const std::optional<fs::path> file = preset_file(name_or_path);
   std::error_code ignored;
   if (!file || (fs::exists(*file, ignored) && !fs::is_directory(*file, ignored))) return name_or_path;
-  for (const std::vector<std::string>& names : {saved_preset_names(), preset_names()}) {
-    const auto found = std::ranges::find(names, plain_word(name_or_path), plain_word);
-    if (found != names.end()) return *found;
-  }
-  return name_or_path;
+  return listed_preset_name(name_or_path).value_or(name_or_path);
 }
 
 Params open_preset(const std::string& name_or_path, bool* gives_count) {

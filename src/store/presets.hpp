@@ -30,8 +30,10 @@ std::vector<std::string> saved_preset_names();
 /// What a preset in this file is called.
 std::string preset_name_of(const std::filesystem::path& file);
 
-/// The name of the preset that is spelt like this but for letter case and the like, if no file or preset has
-/// this very name. Otherwise the text as it is.
+/// The name of the saved or built-in preset that is spelt like this, but for letter case and the like.
+std::optional<std::string> listed_preset_name(const std::string& name);
+
+/// That name, if no file or preset has this very one. Otherwise the text as it is.
 std::string preset_meant_by(const std::string& name_or_path);
 
 /// The file that a name or a path stands for; nothing for a built-in preset. A saved preset wins over a

@@ -68,7 +68,13 @@ std::optional<Settings> read_file(std::string& notice) {
 }
 
 UserSettings settings_in(const toml::table& table) {
-  UserSettings settings{.volume = table["volume"].value<int>()};
+  UserSettings settings{.volume = table["volume"].value<int>(),
+                        .midi_device = table["midi"].value<std::string>()};
+  if (const toml::table* ties = table["ties"].as_table()) {
+    for (const auto& [control, target] : *ties) {
+      if (target.is_string()) settings.ties.emplace(control.str(), target.ref<std::string>());
+    }
+  }
   if (const toml::array* recent = table["recent"].as_array()) {
     for (const toml::node& node : *recent) settings.recent.emplace_back(node.ref<std::string>());
   }
@@ -84,9 +90,18 @@ std::string text_of(const toml::table& table) {
 }
 
 /// TOML holds only UTF-8, and a file's name may be any bytes.
-bool storable(const fs::path& path) {
-  const toml::table table{{"path", path.string()}};
+bool storable(const std::string& name) {
+  const toml::table table{{"name", name}};
   return parse(text_of(table)) == table;
+}
+
+void put_ties(const Ties& changes, toml::table& table) {
+  if (!table["ties"].is_table()) table.insert_or_assign("ties", toml::table{});
+  toml::table& ties = *table["ties"].as_table();
+  for (const auto& [control, target] : changes) {
+    ties.erase(control);
+    if (!target.empty() && storable(target)) ties.insert(control, target);
+  }
 }
 
 }  // namespace
@@ -94,7 +109,7 @@ bool storable(const fs::path& path) {
 void UserSettings::add_recent(const fs::path& path) {
   std::error_code problem;
   const fs::path whole = fs::absolute(path, problem).lexically_normal();
-  if (problem || !storable(whole)) return;
+  if (problem || !storable(whole.string())) return;
   std::erase(recent, whole);
   recent.insert(recent.begin(), whole);
   if (recent.size() > kMaxPaths) recent.resize(kMaxPaths);
@@ -108,7 +123,9 @@ UserSettings read_settings(Messages& messages) {
 }
 
 void store_settings(const UserSettings& changes) {
-  if (changes.recent.empty() && !changes.window && !changes.volume) return;
+  if (changes.recent.empty() && !changes.window && !changes.volume && !changes.midi_device &&
+      changes.ties.empty())
+    return;
   std::string notice;
   std::optional<Settings> settings = read_file(notice);
   if (!notice.empty()) print_message(notice);
@@ -123,6 +140,9 @@ void store_settings(const UserSettings& changes) {
   if (changes.window)
     table.insert_or_assign("window", toml::array{changes.window->width, changes.window->height});
   if (changes.volume) table.insert_or_assign("volume", *changes.volume);
+  if (changes.midi_device && storable(*changes.midi_device))
+    table.insert_or_assign("midi", *changes.midi_device);
+  if (!changes.ties.empty()) put_ties(changes.ties, table);
   std::error_code ignored;
   fs::create_directories(settings->file.parent_path(), ignored);
   try {

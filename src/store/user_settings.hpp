@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "support/messages.hpp"
@@ -9,11 +11,16 @@
 
 namespace sandreel {
 
+/// What each MIDI control was taught, by its name. Among changes, one with an empty target is forgotten.
+using Ties = std::map<std::string, std::string>;
+
 /// What the user's settings file keeps from one run to the next.
 struct UserSettings {
   std::vector<std::filesystem::path> recent{};  ///< Videos, the newest first.
   std::optional<Size> window{};
   std::optional<int> volume{};
+  std::optional<std::string> midi_device{};  ///< Empty for none.
+  Ties ties{};
 
   void add_recent(const std::filesystem::path& path);
 };

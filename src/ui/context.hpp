@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "control/controllers.hpp"
 #include "document/document.hpp"
 #include "params/show.hpp"
 #include "ui/status.hpp"
@@ -61,7 +62,8 @@ enum class ViewerAction {
 };
 
 /// Each kind has one handler, so the compiler checks that its switch is complete.
-using Action = std::variant<ControlAction, PlayAction, GuiAction, FileAction, ViewerAction, Edit>;
+using Action =
+    std::variant<ControlAction, PlayAction, GuiAction, FileAction, ViewerAction, ControllerAction, Edit>;
 
 /// Something that the user asked for, by a key or a control.
 struct Command {
@@ -97,6 +99,13 @@ struct ExportSettings {
   int megabytes = 0;
 };
 
+/// The one number whose value is being typed.
+struct TypedNumber {
+  unsigned field = 0;  ///< ImGui's id of it, or 0 for none.
+  std::string text{};
+  bool wants_focus = false;
+};
+
 /// What the controls keep for the window alone, and edit in place.
 struct UiSettings {
   ExportSettings film{};
@@ -104,6 +113,7 @@ struct UiSettings {
   SolverChoice solver = SolverChoice::kAuto;
   std::string title{};
   std::string font{};
+  TypedNumber typed{};
 };
 
 /// What each part of the controls reads, and where it sends commands.

@@ -10,6 +10,7 @@
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
 #include "ui/backends.hpp"
+#include "ui/controller_controls.hpp"
 #include "ui/file_dialog.hpp"
 #include "ui/fonts.hpp"
 #include "ui/input_feed.hpp"
@@ -58,6 +59,7 @@ void need_characters(const UiContext& ui, Fonts& fonts) {
   for (const auto* text : {&status.loading, &status.resumable, &status.save_failure})
     fonts.need(text->value_or(""));
   for (const std::string& name : status.saved_presets) fonts.need(name);
+  for (const std::string& name : status.controllers->devices().present) fonts.need(name);
   for (const Message& message : status.messages) fonts.need(message.text);
 }
 
@@ -125,7 +127,7 @@ bool Gui::handle(const SDL_Event& event, std::vector<Command>& commands) {
       active_at_ = wall_time();
       if (!covered(event.button.x, event.button.y) && !popup_open() && !ImGui::GetIO().WantTextInput)
         return false;
-      if (event.button.button == SDL_BUTTON_LEFT) feed.add(event);
+      if (event.button.button == SDL_BUTTON_LEFT || event.button.button == SDL_BUTTON_RIGHT) feed.add(event);
       return true;
     case SDL_MOUSEWHEEL: {
       glm::ivec2 at{};
@@ -216,6 +218,7 @@ void Gui::draw_controls(const UiContext& ui, Size window) {
                   {whole.x, whole.y - room.y});
     ImGui::PopStyleVar();
   }
+  end_unseen_learning(ui);
   plotting_ = panel && parts_->panel.plotting();
   draw_badges(ui, room, visible_);
   const float width = notice_width(room);

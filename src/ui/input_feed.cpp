@@ -22,8 +22,8 @@ void InputFeed::begin_frame() {
     if (key) modifiers_ = event.key.keysym.mod;
     if (button) {
       pointer_ = {event.button.x, event.button.y};
-      down_ = event.type == SDL_MOUSEBUTTONDOWN;
-      if (!down_) held_frames_ = 3;  // what a click opens takes two frames to appear
+      (event.button.button == SDL_BUTTON_RIGHT ? right_down_ : down_) = event.type == SDL_MOUSEBUTTONDOWN;
+      if (event.type == SDL_MOUSEBUTTONUP) held_frames_ = 3;  // what a click opens takes two frames to appear
     }
     if (event.type == SDL_MOUSEMOTION) pointer_ = {event.motion.x, event.motion.y};
     if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_LEAVE && !down_)
@@ -42,6 +42,7 @@ void InputFeed::begin_frame() {
 #if IMGUI_VERSION_NUM < 18700
   io.MousePos = {mouse.x, mouse.y};
   io.MouseDown[0] = down_;
+  io.MouseDown[1] = right_down_;
   io.KeyCtrl = (modifiers_ & KMOD_CTRL) != 0;
   io.KeyShift = (modifiers_ & KMOD_SHIFT) != 0;
 #else

@@ -26,6 +26,7 @@ class InputFeed {
   std::deque<SDL_Event> events_;
   std::optional<glm::vec2> pointer_;  ///< Where the mouse is, while it is in the window or dragging.
   bool down_ = false;
+  bool right_down_ = false;
   Uint16 modifiers_ = 0;
 };
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "support/numeric.hpp"
+#include "ui/controller_controls.hpp"
 #include "ui/widgets.hpp"
 
 namespace sandreel {
@@ -45,6 +46,7 @@ void draw_own_presets(const UiContext& ui) {
   if (!ui.status.saved_presets.empty()) coloured_text("Yours", kAccent);
   for (const std::string& name : ui.status.saved_presets) {
     if (row(id++, name, ink, name == ui.document.preset().name)) ui.send(edit::PickPreset{name});
+    offer_pad_learning(name, ui);
   }
   std::vector<std::filesystem::path> unsaved(ui.status.unsaved_shows.begin(), ui.status.unsaved_shows.end());
   std::erase(unsaved, ui.document.unsaved_file());
@@ -113,6 +115,7 @@ void PresetPicker::draw_featured(const UiContext& ui) {
     draw_picture(index, ui, {at.x, at.y}, size);
     const std::string key = index < kNumberedPresets ? fmt::format(" ({})", index + 1) : "";
     tooltip(fmt::format("{}{}\n{}", preset.name, key, preset.line));
+    offer_pad_learning(preset.name, ui);
   }
 }
 
@@ -132,6 +135,7 @@ void PresetPicker::draw_all(const UiContext& ui) {
     canvas.AddText({left, at.y + em(0.3F)}, ImGui::GetColorU32(ImGuiCol_Text), preset.name);
     canvas.AddText(nullptr, 0, {left, at.y + em(1.5F)}, ImGui::GetColorU32(ImGuiCol_TextDisabled),
                    preset.line, nullptr, at.x + width - left);
+    offer_pad_learning(preset.name, ui);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "support/text.hpp"
@@ -24,6 +25,11 @@ ShownUnit unit_shown(const ParamSpec& spec, double value) {
 }
 
 }  // namespace
+
+std::string with_spaces(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
 
 std::string with_thousands(double whole) {
   std::string text = fmt::format("{:.0f}", whole);

@@ -7,6 +7,9 @@
 
 namespace sandreel {
 
+/// A name as the window shows it.
+std::string with_spaces(std::string name);
+
 /// As "30,000".
 std::string with_thousands(double whole);
 

@@ -9,12 +9,15 @@
 #include <span>
 #include <string>
 
+#include "params/params.hpp"
 #include "snapshot/snapshot.hpp"
 #include "source/sound.hpp"
 #include "source/source.hpp"
 #include "support/messages.hpp"
 
 namespace sandreel {
+
+class Controllers;
 
 /// One point of the plots.
 struct PlotPoint {
@@ -52,6 +55,8 @@ struct Status {
   bool has_song = false;               ///< It is a still or a title that a song has joined.
   Transport transport;
   bool frozen = false;
+  Params played;  ///< As the cues and the follows have them in the picture.
+  const Controllers* controllers = nullptr;
   Health health;
   std::string renderer;
   const std::deque<PlotPoint>* plot_points = nullptr;

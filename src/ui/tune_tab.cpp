@@ -11,6 +11,8 @@
 #include "params/slider_scale.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
+#include "ui/controller_controls.hpp"
+#include "ui/follow_menu.hpp"
 #include "ui/readable.hpp"
 #include "ui/tabs.hpp"
 #include "ui/widgets.hpp"
@@ -24,13 +26,9 @@ constexpr std::array<std::string_view, 15> kFirstControls{
     "cruise_speed", "turn_rate",  "invert",     "colours",   "background"};
 constexpr float kResetWidth = 1.5F;  // lines
 
-std::string with_spaces(std::string name) {
-  std::ranges::replace(name, '_', ' ');
-  return name;
-}
-
 std::string help_of(const ParamSpec& spec) {
-  return fmt::format("{}\n{}: {} {}", spec.help, spec.name, spec.range(), spec.unit);
+  return fmt::format("{}\n{}: {} {}\nRight-click to make it follow the sound, or a knob.", spec.help,
+                     spec.name, spec.range(), spec.unit);
 }
 
 /// The ground, and on it the grains' colours from the darkest to the palest.
@@ -149,6 +147,7 @@ void TuneTab::draw_number(const ParamSpec& spec, const UiContext& ui) {
   if (const std::optional<float> fraction =
           slider("slider", to_float(scale.fraction_of(spec.get(params))), size))
     ui.set(spec, scale.tidy_value_at(*fraction));
+  draw_follow(spec, ui);
 }
 
 void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
@@ -196,6 +195,8 @@ void TuneTab::draw(const UiContext& ui, PresetPicker& presets) {
       open = ImGui::CollapsingHeader(spec.group.name);
     if (open) draw_control(spec, ui);
   }
+  draw_following(ui, [&](const ParamSpec& spec) { draw_control(spec, ui); });
+  draw_controllers(ui);
 }
 
 }  // namespace sandreel

@@ -11,6 +11,7 @@ namespace sandreel {
 namespace {
 
 constexpr std::size_t kLongestText = 4096;  // as a path is
+constexpr float kSliderMargin = 0.4F;       // lines
 
 void draw_icon(Icon icon, ImVec2 centre, ImU32 ink) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -168,10 +169,30 @@ bool icon_button(const char* id, Icon icon, const std::string& help, ImVec2 size
 }
 
 float pointed_fraction() {
-  const float margin = em(0.4F);
+  const float margin = em(kSliderMargin);
   return std::clamp((ImGui::GetMousePos().x - ImGui::GetItemRectMin().x - margin) /
                         (ImGui::GetItemRectSize().x - 2 * margin),
                     0.F, 1.F);
+}
+
+ImVec2 slider_point(float fraction) {
+  const ImVec2 at = ImGui::GetItemRectMin();
+  const ImVec2 size = ImGui::GetItemRectSize();
+  const float margin = em(kSliderMargin);
+  return {at.x + margin + std::round((size.x - 2 * margin) * std::clamp(fraction, 0.F, 1.F)),
+          std::round(at.y + size.y / 2)};
+}
+
+bool begin_menu_of_item(const char* id, bool pointed_at) {
+  if (pointed_at && ImGui::IsMouseClicked(ImGuiMouseButton_Right)) ImGui::OpenPopup(id);
+  const bool above = ImGui::GetItemRectMin().y > ImGui::GetIO().DisplaySize.y / 2;
+  const float edge = above ? ImGui::GetItemRectMin().y - em(1.2F) : ImGui::GetItemRectMax().y + em(0.2F);
+  const float room = above ? edge : ImGui::GetIO().DisplaySize.y - edge;
+  const float width = ImGui::GetWindowWidth() - em();
+  ImGui::SetNextWindowPos({ImGui::GetWindowPos().x + em(0.3F), edge}, ImGuiCond_Always,
+                          {0, above ? 1.F : 0.F});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room});
+  return ImGui::BeginPopup(id);
 }
 
 std::optional<float> slider(const char* id, float fraction, ImVec2 size) {
@@ -179,10 +200,8 @@ std::optional<float> slider(const char* id, float fraction, ImVec2 size) {
   size.x = std::max(size.x, em(2));
   ImGui::InvisibleButton(id, size);
   const bool active = ImGui::IsItemActive();
-  const float margin = em(0.4F);
-  const float middle = std::round(at.y + size.y / 2);
+  const auto [knob, middle] = slider_point(fraction);
   const float half = std::round(em(0.11F));
-  const float knob = at.x + margin + std::round((size.x - 2 * margin) * std::clamp(fraction, 0.F, 1.F));
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddRectFilled({knob, middle - half}, {at.x + size.x, middle + half},
                        ImGui::GetColorU32(ImGuiCol_FrameBgHovered));

@@ -57,6 +57,13 @@ std::optional<float> slider(const char* id, float fraction, ImVec2 size);
 /// The fraction of the last slider that lies left of the mouse.
 float pointed_fraction();
 
+/// The point of its track at a fraction.
+ImVec2 slider_point(float fraction);
+
+/// A menu as wide as the pane, above or below the last item. A right click opens it while `pointed_at`. If it
+/// returns true, call ImGui::EndPopup.
+bool begin_menu_of_item(const char* id, bool pointed_at);
+
 /// A list to pick one value from.
 template <typename Value>
 void pick(const char* name, const char* help, Value& value,

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "control/controllers.hpp"
 #include "document/document.hpp"
 #include "film/capture.hpp"
 #include "film/exporter.hpp"
@@ -102,6 +103,7 @@ class Viewer {
     attempt([this] { keeping_.finish(); });
     remembering_ = {};
     store_settings(to_remember_);
+    controllers_.report();
     attempt([this] { drain(); });
     exporter_.finish();
     screenshots_.finish();
@@ -194,6 +196,10 @@ class Viewer {
     control_transport(action, command.value, playback_, messages_);
   }
 
+  void execute(ControllerAction action, const Command& command) {
+    controllers_.execute(action, command.text);
+  }
+
   void execute(GuiAction action, const Command& /*command*/) {
     gui_->execute(action, {document_, status(), settings_, commands_});
   }
@@ -273,8 +279,12 @@ class Viewer {
     window_.set_title(now.blank ? "sandreel" : playback_.source().info().name + " - sandreel");
     if (!now.path || is_link(*now.path) || !now.video.file.local() || now.path == "-" || now.in_list) return;
     remembered_.add_recent(*now.path);
+    remember({{*now.path}});
+  }
+
+  void remember(const UserSettings& changes) {
     remembering_ = {};
-    remembering_ = std::async(std::launch::async, store_settings, UserSettings{{*now.path}});
+    remembering_ = std::async(std::launch::async, store_settings, changes);
   }
 
   /// Collects the results of background work.
@@ -282,7 +292,9 @@ class Viewer {
     const double now = wall_time();
     ended_ = !playlist_.poll(log_.ever_shown());
     choosing_.poll();
+    for (Edit& change : controllers_.poll(document_, now)) commands_.push_back({std::move(change)});
     run_commands();
+    if (const std::optional<UserSettings> learned = controllers_.take_changes()) remember(*learned);
     move_playhead();
     if (!Gui::in_use() && !pointer_.panning()) {
       document_.apply(edit::EndStep{});
@@ -367,14 +379,14 @@ class Viewer {
     const float density = to_float(window_.size_in_pixels().width) / to_float(std::max(points.width, 1));
     const Size room = gui_->room(points, window_.fullscreen());
     const Snapshot* snapshot = moment.state.snapshot.get();
-    const Params now = params_at(
-        document_.show(), snapshot != nullptr ? moment.time() : playback_.transport().time, moment.signals());
+    played_ = params_at(document_.show(), snapshot != nullptr ? moment.time() : playback_.transport().time,
+                        moment.signals());
     layout_ =
         lay_out(snapshot != nullptr ? snapshot->aspect : playback_.source().info().aspect,
                 snapshot != nullptr && snapshot->stats.pour,
                 {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
-                density, now, {settings_.film.aspect, settings_.film.fill}, document_.views());
-    painter_.paint(moment, now, layout_);
+                density, played_, {settings_.film.aspect, settings_.film.fill}, document_.views());
+    painter_.paint(moment, played_, layout_);
     gui_->draw({document_, status(), settings_, commands_}, points, density, recordings_.records_controls());
     if (moment.state.snapshot) {
       const DrawnPicture shown =
@@ -392,6 +404,8 @@ class Viewer {
     status.has_song = playback_.input().video.still && document_.source().choices.sound;
     status.transport = playback_.transport();
     status.frozen = playback_.frozen();
+    status.played = played_;
+    status.controllers = &controllers_;
     status.health = log_.health();
     status.health.lateness = plot_history_.lateness();
     status.renderer = painter_.name();
@@ -421,6 +435,7 @@ class Viewer {
   UserSettings to_remember_;  ///< Only what the user has changed.
   std::future<void> remembering_;
   std::vector<std::string> font_names_;
+  Controllers controllers_{options_.controllers, remembered_, messages_};
 
   SolverPicker solver_picker_;
   PlayLog log_;
@@ -433,6 +448,7 @@ class Viewer {
 
   std::optional<Gui> gui_;
   Events events_;
+  Params played_;  ///< In the last picture.
   Layout layout_;
   Pointer pointer_;
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "control/controllers.hpp"
 #include "document/session.hpp"
 #include "film/options.hpp"
 
@@ -26,6 +27,7 @@ struct PlayOptions : RunOptions {
   std::optional<std::filesystem::path> record;
   bool record_panel = false;
   std::optional<float> ui_scale;
+  ControllerOptions controllers;
 };
 
 /// Plays the video in a window until the user quits.

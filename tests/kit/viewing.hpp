@@ -24,6 +24,7 @@ constexpr glm::ivec2 kViewsTab{1013, 80};
 constexpr glm::ivec2 kRecordTab{1063, 80};
 constexpr glm::ivec2 kSimulationChoice{1000, 289};
 constexpr glm::ivec2 kParticlesSlider{940, 328};
+constexpr glm::ivec2 kHoldSlider{940, 362};
 constexpr glm::ivec2 kStiffnessSlider{940, 396};
 constexpr glm::ivec2 kDampingSlider{940, 430};
 constexpr glm::ivec2 kSubstepsSlider{940, 464};
