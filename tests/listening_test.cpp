@@ -40,16 +40,17 @@ TEST_F(Viewing, ASongThatIsDroppedOnATitleIsPlayedExportedAndResumedWithIt) {
 
 TEST_F(Viewing, AMicrophoneMovesTheSandOfACameraAndIsRecordedButNeverPlayedOrOpenedUnasked) {
   add_microphone();
-  write_file(folder / "show.toml", "version = 3\n[[follow]]\nfrom = 'bass'\nto = 'hold'\nrange = [1, 0]\n");
+  write_file(folder / "show.toml",
+             "version = 3\ngravity = 40\n[[follow]]\nfrom = 'bass'\nto = 'hold'\nrange = [1, 0]\n");
   ffmpeg({"-f", "lavfi", "-i", "sine=70:d=1.5,volume=4", folder / "bass.wav"});
   const Words camera = camera_at(folder / "video0");
-  const auto is_held = [] { return sand(0, 200).fraction > 0.15F; };
+  const auto is_held = [] { return sand(0, 60).fraction > 0.1F; };
   const Process speaker = SoundServer::record();
   start({"video0", "--sound", "mic:lect", "--preset", "show.toml", "--record", "take.mp4"}, camera);
   ASSERT_TRUE(eventually(is_held)) << viewer->err();
   EXPECT_TRUE(is_listening());
   Process bass({"paplay", "-d", "room", folder / "bass.wav"});
-  EXPECT_TRUE(eventually([] { return sand(0, 200).fraction < 0.05F; }));
+  EXPECT_TRUE(eventually([] { return sand(0, 60).fraction < 0.02F; }));
   bass.wait();
   EXPECT_TRUE(eventually(is_held));
   quit();

@@ -4,8 +4,11 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <functional>
+#include <numeric>
 #include <span>
 
+#include "film/auto_preset.hpp"
 #include "kit/properties.hpp"
 #include "kit/rendering.hpp"
 #include "kit/sources.hpp"
@@ -76,7 +79,8 @@ TEST(LiveAnalysis, KicksAreFoundAsTheyComeAtAnyTempoAndLoudness) {
       if (analyser.beat(hop) > 0.5F) heard.push_back(SoundAnalyser::time_shown_by(hop));
     }
     RC_ASSERT(fraction_found(dance.kicks(), heard) >= 0.95);
-    RC_ASSERT(fraction_found(heard, dance.kicks()) >= 0.85);
+    std::erase_if(heard, [](double time) { return time < 4; });  // until then, the tempo is in doubt
+    RC_ASSERT(fraction_found(heard, dance.kicks()) >= 0.95);
   });
 }
 
@@ -193,6 +197,7 @@ TEST_F(Music, ASongShowsItsCoverOrElseItsTitleOrElseItsName) {
     const Video song = opened({convert("cover" + kind, {"-i", picture, "-map", "0:a", "-map", "1", "-c:v",
                                                         "copy", "-disposition:v", "attached_pic"})});
     EXPECT_EQ(picture_of(song), picture_of(opened({picture}))) << kind;
+    EXPECT_EQ(footage_of(song), Footage::kSongCover);
     EXPECT_NEAR(song.duration.value(), 2, 0.03) << kind;
   }
   for (const std::string kind : {".mp3", ".opus"})
@@ -201,6 +206,25 @@ TEST_F(Music, ASongShowsItsCoverOrElseItsTitleOrElseItsName) {
   EXPECT_EQ(picture_of(opened({convert("my_song.wav", {"-vn"})})), words("my song"));
   EXPECT_EQ(picture_of(opened({convert("plain.ogg", {"-vn", "-metadata", "title=\U0010FFFD"})})),
             words("plain"));
+}
+
+TEST_F(Music, TheSandOfASongMovesOnItsBeatsWithNoOptionsAndTheSameEachTime) {
+  const Dance dance{.tempo = 100, .seconds = 2};
+  const Words arguments{
+      "render", dance.write(folder / "OO.mp3"), "--particles", "6000", "--set", "opening=formed", "--dump",
+      "-"};
+  const Outcome outcome = run_sandreel(arguments);
+  EXPECT_THAT(outcome.err, HasSubstr("chose the preset song,"));
+  const std::vector<Readback> dump = parse_dump(outcome.out);
+  ASSERT_EQ(count_of(dump), 60);
+  const auto speed_at = [&](double time) {
+    const std::vector<Particle>& grains = dump.at(round_to_int(30 * time)).particles;
+    return std::transform_reduce(grains.begin(), grains.end(), 0.F, std::plus(),
+                                 [](const Particle& grain) { return glm::length(grain.velocity); }) /
+           to_float(grains.size());
+  };
+  for (const double kick : dance.kicks()) EXPECT_GT(speed_at(kick + 0.06), 3 * speed_at(kick - 0.06)) << kick;
+  EXPECT_TRUE(run_sandreel(arguments).out == outcome.out);
 }
 
 TEST_F(Music, ASongAndAStillJoinInEitherOrderAndNothingElseDoes) {

@@ -51,7 +51,7 @@ std::string as_is(const std::string& text) { return text; }
 void add_param_flags(CLI::App& app, ParamFlags& flags) {
   const std::string presets = fmt::format(
       "auto, {}, a saved preset, a TOML file or a film that sandreel made. The default is auto, which picks "
-      "one of the next two by the footage",
+      "one by the footage",
       fmt::join(preset_names(), ", "));
   add_value(app, "--preset", "NAME|FILE", flags.look.preset, preset_meant_by, presets.c_str());
   app.add_option("--set", flags.look.settings, "Set a parameter; 'sandreel params' lists them")

@@ -49,6 +49,8 @@ bool is_live(const Video& video) {
 
 std::optional<Footage> footage_of(const Video& video, double patience) {
   constexpr int kSamples = 12;
+  if (video.song != Video::Song::kNone)
+    return video.song == Video::Song::kCover ? Footage::kSongCover : Footage::kSongTitle;
   if (video.file.feed && video.file.feed->is_camera()) return Footage::kLive;  // its first frames are dark
   const std::vector<Frame> frames =
       sample_frames(video, kSamples, patience, [](const Frame& frame) { return !footage_in(frame); });

@@ -13,7 +13,7 @@ namespace {
 // Hops.
 constexpr int kLatestBeat = 15;   // one that was skipped longer ago is left out
 constexpr int kLongestWait = 50;  // after which sound that does not come is silence
-constexpr int kSettling = 30;  // after a seek or the opening of a microphone, which sound like an onset
+constexpr int kSettling = 30;     // after a seek or the opening of a microphone, which sound like an onset
 
 }  // namespace
 
@@ -36,6 +36,7 @@ void Listener::read_source(std::int64_t from, std::int64_t to) {
     reader_start_ = std::max<std::int64_t>(from - past, 0);
     reader_.emplace(*source_, static_cast<double>(reader_start_) / kHopsPerSecond);
     analyser_.emplace(reader_start_);
+    reported_until_ = from;
   }
   asked_until_ = to;
   reported_until_ = std::min(reported_until_, from);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +11,7 @@
 #include "libav/container.hpp"
 #include "media/sound_file.hpp"
 #include "media/title.hpp"
+#include "platform/input_names.hpp"
 #include "support/error.hpp"
 #include "support/owned.hpp"
 
@@ -40,13 +40,21 @@ std::optional<Video> open_cover(const AVFormatContext& format, const std::string
   return std::nullopt;
 }
 
+/// The name of a file or a link, as a title.
+std::string words_in(const std::string& name) {
+  std::string stem = std::filesystem::path(short_name(name)).stem().string();
+  if (const Owned<char, g_free> plain(is_link(name) ? g_uri_unescape_string(stem.c_str(), nullptr) : nullptr);
+      plain)
+    stem = plain.get();
+  std::ranges::replace(stem, '_', ' ');
+  return stem;
+}
+
 /// Words that no font can draw are passed over. Ogg keeps its tags with the stream.
 Video open_song_title(const AVFormatContext& format, const SoundFile& sound, float aspect) {
   const std::string& name = sound.file.name();
-  std::string stem = std::filesystem::path(short_name(name)).stem().string();
-  std::ranges::replace(stem, '_', ' ');
-  for (const std::string& words :
-       {tag_of(format.metadata, "title"), tag_of(format.streams[sound.stream]->metadata, "title"), stem}) {
+  for (const std::string& words : {tag_of(format.metadata, "title"),
+                                   tag_of(format.streams[sound.stream]->metadata, "title"), words_in(name)}) {
     try {
       return open_title({Owned<char, g_free>(g_utf8_make_valid(words.c_str(), -1)).get()}, aspect, name);
     } catch (const Error&) {

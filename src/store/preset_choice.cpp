@@ -22,8 +22,12 @@ struct Suited {
 };
 
 /// In the order of Footage.
-constexpr std::array kSuited{Suited{kSilhouettePreset, "a silhouette"}, Suited{kTonePreset, "grey footage"},
-                             Suited{kColourPreset, "in colour"}, Suited{kTonePreset, "live"}};
+constexpr std::array kSuited{Suited{kSilhouettePreset, "a silhouette"},
+                             Suited{kTonePreset, "grey footage"},
+                             Suited{kColourPreset, "in colour"},
+                             Suited{kTonePreset, "live"},
+                             Suited{"song", "a song"},
+                             Suited{"song-cover", "a song with a cover"}};
 
 std::string preset_for(Footage footage) {
   return std::string(kSuited.at(static_cast<std::size_t>(footage)).preset);

@@ -12,7 +12,7 @@
 namespace sandreel {
 
 /// What `auto` picks a preset by.
-enum class Footage { kSilhouettes, kTones, kColours, kLive };
+enum class Footage { kSilhouettes, kTones, kColours, kLive, kSongTitle, kSongCover };
 
 /// One line that tells the user what it has picked.
 std::string describe_choice(Footage footage);

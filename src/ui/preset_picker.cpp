@@ -28,6 +28,8 @@ constexpr std::array kListedPresets{
     ListedPreset{"strata", "Coloured bands that the film stirs."},
 
     ListedPreset{"sand", "Plain sand in a wind."},
+    ListedPreset{"song", "Sand that bursts on the beat, and is drawn back."},
+    ListedPreset{"song-cover", "Dyed sand that the beat shakes down."},
     ListedPreset{"fine", "The sharpest silhouette, for rendering."},
     ListedPreset{"dry-sand", "Rough grains, with friction."},
     ListedPreset{"wet-sand", "Grains that cling, tear and crack."},

@@ -31,12 +31,19 @@ std::string for_shell(const std::string& word) {
   return quoted + "'";
 }
 
+/// Whether it is more than a built-in preset with settings.
+bool needs_file(const Params& show) {
+  return !show.cues.empty() || std::ranges::none_of(preset_names(), [&](const std::string& name) {
+    return !saved_preset_file(name) && built_in_preset(name).follows == show.follows;
+  });
+}
+
 PresetChoice shortest_look(const Params& wanted) {
   std::vector<PresetChoice> candidates;
   for (const std::string& name : preset_names()) {
-    if (!saved_preset_file(name)) candidates.push_back(choice_for(wanted, {name, {}, built_in_preset(name)}));
+    if (!saved_preset_file(name) && built_in_preset(name).follows == wanted.follows)
+      candidates.push_back(choice_for(wanted, {name, {}, built_in_preset(name)}));
   }
-  if (candidates.empty()) throw Error("every built-in preset is hidden by a saved one of its name");
   PresetChoice shortest =
       std::ranges::min(candidates, {}, [](const PresetChoice& look) { return look.settings.size(); });
   // Or the film's size would choose it.
@@ -125,7 +132,7 @@ std::string render_call(const RenderOptions& options, const std::filesystem::pat
   if (options.output) add("-o", options.output->filename().string());
   if (options.title) words.push_back("--text=" + options.title->words);
   if (options.title && !options.title->font.empty()) add("--font", options.title->font);
-  if (options.params.plain()) {
+  if (!needs_file(options.params)) {
     const PresetChoice look = shortest_look(options.params);
     add("--preset", look.preset);
     for (const std::string& setting : look.settings) add("--set", setting);
@@ -152,7 +159,7 @@ std::string render_call(const RenderOptions& options, const std::filesystem::pat
 
 void copy_call(const RenderOptions& options, Messages& messages) {
   const std::filesystem::path show_file =
-      options.params.plain() ? "" : dated_preset_path(user_folder("shows"), "show");
+      needs_file(options.params) ? dated_preset_path(user_folder("shows"), "show") : "";
   if (!show_file.empty()) save_preset(show_file, options.params);
   const std::string call = render_call(options, show_file);
   SDL_SetClipboardText(call.c_str());
