@@ -30,7 +30,7 @@ TEST(Follows, ANumberRunsThroughItsRangeAsItsSliderDoes) {
   const Params show =
       following("preset = 'pour'\n" + follow_text("bass", "hold", "[1, 0.3]") +
                 follow_text("Treble", "zoom", "[1, 4]") + follow_text("level", "mark_time", "[0, '2']") +
-                follow_text("CC7", "gravity", "[0, 20]"));
+                follow_text("CC7", "gravity", "[0, 20]") + follow_text("cc\u00A08", "beat", "[0, 1]"));
   const Params silent = params_at(show, 0);
   EXPECT_EQ(silent, load_preset("pour"));
   const Params loud = params_at(show, 0, all_at(1));

@@ -24,7 +24,8 @@ FollowSource parse_follow_source(std::string_view text) {
   if (const auto* found = std::ranges::find(kSignalNames, word); found != kSignalNames.end())
     return static_cast<Signal>(found - kSignalNames.begin());
   if (word.starts_with("cc")) {
-    const std::string_view digits = trim(std::string_view(word).substr(2));
+    const std::string_view digits =  // copied text may have a no-break space
+        std::string_view(word).substr(std::min(word.find_first_not_of(" \u00A0", 2), word.size()));
     const char* end = digits.data() + digits.size();
     int number = -1;
     if (std::from_chars(digits.data(), end, number).ptr == end && number >= 0 && number <= kMidiMax)
