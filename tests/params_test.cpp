@@ -45,11 +45,12 @@ TEST(Presets, AFileOfVersion1OpensWhole) {
 }
 
 TEST(Presets, TheBuiltInOnesAreAsDocumented) {
-  EXPECT_EQ(preset_names(), (Words{"pour",     "lightbox",  "boids",   "boids-classic", "classic",
-                                   "colour",   "dry-sand",  "dyed",    "embers",        "fine",
-                                   "ink",      "marbles",   "mosaic",  "pour-marbles",  "pour-snow",
-                                   "pour-wet", "sand",      "snow",    "song",          "song-cover",
-                                   "sparks",   "starlings", "stipple", "strata",        "wet-sand"}));
+  EXPECT_EQ(
+      preset_names(),
+      (Words{"pour",         "lightbox",  "boids",    "boids-classic", "classic", "colour",  "dry-sand",
+             "dyed",         "embers",    "fine",     "ink",           "lab",     "marbles", "mosaic",
+             "pour-marbles", "pour-snow", "pour-wet", "sand",          "snow",    "song",    "song-cover",
+             "sparks",       "starlings", "stipple",  "strata",        "wet-sand"}));
   EXPECT_EQ(load_preset("sand"), Params{});
   EXPECT_EQ(Params{}.particles, 30000);
   EXPECT_FALSE(load_preset("classic").wind);

@@ -458,6 +458,13 @@ TEST(Sliders, EachDoesWhatItSaysAndHasRoomBeforeItsLimit) {
     EXPECT_TRUE(Show(pour_of(1000, {setting})).play(plain(true), 1).stats.limits.empty()) << setting.first;
 }
 
+TEST(Sliders, DunesOfGrainsAThirtiethAsStiffLieLower) {
+  const auto height = [](const char* stiffness) {
+    return mean_height(Show(pour_of(30000, {{"stiffness", stiffness}})).play(disc(kMiddle, 0.1F), 90));
+  };
+  EXPECT_LT(height("1867"), 0.8 * height("56000"));
+}
+
 TEST(Sliders, HoldRunsFromALockedPictureThroughCrumblingToNone) {
   Show show(pour_of(8000));
   show.play(disc(kMiddle, 0.3F), 60);  // while the dunes are poured

@@ -292,7 +292,7 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
       params.particles = *rc::gen::element(100, 700, 3000);
       show.set(params);
       for (int events = pick(0, 4); events > 0; --events)
-        show.use_tool({static_cast<Tool>(pick(0, 3)), {pick(-1, 2), 0.5F}});
+        show.use_tool({static_cast<Tool>(pick(0, 4)), {pick(-1, 2), 0.5F}});
       const Shape specks = [cells = to_float(pick(2, 180)),
                             fraction = to_float(pick(1, 99)) / 100](glm::vec2 at) {
         return hash_unit(round_to_int(at.x * cells), round_to_int(at.y * cells)) < fraction;
@@ -309,6 +309,7 @@ TEST(Stability, NoJumpOfTheSlidersBlowsItUpAndItRecovers) {
     }
     show.set(with_particles(2000));
     show.use_tool({});
+    while (show.engine().stats().ball) show.play(goal, 1);
     const Readback after = show.play(goal, 70);
     RC_ASSERT(fraction_in(after, goal) > 0.97);
     RC_ASSERT(diameters_moved(after) < 0.05);

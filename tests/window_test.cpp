@@ -100,6 +100,36 @@ TEST_F(Viewing, SlidersChangeThePhysicsAndALimitIsShown) {
   EXPECT_GT(statistic("mean_substeps"), 35);
 }
 
+TEST_F(Viewing, ASliderOpensTheLoupeWhichIsDraggedPinnedAndInNoFile) {
+  ffmpeg(
+      {"-f", "lavfi", "-i", "color=black:s=160x120:d=60,drawbox=y=100:c=white:t=fill", folder / "bar.mp4"});
+  start({"bar.mp4", "--preset", "lab", "--particles", "1000", "--set", "background=#000000"});
+  // The sand lies below this part of the picture, and the lens reaches into it.
+  constexpr Size kAbove{800, 420};
+  const auto lens = [&] { return bright_part(Screen::photograph(0, 0, kAbove)); };
+  ASSERT_TRUE(eventually([] { return sand(500, 600).fraction > 0.02F; }));
+  press("space");
+  EXPECT_EQ(lens().fraction, 0);
+  drag(kStiffnessSlider);
+  ASSERT_TRUE(eventually([&] { return lens().fraction > 0.001F; }));
+  press("v");
+  const int across = round_to_int(lens().centre.x * kAbove.height);
+  drag({across, 400}, across < 400 ? 60 : -60);
+  EXPECT_TRUE(eventually([&] { return std::abs(lens().centre.x * kAbove.height - to_float(across)) > 30; }));
+
+  xdotool({"key", "--delay", "200", "s", "shift+s", "shift+r", "sleep", "0.5", "key", "r"});
+  EXPECT_GT(lens().fraction, 0.001F);
+  quit();
+  const Words files = made(".png") + made(".mp4");
+  ASSERT_EQ(files.size(), 3U);
+  for (const std::string& path : files) {
+    const Size size{std::stoi(probe(path, "v:0", "width")), std::stoi(probe(path, "v:0", "height"))};
+    const GreyPicture picture = frames_in(path, size).back();
+    for (int y = 200; y < kAbove.height; ++y)
+      ASSERT_LT(*std::max_element(picture.row(y), picture.row(y) + kAbove.width), 60) << path << " " << y;
+  }
+}
+
 TEST_F(InRealTime, SwitchingToBoidsAndBackKeepsTheParticlesAndTheSound) {
   const Clip clip(folder / "clip.mp4", 7);
   const Process speaker = SoundServer::record();
@@ -202,6 +232,8 @@ TEST_F(Viewing, EachNewFileGetsItsOwnPresetAndASwatchPicksAColour) {
   ASSERT_TRUE(sand_appears());
   open(folder / "tones.png");
   ASSERT_TRUE(says("chose the preset lightbox"));
+  point_at(kBackgroundSwatch);
+  xdotool({"click", "--repeat", "2", "5", "sleep", "0.3"});  // scrolls down to it
   drag(kBackgroundSwatch);
   drag(kBackgroundSwatch + glm::ivec2(-60, -150));
   drag({400, 620});

@@ -139,6 +139,13 @@ void main() {
 }
 #endif
 
+#ifdef KERNEL_wake
+void main() {
+  EACH(k);
+  counts.heap_awake = counts.heap_disturbed = 1;
+}
+#endif
+
 #ifdef KERNEL_bin
 READ(vec4, motion);
 READ(Body, bodies);

@@ -100,3 +100,24 @@ void main() {
     snapshot[1 + entry * stride + kStoredSize + part] = known ? trails[2 * slot + part] : floatBitsToUint(motion[slot].xyxy);
 }
 #endif
+
+// Copies a Subset of a snapshot, in no order, after a head like a snapshot's. Its count goes on beyond the room.
+#ifdef KERNEL_pick
+READ(uvec4, snapshot);
+WRITE(uvec4, subset);
+
+uniform int stride;
+uniform int every;
+uniform vec3 disc;
+uniform int most;
+
+void main() {
+  EACH(k);
+  if (k == 0) subset[0].z = snapshot[0].z;
+  if (k == 0) subset[0].w = snapshot[0].w;
+  int first = 1 + k * every * stride;
+  if (k * every >= int(snapshot[0].x) || distance(uintBitsToFloat(snapshot[first].xy), disc.xy) >= disc.z) return;
+  int place = int(atomicAdd(subset[0].x, 1u));
+  for (int part = 0; part < kStoredSize && place < most; ++part) subset[1 + place * kStoredSize + part] = snapshot[first + part];
+}
+#endif

@@ -100,6 +100,21 @@ void Dem::sum_pairs(const ContactLaw& law, float dt) {
   });
 }
 
+void Dem::step_ball(const Forces& forces, float dt, glm::vec2 origin, Ball& ball) {
+  glm::vec2 given(0);
+  for (int k = 0; k < grains_.size(); ++k) {
+    const glm::vec2 position = origin + grains_.position(k);
+    if (!is_in_ball_way(ball, position, grains_.radius[k])) continue;
+    ball.near_sand = 1;
+    const glm::vec2 impulse =
+        ball_impulse(ball, forces.side, dt, position, grains_.velocity(k), grains_.radius[k]);
+    grains_.vx[k] += impulse.x;
+    grains_.vy[k] += impulse.y;
+    given += impulse;
+  }
+  move_ball(dt, given / ball.mass, ball);
+}
+
 void Dem::step(const Forces& forces, float dt, const VectorField* drive) {
   assert(dt > 0 && forces.damping >= 0);
   const Roughness roughness = roughness_of(forces);

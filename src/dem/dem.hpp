@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "dem/ball.hpp"
 #include "dem/forces.hpp"
 #include "dem/kernels.hpp"
 #include "particles/cell_sort.hpp"
@@ -23,6 +24,9 @@ class Dem {
 
   /// `drive` is the acceleration by the wind and the boundary, over the whole box.
   void step(const Forces& forces, float dt, const VectorField* drive = nullptr);
+
+  /// Before a step: that of a ball among the grains, whose box stands at `origin`.
+  void step_ball(const Forces& forces, float dt, glm::vec2 origin, Ball& ball);
 
  private:
   void end_lists();

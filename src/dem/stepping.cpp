@@ -177,4 +177,23 @@ Stepping plan_step(const Physics& physics, float radius, float seconds, float ne
   return blame(stepping);
 }
 
+ContactFigures contact_figures(const Physics& physics, float radius) {
+  const auto seconds = to_float(kReferenceSeconds);
+  const Stepping plan = plan_step(physics, radius, seconds, 1, 1);
+  ContactFigures figures{plan.stable.limits, stiffest(physics, plan.dt)};
+  while (stiffest(physics, seconds / to_float(figures.substeps_needed)) < physics.stiffness)
+    ++figures.substeps_needed;
+  // A pair swings at sqrt(2 k), and parts when its dashpot would pull. This is the phase by then.
+  const float ratio = physics.contact_damping;
+  const float phase = ratio < 1 ? 2 * std::acos(ratio) / std::sqrt(1 - ratio * ratio) : 2;
+  figures.restitution = std::exp(-ratio * phase);
+  figures.collision_substeps = phase / std::sqrt(2 * plan.stable.contact.stiffness) / plan.dt;
+  return figures;
+}
+
+float slow_step_seconds(const Physics& physics, int slowing) {
+  const int substeps = (physics.substeps + slowing - 1) / slowing;
+  return to_float(kReferenceSeconds * substeps / physics.substeps);
+}
+
 }  // namespace sandreel

@@ -5,13 +5,14 @@
 #include "field/target.hpp"
 #include "params/limits.hpp"
 #include "params/params.hpp"
+#include "snapshot/figures.hpp"
 
 namespace sandreel {
 
 /// A wind whose response is under half of the time between its updates oscillates and grows.
 constexpr float kMinResponse = 0.6F;
 
-/// The user's values, limited where the time step would make them unstable.
+/// The user's values, limited where the time step would make them unstable, unless `safe_steps` is off.
 struct StableValues {
   ContactLaw contact;  ///< Between two grains.
   float boundary;
@@ -68,5 +69,11 @@ class MotionEstimate {
 /// For grains of a mean `radius`, and a step of `seconds` that may do the fraction `effort` of its work.
 /// Fixed stepping ignores `need`.
 Stepping plan_step(const Physics& physics, float radius, float seconds, float need, float effort);
+
+/// Of moderate motion at full effort.
+ContactFigures contact_figures(const Physics& physics, float radius);
+
+/// A step that is so many times shorter than 1/30 s, as nearly as whole substeps of the same length allow.
+float slow_step_seconds(const Physics& physics, int slowing);
 
 }  // namespace sandreel

@@ -24,12 +24,13 @@ constexpr int kSessionVersion = 1;
 constexpr const char* kSessionFolder = "session";
 constexpr const char* kSessionFile = "last.toml";
 
-constexpr std::array<std::pair<const char*, bool Views::*>, 5> kViewSwitches{
+constexpr std::array<std::pair<const char*, bool Views::*>, 6> kViewSwitches{
     {{"beside", &Views::beside},
      {"contours", &Views::contours},
      {"wind", &Views::wind},
      {"grid", &Views::grid},
-     {"force_chains", &Views::force_chains}}};
+     {"force_chains", &Views::force_chains},
+     {"loupe", &Views::loupe}}};
 constexpr std::array<std::string_view, 3> kReferenceNames{"none", "source", "mask"};
 
 std::vector<std::string> strings_in(const toml::array* array) {

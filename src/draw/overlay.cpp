@@ -59,11 +59,29 @@ void add_strokes(const Snapshot& snapshot, const Framing& framing, Batch& batch)
   }
 }
 
+/// Steel, in front of all the sand. On a lightbox it takes away the light.
+void add_ball(const DroppedBall& ball, const Scene& scene, Batch& batch) {
+  constexpr glm::vec3 kSteel(0.3F, 0.33F, 0.38F);
+  constexpr glm::vec3 kFlatSteel(0.9F, 0.93F, 1);
+  const Style& style = batch.style;
+  const glm::vec2 centre = scene.framing.to_pixels(
+      glm::mix(ball.start_position, ball.position, scene.progress), scene.snapshot.aspect);
+  Sprite sprite{
+      kFlatSteel, 1,         {-0.3F, -0.42F, 0.42F}, ball.radius * scene.framing.extent.y, centre, {1, 0}, {},
+      1,          kDiscShape};
+  if (style.lit == 0) return batch.flat.push_back(sprite);
+  sprite.colour = style.lightbox != 0 ? glm::vec3(0.97F) : graded(kSteel, style.grade);
+  sprite.sun = {style.sun.x, -style.sun.y, style.sun.z};
+  sprite.shape = kBallShape;
+  batch.lit.push_back({{sprite}, {SpriteGroup::kDepths - 1}});
+}
+
 }  // namespace
 
 void add_overlays(const Scene& scene, Batch& batch) {
   const Snapshot& snapshot = scene.snapshot;
   const Framing& framing = scene.framing;
+  if (snapshot.stats.ball) add_ball(*snapshot.stats.ball, scene, batch);
   add_strokes(snapshot, framing, batch);
   const float cell = framing.extent.y / to_float(std::max(snapshot.overlay.size.height, 1));
   for (const Overlay::Cell& each : snapshot.overlay.cells) {

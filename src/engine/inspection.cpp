@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "engine/sampling.hpp"
 #include "field/grid.hpp"
 #include "field/splat.hpp"
 #include "field/stencils.hpp"
@@ -201,6 +202,8 @@ void add_views(const Views& views, const ViewInputs& inputs, Snapshot& snapshot)
     if (views.force_chains) add_force_chains(contacts, snapshot);
     if (views.metrics) snapshot.metrics = measure(snapshot, inputs.target, contacts);
   }
+  if (views.sample)
+    snapshot.sample = std::make_shared<const Sample>(take_sample(snapshot, views.sample_centre));
   if (views.reference == Reference::kSource) snapshot.reference = source_picture(inputs.frame);
   if (views.reference == Reference::kMask) snapshot.reference = mask_picture(inputs.target.cover);
 }

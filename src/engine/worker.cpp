@@ -4,6 +4,8 @@
 #include <cassert>
 #include <utility>
 
+#include "dem/stepping.hpp"
+
 namespace sandreel {
 namespace {
 
@@ -18,6 +20,7 @@ constexpr double kPoll = 0.004;
 constexpr double kLongestWait = 0.25;    // that a request waits for a very long step
 constexpr double kClockJump = 1;         // a clock this far behind the particles has been set back
 constexpr double kMaxQueuedStates = 32;  // in case the window stops taking them
+constexpr int kStrikeSlowing = 8;        // or a ball's wave would cross the loupe in one step
 
 }  // namespace
 
@@ -133,11 +136,13 @@ double Worker::work_paused() {
   const double now = clock_();
   if (now < next_paused_step_) return kPoll;
   if (resting_on_ && scheduler_.frames().shown.value_or(Frame{}).picture == *resting_on_) return 4 * kPoll;
-  const std::optional<StepInput> input = scheduler_.paused_step(governor_.effort());
+  std::optional<StepInput> input = scheduler_.paused_step(governor_.effort());
   if (!input) return kPoll;
   next_paused_step_ = std::max(next_paused_step_ + kReferenceSeconds, now);
   State state = current_;
   state.effort = input->effort;
+  if (const std::optional<DroppedBall>& ball = engine_.stats().ball; ball && ball->striking)
+    input->seconds = slow_step_seconds(input->params, kStrikeSlowing);
   step(*input);
   publish(std::move(state));
   if (engine_.at_rest()) resting_on_ = input->to.picture;

@@ -125,11 +125,12 @@ class GpuBackend final : public Backend {
 
   void add_drive(const VectorField& field) override { parts_->fields.add_drive(field); }
 
-  void collide(const Forces& forces, float dt, int substeps, const Interrupted& interrupted) override {
+  void collide(const Forces& forces, float dt, int substeps, Ball* ball,
+               const Interrupted& interrupted) override {
     const bool drifting = is_overdamped(forces, dt);
     parts_->motion.collide(forces,
                            {kHeldStates, glm::vec2(0), scale_.largest_radius(), dt, substeps, true,
-                            drifting ? kDriftSkin : 0, drifting ? kDriftSubstepsPerSort : 1},
+                            drifting ? kDriftSkin : 0, drifting ? kDriftSubstepsPerSort : 1, ball},
                            interrupted);
   }
 

@@ -87,9 +87,10 @@ void GpuPour::settle_heap() {
 }
 
 void GpuPour::move_heap(const HeapSteps& steps, const Interrupted& interrupted) {
+  if (steps.ball != nullptr) parts_.compute.run("heap/wake", 1);
   parts_.motion.collide(steps.forces,
                         {1 << kHeapedState, pour_.floor_origin, pour_.heap_cell / 2, steps.dt, steps.count,
-                         false, kHeapSkin, kHeapSubstepsPerSort},
+                         false, kHeapSkin, kHeapSubstepsPerSort, steps.ball},
                         interrupted);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "boids/steering.hpp"
+#include "dem/ball.hpp"
 #include "dem/forces.hpp"
 #include "gpu/sorter.hpp"
 
@@ -18,6 +19,8 @@ struct Substeps {
   /// A contact is found if its grains were within this many diameters more at the last sort.
   float skin = 0;
   int per_sort = 1;
+
+  Ball* ball = nullptr;  ///< It moves with them. To learn where it has got to stalls.
 };
 
 /// Moves the pool's particles: as grains that touch, or as boids.

@@ -3,6 +3,7 @@
 #include <glm/packing.hpp>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 
 namespace sandreel::gpu {
@@ -43,8 +44,9 @@ Particle unpacked(const StoredParticle& stored, std::uint64_t next_id) {
 
 class DeviceHandle final : public ParticleHandle {
  public:
-  DeviceHandle(std::shared_ptr<Device> device, std::shared_ptr<HostCopy> host_copy, DeviceParticles particles)
-      : device_(std::move(device)), host_copy_(std::move(host_copy)), particles_(std::move(particles)) {}
+  DeviceHandle(std::shared_ptr<Device> device, std::shared_ptr<SnapshotReader> reader,
+               DeviceParticles particles)
+      : device_(std::move(device)), reader_(std::move(reader)), particles_(std::move(particles)) {}
 
   [[nodiscard]] const DeviceParticles* on_device() const override { return &particles_; }
 
@@ -59,19 +61,48 @@ class DeviceHandle final : public ParticleHandle {
     return copy_;
   }
 
+  [[nodiscard]] std::vector<Particle> read_some(const Subset& subset) const override {
+    try {
+      return device_->call([&] { return pick(subset); });
+    } catch (const GpuError&) {
+      return {};  // likewise
+    }
+  }
+
  private:
+  [[nodiscard]] std::vector<Particle> pick(const Subset& subset) const {
+    struct Picked {
+      glm::uvec4 head;
+      std::array<StoredParticle, Subset::kMost> particles;
+    };
+    Compute& compute = reader_->compute;
+    compute.borrow("snapshot", particles_.buffer->name());
+    compute.clear("subset", sizeof(Picked));
+    compute.run("snapshot/pick", particles_.room / subset.stride + 1,
+                {{"stride", stride_of(particles_.trails)},
+                 {"every", subset.stride},
+                 {"disc", glm::vec3(subset.centre, subset.radius)},
+                 {"most", Subset::kMost}});
+    const std::vector<Picked> read = compute.read_array<Picked>("subset", 1);
+    const auto& [head, stored] = read.front();
+    std::vector<Particle> some;
+    for (const StoredParticle& each : std::span(stored).first(std::min<uint>(head.x, Subset::kMost)))
+      some.push_back(unpacked(each, joined(head.z, head.w)));
+    return some;
+  }
+
   template <typename Stored>
   void copy() const {
     glm::uvec4 head(0);
     std::vector<Stored> all;
     device_->call([&] {
       ++device_->usage().stalls;
-      host_copy_->request(particles_.buffer->name(), 0, sizeof(head));
-      host_copy_->read(std::as_writable_bytes(std::span(&head, 1)));
+      reader_->copy.request(particles_.buffer->name(), 0, sizeof(head));
+      reader_->copy.read(std::as_writable_bytes(std::span(&head, 1)));
       all.resize(std::min<std::size_t>(head.x, particles_.room));
       // Room for all, or the copy would have to grow with each particle that is born.
-      host_copy_->request(particles_.buffer->name(), sizeof(head), particles_.room * sizeof(Stored));
-      host_copy_->read(std::as_writable_bytes(std::span(all)));
+      reader_->copy.request(particles_.buffer->name(), sizeof(head), particles_.room * sizeof(Stored));
+      reader_->copy.read(std::as_writable_bytes(std::span(all)));
     });
     copy_.particles.reserve(all.size());
     for (const bool held : {true, false}) {
@@ -86,7 +117,7 @@ class DeviceHandle final : public ParticleHandle {
   }
 
   std::shared_ptr<Device> device_;  ///< It must outlive the buffers.
-  std::shared_ptr<HostCopy> host_copy_;
+  std::shared_ptr<SnapshotReader> reader_;
   DeviceParticles particles_;
   mutable std::once_flag copying_;
   mutable HostParticles copy_;
@@ -147,7 +178,7 @@ std::shared_ptr<const ParticleHandle> Snapshots::take(Parts& parts, Colouring co
   parts.compute.run("snapshot/finish", trails ? room : 1);
   parts.compute.ready_for("snapshot", GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
   particles.buffer->end_writing();
-  return std::make_shared<DeviceHandle>(device_, host_copy_, std::move(particles));
+  return std::make_shared<DeviceHandle>(device_, reader_, std::move(particles));
 }
 
 Slots slots_of(const SolverState& state, std::uint64_t seed) {

@@ -8,6 +8,14 @@
 
 namespace sandreel::gpu {
 
+/// What all snapshots share to be read back, whole or in part. They may outlive the solver.
+struct SnapshotReader {
+  explicit SnapshotReader(Device& device) : compute(device.kernels(), device.usage()) {}
+
+  HostCopy copy;
+  Compute compute;
+};
+
 /// Copies the pool into buffers that other contexts can draw from, and uses each again when it is let go.
 class Snapshots {
  public:
@@ -24,7 +32,7 @@ class Snapshots {
   std::shared_ptr<SharedBuffer> free_buffer(std::size_t bytes);
 
   std::shared_ptr<Device> device_;
-  std::shared_ptr<HostCopy> host_copy_ = device_->make<HostCopy>();  ///< For all that are read back.
+  std::shared_ptr<SnapshotReader> reader_ = device_->make<SnapshotReader>(*device_);
   std::vector<std::shared_ptr<SharedBuffer>> buffers_;
 };
 

@@ -105,8 +105,8 @@ toml::table parse_toml(std::string_view text, std::string_view origin) {
   }
 }
 
-constexpr std::array<std::string_view, 4> kToolNames{"none", "plough", "attract",
-                                                     "blast"};  // in the order of Tool
+constexpr std::array<std::string_view, 5> kToolNames{"none", "plough", "attract", "blast",
+                                                     "ball"};  // in the order of Tool
 
 /// Reads one file's tables, and puts its name and a line before each fault.
 class PresetReader {

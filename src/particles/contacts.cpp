@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <limits>
 
 #include "particles/cell_sort.hpp"
 
@@ -11,8 +12,8 @@ namespace sandreel {
 namespace {
 
 void add_contacts_in(Layer layer, std::span<const Particle> particles, std::vector<Contact>& contacts) {
-  glm::vec2 min(0);
-  glm::vec2 max(1);
+  glm::vec2 min(std::numeric_limits<float>::max());
+  glm::vec2 max = -min;
   for (const Particle& particle : particles) {
     if (particle.layer != layer) continue;
     min = glm::min(min, particle.position);
@@ -25,7 +26,8 @@ void add_contacts_in(Layer layer, std::span<const Particle> particles, std::vect
   if (sorted.size() == 0) return;
   Particles spare;
   CellSort cells;
-  cells.sort(sorted, spare, max - min, 2 * std::ranges::max(sorted.radius.values()));
+  constexpr float kMargin = 1e-3F;  // one particle spans no box
+  cells.sort(sorted, spare, max - min + kMargin, 2 * std::ranges::max(sorted.radius.values()));
   const CellTable table = cells.table();
 
   // Each particle is tried against the later ones: those in its own row, and in the row above.

@@ -3,16 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "snapshot/sample.hpp"
 #include "snapshot/snapshot.hpp"
 
 namespace sandreel {
-
-/// Two particles that touch, by their indices.
-struct Contact {
-  int first;
-  int second;
-  float overlap;  ///< Over the sum of their radii.
-};
 
 /// Every pair that touches, once. Both are held, or both heaped. It is for display: the kernels keep no such
 /// list.

@@ -25,6 +25,16 @@ constexpr float kBlastSpeed = 3.5F;
 
 }  // namespace
 
+Blow plough_blow(glm::vec2 centre, glm::vec2 way, float radius, float seconds) {
+  const float moved = glm::length(way);
+  return {centre,
+          direction_of(way),
+          kPloughCause,
+          radius,
+          std::min(moved / seconds, kFastestSpray),
+          0.25F * std::min(moved / radius, 1.F)};
+}
+
 CellWindow cells_under(const Stamp& stamp, glm::vec2 box, Size grid) {
   return cells_near(stamp.centre,
                     stamp.fills ? 2 * stamp.radius : stamp.radius + box.y / to_float(grid.height), box, grid);
@@ -74,9 +84,7 @@ void Tools::move_tool(float seconds, float fraction, ToolActions& actions) {
     for (int step = 1; step <= steps; ++step)
       furrow_.push_back({glm::mix(from, position_, to_float(step) / to_float(steps)), radius});
   }
-  if (moved == 0) return;
-  actions.blows.push_back({position_, direction_of(position_ - from), kPloughCause, radius,
-                           std::min(moved / seconds, kFastestSpray), 0.25F * std::min(moved / radius, 1.F)});
+  if (moved > 0) actions.blows.push_back(plough_blow(position_, position_ - from, radius, seconds));
 }
 
 ToolActions Tools::update(float seconds, float fraction) {
@@ -84,6 +92,7 @@ ToolActions Tools::update(float seconds, float fraction) {
   ToolActions actions;
   if (beat_.speed > 0) actions.blows.push_back(std::exchange(beat_, {}));
   for (const ToolEvent& event : std::exchange(events_, {})) {
+    if (event.tool == Tool::kBall) continue;  // the solver has it
     if (event.tool == Tool::kBlast) {
       furrow_.push_back({event.position, kCraterRadius * event.size});
       const float speed = kBlastSpeed * std::sqrt(event.size);

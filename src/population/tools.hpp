@@ -50,13 +50,16 @@ class Tools {
   void move_tool(float seconds, float fraction, ToolActions& actions);
 
   std::vector<ToolEvent> events_;
-  ToolEvent held_;        ///< The latest event that was not a blast.
+  ToolEvent held_;        ///< The latest event of a tool that is held.
   glm::vec2 position_{};  ///< Of the tool that is held, on its way to `held_`.
   Blow beat_{};           ///< Its speed is 0 if none is due.
   bool finger_ = false;
   std::vector<Disc> furrow_;
   Disc attractor_;
 };
+
+/// Of a disc that has come some `way` to its `centre`.
+Blow plough_blow(glm::vec2 centre, glm::vec2 way, float radius, float seconds);
 
 /// The cells that a stamp changes.
 CellWindow cells_under(const Stamp& stamp, glm::vec2 box, Size grid);

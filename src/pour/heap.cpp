@@ -213,14 +213,18 @@ void Heap::settle(Air& air) {
 }
 
 void Heap::move(const HeapSteps& steps, const Interrupted& interrupted) {
-  if (!awake_) return;
+  if (steps.ball != nullptr) wake();
+  if (!awake_ && steps.ball == nullptr) return;
   float top = 0;
   for (const float height : dem_.grains().y.values()) top = std::max(top, height);
   // The sort is quicker in a low box.
   Forces forces = steps.forces;
   forces.box.y =
       std::clamp(forces.box.y, top, top + forces.top_speed * pour_.seconds + 2 * pour_.heap_largest_radius);
-  for (int substep = 0; substep < steps.count && !interrupted(); ++substep) dem_.step(forces, steps.dt);
+  for (int substep = 0; substep < steps.count && !interrupted(); ++substep) {
+    if (steps.ball != nullptr) dem_.step_ball(forces, steps.dt, origin_, *steps.ball);
+    dem_.step(forces, steps.dt);
+  }
   sleep_if_at_rest();
 }
 

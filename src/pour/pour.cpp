@@ -62,9 +62,18 @@ constexpr float kHeapTopSpeed = 8;       // heights/s
 
 /// The parameters that decide how a heap lies.
 auto material_of(const Physics& physics) {
-  return std::tuple(physics.stiffness, physics.substeps, physics.damping, physics.contact_law,
-                    physics.contact_damping, physics.friction, physics.rolling_friction, physics.cohesion,
-                    physics.gravity);
+  return std::tuple(physics.stiffness, physics.substeps, physics.safe_steps, physics.damping,
+                    physics.contact_law, physics.contact_damping, physics.friction, physics.rolling_friction,
+                    physics.cohesion, physics.gravity);
+}
+
+/// Grains that their own weight presses far into each other lie lower, and are not piled up again to make up
+/// for it. This is the part of the dunes' height that is left.
+float height_left(const Physics& physics, float diameter) {
+  constexpr float kHarmlessOverlap = 0.3F;  // over the diameter, at the foot of the skin
+  constexpr float kLeastHeightLeft = 0.5F;
+  const float overlap = kSkinDepth * physics.gravity / (physics.stiffness * diameter);
+  return std::max(std::pow(std::max(overlap / kHarmlessOverlap, 1.F), -0.25F), kLeastHeightLeft);
 }
 
 /// For each spout, the grains that have to leave in this update to be in their place when they are due.
@@ -124,7 +133,9 @@ void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage
   Physics& physics = next.physics;
   if (asked.pours()) {
     const auto dt = to_float(kReferenceSeconds) / to_float(asked.substeps);
-    physics.stiffness = stable_values(held_physics(asked), dt, dt, scale.mean_radius).contact.stiffness;
+    Physics held = held_physics(asked);
+    held.safe_steps = true;
+    physics.stiffness = stable_values(held, dt, dt, scale.mean_radius).contact.stiffness;
   } else {
     physics.floor = false;
     physics.gravity = std::max(physics.gravity, kLeastSpillGravity);
@@ -185,6 +196,7 @@ HeapChange Pour::fit_heap(const Conditions& next, float seconds) {
   pour_.dune_height = next.physics.dune_height * std::min(next.frame.max.y - next.frame.min.y, 1.F);
   pour_.dunes = std::clamp(round_to_int(pour_.floor_width / (kDuneSpacing * pour_.dune_height)), 1,
                            std::min(kMostDunes, pour_.columns));
+  pour_.dune_height *= height_left(next.physics, fineness * pour_.heap_diameter);
   pour_.highest_heap = pour_.floor_depth + kHighestPeak * kEmptyDuneGain * pour_.dune_height;
   if (reframed || (thaw_due_ && heap_stiffness_ == stiffness)) {
     thaw(0, pour_.floor_width);
@@ -255,23 +267,25 @@ void Pour::exchange(std::span<const Demand> demands, float elapsed) {
   if (share() > 0) backend_.pour(ordered_ahead(demands, pour_, elapsed));
 }
 
-HeapSteps Pour::heap_steps() const {
+HeapSteps Pour::heap_steps(Ball* ball) const {
   Physics physics = now_.physics;
   physics.stiffness = heap_stiffness_;
   const int count = static_cast<int>(std::ceil(pour_.seconds / longest_substep(physics)));
   const float dt = pour_.seconds / to_float(count);
+  // It then goes as far beyond its limit as the held grains do beyond theirs.
+  if (!physics.safe_steps) physics.stiffness *= asked_.stiffness / now_.physics.stiffness;
   const glm::vec2 box(pour_.floor_width, pour_.stage_max.y + kHeadroom - pour_.floor_origin.y);
   Forces forces = forces_for(physics, stable_values(physics, dt, dt, pour_.heap_diameter / 2).contact, box);
   forces.damping = std::max(pour_.air_drag, kLeastHeapDrag);
   forces.top_speed = kHeapTopSpeed;
-  return {forces, count, dt};
+  return {forces, count, dt, ball};
 }
 
-void Pour::advance(const Interrupted& interrupted) {
+void Pour::advance(Ball* ball, const Interrupted& interrupted) {
   backend_.fly();
   if (now_.physics.floor) {
     backend_.settle_heap();
-    backend_.move_heap(heap_steps(), interrupted);
+    backend_.move_heap(heap_steps(ball), interrupted);
     backend_.land();
   }
   pour_.thaw_reach = -1;

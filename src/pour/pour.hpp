@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "dem/ball.hpp"
 #include "dem/forces.hpp"
 #include "field/demand.hpp"
 #include "field/dye.hpp"
@@ -24,6 +25,7 @@ struct HeapSteps {
   Forces forces;  ///< Its box stands on the floor.
   int count;
   float dt;
+  Ball* ball;  ///< It moves with the heap, and keeps it awake, unless it is null.
 };
 
 /// The loops over the sand of a pour, on the CPU or the GPU. Pour calls them in this order.
@@ -87,8 +89,13 @@ class Pour {
   /// Trades grains between the picture and the air, and pours. So much of the step has `elapsed` before.
   void exchange(std::span<const Demand> demands, float elapsed);
 
-  /// Moves the air and the heap.
-  void advance(const Interrupted& interrupted);
+  /// Moves the air and the heap, with any `ball` that touches the heap.
+  void advance(Ball* ball, const Interrupted& interrupted);
+
+  /// The dunes sink while they reach above this height.
+  [[nodiscard]] float dune_top() const {
+    return pour_.stage_min.y + kHighestPeak * pour_.dune_gain * pour_.dune_height;
+  }
 
   /// Ends a step of so many `seconds`, if sand is dyed. The `stamps` are the tools'.
   void dye(const Horizon& horizon, std::span<const Stamp> stamps, float seconds);
@@ -106,7 +113,7 @@ class Pour {
 
   HeapChange fit_heap(const Conditions& next, float seconds);
   void thaw(float from, float to);
-  [[nodiscard]] HeapSteps heap_steps() const;
+  [[nodiscard]] HeapSteps heap_steps(Ball* ball) const;
   [[nodiscard]] float share() const;
   void fit_dunes(float white, std::span<const Demand> demands);
 

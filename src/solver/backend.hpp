@@ -6,6 +6,7 @@
 #include <span>
 
 #include "boids/steering.hpp"
+#include "dem/ball.hpp"
 #include "dem/forces.hpp"
 #include "field/stencils.hpp"
 #include "population/tools.hpp"
@@ -63,7 +64,10 @@ class Backend {
 
   /// Adds a coarse field to the drive.
   virtual void add_drive(const VectorField& field) = 0;
-  virtual void collide(const Forces& forces, float dt, int substeps, const Interrupted& interrupted) = 0;
+
+  /// The `ball` moves with the grains, unless it is null.
+  virtual void collide(const Forces& forces, float dt, int substeps, Ball* ball,
+                       const Interrupted& interrupted) = 0;
   virtual void steer(const FlockRules& rules, float spacing, float dt) = 0;
   virtual void follow_trails(float catching_up) = 0;
 

@@ -123,8 +123,10 @@ class CpuBackend final : public Backend {
 
   void add_drive(const VectorField& field) override { add_enlarged(field, drive_); }
 
-  void collide(const Forces& forces, float dt, int substeps, const Interrupted& interrupted) override {
+  void collide(const Forces& forces, float dt, int substeps, Ball* ball,
+               const Interrupted& interrupted) override {
     for (int substep = 0; substep < substeps; ++substep) {
+      if (ball != nullptr) dem_.step_ball(forces, dt, {}, *ball);
       dem_.step(forces, dt, &drive_);
       if (interrupted()) break;
     }

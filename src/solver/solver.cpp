@@ -11,6 +11,7 @@
 #include "dem/stepping.hpp"
 #include "population/trails.hpp"
 #include "solver/backend.hpp"
+#include "solver/ball_drop.hpp"
 #include "solver/flock.hpp"
 #include "support/numeric.hpp"
 #include "support/wall_clock.hpp"
@@ -34,6 +35,7 @@ class SteppingSolver final : public Solver {
   void restore(const SolverState& state) override {
     pour_.reset();
     tools_ = {};
+    ball_.reset();
     motion_ = {};
     sizing_ = state.sizing;
     const std::uint64_t next_id = backend_ ? std::exchange(backend_, nullptr)->next_id() : 1;
@@ -70,7 +72,8 @@ class SteppingSolver final : public Solver {
       begin_step(step);
       physics_.simulation == SimulationKind::kBoids ? step_flock(step) : step_sand(step);
       stats_.mean_radius = sizing_.scale().mean_radius;
-      stats_.tools_active = tools_.active();
+      stats_.tools_active = tools_.active() || ball_;
+      if (ball_) stats_.ball = ball_->seen();
       stats_.times.solver = to_float(wall_time() - began) - stats_.times.wind - stats_.times.population;
       backend_->end_step(stats_);
     });
@@ -95,7 +98,17 @@ class SteppingSolver final : public Solver {
     }
     backend_->begin_step(step);
     tools_.begin_step(step.tool_events, step.beat, physics_);
+    if (ball_ && ball_->gone()) ball_.reset();
+    for (const ToolEvent& event : step.tool_events) {
+      if (event.tool == Tool::kBall)
+        ball_.emplace(event, physics_, pour_ ? step.stage : Stage{{}, sizing_.box()},
+                      sizing_.scale().mean_radius);
+    }
+    if (ball_) ball_->begin_step();
   }
+
+  /// Null unless there is a ball that touches this layer.
+  Ball* ball_among(Layer layer) { return ball_ ? ball_->among(layer) : nullptr; }
 
   /// All but the wind and the motion of the particles, for the `seconds` that end when so much of the
   /// step has `elapsed`.
@@ -109,7 +122,8 @@ class SteppingSolver final : public Solver {
     backend_->begin_update(step, fraction, seconds, sizing_.scale());
 
     const float rest_of_step = std::max(step.seconds - elapsed + seconds, seconds);
-    const ToolActions actions = tools_.update(seconds, seconds / rest_of_step);
+    ToolActions actions = tools_.update(seconds, seconds / rest_of_step);
+    if (ball_) ball_->update(physics_, seconds, pour_ ? &*pour_ : nullptr, actions);
     for (const Blow& blow : actions.blows) {
       if (pour_) pour_->thaw_under(blow);
       backend_->kick(blow);
@@ -130,7 +144,7 @@ class SteppingSolver final : public Solver {
   /// The loose sand never touches the held particles, so it moves while they do.
   void move(const SolverStep& step, const std::function<void()>& move_held) {
     if (!pour_) return move_held();
-    backend_->run_both(move_held, [&] { pour_->advance(step.interrupted); });
+    backend_->run_both(move_held, [&] { pour_->advance(ball_among(Layer::kHeaped), step.interrupted); });
   }
 
   void solve_wind(const DriveRule& rule) {
@@ -161,7 +175,7 @@ class SteppingSolver final : public Solver {
       move(step, [&] {
         solve_wind(plan.drive_rule(physics_));
         if (physics_.dyes()) backend_->add_drive(carrying);
-        backend_->collide(forces, plan.dt, substeps, step.interrupted);
+        backend_->collide(forces, plan.dt, substeps, ball_among(Layer::kHeld), step.interrupted);
       });
       follow_trails(step, seconds);
       if (step.interrupted()) break;
@@ -183,6 +197,7 @@ class SteppingSolver final : public Solver {
         const float fullness = physics_.population == PopulationRule::kFollow ? white_fraction_ : 1;
         const float spacing = sizing_.spacing();
         backend_->steer(flock_rules(physics_, sizing_.box(), spacing, fullness), spacing, dt);
+        if (Ball* ball = ball_among(Layer::kHeld)) move_ball(dt, {}, *ball);
       });
       follow_trails(step, dt);
       if (step.interrupted()) break;
@@ -195,6 +210,7 @@ class SteppingSolver final : public Solver {
   Physics physics_;  ///< Of the particles that draw the picture.
   Sizing sizing_;
   Tools tools_;
+  std::optional<BallDrop> ball_;
   std::vector<Stamp> stamps_;  ///< Of the last update.
   MotionEstimate motion_;
   std::optional<Pour> pour_;  ///< While sand is poured, or any that was is still in sight.

@@ -28,8 +28,17 @@ enum class ControlAction {
 /// Moves the playback, or stops its particles.
 enum class PlayAction { kSeekBy, kSeekTo, kStepFrame, kToggleFreeze, kSingleStep };
 
-/// Shows or hides part of the controls.
-enum class GuiAction { kTogglePanel, kToggleHelp, kToggleInfo, kTypePath, kAskPresetName, kEscape };
+/// Shows or hides part of the controls, or needs what only they know.
+enum class GuiAction {
+  kTogglePanel,
+  kToggleHelp,
+  kToggleInfo,
+  kPinLoupe,
+  kDropBall,
+  kTypePath,
+  kAskPresetName,
+  kEscape
+};
 
 /// Chooses what plays, or a file to read or write.
 enum class FileAction {

@@ -108,7 +108,9 @@ void CueLane::draw_changes(const UiContext& ui) const {
     ImGui::PopID();
   };
   if (!cue.preset.empty()) line("preset " + cue.preset, [](Cue& edited) { edited.preset.clear(); });
-  if (cue.tool) line("a tool of the mouse", [](Cue& edited) { edited.tool.reset(); });
+  if (cue.tool)
+    line(cue.tool->tool == Tool::kBall ? "a ball" : "a tool of the mouse",
+         [](Cue& edited) { edited.tool.reset(); });
   for (const auto& change : cue.values) {
     const ParamSpec& spec = param_table()[change.first];
     line(fmt::format("{} = {}", spec.name, spec.format(change.second)),

@@ -16,6 +16,7 @@
 #include "ui/input_feed.hpp"
 #include "ui/keys.hpp"
 #include "ui/layer_cache.hpp"
+#include "ui/loupe.hpp"
 #include "ui/overlays.hpp"
 #include "ui/panel.hpp"
 #include "ui/questions.hpp"
@@ -72,6 +73,7 @@ struct Gui::Parts {
   Fonts fonts;
   InputFeed feed;
   Panel panel;
+  Loupe loupe;
   CueLane cues;
   OpenMenu open_menu;
   Questions questions;
@@ -152,6 +154,8 @@ void Gui::execute(GuiAction action, const UiContext& ui) {
       break;
     case GuiAction::kToggleHelp: help_shown_ = !help_shown_; break;
     case GuiAction::kToggleInfo: info_shown_ = !info_shown_; break;
+    case GuiAction::kPinLoupe: parts_->loupe.toggle_pin(ui); break;
+    case GuiAction::kDropBall: parts_->loupe.drop_ball(); break;
     case GuiAction::kAskPresetName: parts_->panel.ask_for_name(); break;
     case GuiAction::kTypePath:
       parts_->dialog.emplace(ui.status.recent_files);
@@ -190,9 +194,15 @@ bool Gui::typing() { return ImGui::GetIO().WantTextInput; }
 
 bool Gui::in_use() { return ImGui::IsAnyItemActive(); }
 
+void Gui::request(Views& views) const {
+  views.metrics = plotting_;
+  parts_->loupe.request(tuning_, views);
+}
+
 bool Gui::animating() const {
   const bool fading = will_fade_ && opacity_ > 0 && wall_time() > active_at_ + kLingerSeconds;
-  return fading || parts_->feed.waiting() || parts_->fonts.stale() || ImGui::GetIO().WantTextInput;
+  return fading || parts_->loupe.lingering() || parts_->feed.waiting() || parts_->fonts.stale() ||
+         ImGui::GetIO().WantTextInput;
 }
 
 void Gui::fade(const Status& status) {
@@ -204,7 +214,8 @@ void Gui::fade(const Status& status) {
   opacity_ = to_float(std::clamp(1 - (now - active_at_ - kLingerSeconds) / kFadeSeconds, 0.0, 1.0));
 }
 
-void Gui::draw_controls(const UiContext& ui, Size window) {
+void Gui::draw_controls(const UiContext& ui, Size window, float density) {
+  parts_->loupe.observe(ui);
   const ImVec2 whole(to_float(window.width), to_float(window.height));
   const bool shown = visible_ && opacity_ > 0;
   const bool panel = shown && panel_shown(window, ui.status.fullscreen);
@@ -212,7 +223,7 @@ void Gui::draw_controls(const UiContext& ui, Size window) {
                     whole.y - to_float(shown ? margins_.height : 0));
   if (shown) {
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, opacity_);
-    panel ? parts_->panel.draw(ui, {room.x, 0}, {whole.x - room.x, room.y})
+    panel ? parts_->panel.draw(ui, parts_->loupe, {room.x, 0}, {whole.x - room.x, room.y})
           : draw_handle({room.x, room.y / 2});
     draw_timeline(ui, parts_->cues, [&] { parts_->open_menu.draw(ui, parts_->fonts); }, {0, room.y},
                   {whole.x, whole.y - room.y});
@@ -220,6 +231,9 @@ void Gui::draw_controls(const UiContext& ui, Size window) {
   }
   end_unseen_learning(ui);
   plotting_ = panel && parts_->panel.plotting();
+  // To sample a GPU's grains waits for it, which only an open loupe is worth.
+  tuning_ = panel && parts_->panel.tuning() && ui.status.health.solver == SolverKind::kCpu;
+  loupe_drawn_ = parts_->loupe.draw(ui, room, density, visible_);
   draw_badges(ui, room, visible_);
   const float width = notice_width(room);
   float bottom = room.y - em(0.7F);
@@ -235,7 +249,8 @@ void Gui::draw_controls(const UiContext& ui, Size window) {
   if (opacity_ == 0) ImGui::SetMouseCursor(ImGuiMouseCursor_None);
 }
 
-void Gui::draw(const UiContext& ui, Size window, float density, bool with_pointer) {
+void Gui::draw(const UiContext& ui, Size window, float density, bool with_pointer,
+               const std::function<void()>& capture) {
   need_characters(ui, parts_->fonts);
   const float font_density = std::max(std::round(4 * density) / 4, 1.F);
   if (parts_->fonts.update(font_density) && parts_->cache) parts_->cache->forget();
@@ -245,13 +260,20 @@ void Gui::draw(const UiContext& ui, Size window, float density, bool with_pointe
   ImGui_ImplOpenGL3_NewFrame();
   parts_->feed.begin_frame();
   ImGui::NewFrame();
-  draw_controls(ui, window);
+  draw_controls(ui, window, density);
   ImGui::Render();
-  if (parts_->cache) {
-    parts_->cache->render(*ImGui::GetDrawData());
-  } else {
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+
+  const ImDrawData& frame = *ImGui::GetDrawData();
+  std::optional<int> after_capture;
+  for (int index = 0; index < frame.CmdListsCount; ++index) {
+    if (capture && frame.CmdLists[index] == loupe_drawn_) {
+      after_capture = index;
+    } else {
+      parts_->cache ? parts_->cache->render(frame, index) : render_alone(frame, index);
+    }
   }
+  if (capture) capture();
+  if (after_capture) render_alone(frame, *after_capture);
 }
 
 }  // namespace sandreel

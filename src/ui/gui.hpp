@@ -3,12 +3,15 @@
 #include <SDL_events.h>
 #include <SDL_video.h>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
 #include "support/picture.hpp"
 #include "ui/context.hpp"
 #include "ui/preset_picker.hpp"
+
+struct ImDrawList;
 
 namespace sandreel {
 
@@ -34,8 +37,10 @@ class Gui {
   /// the controls lie over it.
   [[nodiscard]] Size room(Size window, bool fullscreen) const;
 
-  /// Draws over the bound framebuffer, which has `density` pixels to a point.
-  void draw(const UiContext& ui, Size window, float density, bool with_pointer);
+  /// Draws over the bound framebuffer, which has `density` pixels to a point. Any `capture` is called when
+  /// all but the loupe is there, since no file is to show that.
+  void draw(const UiContext& ui, Size window, float density, bool with_pointer,
+            const std::function<void()>& capture);
 
   /// Whether a control is being dragged or typed in.
   [[nodiscard]] static bool in_use();
@@ -45,8 +50,8 @@ class Gui {
 
   [[nodiscard]] bool visible() const { return visible_; }
 
-  /// Whether the plots are in sight, and need their measures.
-  [[nodiscard]] bool plotting() const { return plotting_; }
+  /// Asks for the measures that the plots and the loupe need, while they are in sight.
+  void request(Views& views) const;
 
   /// Whether the next picture will differ from the last, even if nothing else changes.
   [[nodiscard]] bool animating() const;
@@ -56,7 +61,7 @@ class Gui {
 
   [[nodiscard]] bool overlaid(Size window, bool fullscreen) const;
   bool panel_shown(Size window, bool fullscreen);
-  void draw_controls(const UiContext& ui, Size window);
+  void draw_controls(const UiContext& ui, Size window, float density);
   void fade(const Status& status);
 
   std::unique_ptr<Parts> parts_;
@@ -64,6 +69,8 @@ class Gui {
   bool visible_;
   bool panel_revealed_ = false;
   bool plotting_ = false;
+  bool tuning_ = false;
+  const ImDrawList* loupe_drawn_ = nullptr;
   bool help_shown_ = false;
   bool info_shown_ = false;
   bool repeating_ = false;  ///< Whether the last key press came from holding the key.

@@ -89,6 +89,8 @@ const std::vector<Binding>& bindings() {
       {kWatch, "loop the video", {{"Shift+L", SDLK_l, kShift, kToggleLoop}}},
       {kTune, "pick a preset", preset_keys()},
       {kTune, "let the sand go, or hold it again", {{"g", SDLK_g, kPlain, edit::ToggleHold{}}}},
+      {kTune, "drop a ball on the sand", {{"b", SDLK_b, kPlain, kDropBall}}},
+      {kTune, "pin the loupe, or close it", {{"v", SDLK_v, kPlain, kPinLoupe}}},
       {kTune, "freeze the particles", {{"z", SDLK_z, kPlain, kToggleFreeze}}},
       {kTune, "one step of the physics", {{"n", SDLK_n, kPlain, kSingleStep}}, kRepeats},
       {kTune,

@@ -28,6 +28,8 @@ bool opaque(const ImDrawList& window) {
   return colour == ImGui::GetColorU32(ImGuiCol_WindowBg) || colour == ImGui::GetColorU32(ImGuiCol_PopupBg);
 }
 
+}  // namespace
+
 void render_alone(const ImDrawData& frame, int index) {
   ImDrawData alone = frame;
 #if IMGUI_VERSION_NUM < 18973
@@ -40,27 +42,21 @@ void render_alone(const ImDrawData& frame, int index) {
   ImGui_ImplOpenGL3_RenderDrawData(&alone);
 }
 
-}  // namespace
-
-void LayerCache::render(const ImDrawData& frame) {
-  while (std::ssize(layers_) < frame.CmdListsCount) layers_.emplace_back();
-  for (int index = 0; index < frame.CmdListsCount; ++index) {
-    const ImDrawList& window = *frame.CmdLists[index];
-    if (window.VtxBuffer.Size < 4) continue;
-    const Region region = region_of(window, frame);
-    const std::span vertices(reinterpret_cast<const char*>(window.VtxBuffer.Data),
-                             window.VtxBuffer.size_in_bytes());
-    Layer& layer = layers_[index];
-    if (region == layer.region && std::ranges::equal(vertices, layer.vertices)) {
-      layer.pixels.show(region);
-      continue;
-    }
-    render_alone(frame, index);
-    if (!opaque(window) || region.size.width <= 0 || region.size.height <= 0) continue;
-    layer.pixels.copy_from_window(region);
-    layer.region = region;
-    layer.vertices.assign(vertices.begin(), vertices.end());
-  }
+void LayerCache::render(const ImDrawData& frame, int index) {
+  while (std::ssize(layers_) <= index) layers_.emplace_back();
+  const ImDrawList& window = *frame.CmdLists[index];
+  if (window.VtxBuffer.Size < 4) return;
+  const Region region = region_of(window, frame);
+  const std::span vertices(reinterpret_cast<const char*>(window.VtxBuffer.Data),
+                           window.VtxBuffer.size_in_bytes());
+  Layer& layer = layers_[index];
+  if (region == layer.region && std::ranges::equal(vertices, layer.vertices))
+    return layer.pixels.show(region);
+  render_alone(frame, index);
+  if (!opaque(window) || region.size.width <= 0 || region.size.height <= 0) return;
+  layer.pixels.copy_from_window(region);
+  layer.region = region;
+  layer.vertices.assign(vertices.begin(), vertices.end());
 }
 
 }  // namespace sandreel

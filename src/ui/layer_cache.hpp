@@ -9,11 +9,14 @@ struct ImDrawData;
 
 namespace sandreel {
 
+/// Draws one window of a frame.
+void render_alone(const ImDrawData& frame, int index);
+
 /// Draws ImGui's windows, and copies back the pixels of the opaque ones that have not changed. On software
 /// OpenGL, drawing the panel anew costs more than drawing the sand.
 class LayerCache {
  public:
-  void render(const ImDrawData& frame);
+  void render(const ImDrawData& frame, int index);
   void forget() { layers_.clear(); }
 
  private:

@@ -1,8 +1,9 @@
 #include "ui/number_field.hpp"
 
+#include <fmt/format.h>
 #include <imgui.h>
 
-#include <cfloat>
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <variant>
@@ -31,17 +32,38 @@ std::optional<double> draw_entry(const ParamSpec& spec, double shown, const UiCo
   }
 }
 
-void draw_value(const ParamSpec& spec, const NumberField& field, const UiContext& ui) {
-  ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {1, 0});
+/// `align` is 0 for the left of its `width`, and 1 for the right.
+void draw_value(const ParamSpec& spec, const NumberField& field, float width, float align,
+                const UiContext& ui) {
+  const std::string set = readable_value(spec, field.value);
+  std::string shown = readable_value(spec, field.played.value_or(field.value));
+  ImVec4 colour = field.played ? ImColor(kCool).Value : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled);
+  std::string help = "Click to type a value";
+  if (const std::optional<Limit>& limit = field.limit) {
+    shown = readable_value(spec, limit->value < 100 ? limit->value : std::round(limit->value)) + " in use";
+    colour = ImColor(kWarning);
+    help = fmt::format("It is set to {}, but {}.\n{}", set, advise(*limit), help);
+  }
+  const float spill = align * std::max(ImGui::CalcTextSize(shown.c_str()).x + em(0.6F) - width, 0.F);
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() - spill);
+  ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {align, 0});
   ImGui::PushStyleColor(ImGuiCol_Button, 0);
-  ImGui::PushStyleColor(
-      ImGuiCol_Text, field.played ? ImColor(kCool).Value : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
-  const std::string shown = readable_value(spec, field.played.value_or(field.value));
-  if (ImGui::Button((shown + "###value").c_str(), {-field.spare - FLT_MIN, 0}))
-    ui.settings.typed = {ImGui::GetID("##typed"), readable_value(spec, field.value), true};
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
+  if (ImGui::Button((shown + "###value").c_str(), {width + spill, 0}))
+    ui.settings.typed = {ImGui::GetID("##typed"), set, true};
   ImGui::PopStyleColor(2);
   ImGui::PopStyleVar();
-  tooltip("Click to type a value");
+  tooltip(help);
+}
+
+std::optional<double> value_or_entry(const ParamSpec& spec, const NumberField& field, float width,
+                                     float align, const UiContext& ui) {
+  if (ui.settings.typed.field == ImGui::GetID("##typed")) {
+    ImGui::SetNextItemWidth(width);
+    return draw_entry(spec, field.value, ui);
+  }
+  draw_value(spec, field, width, align, ui);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -50,22 +72,31 @@ std::optional<double> number_field(const ParamSpec& spec, const NumberField& fie
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.3F), 0});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   label(field.name, field.help, field.spare);
-  std::optional<double> given;
-  if (ui.settings.typed.field == ImGui::GetID("##typed")) {
-    given = draw_entry(spec, field.value, ui);
-  } else {
-    const ImVec2 after_name(ImGui::GetItemRectMax().x + em(0.5F), ImGui::GetItemRectMin().y);
-    draw_value(spec, field, ui);
-    ImGui::GetWindowDrawList()->AddText(after_name, ImGui::GetColorU32(kCool), field.source.c_str());
-  }
+  if (!field.limit)
+    ImGui::GetWindowDrawList()->AddText({ImGui::GetItemRectMax().x + em(0.5F), ImGui::GetItemRectMin().y},
+                                        ImGui::GetColorU32(kCool), field.source.c_str());
+  const std::optional<double> given =
+      value_or_entry(spec, field, ImGui::GetContentRegionAvail().x - field.spare, 1, ui);
   ImGui::PopStyleVar(2);
   return given;
 }
 
+std::optional<double> number_value(const ParamSpec& spec, const NumberField& field, float width,
+                                   const UiContext& ui) {
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
+  const std::optional<double> given = value_or_entry(spec, field, width, 0, ui);
+  ImGui::PopStyleVar();
+  return given;
+}
+
+ImVec2 number_slider_size(float spare) {
+  return {ImGui::GetContentRegionAvail().x - spare, std::round(em(0.95F))};
+}
+
 std::optional<double> number_slider(const ParamSpec& spec, double value, float spare) {
   const SliderScale scale(spec);
-  const ImVec2 size(ImGui::GetContentRegionAvail().x - spare, std::round(em(0.95F)));
-  const std::optional<float> fraction = slider("slider", to_float(scale.fraction_of(value)), size);
+  const std::optional<float> fraction =
+      slider("slider", to_float(scale.fraction_of(value)), number_slider_size(spare));
   return fraction ? std::optional(scale.tidy_value_at(*fraction)) : std::nullopt;
 }
 

@@ -96,10 +96,6 @@ void draw_notices(const Status& status, float bottom, float width) {
     bottom -= draw_label(text, colour, {em(0.7F), bottom}, {0, 1}, width);
   };
   if (status.blank && !status.loading) say("Drop a video here, paste a link, or press o.", kPlain);
-  // What a slider runs into is said while it is held.
-  if (ImGui::IsAnyItemActive() && !status.health.shedding) {
-    for (const Limit& limit : status.health.limits) say(advise(limit), kWarning);
-  }
   for (const Message& message : status.messages)
     say(message.text, message.kind == Message::Kind::kError ? kWarning : kPlain);
 }

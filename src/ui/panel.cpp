@@ -131,9 +131,9 @@ void Panel::draw_head(const UiContext& ui) {
   ImGui::PopStyleVar();
 }
 
-void Panel::draw_tab(const UiContext& ui) {
+void Panel::draw_tab(const UiContext& ui, Loupe& loupe) {
   switch (tab_) {
-    case Tab::kTune: return tune_.draw(ui, presets_);
+    case Tab::kTune: return draw_tune_tab(ui, presets_, loupe);
     case Tab::kShow: return draw_show_tab(ui);
     case Tab::kPlots: return draw_plots_tab(ui);
     case Tab::kViews: return draw_views_tab(ui);
@@ -141,7 +141,7 @@ void Panel::draw_tab(const UiContext& ui) {
   }
 }
 
-void Panel::draw(const UiContext& ui, ImVec2 place, ImVec2 size) {
+void Panel::draw(const UiContext& ui, Loupe& loupe, ImVec2 place, ImVec2 size) {
   const ImGuiStyle& style = ImGui::GetStyle();
   const float head =
       std::round(3 * ImGui::GetFrameHeightWithSpacing() + 2 * style.ItemSpacing.y + style.WindowPadding.y);
@@ -153,7 +153,7 @@ void Panel::draw(const UiContext& ui, ImVec2 place, ImVec2 size) {
   const float foot = std::round(em() + 2 * style.WindowPadding.y);
   begin_pane(picking_ ? "presets" : kTabNames[static_cast<int>(tab_)], {place.x, place.y + head},
              {size.x, std::max(size.y - head - foot, 1.F)}, {}, kBehind);
-  picking_ ? presets_.draw_all(ui) : draw_tab(ui);
+  picking_ ? presets_.draw_all(ui) : draw_tab(ui, loupe);
   ImGui::End();
 
   if (ImGui::GetTime() >= health_due_ || !ui.status.transport.running) {

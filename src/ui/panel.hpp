@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "ui/context.hpp"
-#include "ui/tabs.hpp"
+#include "ui/loupe.hpp"
+#include "ui/preset_picker.hpp"
 
 namespace sandreel {
 
@@ -21,20 +22,20 @@ class Panel {
   /// Closes the list of presets, and returns whether it was open.
   bool close_presets() { return std::exchange(picking_, false); }
 
-  void draw(const UiContext& ui, ImVec2 place, ImVec2 size);
+  void draw(const UiContext& ui, Loupe& loupe, ImVec2 place, ImVec2 size);
 
   [[nodiscard]] bool plotting() const { return tab_ == Tab::kPlots && !picking_; }
+  [[nodiscard]] bool tuning() const { return tab_ == Tab::kTune && !picking_; }
 
  private:
   enum class Tab { kTune, kShow, kPlots, kViews, kRecord };
 
   void draw_preset_button(const UiContext& ui, float width);
   void draw_head(const UiContext& ui);
-  void draw_tab(const UiContext& ui);
+  void draw_tab(const UiContext& ui, Loupe& loupe);
   void draw_saving(const UiContext& ui);
 
   Tab tab_ = Tab::kTune;
-  TuneTab tune_;
   PresetPicker presets_;
   bool picking_ = false;  ///< The list of presets is in the place of the tab.
   bool asking_ = false;

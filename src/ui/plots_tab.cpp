@@ -60,27 +60,13 @@ std::vector<float> series(const UiContext& ui, Read read) {
 void draw_heading(const char* name, const char* help, const std::string& figure) {
   ImGui::TextUnformatted(name);
   tooltip(help);
-  ImGui::SameLine(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x -
-                  ImGui::CalcTextSize(figure.c_str()).x);
-  ImGui::TextDisabled("%s", figure.c_str());
+  figure_at_right(figure);
 }
 
 void draw_plot_background(float lines) {
   ImGui::Dummy({ImGui::GetContentRegionAvail().x, std::round(em(lines))});
   ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
                                             ImGui::GetColorU32(ImGuiCol_Header));
-}
-
-/// On the background that was drawn last, with the newest value at the right.
-void draw_curve(const std::vector<float>& values, float min, float max, ImU32 colour) {
-  const ImVec2 corner = ImGui::GetItemRectMax();
-  const ImVec2 size = ImGui::GetItemRectSize();
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  for (int k = 0; k < count_of(values); ++k) {
-    canvas.PathLineTo({corner.x - size.x * to_float(count_of(values) - 1 - k) / (kMaxPlotPoints - 1),
-                       corner.y - 1 - (size.y - 2) * (values[k] - min) / (max - min)});
-  }
-  canvas.PathStroke(ImGui::GetColorU32(colour), 0, std::round(em(0.07F)));
 }
 
 void draw_plot(const Plot& plot, const UiContext& ui) {
@@ -90,7 +76,7 @@ void draw_plot(const Plot& plot, const UiContext& ui) {
   const float max = std::max(high, plot.max);
   draw_heading(plot.name, plot.help, fmt::format("{:.{}f}{}", values.back(), plot.decimals, plot.unit));
   draw_plot_background(kPlotLines);
-  draw_curve(values, min, max, kAccent);
+  draw_curve(values, kMaxPlotPoints, min, max, kAccent);
   tooltip(
       fmt::format("From {0:.{2}f} to {1:.{2}f}{3}, over the last 10 s", min, max, plot.decimals, plot.unit));
 }
@@ -104,8 +90,8 @@ void draw_stages(const UiContext& ui) {
                fmt::format("0 to {:.0f} ms", 1000 * max));
   draw_plot_background(1.5F * kPlotLines);
   for (const Timing& stage : kTimings)
-    draw_curve(series(ui, [&](const PlotPoint& one) { return one.times.*stage.seconds; }), 0, max,
-               stage.colour);
+    draw_curve(series(ui, [&](const PlotPoint& one) { return one.times.*stage.seconds; }), kMaxPlotPoints, 0,
+               max, stage.colour);
   for (std::size_t k = 0; k < kTimings.size(); ++k) {
     if (k % 2 == 1) ImGui::SameLine(em(10.5F));
     const float seconds = ui.status.plot_points->back().times.*kTimings[k].seconds;

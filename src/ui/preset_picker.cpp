@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
 
 #include "support/numeric.hpp"
 #include "ui/controller_controls.hpp"
@@ -18,19 +16,20 @@ constexpr std::array kListedPresets{
     ListedPreset{"pour-snow", "Snow that drifts down in gusts."},
     ListedPreset{"pour-marbles", "Balls that rain down, bounce and roll."},
     ListedPreset{"lightbox", "Dark sand on lit glass. Draw in it."},
-    ListedPreset{"mosaic", "Sunlit chips in the picture's colours."},
+    ListedPreset{"lab", "The physics laid bare. Try the sliders."},
     ListedPreset{"embers", "Grains that shine, and flare as they move."},
     ListedPreset{"starlings", "A dark flock, and its shadow on a wall."},
     ListedPreset{"dyed", "Sand that is poured in the picture's colours."},
+    ListedPreset{"mosaic", "Sunlit chips in the picture's colours."},
     ListedPreset{"pour-wet", "Wet sand that drops off in clods."},
     ListedPreset{"boids", "A bright flock that swirls in the dark."},
     ListedPreset{"ink", "Specks of ink on paper."},
-    ListedPreset{"strata", "Coloured bands that the film stirs."},
 
     ListedPreset{"sand", "Plain sand in a wind."},
     ListedPreset{"song", "Sand that bursts on the beat, and is drawn back."},
     ListedPreset{"song-cover", "Dyed sand that the beat shakes down."},
     ListedPreset{"fine", "The sharpest silhouette, for rendering."},
+    ListedPreset{"strata", "Coloured bands that the film stirs."},
     ListedPreset{"dry-sand", "Rough grains, with friction."},
     ListedPreset{"wet-sand", "Grains that cling, tear and crack."},
     ListedPreset{"snow", "Flakes that trail behind the shape."},
@@ -91,9 +90,8 @@ void PresetPicker::draw_picture(int index, const UiContext& ui, glm::vec2 corner
   // A low tile shows the middle of the picture.
   constexpr float kPreviewAspect = 4.F / 3;
   const float cropped = std::max(1 - kPreviewAspect * size.y / std::max(size.x, 1.F), 0.F) / 2;
-  // A pointer in some versions of ImGui, and a number in others.
-  canvas.AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{texture->second.name()}), low, high, {0, cropped},
-                  {1, 1 - cropped}, ImGui::GetColorU32(IM_COL32_WHITE));
+  canvas.AddImage(texture_id(texture->second.name()), low, high, {0, cropped}, {1, 1 - cropped},
+                  ImGui::GetColorU32(IM_COL32_WHITE));
   if (index < kNumberedPresets) {
     canvas.AddRectFilled(low, {low.x + em(0.9F), low.y + em()}, ImGui::GetColorU32(ImGuiCol_WindowBg, 0.75F));
     canvas.AddText({low.x + em(0.15F), low.y}, ImGui::GetColorU32(ImGuiCol_Text),

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "params/params.hpp"
+#include "snapshot/figures.hpp"
 #include "snapshot/snapshot.hpp"
 #include "source/sound.hpp"
 #include "source/source.hpp"
@@ -60,6 +61,8 @@ struct Status {
   Health health;
   std::string renderer;
   const std::deque<PlotPoint>* plot_points = nullptr;
+  ContactFigures figures;
+  std::shared_ptr<const Sample> sample;
 
   std::span<const std::string> saved_presets;
   std::span<const std::filesystem::path> unsaved_shows;  ///< The newest first.
@@ -76,6 +79,9 @@ struct Status {
 
   bool fullscreen = false;
   float zoom = 1;
+  Stage seen;                  ///< The part of the stage that the window shows.
+  glm::vec2 picture_origin{};  ///< In points.
+  glm::vec2 points_per_height{1, -1};
   std::optional<glm::vec2> reference_corner;  ///< The upper left of the picture to compare with, in points.
 };
 

@@ -3,16 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 #include <string_view>
 #include <utility>
 
 #include "draw/palettes.hpp"
 #include "params/colours.hpp"
 #include "params/slider_scale.hpp"
-#include "support/error.hpp"
 #include "support/numeric.hpp"
 #include "ui/controller_controls.hpp"
+#include "ui/experiments.hpp"
 #include "ui/follow_menu.hpp"
+#include "ui/number_field.hpp"
 #include "ui/readable.hpp"
 #include "ui/tabs.hpp"
 #include "ui/widgets.hpp"
@@ -20,10 +22,13 @@
 namespace sandreel {
 namespace {
 
-constexpr std::array<std::string_view, 15> kFirstControls{
-    "palette",      "simulation", "particles",  "hold",      "stiffness",
-    "damping",      "substeps",   "separation", "alignment", "flock_cohesion",
-    "cruise_speed", "turn_rate",  "invert",     "colours",   "background"};
+// These stand before the groups, in this order.
+constexpr std::array<std::string_view, 9> kFirstControls{"palette",        "simulation",   "particles",
+                                                         "hold",           "separation",   "alignment",
+                                                         "flock_cohesion", "cruise_speed", "turn_rate"};
+constexpr std::array<std::string_view, 4> kThreeSliders{"stiffness", "damping", "contact_damping",
+                                                        "substeps"};
+constexpr std::array<std::string_view, 3> kNextControls{"invert", "colours", "background"};
 constexpr float kResetWidth = 1.5F;  // lines
 
 std::string help_of(const ParamSpec& spec) {
@@ -86,7 +91,7 @@ void draw_key(const ParamSpec& spec, const UiContext& ui) {
 void draw_reset(const ParamSpec& spec, const UiContext& ui) {
   const Params& preset = ui.preset_params;
   if (spec.same(ui.params, preset)) return;
-  ImGui::SameLine(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - em(kResetWidth) + em(0.2F));
+  align_right(em(kResetWidth - 0.2F));
   if (icon_button("reset", Icon::kReset, fmt::format("Back to the preset's {}", spec.format(preset)),
                   {em(kResetWidth - 0.2F), ImGui::GetItemRectSize().y})) {
     ParamValues values{{row_of(spec), 0.0}};
@@ -96,61 +101,65 @@ void draw_reset(const ParamSpec& spec, const UiContext& ui) {
   }
 }
 
-}  // namespace
-
-void TuneTab::draw_entry(const ParamSpec& spec, const UiContext& ui) {
-  const bool focusing = std::exchange(focus_, false);
-  if (focusing) ImGui::SetKeyboardFocusHere();
-  const bool entered = text_field("##typed", typed_);
-  if (!entered && !ImGui::IsItemDeactivated()) return;
-  typing_ = nullptr;
-  const double shown = spec.get(ui.params);
-  if (typed_ == readable_value(spec, shown)) return;
-  try {
-    ui.set(spec, parse_value(spec, plain_value(spec, shown, typed_)));
-  } catch (const UsageError& problem) {
-    ui.send(ViewerAction::kShowError, problem.what());
+NumberField field_of(const ParamSpec& spec, const UiContext& ui) {
+  NumberField field{with_spaces(spec.name), help_of(spec), spec.get(ui.params), em(kResetWidth)};
+  if (ui.document.finds_count() && spec.name == std::string_view("particles")) {
+    field.name += " (auto)";
+    field.help += "\nAs many as this machine can play, until you change anything.";
   }
+  if (const auto follow = ui.params.follows.find(row_of(spec)); follow != ui.params.follows.end()) {
+    field.source = name_of(follow->second.from);
+    field.played = spec.get(ui.status.played);
+  }
+  const Limits& limits = ui.status.figures.limits;
+  if (const auto limit = std::ranges::find(limits, spec.name, &Limit::name); limit != limits.end())
+    field.limit = *limit;
+  return field;
 }
 
-void TuneTab::draw_number(const ParamSpec& spec, const UiContext& ui) {
-  const Params& params = ui.params;
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.3F), 0});
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-  if (ui.document.finds_count() && spec.name == std::string_view("particles")) {
-    label("particles (auto)",
-          help_of(spec) + "\nAs many as this machine can play, until you change anything.", em(kResetWidth));
-  } else {
-    label(with_spaces(spec.name), help_of(spec), em(kResetWidth));
-  }
-  if (typing_ == &spec) {
-    draw_entry(spec, ui);
-  } else {
-    const std::string shown = readable_value(spec, spec.get(params));
-    ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {1, 0});
-    ImGui::PushStyleColor(ImGuiCol_Button, 0);
-    ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
-    if (ImGui::Button((shown + "###value").c_str(), {-em(kResetWidth), 0})) {
-      typing_ = &spec;
-      typed_ = shown;
-      focus_ = true;
-    }
-    ImGui::PopStyleColor(2);
-    ImGui::PopStyleVar();
-    tooltip("Click to type a value");
-  }
-  draw_reset(spec, ui);
-  ImGui::PopStyleVar(2);
-
-  const SliderScale scale(spec);
-  const ImVec2 size(ImGui::GetContentRegionAvail().x - em(kResetWidth), std::round(em(0.95F)));
-  if (const std::optional<float> fraction =
-          slider("slider", to_float(scale.fraction_of(spec.get(params))), size))
-    ui.set(spec, scale.tidy_value_at(*fraction));
+void draw_slider(const ParamSpec& spec, const NumberField& field, const UiContext& ui) {
+  const auto mark = [&](double value, float beyond) {
+    mark_limit(to_float(SliderScale(spec).fraction_of(value)), beyond, number_slider_size(field.spare));
+  };
+  if (spec.name == std::string_view("stiffness")) mark(ui.status.figures.stiffness_limit, 1);
+  if (spec.name == std::string_view("substeps")) mark(ui.status.figures.substeps_needed, 0);
+  if (const std::optional<double> dragged = number_slider(spec, field.value, field.spare))
+    ui.set(spec, *dragged);
   draw_follow(spec, ui);
 }
 
-void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
+/// For a line that has no gap below it.
+void draw_close_reset(const ParamSpec& spec, const UiContext& ui) {
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+  draw_reset(spec, ui);
+  ImGui::PopStyleVar();
+}
+
+void draw_number(const ParamSpec& spec, const UiContext& ui) {
+  const NumberField field = field_of(spec, ui);
+  if (const std::optional<double> typed = number_field(spec, field, ui)) ui.set(spec, *typed);
+  draw_close_reset(spec, ui);
+  draw_slider(spec, field, ui);
+}
+
+/// In a column, with its value below.
+void draw_damping(const ParamSpec& spec, const char* name, float value_width, const UiContext& ui) {
+  const NumberField field = field_of(spec, ui);
+  const auto close_gap = [] {
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
+  };
+  ImGui::PushID(spec.name);
+  ImGui::TextUnformatted(name);
+  tooltip(field.help);
+  draw_reset(spec, ui);
+  close_gap();
+  draw_slider(spec, field, ui);
+  close_gap();
+  if (const std::optional<double> typed = number_value(spec, field, value_width, ui)) ui.set(spec, *typed);
+  ImGui::PopID();
+}
+
+void draw_control(const ParamSpec& spec, const UiContext& ui) {
   ImGui::PushID(spec.name);
   if (spec.is_number()) {
     draw_number(spec, ui);
@@ -180,17 +189,48 @@ void TuneTab::draw_control(const ParamSpec& spec, const UiContext& ui) {
   ImGui::PopID();
 }
 
-void TuneTab::draw(const UiContext& ui, PresetPicker& presets) {
-  presets.draw_featured(ui);
-  for (const std::string_view name : kFirstControls) {
-    const ParamSpec& spec = *std::ranges::find(param_table(), name, &ParamSpec::name);
-    if (spec.group.applies(ui.params)) draw_control(spec, ui);
+void draw_three_sliders(const UiContext& ui, Loupe& loupe) {
+  ImGui::BeginGroup();
+  draw_control(find_param("stiffness"), ui);
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {0, 0});
+  if (ImGui::BeginTable("dampings", 2, ImGuiTableFlags_SizingStretchProp | ImGuiTableFlags_NoClip)) {
+    ImGui::TableSetupColumn("air", ImGuiTableColumnFlags_WidthStretch, 0.44F);
+    ImGui::TableSetupColumn("contact", ImGuiTableColumnFlags_WidthStretch, 0.56F);
+    ImGui::TableNextColumn();
+    draw_damping(find_param("damping"), "air damping", em(5), ui);
+    ImGui::TableNextColumn();
+    draw_damping(find_param("contact_damping"), "contact damping", em(3), ui);
+    draw_bounce(ui);
+    ImGui::EndTable();
   }
+  ImGui::PopStyleVar();
+  draw_control(find_param("substeps"), ui);
+  ImGui::EndGroup();
+  if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) loupe.touch();
+  draw_effects(ui, loupe);
+}
+
+}  // namespace
+
+void draw_tune_tab(const UiContext& ui, PresetPicker& presets, Loupe& loupe) {
+  const auto draw_each = [&](std::span<const std::string_view> names) {
+    for (const std::string_view name : names) {
+      if (const ParamSpec& spec = find_param(name); spec.group.applies(ui.params)) draw_control(spec, ui);
+    }
+  };
+  presets.draw_featured(ui);
+  draw_each(kFirstControls);
+  if (ui.params.simulation == SimulationKind::kSand) draw_three_sliders(ui, loupe);
+  draw_experiments(ui);
+  draw_each(kNextControls);
   ImGui::Spacing();
   std::string_view group;
   bool open = false;
   for (const ParamSpec& spec : param_table()) {
-    if (!spec.group.applies(ui.params) || std::ranges::count(kFirstControls, spec.name) > 0) continue;
+    const auto among = [&](const auto& names) { return std::ranges::count(names, spec.name) > 0; };
+    if (!spec.group.applies(ui.params) || among(kFirstControls) || among(kThreeSliders) ||
+        among(kNextControls))
+      continue;
     if (std::exchange(group, spec.group.name) != spec.group.name)
       open = ImGui::CollapsingHeader(spec.group.name);
     if (open) draw_control(spec, ui);

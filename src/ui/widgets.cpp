@@ -213,6 +213,42 @@ std::optional<float> slider(const char* id, float fraction, ImVec2 size) {
   return std::nullopt;
 }
 
+void mark_limit(float fraction, float beyond, ImVec2 size) {
+  if (fraction <= 0 || fraction >= 1) return;
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float margin = em(0.4F);
+  const float mark = at.x + margin + std::round((size.x - 2 * margin) * fraction);
+  const float middle = std::round(at.y + size.y / 2);
+  const float end = at.x + beyond * size.x;
+  const float unit = std::round(em(0.07F));
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRectFilled({std::min(mark, end), middle - 5 * unit}, {std::max(mark, end), middle + 5 * unit},
+                       ImGui::GetColorU32(IM_COL32(255, 84, 72, 56)));
+  canvas.AddRectFilled({mark - unit, middle - 7 * unit}, {mark + unit, middle + 7 * unit},
+                       ImGui::GetColorU32(kAlarm));
+}
+
+void draw_curve(const std::vector<float>& values, int points, float min, float max, ImU32 colour) {
+  const ImVec2 corner = ImGui::GetItemRectMax();
+  const ImVec2 size = ImGui::GetItemRectSize();
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  for (int k = 0; k < count_of(values); ++k) {
+    canvas.PathLineTo({corner.x - size.x * to_float(count_of(values) - 1 - k) / to_float(points - 1),
+                       corner.y - 1 - (size.y - 2) * (values[k] - min) / (max - min)});
+  }
+  canvas.PathStroke(ImGui::GetColorU32(colour), 0, std::round(em(0.07F)));
+}
+
+void align_right(float width) {
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width);
+}
+
+void figure_at_right(const std::string& text) {
+  align_right(ImGui::CalcTextSize(text.c_str()).x);
+  ImGui::TextDisabled("%s", text.c_str());
+}
+
 void edit_colours(std::vector<std::uint32_t>& own, std::vector<std::uint32_t> shown, int most, float spare) {
   const int count = count_of(shown);
   const float width = std::max((ImGui::GetContentRegionAvail().x - spare) / to_float(count), 1.F);

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -53,6 +54,20 @@ bool icon_button(const char* id, Icon icon, const std::string& help, ImVec2 size
 
 /// A thin slider that is filled up to `fraction`. Returns the fraction that the user has just moved it to.
 std::optional<float> slider(const char* id, float fraction, ImVec2 size);
+
+/// Before a slider: marks a limit on it, and tints the side that lies `beyond`, which is 1 for the right or
+/// 0.
+void mark_limit(float fraction, float beyond, ImVec2 size);
+
+/// Over the last item, which has room for so many `points`, with the last value at the right.
+void draw_curve(const std::vector<float>& values, int points, float min, float max, ImU32 colour);
+
+/// Goes on in the same line, so far from its end.
+void align_right(float width);
+void figure_at_right(const std::string& text);
+
+/// A pointer in some versions of ImGui, and a number in others.
+inline ImTextureID texture_id(unsigned name) { return std::bit_cast<ImTextureID>(std::uintptr_t{name}); }
 
 /// The fraction of the last slider that lies left of the mouse.
 float pointed_fraction();

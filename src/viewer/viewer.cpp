@@ -30,6 +30,7 @@
 #include "viewer/choosing.hpp"
 #include "viewer/keeping.hpp"
 #include "viewer/painter.hpp"
+#include "viewer/picture_status.hpp"
 #include "viewer/play_log.hpp"
 #include "viewer/playback.hpp"
 #include "viewer/playlist.hpp"
@@ -201,7 +202,7 @@ class Viewer {
   }
 
   void execute(GuiAction action, const Command& /*command*/) {
-    gui_->execute(action, {document_, status(), settings_, commands_});
+    gui_->execute(action, {document_, status(log_.on_screen()), settings_, commands_});
   }
 
   void execute(FileAction action, const Command& command) {
@@ -310,7 +311,7 @@ class Viewer {
     recordings_.update();
     if (messages_.update(now)) input_at_ = now;
     Views views = document_.views();
-    views.metrics = gui_->plotting();
+    gui_->request(views);
     playback_.configure(document_.show(), views, layout_.shape, hidden());
   }
 
@@ -387,17 +388,19 @@ class Viewer {
                 {round_to_int(to_float(room.width) * density), round_to_int(to_float(room.height) * density)},
                 density, played_, {settings_.film.aspect, settings_.film.fill}, document_.views());
     painter_.paint(moment, played_, layout_);
-    gui_->draw({document_, status(), settings_, commands_}, points, density, recordings_.records_controls());
-    if (moment.state.snapshot) {
+    const std::function<void()> capture = [&] {
       const DrawnPicture shown =
           presenter_.describe(moment, drawn_at_, [this](bool whole) { return painter_.read_pixels(whole); });
       screenshots_.add(shown);
       recordings_.add(shown);
-    }
+    };
+    const bool wanted = snapshot != nullptr && (screenshots_.needs_picture() || recordings_.recording());
+    gui_->draw({document_, status(moment), settings_, commands_}, points, density,
+               recordings_.records_controls(), wanted ? capture : nullptr);
     presenter_.present(moment, drawn_at_);
   }
 
-  [[nodiscard]] Status status() const {
+  [[nodiscard]] Status status(const Moment& moment) const {
     Status status;
     status.source = playback_.source().info();
     if (const auto& finder = playback_.input().waveform) status.waveform = finder->found();
@@ -421,8 +424,8 @@ class Viewer {
     status.export_range = export_range(playback_);
     status.messages = messages_.visible();
     status.fullscreen = window_.fullscreen();
-    status.zoom = layout_.zoom;
-    if (layout_.reference) status.reference_corner = glm::vec2(layout_.reference->corner) / layout_.density;
+    describe_picture(layout_, status);
+    describe_physics(moment, played_, status);
     return status;
   }
 

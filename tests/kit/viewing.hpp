@@ -26,11 +26,11 @@ constexpr glm::ivec2 kSimulationChoice{1000, 289};
 constexpr glm::ivec2 kParticlesSlider{940, 328};
 constexpr glm::ivec2 kHoldSlider{940, 362};
 constexpr glm::ivec2 kStiffnessSlider{940, 396};
-constexpr glm::ivec2 kDampingSlider{940, 430};
-constexpr glm::ivec2 kSubstepsSlider{940, 464};
+constexpr glm::ivec2 kDampingSlider{860, 430};
+constexpr glm::ivec2 kSubstepsSlider{940, 479};
 constexpr glm::ivec2 kBackgroundSwatch{1000, 543};
-constexpr glm::ivec2 kDampingValue{1050, 415};
-constexpr glm::ivec2 kDampingReset{1080, 415};  // with or without a scroll bar
+constexpr glm::ivec2 kDampingValue{840, 445};
+constexpr glm::ivec2 kDampingReset{923, 415};
 constexpr glm::ivec2 kCompareChoice{1000, 176};
 constexpr glm::ivec2 kContoursSwitch{823, 237};
 constexpr glm::ivec2 kSolverChoice{1000, 528};
