@@ -49,9 +49,8 @@ MidiMessage midi(const std::vector<unsigned char>& bytes) { return decode_midi(b
 /// A document with a configuration folder of its own, and a scripted clock.
 class Controlling : public testing::Test {
  protected:
-  static const Folder& as_config(const Folder& config) {
-    setenv("XDG_CONFIG_HOME", (config / "").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
-    return config;
+  Controlling() {
+    setenv("XDG_CONFIG_HOME", (folder / "").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
   }
 
   void apply(const std::vector<Edit>& edits) {
@@ -84,10 +83,9 @@ class Controlling : public testing::Test {
     return steps;
   }
 
-  Folder home;
-  const Folder& folder = as_config(home);
+  Folder folder;
   Messages messages;
-  Document document{{"sand"}, PresetChoice{"sand"}.open(), messages};
+  Document document{{"sand"}, {"sand", {}, load_preset("sand")}, messages};
   Inbox<Request> inbox;
   Throttle throttle;
   Dropped dropped;

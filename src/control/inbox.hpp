@@ -44,8 +44,9 @@ class Inbox {
   }
 
   void refuse(const std::string& cause) {
+    constexpr std::size_t kLongestCause = 200;  // bytes, as it may quote the sender
     const std::scoped_lock lock(lock_);
-    dropped_.add({1, cause});
+    dropped_.add({1, cause.substr(0, kLongestCause)});
   }
 
   /// Those since the last call, oldest first. It adds the others to `dropped`.

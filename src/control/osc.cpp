@@ -5,9 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
-#include <utility>
 #include <variant>
 #include <vector>
 
@@ -115,29 +116,39 @@ void request_by(const OscMessage& message, Inbox<Request>& inbox) {
 }
 
 /// liblo unpacks bundles only for a socket of its own. Their times are not used.
-void read_packet(std::string_view packet, int depth, Inbox<Request>& inbox) {
-  constexpr int kDeepestBundle = 8;
-  constexpr std::size_t kBundleHead = 16;  // its mark and its time
+std::vector<std::string_view> packets_in(std::string_view bundle) {
+  constexpr std::size_t kHeadBytes = 16;  // its mark and its time
   constexpr std::size_t kSizeBytes = 4;
-  try {
-    if (!packet.starts_with("#bundle\0"sv)) return request_by(decode_osc(packet), inbox);
-    if (packet.size() < kBundleHead || depth == kDeepestBundle) throw Error(kNotOsc);
-    for (packet.remove_prefix(kBundleHead); !packet.empty();) {
-      std::size_t size = 0;
-      for (const char byte : packet.substr(0, kSizeBytes))
-        size = size << 8U | static_cast<unsigned char>(byte);
-      if (size == 0 || packet.size() < kSizeBytes + size) throw Error(kNotOsc);
-      read_packet(packet.substr(kSizeBytes, size), depth + 1, inbox);
-      packet.remove_prefix(kSizeBytes + size);
-    }
-  } catch (const Error& problem) {
-    inbox.refuse(problem.what());
+  if (bundle.size() < kHeadBytes) throw Error(kNotOsc);
+  std::vector<std::string_view> packets;
+  for (bundle.remove_prefix(kHeadBytes); !bundle.empty();) {
+    std::size_t size = 0;
+    for (const char byte : bundle.substr(0, kSizeBytes)) size = size << 8U | static_cast<unsigned char>(byte);
+    if (size == 0 || bundle.size() < kSizeBytes || size > bundle.size() - kSizeBytes) throw Error(kNotOsc);
+    packets.push_back(bundle.substr(kSizeBytes, size));
+    bundle.remove_prefix(kSizeBytes + size);
   }
+  return packets;
 }
 
 }  // namespace
 
-void read_osc(std::string_view packet, Inbox<Request>& inbox) { read_packet(packet, 0, inbox); }
+void read_osc(std::string_view packet, Inbox<Request>& inbox) {
+  for (std::vector<std::string_view> unread{packet}; !unread.empty();) {
+    const std::string_view next = unread.back();
+    unread.pop_back();
+    try {
+      if (next.starts_with("#bundle\0"sv)) {
+        const std::vector<std::string_view> packets = packets_in(next);
+        unread.insert(unread.end(), packets.rbegin(), packets.rend());
+      } else {
+        request_by(decode_osc(next), inbox);
+      }
+    } catch (const Error& problem) {
+      inbox.refuse(problem.what());
+    }
+  }
+}
 
 OscInput::OscInput(const Endpoint& endpoint, Inbox<Request>& inbox)
     : port_(endpoint), thread_(std::async(std::launch::async, [this, &inbox] {

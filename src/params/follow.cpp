@@ -24,11 +24,11 @@ FollowSource parse_follow_source(std::string_view text) {
   if (const auto* found = std::ranges::find(kSignalNames, word); found != kSignalNames.end())
     return static_cast<Signal>(found - kSignalNames.begin());
   if (word.starts_with("cc")) {
-    const std::string_view digits =  // copied text may have a no-break space
-        std::string_view(word).substr(std::min(word.find_first_not_of(" \u00A0", 2), word.size()));
-    const char* end = digits.data() + digits.size();
+    // Copied text may have a no-break space.
+    const char* digits = word.data() + std::min(word.find_first_not_of(" \u00A0", 2), word.size());
+    const char* end = word.data() + word.size();
     int number = -1;
-    if (std::from_chars(digits.data(), end, number).ptr == end && number >= 0 && number <= kMidiMax)
+    if (std::from_chars(digits, end, number).ptr == end && number >= 0 && number <= kMidiMax)
       return Knob{number};
   }
   throw UsageError(fmt::format(R"(from: must be one of {}, or a knob from "cc 0" to "cc {}", not '{}')",

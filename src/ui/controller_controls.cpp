@@ -81,7 +81,7 @@ void draw_controllers(const UiContext& ui) {
   wrapped_text(osc ? "Listening for OSC on " + osc->name() : "OSC is off. Start with --osc 9000 to use it.",
                ImGuiCol_TextDisabled);
   if (dropped.count > 0)
-    coloured_text(fmt::format("Dropped: {}. The last: {:.200}", count, dropped.cause), kWarning);
+    coloured_text(fmt::format("Dropped: {}. The last: {}", count, dropped.cause), kWarning);
 }
 
 void draw_knob_learning(const ParamSpec& spec, const UiContext& ui) {
