@@ -1,4 +1,7 @@
 // Songs and microphones in the real window.
+#include <filesystem>
+
+#include "kit/controllers.hpp"
 #include "kit/sources.hpp"
 #include "kit/viewing.hpp"
 
@@ -38,20 +41,30 @@ TEST_F(Viewing, ASongThatIsDroppedOnATitleIsPlayedExportedAndResumedWithIt) {
   EXPECT_EQ(beeps_in(folder / "take.mp4").size(), 1U);
 }
 
-TEST_F(Viewing, AMicrophoneMovesTheSandOfACameraAndIsRecordedButNeverPlayedOrOpenedUnasked) {
+TEST_F(Viewing, AMicrophoneAndAKnobMoveACamerasSandAndItIsRecordedButNeverPlayedOrOpenedUnasked) {
   add_microphone();
+  const JackServer jack;
+  VirtualDevice knobs("Test knobs");
+  std::filesystem::create_directories(screen.config(""));
+  write_file(screen.config("settings.toml"), "version = 1\n[ties]\n'cc 7, channel 1' = 'hold'\n");
   write_file(folder / "show.toml",
              "version = 3\ngravity = 40\n[[follow]]\nfrom = 'bass'\nto = 'hold'\nrange = [1, 0]\n");
   ffmpeg({"-f", "lavfi", "-i", "sine=70:d=1.5,volume=4", folder / "bass.wav"});
   const Words camera = camera_at(folder / "video0");
   const auto is_held = [] { return sand(0, 60).fraction > 0.1F; };
+  const auto has_fallen = [] { return sand(0, 60).fraction < 0.02F; };
   const Process speaker = SoundServer::record();
-  start({"video0", "--sound", "mic:lect", "--preset", "show.toml", "--record", "take.mp4"}, camera);
+  start({"video0", "--sound", "mic:lect", "--midi", "knobs", "--preset", "show.toml", "--record", "take.mp4"},
+        camera);
   ASSERT_TRUE(eventually(is_held)) << viewer->err();
   EXPECT_TRUE(is_listening());
   Process bass({"paplay", "-d", "room", folder / "bass.wav"});
-  EXPECT_TRUE(eventually([] { return sand(0, 60).fraction < 0.02F; }));
+  EXPECT_TRUE(eventually(has_fallen));
   bass.wait();
+  EXPECT_TRUE(eventually(is_held));
+  knobs.send({0xB0, 7, 0});
+  EXPECT_TRUE(eventually(has_fallen));
+  knobs.send({0xB0, 7, 127});
   EXPECT_TRUE(eventually(is_held));
   quit();
   EXPECT_THAT(onsets(speaker.out()), testing::IsEmpty());

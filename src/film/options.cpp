@@ -33,6 +33,17 @@ void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
   for (const std::filesystem::path& name : NumberedNames(path).existing()) outputs.push_back({name, true});
 }
 
+FileSet input_files(const RunOptions& options, std::span<const std::filesystem::path> more_inputs) {
+  FileSet inputs;
+  const auto add = [&](const std::filesystem::path& name) {
+    for (const std::filesystem::path& path : files_named(name == "-" ? "/dev/stdin" : name)) inputs.add(path);
+  };
+  std::ranges::for_each(more_inputs, add);
+  if (options.video) add(*options.video);
+  if (options.sound) add(*options.sound);
+  return inputs;
+}
+
 }  // namespace
 
 std::string still_opening(const std::filesystem::path& path) {
@@ -71,13 +82,7 @@ void choose_preset(RunOptions& options, const Video& video) {
 FileSet check_outputs(const RunOptions& options, const std::optional<std::filesystem::path>& film,
                       const std::optional<std::filesystem::path>& stats,
                       std::span<const std::filesystem::path> more_inputs) {
-  FileSet inputs;
-  const auto add_input = [&](const std::filesystem::path& name) {
-    for (const std::filesystem::path& path : files_named(name == "-" ? "/dev/stdin" : name)) inputs.add(path);
-  };
-  std::ranges::for_each(more_inputs, add_input);
-  if (options.video) add_input(*options.video);
-  if (options.sound) add_input(*options.sound);
+  const FileSet inputs = input_files(options, more_inputs);
   std::vector<Output> outputs;
   if (options.dump) outputs.push_back({*options.dump});
   if (stats) outputs.push_back({*stats});

@@ -23,8 +23,9 @@ constexpr int kSteadyPast = 3 * kHopsPerSecond;
 constexpr int kSteadyAhead = kHopsPerSecond / 2;
 // The most that noise rises over its lower values: at its peaks, and in all but those. It flutters more in a
 // band of fewer frequencies.
-constexpr Amplitudes kPeakFlutter{5, 5.5F, 2.4F, 1.5F};
-constexpr Amplitudes kFlutter{3.2F, 3.6F, 1.8F, 1.3F};
+constexpr Amplitudes kPeakFlutter{5, 5.5F, 3.5F, 1.5F};
+constexpr Amplitudes kFlutter{2.8F, 2.8F, 2.3F, 1.3F};
+constexpr float kOnsetFlutter = 2;  // of the treble's onsets, which tell of a rhythm where held notes hide it
 
 // A band that is weaker than this, beside the whole sound, does not get the whole range.
 constexpr Amplitudes kLeastShare{1, 0.15F, 0.15F, 0.03F};
@@ -52,12 +53,14 @@ void SoundAnalyser::add_hop(std::span<const float> samples) {
   if (count_of(onsets_) == 2 * kKept) {
     for (std::vector<float>& band : amplitudes_) band.erase(band.begin(), band.begin() + kKept);
     onsets_.erase(onsets_.begin(), onsets_.begin() + kKept);
+    treble_onsets_.erase(treble_onsets_.begin(), treble_onsets_.begin() + kKept);
     first_ += kKept;
   }
   const Spectrum::Reading reading = spectrum_.add_hop(samples);
   for (std::size_t band = 0; band < amplitudes_.size(); ++band)
     amplitudes_[band].push_back(reading.amplitudes[band]);
   onsets_.push_back(reading.onset);
+  treble_onsets_.push_back(reading.treble_onset);
 }
 
 std::span<const float> SoundAnalyser::part(const std::vector<float>& values, std::int64_t from,
@@ -68,15 +71,22 @@ std::span<const float> SoundAnalyser::part(const std::vector<float>& values, std
 
 /// 0 for silence or noise, and 1 for anything else. A click counts only while it lasts.
 float SoundAnalyser::presence(std::int64_t from, std::int64_t to) const {
-  const auto nearby = [&](std::size_t band) {
-    return part(amplitudes_[band], to - kSteadyPast, to + kSteadyAhead);
+  const auto nearby = [&](const std::vector<float>& values) {
+    return part(values, to - kSteadyPast, to + kSteadyAhead);
   };
-  float most = glm::smoothstep(kFaint, 1.5F * kFaint, quantile(nearby(0), 0.2));
+  const auto stands_out = [](float high, std::span<const float> around) {
+    return glm::smoothstep(1.F, 1.3F, high / (quantile(around, 0.2) + kSilence));
+  };
+  const std::span<const float> onsets = nearby(treble_onsets_);
+  // In a short stretch, the very start of a noise would count as an onset.
+  float most = std::max(
+      glm::smoothstep(kFaint, 1.5F * kFaint, quantile(nearby(amplitudes_[0]), 0.2)),
+      count_of(onsets) > kSteadyPast / 2 ? stands_out(quantile(onsets, 0.96) / kOnsetFlutter, onsets) : 0);
   for (std::size_t band = 0; most < 1 && band < amplitudes_.size(); ++band) {
-    const std::span<const float> around = nearby(band);
+    const std::span<const float> around = nearby(amplitudes_[band]);
     const float now = std::ranges::max(part(amplitudes_[band], from, to));
     const float high = std::max(now / kPeakFlutter[band], quantile(around, 0.96) / kFlutter[band]);
-    most = std::max(most, glm::smoothstep(1.F, 1.3F, high / (quantile(around, 0.2) + kSilence)));
+    most = std::max(most, stands_out(high, around));
   }
   return most;
 }

@@ -51,6 +51,7 @@ class SoundAnalyser {
   std::int64_t first_;
   std::array<std::vector<float>, std::tuple_size_v<Amplitudes>> amplitudes_;
   std::vector<float> onsets_;
+  std::vector<float> treble_onsets_;
 };
 
 }  // namespace sandreel

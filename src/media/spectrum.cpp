@@ -50,8 +50,9 @@ Spectrum::Reading Spectrum::add_hop(std::span<const float> samples) {
   for (int bin = 0; bin < kEdges.back(); ++bin) {
     const std::complex<float> value = buffers_->bins[bin];
     now[bin] = std::sqrt(value.real() * value.real() + value.imag() * value.imag());
-    reading.onset +=
-        weight_of(bin) * std::max(now[bin] - std::max(magnitudes_[2][bin], magnitudes_[3][bin]), 0.F);
+    const float added = std::max(now[bin] - std::max(magnitudes_[2][bin], magnitudes_[3][bin]), 0.F);
+    reading.onset += weight_of(bin) * added;
+    if (bin >= kEdges[2]) reading.treble_onset += added;
   }
   const auto amplitude = [&](int first, int end) {
     return std::sqrt(std::transform_reduce(now.begin() + first, now.begin() + end, now.begin() + first, 0.F));

@@ -29,7 +29,8 @@ class Spectrum {
 
   struct Reading {
     Amplitudes amplitudes;
-    float onset;  ///< How much has been added to the spectrum in the last 20 ms. The bass counts most.
+    float onset;         ///< How much has been added to the spectrum in the last 20 ms. The bass counts most.
+    float treble_onset;  ///< The same of the treble alone.
   };
 
   /// Left and right by turns. If there are less than a hop of them, the rest are silence.
