@@ -115,10 +115,9 @@ SoundPosition Recordings::sound_position(const DrawnPicture& shown) {
   const Transport& transport = shown.transport;
   const PlayControls& controls = transport.controls;
   if (const std::shared_ptr<Microphone>& microphone = shown.video.microphone) {
-    constexpr double kCameraDelay = 0.05;  // seconds by which a live picture takes longer to come
-    const double delay = controls.sound_delay + (transport.live ? kCameraDelay : 0);
+    constexpr double kPictureDelay = 0.06;  // seconds that a camera takes to be shown, or the sand to answer
     return {.source = nullptr,
-            .time = microphone->time_at(shown.wall) - delay,
+            .time = microphone->time_at(shown.wall) - controls.sound_delay - kPictureDelay,
             .microphone = transport.running ? microphone : nullptr};
   }
   const std::optional<SoundSource> sound = shown.video.sound();
