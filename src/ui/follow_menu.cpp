@@ -38,8 +38,9 @@ Follow first_follow(const ParamSpec& spec, FollowSource from, double own) {
   if (std::holds_alternative<Knob>(from)) return {from, {spec.min, spec.max}};
   const SliderScale scale(spec);
   const double start = scale.fraction_of(own);
-  const bool of_camera = std::string_view(spec.group.name) == "Camera";
-  const double swing = of_camera ? 0.02 : (spec.logarithmic ? 0.15 : 0.4);
+  double swing = spec.logarithmic ? 0.15 : 0.4;
+  if (spec.name == std::string_view("particles")) swing = 0.04;  // 1.6 times as many
+  if (spec.group.name == std::string_view("Camera")) swing = 0.02;
   return {from, {own, scale.tidy_value_at(start + swing <= 1 ? start + swing : start - swing)}, own};
 }
 
