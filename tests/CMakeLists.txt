@@ -38,13 +38,13 @@ target_link_libraries(law_tests PUBLIC core_kit)
 # Every object of these modules is linked, so none of them can come to need libmpv, FFmpeg or SDL unnoticed.
 sandreel_tests(core_tests "law_tests;core_kit"
   SOURCES channel_test.cpp dye_test.cpp engine_test.cpp field_test.cpp flock_test.cpp follow_test.cpp lab_test.cpp light_test.cpp
-          pacing_test.cpp pour_test.cpp sand_test.cpp show_test.cpp worker_test.cpp)
+          pacing_test.cpp pour_test.cpp sand_test.cpp show_test.cpp transition_test.cpp worker_test.cpp)
 set_target_properties(core_tests PROPERTIES
   LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,trial,draw,engine,gpu,opengl,solver,pour,population,boids,dem,particles,field,params,support")
 
 # These run again on the GPU solver. The others count on the CPU's own means, or take too long in software.
 set(gpu_laws "Verification.*:DemKernels.Follow*:Steering.*")
-set(gpu_scenes "Dye.NoGrain*:Dye.ACut*:Dye.APan*:Dye.ALoose*:Sand.Surplus*:Sand.GrainsThatAreLeaving*:Pour.EveryGrain*:Pour.SandForACut*:Pour.AGrainKnows*:Flock.Trails*:Sliders.Weightless*:Loupe.ItsSample*:Ball.InAPause*:UnsafeSteps.*")
+set(gpu_scenes "Dye.NoGrain*:Dye.ACut*:Dye.APan*:Dye.ALoose*:Sand.Surplus*:Sand.GrainsThatAreLeaving*:Pour.EveryGrain*:Pour.SandForACut*:Pour.AGrainKnows*:Flock.Trails*:Sliders.Weightless*:Loupe.ItsSample*:Ball.InAPause*:UnsafeSteps.*:Closings.OnEither*")
 set(not_on_gpu "Verification.AHeapIs*")
 gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60 TEST_PREFIX OnGpu. TEST_LIST on_gpu
   TEST_FILTER "${gpu_laws}:${gpu_scenes}-${not_on_gpu}" PROPERTIES LABELS on_gpu ENVIRONMENT SANDREEL_TEST_SOLVER=gpu

@@ -1,4 +1,4 @@
-// Cues, takes and openings.
+// Cues, takes and the camera.
 #include "params/show.hpp"
 
 #include <gmock/gmock.h>
@@ -66,6 +66,7 @@ Params any_show(int cues) {
     Cue& cue = list.emplace_back(Cue{pick(0, 5000) / 1000.0, pick(0, 3) / 2.0, pick(0, 1) == 1, pick(0, 2)});
     if (pick(0, 4) == 0) cue.preset = *rc::gen::elementOf(preset_names());
     if (pick(0, 4) == 0) cue.tool = {static_cast<Tool>(pick(0, 3)), {to_float(pick(-9, 9)) / 7, 0.3F}, 0.5F};
+    if (pick(0, 2) == 0) cue.transition = static_cast<Transition>(pick(1, 5));
     Params values;
     const ParamSpec& spec = param_table()[pick(0, count_of(param_table()) - 1)];
     set_within(spec, values, pick(0, 100) / 100.0);
@@ -115,7 +116,11 @@ TEST(Cues, ABadOneGetsItsFileLineAndCause) {
            {"[[cue]]\nat = 1\nzoom = 0.5", "4: zoom: must be from 1 to 64"},
            {"[[cue]]\nat = 1\npreset = 'sprks'", "4: there is no built-in preset 'sprks'"},
            {"[[cue]]\nat = 1\ntool = 'blast'", "2: a tool needs x and y"},
-           {"[[cue]]\nat = 1\nopening = 'heap'", "4: opening cannot be cued"},
+           {"[[cue]]\nat = 1\nopening = 'formed'", "4: opening: in a cue it must be one of pour, heap"},
+           {"[[cue]]\nat = 1\nclosing = 'fade'", "4: closing: in a cue it must be one of fall, blow, wipe"},
+           {"[[cue]]\nat = 1\nopening = 'pour'\nclosing = 'fall'",
+            "5: a cue has an opening or a closing, not both"},
+           {"closing = 'fall'", "2: a closing needs its time"},
            {"[cue]\nat = 1", "2: each cue begins with a line [[cue]]"}}) {
     EXPECT_THAT([text = "version = 2\n" + lines] { show_of(text); },
                 testing::ThrowsMessage<Error>(testing::HasSubstr("show.toml:" + message)));
@@ -246,41 +251,6 @@ TEST_F(Scheduling, NoToolIsLostInSkippedFramesOrLeftHeld) {
   for (int steps = 0; steps < 10; ++steps) EXPECT_THAT(tools(), testing::IsEmpty());
   scheduler.set_params(show_of("cue = [{at = 1, zoom = 2}]"));
   EXPECT_THAT(tools(), testing::ElementsAre(Tool::kNone));
-}
-
-TEST_F(Scheduling, ASeekEndsTheOpeningAndOnlyGoingBackToItsStartPlaysItAgain) {
-  begin("opening = 'heap'", 50);
-  for (const double time : {55, 10, 50}) {
-    scheduler.jump_to(time);
-    const StepInput input = step();
-    EXPECT_EQ(input.restart, time == 50);
-    EXPECT_EQ(input.since_opening < kOpeningSeconds, time == 50);
-  }
-}
-
-TEST(Openings, TheSameGrainsRiseFromAHeapAndPouredOnesComeFromAbove) {
-  const Shape picture = disc({0.67F, 0.7F}, 0.28F);
-  for (const char* preset : {"pour", "sand"}) {
-    SCOPED_TRACE(preset);
-    Params params = with_particles(4000, preset);
-    params.floor = false;  // or the dunes would be counted
-    params.opening = Opening::kHeap;
-    Show rising(params);
-    const Readback heap = rising.hold(frame_of(picture), 20);
-    EXPECT_LT(mean_of(heap, [](const Particle& grain) { return grain.position.y; }), 0.16);
-    EXPECT_LT(fraction_in(rising.play(picture, 15), picture), 0.3);
-    const Readback risen = rising.play(picture, 55);
-    EXPECT_GT(fraction_in(risen, picture), 0.9);
-    const std::set<std::uint64_t> heaped = ids_of(heap);
-    EXPECT_GT(mean_of(risen, [&](const Particle& grain) { return heaped.contains(grain.id) ? 1 : 0; }), 0.95);
-
-    params.opening = Opening::kPour;
-    Show pouring(params);
-    EXPECT_THAT(pouring.hold(frame_of(picture), 5).particles, testing::IsEmpty());
-    EXPECT_GT(mean_of(pouring.play(picture, 22), [](const Particle& grain) { return grain.position.y; }),
-              0.7);
-    EXPECT_GT(fraction_in(pouring.play(picture, 90), picture), 0.8);
-  }
 }
 
 TEST(Camera, ItLooksWhereItIsPannedWhateverTheFrameAndStopsAtTheEdge) {

@@ -122,7 +122,7 @@ TEST_F(Working, PlayingGivesTheSameParticlesAsRendering) {
     return SoundLevels{.beat = from < 0.5 && to >= 0.5 ? 1.F : 0.F};
   };
   worker.set_settings({shaken});
-  while (probe.steps < forming_steps(shaken)) run(0.001);
+  while (probe.steps < Scheduler(shaken).forming_steps()) run(0.001);
   play();
   const std::vector<State> states = run(1);
   ASSERT_GE(states.size(), 30U);

@@ -18,6 +18,7 @@ struct AirGrain {
   float aim;
   vec2 foreseen;
 };
+#include "rules/sweep.glsl"
 #include "rules/pour.glsl"
 #include "rules/heap.glsl"
 

@@ -107,7 +107,7 @@ void main() {
   if (!is_heaped(body.state)) return;
   motion[slot].y -= bed.sinking;
   vec2 at = motion[slot].xy - pour.floor_origin;
-  if (bed.sinking > 0.0 && at.y < 0.0) {
+  if ((bed.sinking > 0.0 && at.y < 0.0) || is_swept_from_heap(pour.sweep, motion[slot].xy)) {
     spill(slot);
     return;
   }

@@ -52,7 +52,7 @@ SHARED Sprite dart(Sprite sprite, float blur) PURE {
 // Loose sand is in the shade of the picture, and blurs more, so that it does not hide it. `look` is its
 // brightness, its exposure over `shutter`, and its fading for each radius of its length.
 SHARED Sprite dash(Sprite sprite, float blur, int layer) PURE {
-  vec3 look = layer == kHeldLayer ? vec3(1.0F, 1.0F, 0.05F) : layer == kPouredLayer ? vec3(0.8F, 3.0F, 0.08F) : vec3(0.66F, 3.0F, 0.12F);
+  vec3 look = layer == kHeldLayer || style.closing != 0 ? vec3(1.0F, 1.0F, 0.05F) : layer == kPouredLayer ? vec3(0.8F, 3.0F, 0.08F) : vec3(0.66F, 3.0F, 0.12F);
   sprite.form.x = clamp(blur * look.y - kFlatSharpBelow * sprite.radius, 0.0F, kLongestDash * look.y * sprite.radius);
   sprite.opacity *= look.x * sprite.radius / (sprite.radius + look.z * sprite.form.x);
   sprite.shape = sprite.form.x > 0.0F ? kDashShape : kDiscShape;

@@ -109,6 +109,8 @@ SHARED void sink_bed(REF(Pouring) pour, INOUT(Bed) bed) {
   float excess = max(mean - kFull * bed.mean_crest, float(bed.most_excess) / kHeightUnit);
   float speed = min(kSlowestSinking + kSinkingRate * excess * (1.0F + excess / kUrgentExcess), kFastestSinking);
   bed.sinking = excess > 0.0F && pour.gravity > 0.0F ? speed * pour.seconds : 0.0F;
+  if (pour.sweep.kind == kFallSweep && pour.sweep.playing != 0)
+    bed.sinking = 2.0F * pour.highest_heap * pour.sweep.time / pow(pour.sweep.releasing + 0.5F * pour.sweep.flight, 2.0F) * pour.seconds;
   bed.sunk = 256.0F * fract((bed.sunk + bed.sinking) / 256.0F);
   bed.total_surface = 0;
   bed.total_crest = 0;
@@ -183,7 +185,7 @@ CONST float kLandingMargin = 0.9F;         // radii, to the floor and the sides
 
 // Of the sand that the picture drops or misses, most falls behind the heap.
 SHARED bool may_land(REF(Pouring) pour, REF(AirGrain) grain) {
-  if (grain.position.y - pour.floor_origin.y >= pour.highest_heap || grain.velocity.y >= 0.0F) return false;
+  if (grain.position.y - pour.floor_origin.y >= pour.highest_heap || grain.velocity.y >= 0.0F || pour.sweep.kind != kNoSweep) return false;
   // Where the picture is cropped, part of it lies below the floor.
   bool passing = !is_in_air(grain.state) || grain.state == kSpilledState || is_aimed(pour, grain.state) ||
                  (is_poured(grain.state) && pour.stage_min.y > 0.0F);

@@ -37,12 +37,13 @@ SHARED float cover_of(float radius, float opacity) PURE {
 
 // How much loose sand is dimmed, so that it does not hide the picture.
 SHARED float shade_of_picture() PURE { return min(held_area / kPlainPicture, 1.0F); }
+SHARED float shade_on_air() PURE { return style.closing != 0 ? 0.0F : shade_of_picture(); }
 SHARED float heap_light() PURE { return mix(kLoneHeapLight, kHeapLight, shade_of_picture()); }
 
 // Sand that is let go behind a picture is only a shade. If it was the picture, it keeps its relief as it crumbles.
 // On a lightbox all sand is one body.
 SHARED bool is_in_held_body(int layer, bool unbroken) PURE {
-  return layer == kHeldLayer || style.lightbox != 0 || (unbroken && shade_of_picture() < 0.5F);
+  return layer == kHeldLayer || style.lightbox != 0 || (unbroken && shade_on_air() < 0.5F);
 }
 
 // Dyed sand falls in front of the picture. Its clods are solid, and only they count as cover in the air.
@@ -179,7 +180,7 @@ SHARED Illumination sunlight_at(vec2 position, int layer, bool unbroken) PURE {
   if (style.dyed != 0) return light_on_dyed_air(cells, surface.cover, unbroken);
   // A trickle is bright, and a curtain shades itself. Poured sand is in front of the picture, and the rest behind.
   float air = air_cover_at(cells);
-  float dimming = 1.0F / (1.0F + mix(0.6F, kCurtainShade, shade_of_picture()) * air);
+  float dimming = 1.0F / (1.0F + mix(0.6F, kCurtainShade, shade_on_air()) * air);
   float sun = layer == kPouredLayer ? 1.0F : surface.sun;
   if (layer == kPouredLayer) dimming = mix(dimming, 1.0F, surface.cover);
   // Part of the dimming lets the wall show through, or pale sand would turn grey.

@@ -1,7 +1,8 @@
-// The rules of the pour, on either solver. docs/physics.md describes them. It needs `AirGrain`.
+// The rules of the pour, on either solver. docs/physics.md describes them. It needs `AirGrain` and sweep.glsl.
 
 // What the rules know of the parameters, the frame and the time. pour/pour.cpp sets it.
 UNIFORM_STRUCT Pouring {
+  Sweep sweep;
   vec2 box;
   vec2 stage_min;
   vec2 stage_max;
@@ -93,8 +94,26 @@ SHARED vec2 gust_turns(REF(Pouring) pour, vec2 at) {
   return vec2(1.9F * at.y + 1.3F * at.x + pour.gust_phase, 3.1F * at.y - 2.3F * at.x - 2.0F * pour.gust_phase);
 }
 
-// `waves` are the sines of those.
+// Returns whether a closing's wind or its blade has the grain. Sand in the ridge stays young, and so is drawn as a body.
+SHARED bool drive_out(REF(Pouring) pour, INOUT(AirGrain) grain) {
+  if (pour.sweep.kind < kBlowSweep || (is_poured(grain.state) && pour.sweep.replenishes != 0)) return false;
+  if (pour.sweep.kind == kBlowSweep) {
+    grain.velocity = blown(pour.sweep, pour.seconds, grain.position, grain.velocity, grain.drag);
+    grain.age = older(grain.age, pour.seconds);
+  } else {
+    if (grain.state != kSpilledState && !is_swept(pour.sweep, grain.position)) return false;
+    grain.velocity = pushed(pour.sweep, pour.seconds, grain.id, grain.position, lag_in_ridge(pour.sweep, grain.id, grain.position));
+    grain.age = 0.0F;
+  }
+  grain.position += grain.velocity * pour.seconds;
+  grain.angle += grain.spin * length(grain.velocity) * pour.seconds;
+  grain.state = kSpilledState;
+  return true;
+}
+
+// `waves` are the sines of the gusts' turns.
 SHARED void fly_grain(REF(Pouring) pour, vec2 waves, INOUT(AirGrain) grain) {
+  if (drive_out(pour, grain)) return;
   vec2 before = grain.velocity;
   vec2 gusts = pour.turbulence / 2.0F * waves;
   float kept = 1.0F / (1.0F + pour.air_drag * pour.seconds * grain.drag);
@@ -109,13 +128,14 @@ SHARED void fly_grain(REF(Pouring) pour, vec2 waves, INOUT(AirGrain) grain) {
   // Or the air would fill with grains that nothing takes.
   if (grain.state == kKnockedState && pour.gravity < kWeightless && abs(grain.velocity.y) < kAdrift) grain.state = kLetGoState;
   float within = clamp(grain.position.x, pour.stage_min.x, pour.stage_max.x);
-  if (within == grain.position.x) return;
+  if (within == grain.position.x || grain.state == kSpilledState) return;
   grain.velocity.x = (within > grain.position.x ? kSideBounce : -kSideBounce) * abs(grain.velocity.x);
   grain.position.x = within;
 }
 
 // Where the picture is cropped, a grain that it may yet catch lasts until it is below the picture too.
 SHARED bool has_left(REF(Pouring) pour, REF(AirGrain) grain) {
+  if (grain.position.x > pour.stage_max.x + kSweptMargin) return true;
   return grain.position.y + grain.radius < (can_be_caught(grain.state) ? min(pour.stage_min.y, 0.0F) : pour.stage_min.y);
 }
 

@@ -63,6 +63,7 @@ struct Style {
   int by_palette;
   int own_colours;
   int dyed;
+  int closing;
 };
 
 CONST int kCellBlock = 4;  // each side of a light map has a multiple of this many cells

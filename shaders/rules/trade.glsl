@@ -55,11 +55,14 @@ SHARED float weakness_at(REF(Pouring) pour, vec2 position) PURE {
 
 // True of most grains, so the CPU need not fetch their ids for `state_after_shedding`.
 SHARED bool surely_held(REF(Pouring) pour, vec2 position, float outside, bool loose) PURE {
-  return outside <= kSureReach * pour.reach && !loose && pour.crumbling == 0.0F && !frays(pour, position, outside);
+  return outside <= kSureReach * pour.reach && !loose && pour.crumbling == 0.0F && !frays(pour, position, outside) &&
+         !is_swept(pour.sweep, position);
 }
 
 // For an active grain that is so far `outside` the shape, and may have been kicked `loose`.
 SHARED int state_after_shedding(REF(Pouring) pour, Id id, vec2 position, float outside, bool loose) PURE {
+  if (is_swept(pour.sweep, position)) return kSpilledState;
+  if (pour.pouring == 0) return kActiveState;
   if (loose) return kKnockedState;
   vec2 below = vec2(position.x, position.y - kUndersideDepth);
   if (pour.crumbling > 0.0F && (below.y <= 0.0F || cover_at(below) <= min(0.5F, 0.6F * cover_at(position)))) {
@@ -90,7 +93,7 @@ SHARED void let_go(REF(Pouring) pour, int state, float together, INOUT(AirGrain)
   grain.drag = 1.0F + kDragSpread * (either_way(clump, kDragStream) + loose * (0.5F + either_way(grain.id, kDragStream)));
   // Dyed sand falls in front of the picture, so it starts with a push. Its lump becomes how long it stays a clod.
   if (pour.dyes != 0) {
-    grain.velocity += kClumpScatter * scatter_of(clump) - vec2(0.0F, kPeelingSpeed);
+    if (state != kSpilledState) grain.velocity += kClumpScatter * scatter_of(clump) - vec2(0.0F, kPeelingSpeed);
     // What is carried out of the frame would fall in stripes, one for each step.
     if (!is_within(at, vec2(kClumpSize), pour.box - kClumpSize)) {
       together = 0.0F;

@@ -182,6 +182,7 @@ Style style_of(const Scene& scene) {
   style.by_palette = as_switch(look.colouring == Colouring::kPalette);
   style.own_colours = as_switch(look.colouring == Colouring::kPicture);
   style.dyed = as_switch(scene.snapshot.dyed);
+  style.closing = as_switch(scene.snapshot.closing);
   set_light(scene, style);
   set_colours(look, style);
   set_material(scene, style);

@@ -32,7 +32,8 @@ void Engine::step(const StepInput& given) {
   }
   const Size grid = solver_->prepare(input.params, input.seconds);
   const double began = wall_time();
-  pours_only_to_open_ = !input.fills_frame && (pours_only_to_open_ || input.params.pours());
+  pours_only_to_open_ =
+      !input.fills_frame && (pours_only_to_open_ || input.params.pours() || input.transitions.closing);
   const Stage stage = stage_for(input.aspect, pours_only_to_open_ ? FrameShape{} : input.shape);
   const glm::vec2 fraying = input.params.pours() ? fray_depths(stage) : glm::vec2(0);
   auto [from, to, horizon] =
@@ -40,21 +41,17 @@ void Engine::step(const StepInput& given) {
              : DyeForecast::Step{targets_.target_for(input.from, input.params, grid, fraying),
                                  targets_.target_for(input.to, input.params, grid, fraying),
                                  {}};
-  if (input.since_opening == 0) heap_fraction_ = heap_fraction(*to);
-  for (auto* target : {&from, &to, &horizon.target}) {
-    if (input.since_opening >= kOpeningSeconds || !*target) break;
-    *target =
-        std::make_shared<const Target>(opening_target(**target, input.params.opening, input.since_opening,
-                                                      heap_fraction_, input.fills_frame, input.aspect));
-  }
-  const std::vector<Demand> demands = by_dye ? std::vector<Demand>() : forecast_.demands_for(input, targets_);
+  const std::optional<Sweep> sweep = transit_.apply(input, stage, {&to, &from, &horizon.target});
+  horizon.colours = transit_.coloured(horizon.colours);
+  std::vector<Demand> demands = by_dye ? std::vector<Demand>() : forecast_.demands_for(input, targets_);
+  if (sweep) demands.clear();
   const float picture_seconds = to_float(wall_time() - began + keying_seconds);
   stats_ = solver_->step({*from, *to, input.seconds, input.blend_start, input.blend_end, input.tool_events,
                           input.beat, input.params.trail, input.effort, stage, demands, interrupted_,
-                          input.params.dyes() ? &horizon : nullptr});
+                          input.params.dyes() ? &horizon : nullptr, sweep ? &*sweep : nullptr});
   stats_.times.picture = picture_seconds;
   // These pass, and no one asked for those values.
-  if (input.blending || input.params.hold < 1) stats_.limits.clear();
+  if (input.blending || input.transitions.opening || input.params.hold < 1) stats_.limits.clear();
   if (pours_only_to_open_) stats_.pour.reset();
   if (input.fills_frame && !stats_.pour) stats_.pour.emplace();
   target_ = input.blend_end < 0.5F ? from : to;
@@ -74,10 +71,12 @@ Snapshot Engine::snapshot(const Look& look, const Views& views) const {
   snapshot.tones_lost = targets_.saw_tones() && physics.rendition == Rendition::kSilhouette;
   snapshot.dyed = physics.dyes();
   snapshot.signals = last_.signals;
+  snapshot.closing = static_cast<bool>(last_.transitions.closing);
   snapshot.stats = stats_;
   snapshot.stage = stage_for(last_.aspect, stats_.pour ? last_.shape : FrameShape{});
   const bool takes_colours = look.colouring == Colouring::kPicture && !physics.dyes();
-  snapshot.handle = solver_->particles(look.colouring, takes_colours ? frame.colour.get() : nullptr);
+  snapshot.handle =
+      solver_->particles(look.colouring, takes_colours ? transit_.coloured(frame.colour).get() : nullptr);
   if (look.overlay && snapshot.boids)
     snapshot.overlay =
         overlay_of(snapshot.handle->read().particles, physics, {last_.aspect, 1}, solver_->read_fields());

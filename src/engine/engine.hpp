@@ -9,6 +9,7 @@
 #include "engine/keyer.hpp"
 #include "engine/scheduler.hpp"
 #include "engine/target_cache.hpp"
+#include "engine/transit.hpp"
 #include "snapshot/snapshot.hpp"
 #include "solver/solver.hpp"
 
@@ -42,8 +43,9 @@ class Engine {
   StepInput last_;
   std::shared_ptr<const Target> target_;  ///< That of the frame which the last step ended nearest to.
   StepStats stats_;
-  float heap_fraction_ = 0;
-  bool pours_only_to_open_ = false;  ///< Or to drop its sand. The picture then keeps its own edges.
+  Transit transit_;
+  bool pours_only_to_open_ =
+      false;  ///< Or to close, or to drop its sand. The picture then keeps its own edges.
 };
 
 /// The rows that a picture needs for its outline to be finer than the grains.

@@ -1,5 +1,4 @@
 #include "engine/offline.hpp"
-#include "params/show.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -9,10 +8,7 @@ namespace sandreel {
 
 OfflineRun::OfflineRun(Source& source, std::unique_ptr<Solver> solver, const Params& params, double start,
                        FrameShape shape, std::function<bool()> interrupted)
-    : scheduler_(params),
-      engine_(std::move(solver), std::move(interrupted)),
-      start_(start),
-      forming_steps_(forming_steps(params_at(params, start))) {
+    : scheduler_(params), engine_(std::move(solver), std::move(interrupted)), start_(start) {
   constexpr double kMaxSnap = 0.1;  // seconds
   scheduler_.set_source(source, Handover::kRestart);
   scheduler_.set_shape(shape);
@@ -21,6 +17,7 @@ OfflineRun::OfflineRun(Source& source, std::unique_ptr<Solver> solver, const Par
   const bool on_a_frame = shown && shown->time > start - kSameTime;
   if (!on_a_frame && next && next->time < start + std::min(source.info().frame_interval, kMaxSnap))
     scheduler_.jump_to(start_ = next->time);
+  forming_steps_ = scheduler_.forming_steps();
 }
 
 void OfflineRun::advance_to(double time) {

@@ -31,7 +31,7 @@ class OfflineRun {
   Scheduler scheduler_;
   Engine engine_;
   double start_;
-  int forming_steps_;  ///< Still to be taken.
+  int forming_steps_ = 0;  ///< Still to be taken.
 };
 
 }  // namespace sandreel

@@ -1,23 +1,29 @@
 #pragma once
-// How the first picture comes to be. Only the parameters and the target differ: forces do the rest.
+// How the picture comes to be. Only the parameters and the target differ: forces do the rest.
 
 #include "field/target.hpp"
-#include "params/params.hpp"
+#include "params/transitions.hpp"
+#include "snapshot/stage.hpp"
 
 namespace sandreel {
 
-constexpr double kOpeningSeconds = 2;
+Physics opening_physics(Physics physics, const Progress& opening);
 
-/// The physics so many seconds into the opening.
-Physics opening_physics(Physics physics, double seconds);
+/// A heap of many colours has their mean, and the picture's come out as it rises. This is the part of that
+/// mean.
+float mixing_of(const Progress& opening);
 
-/// The fraction of the frame that is heaped under a first picture. A black one gets some too, for what
-/// follows it.
-float heap_fraction(const Target& first);
+/// What a step's opening depends on. `sand` and `white` are of the picture when it began.
+struct OpeningStep {
+  Progress opening;
+  Stage sand;
+  float white = 0;
+  bool poured_later = false;  ///< The look is a pour.
+  float aspect = 1;
+};
 
-/// What the particles form of a picture, so many seconds into the opening: its lower part, as a mould fills;
-/// or the picture over a heap of the sand that it leaves. `heaped` is from `heap_fraction`.
-Target opening_target(const Target& picture, Opening opening, double seconds, float heaped, bool poured_later,
-                      float aspect);
+/// What the particles form of a picture: its lower part, as a mould fills; or the picture over a heap of the
+/// sand that it leaves. A heap that does not lie ready is poured first.
+Target opening_target(const Target& picture, const OpeningStep& step);
 
 }  // namespace sandreel

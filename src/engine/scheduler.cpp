@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "dem/stepping.hpp"
+#include "engine/closing.hpp"
+#include "engine/opening.hpp"
 #include "field/demand.hpp"
 #include "params/show.hpp"
 #include "support/numeric.hpp"
@@ -24,8 +26,7 @@ void Scheduler::set_source(Source& source, Handover handover) {
   restart_ = true;
   tool_events_.clear();
   signals_ = {};
-  opened_at_.reset();
-  since_opening_ = 0;
+  first_time_.reset();
 }
 
 void Scheduler::set_params(const Params& show) {
@@ -49,24 +50,31 @@ void Scheduler::release_cued_tool() {
     tool_events_.insert(tool_events_.begin(), {.time = -kLongestSkip});
 }
 
-void Scheduler::seek_show(double time) {
+void Scheduler::seek_show(double time, bool new_epoch, std::optional<double> loop_start) {
   release_cued_tool();
   tools_cued_until_ = time;
-  if (!opened_at_) return;
-  if (std::min(time, std::abs(time - *opened_at_)) >= kLongestFade) {
-    since_opening_ = std::max(since_opening_, std::abs(time - *opened_at_));
-  } else if (show_.opening != Opening::kFormed && since_opening_ > 0) {
-    restart_ = true;
-    since_opening_ = 0;
+  opening_time_ = first_time_ ? 0 : time;
+  if (!first_time_) return;
+  for (const double start : {*first_time_, loop_start.value_or(0)}) {
+    if (start < time + kLongestFade) opening_time_ = std::max(opening_time_, std::min(start, time));
+  }
+  const Transitions there = transitions_at(show_, time, opening_time_);
+  const bool far = std::abs(time - time_) > kLongestSkip;
+  if (there.closed()) {
+    restart_ = restart_ || far;
+  } else if (there.opening) {
+    restart_ = restart_ ||
+               (there.opening.seconds < kLongestFade ? far || time < time_ - kSameTime : far && new_epoch);
   }
 }
 
-void Scheduler::jump_to(double time, std::uint32_t epoch) {
+void Scheduler::jump_to(double time, std::uint32_t epoch, std::optional<double> loop_start) {
   // What was due stays due: a jump back must not put off the release of a tool.
   for (ToolEvent& event : tool_events_) {
     if (event.time <= time_) event.time = std::min(event.time, time);
   }
-  if (epoch != epoch_ || std::abs(time - time_) > kLongestSkip || !opened_at_) seek_show(time);
+  if (epoch != epoch_ || std::abs(time - time_) > kLongestSkip || !first_time_)
+    seek_show(time, epoch != epoch_, loop_start);
   time_ = time;
   epoch_ = epoch;
   params_ = params_at(show_, time_, signals_);
@@ -103,14 +111,14 @@ StepInput Scheduler::advance_to(double time, float effort) {
   input.new_source = std::exchange(new_source_, false);
   input.shape = shape_;
   input.shape.pans = pans_;
-  opened_at_ = opened_at_.value_or(input.start_time);
+  first_time_ = first_time_.value_or(input.start_time);
   listen(input);
   input.params = params_ = params_at(show_, time, signals_);
   input.fills_frame = params_.pours();
-  if (params_.opening != Opening::kFormed) input.since_opening = since_opening_;
+  input.transitions = transitions_at(show_, time, opening_time_);
   input.blending = static_cast<const Physics&>(params_) != settled_at(show_, time);
-  static_cast<Physics&>(input.params) = dropped(opening_physics(params_, since_opening_));
-  since_opening_ += time - input.start_time;
+  static_cast<Physics&>(input.params) = closing_physics(
+      dropped(opening_physics(params_, input.transitions.opening)), input.transitions.closing);
   input.effort = effort;
   const auto later = std::ranges::upper_bound(tool_events_, time, {}, &ToolEvent::time);
   input.tool_events.assign(tool_events_.begin(), later);
@@ -179,11 +187,13 @@ std::optional<StepInput> Scheduler::paused_step(float effort) {
   return input;
 }
 
-int forming_steps(const Physics& physics) {
+int Scheduler::forming_steps() const {
   constexpr float kResponses = 12;  // of the wind, or of a grain's swelling
   constexpr int kMostSteps = 45;
-  if (physics.opening == Opening::kPour) return 1;
-  if (physics.pours()) return kMostSteps;
+  const Transitions now = transitions_at(show_, time_, opening_time_);
+  const Physics physics = opening_physics(params_, now.opening);
+  if (now.closed() || (physics.pouring_in && now.opening.seconds == 0)) return 1;
+  if (physics.pours() || params_.pours()) return kMostSteps;
   return std::clamp(
       round_to_int(kResponses * std::max(physics.wind_response, physics.swell_time / 4) / kReferenceSeconds),
       10, kMostSteps);

@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "engine/opening.hpp"
 #include "params/params.hpp"
 #include "params/tool_event.hpp"
+#include "params/transitions.hpp"
 #include "snapshot/stage.hpp"
 #include "source/source.hpp"
 
@@ -37,10 +37,9 @@ struct StepInput {
   double coming_origin = 0;  ///< The time among those frames at which the step starts.
   FrameShape shape;
 
-  Params params;  ///< As the cues, the follows and the opening have them at its end.
+  Params params;  ///< As the cues, the follows and the transitions have them at its end.
   StepSignals signals;
-  double since_opening =
-      kOpeningSeconds;       ///< Seconds of play since an opening began. At 0, no picture is formed yet.
+  Transitions transitions;   ///< At its end.
   bool blending = false;     ///< A cue is easing in, or the sound has moved a number.
   bool fills_frame = false;  ///< It is part of a pour, even if no sand is poured just now.
   std::vector<ToolEvent> tool_events;
@@ -78,9 +77,13 @@ class Scheduler {
   /// The media time that the steps have reached.
   [[nodiscard]] double time() const { return time_; }
 
-  /// Goes on from another time, as after a seek. The particles stay where they are, unless it goes back to
-  /// where an opening began.
-  void jump_to(double time, std::uint32_t epoch = 0);
+  /// Goes on from another time, as after a seek. The particles stay where they are, unless the picture is
+  /// closed there, or has yet to open. The `opening` parameter acts where playing began, at 0, and at
+  /// `loop_start`.
+  void jump_to(double time, std::uint32_t epoch = 0, std::optional<double> loop_start = {});
+
+  /// The paused steps in which particles form their first picture, at `time()`. A render takes them all.
+  [[nodiscard]] int forming_steps() const;
 
   /// The frames around `time()`.
   [[nodiscard]] FramePair frames() const { return frames_at(time_); }
@@ -104,17 +107,17 @@ class Scheduler {
   void listen(StepInput& input);
   void add_cued_tools(StepInput& input);
   void release_cued_tool();
-  void seek_show(double time);
+  void seek_show(double time, bool new_epoch, std::optional<double> loop_start);
 
   Source* source_ = nullptr;
   Params show_;
   Params params_;
   Signals signals_;  ///< At `time_`. They stand still while the video does.
   FrameShape shape_;
-  glm::vec2 pans_{};                 ///< The least and the most `pan_y` of the show.
-  std::optional<double> opened_at_;  ///< The time of the source's first step.
-  double since_opening_ = 0;         ///< Seconds of play.
-  double tools_cued_until_ = 0;      ///< Frames may be skipped, but none of their tools.
+  glm::vec2 pans_{};                  ///< The least and the most `pan_y` of the show.
+  std::optional<double> first_time_;  ///< Of the source's first step.
+  double opening_time_ = 0;           ///< At which the `opening` parameter acts.
+  double tools_cued_until_ = 0;       ///< Frames may be skipped, but none of their tools.
   bool cue_holds_tool_ = false;
   std::vector<ToolEvent> tool_events_;
   double time_ = 0;
@@ -123,10 +126,7 @@ class Scheduler {
   bool new_source_ = false;
 };
 
-/// The paused steps in which particles form their first picture. A render takes them all.
-int forming_steps(const Physics& physics);
-
-/// The window gives those steps only this many wall seconds, since someone is waiting for the sound.
+/// The window gives the forming steps only this many wall seconds, since someone is waiting for the sound.
 constexpr double kLiveFormingSeconds = 0.3;
 
 }  // namespace sandreel

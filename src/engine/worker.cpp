@@ -89,7 +89,7 @@ double Worker::work() {
     current_.source = sources_received_;
     current_.epoch = transport.epoch;
     current_.paused = !transport.running;
-    scheduler_.jump_to(transport.time, transport.epoch);
+    scheduler_.jump_to(transport.time, transport.epoch, transport.controls.mark_a);
     resting_on_.reset();
   }
   if (transport.running) return work_playing(transport);

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <initializer_list>
+#include <span>
 
 #include "params/preset.hpp"
 #include "params/show.hpp"
+#include "params/transitions.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -190,6 +192,7 @@ class PresetReader {
     for (const Entry& entry : entries) {
       at_line(*entry.node, [&](const toml::node& node) {
         const std::string text = value_text(node);
+        if (entry.word == "closing") throw UsageError("a closing needs its time, so it goes in a [[cue]]");
         const ParamSpec& spec = find_param(entry.name);
         values[row_of(spec)] = parse_value(spec, text);
       });
@@ -277,6 +280,21 @@ class PresetReader {
     });
   }
 
+  /// The `kinds` share their key.
+  void read_transition(Entries& entries, std::span<const Transition> kinds, Cue& cue) const {
+    const std::string_view key = key_of(kinds.front());
+    take(entries, key, [&](const toml::node& node) {
+      if (cue.transition != Transition::kNone)
+        throw UsageError("a cue has an opening or a closing, not both");
+      std::vector<std::string_view> names;
+      for (const Transition kind : kinds) names.push_back(name_of(kind));
+      const auto found = std::ranges::find(names, plain_word(value_text(node)));
+      if (found == names.end())
+        throw UsageError(fmt::format("{}: in a cue it must be one of {}", key, fmt::join(names, ", ")));
+      cue.transition = kinds[found - names.begin()];
+    });
+  }
+
   void read_tool(const toml::table& table, Entries& entries, Cue& cue) const {
     ToolEvent event;
     const bool named = take(entries, "tool", [&](const toml::node& node) {
@@ -313,7 +331,7 @@ class PresetReader {
       });
     };
     if (!take_time("at", cue.at)) refuse(table, R"(a cue needs its time, such as at = "1:02.5")");
-    take_time("over", cue.over);
+    const bool has_length = take_time("over", cue.over);
     take(entries, "ease", [&](const toml::node& node) {
       cue.linear = plain_word(value_text(node)) == "linear";
       if (!cue.linear && plain_word(value_text(node)) != "smooth")
@@ -321,9 +339,9 @@ class PresetReader {
     });
     take_number(entries, "take", 0, 1e9, cue.take);
     take(entries, "preset", [&](const toml::node& node) { read_preset_of(node, cue); });
-    take(entries, "opening", [](const toml::node& /*node*/) {
-      throw UsageError("opening cannot be cued; set it above the first cue");
-    });
+    read_transition(entries, kOpenings, cue);
+    read_transition(entries, kClosings, cue);
+    if (cue.transition != Transition::kNone && !has_length) cue.over = kTransitionSeconds;
     read_tool(table, entries, cue);
 
     for (const auto& [row, value] : values_in(entries)) cue.values[row] = value;
@@ -337,7 +355,9 @@ class PresetReader {
 
 std::string format_cue(const Cue& cue) {
   std::string text = fmt::format("\n[[cue]]\nat = {}\n", cue.at);
-  if (cue.over > 0) text += fmt::format("over = {}\n", cue.over);
+  if (cue.over > 0 || cue.transition != Transition::kNone) text += fmt::format("over = {}\n", cue.over);
+  if (cue.transition != Transition::kNone)
+    text += fmt::format("{} = \"{}\"\n", key_of(cue.transition), name_of(cue.transition));
   if (cue.linear) text += "ease = \"linear\"\n";
   if (cue.take > 0) text += fmt::format("take = {}\n", cue.take);
   if (!cue.preset.empty()) text += fmt::format("preset = \"{}\"\n", cue.preset);

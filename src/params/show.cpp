@@ -15,6 +15,11 @@ namespace {
 
 constexpr double kNegligible = 1e-9;
 
+/// Whether what the user changes later goes into it. Adding a closing must not make it hold the colours.
+bool takes_changes(const Cue& cue) {
+  return cue.take == 0 && (cue.transition == Transition::kNone || !cue.values.empty() || !cue.preset.empty());
+}
+
 double progress_of(const Keyframe& key, double time) {
   if (key.over == 0) return 1;
   const double part = std::clamp((time - key.at) / key.over, 0.0, 1.0);
@@ -127,7 +132,7 @@ Cues::Cues(std::vector<Cue> cues) {
   std::vector<std::vector<Keyframe>> keys(param_table().size());
   for (Cue& cue : cues) {
     assert(cue.at >= 0 && cue.over >= 0);
-    if (cue.take == 0) placed.push_back(static_cast<int>(&cue - cues.data()));
+    if (takes_changes(cue)) placed.push_back(static_cast<int>(&cue - cues.data()));
     add_companions(cue.values);
     for (const auto& [row, value] : cue.values) add_key(param_table()[row], cue, value, keys[row]);
     if (cue.preset.empty()) continue;
@@ -238,7 +243,7 @@ void set_at(Params& show, double time, const ParamValues& values) {
   for (const auto& [row, value] : values) {
     const ParamSpec& spec = param_table()[row];
     const auto last = std::find_if(before.rbegin(), before.rend(),
-                                   [&](const Cue& cue) { return cue.take == 0 || sets(cue, spec); });
+                                   [&](const Cue& cue) { return takes_changes(cue) || sets(cue, spec); });
     if (last == before.rend() || std::string_view(spec.name) == "opening") {
       set_value(spec, value, show);
     } else {

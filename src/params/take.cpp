@@ -93,7 +93,8 @@ Cues Take::merged_into(const Cues& cues) const {
       if (!cue.values.contains(companion.row)) cue.values.erase(companion.leader);  // or it would come back
     }
     if (is_stroke(cue) && std::ranges::any_of(ended.strokes_, within)) cue.tool.reset();
-    if (cue.take == 0 || !cue.values.empty() || cue.tool || !cue.preset.empty())
+    if (cue.take == 0 || !cue.values.empty() || cue.tool || !cue.preset.empty() ||
+        cue.transition != Transition::kNone)
       all.push_back(std::move(cue));
   }
   // A stroke that is cut short gets an end of its own, in case this take is moved or deleted.

@@ -117,7 +117,8 @@ void CpuPour::shed() {
                      }
                    });
   move_to_air(all);
-  if (pour_.dyes != 0) held_.population.remove_departed(held_.dem.edit());  // or else `release_surplus` does
+  if (pour_.dyes != 0 || pour_.pouring == 0)
+    held_.population.remove_departed(held_.dem.edit());  // or else `release_surplus` does
 }
 
 float CpuPour::measure_shortage() {

@@ -192,6 +192,8 @@ void Heap::settle(Air& air) {
   Particles& grains = dem_.edit();
   for (float& height : std::span(grains.y.data(), grains.size())) height -= bed_.sinking;
   settle_buried(air);
+  if (pour_.sweep.kind != kNoSweep)
+    spill([this](glm::vec2 at, float) { return is_swept_from_heap(pour_.sweep, origin_ + at); }, air);
 
   parallel_collect(grains.size(), kMinHeaped, leaving_, [&](int begin, int end, std::vector<int>& found) {
     const Pouring pour = pour_;

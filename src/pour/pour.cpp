@@ -33,6 +33,10 @@ constexpr double kStratumRate =
 constexpr float kLeastSpillGravity = 4;
 constexpr float kMostSpillDamping = 300;
 
+// In a closing's fall, in units of its flight. The clumps with the most drag just cover the drop.
+constexpr float kFallGain = 3.2F;
+constexpr float kFallDrag = 0.8F;
+
 // Under a picture that is less white than this, dunes hide nothing. They may then be so much higher, and more
 // of the sand lands.
 constexpr float kSparsePicture = 0.03F;
@@ -127,8 +131,8 @@ Pour::Pour(PourBackend& backend, glm::vec2 box) : backend_(backend) {
   pour_.spouts = std::min(demand_grid(box.x).width, kMostSpouts);
 }
 
-void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, bool still,
-                      float seconds) {
+void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, const Sweep* sweep,
+                      bool still, float seconds) {
   Conditions next{asked.pours() ? asked : now_.physics, frame, scale.mean_radius, scale.largest_radius()};
   Physics& physics = next.physics;
   if (asked.pours()) {
@@ -157,6 +161,11 @@ void Pour::begin_step(const Physics& asked, const GrainScale& scale, const Stage
   pour_.size_spread = scale.spread;
   pour_.gravity = physics.gravity;
   pour_.air_drag = physics.damping / 150;  // most of the damping is the wind's grip on the sand that is held
+  pour_.sweep = sweep != nullptr ? *sweep : Sweep{};
+  if (pour_.sweep.kind == kFallSweep) {
+    pour_.gravity = kFallGain * pour_.sweep.speed / pour_.sweep.flight;
+    pour_.air_drag = kFallDrag / pour_.sweep.flight;
+  }
   pour_.turbulence = physics.turbulence;
   pour_.speed = physics.pour_speed;
   pour_.contact_damping = physics.contact_damping;
@@ -231,7 +240,7 @@ void Pour::fit_dunes(float white, std::span<const Demand> demands) {
   const float emptiness = std::max(1 - share() * white / kSparsePicture, 0.F);
   pour_.dune_gain = mix(1.F, kEmptyDuneGain, emptiness);
   pour_.landing_share = mix(kLandingShare, kEmptyLandingShare, emptiness);
-  pour_.feeding = white > 0 && (pour_.dyes == 0 || pour_.dune_colour != 0) &&
+  pour_.feeding = white > 0 && pour_.sweep.kind == kNoSweep && (pour_.dyes == 0 || pour_.dune_colour != 0) &&
                           still_seconds_ < kLongestFeeding && now_.physics.floor &&
                           pour_.gravity >= kWeightless
                       ? 1
@@ -241,6 +250,7 @@ void Pour::fit_dunes(float white, std::span<const Demand> demands) {
 void Pour::begin_update(float grains, float seconds) {
   const float slack = std::max(1 - now_.physics.hold / kCrumblingHold, 0.F);
   pour_.seconds = seconds;
+  pour_.sweep.ahead = std::max(pour_.sweep.ahead - seconds, 0.F);
   pour_.grains = share() * grains;
   pour_.most_in_air = (pour_.dyes != 0 ? kMostDyedInAir : kMostInAir) * grains;
   pour_.packed_flow = pour_.grains / to_float(pour_.spouts) * pour_.speed * seconds;
@@ -264,7 +274,7 @@ void Pour::exchange(std::span<const Demand> demands, float elapsed) {
   // Dyed sand is traded at the end of the step, and its spouts only feed the dunes.
   if (pour_.dyes == 0 || share() < 1) backend_.release_surplus();
   if (pour_.dyes == 0) backend_.catch_falling();
-  if (share() > 0) backend_.pour(ordered_ahead(demands, pour_, elapsed));
+  if (share() > 0 && replenishes()) backend_.pour(ordered_ahead(demands, pour_, elapsed));
 }
 
 HeapSteps Pour::heap_steps(Ball* ball) const {
@@ -304,8 +314,8 @@ void Pour::dye(const Horizon& horizon, std::span<const Stamp> stamps, float seco
                 .lead = horizon.lead,
                 .head_start = horizon.cut ? kAvalancheLead : 0,
                 .afresh = afresh ? 1 : 0,
-                .settled = still_seconds_ > kLongestFeeding ? 1 : 0,
-                .pouring = share() == 1 ? 1 : 0},
+                .settled = still_seconds_ > kLongestFeeding || !replenishes() ? 1 : 0,
+                .pouring = share() == 1 && replenishes() ? 1 : 0},
                horizon, cleared);
   pour_.dune_colour = some_colour_of(horizon, static_cast<uint>(clock_ / kDuneColourSeconds));
 }

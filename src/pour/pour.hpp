@@ -76,9 +76,9 @@ class Pour {
   Pour(PourBackend& backend, glm::vec2 box);
 
   /// If the physics no longer pour, the floor opens, and the loose sand falls out. Unless the picture is
-  /// `still`, it sheds sand at any edge that is in sight.
-  void begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, bool still,
-                  float seconds);
+  /// `still`, it sheds sand at any edge that is in sight. The `sweep` may be null.
+  void begin_step(const Physics& asked, const GrainScale& scale, const Stage& frame, const Sweep* sweep,
+                  bool still, float seconds);
 
   /// The heap thaws under a tool, in the next update.
   void thaw_under(const Blow& blow);
@@ -115,6 +115,9 @@ class Pour {
   void thaw(float from, float to);
   [[nodiscard]] HeapSteps heap_steps(Ball* ball) const;
   [[nodiscard]] float share() const;
+  [[nodiscard]] bool replenishes() const {
+    return pour_.sweep.kind == kNoSweep || pour_.sweep.replenishes != 0;
+  }
   void fit_dunes(float white, std::span<const Demand> demands);
 
   PourBackend& backend_;

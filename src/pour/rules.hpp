@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "population/population.hpp"
+#include "pour/sweep.hpp"
 #include "support/glsl.hpp"
 
 namespace sandreel {

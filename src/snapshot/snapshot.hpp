@@ -161,6 +161,7 @@ struct Snapshot {
   bool boids = false;
   bool tones = false;  ///< The particles lie as densely as the picture is bright, or dark.
   bool dyed = false;
+  bool closing = false;     ///< The loose sand is then what there is to see, and is not dimmed.
   bool tones_lost = false;  ///< Ordinary footage is being drawn in black and white.
   StepSignals signals;      ///< For the numbers of the look that follow the sound.
   StepStats stats;

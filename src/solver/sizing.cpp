@@ -73,6 +73,14 @@ void Sizing::update(const Physics& physics, float white_fraction, float seconds)
   const bool conserved = physics.population == PopulationRule::kConserved;
   area_ = std::min(conserved ? std::max(white_fraction, kMinArea) : 1,
                    area_ * std::exp(std::min(seconds / physics.swell_time, 1.F) * kGrowthPerSwell));
+  const bool fixed = conserved || physics.population == PopulationRule::kFixed;
+  filled_ = fixed && physics.pouring_in ? std::max(white_fraction, kMinArea) : 1;
+}
+
+GrainScale Sizing::scale() const {
+  GrainScale scale = scale_.shrunk(area_);
+  if (filled_ < 1) scale.cells_each = filled_ * scale_.cells_each;
+  return scale;
 }
 
 int Sizing::active_count(const Physics& physics, float white_fraction) const {

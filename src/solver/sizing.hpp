@@ -24,10 +24,12 @@ class Sizing {
 
   /// In a white picture.
   [[nodiscard]] float count() const { return count_; }
+  /// The same for a pour, in which a fixed number has to be found in the white alone.
+  [[nodiscard]] float poured_count() const { return count_ / filled_; }
   [[nodiscard]] int active_count(const Physics& physics, float white_fraction) const;
 
   [[nodiscard]] const GrainScale& full_scale() const { return scale_; }
-  [[nodiscard]] GrainScale scale() const { return scale_.shrunk(area_); }
+  [[nodiscard]] GrainScale scale() const;
 
   /// The side of the square that each particle has to itself in the white of the picture.
   [[nodiscard]] float spacing() const { return std::sqrt(area_ * aspect_ / count_); }
@@ -36,7 +38,8 @@ class Sizing {
   float aspect_;
   float count_ = 0;
   float packing_ = 0;
-  float area_ = 1;  ///< The fraction of their full area that the grains have.
+  float area_ = 1;    ///< The fraction of their full area that the grains have.
+  float filled_ = 1;  ///< While a fixed number is poured in: the fraction of the picture that it fills.
   GrainScale scale_;
   Size grid_;
 };

@@ -89,10 +89,13 @@ class SteppingSolver final : public Solver {
 
  private:
   void begin_step(const SolverStep& step) {
-    if (physics_.pours() && !pour_) pour_.emplace(backend_->pour(), sizing_.box());
+    const bool needs_air = physics_.pours() || step.sweep != nullptr;
+    if (needs_air && !pour_) pour_.emplace(backend_->pour(), sizing_.box());
     if (pour_)
-      pour_->begin_step(asked_, sizing_.full_scale(), step.stage, &step.from == &step.to, step.seconds);
-    if (pour_ && !physics_.pours() && backend_->pour().emptied()) {
+      pour_->begin_step(asked_,
+                        physics_.population == PopulationRule::kPour ? sizing_.full_scale() : sizing_.scale(),
+                        step.stage, step.sweep, &step.from == &step.to, step.seconds);
+    if (pour_ && !needs_air && backend_->pour().emptied()) {
       pour_.reset();
       backend_->end_pour();
     }
@@ -132,13 +135,26 @@ class SteppingSolver final : public Solver {
     backend_->stamp(stamps_);
     if (physics_.leaves_grooves()) backend_->apply_grooves(actions.finger);
 
-    if (pour_) pour_->begin_update(sizing_.count(), seconds);
+    if (pour_) pour_->begin_update(sizing_.poured_count(), seconds);
     if (pour_ && physics_.pours()) {
       pour_->exchange(step.demands, elapsed - seconds);
+    } else if (step.sweep != nullptr) {
+      sweep_unpoured(step);
     } else {
       backend_->balance(sizing_.active_count(physics_, white_fraction_), step);
     }
     backend_->age(ageing_for(physics_, seconds));
+  }
+
+  /// Particles that are never poured leave through the air too.
+  void sweep_unpoured(const SolverStep& step) {
+    backend_->pour().shed();
+    if (step.sweep->replenishes == 0) {
+      backend_->pour().measure_shortage();  // for the wind
+      return;
+    }
+    backend_->balance(
+        round_to_int(step.sweep->left * to_float(sizing_.active_count(physics_, white_fraction_))), step);
   }
 
   /// The loose sand never touches the held particles, so it moves while they do.

@@ -12,6 +12,7 @@
 #include "field/target.hpp"
 #include "params/params.hpp"
 #include "params/tool_event.hpp"
+#include "pour/sweep.hpp"
 #include "snapshot/snapshot.hpp"
 #include "snapshot/stage.hpp"
 #include "solver/sizing.hpp"
@@ -37,6 +38,7 @@ struct SolverStep {
   Interrupted interrupted = [] { return false; };
 
   const Horizon* horizon = nullptr;  ///< If sand is dyed.
+  const Sweep* sweep = nullptr;      ///< From a closing until the next opening.
 };
 
 /// What one solver hands to another. The springs of friction, trails and grooves start again.

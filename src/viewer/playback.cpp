@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "opengl/fence.hpp"
+#include "params/transitions.hpp"
 #include "support/wall_clock.hpp"
 
 namespace sandreel {
@@ -14,7 +15,8 @@ Playback::Playback(std::unique_ptr<Solver> solver, const Params& params)
 }
 
 void Playback::open(Input input, const Params& params) {
-  const bool flows = input_.source && !input_.blank && params.opening == Opening::kFormed;
+  const Transitions first = transitions_at(params, input.range.start, input.range.start);
+  const bool flows = input_.source && !input_.blank && !first.opening && !first.closing;
   if (input_.source) pause();  // the worker keeps the old source until its step is done
   input_ = std::move(input);
   send({params, settings_.views, false, false, settings_.shape});
@@ -81,7 +83,9 @@ void Playback::step_frame(bool forwards) {
   const Transport now = source().transport();
   const auto [shown, next] = source().frames_at(now.epoch, now.time + 2e-3);
   const double interval = source().info().frame_interval;
-  if (!forwards) return seek((shown ? std::min(shown->time, now.time + 2e-3) : now.time) - interval);
+  if (!forwards)
+    return seek((shown && !input_.video.still ? std::min(shown->time, now.time + 2e-3) : now.time) -
+                interval);
   seek(next ? next->time : now.time + interval);
 }
 

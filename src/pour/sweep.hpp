@@ -1,0 +1,10 @@
+#pragma once
+
+#include "population/population.hpp"
+#include "support/glsl.hpp"
+
+namespace sandreel {
+
+#include "shaders/rules/sweep.glsl"
+
+}  // namespace sandreel
