@@ -311,7 +311,7 @@ SourceInfo describe(const Video& video, double lead) {
           .aspect = video.aspect,
           .frame_interval = video.rate.interval(),
           .duration = video.duration,
-          .seekable = (!video.still || video.duration) && !video.file.feed,
+          .seekable = !video.file.feed,
           .stream = video.file.feed != nullptr,
           .listens = video.microphone != nullptr,
           .lead = lead};

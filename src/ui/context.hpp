@@ -22,15 +22,19 @@ enum class ControlAction {
   kToggleMute,
   kDelaySound,
   kToggleLoop,
-  kMark
+  kMark,
+  kMarkStart,
+  kMarkEnd,
+  kClearMarks
 };
 
 /// Moves the playback, or stops its particles.
-enum class PlayAction { kSeekBy, kSeekTo, kStepFrame, kToggleFreeze, kSingleStep };
+enum class PlayAction { kSeekBy, kSeekTo, kStepBeat, kStepFrame, kToggleFreeze, kSingleStep };
 
 /// Shows or hides part of the controls, or needs what only they know.
 enum class GuiAction {
   kTogglePanel,
+  kToggleTimeline,
   kToggleHelp,
   kToggleInfo,
   kPinLoupe,
@@ -123,6 +127,8 @@ struct UiSettings {
   std::string title{};
   std::string font{};
   TypedNumber typed{};
+  bool snap_to_beats = true;
+  std::string typed_time{};  ///< Of the field that was last typed in.
 };
 
 /// What each part of the controls reads, and where it sends commands.

@@ -2,47 +2,54 @@
 
 #include <imgui.h>
 
-#include <string>
+#include <optional>
+#include <vector>
 
+#include "params/cue_items.hpp"
 #include "ui/context.hpp"
+#include "ui/time_axis.hpp"
 
 namespace sandreel {
 
-/// The cues on the timeline: a triangle above the track for each placed one, and a bar below it for each
-/// take. Either can be dragged, and a click opens it.
+/// The cues on a track. Each can be dragged, and a click opens it.
 class CueLane {
  public:
-  /// For a track of this size at the cursor, which stays where it is.
-  void draw(const UiContext& ui, double duration, ImVec2 size);
+  /// On a thin track, a triangle above it stands for each placed cue, and a bar below it for each take. On
+  /// the large timeline each placed one is a block with its name, whose end can be dragged too.
+  enum class Style { kThin, kBlocks };
+
+  explicit CueLane(Style style) : style_(style) {}
+
+  /// Between two heights. Call it before what lies under it, so that it gets the mouse. The cursor stays
+  /// where it is.
+  void draw(const UiContext& ui, const TimeAxis& axis, float top, float bottom);
 
  private:
-  /// A placed cue, by its index, or all the cues of a take.
-  struct Item {
-    int index;
-    int take;
-    double start;
-    double end;
+  /// What the mouse is on, or holds.
+  struct Grip {
+    CueItem item;
+    bool by_end = false;
   };
 
-  static std::vector<Item> items_of(const Cues& cues);
-  [[nodiscard]] bool holds(const Cue& cue, int index) const {
-    return held_.take == 0 ? index == held_.index : cue.take == held_.take;
-  }
-  [[nodiscard]] Cues moved_to(const Cues& cues, double time) const;
-  void take_mouse(const UiContext& ui, const std::optional<Item>& pointed, double seconds_per_point,
-                  double duration);
-  void follow_mouse(const UiContext& ui, double seconds_per_point, double duration);
-  void draw_editor(const UiContext& ui);
-  void draw_changes(const UiContext& ui) const;
+  /// Where an item is drawn.
+  struct Box {
+    ImVec2 low;
+    ImVec2 high;
+  };
 
+  [[nodiscard]] Box box_of(const CueItem& item, const TimeAxis& axis, float top, float bottom) const;
+  void draw_item(const Cues& cues, const CueItem& item, const Box& box) const;
+  void take_mouse(const UiContext& ui, const std::optional<Grip>& pointed, const TimeAxis& axis);
+  void follow_mouse(const UiContext& ui, const TimeAxis& axis);
+  void draw_editor(const UiContext& ui);
+
+  Style style_;
   Cues listed_;
-  std::vector<Item> items_;  ///< Of those.
-  Item held_{};
+  std::vector<CueItem> items_;  ///< Of those.
+  Grip held_;
   Cues before_;  ///< As they were when it was pressed.
-  float pressed_at_ = 0;
+  double pressed_at_ = 0;
   bool dragging_ = false;
-  std::string typed_time_;
-  std::string typed_ease_;
 };
 
 }  // namespace sandreel

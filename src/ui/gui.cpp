@@ -15,11 +15,13 @@
 #include "ui/fonts.hpp"
 #include "ui/input_feed.hpp"
 #include "ui/keys.hpp"
+#include "ui/large_timeline.hpp"
 #include "ui/layer_cache.hpp"
 #include "ui/loupe.hpp"
 #include "ui/overlays.hpp"
 #include "ui/panel.hpp"
 #include "ui/questions.hpp"
+#include "ui/time_axis.hpp"
 #include "ui/timeline.hpp"
 #include "ui/widgets.hpp"
 
@@ -74,7 +76,8 @@ struct Gui::Parts {
   InputFeed feed;
   Panel panel;
   Loupe loupe;
-  CueLane cues;
+  TimelineBar timeline;
+  LargeTimeline large_timeline;
   OpenMenu open_menu;
   Questions questions;
   std::optional<FileDialog> dialog;
@@ -152,6 +155,7 @@ void Gui::execute(GuiAction action, const UiContext& ui) {
       visible_ = !visible_ || opacity_ == 0;
       active_at_ = wall_time();
       break;
+    case GuiAction::kToggleTimeline: wants_large_timeline_ = !wants_large_timeline_; break;
     case GuiAction::kToggleHelp: help_shown_ = !help_shown_; break;
     case GuiAction::kToggleInfo: info_shown_ = !info_shown_; break;
     case GuiAction::kPinLoupe: parts_->loupe.toggle_pin(ui); break;
@@ -181,13 +185,14 @@ bool Gui::panel_shown(Size window, bool fullscreen) {
   const ImVec2 pointer = ImGui::GetIO().MousePos;
   const float reach = panel_revealed_ ? to_float(margins_.width) : em(2);
   const bool near =
-      pointer.x > to_float(window.width) - reach && pointer.y < to_float(window.height - margins_.height);
+      pointer.x > to_float(window.width) - reach &&
+      pointer.y < to_float(window.height - margins_.height - (panel_revealed_ ? 0 : large_timeline_height_));
   return panel_revealed_ = near || (panel_revealed_ && (in_use() || popup_open()));
 }
 
 Size Gui::room(Size window, bool fullscreen) const {
   if (!visible_ || overlaid(window, fullscreen)) return window;
-  return {window.width - margins_.width, window.height - margins_.height};
+  return {window.width - margins_.width, window.height - margins_.height - large_timeline_height_};
 }
 
 bool Gui::typing() { return ImGui::GetIO().WantTextInput; }
@@ -214,19 +219,31 @@ void Gui::fade(const Status& status) {
   opacity_ = to_float(std::clamp(1 - (now - active_at_ - kLingerSeconds) / kFadeSeconds, 0.0, 1.0));
 }
 
+/// The Show tab opens the large timeline, which then stays for the Record tab.
+void Gui::draw_panel(const UiContext& ui, float left, float width, float height) {
+  Panel& panel = parts_->panel;
+  const Panel::Tab before = panel.tab();
+  panel.draw(ui, parts_->loupe, {left, 0}, {width, height});
+  if (panel.tab() != before && panel.tab() != Panel::Tab::kRecord)
+    wants_large_timeline_ = panel.tab() == Panel::Tab::kShow;
+}
+
 void Gui::draw_controls(const UiContext& ui, Size window, float density) {
   parts_->loupe.observe(ui);
   const ImVec2 whole(to_float(window.width), to_float(window.height));
   const bool shown = visible_ && opacity_ > 0;
   const bool panel = shown && panel_shown(window, ui.status.fullscreen);
-  const ImVec2 room(whole.x - to_float(panel ? margins_.width : 0),
-                    whole.y - to_float(shown ? margins_.height : 0));
+  const float bar = whole.y - to_float(shown ? margins_.height : 0);
+  const bool large =
+      shown && wants_large_timeline_ && has_timeline(ui.status) && bar > 2 * em(LargeTimeline::kHeight);
+  large_timeline_height_ = large ? round_to_int(em(LargeTimeline::kHeight)) : 0;
+  const ImVec2 room(whole.x - to_float(panel ? margins_.width : 0), bar - to_float(large_timeline_height_));
   if (shown) {
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, opacity_);
-    panel ? parts_->panel.draw(ui, parts_->loupe, {room.x, 0}, {whole.x - room.x, room.y})
-          : draw_handle({room.x, room.y / 2});
-    draw_timeline(ui, parts_->cues, [&] { parts_->open_menu.draw(ui, parts_->fonts); }, {0, room.y},
-                  {whole.x, whole.y - room.y});
+    panel ? draw_panel(ui, room.x, whole.x - room.x, bar) : draw_handle({room.x, room.y / 2});
+    if (large) parts_->large_timeline.draw(ui, {0, room.y}, {room.x, bar - room.y});
+    parts_->timeline.draw(ui, large, [&] { parts_->open_menu.draw(ui, parts_->fonts); }, {0, bar},
+                          {whole.x, whole.y - bar});
     ImGui::PopStyleVar();
   }
   end_unseen_learning(ui);

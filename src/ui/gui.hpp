@@ -61,6 +61,7 @@ class Gui {
 
   [[nodiscard]] bool overlaid(Size window, bool fullscreen) const;
   bool panel_shown(Size window, bool fullscreen);
+  void draw_panel(const UiContext& ui, float left, float width, float height);
   void draw_controls(const UiContext& ui, Size window, float density);
   void fade(const Status& status);
 
@@ -68,6 +69,8 @@ class Gui {
   Size margins_;
   bool visible_;
   bool panel_revealed_ = false;
+  bool wants_large_timeline_ = false;
+  int large_timeline_height_ = 0;  ///< 0 unless it is shown.
   bool plotting_ = false;
   bool tuning_ = false;
   const ImDrawList* loupe_drawn_ = nullptr;

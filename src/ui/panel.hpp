@@ -14,6 +14,8 @@ namespace sandreel {
 /// The column along the window's right edge: presets, the tabs, and how the run is going.
 class Panel {
  public:
+  enum class Tab { kTune, kShow, kPlots, kViews, kRecord };
+
   explicit Panel(PreviewSource previews) : presets_(std::move(previews)) {}
 
   /// Opens the field for a name to save the preset under.
@@ -26,10 +28,9 @@ class Panel {
 
   [[nodiscard]] bool plotting() const { return tab_ == Tab::kPlots && !picking_; }
   [[nodiscard]] bool tuning() const { return tab_ == Tab::kTune && !picking_; }
+  [[nodiscard]] Tab tab() const { return tab_; }
 
  private:
-  enum class Tab { kTune, kShow, kPlots, kViews, kRecord };
-
   void draw_preset_button(const UiContext& ui, float width);
   void draw_head(const UiContext& ui);
   void draw_tab(const UiContext& ui, Loupe& loupe);

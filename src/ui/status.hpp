@@ -54,6 +54,7 @@ struct Status {
   std::optional<std::string> loading;  ///< The name of what is being opened, once that has taken a while.
   bool blank = false;                  ///< Nothing has been opened yet.
   bool has_song = false;               ///< It is a still or a title that a song has joined.
+  bool still = false;                  ///< A picture or a title, with or without sound.
   Transport transport;
   bool frozen = false;
   Params played;  ///< As the cues and the follows have them in the picture.

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "support/numeric.hpp"
 #include "support/text.hpp"
+#include "ui/time_axis.hpp"
 #include "ui/widgets.hpp"
 
 namespace sandreel {
@@ -15,32 +17,14 @@ namespace {
 constexpr float kRightSideWidth = 23;
 constexpr float kMinWidthForAll = 42;
 
-void draw_marks(const PlayControls& controls, double duration) {
+void draw_marks(const PlayControls& controls, const TimeAxis& axis, float top, float bottom) {
   if (!controls.mark_a) return;
-  const ImVec2 low = ImGui::GetItemRectMin();
-  const ImVec2 high = ImGui::GetItemRectMax();
-  const auto across = [&](double time) {
-    return std::round(mix(low.x + em(0.4F), high.x - em(0.4F), to_float(std::min(time / duration, 1.0))));
-  };
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  const float left = across(*controls.mark_a);
-  const float right = across(controls.mark_b.value_or(*controls.mark_a));
+  const float left = axis.place_of(std::min(*controls.mark_a, axis.end()));
+  const float right = axis.place_of(std::min(controls.mark_b.value_or(*controls.mark_a), axis.end()));
   const ImU32 ink = ImGui::GetColorU32(kCool);
-  for (const float x : {left, right}) canvas.AddRectFilled({x - 1, low.y}, {x + 1, high.y}, ink);
-  canvas.AddRectFilled({left, high.y - 2}, {right, high.y}, ink);
-}
-
-void draw_seek_bar(const UiContext& ui, CueLane& cues, float width) {
-  const std::optional<double> duration = ui.status.source.duration;
-  const ImVec2 size(width, ImGui::GetFrameHeight());
-  if (!duration || !ui.status.source.seekable) return ImGui::Dummy(size);
-  cues.draw(ui, *duration, size);  // first, so that they get the mouse
-  if (const std::optional<float> fraction =
-          slider("place", to_float(ui.status.transport.time / *duration), size))
-    ui.send(PlayAction::kSeekTo, *fraction * *duration);
-  draw_marks(ui.status.transport.controls, *duration);
-  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
-    ImGui::SetTooltip("%s", format_time(pointed_fraction() * *duration).c_str());
+  for (const float x : {left, right}) canvas.AddRectFilled({x - 1, top}, {x + 1, bottom}, ink);
+  canvas.AddRectFilled({left, bottom - 2}, {right, bottom}, ink);
 }
 
 void draw_speed(const UiContext& ui) {
@@ -70,7 +54,8 @@ void draw_list_place(const UiContext& ui) {
 
 std::string time_text(const Status& status) {
   if (status.blank) return "";
-  const std::string time = format_time(status.transport.time);
+  const std::string time =
+      status.source.stream ? format_time(status.transport.time) : format_moment(status.transport.time);
   if (status.source.stream)
     return time + (status.transport.ended ? ", ended" : status.transport.live ? ", live" : ", a stream");
   return status.source.duration ? time + " / " + format_time(*status.source.duration) : time;
@@ -103,8 +88,33 @@ void draw_right_side(const UiContext& ui, const std::function<void()>& draw_open
 
 }  // namespace
 
-void draw_timeline(const UiContext& ui, CueLane& cues, const std::function<void()>& draw_open, ImVec2 place,
-                   ImVec2 size) {
+void Timeline::draw_track(const UiContext& ui, bool large, float width) {
+  const float height = ImGui::GetFrameHeight();
+  const ImVec2 size(std::max(width - height - ImGui::GetStyle().ItemSpacing.x, em(2)), height);
+  if (!has_timeline(ui.status)) return ImGui::Dummy({width, height});
+  if (!ImGui::IsAnyItemActive() || length_ == 0) length_ = std::max(timeline_length(ui), kSameTime);
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const TimeAxis axis{0, length_, std::round(corner.x + em(0.4F)), size.x - em(0.8F)};
+  const float middle = corner.y + height / 2;
+  draw_waveform(ui.status, axis, corner.y + em(0.15F), corner.y + height - em(0.15F));
+  cues_.draw(ui, axis, middle - em(1), middle + em(0.8F));
+  if (const std::optional<float> fraction =
+          slider("place", to_float(ui.status.transport.time / length_), size))
+    ui.send(PlayAction::kSeekTo, *fraction * length_);
+  draw_marks(ui.status.transport.controls, axis, corner.y, corner.y + height);
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    ImGui::SetTooltip("%s", format_moment(pointed_fraction() * length_).c_str());
+  const bool wheeled =
+      ImGui::IsItemHovered() && (large ? ImGui::GetIO().MouseWheel < 0 : ImGui::GetIO().MouseWheel > 0);
+  ImGui::SameLine();
+  if (icon_button("large", large ? Icon::kDown : Icon::kUp,
+                  "The large timeline: zoom, beats and the range (t)", {height, height}) ||
+      wheeled)
+    ui.send(GuiAction::kToggleTimeline);
+}
+
+void Timeline::draw(const UiContext& ui, bool large, const std::function<void()>& draw_open, ImVec2 place,
+                    ImVec2 size) {
   const Status& status = ui.status;
   begin_pane("timeline", place, size, {},
              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
@@ -119,7 +129,7 @@ void draw_timeline(const UiContext& ui, CueLane& cues, const std::function<void(
   ImGui::TextUnformatted(time_text(status).c_str());
   ImGui::SameLine(0, em(0.8F));
   const bool roomy = size.x > em(kMinWidthForAll);
-  draw_seek_bar(ui, cues, ImGui::GetContentRegionAvail().x - (roomy ? em(kRightSideWidth) : 0));
+  draw_track(ui, large, ImGui::GetContentRegionAvail().x - (roomy ? em(kRightSideWidth) : 0));
   if (roomy) {
     ImGui::SameLine(0, em(0.8F));
     draw_right_side(ui, draw_open);

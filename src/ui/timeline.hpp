@@ -9,7 +9,17 @@
 namespace sandreel {
 
 /// The bar along the window's lower edge: play and pause, the place in the video, speed, loop and sound.
-void draw_timeline(const UiContext& ui, CueLane& cues, const std::function<void()>& draw_open, ImVec2 place,
-                   ImVec2 size);
+class Timeline {
+ public:
+  /// `large` says whether the large timeline is open.
+  void draw(const UiContext& ui, bool large, const std::function<void()>& draw_open, ImVec2 place,
+            ImVec2 size);
+
+ private:
+  void draw_track(const UiContext& ui, bool large, float width);
+
+  CueLane cues_{CueLane::Style::kThin};
+  double length_ = 0;  ///< It stays the same under a drag.
+};
 
 }  // namespace sandreel

@@ -31,6 +31,14 @@ void draw_icon(Icon icon, ImVec2 centre, ImU32 ink) {
       canvas.PathArcTo(centre, em(0.32F), -2.2F, 2.8F, 12);
       canvas.PathStroke(ink, 0, em(0.1F));
       return canvas.AddTriangleFilled(at(-0.42F, -0.52F), at(-0.02F, -0.12F), at(-0.46F, -0.08F), ink);
+    case Icon::kCross:
+      canvas.AddLine(at(-0.27F, -0.27F), at(0.27F, 0.27F), ink, em(0.1F));
+      return canvas.AddLine(at(-0.27F, 0.27F), at(0.27F, -0.27F), ink, em(0.1F));
+    case Icon::kUp:
+    case Icon::kDown:
+      for (const float x : {-0.35F, 0.F, 0.35F})
+        canvas.PathLineTo(at(x, (x == 0) == (icon == Icon::kUp) ? -0.2F : 0.15F));
+      return canvas.PathStroke(ink, 0, em(0.12F));
     case Icon::kSound:
     case Icon::kMuted:
       canvas.AddRectFilled(at(-0.55F, -0.18F), at(-0.2F, 0.18F), ink);

@@ -49,7 +49,7 @@ bool row(int id, const std::string& name, ImU32 colour, bool selected = false, f
 /// The width of each of so many buttons that fill a line.
 float button_width(int buttons);
 
-enum class Icon { kPlay, kPause, kPrevious, kNext, kReset, kSound, kMuted };
+enum class Icon { kPlay, kPause, kPrevious, kNext, kReset, kSound, kMuted, kUp, kDown, kCross };
 bool icon_button(const char* id, Icon icon, const std::string& help, ImVec2 size);
 
 /// A thin slider that is filled up to `fraction`. Returns the fraction that the user has just moved it to.

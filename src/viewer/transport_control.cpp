@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <memory>
 #include <string>
 
 #include "support/numeric.hpp"
@@ -14,13 +16,16 @@ namespace {
 
 constexpr double kMaxSoundDelay = 10;  // seconds
 constexpr double kShortestLoop = 0.1;
+constexpr double kJustHeard = 0.25;
 constexpr const char* kOnlyAsItComes = "A stream or a camera plays only as it comes";
 
+std::string clear_marks(PlayControls& controls) {
+  controls.mark_a = controls.mark_b = std::nullopt;
+  return "The marks are cleared";
+}
+
 std::string mark(double time, PlayControls& controls) {
-  if (controls.mark_b) {
-    controls.mark_a = controls.mark_b = std::nullopt;
-    return "The marks are cleared";
-  }
+  if (controls.mark_b) return clear_marks(controls);
   if (!controls.mark_a || std::abs(time - *controls.mark_a) < kShortestLoop) {
     controls.mark_a = time;
     return "Mark A at " + format_moment(time);
@@ -54,6 +59,21 @@ void seek(double time, Playback& playback) {
   playback.freeze(false);
 }
 
+/// Returns the echo. While it plays, going back passes the beat that was just heard.
+std::string step_beat(bool forwards, Playback& playback) {
+  const std::shared_ptr<const Waveform> sound =
+      playback.input().waveform ? playback.input().waveform->found() : nullptr;
+  if (!sound) return "No beats are known";
+  const Transport now = playback.transport();
+  const double back = now.running ? kJustHeard : kSameTime;
+  const auto later =
+      std::ranges::upper_bound(sound->beats, forwards ? now.time + kSameTime : now.time - back);
+  if (later == (forwards ? sound->beats.end() : sound->beats.begin())) return "There is no further beat";
+  const double beat = forwards ? *later : *std::prev(later);
+  seek(beat, playback);
+  return "Beat at " + format_moment(beat);
+}
+
 /// Returns the echo, which may be empty.
 std::string change(ControlAction action, double value, double time, PlayControls& controls) {
   switch (action) {
@@ -70,6 +90,15 @@ std::string change(ControlAction action, double value, double time, PlayControls
     case ControlAction::kSetVolume: return set_volume(value, controls);
     case ControlAction::kDelaySound: return delay_sound(value, controls);
     case ControlAction::kMark: return mark(time, controls);
+    case ControlAction::kMarkStart:
+      controls.mark_a = value;
+      controls.mark_b.reset();
+      break;
+    case ControlAction::kMarkEnd:
+      controls.mark_a = controls.mark_a.value_or(0);
+      controls.mark_b = std::max(value, *controls.mark_a + kShortestLoop);
+      break;
+    case ControlAction::kClearMarks: return clear_marks(controls);
   }
   return "";
 }
@@ -99,6 +128,7 @@ void control_transport(PlayAction action, double value, Playback& playback, Mess
       seek(playback.transport().time + value, playback);
       messages.echo(format_time(playback.transport().time));
       break;
+    case PlayAction::kStepBeat: messages.echo(step_beat(value > 0, playback)); break;
     case PlayAction::kStepFrame:
       playback.step_frame(value > 0);
       messages.echo(format_moment(playback.transport().time) +

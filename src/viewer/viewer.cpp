@@ -417,6 +417,7 @@ class Viewer {
     status.font_names = font_names_;
     status.recent_files = remembered_.recent;
     status.blank = playback_.input().blank;
+    status.still = playback_.input().video.still;
     status.loading = playlist_.loading();
     if (const Recorder* recorder = recordings_.recorder())
       status.recording = {recorder->seconds(), recorder->dropped()};
