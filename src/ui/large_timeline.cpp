@@ -60,7 +60,7 @@ void draw_range_fields(const UiContext& ui) {
   const std::optional<double> from =
       field("From", "The start of the range, which loops and is exported", 4.9F, format_moment(start));
   const std::optional<double> seconds =
-      field("length", "The seconds of the range", 4, format_length(std::round(100 * length) / 100));
+      field("Length", "The seconds of the range", 4, format_length(std::round(100 * length) / 100));
   if (from || seconds) {
     set_range(ui, from.value_or(start), from.value_or(start) + seconds.value_or(length));
     ui.send(PlayAction::kSeekTo, from.value_or(start));
