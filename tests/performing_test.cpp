@@ -1,9 +1,12 @@
-// Cues, takes, controllers and titles in the real window.
+// Cues, takes, controllers, titles and the timeline in the real window.
+#include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <filesystem>
 
 #include "document/session.hpp"
 #include "kit/controllers.hpp"
+#include "kit/music.hpp"
 #include "kit/viewing.hpp"
 #include "params/show.hpp"
 #include "store/presets.hpp"
@@ -26,11 +29,11 @@ TEST_F(Viewing, ACueIsAddedChangedDraggedDeletedAndBroughtBack) {
   EXPECT_NEAR(added.list()[0].at, 10, 1);
   EXPECT_EQ(added.list()[0].values, (std::map<int, ParamValue>{{row_of(find_param("hold")), 0.0}}));
   const glm::ivec2 cue = kMiddleOfTrack - glm::ivec2(0, 10);
-  drag(cue, -150);
+  drag(cue, -142);
   EXPECT_TRUE(eventually([&] { return cues().between(4, 6).size() == 1; }));
-  drag(cue - glm::ivec2(150, 0));
+  drag(cue - glm::ivec2(142, 0));
   sleep_seconds(0.3);
-  drag(cue - glm::ivec2(150, 35));
+  drag(cue - glm::ivec2(142, 35));
   EXPECT_TRUE(eventually([&] { return cues().empty(); }));
   press("ctrl+z");
   press("ctrl+z");
@@ -112,6 +115,59 @@ TEST_F(Viewing, ATitleIsTypedShownAndCopied) {
   EXPECT_TRUE(eventually([&] { return copied_call().find("'--text=it'\\''s\n$me'") != std::string::npos; }))
       << copied_call();
   EXPECT_TRUE(sand_appears());
+}
+
+TEST_F(Viewing, ALogoAndASongBecomeATransparentStingThatClosesOnABeat) {
+  const Clip clip(folder / "clip.mp4", 0.1);
+  ffmpeg({"-i", clip.path, "-frames:v", "1", folder / "logo.png"});
+  const Dance dance{.tempo = 120, .seconds = 6};
+  const std::string song = dance.write(folder / "song.wav");
+  start({});
+  ASSERT_TRUE(eventually(timeline_shows));
+  drop(folder / "logo.png");
+  ASSERT_TRUE(eventually([] { return window_name().starts_with("logo.png"); }));
+  drag(kShowTab);
+  drop(song);
+  ASSERT_TRUE(eventually([] {
+    return bright_part(Screen::photograph(12, 541, {776, 46})).fraction > 0.01F;
+  }));
+  press("space");
+  drag(kRangeStartField);
+  enter("2.1");
+  drag(kRangeLengthField);
+  enter("2");
+  drag(kFitButton);
+
+  // The middle of the view is at 3.1 s, and a second is 353 pixels. The click is 7 after the kick.
+  const std::vector<double> kicks = dance.kicks();
+  const double kick = *std::ranges::lower_bound(kicks, 2.9);
+  drag(kMiddleOfSound + glm::ivec2(353 * (kick - 3.1) + 7, 0));
+  choose(kClosingButton, 1);
+  drag(kFirstCueLength);
+  enter("0.6");
+  const Cues cues = copied_show().cues;
+  ASSERT_EQ(cues.list().size(), 1U);
+  EXPECT_EQ(cues.list()[0], (Cue{.at = cues.list()[0].at, .over = 0.6, .transition = Transition::kBlow}));
+  EXPECT_NEAR(cues.list()[0].at, kick, 0.012) << "it snapped";
+
+  drag(kRecordTab);
+  choose(kFormatChoice, 5);
+  choose(kBackgroundChoice, 1);
+  choose(kSizeChoice, 1);
+  press("e");
+  ASSERT_TRUE(says("exported"));
+  const std::string film = made(".mov").at(0);
+  EXPECT_EQ(probe(film, "v:0", "profile"), "4444");
+  EXPECT_NEAR(std::stod(probe(film, "a:0", "duration")), 2, 0.05);
+  ffmpeg({"-i", film, "-vf", "alphaextract", "-c:v", "ffv1", folder / "alpha.mkv"});
+  const std::vector<GreyPicture> alpha = frames_in(folder / "alpha.mkv", {120, 90});
+  ASSERT_EQ(alpha.size(), 60U);
+  const auto covered_at = [&](double time) {
+    return bright_part(alpha.at(std::lround(30 * (time - 2.1)))).fraction;
+  };
+  EXPECT_EQ(covered_at(2.1), 0);
+  EXPECT_GT(covered_at(kick), 0.01F);
+  EXPECT_LT(std::ranges::max(alpha.at(std::lround(30 * (kick + 0.67 - 2.1))).pixels), 3);
 }
 
 }  // namespace

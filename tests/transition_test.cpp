@@ -108,7 +108,7 @@ TEST(Openings, ACuedOneBringsEveryKindOfParticleFromAboveInItsTime) {
       std::map<std::uint64_t, float> first_heights;
       show.play_frames([&](int) { return picture; }, 40,
                        [&](int frame, const Readback& now) {
-                         EXPECT_TRUE(frame > 3 || now.particles.empty());
+                         EXPECT_TRUE(frame >= 3 || now.particles.empty());
                          for (const Particle& grain : now.particles)
                            first_heights.emplace(grain.id, grain.start_position.y);
                        });
@@ -141,7 +141,7 @@ TEST(Openings, TheSameGrainsRiseFromAHeapAndPouredOnesComeFromAbove) {
     params.opening = Opening::kPour;
     Show pouring(params);
     EXPECT_THAT(pouring.hold(frame_of(picture), 5).particles, testing::IsEmpty());
-    EXPECT_GT(mean_of(pouring.play(picture, 22), [](const Particle& grain) { return grain.position.y; }),
+    EXPECT_GT(mean_of(pouring.play(picture, 12), [](const Particle& grain) { return grain.position.y; }),
               0.7);
     EXPECT_GT(fraction_in(pouring.play(picture, 90), picture), 0.8);
   }

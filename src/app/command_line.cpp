@@ -8,6 +8,7 @@
 #include "app/commands.hpp"
 #include "app/flag_values.hpp"
 #include "params/preset.hpp"
+#include "params/transitions.hpp"
 #include "platform/input_names.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
@@ -273,7 +274,7 @@ std::optional<Options> parse_play(std::span<const char* const> words) {
   if (options.microphone && options.tracks.sound)
     throw UsageError("--sound-track: a microphone has no tracks");
   if (options.resume) resume(options);
-  options.source.choices.ends_stills = options.exit_at_end;
+  if (options.exit_at_end) options.source.choices.still_length = still_seconds(options.params, options.start);
   return options;
 }
 

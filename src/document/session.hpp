@@ -18,7 +18,8 @@ struct InputChoices {
   double start = 0;
   std::optional<double> duration{};
   std::optional<std::filesystem::path> sound{};  ///< In place of its own. A microphone is never named here.
-  bool ends_stills = false;  ///< Without a duration or a sound, a still picture is otherwise held for good.
+  /// Of a still picture with no duration and no sound, which is otherwise held for good.
+  std::optional<double> still_length{};
   bool in_list = false;
 };
 

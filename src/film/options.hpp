@@ -18,9 +18,6 @@
 
 namespace sandreel {
 
-/// How long a still picture with no sound lasts in a render, or with --exit-at-end.
-constexpr double kStillSeconds = 5;
-
 /// The options that playing and rendering have in common.
 struct RunOptions {
   std::optional<std::filesystem::path> video;  ///< Without one, the built-in demo.

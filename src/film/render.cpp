@@ -14,6 +14,7 @@
 #include "film/plan.hpp"
 #include "media/decoded_source.hpp"
 #include "params/show.hpp"
+#include "params/transitions.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
@@ -42,8 +43,9 @@ class Attempt {
         run_(source_, offscreen.make_solver(), offscreen.show(), options.start, shape_of(options),
              [this] { return ask_control_() != RenderControl::kContinue; }),
         interval_(1 / av_q2d(film_rate(options, video))),
-        length_(options.duration.value_or(
-            video.still && !video.duration ? kStillSeconds : std::numeric_limits<double>::infinity())),
+        length_(options.duration.value_or(video.still && !video.duration
+                                              ? still_seconds(options.params, options.start)
+                                              : std::numeric_limits<double>::infinity())),
         progress_{0, std::min(length_, video.duration ? *video.duration - run_.start() : length_), number} {
     if (options.output) {
       const FilmSpec spec = plan_film(options, video_, run_.start(), progress_.total, size_scale);

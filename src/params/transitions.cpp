@@ -43,9 +43,8 @@ Transitions transitions_at(const Params& show, double time, double start) {
 }
 
 double still_seconds(const Params& show, double start) {
-  constexpr double kLeast = 5;
   constexpr double kHeld = 1;  // after any cue but a closing, so that what it did is seen
-  double seconds = kLeast;
+  double seconds = kStillSeconds;
   for (const Cue& cue : show.cues.list()) {
     const bool closes = cue.transition != Transition::kNone && !opens(cue.transition);
     seconds = std::max(seconds, cue.at + cue.over + (closes ? 0 : kHeld) - start);

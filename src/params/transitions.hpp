@@ -45,7 +45,9 @@ struct Transitions {
 /// picture, or closing a closed one, does nothing.
 Transitions transitions_at(const Params& show, double time, double start = 0);
 
-/// How long a still picture with no sound lasts from `start` on: 5 s, or until its last cue is done.
+constexpr double kStillSeconds = 5;
+
+/// How long a still picture with no sound lasts from `start` on: that long, or until its last cue is done.
 double still_seconds(const Params& show, double start = 0);
 
 }  // namespace sandreel

@@ -50,17 +50,18 @@ void draw_waveform(const Status& status, const TimeAxis& axis, float top, float 
   };
   const float middle = std::round((top + bottom) / 2);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  const ImU32 outer = ImGui::GetColorU32(IM_COL32(84, 73, 62, 255));
-  const ImU32 inner = ImGui::GetColorU32(IM_COL32(128, 111, 90, 255));
+  const ImU32 outer = ImGui::GetColorU32(IM_COL32(72, 62, 54, 255));
+  const ImU32 inner = ImGui::GetColorU32(IM_COL32(116, 100, 82, 255));
   for (int column = 0; column < round_to_int(axis.width); ++column) {
     const float x = axis.left + to_float(column);
     const std::size_t first = index_at(x);
     if (first == peaks.size()) break;
     const std::span<const float> part =
         peaks.subspan(first, std::max<std::size_t>(index_at(x + 1) - first, 1));
-    // Loud music has its highest peak in every column, so its mean is drawn too.
+    // Loud music has its highest peak in every column, so the mean of their squares is drawn too.
     const float highest = std::ranges::max(part) * (middle - top);
-    const float mean = std::reduce(part.begin(), part.end()) / to_float(part.size()) * (middle - top);
+    const float mean = std::inner_product(part.begin(), part.end(), part.begin(), 0.F) /
+                       to_float(part.size()) * (middle - top);
     if (highest > mean + 1) canvas.AddRectFilled({x, middle - highest}, {x + 1, middle + highest}, outer);
     canvas.AddRectFilled({x, middle - mean - 0.5F}, {x + 1, middle + mean + 0.5F}, inner);
   }

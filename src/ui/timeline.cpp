@@ -96,7 +96,9 @@ void Timeline::draw_track(const UiContext& ui, bool large, float width) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const TimeAxis axis{0, length_, std::round(corner.x + em(0.4F)), size.x - em(0.8F)};
   const float middle = corner.y + height / 2;
+  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 0.6F * ImGui::GetStyle().Alpha);
   draw_waveform(ui.status, axis, corner.y + em(0.15F), corner.y + height - em(0.15F));
+  ImGui::PopStyleVar();
   cues_.draw(ui, axis, middle - em(1), middle + em(0.8F));
   if (const std::optional<float> fraction =
           slider("place", to_float(ui.status.transport.time / length_), size))

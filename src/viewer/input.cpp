@@ -1,8 +1,8 @@
 #include "viewer/input.hpp"
 
 #include "engine/engine.hpp"
-#include "film/options.hpp"
 #include "media/player.hpp"
+#include "params/transitions.hpp"
 
 namespace sandreel {
 
@@ -13,9 +13,9 @@ std::shared_ptr<LiveSource> make_source(const Video& video, Size size, PlayRange
 Input open_for_play(const Video& video, const std::optional<std::filesystem::path>& path,
                     const InputChoices& choices, const Physics& physics) {
   const bool endless = video.still && !video.duration;
-  PlayRange range{.start = endless ? 0 : choices.start};
-  if (choices.duration || (endless && (choices.ends_stills || choices.in_list)))
-    range.end = range.start + choices.duration.value_or(kStillSeconds);
+  PlayRange range{.start = choices.start};
+  if (choices.duration || (endless && (choices.still_length || choices.in_list)))
+    range.end = range.start + choices.duration.value_or(choices.still_length.value_or(kStillSeconds));
   const Size size = frame_size(video, physics);
   const std::optional<SoundSource> sound = video.sound();
   return {.source = make_source(video, size, range),
