@@ -96,7 +96,7 @@ SHARED Sprite fines_of(REF(Particle) particle, REF(Illumination) lit) PURE {
   // Some of it is deeper in the shade than the rest.
   Sprite sprite = spray(faint_sprite(particle), particle.id, particle.velocity);
   float chance = hash_unit(particle.id, kDustTrait);
-  sprite.opacity *= min(0.55F + 2.5F * chance * chance * chance * chance, 1.0F / lit.opacity);
+  sprite.opacity *= min((style.closing != 0 ? 1.0F : 0.55F) + 2.5F * chance * chance * chance * chance, 1.0F / lit.opacity);
   return sprite;
 }
 

@@ -23,7 +23,7 @@ constexpr float kLastPour = 1;  // seconds before the end: later sand would stil
 
 }  // namespace
 
-Physics closing_physics(Physics physics, const Progress& closing) {
+Physics closing_physics(Physics physics, const TransitionState& closing) {
   constexpr float kQuickestFade = 0.01F;
   if (!closing) return physics;
   const auto left = to_float(closing.length - closing.seconds);
@@ -33,7 +33,7 @@ Physics closing_physics(Physics physics, const Progress& closing) {
 }
 
 Sweep sweep_for(const ClosingStep& step, const Physics& physics) {
-  const Progress& closing = step.closing;
+  const TransitionState& closing = step.closing;
   assert(closing && !opens(closing.kind));
   const auto length = to_float(closing.length);
   Sweep sweep{};

@@ -8,11 +8,11 @@
 
 namespace sandreel {
 
-Physics closing_physics(Physics physics, const Progress& closing);
+Physics closing_physics(Physics physics, const TransitionState& closing);
 
 /// What a step's closing depends on.
 struct ClosingStep {
-  Progress closing;
+  TransitionState closing;
   Stage sand;  ///< The bounds of the picture's sand, when the closing began.
   Stage stage;
   bool dunes = false;

@@ -90,7 +90,7 @@ Target filled_to(Target picture, const Stage& sand, float part, float aspect) {
 }
 
 /// The part of an opening that pours, or that which lifts the heap.
-Progress phase_of(Progress opening) {
+TransitionState phase_of(TransitionState opening) {
   if (opening.kind == Transition::kPour || opening.first) return opening;
   const double heaping = kHeapingPart * opening.length;
   if (opening.seconds < heaping) return {Transition::kPour, opening.began, heaping, opening.seconds};
@@ -99,9 +99,9 @@ Progress phase_of(Progress opening) {
 
 }  // namespace
 
-Physics opening_physics(Physics physics, const Progress& opening) {
+Physics opening_physics(Physics physics, const TransitionState& opening) {
   if (!opening) return physics;
-  const Progress phase = phase_of(opening);
+  const TransitionState phase = phase_of(opening);
   const float haste = std::max(to_float(kTransitionSeconds / phase.length), 1.F);
   if (phase.kind == Transition::kPour) {
     physics.floor = physics.floor && physics.pours() && opening.kind == Transition::kPour;
@@ -125,14 +125,14 @@ Physics opening_physics(Physics physics, const Progress& opening) {
   return physics;
 }
 
-float mixing_of(const Progress& opening) {
+float mixing_of(const TransitionState& opening) {
   if (opening.kind != Transition::kHeap) return 0;
-  const Progress phase = phase_of(opening);
+  const TransitionState phase = phase_of(opening);
   return phase.kind == Transition::kPour ? 1 : 1 - glm::smoothstep(0.45F, 0.95F, to_float(phase.part()));
 }
 
 Target opening_target(const Target& picture, const OpeningStep& step) {
-  const Progress phase = phase_of(step.opening);
+  const TransitionState phase = phase_of(step.opening);
   if (phase.kind == Transition::kPour && phase.seconds == 0) return empty_target(picture.cover.size());
   if (step.opening.kind == Transition::kPour) {
     const double part = phase.seconds / std::max(kLeastFillingPart * phase.length, phase.length - kLastFall);

@@ -7,15 +7,15 @@
 
 namespace sandreel {
 
-Physics opening_physics(Physics physics, const Progress& opening);
+Physics opening_physics(Physics physics, const TransitionState& opening);
 
 /// A heap of many colours has their mean, and the picture's come out as it rises. This is the part of that
 /// mean.
-float mixing_of(const Progress& opening);
+float mixing_of(const TransitionState& opening);
 
 /// What a step's opening depends on. `sand` and `white` are of the picture when it began.
 struct OpeningStep {
-  Progress opening;
+  TransitionState opening;
   Stage sand;
   float white = 0;
   bool poured_later = false;  ///< The look is a pour.

@@ -46,10 +46,10 @@ glm::vec3 mean_colour(const ColourPicture& colours, const Target& picture) {
 
 }  // namespace
 
-void Transit::Beginning::note(const Progress& progress, const StepInput& input, const Target& picture) {
-  if (!progress) return time.reset();
-  const bool afresh = input.restart || input.new_source || progress.seconds == 0;
-  if (std::exchange(time, progress.began) == progress.began && !afresh) return;
+void Transit::Beginning::note(const TransitionState& state, const StepInput& input, const Target& picture) {
+  if (!state) return time.reset();
+  const bool afresh = input.restart || input.new_source || state.seconds == 0;
+  if (std::exchange(time, state.began) == state.began && !afresh) return;
   sand = bounds_of_sand(picture, input.aspect);
   white = picture.white_fraction;
   colour = input.to.colour ? mean_colour(*input.to.colour, picture) : glm::vec3(1);

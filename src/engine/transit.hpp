@@ -33,7 +33,7 @@ class Transit {
     float white = 0;
     glm::vec3 colour{};
 
-    void note(const Progress& progress, const StepInput& input, const Target& picture);
+    void note(const TransitionState& state, const StepInput& input, const Target& picture);
   };
 
   Beginning opening_;

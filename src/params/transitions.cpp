@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cstddef>
+#include <span>
 
 namespace sandreel {
 
@@ -31,13 +32,14 @@ Transitions transitions_at(const Params& show, double time, double start) {
   for (auto cue = first; cue != cues.end() && cue->at <= time + kCueTolerance; ++cue) {
     if (cue->transition == Transition::kNone || opens(cue->transition) != static_cast<bool>(now.closing))
       continue;
-    const Progress next{.kind = cue->transition,
-                        .began = cue->at,
-                        .length = std::max(cue->over, kShortestTransition),
-                        .first = cue == first && cue->at == 0};
+    const TransitionState next{.kind = cue->transition,
+                               .began = cue->at,
+                               .length = std::max(cue->over, kShortestTransition),
+                               .first = cue == first && cue->at == 0};
     now = opens(next.kind) ? Transitions{next, {}} : Transitions{now.opening, next};
   }
-  for (Progress* each : {&now.opening, &now.closing}) each->seconds = std::max(time - each->began, 0.0);
+  for (TransitionState* each : {&now.opening, &now.closing})
+    each->seconds = std::max(time - each->began, 0.0);
   if (now.opening.seconds >= now.opening.length || now.closed()) now.opening = {};
   return now;
 }

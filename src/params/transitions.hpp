@@ -22,7 +22,7 @@ std::string_view key_of(Transition kind);
 std::string_view name_of(Transition kind);
 
 /// How far one has come. Times are in seconds.
-struct Progress {
+struct TransitionState {
   Transition kind = Transition::kNone;
   double began = 0;
   double length = kTransitionSeconds;
@@ -34,8 +34,8 @@ struct Progress {
 };
 
 struct Transitions {
-  Progress opening;  ///< While one is under way. It goes on under a closing that comes too soon.
-  Progress closing;  ///< From its start until the next opening.
+  TransitionState opening;  ///< While one is under way. It goes on under a closing that comes too soon.
+  TransitionState closing;  ///< From its start until the next opening.
 
   [[nodiscard]] bool closed() const { return closing && closing.seconds >= closing.length; }
 };

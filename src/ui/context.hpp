@@ -97,6 +97,7 @@ inline edit::Set move_camera(float zoom, glm::vec2 pan) {
 }
 inline edit::Set whole_picture() { return move_camera(1, {}); }
 
+constexpr double kShortestLoop = 0.1;  // seconds
 constexpr double kSlowestSpeed = 0.25;
 constexpr double kFastestSpeed = 4;
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "params/transitions.hpp"
 #include "support/numeric.hpp"
@@ -33,8 +34,9 @@ ImU32 faint(ImU32 colour, int alpha) {
 }
 
 void set_range(const UiContext& ui, double start, double end) {
-  ui.send(ControlAction::kMarkStart, start);
-  ui.send(ControlAction::kMarkEnd, end);
+  const double last = ui.status.source.duration.value_or(end);
+  ui.send(ControlAction::kMarkStart, std::max(std::min(start, last - kShortestLoop), 0.0));
+  ui.send(ControlAction::kMarkEnd, std::min(end, last));
 }
 
 /// Where an export would end.

@@ -2,8 +2,6 @@
 
 #include <imgui.h>
 
-#include <optional>
-
 #include "ui/context.hpp"
 #include "ui/cue_lane.hpp"
 #include "ui/time_axis.hpp"
@@ -32,7 +30,8 @@ class LargeTimeline {
   TimeAxis axis_;
   double length_ = 0;    ///< Of all that can be seen.
   double playhead_ = 0;  ///< As it was last drawn.
-  double anchor_ = 0;    ///< The end of the range that a drag leaves where it is.
+  double anchor_ =
+      0;  ///< What a drag leaves as it is: an end of the range, or the time under the mouse in the view.
   bool choosing_range_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <span>
+#include <vector>
 
 #include "params/transitions.hpp"
 #include "support/numeric.hpp"

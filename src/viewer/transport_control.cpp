@@ -15,7 +15,6 @@ namespace sandreel {
 namespace {
 
 constexpr double kMaxSoundDelay = 10;  // seconds
-constexpr double kShortestLoop = 0.1;
 constexpr double kJustHeard = 0.25;
 constexpr const char* kOnlyAsItComes = "A stream or a camera plays only as it comes";
 
