@@ -88,7 +88,7 @@ void draw_right_side(const UiContext& ui, const std::function<void()>& draw_open
 
 }  // namespace
 
-void Timeline::draw_track(const UiContext& ui, bool large, float width) {
+void TimelineBar::draw_track(const UiContext& ui, bool large, float width) {
   const float height = ImGui::GetFrameHeight();
   const ImVec2 size(std::max(width - height - ImGui::GetStyle().ItemSpacing.x, em(2)), height);
   if (!has_timeline(ui.status)) return ImGui::Dummy({width, height});
@@ -115,7 +115,7 @@ void Timeline::draw_track(const UiContext& ui, bool large, float width) {
     ui.send(GuiAction::kToggleTimeline);
 }
 
-void Timeline::draw(const UiContext& ui, bool large, const std::function<void()>& draw_open, ImVec2 place,
+void TimelineBar::draw(const UiContext& ui, bool large, const std::function<void()>& draw_open, ImVec2 place,
                     ImVec2 size) {
   const Status& status = ui.status;
   begin_pane("timeline", place, size, {},

@@ -9,7 +9,7 @@
 namespace sandreel {
 
 /// The bar along the window's lower edge: play and pause, the place in the video, speed, loop and sound.
-class Timeline {
+class TimelineBar {
  public:
   /// `large` says whether the large timeline is open.
   void draw(const UiContext& ui, bool large, const std::function<void()>& draw_open, ImVec2 place,
