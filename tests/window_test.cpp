@@ -117,6 +117,7 @@ TEST_F(Viewing, ASliderOpensTheLoupeWhichIsDraggedPinnedAndInNoFile) {
   drag({across, 400}, across < 400 ? 60 : -60);
   EXPECT_TRUE(eventually([&] { return std::abs(lens().centre.x * kAbove.height - to_float(across)) > 30; }));
 
+  point_at(kPlayButton);  // a recording of the whole window shows the pointer
   xdotool({"key", "--delay", "200", "s", "shift+s", "shift+r", "sleep", "0.5", "key", "r"});
   EXPECT_GT(lens().fraction, 0.001F);
   quit();

@@ -75,7 +75,7 @@ auto material_of(const Physics& physics) {
 /// for it. This is the part of the dunes' height that is left.
 float height_left(const Physics& physics, float diameter) {
   constexpr float kHarmlessOverlap = 0.3F;  // over the diameter, at the foot of the skin
-  constexpr float kLeastHeightLeft = 0.5F;
+  constexpr float kLeastHeightLeft = 0.82F;
   const float overlap = kSkinDepth * physics.gravity / (physics.stiffness * diameter);
   return std::max(std::pow(std::max(overlap / kHarmlessOverlap, 1.F), -0.25F), kLeastHeightLeft);
 }

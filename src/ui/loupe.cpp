@@ -170,8 +170,13 @@ const ImDrawList* Loupe::draw(const UiContext& ui, ImVec2 room, float density, b
   const glm::vec2 place =
       status.picture_origin + centre_.value_or(sample_->centre) * status.points_per_height;
   const float ring = sample_->radius * status.points_per_height.x;
-  if (side_ == 0) side_ = place.x > room.x / 2 ? -1 : 1;
-  const glm::vec2 wanted = place + glm::vec2(side_ * (ring + 0.62F * width), -0.3F * width) - width / 2;
+  const float apart = ring + 0.62F * width;
+  if (side_ == 0) {
+    // Away from the middle of the picture, if there is room.
+    const bool outwards = std::min(place.x, room.x - place.x) > apart + width / 2;
+    side_ = (place.x > room.x / 2) == outwards ? 1 : -1;
+  }
+  const glm::vec2 wanted = place + glm::vec2(side_ * apart, -0.3F * width) - width / 2;
   const glm::vec2 furthest = glm::vec2(room.x - em(0.5F), room.y - em(kNoticeLines)) - size;
   const glm::vec2 corner = glm::round(glm::max(glm::min(wanted, furthest), em(0.5F)));
   paint(round_to_int(width * density));

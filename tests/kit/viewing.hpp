@@ -28,7 +28,7 @@ constexpr glm::ivec2 kHoldSlider{940, 362};
 constexpr glm::ivec2 kStiffnessSlider{940, 396};
 constexpr glm::ivec2 kDampingSlider{860, 430};
 constexpr glm::ivec2 kSubstepsSlider{940, 479};
-constexpr glm::ivec2 kBackgroundSwatch{1000, 543};
+constexpr glm::ivec2 kBackgroundSwatch{1000, 504};  // after two notches of the wheel
 constexpr glm::ivec2 kDampingValue{840, 445};
 constexpr glm::ivec2 kDampingReset{923, 415};
 constexpr glm::ivec2 kCompareChoice{1000, 176};
