@@ -135,9 +135,9 @@ TEST(Tones, EveryLookOfThePickerDrawsAPortraitInPositive) {
     make_cpu_renderer()->draw({sand, 1, params, Framing{drawn.size}}, drawn);
     std::vector<double> shown = blocks(drawn, brightness_of);
     shown.resize(kAboveDunes);
-    // The colours of a flock and of strata differ in brightness too.
-    const bool tinted = sand.boids || params.colouring == Colouring::kBirthplace;
-    EXPECT_TRUE(sand.tones) << preset.name;
+    // The colours of a flock and of lab differ in brightness too. Only a wind can lay out tones.
+    const bool tinted = sand.boids || params.colouring == Colouring::kPressure;
+    EXPECT_EQ(sand.tones, params.wind) << preset.name;
     EXPECT_GT(correlation(wanted, shown), tinted ? 0.8 : 0.94) << preset.name;
   }
 }

@@ -72,7 +72,7 @@ void add_ball(const DroppedBall& ball, const Scene& scene, Batch& batch) {
   if (style.lit == 0) return batch.flat.push_back(sprite);
   sprite.colour = style.lightbox != 0 ? glm::vec3(0.97F) : graded(kSteel, style.grade);
   sprite.sun = {style.sun.x, -style.sun.y, style.sun.z};
-  sprite.shape = kBallShape;
+  sprite.shape = style.lightbox != 0 ? kStreakShape : kBallShape;
   batch.lit.push_back({{sprite}, {SpriteGroup::kDepths - 1}});
 }
 

@@ -76,7 +76,7 @@ void draw_small_plot(const SmallPlot& plot, const std::deque<Loupe::Measures>& h
 /// In a window of their own, so that on software OpenGL the rest of the panel is not drawn again with them.
 void draw_small_plots(const Loupe& loupe) {
   const ImVec2 size(ImGui::GetContentRegionAvail().x, std::round(em(kSmallPlotLines)));
-  if (ImGui::BeginChild("plots", size, 0,
+  if (ImGui::BeginChild("plots", size, {},
                         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse)) {
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     canvas.AddRectFilled(canvas.GetClipRectMin(), canvas.GetClipRectMax(),

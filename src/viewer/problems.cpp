@@ -32,7 +32,7 @@ void ProblemReporter::report(LiveSource& source, const Transport& transport, con
   tones_since_ = snapshot->tones_lost ? tones_since_.value_or(now) : std::optional<double>();
   if (now > tones_since_.value_or(now) + kLongestFade && !std::exchange(hinted_at_tones_, true))
     messages_.hint(
-        "This look draws only silhouettes. For ordinary footage, press 1 to 8, or set rendition to auto.");
+        "This look draws only silhouettes. For ordinary footage, press 1, 4 or 8, or set rendition to auto.");
 }
 
 }  // namespace sandreel
