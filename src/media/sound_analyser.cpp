@@ -12,8 +12,7 @@
 namespace sandreel {
 namespace {
 
-constexpr double kDelay =
-    2.5;  // hops: half of the spectrum's window, and one to see that an onset has peaked
+constexpr double kDelay = 2;  // hops until an onset has peaked, and is seen to have
 constexpr int kKept = SoundAnalyser::kPast + 2 * SoundAnalyser::kAhead;
 
 // A sound is noise if it is both faint and steady. Amplitudes are of full scale.
