@@ -21,9 +21,12 @@ constexpr double kLastFall = 0.45;  // seconds
 constexpr double kLeastFillingPart = 0.6;
 constexpr float kMoundHeight = 0.06F;  // of the level that it is filled to
 
-constexpr double kHeapingPart = 0.33;  // of an opening whose heap has to be poured first
-constexpr float kHeapedShare =
-    0.98F;                         // of that heap's sand is counted on, or the rest would come from nowhere
+// A heap that does not lie ready is poured first. Not quite all of its sand is counted on, or what is missing
+// would come from nowhere.
+constexpr double kHeapingPart = 0.33;
+constexpr double kQuickestHeaping = 0.55;  // seconds
+constexpr float kHeapedShare = 0.98F;
+
 constexpr float kFastestPour = 7;  // heights/s: faster sand would pass through thin parts
 
 constexpr float kHeapSlope = 0.6F;
@@ -92,7 +95,8 @@ Target filled_to(Target picture, const Stage& sand, float part, float aspect) {
 /// The part of an opening that pours, or that which lifts the heap.
 TransitionState phase_of(TransitionState opening) {
   if (opening.kind == Transition::kPour || opening.first) return opening;
-  const double heaping = kHeapingPart * opening.length;
+  const double heaping =
+      std::clamp(kQuickestHeaping, kHeapingPart * opening.length, 2 * kHeapingPart * opening.length);
   if (opening.seconds < heaping) return {Transition::kPour, opening.began, heaping, opening.seconds};
   return {Transition::kHeap, opening.began + heaping, opening.length - heaping, opening.seconds - heaping};
 }

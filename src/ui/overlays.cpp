@@ -129,7 +129,7 @@ bool draw_help() {
   bool second_column = false;
   for (std::size_t k = 0; k < lines.size(); ++k) {
     if (std::exchange(heading, lines[k].heading) != lines[k].heading) {
-      if (wide && 2 * k >= lines.size() && !std::exchange(second_column, true)) {
+      if (wide && 5 * k >= 2 * lines.size() && !std::exchange(second_column, true)) {
         ImGui::EndGroup();
         ImGui::SameLine(em(29));
         ImGui::BeginGroup();
@@ -138,7 +138,7 @@ bool draw_help() {
       coloured_text(lines[k].heading, kAccent);
     }
     ImGui::TextUnformatted(lines[k].keys.c_str());
-    ImGui::SameLine(em(9));
+    ImGui::SameLine(em(10));
     ImGui::TextDisabled("%s", lines[k].meaning);
   }
   ImGui::EndGroup();

@@ -116,7 +116,7 @@ void TimelineBar::draw_track(const UiContext& ui, bool large, float width) {
 }
 
 void TimelineBar::draw(const UiContext& ui, bool large, const std::function<void()>& draw_open, ImVec2 place,
-                    ImVec2 size) {
+                       ImVec2 size) {
   const Status& status = ui.status;
   begin_pane("timeline", place, size, {},
              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
