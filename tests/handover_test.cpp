@@ -35,7 +35,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
   Opener opener(messages);
   Playback playback(make_cpu_solver(1), options.params);
   exporter.start(options, open_video(open_media(clip.path)));
-  opener.open(clip.path, {}, options.params, true);
+  opener.open({.names = {clip.path}}, nullptr, options.params, true);
 
   using enum ControlAction;
   using enum PlayAction;
@@ -76,7 +76,7 @@ TEST(Handover, EveryThreadWorksAtOnceUnderAStreamOfCommands) {
       std::visit([&](auto action) { control_transport(action, command.second, playback, messages); },
                  command.first);
     }
-    if (states == 70) opener.open(clip.path, {}, options.params, true);
+    if (states == 70) opener.open({.names = {clip.path}}, nullptr, options.params, true);
     return states >= 150 && videos == 2 && !exporter.progress();
   })) << states
       << " states, at " << playback.transport().time
