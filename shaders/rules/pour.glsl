@@ -128,14 +128,14 @@ SHARED void fly_grain(REF(Pouring) pour, vec2 waves, INOUT(AirGrain) grain) {
   // Or the air would fill with grains that nothing takes.
   if (grain.state == kKnockedState && pour.gravity < kWeightless && abs(grain.velocity.y) < kAdrift) grain.state = kLetGoState;
   float within = clamp(grain.position.x, pour.stage_min.x, pour.stage_max.x);
-  if (within == grain.position.x || grain.state == kSpilledState) return;
+  if (within == grain.position.x || (pour.sweep.kind != kNoSweep && grain.state == kSpilledState)) return;
   grain.velocity.x = (within > grain.position.x ? kSideBounce : -kSideBounce) * abs(grain.velocity.x);
   grain.position.x = within;
 }
 
 // Where the picture is cropped, a grain that it may yet catch lasts until it is below the picture too.
 SHARED bool has_left(REF(Pouring) pour, REF(AirGrain) grain) {
-  if (grain.position.x > pour.stage_max.x + kSweptMargin) return true;
+  if (pour.sweep.kind != kNoSweep && grain.position.x > pour.stage_max.x + kSweptMargin) return true;
   return grain.position.y + grain.radius < (can_be_caught(grain.state) ? min(pour.stage_min.y, 0.0F) : pour.stage_min.y);
 }
 
