@@ -37,7 +37,7 @@ target_link_libraries(law_tests PUBLIC core_kit)
 
 # Every object of these modules is linked, so none of them can come to need libmpv, FFmpeg or SDL unnoticed.
 sandreel_tests(core_tests "law_tests;core_kit"
-  SOURCES channel_test.cpp dye_test.cpp engine_test.cpp field_test.cpp flock_test.cpp follow_test.cpp lab_test.cpp light_test.cpp
+  SOURCES channel_test.cpp dye_test.cpp engine_test.cpp field_test.cpp flock_test.cpp heap_test.cpp follow_test.cpp lab_test.cpp light_test.cpp
           pacing_test.cpp pour_test.cpp sand_test.cpp show_test.cpp transition_test.cpp worker_test.cpp)
 set_target_properties(core_tests PROPERTIES
   LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,trial,draw,engine,gpu,opengl,solver,pour,population,boids,dem,particles,field,params,support")

@@ -247,8 +247,7 @@ class Viewer {
       case ViewerAction::kLeaveFullscreen: return window_.set_fullscreen(false);
       case ViewerAction::kSavePreset:
         return document_.apply(edit::Save{path_to_save_preset(command.text), command.value != 0});
-      case ViewerAction::kShowTitle:
-        return playlist_.bring({.title = Title{settings_.title, settings_.font}, .aspect = title_aspect()});
+      case ViewerAction::kShowTitle: return show_title();
       case ViewerAction::kListFonts: font_names_ = font_families(); return;
       case ViewerAction::kCopyCall: return copy_call(options_to_export(), messages_);
       case ViewerAction::kScreenshot:
@@ -270,8 +269,11 @@ class Viewer {
                           solver_picker_.control()->gpu());
   }
 
-  [[nodiscard]] std::optional<float> title_aspect() const {
-    return settings_.film.aspect != 0 ? settings_.film.aspect : document_.source().aspect;
+  void show_title() {
+    InputList list;
+    list.title = {settings_.title, settings_.font};
+    list.aspect = settings_.film.aspect != 0 ? settings_.film.aspect : document_.source().aspect;
+    playlist_.bring(std::move(list));
   }
 
   void note_switch() {
