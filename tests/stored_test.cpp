@@ -115,6 +115,18 @@ TEST_F(Settings, ASavedPresetWinsOverABuiltInOneButNotWithinAFile) {
   EXPECT_THAT(render_call(options), testing::Not(testing::HasSubstr("--preset pour ")));
 }
 
+TEST_F(Settings, AnOlderShowKeepsTheUsersPresetWhoseNameHasSinceBeenBuiltIn) {
+  write_file(preset_folder() / "song.toml", "version = 2\nstiffness = 1234\n");
+  const auto opened = [](const std::string& text) {
+    write_file(preset_folder() / "show.toml", text);
+    return open_preset("show");
+  };
+  EXPECT_EQ(opened("version = 2\npreset = 'song'").stiffness, 1234);
+  EXPECT_EQ(params_at(opened("version = 2\n[[cue]]\nat = 1\npreset = 'song'"), 5).stiffness, 1234);
+  EXPECT_EQ(opened("version = 2\npreset = 'lab'"), load_preset("lab"));
+  EXPECT_EQ(opened("version = 3\npreset = 'song'"), load_preset("song"));
+}
+
 TEST_F(Settings, AFileOfALaterVersionIsLeftAlone) {
   write_file(file, "version = 2\nrecent = 5\n");
   store_settings({{"/films/a.mp4"}});

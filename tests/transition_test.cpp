@@ -66,6 +66,7 @@ void expect_closing(const std::string& preset, Transition kind, int frames) {
                    [&](int frame, const Readback& now) {
                      std::map<std::uint64_t, Particle> by_id;
                      for (const Particle& grain : now.particles) by_id[grain.id] = grain;
+                     ASSERT_EQ(by_id.size(), now.particles.size());
                      for (const Particle& before : last.particles) {
                        const auto after = by_id.find(before.id);
                        if (after == by_id.end()) {
@@ -89,6 +90,26 @@ TEST(Closings, EachTakesEveryGrainOutOfTheFrameInItsTime) {
   int frames = 6;
   for (const char* preset : {"pour", "dyed", "sand", "classic", "strata", "boids", "boids-classic"}) {
     for (const Transition kind : kClosings) expect_closing(preset, kind, frames = 6 + (frames + 7) % 31);
+  }
+}
+
+TEST(Closings, AMovingPictureThatIsSweptAwayLeavesNoGrainAndNoneTwice) {
+  for (const char* preset : {"pour", "dyed"}) {
+    for (const Transition kind : kClosings) {
+      SCOPED_TRACE(fmt::format("{} {}", preset, name_of(kind)));
+      Show show(cued(preset, 3000, fmt::format("{{at = 1, over = 1.5, closing = '{}'}}", name_of(kind))));
+      int count = 0;
+      show.play_film(
+          [](int frame) {
+            return disc({0.7F + 0.3F * std::sin(0.15F * to_float(frame)), 0.5F}, 0.3F);
+          },
+          150,
+          [&](int, const Readback& now) {
+            count = count_of(now.particles);
+            ASSERT_EQ(count_of(ids_of(now)), count);
+          });
+      EXPECT_EQ(count, 0);
+    }
   }
 }
 

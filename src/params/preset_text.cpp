@@ -19,6 +19,7 @@ namespace {
 /// Each version has only added keys: the second `preset` and cues, the third follows and cued openings and
 /// closings. So an older file is read as it is, and what it lacks gets its default.
 constexpr int kVersion = 3;
+constexpr std::array<std::string_view, 4> kNamedSinceVersion3{"dyed", "lab", "song", "song-cover"};
 
 constexpr const char* kRangeForm = "range: must be two numbers in brackets, as in [1, 0.3]";
 
@@ -179,9 +180,10 @@ class PresetReader {
 
   [[nodiscard]] Entries without_version(const toml::table& table) const {
     Entries entries = entries_of(table);
-    take(entries, "version", [](const toml::node& node) {
+    take(entries, "version", [this](const toml::node& node) {
       if (node.is_string()) throw UsageError("version is a number, so it takes no quotes");
-      if (const int version = node.value_or(0); version < 1 || version > kVersion)
+      version_ = node.value_or(0);
+      if (version_ < 1 || version_ > kVersion)
         throw UsageError("version must be the number 1, 2 or 3: this sandreel reads no other");
     });
     return entries;
@@ -250,9 +252,16 @@ class PresetReader {
     return {row_of(*spec), follow};
   }
 
+  /// Or "" if it means none. In a file of an earlier version, a name that was free then is the user's.
+  [[nodiscard]] std::string built_in_name(const std::string& name) const {
+    const auto found = std::ranges::find(preset_names(), plain_word(name), plain_word);
+    if (found == preset_names().end()) return "";
+    return open_ && version_ < 3 && std::ranges::count(kNamedSinceVersion3, *found) > 0 ? ""
+                                                                                        : std::string(*found);
+  }
+
   [[nodiscard]] Params named_preset(const std::string& name) const {
-    if (std::ranges::count(preset_names(), plain_word(name), plain_word) > 0)
-      return built_in_preset(*std::ranges::find(preset_names(), plain_word(name), plain_word));
+    if (const std::string built_in = built_in_name(name); !built_in.empty()) return built_in_preset(built_in);
     if (plain_word(name) == kAutoPreset)
       throw UsageError("a file cannot start from auto; name pour or lightbox");
     if (!open_) throw UsageError(fmt::format("there is no built-in preset '{}'", name));
@@ -265,8 +274,7 @@ class PresetReader {
     const Params preset = named_preset(name);
     if (!preset.cues.empty())
       throw UsageError(fmt::format("'{}' has cues of its own, so a cue cannot use it", name));
-    const auto built_in = std::ranges::find(preset_names(), plain_word(name), plain_word);
-    set_preset(cue, built_in != preset_names().end() ? *built_in : "", preset);
+    set_preset(cue, built_in_name(name), preset);
   }
 
   /// Sets `number` if there is an entry of this name.
@@ -350,6 +358,7 @@ class PresetReader {
 
   std::string_view origin_;
   const PresetOpener& open_;
+  mutable int version_ = kVersion;
   mutable std::map<std::string, Params> opened_;  ///< Many cues may name one file.
 };
 

@@ -187,6 +187,7 @@ void CpuPour::fly() {
   parallel_collect(count_of(air_), kMinScannedPiece, low_, [this](int begin, int end, std::vector<int>& low) {
     const Pouring pour = pour_;  // which no store can change
     for (int k = begin; k < end; ++k) {
+      if (!is_in_air(air_[k].state)) continue;
       const vec2 turns = gust_turns(pour, air_[k].position);
       fly_grain(pour, {sines.at(turns.x), sines.at(turns.y)}, air_[k]);
       if (heap_.is_near(air_[k])) low.push_back(k);

@@ -224,7 +224,7 @@ std::optional<float> slider(const char* id, float fraction, ImVec2 size) {
 void mark_limit(float fraction, float beyond, ImVec2 size) {
   if (fraction <= 0 || fraction >= 1) return;
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  const float margin = em(0.4F);
+  const float margin = em(kSliderMargin);
   const float mark = at.x + margin + std::round((size.x - 2 * margin) * fraction);
   const float middle = std::round(at.y + size.y / 2);
   const float end = at.x + beyond * size.x;

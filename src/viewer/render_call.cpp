@@ -174,8 +174,8 @@ void start_export(const RenderOptions& options, const Input& input, Exporter& ex
     throw Error("a stream or a camera cannot be read again for an export; r records it");
   if (input.video.microphone) throw Error("a microphone cannot be heard again for an export; r records it");
   // Words are set again, in the film's shape.
-  const bool has_words = options.title || (input.video.song == Video::Song::kTitle && input.video.local());
-  exporter.start(options, has_words ? open_input(options) : input.video);
+  const bool has_words = options.title || input.video.song == Video::Song::kTitle;
+  exporter.start(options, has_words && input.video.local() ? open_input(options) : input.video);
 }
 
 }  // namespace sandreel
