@@ -71,15 +71,6 @@ auto material_of(const Physics& physics) {
                     physics.cohesion, physics.gravity);
 }
 
-/// Grains that their own weight presses far into each other lie lower, and are not piled up again to make up
-/// for it. This is the part of the dunes' height that is left.
-float height_left(const Physics& physics, float diameter) {
-  constexpr float kHarmlessOverlap = 0.3F;  // over the diameter, at the foot of the skin
-  constexpr float kLeastHeightLeft = 0.82F;
-  const float overlap = kSkinDepth * physics.gravity / (physics.stiffness * diameter);
-  return std::max(std::pow(std::max(overlap / kHarmlessOverlap, 1.F), -0.25F), kLeastHeightLeft);
-}
-
 /// For each spout, the grains that have to leave in this update to be in their place when they are due.
 std::vector<float> ordered_ahead(std::span<const Demand> demands, const Pouring& pour, float elapsed) {
   std::vector<float> by_column(demand_grid(pour.box.x).width);
@@ -205,7 +196,6 @@ HeapChange Pour::fit_heap(const Conditions& next, float seconds) {
   pour_.dune_height = next.physics.dune_height * std::min(next.frame.max.y - next.frame.min.y, 1.F);
   pour_.dunes = std::clamp(round_to_int(pour_.floor_width / (kDuneSpacing * pour_.dune_height)), 1,
                            std::min(kMostDunes, pour_.columns));
-  pour_.dune_height *= height_left(next.physics, fineness * pour_.heap_diameter);
   pour_.highest_heap = pour_.floor_depth + kHighestPeak * kEmptyDuneGain * pour_.dune_height;
   if (reframed || (thaw_due_ && heap_stiffness_ == stiffness)) {
     thaw(0, pour_.floor_width);
