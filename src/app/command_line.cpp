@@ -245,6 +245,10 @@ bool parse(CLI::App& app, std::span<const char* const> words) {
   } catch (const CLI::ParseError& problem) {
     if (app.get_name() == "sandreel" && std::ranges::count(words, std::string_view("-o")) > 0)
       throw UsageError("-o is for the render command, as in 'sandreel render VIDEO -o FILE'");
+    if (const std::vector<std::string> extras = app.remaining();
+        app.get_name() == "sandreel render" && extras.size() == 1 && !extras[0].starts_with('-'))
+      throw UsageError(fmt::format(
+          "render takes one source, and '{}' is a second; a song goes with --sound FILE", extras[0]));
     throw UsageError(fmt::format("{}; see '{} --help'", problem.what(), app.get_name()));
   }
 }

@@ -66,6 +66,9 @@ class Attempt {
       const std::int64_t bytes = film_ ? film_->close() : 0;
       if (dump_) dump_->finish(ending());
       RenderResult result{"", progress_.done, bytes, control_ != RenderControl::kContinue};
+      if (!ever_open_)
+        result.warnings.emplace_back(
+            "its cues keep the picture closed all through this range, so it is empty");
       while (std::optional<std::string> warning = source_.take_warning())
         result.warnings.push_back(std::move(*warning));
       return result;
@@ -99,6 +102,7 @@ class Attempt {
   bool simulate(long frame) {
     const double time = run_.start() + static_cast<double>(frame) * interval_;
     run_.advance_to(time);
+    ever_open_ = ever_open_ || !transitions_at(offscreen_.show(), time, run_.start()).closed();
     return ask_control_() != RenderControl::kContinue || !source_.ended_by(time);
   }
 
@@ -147,6 +151,7 @@ class Attempt {
   Offscreen& offscreen_;
   bool remote_;
   bool writing_ = false;
+  bool ever_open_ = false;
   Video video_;
   DecodedSource source_;
   OfflineRun run_;

@@ -2,6 +2,8 @@
 
 #include <SDL_keyboard.h>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -63,7 +65,10 @@ void draw_range_fields(const UiContext& ui) {
       field("From", "The start of the range, which loops and is exported", 4.9F, format_moment(start));
   const std::optional<double> seconds =
       field("Length", "The seconds of the range", 4, format_length(std::round(100 * length) / 100));
-  if (from || seconds) {
+  if (const std::optional<double> end = ui.status.source.duration; from && end && *from >= *end) {
+    ui.send(ViewerAction::kShowError,
+            fmt::format("{} is past the end, at {}", format_moment(*from), format_moment(*end)));
+  } else if (from || seconds) {
     set_range(ui, from.value_or(start), from.value_or(start) + seconds.value_or(length));
     ui.send(PlayAction::kSeekTo, from.value_or(start));
   }

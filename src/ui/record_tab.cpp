@@ -92,12 +92,6 @@ void draw_export(const UiContext& ui) {
   if (ui.status.source.stream && !ui.status.exported)
     return wrapped_text("A stream or a camera cannot be read a second time. Record it as it plays.",
                         ImGuiCol_TextDisabled);
-  wrapped_text(
-      fmt::format("Every frame, with {} particles, in the background.", with_thousands(ui.params.particles)),
-      ImGuiCol_TextDisabled);
-  draw_range(ui);
-  draw_film(ui.settings.film);
-  ImGui::Spacing();
   if (const std::optional<float> fraction = ui.status.exported) {
     ImGui::ProgressBar(*fraction, {-em(5.5F), 0});
     ImGui::SameLine();
@@ -106,6 +100,12 @@ void draw_export(const UiContext& ui) {
   } else if (button("Export", "Render the range with the present look (e)", true, button_width(1))) {
     ui.send(ViewerAction::kExport);
   }
+  wrapped_text(
+      fmt::format("Every frame, with {} particles, in the background.", with_thousands(ui.params.particles)),
+      ImGuiCol_TextDisabled);
+  draw_range(ui);
+  draw_film(ui.settings.film);
+  ImGui::Spacing();
   if (button("Copy as command line", "The render call that makes this film (Ctrl+C)", true, button_width(1)))
     ui.send(ViewerAction::kCopyCall);
 }

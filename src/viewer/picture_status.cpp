@@ -1,7 +1,10 @@
 #include "viewer/picture_status.hpp"
 
+#include <algorithm>
+
 #include "dem/stepping.hpp"
 #include "pour/pour.hpp"
+#include "support/numeric.hpp"
 
 namespace sandreel {
 
@@ -21,9 +24,14 @@ void describe_physics(const Moment& moment, const Physics& physics, Status& stat
   if (snapshot == nullptr || snapshot->stats.mean_radius == 0) return;
   status.sample = snapshot->sample;
   if (physics.simulation != SimulationKind::kSand) return;
-  status.figures = contact_figures(held_physics(physics), snapshot->stats.mean_radius);
-  // The solver cuts its substeps to fit the frames, and may shed some.
+  Physics used = held_physics(physics);
+  if (moment.state.effort < 1)
+    used.substeps = std::clamp(round_to_int(snapshot->stats.substeps), 1, physics.substeps);
+  status.figures = contact_figures(used, snapshot->stats.mean_radius);
+  // The solver cuts its substeps to fit the frames.
   if (!moment.state.frozen && !snapshot->stats.limits.empty()) status.figures.limits = snapshot->stats.limits;
+  if (used.substeps < physics.substeps)
+    status.figures.limits.push_back({"substeps", "", to_float(used.substeps)});
 }
 
 }  // namespace sandreel

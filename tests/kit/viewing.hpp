@@ -38,14 +38,14 @@ constexpr glm::ivec2 kTitleField{950, 321};
 constexpr glm::ivec2 kTitleButton{950, 395};
 constexpr glm::ivec2 kClosingButton{1028, 219};
 constexpr glm::ivec2 kFirstCueLength{925, 300};
-constexpr glm::ivec2 kFormatChoice{1000, 338};
-constexpr glm::ivec2 kBackgroundChoice{1000, 366};
-constexpr glm::ivec2 kSizeChoice{1000, 422};  // under that
+constexpr glm::ivec2 kFormatChoice{1000, 366};
+constexpr glm::ivec2 kBackgroundChoice{1000, 394};
+constexpr glm::ivec2 kSizeChoice{1000, 450};  // under that
 constexpr glm::ivec2 kRangeStartField{90, 478};
 constexpr glm::ivec2 kRangeLengthField{215, 478};
 constexpr glm::ivec2 kFitButton{490, 478};
 constexpr glm::ivec2 kMiddleOfSound{400, 565};
-constexpr glm::ivec2 kCancelButton{1063, 512};
+constexpr glm::ivec2 kCancelButton{1063, 247};
 constexpr glm::ivec2 kPlayButton{24, 620};
 constexpr glm::ivec2 kMiddleOfTrack{434, 620};
 constexpr int kHalfASlider = 145;
