@@ -30,7 +30,7 @@ TEST_F(Viewing, WithNoOptionsTheCpuPlaysAndTheGpuSolverIsNotEvenTried) {
 TEST_F(Viewing, ACountThatTheCpuCannotPlayHasTheGpuCheckedAndSwapsStayInStep) {
   const Clip clip(folder / "clip.mp4", 20);
   start({clip.path, "--preset", "sand", "--loop", "--renderer", "cpu", "--threads", "1", "--particles",
-         "300000"},
+         "1500000"},
         on_fake_gpu());
   const std::string opened = "driver: context\ndriver: swap interval 1\n";
   EXPECT_TRUE(eventually([&] { return viewer->err().find(opened) != viewer->err().rfind(opened); }))

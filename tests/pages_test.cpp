@@ -214,7 +214,7 @@ TEST_F(Pages, ALinksSecretsServeTheServerAndAreInNoMessageOrFilm) {
                                     {secret("forbidden/a"), "HTTP Error 403"},
                                     {"rtsp" + secret("a").substr(4), "only http and https"}})
     EXPECT_THAT(render(link, {"-o", out}).err, testing::AllOf(HasSubstr(cause), hidden));
-  EXPECT_THAT(render(clip.path, {secret("a")}).err, testing::AllOf(HasSubstr("not expected"), hidden));
+  EXPECT_THAT(render(clip.path, {secret("a")}).err, testing::AllOf(HasSubstr("is a second"), hidden));
   const Outcome outcome = render(secret("locked/clip.mp4"), {"-o", out, "--dump", "-", "--duration", "0.1"});
   EXPECT_EQ(outcome.status, 0);
   for (const std::string& text : {outcome.err, outcome.out, read_file(out)})

@@ -162,8 +162,7 @@ TEST(Openings, TheSameGrainsRiseFromAHeapAndPouredOnesComeFromAbove) {
     params.opening = Opening::kPour;
     Show pouring(params);
     EXPECT_THAT(pouring.hold(frame_of(picture), 5).particles, testing::IsEmpty());
-    EXPECT_GT(mean_of(pouring.play(picture, 4), [](const Particle& grain) { return grain.position.y; }),
-              0.7);
+    EXPECT_GT(mean_of(pouring.play(picture, 4), [](const Particle& grain) { return grain.position.y; }), 0.7);
     EXPECT_GT(fraction_in(pouring.play(picture, 90), picture), 0.8);
   }
 }
