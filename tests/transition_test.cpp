@@ -62,7 +62,7 @@ void expect_closing(const std::string& preset, Transition kind, int frames) {
   const int whole = held(last);
   ASSERT_GT(whole, 200);
   int lost = 0;
-  show.play_frames([&](int) { return picture; }, frames + 6,
+  show.play_frames([&](int) -> const Frame& { return picture; }, frames + 6,
                    [&](int frame, const Readback& now) {
                      std::map<std::uint64_t, Particle> by_id;
                      for (const Particle& grain : now.particles) by_id[grain.id] = grain;
@@ -127,7 +127,7 @@ TEST(Openings, ACuedOneBringsEveryKindOfParticleFromAboveInItsTime) {
       SCOPED_TRACE(fmt::format("{} {}", preset, name_of(kind)));
       Show show(cued(preset, 1500, fmt::format("{{at = 0.1, over = 1.2, opening = '{}'}}", name_of(kind))));
       std::map<std::uint64_t, float> first_heights;
-      show.play_frames([&](int) { return picture; }, 40,
+      show.play_frames([&](int) -> const Frame& { return picture; }, 40,
                        [&](int frame, const Readback& now) {
                          EXPECT_TRUE(frame >= 3 || now.particles.empty());
                          for (const Particle& grain : now.particles)

@@ -5,7 +5,8 @@
 #include <bit>
 #include <cassert>
 #include <cmath>
-#include <span>
+#include <mutex>
+#include <ranges>
 #include <utility>
 
 #include "support/numeric.hpp"
@@ -90,14 +91,32 @@ bool Dem::find_pairs() {
   return whole;
 }
 
-void Dem::sum_pairs(const ContactLaw& law, float dt) {
-  const std::span lists(pairs_.data(), patches_of(grains_.size()));
-  const int furthest = std::ranges::max_element(lists, {}, &PairList::furthest)->furthest;
-  const int strip = std::max(patches_of(furthest), kMinPatches);
-  balanced_for((count_of(lists) + strip - 1) / strip, 1, [&](int begin, int end) {
-    for (int patch = begin * strip; patch < std::min(end * strip, count_of(lists)); ++patch)
-      add_pair_loads(grains_, law, dt, patch, lists[patch], pair_loads_[patch / strip % 2]);
+void Dem::step_pairs(const Forces& forces, float dt, const VectorField* drive) {
+  const int patches = patches_of(grains_.size());
+  const int furthest =
+      std::ranges::max_element(pairs_.begin(), pairs_.begin() + patches, {}, &PairList::furthest)->furthest;
+  const int length = std::max(patches_of(furthest), kMinPatches);
+  const auto patches_in = [=](int strip) {
+    return std::views::iota(strip * length, std::min((strip + 1) * length, patches));
+  };
+  const auto move = [&](int strip) {
+    for (const int patch : patches_in(strip))
+      motions_[patch] = step_patch(grains_, patch, pairs_[patch], pair_loads_, forces, dt, drive, spare_);
+  };
+  // A strip moves while it is still in the cache, unless the one before it is another thread's.
+  std::mutex lock;
+  std::vector<int> waiting;
+  balanced_for((patches + length - 1) / length, 1, [&](int begin, int end) {
+    for (int strip = begin; strip < end; ++strip) {
+      for (const int patch : patches_in(strip))
+        add_pair_loads(grains_, forces.pair, dt, patch, pairs_[patch], pair_loads_[strip % 2]);
+      if (strip == 0 || strip > begin) move(strip);
+    }
+    const std::scoped_lock guard(lock);
+    if (begin > 0) waiting.push_back(begin);
   });
+  parallel_for(count_of(waiting), 1,
+               [&](int begin, int end) { std::for_each(&waiting[begin], waiting.data() + end, move); });
 }
 
 void Dem::step_ball(const Forces& forces, float dt, glm::vec2 origin, Ball& ball) {
@@ -126,17 +145,18 @@ void Dem::step(const Forces& forces, float dt, const VectorField* drive) {
   const int patches = patches_of(grains_.size());
   neighbours_.resize(std::max(patches, count_of(neighbours_)));
   motions_.resize(patches);
-  const bool paired = cutoff_.later_only;
-  std::atomic<bool> crushed = paired && sorted && !find_pairs();
-  if (paired) sum_pairs(forces.pair, dt);
-  balanced_for(patches, kMinPatches, [&](int begin, int end) {
-    for (int patch = begin; patch < end; ++patch) {
-      if (!paired && sorted && !list_neighbours(patch)) crushed = true;
-      motions_[patch] =
-          paired ? step_patch(grains_, patch, pairs_[patch], pair_loads_, forces, dt, drive, spare_)
-                 : step_patch(grains_, patch, neighbours_[patch], forces, dt, drive, spare_);
-    }
-  });
+  std::atomic<bool> crushed = false;
+  if (cutoff_.later_only) {
+    crushed = sorted && !find_pairs();
+    step_pairs(forces, dt, drive);
+  } else {
+    balanced_for(patches, kMinPatches, [&](int begin, int end) {
+      for (int patch = begin; patch < end; ++patch) {
+        if (sorted && !list_neighbours(patch)) crushed = true;
+        motions_[patch] = step_patch(grains_, patch, neighbours_[patch], forces, dt, drive, spare_);
+      }
+    });
+  }
   for (const auto column : {&Particles::x, &Particles::y, &Particles::vx, &Particles::vy}) {
     std::swap(grains_.*column, spare_.*column);
   }

@@ -38,7 +38,7 @@ class Dem {
   bool list_neighbours(int patch);
   bool find_pairs();
 
-  void sum_pairs(const ContactLaw& law, float dt);
+  void step_pairs(const Forces& forces, float dt, const VectorField* drive);
 
   Particles grains_;
   Particles spare_;

@@ -25,7 +25,7 @@ struct PatchMotion {
 PatchMotion step_patch(const Particles& grains, int patch, const NeighbourList& neighbours,
                        const Forces& forces, float dt, const VectorField* drive, Particles& next);
 
-// Any other law takes these, each for all patches before the next.
+// Any other law takes these in turn. A patch is stepped once all pairs that reach it have been added.
 
 /// After a sort. The `neighbours` are only those that come later.
 void list_pairs(const Particles& grains, int patch, const NeighbourList& neighbours, PairList& list);

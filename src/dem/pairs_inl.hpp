@@ -10,7 +10,6 @@
 #include <array>
 #include <cassert>
 #include <cstdint>
-#include <ranges>
 #include <span>
 #include <utility>
 
@@ -47,10 +46,11 @@ inline void list_patch_pairs(const Particles& grains, int index, const Neighbour
 HWY_INLINE std::uint64_t find_near(const Columns& grains, float range,
                                    std::span<const PairList::Pair> pairs) {
   std::uint64_t bits = 0;
-  for (const auto [own, other] : std::views::reverse(pairs)) {
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    const auto [own, other] = pairs[k];
     const Real2 offset = load(grains.x, grains.y, own) - load(grains.x, grains.y, other);
     const Real reach = Real(load(grains.radius + own) + load(grains.radius + other)) * range;
-    bits = 2 * bits + (any_lane(dot(offset, offset) < reach * reach) ? 1 : 0);
+    bits |= std::uint64_t{any_lane(dot(offset, offset) < reach * reach)} << k;
   }
   return bits;
 }
@@ -82,8 +82,8 @@ struct Sums {
 
 /// One loop takes the pairs of many blocks, since the processor could not foresee the end of each one's.
 template <bool kRough>
-HWY_NOINLINE void sum_pairs(const Particles& all, ContactLaw law, float dt, int patch, PairList& list,
-                            Sums others) {
+HWY_NOINLINE HWY_FLATTEN void sum_pairs(const Particles& all, ContactLaw law, float dt, int patch,
+                                        PairList& list, Sums others) {
   const Columns grains(all);
   const Springs springs(list, all.roughness());
   // A load stalls if it overlaps a recent store without matching it, so the patch's own sums are kept apart
