@@ -30,9 +30,21 @@ if(SANDREEL_ASSERTIONS)
   target_compile_options(sandreel_options INTERFACE -UNDEBUG "-DFMT_ASSERT(condition,message)=(void)0")
 endif()
 
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system) # the folder in src/platform
+if(WIN32)
+  enable_language(RC)
+  target_compile_definitions(sandreel_options INTERFACE SDL_MAIN_HANDLED)
+  target_compile_options(sandreel_options INTERFACE -Wa,-mbig-obj)
+  target_link_options(sandreel_options INTERFACE -Wl,--stack,8388608) # as on Linux
+  configure_file(assets/desktop/sandreel.rc.in sandreel.rc @ONLY)
+  set(windows_resources ${PROJECT_BINARY_DIR}/sandreel.rc)
+endif()
+
 include(third_party/libraries.cmake)
 add_subdirectory(src)
-include(assets/desktop/packaging.cmake)
+if(NOT WIN32)
+  include(assets/desktop/packaging.cmake)
+endif()
 
 if(SANDREEL_TESTS)
   enable_testing()

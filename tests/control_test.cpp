@@ -29,7 +29,7 @@ using testing::ThrowsMessage;
 /// The values are as `lo_message_add` takes them.
 template <typename... Values>
 std::string osc_packet(const char* address, const char* types = "", Values... values) {
-  const Owned<void, lo_message_free> message(lo_message_new());
+  const Owned<std::remove_pointer_t<lo_message>, lo_message_free> message(lo_message_new());
   lo_message_add(message.get(), types, values...);
   std::string bytes(lo_message_length(message.get(), address), '\0');
   lo_message_serialise(message.get(), address, bytes.data(), nullptr);
@@ -49,9 +49,7 @@ MidiMessage midi(const std::vector<unsigned char>& bytes) { return decode_midi(b
 /// A document with a configuration folder of its own, and a scripted clock.
 class Controlling : public testing::Test {
  protected:
-  Controlling() {
-    setenv("XDG_CONFIG_HOME", (folder / "").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
-  }
+  Controlling() { keep_settings_in(folder / ""); }
 
   void apply(const std::vector<Edit>& edits) {
     for (const Edit& each : edits) document.apply(each);
@@ -340,7 +338,7 @@ TEST(Osc, WhatTheSystemHadNoRoomForIsCounted) {
   UdpPort port({});
   const Owned<void, lo_address_free> address(
       lo_address_new("127.0.0.1", std::to_string(port.endpoint().port).c_str()));
-  const Owned<void, lo_message_free> message(lo_message_new());
+  const Owned<std::remove_pointer_t<lo_message>, lo_message_free> message(lo_message_new());
   long sent = 0;
   long lost = 0;
   for (; lost < 10 && sent < 1'000'000; ++sent, lost += port.take_overflow())
@@ -350,6 +348,7 @@ TEST(Osc, WhatTheSystemHadNoRoomForIsCounted) {
   EXPECT_EQ(port.receive(), osc_packet("/sandreel/release"));
 }
 
+#ifdef __linux__
 TEST_F(Controlling, AMidiDeviceIsFoundByNameAndTakenUpAgainWhenItComesBack) {
   const JackServer jack;
   std::optional<VirtualDevice> knobs(std::in_place, "Test knobs");
@@ -372,6 +371,7 @@ TEST_F(Controlling, AMidiDeviceIsFoundByNameAndTakenUpAgainWhenItComesBack) {
   knobs.emplace("Test knobs");
   EXPECT_TRUE(turns_to(127, 1));
 }
+#endif
 
 TEST_F(Render, AFollowMovesTheSandAndTheLookTheSameEachTimeAndStaysInTheFilm) {
   write_file(folder / "show.toml",

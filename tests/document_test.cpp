@@ -77,9 +77,7 @@ class Sitting {
 class Documents : public testing::Test {
  protected:
   void SetUp() override { use_config(folder / "config"); }
-  static void use_config(const std::string& path) {
-    setenv("XDG_CONFIG_HOME", path.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
-  }
+  static void use_config(const std::string& path) { keep_settings_in(path); }
   static Params resumed_show() {
     const PresetChoice look = last_session().value().look;
     return look.applied_to(look.open().params);

@@ -13,6 +13,7 @@
 #include "opengl/context.hpp"
 #include "opengl/objects.hpp"
 #include "params/preset.hpp"
+#include "platform/headless_gl.hpp"
 #include "platform/window.hpp"
 
 namespace sandreel::test {
@@ -77,7 +78,7 @@ TEST(Renderers, OpenGlAndEachInstructionSetDrawTheSamePicture) {
 
 TEST(Renderers, TheyAgreeOnEveryLightAndOpenGlNeedsNoDisplay) {
   ignore_leaks();
-  const std::unique_ptr<HeadlessGl> context = HeadlessGl::open(GlKind::kSoftware);
+  const std::unique_ptr<HeadlessGl> context = open_headless_gl(GlKind::kSoftware);
   ASSERT_NE(context, nullptr);
   const std::unique_ptr<Renderer> gl = make_gl_renderer();
   for (const char* name : {"pour", "pour-marbles", "lightbox", "starlings", "embers"}) {

@@ -1,5 +1,4 @@
 // A name is taken atomically: nothing replaces a file that the user did not ask to replace.
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <atomic>
@@ -23,9 +22,9 @@ namespace fs = std::filesystem;
 using testing::HasSubstr;
 
 /// As a careful user's program saves: only if the name is free.
-bool save_if_free(const std::string& path, const std::string& text) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  return file && write(file.number(), text.data(), text.size()) == std::ssize(text);
+bool save_if_free(const fs::path& path, const std::string& text) {
+  const Descriptor file = create_file(path);
+  return file && write_at(file, 0, text) == std::ssize(text);
 }
 
 /// Each kind of Draft, or else a user's program. Returns what was written, if anything was.
@@ -96,7 +95,7 @@ TEST(Names, AFileThatIsChangedOrSwappedAfterTheCheckIsKept) {
 
 TEST(Names, APresetIsReplacedOnlyIfThatWasAskedFor) {
   const Folder folder;
-  setenv("XDG_CONFIG_HOME", (folder / "").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+  keep_settings_in(folder / "");
   const Params other = open_preset("ink");
   save_preset(path_to_save_preset("mine"), {});
   EXPECT_THROW(save_preset(path_to_save_preset("mine"), other), Error);
@@ -178,7 +177,7 @@ TEST_F(Render, PicturesThatAreLeftOfALongerRunAreNamed) {
 
 TEST_F(Render, ItSaysWhichReaderItWaitsForAndStopsAtOneSignal) {
   output_of({"mkfifo", folder / "absent.mkv", folder / "stuck"});
-  const Descriptor never_read(open((folder / "stuck").c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const Descriptor never_read = open_to_read(folder / "stuck");
   for (const auto& [command, words] :
        {std::pair{call(clip.path, {"-o", folder / "absent.mkv"}),
                   "waiting for a program to read " + folder / "absent.mkv"},

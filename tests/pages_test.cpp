@@ -26,8 +26,7 @@ using testing::Not;
 class Pages : public Render {
  protected:
   Pages() {
-    for (const char* variable : {"HOME", "XDG_CONFIG_HOME"})
-      setenv(variable, (home / "").c_str(), 1);  // NOLINT(concurrency-mt-unsafe): there is no thread yet
+    for (const char* variable : {"HOME", "XDG_CONFIG_HOME"}) set_variable(variable, home / "");
   }
 
   /// Writes the clip in segments of 0.5 s, and returns the name of their list.

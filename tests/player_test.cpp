@@ -391,7 +391,7 @@ TEST_F(Playing, ALivePictureWaitsForASlowSoundDevice) {
   write_file(folder / "alsoft.conf", "period_size=1024\nperiods=16\n");
   const Clip clip(folder / "clip.mp4", 16);
   const Process writer = write_to_pipe(clip, {"-re"}, {"-c:v", "rawvideo", "-c:a", "pcm_s16le"});
-  setenv("ALSOFT_CONF", (folder / "alsoft.conf").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+  set_variable("ALSOFT_CONF", folder / "alsoft.conf");
   const Video video = open(folder / "pipe");
   const Process speaker = SoundServer::record();
   Player player(video, kSize, {}, kPlaying);

@@ -24,7 +24,7 @@ using testing::HasSubstr;
 class Settings : public testing::Test {
  protected:
   void SetUp() override {
-    setenv("XDG_CONFIG_HOME", (folder / "").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+    keep_settings_in(folder / "");
     std::filesystem::create_directory(folder / "sandreel");
   }
 

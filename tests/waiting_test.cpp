@@ -1,10 +1,9 @@
 // It never waits in silence, and `q` or one signal ends it within two seconds, with its files finished.
-#include <fcntl.h>
 
 #include <csignal>
 
 #include "kit/viewing.hpp"
-#include "platform/descriptor.hpp"
+#include "platform/files.hpp"
 #include "support/numeric.hpp"
 
 namespace sandreel::test {
@@ -65,7 +64,7 @@ TEST_F(Waiting, APictureFarFromItsKeyFrameIsExplainedAndDoesNotHoldUpQuitting) {
 
 TEST_F(Waiting, AReaderThatIsStuckOrAbsentIsNamedWhileItPlaysOn) {
   output_of({"mkfifo", folder / "stuck", folder / "absent.mkv"});
-  const Descriptor never_read(::open((folder / "stuck").c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const Descriptor never_read = open_to_read(folder / "stuck");
   start({clip.path, "--dump", "stuck", "--record", "absent.mkv"});
   EXPECT_TRUE(says("waiting for the reader of stuck"));
   EXPECT_TRUE(says("waiting for a program to read absent.mkv"));

@@ -4,6 +4,7 @@
 #include "dem/dem.hpp"
 #include "dem/kernels.hpp"
 #include "gpu/gpu_box.hpp"
+#include "platform/headless_gl.hpp"
 #include "platform/output_file.hpp"
 #include "platform/quitting.hpp"
 #include "support/error.hpp"
@@ -77,7 +78,7 @@ void bench(const BenchOptions& options) {
   const std::unique_ptr<HeadlessGl> gl =
       options.solver == SolverChoice::kCpu
           ? nullptr
-          : HeadlessGl::open(options.solver == SolverChoice::kGpu ? GlKind::kSoftware : GlKind::kHardware);
+          : open_headless_gl(options.solver == SolverChoice::kGpu ? GlKind::kSoftware : GlKind::kHardware);
   const std::shared_ptr<Device> device =
       choose_device(options.solver, gl.get(), options.scene.columns * options.scene.rows);
   const auto [grains, seconds] = device ? time_gpu(options, device) : time_cpu(options);

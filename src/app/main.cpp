@@ -1,5 +1,6 @@
 #include <cstdlib>
 #include <exception>
+#include <iostream>
 #include <new>
 
 #include "app/commands.hpp"
@@ -11,7 +12,6 @@
 #include "platform/quitting.hpp"
 #include "platform/system.hpp"
 #include "support/error.hpp"
-#include "support/messages.hpp"
 #include "support/text.hpp"
 #include "viewer/viewer.hpp"
 
@@ -21,9 +21,8 @@ namespace {
 constexpr int kUsageStatus = 2;
 
 void run(const Options& options) {
-  return_freed_memory();
   silence_libav();
-  silence_sound_libraries();
+  std::cerr.setstate(std::ios::failbit);  // only RtMidi writes to it, and before it can be given a handler
   catch_interrupts();
   if (const auto* playing = std::get_if<PlayOptions>(&options)) return play(*playing);
   if (const auto* rendering = std::get_if<RenderOptions>(&options)) return render(*rendering);
@@ -36,16 +35,17 @@ void run(const Options& options) {
 
 int main(int argc, char** argv) {
   using namespace sandreel;
+  prepare_process();
   try {
     if (const std::optional<Options> options = parse_options(argc, argv)) run(*options);
     return EXIT_SUCCESS;
   } catch (const UsageError& problem) {
-    print_message(without_secrets_in(problem.what()));
+    report_failure(without_secrets_in(problem.what()));
     return kUsageStatus;
   } catch (const std::bad_alloc&) {
-    print_message("out of memory; try fewer particles or a smaller size");
+    report_failure("out of memory; try fewer particles or a smaller size");
   } catch (const std::exception& problem) {
-    print_message(without_secrets_in(problem.what()));
+    report_failure(without_secrets_in(problem.what()));
   }
   return EXIT_FAILURE;
 }

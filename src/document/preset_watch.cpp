@@ -16,13 +16,11 @@ bool PresetWatch::poll(double wall, const std::optional<std::filesystem::path>& 
   polled_at_ = wall;
   if (!next_listing_.valid()) next_listing_ = std::async(std::launch::async, list);
 
-  std::error_code problem;
-  Stamp now{{std::filesystem::last_write_time(file.value_or(""), problem),
-             std::filesystem::file_size(file.value_or(""), problem)}};
-  if (problem) now.reset();
+  const FileStatus now = status_of(file.value_or(""));
   if (std::exchange(file_, file) != file) loaded_ = now;
   // A file that has changed since the last look may be half written.
-  return std::exchange(last_seen_, now) == now && now && std::exchange(loaded_, now) != now;
+  return std::exchange(last_seen_, now) == now && now.kind == FileKind::kRegular &&
+         std::exchange(loaded_, now) != now;
 }
 
 }  // namespace sandreel

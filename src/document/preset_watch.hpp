@@ -1,12 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <future>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <vector>
+
+#include "platform/files.hpp"
 
 namespace sandreel {
 
@@ -24,15 +24,13 @@ class PresetWatch {
   [[nodiscard]] const Listing& listing() const { return listing_; }
 
  private:
-  using Stamp = std::optional<std::tuple<std::filesystem::file_time_type, std::uintmax_t>>;
-
   static Listing list();
 
   Listing listing_ = list();
   std::future<Listing> next_listing_;
   std::optional<std::filesystem::path> file_;
-  Stamp loaded_;
-  Stamp last_seen_;
+  FileStatus loaded_;
+  FileStatus last_seen_;
   double polled_at_ = 0;
 };
 

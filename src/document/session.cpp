@@ -8,10 +8,11 @@
 #include <string>
 #include <utility>
 
+#include "platform/byte_source.hpp"
 #include "platform/input_names.hpp"
 #include "platform/link_text.hpp"
 #include "platform/output_file.hpp"
-#include "platform/system.hpp"
+#include "platform/places.hpp"
 #include "store/presets.hpp"
 #include "support/numeric.hpp"
 
@@ -46,8 +47,7 @@ std::string address_of(const fs::path& name) {
 }
 
 bool can_be_read_again(const fs::path& name) {
-  std::error_code ignored;
-  return name != "-" && !fs::is_fifo(name, ignored) && !follow_links(name).descriptor;
+  return name != "-" && !is_pipe(name) && !follow_links(name).descriptor;
 }
 
 Session session_in(const toml::table& table) {

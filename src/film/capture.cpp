@@ -46,8 +46,7 @@ constexpr std::size_t kMaxPendingPictures = 8;
 
 void Recordings::record_to(const std::filesystem::path& path, bool whole_window) {
   assert(!current_);
-  std::error_code ignored;
-  if (!std::filesystem::is_fifo(path, ignored)) OutputFile{path};  // fails before play begins
+  if (status_of(path).kind != FileKind::kPipe) OutputFile{path};  // fails before play begins
   requested_path_ = path;
   current_ = {.requested = true, .whole_window = whole_window};
 }

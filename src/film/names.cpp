@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "platform/file_names.hpp"
-#include "platform/system.hpp"
+#include "platform/places.hpp"
 
 namespace sandreel {
 namespace {

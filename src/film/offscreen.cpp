@@ -4,6 +4,7 @@
 
 #include "gpu/gpu_solver.hpp"
 #include "params/show.hpp"
+#include "platform/headless_gl.hpp"
 #include "support/error.hpp"
 #include "support/messages.hpp"
 #include "trial/gpu_trial.hpp"
@@ -17,9 +18,9 @@ Offscreen::Offscreen(const RenderOptions& options, float aspect)
       options.output && !options.transparent ? options.renderer : RendererChoice::kCpu;
   const SolverChoice solver = device_ ? SolverChoice::kCpu : options.solver;
   if (renderer == RendererChoice::kGl || solver == SolverChoice::kGpu) {
-    gl_ = HeadlessGl::open(GlKind::kSoftware);
+    gl_ = open_headless_gl(GlKind::kSoftware);
   } else if (renderer == RendererChoice::kAuto || solver == SolverChoice::kAuto) {
-    gl_ = HeadlessGl::open(GlKind::kHardware);
+    gl_ = open_headless_gl(GlKind::kHardware);
   }
   if (renderer == RendererChoice::kGl && !gl_)
     throw Error("OpenGL is not available here; --renderer cpu draws the same picture");

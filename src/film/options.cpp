@@ -24,8 +24,8 @@ struct Output {
 };
 
 bool holds_anything(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) && std::filesystem::file_size(path, ignored) > 0;
+  const FileStatus file = status_of(path);
+  return file.kind == FileKind::kRegular && file.size > 0;
 }
 
 void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
@@ -36,7 +36,8 @@ void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
 FileSet input_files(const RunOptions& options, std::span<const std::filesystem::path> more_inputs) {
   FileSet inputs;
   const auto add = [&](const std::filesystem::path& name) {
-    for (const std::filesystem::path& path : files_named(name == "-" ? "/dev/stdin" : name)) inputs.add(path);
+    if (name == "-") return inputs.add(status_of(standard_input()));
+    for (const std::filesystem::path& path : files_named(name)) inputs.add(path);
   };
   std::ranges::for_each(more_inputs, add);
   if (options.video) add(*options.video);

@@ -10,6 +10,7 @@ extern "C" {
 #include <thread>
 #include <utility>
 
+#include "platform/cameras.hpp"
 #include "support/error.hpp"
 
 namespace sandreel {
@@ -20,20 +21,24 @@ using CameraHandle = Owned<AVFormatContext, avformat_close_input>;
 
 constexpr int kCameraRate = 30;
 
-/// Without a `format`, FFmpeg takes raw pictures if the camera has any. Returns FFmpeg's result.
-int start_camera(const std::string& path, const char* format, CameraHandle& camera) {
+enum class CameraMode { kRaw, kJpeg, kItsOwn };
+
+/// Returns FFmpeg's result.
+int start_camera(const CameraAddress& address, CameraMode mode, CameraHandle& camera) {
   camera.reset();  // a camera serves one reader at a time
-  const AVInputFormat* kind = av_find_input_format("v4l2");
-  if (kind == nullptr) throw file_error(path, "this FFmpeg cannot read cameras");
+  const AVInputFormat* kind = av_find_input_format(address.format);
+  if (kind == nullptr) throw Error("this FFmpeg cannot read cameras");
   AVFormatContext* context = avformat_alloc_context();
   if (context == nullptr) throw std::bad_alloc();
   context->flags |= AVFMT_FLAG_NONBLOCK;
-  // The driver takes the nearest. Most cameras give a larger size only slowly, and grains are coarser anyway.
+  if (mode == CameraMode::kJpeg) context->video_codec_id = AV_CODEC_ID_MJPEG;
+  // Most cameras give a larger size only slowly, and grains are coarser anyway.
   AVDictionary* options = nullptr;
-  av_dict_set(&options, "video_size", "640x480", 0);
-  av_dict_set_int(&options, "framerate", kCameraRate, 0);
-  av_dict_set(&options, "input_format", format, 0);
-  const int result = avformat_open_input(&context, path.c_str(), kind, &options);
+  if (mode != CameraMode::kItsOwn) {
+    av_dict_set(&options, "video_size", "640x480", 0);
+    av_dict_set_int(&options, "framerate", kCameraRate, 0);
+  }
+  const int result = avformat_open_input(&context, address.address.c_str(), kind, &options);
   av_dict_free(&options);
   camera.reset(context);
   return result;
@@ -50,12 +55,15 @@ double granted_rate(const AVFormatContext& camera) {
 Owned<AVFormatContext, avformat_close_input> open_camera(const std::string& path) {
   avdevice_register_all();
   CameraHandle camera;
-  int result = start_camera(path, nullptr, camera);
+  const CameraAddress address = address_of_camera(path);
+  int result = start_camera(address, CameraMode::kRaw, camera);
   // USB 2 carries raw pictures only slowly, at a size that some cameras do not go below.
   if (const double raw = result < 0 ? kCameraRate : granted_rate(*camera); raw < kCameraRate - 1) {
-    if (start_camera(path, "mjpeg", camera) < 0 || granted_rate(*camera) <= raw)
-      result = start_camera(path, nullptr, camera);
+    if (start_camera(address, CameraMode::kJpeg, camera) < 0 || granted_rate(*camera) <= raw)
+      result = start_camera(address, CameraMode::kRaw, camera);
   }
+  // Linux grants the nearest size and rate, but Windows only those that the camera lists.
+  if (result < 0) result = start_camera(address, CameraMode::kItsOwn, camera);
   if (result == AVERROR(EBUSY)) throw file_error(path, "the camera is in use already");
   av_check(result, path + ": the camera does not start");
   return camera;

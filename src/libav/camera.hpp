@@ -6,7 +6,7 @@
 
 namespace sandreel {
 
-/// Starts the V4L2 camera at that path. Both throw Error.
+/// Starts the camera at that path. Both throw Error.
 Owned<AVFormatContext, avformat_close_input> open_camera(const std::string& path);
 
 /// Its next picture, in microseconds from its first. False if none has come, after a short wait.

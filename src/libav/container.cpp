@@ -153,6 +153,8 @@ void Container::open_format(const AVInputFormat* kind) {
   if (kind == nullptr)
     throw NotMedia(
         file_error(source.name(), offset_ == 0 ? "is empty" : why_not_media(source.name(), opening_)));
+  if (std::string_view(kind->name) == "svg_pipe" && avcodec_find_decoder(AV_CODEC_ID_SVG) == nullptr)
+    throw file_error(source.name(), "this build of sandreel cannot draw SVG; save it as a PNG");
   if (std::ranges::count(kListFormats, kind->name) > 0) throw NotMedia(file_error(source.name(), kPlaylist));
 
   AVFormatContext* context = avformat_alloc_context();

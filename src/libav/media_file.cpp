@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "libav/feed.hpp"
+#include "platform/cameras.hpp"
 #include "platform/file_names.hpp"
 #include "platform/input_names.hpp"
 #include "support/text.hpp"

@@ -9,6 +9,8 @@
 
 #include "libav/feed.hpp"
 #include "media/song.hpp"
+#include "platform/cameras.hpp"
+#include "platform/child.hpp"
 #include "platform/input_names.hpp"
 #include "support/embedded.hpp"
 #include "web/download.hpp"

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <span>
 
+#include "platform/fonts.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
 #include "support/owned.hpp"
@@ -22,6 +23,11 @@ constexpr double kGainOfWrapping = 1.25;     // for less, the user's own lines a
 constexpr std::size_t kLongestTitle = 4000;  // bytes
 
 using FontMap = Owned<PangoFontMap, g_object_unref>;
+
+FontMap new_font_map() {
+  load_system_fonts();
+  return FontMap(pango_cairo_font_map_new_for_font_type(CAIRO_FONT_TYPE_FT));
+}
 
 std::vector<std::string> families_in(PangoFontMap& fonts) {
   PangoFontFamily** families = nullptr;
@@ -92,7 +98,7 @@ void require_glyphs(PangoLayout& layout, const std::string& words) {
 
 }  // namespace
 
-std::vector<std::string> font_families() { return families_in(*FontMap(pango_cairo_font_map_new())); }
+std::vector<std::string> font_families() { return families_in(*new_font_map()); }
 
 Video open_title(const Title& title, float aspect, const std::string& name) {
   const std::string words(trim(title.words));
@@ -104,7 +110,7 @@ Video open_title(const Title& title, float aspect, const std::string& name) {
   const Size size{round_to_int(kTitleSide * std::max(aspect, 1.F)),
                   round_to_int(kTitleSide / std::min(aspect, 1.F))};
 
-  const FontMap fonts(pango_cairo_font_map_new());
+  const FontMap fonts = new_font_map();
   const Owned<PangoContext, g_object_unref> context(pango_font_map_create_context(fonts.get()));
   const Owned<PangoLayout, g_object_unref> layout(pango_layout_new(context.get()));
   pango_layout_set_font_description(layout.get(), describe_font(*fonts, title.font).get());

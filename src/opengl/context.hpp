@@ -49,29 +49,14 @@ class SharedContext {
   virtual void release() = 0;
 };
 
-/// A current OpenGL core context that needs no display, through EGL: 4.3, or else 3.3. Its thread must have
-/// no other.
+/// A current OpenGL core context with nothing on the screen: 4.3, or else 3.3. Its thread must have no other.
 class HeadlessGl {
  public:
-  /// On a GPU, or else in software if that will do. Null if there is none.
-  static std::unique_ptr<HeadlessGl> open(GlKind least);
-
-  HeadlessGl(const HeadlessGl&) = delete;
-  HeadlessGl& operator=(const HeadlessGl&) = delete;
-  explicit HeadlessGl(void* display);
-  ~HeadlessGl();
-
-  [[nodiscard]] GlKind kind() const { return kind_.value_or(GlKind::kSoftware); }
+  virtual ~HeadlessGl() = default;
+  [[nodiscard]] virtual GlKind kind() const = 0;
 
   /// It must not outlive this. Null if there is no OpenGL 4.3.
-  [[nodiscard]] std::unique_ptr<SharedContext> share() const;
-
- private:
-  void* display_ = nullptr;
-  void* config_ = nullptr;
-  void* context_ = nullptr;
-  ContextKind context_kind_{};
-  std::optional<GlKind> kind_;  ///< Nothing if the display gave no context.
+  [[nodiscard]] virtual std::unique_ptr<SharedContext> share() const = 0;
 };
 
 }  // namespace sandreel

@@ -73,7 +73,7 @@ const Params& built_in_preset(const std::string& name) {
 std::optional<std::string> check_preset_name(const std::string& name) {
   if (name == kAutoPreset || name == kDemoShow || std::ranges::count(preset_names(), name) > 0)
     return "A built-in preset has that name.";
-  if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos)
+  if (name.empty() || name.starts_with('.') || std::filesystem::path(name).has_parent_path())
     return "A name has no slash, and does not begin with a dot.";
   return std::nullopt;
 }

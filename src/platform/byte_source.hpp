@@ -72,13 +72,10 @@ std::string read_up_to(ByteSource& source, std::size_t most, const Cancelled& ca
 /// Whether the path leads to a pipe; or is "-", and no file was redirected to that.
 bool is_pipe(const std::filesystem::path& path);
 
-/// The standard output of another program, which works in a folder of its own, and is killed with its
-/// children when this goes. The words go to it as they are, through no shell. At the end, `on_end` gets the
-/// last of its standard error, and may throw. Throws Error if it cannot be started.
+/// The standard output of a Child that works in a folder of its own. At the end, `on_end` gets the last of
+/// its standard error, and may throw.
 std::shared_ptr<ByteSource> open_program(const std::string& name, const std::vector<std::string>& command,
                                          std::string_view input,
                                          std::function<void(const std::string&)> on_end);
-
-bool is_installed(const char* program);
 
 }  // namespace sandreel

@@ -8,7 +8,7 @@
 
 namespace sandreel {
 
-/// The desktop's own dialog for files, through the XDG portal. The window plays on while it is open.
+/// The desktop's own dialog for files: on Linux, the XDG portal's. The window plays on while it is open.
 class DesktopDialog {
  public:
   enum class Kind { kOpen, kSave };
@@ -26,7 +26,7 @@ class DesktopDialog {
     std::vector<std::filesystem::path> paths{};  ///< None if the user cancelled.
   };
 
-  /// It closes any earlier one. Returns false at once if there is no session bus to ask.
+  /// It closes any earlier one. Returns false at once if there is no desktop to ask.
   bool show(const Request& request);
 
   /// Each answer is returned once.

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "platform/x11.hpp"
+#include "platform/desktop.hpp"
 
 namespace sandreel {
 namespace {
@@ -65,7 +65,7 @@ std::optional<SDL_Event> Events::next(int timeout_ms) {
     if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) translate(event.key);
     if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE) event.type = SDL_QUIT;
     if (event.type == SDL_SYSWMEVENT) {
-      typed_ = x11_typed_character(event.syswm);
+      typed_ = typed_character(event.syswm);
     } else if (event.type != SDL_TEXTINPUT || !text_replaced_) {
       return event;
     }

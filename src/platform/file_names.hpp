@@ -7,8 +7,9 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <tuple>
 #include <vector>
+
+#include "platform/files.hpp"
 
 namespace sandreel {
 
@@ -20,16 +21,13 @@ class FileSet {
   static FileSet anything();
 
   /// Adds the file that the path leads to now, if there is one.
-  void add(const std::filesystem::path& path);
+  void add(const std::filesystem::path& path) { add(status_of(path)); }
+  void add(const FileStatus& file);
   [[nodiscard]] bool holds(const std::filesystem::path& path) const;
 
  private:
-  /// Device, inode, size and time of the last change.
-  using Identity = std::tuple<std::uint64_t, std::uint64_t, std::int64_t, std::filesystem::file_time_type>;
-  static std::optional<Identity> identity_of(const std::filesystem::path& path);
-
-  std::shared_ptr<std::set<Identity>>
-      files_;  ///< Shared until it is added to: each picture of a film takes a copy.
+  /// Shared until it is added to: each picture of a film takes a copy.
+  std::shared_ptr<std::set<FileStatus>> files_;
   bool anything_ = false;
 };
 
@@ -49,13 +47,8 @@ bool make_folder(const std::filesystem::path& path);
 /// The first of those names that nothing has now. It may be taken by the time that it is used.
 std::filesystem::path free_name(const std::filesystem::path& wanted);
 
-/// Where a path leads when its links are followed. Nothing need be there yet.
-struct LinkTarget {
-  std::filesystem::path path;
-  std::optional<int> descriptor;  ///< Of this process, for "-" and for names such as /dev/stdout.
-};
-
-LinkTarget follow_links(const std::filesystem::path& path);
+/// For a name, as "20240131-235959".
+std::string local_time_text();
 
 /// Whether two paths lead to one file, which need not exist yet.
 bool same_file(const std::filesystem::path& first, const std::filesystem::path& second);
@@ -67,10 +60,10 @@ class NumberedNames {
 
   /// Whether the pattern says where the number goes.
   [[nodiscard]] bool has_placeholder() const { return has_placeholder_; }
-  [[nodiscard]] std::filesystem::path name(long number) const;
+  [[nodiscard]] std::filesystem::path name(std::int64_t number) const;
 
   /// The files that have such a name now, with a number of at least `first`, in the order of their numbers.
-  [[nodiscard]] std::vector<std::filesystem::path> existing(long first = 1) const;
+  [[nodiscard]] std::vector<std::filesystem::path> existing(std::int64_t first = 1) const;
 
  private:
   std::string before_;

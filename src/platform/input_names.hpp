@@ -1,5 +1,5 @@
 #pragma once
-// What the name of an input stands for: a link, a camera, a folder or a file.
+// What the name of an input stands for: a link, a folder or a file.
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -21,13 +21,5 @@ std::vector<std::filesystem::path> names_in(std::string_view text);
 
 /// Those files of a folder that may be videos, in the order of a file manager. Throws Error if it has none.
 std::vector<std::filesystem::path> files_in_folder(const std::filesystem::path& folder);
-
-struct CameraDevice {
-  std::filesystem::path path;
-  std::string name;
-};
-
-bool is_camera(const std::filesystem::path& path);
-std::vector<CameraDevice> list_cameras(const std::filesystem::path& devices = "/dev");
 
 }  // namespace sandreel

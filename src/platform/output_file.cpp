@@ -1,12 +1,11 @@
 #include "platform/output_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cassert>
 #include <cerrno>
+#include <cstdio>
 #include <string>
 #include <utility>
 
@@ -31,56 +30,51 @@ OutputFile::OutputFile(fs::path path, FileSet replaceable, Draft draft)
     : path_(std::move(path)), replaceable_(std::move(replaceable)), draft_(draft) {
   if (is_stream(path_)) {
     stream_.emplace(path_);
-    if (draft == Draft::kHeld) create(part_name(fs::temp_directory_path() / "sandreel"), 0600);
+    if (draft == Draft::kHeld) create(part_name(fs::temp_directory_path() / "sandreel"), create_private_file);
     return;
   }
   final_path_ = follow_links(path_).path;
-  struct stat old {};
-  const bool replacing = replaceable_.holds(final_path_) && stat(final_path_.c_str(), &old) == 0;
-  create(draft == Draft::kUsable ? final_path_ : part_name(final_path_), replacing ? 0600 : 0666);
-  if (!replacing) return;
-  // Only root can give a file away, and some file systems have no modes.
-  [[maybe_unused]] const int owned = fchown(file_.number(), old.st_uid, old.st_gid);
-  (void)fchmod(file_.number(), old.st_mode & 0777U);
+  const fs::path replaced = replaceable_.holds(final_path_) ? final_path_ : "";
+  create(draft == Draft::kUsable ? final_path_ : part_name(final_path_),
+         [&](const fs::path& name) { return create_file(name, replaced); });
 }
 
-void OutputFile::create(const fs::path& wanted, unsigned mode) {
-  const std::optional<fs::path> taken = take_free_name(wanted, [&](const fs::path& name) {
-    file_ = Descriptor(open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-    return static_cast<bool>(file_);
-  });
+void OutputFile::create(const fs::path& wanted, const std::function<Descriptor(const fs::path&)>& make) {
+  const std::optional<fs::path> taken =
+      take_free_name(wanted, [&](const fs::path& name) { return static_cast<bool>(file_ = make(name)); });
   if (!taken) throw write_error(stream_ ? wanted : path_);
   working_path_ = *taken;
 }
 
 OutputFile::~OutputFile() {
-  if (!kept_ && in_place()) (void)unlink(working_path_.c_str());
+  std::error_code ignored;
+  if (!kept_ && in_place()) fs::remove(working_path_, ignored);
 }
 
+// Wine does not tell the disk of an open file that has been renamed.
 bool OutputFile::in_place() const {
-  struct stat own {};
-  struct stat named {};
-  return file_ && fstat(file_.number(), &own) == 0 && lstat(working_path_.c_str(), &named) == 0 &&
-         own.st_dev == named.st_dev && own.st_ino == named.st_ino;
+  std::error_code ignored;
+  const FileStatus named = status_of(working_path_);
+  return file_ && named.kind == FileKind::kRegular && named.number == status_of(file_.number()).number &&
+         !fs::is_symlink(working_path_, ignored);
 }
 
 void OutputFile::write(std::string_view bytes) {
   assert(!kept_);
   if (stream_ && !file_) return stream_->write(bytes);
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
-    if (count < 0) throw write_error(path_);
-    bytes.remove_prefix(count);
-  }
+  const std::int64_t count = write_at(file_, position_, bytes);
+  position_ += count;
+  if (count < std::ssize(bytes)) throw write_error(path_);
 }
 
 std::int64_t OutputFile::seek(std::int64_t offset, int whence) {
   assert(seekable());
-  return lseek(file_.number(), offset, whence);
+  if (whence != SEEK_SET) offset += whence == SEEK_END ? status_of(file_.number()).size : position_;
+  return position_ = offset;
 }
 
 void OutputFile::cut_to(std::int64_t size) {
-  [[maybe_unused]] const bool cut = file_ && ftruncate(file_.number(), size) == 0;  // else a torn end stays
+  if (file_) resize(file_, size);  // or else a torn end stays
 }
 
 void OutputFile::rewrite(const std::function<void(OutputFile&)>& fill) {
@@ -91,12 +85,13 @@ void OutputFile::rewrite(const std::function<void(OutputFile&)>& fill) {
   fill(next);
   next.commit_exactly();
   file_ = std::move(next.file_);
+  position_ = next.position_;
 }
 
 void OutputFile::check() const {
   if (!file_) return;
   // A network disk may report a failure only when a descriptor is closed.
-  if (close(fcntl(file_.number(), F_DUPFD_CLOEXEC, 0)) != 0) throw write_error(path_);
+  if (!Descriptor::copy_of(file_.number()).close()) throw write_error(path_);
   if (!in_place()) throw file_error(working_path_, "was moved or deleted while it was being written");
 }
 
@@ -105,14 +100,14 @@ bool OutputFile::take_own_name(Ending ending) const {
   if (working_path_ == final_path_) return true;
   if (ending == Ending::kEarly) return take_name(working_path_, final_path_);
   // Without this, a power cut could leave an empty file in place of the old one.
-  if (replaceable_.holds(final_path_) && fsync(file_.number()) != 0 && errno != EINVAL) return false;
+  if (replaceable_.holds(final_path_) && !flush_to_disk(file_)) return false;
   return take_name(working_path_, final_path_, replaceable_);
 }
 
 void OutputFile::send_held() {
   std::string chunk(1U << 16U, '\0');
   for (std::int64_t sent = 0; file_ && stream_;) {
-    const ssize_t count = pread(file_.number(), chunk.data(), chunk.size(), sent);
+    const std::int64_t count = read_at(file_, sent, chunk);
     if (count < 0) throw write_error(path_);
     if (count == 0) break;
     stream_->write({chunk.data(), static_cast<std::size_t>(count)});
@@ -126,9 +121,10 @@ void OutputFile::commit(Ending ending) {
   check();
   if (take_own_name(ending)) return;
   std::optional<fs::path> chosen;
-  if (errno == EEXIST && draft_ == Draft::kUsable) {
+  const bool taken = errno == EEXIST || errno == EBUSY;
+  if (taken && draft_ == Draft::kUsable) {
     chosen = working_path_;
-  } else if (errno == EEXIST) {
+  } else if (taken) {
     chosen =
         take_free_name(final_path_, [&](const fs::path& name) { return take_name(working_path_, name); });
   }

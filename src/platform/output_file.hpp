@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "platform/descriptor.hpp"
 #include "platform/file_names.hpp"
+#include "platform/files.hpp"
 #include "platform/output_stream.hpp"
 
 namespace sandreel {
@@ -62,7 +62,8 @@ class OutputFile {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
-  void create(const std::filesystem::path& wanted, unsigned mode);
+  void create(const std::filesystem::path& wanted,
+              const std::function<Descriptor(const std::filesystem::path&)>& make);
   [[nodiscard]] bool in_place() const;
   [[nodiscard]] bool take_own_name(Ending ending) const;
   void send_held();
@@ -73,6 +74,7 @@ class OutputFile {
   std::filesystem::path final_path_;  ///< Behind any links, which stay links.
   std::filesystem::path working_path_;
   Descriptor file_;
+  std::int64_t position_ = 0;
   std::optional<OutputStream> stream_;
   bool kept_ = false;
 };

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string_view>
 
-#include "platform/descriptor.hpp"
+#include "platform/pipe.hpp"
 #include "support/error.hpp"
 
 namespace sandreel {
@@ -24,13 +26,11 @@ class OutputStream {
   void write(std::string_view bytes);
 
  private:
-  /// Returns false for a named pipe that has no reader yet.
-  bool open();
-  void wait_for_reader();
+  void open();
+  std::int64_t write_some(std::string_view bytes);
 
   std::filesystem::path path_;
-  Descriptor descriptor_;
-  std::size_t max_write_ = 0;  ///< Bytes that it takes without blocking, once it is ready.
+  std::optional<Pipe> pipe_;  ///< Nothing while a named pipe has no reader.
   bool told_ = false;
 };
 

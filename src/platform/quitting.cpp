@@ -2,11 +2,11 @@
 
 #include <atomic>
 #include <chrono>
-#include <csignal>
 #include <cstdlib>
 #include <thread>
 #include <utility>
 
+#include "platform/system.hpp"
 #include "support/messages.hpp"
 #include "support/wall_clock.hpp"
 
@@ -24,21 +24,14 @@ static_assert(std::atomic<double>::is_always_lock_free, "a signal handler sets i
 
 bool requested_before(double seconds) { return quit_requested() && wall_time() > requested_at + seconds; }
 
-/// One action may send a signal twice, as closing a terminal does.
-void on_signal(int number) {
-  if (!requested_before(kEchoTime)) return request_quit();
-  (void)std::signal(number, SIG_DFL);
-  (void)std::raise(number);
-}
-
 }  // namespace
 
+// One action may send a signal twice, as closing a terminal does.
 void catch_interrupts() {
-  (void)std::signal(SIGINT, on_signal);
-  (void)std::signal(SIGTERM, on_signal);
-  if (std::signal(SIGHUP, on_signal) == SIG_IGN) (void)std::signal(SIGHUP, SIG_IGN);  // as under nohup
-  (void)std::signal(SIGPIPE, SIG_IGN);
-  (void)std::signal(SIGXFSZ, SIG_IGN);
+  on_interrupts([] {
+    request_quit();
+    return !requested_before(kEchoTime);
+  });
 }
 
 void request_quit() {

@@ -4,12 +4,11 @@
 #include <span>
 #include <string>
 
-#include "platform/descriptor.hpp"
+#include "platform/files.hpp"
 
 namespace sandreel {
 
-/// An empty file in $TMPDIR, or else /var/tmp, that has no name, so that it goes when it is closed. All three
-/// throw Error.
+/// An empty file in `scratch_place` that goes when it is closed. All three throw Error.
 Descriptor scratch_file();
 
 void write_scratch(const Descriptor& file, std::int64_t offset, std::span<const char> bytes);

@@ -1,38 +1,38 @@
 #pragma once
-
+// What the process has of the system: its terminal, the user's folders, and signals.
 #include <filesystem>
 #include <optional>
 #include <string>
 
 namespace sandreel {
 
-std::optional<std::filesystem::path> home_folder();
+/// Readies the standard streams and the heap, and keeps the sound libraries' errors off the terminal. Call it
+/// before anything is printed, or any thread is started.
+void prepare_process();
 
-/// With the home folder in place of a leading "~".
-std::string with_home(const std::string& path);
+/// From now on `interrupted` is called for Ctrl-C, a request to end, or a terminal that closes. If it returns
+/// false, the process ends at once. A closed pipe, or a limit on file size, becomes a write error.
+void on_interrupts(bool (*interrupted)());
 
-/// $XDG_CONFIG_HOME/sandreel, or ~/.config/sandreel. It need not exist. Nothing if the user has no home.
-std::optional<std::filesystem::path> config_folder();
-
-/// Where a file goes if the user names no place: the working folder, or home if that cannot be written.
-std::filesystem::path default_output_folder();
-
-/// As "20240131-235959".
-std::string local_time_text();
-
-/// The file of certificates that the user trusts in place of the system's, from $SSL_CERT_FILE; or null.
-const char* own_certificates();
+/// Tells why the program ends: on standard error, or in a box if a double click has left it without one.
+void report_failure(const std::string& text);
 
 bool stderr_is_terminal();
 
-/// Applies to the calling thread, and to the threads that it starts afterwards.
+/// As one word of a command that the user pastes into a shell: PowerShell on Windows.
+std::string for_shell(const std::string& word);
+
+/// Applies to the calling thread, and on Linux to the threads that it starts afterwards.
 void lower_thread_priority();
 
-/// Large blocks then go back to the system when they are freed. Call it before any thread is started.
-void return_freed_memory();
+/// The datagrams that a socket has had no room for. Only Linux tells.
+unsigned dropped_datagrams(int socket);
 
-/// libmpv and RtMidi try one sound system after another, and some of their libraries print pages of errors
-/// when they find nothing. This silences them. Call it before any thread is started.
-void silence_sound_libraries();
+/// The environment variables that name the user's home, and the folder for settings.
+extern const char* const kHomeVariable;
+extern const char* const kSettingsVariable;
+
+/// For large temporary files.
+std::filesystem::path scratch_place();
 
 }  // namespace sandreel

@@ -3,15 +3,10 @@
 #include <fmt/format.h>
 #include <gio/gio.h>
 
-#ifdef __linux__
-#include <linux/sock_diag.h>
-#include <sys/socket.h>
-#endif
-
 #include <array>
-#include <cstdint>
 #include <utility>
 
+#include "platform/system.hpp"
 #include "support/error.hpp"
 #include "support/owned.hpp"
 
@@ -21,7 +16,7 @@ struct UdpPort::Socket {
   Owned<GSocket, g_object_unref> handle;
   Owned<GCancellable, g_object_unref> stop{g_cancellable_new()};
   std::array<char, 65536> datagram{};  ///< None is longer.
-  std::uint32_t overflow = 0;
+  unsigned overflow = 0;
 };
 
 std::string Endpoint::name() const {
@@ -71,13 +66,8 @@ std::optional<std::string_view> UdpPort::receive() {
 }
 
 long UdpPort::take_overflow() {
-#ifdef __linux__
-  std::array<std::uint32_t, SK_MEMINFO_VARS> counts{};
-  socklen_t size = sizeof counts;
-  if (getsockopt(g_socket_get_fd(socket_->handle.get()), SOL_SOCKET, SO_MEMINFO, counts.data(), &size) == 0)
-    return counts[SK_MEMINFO_DROPS] - std::exchange(socket_->overflow, counts[SK_MEMINFO_DROPS]);
-#endif
-  return 0;
+  const unsigned dropped = dropped_datagrams(g_socket_get_fd(socket_->handle.get()));
+  return static_cast<long>(dropped - std::exchange(socket_->overflow, dropped));
 }
 
 void UdpPort::stop() { g_cancellable_cancel(socket_->stop.get()); }

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "platform/x11.hpp"
+#include "platform/desktop.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
 #include "support/numeric.hpp"
@@ -45,6 +45,7 @@ Display::Display() {
   SDL_SetHint(SDL_HINT_APP_NAME, "sandreel");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+  SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");  // points grow with each screen's scale, as under Wayland
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   // Looking for Wayland where no session exists only prints an error.
   if (SDL_getenv("WAYLAND_DISPLAY") == nullptr && SDL_getenv("XDG_RUNTIME_DIR") == nullptr) {
@@ -68,7 +69,7 @@ void Display::keep_awake(bool on) { on ? SDL_DisableScreenSaver() : SDL_EnableSc
 float Display::scale() {
   constexpr float kUsualDpi = 96;
   if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11") return 1;
-  if (const std::optional<float> chosen = x11_font_dpi())
+  if (const std::optional<float> chosen = chosen_dpi())
     return std::round(4 * std::clamp(*chosen / kUsualDpi, 0.5F, 4.F)) / 4;
   float dpi = 0;
   if (SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0) return 1;
@@ -95,6 +96,7 @@ Window::Window(const Display& /*display*/, const std::string& title, Size size, 
       SDL_LoadBMP_RW(SDL_RWFromConstMem(bitmap.data(), count_of(bitmap)), 1));
   SDL_SetWindowIcon(window_.get(), icon.get());
   SDL_SetWindowMinimumSize(window_.get(), 16, 16);
+  accept_dropped_text(window_.get());
 }
 
 void Window::renew_context() {

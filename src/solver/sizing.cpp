@@ -1,12 +1,12 @@
 #include "solver/sizing.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <numbers>
 
 #include "boids/cell_guide.hpp"
+#include "platform/memory.hpp"
 #include "support/text.hpp"
 
 namespace sandreel {
@@ -39,8 +39,7 @@ Size grid_for(const Physics& physics, float particles, float aspect) {
 
 int most_particles_in_memory() {
   constexpr int kAlwaysAllowed = 2'000'000;
-  static const double memory =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  static const double memory = physical_memory();
   return std::max(round_to_int(std::min(memory / kHostBytesEach, 1e9)), kAlwaysAllowed);
 }
 

@@ -6,8 +6,9 @@
 #include <functional>
 
 #include "params/preset.hpp"
+#include "platform/file_names.hpp"
 #include "platform/output_file.hpp"
-#include "platform/system.hpp"
+#include "platform/places.hpp"
 #include "store/embedded_look.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -24,10 +25,8 @@ std::vector<fs::path> presets_in(const char* folder) {
   const std::optional<fs::path> config = config_folder();
   if (!config) return paths;
   std::error_code ignored;
-  for (fs::directory_iterator entry(*config / folder, ignored); entry != fs::directory_iterator();
-       entry.increment(ignored)) {
-    if (entry->path().extension() == ".toml") paths.push_back(entry->path());
-  }
+  paths = list_folder(*config / folder, ignored);
+  std::erase_if(paths, [](const fs::path& path) { return path.extension() != ".toml"; });
   std::ranges::sort(paths, {}, &fs::path::stem);
   return paths;
 }
@@ -84,7 +83,7 @@ fs::path preset_folder() {
 
 std::optional<fs::path> saved_preset_file(const std::string& name) {
   const std::optional<fs::path> config = config_folder();
-  if (!config || name.find('/') != std::string::npos) return std::nullopt;
+  if (!config || fs::path(name).has_parent_path()) return std::nullopt;
   const fs::path file = *config / kPresetsFolder / (name + ".toml");
   std::error_code ignored;
   return fs::exists(file, ignored) ? std::optional(file) : std::nullopt;
@@ -144,11 +143,10 @@ fs::path dated_preset_path(const fs::path& folder, const std::string& stem) {
 
 std::vector<fs::path> unsaved_shows() {
   std::vector<fs::path> paths = presets_in(kUnsavedFolder);
-  std::error_code ignored;
-  std::vector<std::pair<fs::file_time_type, fs::path>> dated;
+  std::vector<std::pair<std::int64_t, fs::path>> dated;
   dated.reserve(paths.size());
-  for (const fs::path& path : paths) dated.emplace_back(fs::last_write_time(path, ignored), path);
-  std::ranges::stable_sort(dated, {}, &std::pair<fs::file_time_type, fs::path>::first);
+  for (const fs::path& path : paths) dated.emplace_back(status_of(path).changed, path);
+  std::ranges::stable_sort(dated, {}, &std::pair<std::int64_t, fs::path>::first);
   std::ranges::transform(dated, paths.rbegin(), [](const auto& each) { return each.second; });
   return paths;
 }

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "platform/output_file.hpp"
-#include "platform/system.hpp"
+#include "platform/places.hpp"
 #include "support/error.hpp"
 
 namespace sandreel {

@@ -5,7 +5,8 @@
 #include <tuple>
 #include <utility>
 
-#include "platform/system.hpp"
+#include "platform/files.hpp"
+#include "platform/places.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
 #include "ui/widgets.hpp"
@@ -79,13 +80,11 @@ void FileDialog::list() {
   folder_ = typed.parent_path();
   entries_.clear();
   std::error_code problem;
-  for (fs::directory_iterator entry(folder_, problem); entry != fs::directory_iterator();
-       entry.increment(problem)) {
-    std::error_code ignored;
-    const std::string name = entry->path().filename().string();
+  for (const fs::path& path : list_folder(folder_, problem)) {
+    const std::string name = path.filename().string();
     if (lower_case(name).find(lower_case(part)) != std::string::npos &&
         (!name.starts_with('.') || part.starts_with('.')))
-      entries_.push_back({!entry->is_directory(ignored), name});
+      entries_.push_back({status_of(path).kind != FileKind::kFolder, name});
   }
   std::ranges::sort(entries_, [](const Entry& one, const Entry& other) {
     return std::tie(one.file, one.name) < std::tie(other.file, other.name);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/cameras.hpp"
 #include "platform/input_names.hpp"
 #include "ui/context.hpp"
 #include "ui/fonts.hpp"

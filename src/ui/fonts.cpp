@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 
+#include "platform/fonts.hpp"
 #include "support/owned.hpp"
 #include "ui/backends.hpp"
 
@@ -73,7 +74,6 @@ std::vector<ImWchar> ranges_in(const FcPattern* font, const std::set<ImWchar>& w
 }  // namespace
 
 struct Fonts::System {
-  Owned<FcConfig, FcConfigDestroy> config{FcInitLoadConfigAndFonts()};
   Owned<FcFontSet, FcFontSetDestroy> sorted;
 
   [[nodiscard]] std::span<FcPattern*> fonts() const {
@@ -84,11 +84,12 @@ struct Fonts::System {
 Fonts::Fonts(float size) : system_(std::make_unique<System>()), size_(size) {
   const Owned<FcPattern, FcPatternDestroy> pattern(
       FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif")));
-  if (system_->config && pattern) {
-    FcConfigSubstitute(system_->config.get(), pattern.get(), FcMatchPattern);
+  load_system_fonts();
+  if (pattern) {
+    FcConfigSubstitute(nullptr, pattern.get(), FcMatchPattern);
     FcDefaultSubstitute(pattern.get());
     FcResult result = FcResultMatch;
-    system_->sorted.reset(FcFontSort(system_->config.get(), pattern.get(), FcFalse, nullptr, &result));
+    system_->sorted.reset(FcFontSort(nullptr, pattern.get(), FcFalse, nullptr, &result));
   }
   for (ImWchar character = ' '; character <= '~'; ++character) characters_.insert(character);
   need("×²●°…");

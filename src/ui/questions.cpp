@@ -5,7 +5,7 @@
 #include <functional>
 #include <initializer_list>
 
-#include "platform/system.hpp"
+#include "platform/places.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
 #include "ui/widgets.hpp"

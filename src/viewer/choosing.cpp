@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "platform/desktop.hpp"
 #include "platform/input_names.hpp"
-#include "platform/x11.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -24,7 +24,7 @@ bool Choosing::handle(const SDL_Event& event) {
     return true;
   }
   if (event.type != SDL_DROPCOMPLETE) return false;
-  if (dropped_.empty()) dropped_ = names_in(x11_dropped_text(window_.handle()));
+  if (dropped_.empty()) dropped_ = names_in(dropped_text(window_.handle()));
   if (!dropped_.empty()) commands_.push_back({FileAction::kOpen, 0, "", std::exchange(dropped_, {})});
   return true;
 }

@@ -1,6 +1,6 @@
 #include "viewer/keeping.hpp"
 
-#include "platform/system.hpp"
+#include "platform/places.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

@@ -21,16 +21,17 @@ DrawnPicture Presenter::describe(const Moment& moment, double wall,
           std::move(read_pixels)};
 }
 
+void Presenter::wait_for_desktop(const std::function<void()>& call, double usual_seconds) {
+  if (!parts_.recordings.recording() && !parts_.options.dump) return call();
+  unseen_timing_ = parts_.painter.timing(wall_time(), parts_.log.shedding());
+  stand_in_.cover(call, usual_seconds);
+}
+
 void Presenter::present(const Moment& moment, double drawn_at) {
   constexpr double kSlowSwap = 0.04;  // seconds
   const double began = wall_time();
   stood_in_ = false;
-  if (parts_.recordings.recording() || parts_.options.dump) {
-    unseen_timing_ = parts_.painter.timing(began, parts_.log.shedding());
-    stand_in_.cover([this] { parts_.window.present(); }, covered_ ? 0 : kSlowSwap);
-  } else {
-    parts_.window.present();
-  }
+  wait_for_desktop([this] { parts_.window.present(); }, covered_ ? 0 : kSlowSwap);
   const double now = wall_time();
   covered_ = now > began + 5 * kSlowSwap;
   if (!covered_) parts_.painter.observe_cost(now - drawn_at);

@@ -33,6 +33,9 @@ class Presenter {
   void present(const Moment& moment, double drawn_at);
   void log_due_frames() const;
 
+  /// Makes a call that the desktop may hold up. If it takes longer than is usual, files are fed meanwhile.
+  void wait_for_desktop(const std::function<void()>& call, double usual_seconds);
+
   /// For a screenshot or a recording.
   [[nodiscard]] DrawnPicture describe(const Moment& moment, double wall,
                                       std::function<ColourPicture(bool)> read_pixels) const;

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <filesystem>
 #include <vector>
@@ -14,22 +13,12 @@
 #include "params/preset.hpp"
 #include "platform/input_names.hpp"
 #include "platform/link_text.hpp"
+#include "platform/system.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
 
 namespace sandreel {
 namespace {
-
-std::string for_shell(const std::string& word) {
-  const auto plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("-_./=:+,").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(word, plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  return quoted + "'";
-}
 
 /// Whether it is more than a built-in preset with settings.
 bool needs_file(const Params& show) {
@@ -54,8 +43,9 @@ PresetChoice shortest_look(const Params& wanted) {
 
 std::string input_word(const std::filesystem::path& name) {
   std::error_code ignored;
+  const bool as_given = is_link(name) || name == "-";
   return without_secrets(
-      is_link(name) || name == "-" ? name : std::filesystem::absolute(name, ignored).lexically_normal());
+      (as_given ? name : std::filesystem::absolute(name, ignored).lexically_normal()).string());
 }
 
 std::vector<std::string> source_words(const RenderOptions& options) {
@@ -67,7 +57,7 @@ std::vector<std::string> source_words(const RenderOptions& options) {
 }
 
 bool has_secrets(const std::optional<std::filesystem::path>& name) {
-  return name && without_secrets(*name) != name->string();
+  return name && without_secrets(name->string()) != name->string();
 }
 
 double to_milliseconds(double seconds) { return std::round(seconds * 1000) / 1000; }

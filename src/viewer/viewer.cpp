@@ -15,7 +15,6 @@
 #include "platform/input_names.hpp"
 #include "platform/microphone.hpp"
 #include "platform/quitting.hpp"
-#include "platform/system.hpp"
 #include "platform/window.hpp"
 #include "store/presets.hpp"
 #include "store/user_settings.hpp"
@@ -142,9 +141,18 @@ class Viewer {
     return playback_.frozen() ? 100 : 25;
   }
 
+  /// Windows keeps the call for as long as the window is being moved or resized.
+  std::optional<SDL_Event> next_event(int timeout_ms) {
+    constexpr double kHeldUp = 0.1;  // seconds
+    if (!log_.ever_shown()) return events_.next(timeout_ms);
+    std::optional<SDL_Event> event;
+    presenter_.wait_for_desktop([&] { event = events_.next(timeout_ms); }, timeout_ms / 1000.0 + kHeldUp);
+    return event;
+  }
+
   void handle_events() {
     events_.set_typing(Gui::typing());
-    for (auto next = events_.next(event_timeout_ms()); next; next = events_.next(0)) {
+    for (auto next = next_event(event_timeout_ms()); next; next = next_event(0)) {
       const SDL_Event& event = *next;
       input_at_ = wall_time();
       if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) pointer_.track_modifiers(event.key);

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "platform/link_text.hpp"
-#include "platform/system.hpp"
+#include "platform/places.hpp"
 #include "support/messages.hpp"
 #include "support/owned.hpp"
 #include "support/text.hpp"

@@ -10,7 +10,7 @@
 #include <string>
 #include <thread>
 
-#include "platform/descriptor.hpp"
+#include "platform/files.hpp"
 #include "web/connection.hpp"
 
 namespace sandreel {

@@ -14,6 +14,7 @@
 #include <thread>
 #include <utility>
 
+#include "platform/child.hpp"
 #include "platform/input_names.hpp"
 #include "platform/link_text.hpp"
 #include "support/owned.hpp"
@@ -230,7 +231,7 @@ Page read_answer(Json video, const std::string& link, const std::string& log, co
   page.info = Json{{"id", "video"},          {"title", "video"},
                    {"extractor", "generic"}, {"extractor_key", "Generic"},
                    {"is_live", page.live},   {"formats", formats}}
-                  .dump();
+                  .dump(-1, ' ', true);  // in ASCII, as yt-dlp reads it in the system's encoding
   return page;
 }
 

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/descriptor.hpp"
+#include "platform/files.hpp"
 #include "web/connection.hpp"
 
 namespace sandreel {

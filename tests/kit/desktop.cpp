@@ -17,9 +17,9 @@ namespace {
 bool leaks_ignored = false;
 std::string screen_file;  // where Xvfb keeps its pixels, in the format of xwd
 
-void set_variable(const char* name, const std::string& value) {
-  setenv(name, value.c_str(), 1);  // NOLINT(concurrency-mt-unsafe): before the test starts any thread
-}
+/// Wine keeps to one desktop, so scripts/test-windows starts that for all tests, with its files in this
+/// folder.
+const char* given_desktop() { return std::getenv("SANDREEL_TEST_DESKTOP"); }  // NOLINT(concurrency-mt-unsafe)
 
 }  // namespace
 
@@ -37,6 +37,7 @@ std::string font_config(const std::string& family, const std::string& folder) {
 }
 
 SoundServer::SoundServer() {
+  if (given_desktop() != nullptr) return;
   const std::string socket = home_ / "pulse.sock";
   set_variable("XDG_RUNTIME_DIR", home_ / "");  // which hides the user's own PipeWire too
   set_variable("PULSE_SERVER", "unix:" + socket);
@@ -48,27 +49,25 @@ SoundServer::SoundServer() {
 }
 
 void Screen::start() {
+  keep_settings_in(home_ / "config");
+  screen_file = given_desktop() != nullptr ? given_desktop() : home_ / "";
+  screen_file += "/Xvfb_screen0";
+  if (given_desktop() != nullptr) return;
   server_.emplace(Words{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-fbdir",
                         home_ / "", "-screen", "0", fmt::format("{}x{}x24", kSize.width, kSize.height)});
   if (!eventually([&] { return server_->out().ends_with('\n'); })) throw std::runtime_error(server_->err());
   set_variable("DISPLAY", fmt::format(":{}", trim(server_->out())));
   ignore_leaks();
-  screen_file = home_ / "Xvfb_screen0";
   set_variable("SDL_VIDEODRIVER", "x11");
   set_variable("DBUS_SESSION_BUS_ADDRESS", "");  // so that the user's own desktop opens no dialog
   const std::string ready = home_ / "ready";
   std::filesystem::remove(ready);
-  set_variable("XDG_CONFIG_HOME", home_ / "config");
   // Tests click on fixed places, so the controls must not be laid out in whatever font the system prefers.
   write_file(home_ / "fonts.conf", font_config("DejaVu Sans", home_ / ""));
   set_variable("FONTCONFIG_FILE", home_ / "fonts.conf");
-  // Windows have no frame and lie at the upper left, so that a place in one is the same on the screen.
-  write_file(home_ / "rc.xml", R"(<openbox_config xmlns="http://openbox.org/3.4/rc"><applications>
-      <application class="*"><decor>no</decor><position force="yes"><x>0</x><y>0</y></position></application>
-      </applications><theme><keepBorder>no</keepBorder></theme><mouse/>
-      <keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard></openbox_config>)");
   manager_.emplace(Words{"env", "HOME=" + home_ / "", "openbox", "--sm-disable", "--config-file",
-                         home_ / "rc.xml", "--startup", "touch " + ready});
+                         std::string(SANDREEL_SOURCE) + "/tests/kit/openbox.xml", "--startup",
+                         "touch " + ready});
   if (!eventually([&] { return std::filesystem::exists(ready); })) throw std::runtime_error(manager_->err());
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "gpu/gpu_solver.hpp"
+#include "platform/headless_gl.hpp"
 
 namespace sandreel::test {
 
@@ -14,7 +15,7 @@ bool on_gpu() {
 
 // Neither is ever destroyed, since a driver's own handlers at exit may come first.
 const HeadlessGl& test_context() {
-  static const HeadlessGl* const context = HeadlessGl::open(GlKind::kSoftware).release();
+  static const HeadlessGl* const context = open_headless_gl(GlKind::kSoftware).release();
   if (context == nullptr) throw Error("EGL offers no OpenGL here");
   return *context;
 }

@@ -1,10 +1,14 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include <csignal>
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
+
+#ifdef _WIN32  // they are sent to Linux's processes
+constexpr int SIGHUP = 1, SIGKILL = 9, SIGCONT = 18, SIGSTOP = 19;
+#endif
 
 namespace sandreel::test {
 
@@ -33,7 +37,7 @@ struct Outcome {
   std::string err;
 };
 
-/// A child process, which does not outlive this object.
+/// A child process of Linux's, which does not outlive this object.
 class Process {
  public:
   explicit Process(Words command);
@@ -51,7 +55,7 @@ class Process {
 
  private:
   Folder logs_;
-  pid_t id_ = 0;
+  int id_ = 0;
 };
 
 Outcome run(const Words& command);
@@ -60,13 +64,17 @@ Outcome run_sandreel(const Words& arguments);
 /// Runs a helper program, and returns what it printed. Throws if it fails.
 std::string output_of(const Words& command);
 
-std::string read_file(const std::string& path);
-void write_file(const std::string& path, const std::string& bytes);
+std::string read_file(const std::filesystem::path& path);
+void write_file(const std::filesystem::path& path, const std::string& bytes);
 
 /// Polls until the condition holds, and returns whether it did before a generous time ran out.
 bool eventually(const std::function<bool()>& condition);
 
 void sleep_seconds(double seconds);
+
+/// For this process and its children.
+void set_variable(const std::string& name, const std::string& value);
+void keep_settings_in(const std::string& folder);
 
 /// For children that use OpenGL. The driver leaks a little, and is unloaded before LeakSanitizer could tell
 /// that it was the driver.

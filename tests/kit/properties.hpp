@@ -17,8 +17,8 @@ namespace sandreel::test {
 /// Checks a RapidCheck property on a fixed seed. RC_PARAMS in the environment picks another.
 template <typename Property>
 void check_property(int cases, const Property& property) {
-  const std::string settings = "seed=1 max_success=" + std::to_string(cases);
-  setenv("RC_PARAMS", settings.c_str(), 0);  // NOLINT(concurrency-mt-unsafe)
+  static std::string settings = "RC_PARAMS=seed=1 max_success=" + std::to_string(cases);
+  if (std::getenv("RC_PARAMS") == nullptr) putenv(settings.data());  // NOLINT(concurrency-mt-unsafe)
   EXPECT_TRUE(rc::check(property));
 }
 

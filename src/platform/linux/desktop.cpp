@@ -1,4 +1,4 @@
-#include "platform/x11.hpp"
+#include "platform/desktop.hpp"
 
 #include <SDL_syswm.h>
 
@@ -13,14 +13,14 @@ namespace sandreel {
 
 #ifdef SDL_VIDEO_DRIVER_X11
 
-std::optional<float> x11_font_dpi() {
+std::optional<float> chosen_dpi() {
   const Owned<::Display, XCloseDisplay> display(XOpenDisplay(nullptr));
   const char* text = display ? XGetDefault(display.get(), "Xft", "dpi") : nullptr;
   const double dpi = text == nullptr ? 0 : SDL_atof(text);
   return dpi > 0 ? std::optional(static_cast<float>(dpi)) : std::nullopt;
 }
 
-std::optional<char> x11_typed_character(const SDL_SysWMEvent& event) {
+std::optional<char> typed_character(const SDL_SysWMEvent& event) {
   if (event.msg->subsystem != SDL_SYSWM_X11 || event.msg->msg.x11.event.type != KeyPress) return std::nullopt;
   XKeyEvent& key = event.msg->msg.x11.event.xkey;
   char typed = 0;
@@ -29,7 +29,7 @@ std::optional<char> x11_typed_character(const SDL_SysWMEvent& event) {
   return !chord && typed >= ' ' && typed <= '~' ? std::optional(typed) : std::nullopt;
 }
 
-std::string x11_dropped_text(SDL_Window* window) {
+std::string dropped_text(SDL_Window* window) {
   constexpr long kMostWords = 1 << 16;
   SDL_SysWMinfo found{};
   SDL_GetVersion(&found.version);
@@ -48,10 +48,13 @@ std::string x11_dropped_text(SDL_Window* window) {
 
 #else
 
-std::optional<float> x11_font_dpi() { return std::nullopt; }
-std::optional<char> x11_typed_character(const SDL_SysWMEvent& /*event*/) { return std::nullopt; }
-std::string x11_dropped_text(SDL_Window* /*window*/) { return ""; }
+std::optional<float> chosen_dpi() { return std::nullopt; }
+std::optional<char> typed_character(const SDL_SysWMEvent& /*event*/) { return std::nullopt; }
+std::string dropped_text(SDL_Window* /*window*/) { return ""; }
 
 #endif
+
+// SDL has every drop put into the window's property.
+void accept_dropped_text(SDL_Window* /*window*/) {}
 
 }  // namespace sandreel

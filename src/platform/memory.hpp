@@ -1,0 +1,8 @@
+#pragma once
+
+namespace sandreel {
+
+/// Bytes.
+double physical_memory();
+
+}  // namespace sandreel
