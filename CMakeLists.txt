@@ -37,7 +37,8 @@ if(WIN32)
   target_compile_options(sandreel_options INTERFACE -Wa,-mbig-obj)
   target_link_options(sandreel_options INTERFACE -Wl,--stack,8388608) # as on Linux
   configure_file(assets/desktop/sandreel.rc.in sandreel.rc @ONLY)
-  set(windows_resources ${PROJECT_BINARY_DIR}/sandreel.rc)
+  add_library(resources OBJECT ${PROJECT_BINARY_DIR}/sandreel.rc)
+  set(windows_resources $<TARGET_OBJECTS:resources>)
 endif()
 
 include(third_party/libraries.cmake)

@@ -10,16 +10,16 @@ target_link_libraries(core_kit PUBLIC bare_platform trial PkgConfig::highway GTe
 target_compile_options(core_kit PUBLIC -O1)
 
 add_library(program_kit STATIC kit/desktop.cpp kit/media.cpp kit/music.cpp kit/process.cpp kit/viewing.cpp kit/${system}/process.cpp)
-# Windows' header has macros for many plain words.
-set_source_files_properties(kit/windows/process.cpp windows_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
 target_link_libraries(program_kit PUBLIC app core_kit PkgConfig::controllers PkgConfig::gio)
 target_compile_definitions(program_kit PUBLIC SANDREEL_SOURCE="${PROJECT_SOURCE_DIR}" SANDREEL_BUILD="${PROJECT_BINARY_DIR}")
 add_dependencies(program_kit sandreel)
 if(WIN32)
+  # These include Windows' header, which has macros for many plain words.
+  set_source_files_properties(control_test.cpp kit/windows/process.cpp windows_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
   file(GENERATE OUTPUT sandreel CONTENT "#!/bin/sh\nexec wine '$<TARGET_FILE:sandreel_console>' \"$@\"\n"
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   target_compile_definitions(program_kit PUBLIC SANDREEL_PROGRAM="${CMAKE_CURRENT_BINARY_DIR}/sandreel"
-    SANDREEL_EXECUTABLE="$<TARGET_FILE:sandreel_console>" SANDREEL_FAKE_CAMERA="")
+    SANDREEL_EXECUTABLE="$<TARGET_FILE:sandreel_console>" SANDREEL_FAKE_CAMERA="" SANDREEL_SLOW_SWAP="")
   set(CMAKE_CROSSCOMPILING_EMULATOR wine)
   foreach(helper ffmpeg yt-dlp)
     add_executable(${helper} kit/windows/relay.cpp ${windows_resources})

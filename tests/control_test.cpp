@@ -1,6 +1,9 @@
 // MIDI and OSC, and follows as edits, with no window.
 #include <gmock/gmock.h>
 #include <lo/lo.h>
+// The shaders' text has its own of these macros of Windows'.
+#undef CONST
+#undef PURE
 
 #include <cstdlib>
 #include <filesystem>
@@ -336,7 +339,7 @@ TEST_F(Controlling, OscIsOffUntilAskedForAndThenHearsOscsendOnLoopback) {
 
 TEST(Osc, WhatTheSystemHadNoRoomForIsCounted) {
   UdpPort port({});
-  const Owned<void, lo_address_free> address(
+  const Owned<std::remove_pointer_t<lo_address>, lo_address_free> address(
       lo_address_new("127.0.0.1", std::to_string(port.endpoint().port).c_str()));
   const Owned<std::remove_pointer_t<lo_message>, lo_message_free> message(lo_message_new());
   long sent = 0;

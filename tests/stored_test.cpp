@@ -29,8 +29,10 @@ class Settings : public testing::Test {
   }
 
   Words stored() {
+    Words names;
     const UserSettings settings = read_settings(messages);
-    return {settings.recent.begin(), settings.recent.end()};
+    for (const std::filesystem::path& path : settings.recent) names.push_back(path.string());
+    return names;
   }
 
   Folder folder;

@@ -234,6 +234,11 @@ void resume(PlayOptions& options) {
   }
 }
 
+void set_manners(CLI::App& app) {
+  app.option_defaults()->ignore_case();
+  app.allow_windows_style_options(false);  // a word that begins with a slash is a path
+}
+
 /// `words` begin with the command's name. Returns false if they asked for help or the version.
 bool parse(CLI::App& app, std::span<const char* const> words) {
   try {
@@ -258,7 +263,7 @@ std::optional<Options> parse_play(std::span<const char* const> words) {
   options.solver = SolverChoice::kAuto;
   ParamFlags flags;
   CLI::App app("Plays a video as a live simulation of sand, with its sound.", "sandreel");
-  app.option_defaults()->ignore_case();
+  set_manners(app);
 
   app.set_version_flag("--version", "sandreel " SANDREEL_VERSION);
   app.footer(
@@ -286,7 +291,7 @@ std::optional<Options> parse_render(std::span<const char* const> words) {
   RenderOptions options;
   ParamFlags flags;
   CLI::App app("Simulates every frame of a video and writes a file. It needs no display.", "sandreel render");
-  app.option_defaults()->ignore_case();
+  set_manners(app);
   add_render_flags(app, options);
   add_shared_flags(app, options, flags);
   if (!parse(app, words)) return std::nullopt;
@@ -306,7 +311,7 @@ std::optional<Options> parse_render(std::span<const char* const> words) {
 std::optional<Options> parse_params(std::span<const char* const> words) {
   ParamFlags flags;
   CLI::App app("Prints every parameter, as a commented preset file.", "sandreel params");
-  app.option_defaults()->ignore_case();
+  set_manners(app);
   add_param_flags(app, flags);
   if (!parse(app, words)) return std::nullopt;
   RunOptions options;
@@ -317,7 +322,7 @@ std::optional<Options> parse_params(std::span<const char* const> words) {
 std::optional<Options> parse_bench(std::span<const char* const> words) {
   BenchOptions options;
   CLI::App app("Times the solver on a box of stirred grains.", "sandreel bench");
-  app.option_defaults()->ignore_case();
+  set_manners(app);
   add_bench_flags(app, options);
   if (!parse(app, words)) return std::nullopt;
   if (options.scene.columns * options.scene.rows > kMaxBenchGrains)
