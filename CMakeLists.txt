@@ -20,9 +20,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_library(sandreel_options INTERFACE)
 target_include_directories(sandreel_options INTERFACE
   ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}) # the latter for the text that C++ shares with GLSL
-target_compile_options(sandreel_options INTERFACE
-  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
-  -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2
+set(SANDREEL_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
+  -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2 CACHE INTERNAL "scripts/lint reads these too")
+target_compile_options(sandreel_options INTERFACE ${SANDREEL_WARNINGS}
   -fno-math-errno -fno-trapping-math # lets loops with sqrt or a comparison be vectorised
   $<$<BOOL:${SANDREEL_WERROR}>:-Werror>)
 if(SANDREEL_ASSERTIONS)

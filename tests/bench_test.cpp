@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "kit/matchers.hpp"
 #include "kit/process.hpp"
 
 namespace sandreel::test {
@@ -54,7 +55,7 @@ TEST(Bench, TheGpuSolverEndsWithTheSameEnergyAndRepeats) {
 TEST(Bench, OneGrainIsASceneAndTheResultIsReadableWithoutJson) {
   const Outcome outcome = run_sandreel({"bench", "--nx", "1", "--ny", "1", "--steps", "10"});
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.out, testing::ContainsRegex("mean kinetic energy +[0-9]"));
+  EXPECT_THAT(outcome.out, has_match("mean kinetic energy +[0-9]"));
 }
 
 }  // namespace

@@ -312,9 +312,10 @@ TEST_F(Documents, ADragIsOneStepAndAChangeGoesIntoTheCueInEffect) {
 }
 
 TEST_F(Documents, TheSessionComesBackWholeAndNoShowHoldsItsPaths) {
-  const InputList list{{"/films/東方 it's \xFF.mp4", "-", "https://example.org/v?k=1"},
-                       {{2, 1}, true, 1.5, 20, "/songs/a \xFF.mp3", false, true},
-                       2};
+  const InputList list{
+      {fs::absolute("/films/東方 it's " + kNoText + ".mp4"), "-", "https://example.org/v?k=1"},
+      {{2, 1}, true, 1.5, 20, fs::absolute("/songs/a " + kNoText + ".mp3"), false, true},
+      2};
   const Views views{Reference::kMask, true, false, true, false, true};
   Sitting sitting({"snow", {"gravity=3"}});
   sitting.apply({edit::SetSource{list}, edit::SetViews{views}, edit::MovePlayhead{12.5}});
@@ -347,7 +348,7 @@ TEST_F(Documents, WatchingTheDemoDoesNotReplaceTheSession) {
   Sitting demo;
   demo.apply({edit::SetSource{}, edit::MovePlayhead{9}, edit::FoundCount{40000}});
   demo.document.close();
-  EXPECT_THAT(last_session().value().source.names, ElementsAre("/films/a.mp4"));
+  EXPECT_THAT(last_session().value().source.names, ElementsAre(fs::absolute("/films/a.mp4")));
 }
 
 TEST_F(Documents, AFileThatChangesIsReportedOnceItIsAtRestAndABadOneChangesNothing) {

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "kit/matchers.hpp"
 #include "kit/viewing.hpp"
 #include "support/numeric.hpp"
 
@@ -80,7 +81,7 @@ TEST_F(Faults, ItQuitsCleanlyAtAnyMoment) {
       EXPECT_GT(std::stoi(probe(folder / "out.mp4", "v:0", "nb_read_packets")), 0);
     } else {
       EXPECT_EQ(outcome.status, 1);
-      EXPECT_THAT(outcome.err, testing::ContainsRegex("play had not begun|stopped while it was being read"));
+      EXPECT_THAT(outcome.err, has_match("play had not begun|stopped while it was being read"));
     }
   }
   for (const Words& last : {Words{"key", "Right", "Left", "Right", "q"}, Words{"key", "e", "r", "s", "q"},

@@ -3,6 +3,7 @@
 
 #include "film/options.hpp"
 #include "film/render.hpp"
+#include "kit/matchers.hpp"
 #include "kit/rendering.hpp"
 
 namespace sandreel::test {
@@ -152,7 +153,7 @@ TEST_F(Render, ProgressIsABarOnlyOnATerminal) {
                               convert("still.png", {"-frames:v", "1"}) + " -o ";
   Process plain({"sh", "-c", command + out});
   const Process terminal({"script", "-qfec", command + folder / "other.mp4", "/dev/null"});
-  const auto bars = testing::ContainsRegex("\\[#*-+\\] rendered .* left, at [0-9.]+x.*rendered");
+  const auto bars = has_match("\\[#*-+\\] rendered .* left, at [0-9.]+x.*rendered");
   EXPECT_TRUE(eventually([&] { return testing::Value(terminal.out(), bars); })) << terminal.out();
   plain.signal(SIGINT);
   EXPECT_EQ(plain.wait().err.find_first_of("\r\033"), std::string::npos);

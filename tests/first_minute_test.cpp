@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "document/session.hpp"
+#include "kit/matchers.hpp"
 #include "kit/viewing.hpp"
 #include "store/presets.hpp"
 #include "support/text.hpp"
@@ -20,7 +21,7 @@ TEST_F(Viewing, LooksArePickedByPictureSwatchAndKeyAndHiddenControlsLeaveOnlyThe
   drag(kSecondListed);
   press("Escape");
   drag(kThirdPalette);
-  EXPECT_THAT(copied_call(), testing::ContainsRegex("--preset pour-snow .*palette=ember"));
+  EXPECT_THAT(copied_call(), has_match("--preset pour-snow .*palette=ember"));
   drag(kFourthPicture);
   EXPECT_THAT(copied_call(), HasSubstr("--preset lightbox"));
   xdotool({"key", "8", "Tab", "r", "z", "z", "0", "greater"});
@@ -127,8 +128,7 @@ TEST_F(Viewing, OpenAndSaveUseTheDesktopsDialogOrElseTheWindowsOwn) {
   drag(kSaveButton);
   ASSERT_TRUE(says("saved the preset"));
   EXPECT_THAT(run_sandreel({"params", "--preset", "mine"}).out, HasSubstr("\nparticles = 4000\n"));
-  EXPECT_THAT(portal.out(),
-              testing::ContainsRegex("OpenFile .*multiple\nSaveFile .*current_folder current_name"));
+  EXPECT_THAT(portal.out(), has_match("OpenFile .*multiple\nSaveFile .*current_folder current_name"));
   portal.signal(SIGTERM);
   portal.wait();
   write_file(folder / "typed.toml", "gravity = 7\nparticles = 1000");

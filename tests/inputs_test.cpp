@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "kit/matchers.hpp"
 #include "kit/rendering.hpp"
 #include "media/frame_reader.hpp"
 #include "params/preset.hpp"
@@ -196,7 +197,7 @@ TEST_F(Render, AFileNeverLeadsToAnother) {
     write_file(folder / "list.mp4", list);
     const Outcome outcome = run({"timeout", "20", "env", "-C", folder / "", SANDREEL_PROGRAM, "list.mp4"});
     EXPECT_EQ(outcome.status, 1) << list;
-    EXPECT_THAT(outcome.err, testing::ContainsRegex("not a video|has no video"));
+    EXPECT_THAT(outcome.err, has_match("not a video|has no video"));
   }
 }
 

@@ -54,7 +54,8 @@ TEST(Names, InAStormOfWritersNothingIsLostButTheOneFileThatMayBeReplaced) {
     FileSet replaceable;
     if (pick(0, 1) == 1) write_file(path, "old");
     replaceable.add(path);
-    if (pick(0, 1) == 1) fs::create_symlink("take.mp4", folder / "link.mp4");
+    if (std::error_code on_windows; pick(0, 1) == 1)
+      fs::create_symlink("take.mp4", folder / "link.mp4", on_windows);
     const int writers = pick(2, 8);
     std::atomic<int> waiting = writers;
     std::vector<std::future<std::string>> written;

@@ -1,5 +1,6 @@
 // Pages, with the real yt-dlp and a local server; and what of a link may be shown.
 #include "kit/pages.hpp"
+#include "kit/matchers.hpp"
 
 #include <cstdlib>
 #include <filesystem>
@@ -165,8 +166,8 @@ TEST_F(Pages, AnotherHostIsNotToldThePagesSecrets) {
                fmt::format(R"(<html><video src="{}"></video></html>)", other.link(video)));
     expect_film(server.link("locked/page.html?token=t0k3n").insert(7, "ann:s3cr@t@"));
   }
-  EXPECT_THAT(other.requests(), testing::AllOf(HasSubstr(server.link("locked/page.html ")),
-                                               Not(testing::ContainsRegex("s3cr|t0k3n"))));
+  EXPECT_THAT(other.requests(),
+              testing::AllOf(HasSubstr(server.link("locked/page.html ")), Not(has_match("s3cr|t0k3n"))));
 }
 
 TEST_F(Pages, ALinksLoginServesAStreamToo) {
@@ -207,7 +208,7 @@ TEST_F(Pages, ALinksSecretsServeTheServerAndAreInNoMessageOrFilm) {
   const auto secret = [&](const std::string& path) {
     return server.link(path).insert(7, "ann:s3cr@t@") + "?token=t0k3n/p13c3.x#fr4g";
   };
-  const auto hidden = Not(testing::ContainsRegex("s3cr|t0k3n|p13c3|fr4g"));
+  const auto hidden = Not(has_match("s3cr|t0k3n|p13c3|fr4g"));
   for (const auto& [link, cause] : {std::pair{secret("parts/absent"), "parts/absent: cannot be fetched"},
                                     {secret("locked/page.html"), "yt-dlp says: Unsupported URL"},
                                     {secret("forbidden/a"), "HTTP Error 403"},

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "app/flag_values.hpp"
+#include "kit/matchers.hpp"
 #include "kit/process.hpp"
 #include "kit/properties.hpp"
 #include "params/preset.hpp"
@@ -132,7 +133,7 @@ TEST(Presets, AHugeNameOrValueGetsAShortRefusalAndAHugeCommentNone) {
   for (const std::string& line : {dotted + "a = 1", "[" + dotted + "a]", "a = {" + dotted + "a = 1}",
                                   huge + " = 1", "palette = '" + huge + "'"}) {
     EXPECT_THAT([&] { parse_preset(line, "my.toml"); },
-                testing::ThrowsMessage<Error>(testing::MatchesRegex("my.toml:1: a name or a .{10,40}")));
+                testing::ThrowsMessage<Error>(has_match("^my.toml:1: a name or a .{10,40}$")));
   }
   EXPECT_EQ(parse_preset("gravity = 2 # " + dotted, "my.toml").gravity, 2);
 }

@@ -61,17 +61,18 @@ TEST_F(Render, AnotherFrameRateIsSimulated) {
 TEST_F(Render, NothingOfTheUsersIsReplaced) {
   write_file(out, "precious");
   const std::string input = read_file(clip.path);
-  std::filesystem::create_symlink(clip.path, folder / "link.mp4");
+  output_of({"ln", "-s", clip.path, folder / "link.mp4"});
+  output_of({"ln", "-s", "/dev/full", folder / "full"});
   EXPECT_THAT(render(clip.path, {"-o", out}).err, HasSubstr("--force"));
   EXPECT_THAT(render(clip.path, {"--dump", out}).err, HasSubstr("--force"));
   EXPECT_THAT(render(clip.path, {"-o", folder / "link.mp4", "--force"}).err, HasSubstr("is the input"));
   EXPECT_THAT(render(clip.path, {"-o", out, "--force", "--start", "9"}).err, HasSubstr("past its end"));
-  EXPECT_THAT(render(clip.path, {"-o", out, "--force", "--dump", "/dev/full"}).err,
+  EXPECT_THAT(render(clip.path, {"-o", out, "--force", "--dump", folder / "full"}).err,
               HasSubstr("No space left"));
   EXPECT_THAT(render(clip.path, {"-o", folder / "nowhere/out.mp4"}).err, HasSubstr("cannot write"));
   EXPECT_EQ(read_file(out), "precious");
   EXPECT_TRUE(read_file(clip.path) == input);
-  EXPECT_THAT(folder.names(), ElementsAre("clip.mp4", "link.mp4", "out.mp4"));
+  EXPECT_THAT(folder.names(), ElementsAre("clip.mp4", "full", "link.mp4", "out.mp4"));
 }
 
 TEST_F(Render, ADumpOrStatisticsAreReplacedOnlyByForce) {

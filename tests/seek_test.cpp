@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "kit/matchers.hpp"
 #include "kit/properties.hpp"
 #include "kit/rendering.hpp"
 #include "libav/timeline.hpp"
@@ -140,7 +141,7 @@ TEST_F(Render, DamageIsNamedWithItsTimesAndTheSoundStillDecodes) {
     SCOPED_TRACE(name);
     const Outcome outcome = render(holed(whole, folder / name), {"--particles", "500", "-o", out, "--force"});
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, testing::ContainsRegex("is damaged from 0:0[23][.].. to 0:0[56][.]..: "));
+    EXPECT_THAT(outcome.err, has_match("is damaged from 0:0[23][.].. to 0:0[56][.]..: "));
     EXPECT_EQ(run({"ffmpeg", "-v", "error", "-i", out, "-f", "null", "-"}).err, "");
     EXPECT_NEAR(beeps_in(out).back(), 7.5, 0.03);
   }

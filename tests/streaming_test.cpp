@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "kit/dump.hpp"
+#include "kit/matchers.hpp"
 #include "kit/pages.hpp"
 #include "kit/show.hpp"
 #include "kit/sources.hpp"
@@ -70,7 +71,7 @@ TEST_F(Viewing, APagePlaysWithItsSoundSeeksAndIsExportedAndItsSecretsStayInTheSe
   EXPECT_THAT(copied_call(), HasSubstr("render " + link + " "));
   const std::string title = window_title();
   quit();
-  EXPECT_THAT(title + viewer->err(), testing::Not(testing::ContainsRegex("s3cr|t0k3n")));
+  EXPECT_THAT(title + viewer->err(), testing::Not(has_match("s3cr|t0k3n")));
   EXPECT_THAT(output_of({"sh", "-c", R"(grep -rlE 's3cr|t0k3n' "$XDG_CONFIG_HOME" "$0")", folder / ""}),
               testing::MatchesRegex("[^\n]*session/last.toml\n"));
 }

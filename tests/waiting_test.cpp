@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "kit/matchers.hpp"
 #include "kit/viewing.hpp"
 #include "platform/files.hpp"
 #include "support/numeric.hpp"
@@ -29,7 +30,7 @@ TEST_F(Waiting, AStormOfSeeksEndsInAPictureAndAPromptExit) {
   xdotool(burst);
   const Outcome outcome = quit_in_time(SIGHUP);
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_THAT(outcome.err, testing::Not(testing::ContainsRegex("cannot[^ ]|cannot [^a]|cannot a[^l]")))
+  EXPECT_THAT(outcome.err, testing::Not(has_match("cannot[^ ]|cannot [^a]|cannot a[^l]")))
       << "but for: cannot always keep up";
   EXPECT_GT(frames_in(folder / "take.mp4", {16, 12}).size(), 15U);
   EXPECT_THAT(made(".part"), testing::IsEmpty());

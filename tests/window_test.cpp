@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "kit/dump.hpp"
+#include "kit/matchers.hpp"
 #include "kit/show.hpp"
 #include "kit/viewing.hpp"
 #include "store/presets.hpp"
@@ -238,7 +239,7 @@ TEST_F(Viewing, EachNewFileGetsItsOwnPresetAndASwatchPicksAColour) {
   drag(kBackgroundSwatch);
   drag(kBackgroundSwatch + glm::ivec2(-60, -150));
   drag({400, 620});
-  EXPECT_THAT(copied_call(), testing::ContainsRegex("--preset lightbox .*background=#[0-9a-f]{6}"));
+  EXPECT_THAT(copied_call(), has_match("--preset lightbox .*background=#[0-9a-f]{6}"));
   quit();
 }
 
@@ -315,7 +316,7 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
   EXPECT_THAT(window_name(), HasSubstr("white.png"));
   sleep_seconds(1);
   quit();
-  EXPECT_THAT(read_file(screen.config("settings.toml")), testing::ContainsRegex("white.png.*clip.mp4"));
+  EXPECT_THAT(read_file(screen.config("settings.toml")), has_match("white.png.*clip.mp4"));
   const std::vector<Readback> dump = parse_dump(read_file(folder / "dump"));
   EXPECT_LE(*ids_of(dump.back()).begin(), *ids_of(dump.front()).rbegin()) << "the sand flows on";
 }

@@ -62,7 +62,8 @@ OscMessage decode_osc(std::string_view packet) {
   constexpr std::size_t kLongestAddress = 100;
   if (packet.size() > kLongestMessage) throw Error("it is far too long");
   std::string bytes(packet);
-  const Owned<std::remove_pointer_t<lo_message>, lo_message_free> parsed(lo_message_deserialise(bytes.data(), bytes.size(), nullptr));
+  const Owned<std::remove_pointer_t<lo_message>, lo_message_free> parsed(
+      lo_message_deserialise(bytes.data(), bytes.size(), nullptr));
   if (!parsed) throw Error(kNotOsc);
   OscMessage message{bytes.substr(0, bytes.find('\0'))};
   if (message.address.size() > kLongestAddress) throw Error("its address is far too long");

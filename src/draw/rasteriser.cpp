@@ -15,6 +15,7 @@
 #include "params/colours.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
+#include "support/thread_own.hpp"
 
 #ifndef SANDREEL_RASTERISER_ONCE
 #define SANDREEL_RASTERISER_ONCE
@@ -209,8 +210,7 @@ HWY_INLINE void draw_sprite(const Sprite& sprite, const Tile& tile) {
 
 template <Blend kBlend>
 HWY_INLINE void draw_sprites(std::span<const Sprite* const> sprites, const Tile& tile) {
-  thread_local StampCache own_stamps;
-  StampCache& stamps = own_stamps;
+  auto& stamps = thread_own<StampCache>();
   stamps.use(tile.material);
   for (std::size_t k = 0; k < sprites.size(); ++k) {
     if (k + 8 < sprites.size()) {  // which may lie across two cache lines
@@ -315,8 +315,10 @@ HWY_NOINLINE void develop_row(const float* light, glm::ivec2 first, std::span<st
 }
 
 void draw_lit(const Batch& batch, std::span<const Sprite* const> sprites, Tile tile) {
-  thread_local std::vector<float> light(3 * kPlane * kTile.height);
-  tile.light = light.data() + kOverrun;
+  struct Light {
+    std::vector<float> planes = std::vector<float>(3 * kPlane * kTile.height);
+  };
+  tile.light = thread_own<Light>().planes.data() + kOverrun;
   draw_backdrop(batch.backdrop, tile);
   if (batch.style.lightbox != 0) {
     draw_sprites<Blend::kAbsorb>(sprites, tile);

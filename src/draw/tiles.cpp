@@ -7,6 +7,7 @@
 
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
+#include "support/thread_own.hpp"
 #include "support/wide_vectors.hpp"
 
 namespace sandreel {
@@ -33,8 +34,7 @@ void Tiles::sort_group(const SpriteGroup& group, Bins& bins) const {
     int tile;
     Entry entry;
   };
-  thread_local std::vector<Touch> scratch;
-  std::vector<Touch>& touches = scratch;
+  auto& touches = thread_own<std::vector<Touch>>();
   touches.clear();
   const PixelBox picture{{0, 0}, picture_};
   const glm::vec2 scale = 1.F / glm::vec2(tile_);

@@ -53,7 +53,7 @@ Owned<PangoFontDescription, pango_font_description_free> describe_font(PangoFont
       pango_font_description_from_string((is_family(name) ? name + "," : name).c_str()));
   if (const char* family = pango_font_description_get_family(description.get());
       family != nullptr && !is_family(family) && lower_case(family) != "sans-serif")
-    throw Error(fmt::format("there is no font '{}'; 'fc-list : family' lists them", name));
+    throw Error(fmt::format("there is no font '{}'; {} lists them", name, kFontList));
   pango_font_description_set_absolute_size(description.get(), kTypeSize * PANGO_SCALE);
   return description;
 }

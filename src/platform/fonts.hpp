@@ -6,4 +6,7 @@ namespace sandreel {
 /// Pango.
 void load_system_fonts();
 
+/// Where the user finds their names.
+extern const char* const kFontList;
+
 }  // namespace sandreel

@@ -27,8 +27,7 @@ bool is_stream(const fs::path& path) {
 }
 
 Error write_error(const fs::path& path) {
-  const std::string cause =
-      errno == EILSEQ ? "the name has a character that is not allowed there" : system_error_text(errno);
+  const std::string cause = system_error_text(errno);
   return Error{fmt::format("cannot write {}: {}", path == "-" ? "to standard output" : path.string(), cause)};
 }
 

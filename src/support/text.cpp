@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
 #include <filesystem>
@@ -156,6 +157,9 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
-std::string system_error_text(int code) { return std::generic_category().message(code); }
+std::string system_error_text(int code) {
+  return code == EILSEQ ? "the name has a character that is not allowed there"
+                        : std::generic_category().message(code);
+}
 
 }  // namespace sandreel

@@ -14,6 +14,13 @@ namespace sandreel::test {
 
 using Words = std::vector<std::string>;
 
+/// What a file's name may hold that is no text. On Windows it holds nothing else.
+#ifdef _WIN32
+const std::string kNoText;
+#else
+const std::string kNoText = "\xFF";
+#endif
+
 Words operator+(Words first, const Words& second);
 
 /// A folder that is removed with all that is in it.

@@ -29,9 +29,7 @@ FileStatus status_from(const struct stat& status) {
   if (S_ISREG(status.st_mode)) kind = FileKind::kRegular;
   if (S_ISDIR(status.st_mode)) kind = FileKind::kFolder;
   if (S_ISFIFO(status.st_mode)) kind = FileKind::kPipe;
-  return {kind,
-          status.st_dev, status.st_ino,
-          status.st_size,
+  return {kind, status.st_dev, status.st_ino, status.st_size,
           std::clamp<std::int64_t>(status.st_mtim.tv_sec, 0, kLastSecond) * 1'000'000'000 +
               status.st_mtim.tv_nsec};
 }

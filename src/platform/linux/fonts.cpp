@@ -6,4 +6,6 @@ namespace sandreel {
 
 void load_system_fonts() { FcInit(); }
 
+const char* const kFontList = "'fc-list : family'";
+
 }  // namespace sandreel

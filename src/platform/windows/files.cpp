@@ -31,8 +31,8 @@ Descriptor open_shared(const fs::path& path, DWORD access, DWORD creation = OPEN
 
 /// By the name alone, as opening a pipe would take its one connection. NUL and CON are devices too.
 std::optional<FileKind> kind_of_device(const fs::path& path) {
-  std::error_code ignored;
-  const std::wstring whole = fs::absolute(path, ignored).make_preferred().native();
+  std::wstring whole(GetFullPathNameW(path.c_str(), 0, nullptr, nullptr), L'\0');
+  GetFullPathNameW(path.c_str(), static_cast<DWORD>(whole.size()), whole.data(), nullptr);
   if (!whole.starts_with(LR"(\\.\)")) return std::nullopt;
   return _wcsnicmp(whole.c_str(), LR"(\\.\pipe\)", 9) == 0 ? FileKind::kPipe : FileKind::kDevice;
 }
@@ -114,7 +114,8 @@ FileStatus status_of(int descriptor) {
   BY_HANDLE_FILE_INFORMATION file{};
   if (!succeeded(GetFileInformationByHandle(handle, &file))) return {};
   return {(file.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? FileKind::kFolder : FileKind::kRegular,
-          file.dwVolumeSerialNumber, static_cast<std::uint64_t>(joined(file.nFileIndexHigh, file.nFileIndexLow)),
+          file.dwVolumeSerialNumber,
+          static_cast<std::uint64_t>(joined(file.nFileIndexHigh, file.nFileIndexLow)),
           joined(file.nFileSizeHigh, file.nFileSizeLow),
           joined(file.ftLastWriteTime.dwHighDateTime, file.ftLastWriteTime.dwLowDateTime)};
 }

@@ -57,4 +57,6 @@ void load_system_fonts() {
   });
 }
 
+const char* const kFontList = "Settings, under Fonts,";
+
 }  // namespace sandreel

@@ -60,7 +60,8 @@ void use_console() {
 void allow_long_paths() {
   constexpr unsigned kIsLongPathAware = 0x80;
   PROCESS_BASIC_INFORMATION process{};
-  if (NtQueryInformationProcess(GetCurrentProcess(), ProcessBasicInformation, &process, sizeof process, nullptr) == 0)
+  if (NtQueryInformationProcess(GetCurrentProcess(), ProcessBasicInformation, &process, sizeof process,
+                                nullptr) == 0)
     process.PebBaseAddress->Reserved2[0] |= kIsLongPathAware;
 }
 

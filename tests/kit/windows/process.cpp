@@ -2,7 +2,6 @@
 #include "kit/process.hpp"
 
 #include <fmt/format.h>
-#include <glib.h>
 
 #include <array>
 #include <map>
@@ -10,7 +9,6 @@
 #include <stdexcept>
 
 #include "platform/windows/win32.hpp"
-#include "support/owned.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -29,7 +27,9 @@ void in_shell(const std::string& script) {
 }
 
 std::string shell_word(const std::string& word) {
-  return Owned<char, g_free>(g_shell_quote(word.c_str())).get();
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return quoted + "'";
 }
 
 /// The shell writes each as a line.
@@ -38,7 +38,7 @@ bool has_number(const std::string& path) { return read_file(path).ends_with('\n'
 }  // namespace
 
 void set_variable(const std::string& name, const std::string& value) {
-  g_setenv(name.c_str(), value.c_str(), TRUE);
+  _wputenv_s(to_utf16(name).c_str(), to_utf16(value).c_str());
   variables[name] = value;
 }
 
