@@ -89,6 +89,21 @@ TEST_F(OnWindows, SettingsAreInAppDataAndAPresetsNameCannotLeadOutOfIt) {
   for (const char* name : {R"(a\..\..\b)", "C:b"}) EXPECT_THROW(path_to_save_preset(name), Error) << name;
 }
 
+TEST_F(OnWindows, AShareACameraAndAPipeKeepTheirNamesInASessionAndACopiedCommand) {
+  for (const char* name : {R"(\\server\share\a.mp4)", "camera:0", R"(\\.\pipe\sand)"}) {
+    EXPECT_EQ(tidy_path(name).string(), name);
+    EXPECT_EQ(without_file_scheme(with_file_scheme(name)).string(), name);
+  }
+  EXPECT_EQ(path_from("C:\\films", R"(\\server\share)").string(), R"(\\server\share)");
+}
+
+TEST_F(OnWindows, AWildcardIsExpandedButNotInALink) {
+  for (const char* name : {"b10.mkv", "b2.mkv"}) write_file(folder / name, "");
+  EXPECT_THAT(names_matching(folder / "*.mkv"), ElementsAre(folder / "b2.mkv", folder / "b10.mkv"));
+  for (const std::string& word : {folder / "*.avi", std::string("http://a/../*?b")})
+    EXPECT_THAT(names_matching(word), ElementsAre(word));
+}
+
 TEST_F(OnWindows, WhatIsLeftOutOrAbsentIsNamed) {
   write_file(folder / "logo.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>)");
   EXPECT_THAT(render(folder / "logo.svg", {"-o", out}).err, HasSubstr("cannot draw SVG; save it as a PNG"));

@@ -9,6 +9,7 @@
 #include "app/flag_values.hpp"
 #include "params/preset.hpp"
 #include "params/transitions.hpp"
+#include "platform/files.hpp"
 #include "platform/input_names.hpp"
 #include "store/presets.hpp"
 #include "support/error.hpp"
@@ -111,13 +112,16 @@ void add_videos(CLI::App& app, PlayOptions& options) {
             "built-in demo");
   app.allow_extras()->callback([&app, &options] {
     std::vector<std::filesystem::path>& names = options.source.names;
-    if (options.video) names.push_back(*options.video);
+    const auto add = [&](const std::filesystem::path& word) {
+      std::ranges::copy(names_matching(word), std::back_inserter(names));
+    };
+    if (options.video) add(*options.video);
     bool options_ended = false;
     for (const std::string& word : app.remaining()) {
       if (word == "--" && !std::exchange(options_ended, true)) continue;
       if (word.empty() || (!options_ended && word.size() > 1 && word.starts_with('-')))
         throw CLI::ExtrasError(std::vector<std::string>{word});
-      names.push_back(without_file_scheme(word));
+      add(without_file_scheme(word));
     }
   });
 }

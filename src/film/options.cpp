@@ -36,6 +36,7 @@ void add_film(const std::filesystem::path& path, std::vector<Output>& outputs) {
 FileSet input_files(const RunOptions& options, std::span<const std::filesystem::path> more_inputs) {
   FileSet inputs;
   const auto add = [&](const std::filesystem::path& name) {
+    if (is_pipe(name)) return;
     if (name == "-") return inputs.add(status_of(standard_input()));
     for (const std::filesystem::path& path : files_named(name)) inputs.add(path);
   };

@@ -14,6 +14,7 @@ extern "C" {
 #include <new>
 #include <span>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -98,6 +99,11 @@ std::int64_t Container::move_in_bytes(void* container, std::int64_t offset, int 
 void Container::check_reading() const {
   if (file_.cancelled()) throw file_error(file_.name(), kStoppedReading);
   if (failure_) std::rethrow_exception(failure_);
+}
+
+// As FFmpeg closes a camera of Windows', it ends the use of COM on the calling thread, which may need it.
+Container::~Container() {
+  if (!io_) std::thread([this] { format_.reset(); }).join();
 }
 
 Container::Container(MediaFile file, Kind kind) : file_(std::move(file)), opening_(kOpeningBytes, '\0') {

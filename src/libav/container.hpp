@@ -33,7 +33,7 @@ class Container {
   explicit Container(MediaFile file, Kind kind = Kind::kBytes);
   Container(const Container&) = delete;
   Container& operator=(const Container&) = delete;
-  ~Container() = default;
+  ~Container();
 
   [[nodiscard]] AVFormatContext& format() const { return *format_; }
 

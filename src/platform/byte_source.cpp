@@ -138,8 +138,10 @@ std::string read_up_to(ByteSource& source, std::size_t most, const Cancelled& ca
 }
 
 bool is_pipe(const std::filesystem::path& path) {
-  return path == "-" ? status_of(standard_input()).kind != FileKind::kRegular
-                     : status_of(path).kind == FileKind::kPipe;
+  if (path != "-") return status_of(path).kind == FileKind::kPipe;
+  // Windows would answer only once another thread's read has ended.
+  static const bool piped = status_of(standard_input()).kind != FileKind::kRegular;
+  return piped;
 }
 
 std::shared_ptr<ByteSource> open_program(const std::string& name, const std::vector<std::string>& command,

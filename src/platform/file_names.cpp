@@ -76,8 +76,8 @@ bool same_file(const fs::path& first, const fs::path& second) {
   const auto [one, one_descriptor] = follow_links(first);
   const auto [other, other_descriptor] = follow_links(second);
   if (one_descriptor || other_descriptor) return one_descriptor == other_descriptor;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(one, problem), problem);
-  return !problem && same_name(resolved, fs::weakly_canonical(fs::absolute(other, problem), problem));
+  const fs::path resolved = fs::weakly_canonical(whole_path(one), problem);
+  return !problem && same_name(resolved, fs::weakly_canonical(whole_path(other), problem));
 }
 
 NumberedNames::NumberedNames(const fs::path& pattern) {

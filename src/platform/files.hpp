@@ -93,6 +93,15 @@ struct LinkTarget {
 
 LinkTarget follow_links(const std::filesystem::path& path);
 
+/// From the root. The second has no "." or "..". The standard library's own calls would take a share's name,
+/// on Windows, for a folder's.
+std::filesystem::path whole_path(const std::filesystem::path& path);
+std::filesystem::path tidy_path(const std::filesystem::path& path);
+
+/// For a word of the command line, whose * and ? Windows' shells leave to the program. It stands for itself
+/// if it matches nothing.
+std::vector<std::filesystem::path> names_matching(const std::filesystem::path& word);
+
 /// Without the prefix that Windows' own programs give a long path.
 std::string plain_name(const std::string& name);
 

@@ -37,10 +37,8 @@ fs::path without_file_scheme(const std::string& name) {
 }
 
 std::string with_file_scheme(const fs::path& path) {
-  std::error_code ignored;
-  const Owned<char, g_free> address(
-      g_filename_to_uri(fs::absolute(path, ignored).string().c_str(), nullptr, nullptr));
-  return address ? address.get() : "";
+  const Owned<char, g_free> address(g_filename_to_uri(whole_path(path).string().c_str(), nullptr, nullptr));
+  return address ? address.get() : path.string();
 }
 
 std::vector<fs::path> names_in(std::string_view text) {

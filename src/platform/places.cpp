@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 std::optional<fs::path> folder_in(const char* variable) {
   const char* value = g_getenv(variable);
-  if (value == nullptr || !fs::path(value).is_absolute()) return std::nullopt;
+  if (value == nullptr || g_path_is_absolute(value) == 0) return std::nullopt;
   return value;
 }
 
@@ -22,6 +22,11 @@ std::string with_home(const std::string& path) {
   const std::optional<fs::path> home = folder_in(kHomeVariable);
   return home && path.starts_with('~') && *fs::path(path).begin() == "~" ? home->string() + path.substr(1)
                                                                          : path;
+}
+
+fs::path path_from(const fs::path& folder, const std::string& typed) {
+  const std::string path = with_home(typed);
+  return g_path_is_absolute(path.c_str()) != 0 ? fs::path(path) : folder / path;
 }
 
 std::optional<fs::path> config_folder() {

@@ -9,6 +9,9 @@ namespace sandreel {
 /// With the home folder in place of a leading "~".
 std::string with_home(const std::string& path);
 
+/// Where a typed path leads from that folder.
+std::filesystem::path path_from(const std::filesystem::path& folder, const std::string& typed);
+
 /// $XDG_CONFIG_HOME/sandreel or ~/.config/sandreel; on Windows, %APPDATA%\sandreel. It need not exist.
 /// Nothing if the user has no home.
 std::optional<std::filesystem::path> config_folder();

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "platform/system.hpp"
-#include "support/messages.hpp"
 #include "support/wall_clock.hpp"
 
 namespace sandreel {
@@ -46,7 +45,7 @@ bool quit_overdue() { return requested_before(kFinishingTime); }
 void exit_soon(std::string failure) {
   std::thread([text = std::move(failure)] {
     std::this_thread::sleep_for(std::chrono::duration<double>(kClosingTime));
-    if (!text.empty()) print_message(text);
+    if (!text.empty()) report_failure(text);
     std::_Exit(text.empty() ? EXIT_SUCCESS : EXIT_FAILURE);
   }).detach();
 }

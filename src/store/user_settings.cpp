@@ -107,9 +107,8 @@ void put_ties(const Ties& changes, toml::table& table) {
 }  // namespace
 
 void UserSettings::add_recent(const fs::path& path) {
-  std::error_code problem;
-  const fs::path whole = fs::absolute(path, problem).lexically_normal();
-  if (problem || !storable(whole.string())) return;
+  const fs::path whole = tidy_path(path);
+  if (!storable(whole.string())) return;
   std::erase(recent, whole);
   recent.insert(recent.begin(), whole);
   if (recent.size() > kMaxPaths) recent.resize(kMaxPaths);

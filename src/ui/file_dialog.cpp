@@ -60,7 +60,7 @@ FileDialog::FileDialog(std::span<const fs::path> recent_files) : cameras_(list_c
 }
 
 void FileDialog::enter(const fs::path& folder) {
-  base_ = (folder / "").lexically_normal();
+  base_ = tidy_path(folder / "");
   typed_ = base_.string();
   focus_ = true;
   ++fields_;
@@ -75,7 +75,7 @@ void FileDialog::list() {
     problem_ = std::string("Press Enter to play this link.");
     return;
   }
-  const fs::path typed = base_ / with_home(typed_);
+  const fs::path typed = path_from(base_, typed_);
   const std::string part = typed.filename().string();
   folder_ = typed.parent_path();
   entries_.clear();
@@ -112,7 +112,7 @@ fs::path FileDialog::draw_field() {
   if (!entered) return {};
   if (is_link(trim(typed_))) return trim(typed_);
   focus_ = true;
-  const fs::path picked = selected_ >= 0 ? folder_ / entries_[selected_].name : base_ / with_home(typed_);
+  const fs::path picked = selected_ >= 0 ? folder_ / entries_[selected_].name : path_from(base_, typed_);
   std::error_code ignored;
   return fs::exists(picked, ignored) ? picked : fs::path();
 }

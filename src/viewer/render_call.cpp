@@ -11,6 +11,7 @@
 #include "film/names.hpp"
 #include "film/plan.hpp"
 #include "params/preset.hpp"
+#include "platform/files.hpp"
 #include "platform/input_names.hpp"
 #include "platform/link_text.hpp"
 #include "platform/system.hpp"
@@ -42,10 +43,7 @@ PresetChoice shortest_look(const Params& wanted) {
 }
 
 std::string input_word(const std::filesystem::path& name) {
-  std::error_code ignored;
-  const bool as_given = is_link(name) || name == "-";
-  return without_secrets(
-      (as_given ? name : std::filesystem::absolute(name, ignored).lexically_normal()).string());
+  return without_secrets((is_link(name) || name == "-" ? name : tidy_path(name)).string());
 }
 
 std::vector<std::string> source_words(const RenderOptions& options) {

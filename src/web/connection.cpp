@@ -68,6 +68,7 @@ struct Connection::Transfer {
       set(CURLOPT_NOPROXY, "");
     }
     if (const char* file = own_certificates()) set(CURLOPT_CAINFO, file);
+    set(CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_REVOKE_BEST_EFFORT});  // on Windows, as browsers have it
     set(CURLOPT_WRITEDATA, &received);
     set(
         CURLOPT_WRITEFUNCTION, +[](char* bytes, std::size_t /*one*/, std::size_t count, void* into) {

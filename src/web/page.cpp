@@ -239,7 +239,8 @@ Page read_answer(Json video, const std::string& link, const std::string& log, co
 
 Page look_up_page(const std::string& link, const Cancelled& cancelled) {
   std::string log;
-  std::vector<std::string> command{kPageReader, "-J", "--verbose", "--no-colors", "--format", kFormats};
+  std::vector<std::string> command{kPageReader,        "-J",       "--verbose", "--no-colors",
+                                   "--encoding=utf-8", "--format", kFormats};
   // One video, whatever the user's settings say; and none of what they would do beside.
   command.insert(command.end(), {"--no-playlist", "--playlist-items=1", "--no-flat-playlist",
                                  "--no-batch-file", "--no-live-from-start", "--max-downloads=999"});

@@ -157,6 +157,16 @@ LinkTarget follow_links(const fs::path& path) {
   return {target, std::nullopt};
 }
 
+fs::path whole_path(const fs::path& path) {
+  std::error_code problem;
+  const fs::path whole = fs::absolute(path, problem);
+  return problem ? path : whole;
+}
+
+fs::path tidy_path(const fs::path& path) { return whole_path(path).lexically_normal(); }
+
+std::vector<fs::path> names_matching(const fs::path& word) { return {word}; }
+
 std::string plain_name(const std::string& name) { return name; }
 
 bool can_write_in(const fs::path& folder) { return access(folder.c_str(), W_OK) == 0; }

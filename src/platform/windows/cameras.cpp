@@ -61,6 +61,8 @@ std::vector<CameraDevice> list_cameras(const std::filesystem::path& /*devices*/)
 }
 
 CameraAddress address_of_camera(const std::string& path) {
+  // The thread that opens the camera may end before it is closed.
+  if (CO_MTA_USAGE_COOKIE kept = nullptr; FAILED(CoIncrementMTAUsage(&kept))) throw std::bad_alloc();
   std::vector<std::string> others;
   for (DirectShowCamera& camera : find_cameras()) {
     std::ranges::replace(camera.moniker, ':', '_');  // as FFmpeg writes it

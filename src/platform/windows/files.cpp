@@ -7,6 +7,7 @@
 #include <random>
 #include <string>
 
+#include "platform/cameras.hpp"
 #include "platform/windows/win32.hpp"
 #include "support/owned.hpp"
 // They need Windows' own header.
@@ -31,8 +32,7 @@ Descriptor open_shared(const fs::path& path, DWORD access, DWORD creation = OPEN
 
 /// By the name alone, as opening a pipe would take its one connection. NUL and CON are devices too.
 std::optional<FileKind> kind_of_device(const fs::path& path) {
-  std::wstring whole(GetFullPathNameW(path.c_str(), 0, nullptr, nullptr), L'\0');
-  GetFullPathNameW(path.c_str(), static_cast<DWORD>(whole.size()), whole.data(), nullptr);
+  const std::wstring whole = whole_path(path).native();
   if (!whole.starts_with(LR"(\\.\)")) return std::nullopt;
   return _wcsnicmp(whole.c_str(), LR"(\\.\pipe\)", 9) == 0 ? FileKind::kPipe : FileKind::kDevice;
 }
@@ -60,6 +60,23 @@ bool move_file(const fs::path& from, const fs::path& to, DWORD flags = 0) {
     Sleep(10);
   }
   return true;
+}
+
+/// Windows' last error then says why there are no more. A name that is no Unicode is left out.
+std::vector<fs::path> find_files(fs::path pattern) {
+  std::vector<fs::path> paths;
+  WIN32_FIND_DATAW entry{};
+  HANDLE search = FindFirstFileW(pattern.c_str(), &entry);
+  if (search == INVALID_HANDLE_VALUE) return paths;
+  do {
+    const std::wstring_view name = entry.cFileName;
+    if (name != L"." && name != L".." && to_utf16(to_utf8(entry.cFileName)) == name)
+      paths.push_back(pattern.replace_filename(name));
+  } while (FindNextFileW(search, &entry) != FALSE);
+  const DWORD end = GetLastError();
+  FindClose(search);
+  SetLastError(end);
+  return paths;
 }
 
 std::string random_name() { return fmt::format("sandreel-{:08x}", std::random_device()()); }
@@ -218,6 +235,24 @@ LinkTarget follow_links(const fs::path& path) {
   return {plain_name(to_utf8(target.data())), std::nullopt};
 }
 
+fs::path whole_path(const fs::path& path) {
+  std::wstring whole(GetFullPathNameW(path.c_str(), 0, nullptr, nullptr), L'\0');
+  whole.resize(GetFullPathNameW(path.c_str(), static_cast<DWORD>(whole.size()), whole.data(), nullptr));
+  return whole.empty() || is_camera(path) ? path : fs::path(whole);
+}
+
+fs::path tidy_path(const fs::path& path) { return whole_path(path); }
+
+std::vector<fs::path> names_matching(const fs::path& word) {
+  std::vector<fs::path> names;
+  // A link has a colon past the place of a drive's.
+  if (word.native().find(L':', 2) == std::wstring::npos &&
+      word.filename().native().find_first_of(L"*?") != std::wstring::npos)
+    names = find_files(word);
+  std::ranges::sort(names, sorts_before);
+  return names.empty() ? std::vector{word} : names;
+}
+
 std::string plain_name(const std::string& name) {
   if (name.starts_with(R"(\\?\UNC\)")) return '\\' + name.substr(7);
   return name.starts_with(R"(\\?\)") && name.find(':') == 5 ? name.substr(4) : name;
@@ -227,15 +262,7 @@ bool can_write_in(const fs::path& folder) { return static_cast<bool>(open_shared
 
 // MinGW's directory_iterator takes no more than 260 characters.
 std::vector<fs::path> list_folder(const fs::path& folder, std::error_code& problem) {
-  std::vector<fs::path> paths;
-  WIN32_FIND_DATAW entry{};
-  HANDLE first = FindFirstFileW((folder / "*").c_str(), &entry);
-  if (const Owned<void, FindClose> search(first == INVALID_HANDLE_VALUE ? nullptr : first); search) {
-    do {
-      const std::wstring_view name = entry.cFileName;
-      if (name != L"." && name != L"..") paths.push_back(folder / name);
-    } while (FindNextFileW(search.get(), &entry) != FALSE);
-  }
+  std::vector<fs::path> paths = find_files(folder / "*");
   const DWORD end = GetLastError();
   problem.clear();
   if (!succeeded(end == ERROR_NO_MORE_FILES || end == ERROR_FILE_NOT_FOUND ? TRUE : FALSE))

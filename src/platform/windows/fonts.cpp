@@ -9,6 +9,7 @@
 
 #include "platform/windows/win32.hpp"
 #include "support/owned.hpp"
+#include "support/text.hpp"
 
 namespace sandreel {
 namespace {
@@ -24,7 +25,8 @@ constexpr const char* kFontRules = R"(<fontconfig>
   </edit></match>
 </fontconfig>)";
 
-/// Those of fonts that are installed elsewhere than in Windows' own folder, as a user's are.
+/// Those of fonts that are installed elsewhere than in Windows' own folder, as a user's are. Fontconfig opens
+/// all that is in a folder, once, so one that is not for fonts is passed over.
 void add_font_folders(HKEY root, std::set<std::string>& folders) {
   HKEY opened = nullptr;
   RegOpenKeyExW(root, LR"(Software\Microsoft\Windows NT\CurrentVersion\Fonts)", 0, KEY_READ, &opened);
@@ -37,8 +39,9 @@ void add_font_folders(HKEY root, std::set<std::string>& folders) {
     if (RegEnumValueW(opened, index, name.data(), &name_size, nullptr, nullptr,
                       reinterpret_cast<BYTE*>(file.data()), &file_bytes) != ERROR_SUCCESS)
       break;
-    if (const std::filesystem::path path = file.data(); path.is_absolute())
-      folders.insert(path.parent_path().generic_string());
+    const std::filesystem::path folder = std::filesystem::path(file.data()).parent_path();
+    if (lower_case(folder.string()).find("font") != std::string::npos)
+      folders.insert(folder.generic_string());
   }
 }
 

@@ -8,13 +8,15 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
 #include "platform/windows/win32.hpp"
 #include "support/messages.hpp"
-// It needs Windows' own header.
+// They need Windows' own header.
+#include <mmsystem.h>
 #include <winternl.h>
 
 // A laptop with two GPUs looks for these, and then gives the program its faster one.
@@ -50,6 +52,7 @@ void use_console() {
     if (DWORD mode = 0; GetConsoleMode(GetStdHandle(which), &mode) != FALSE)
       SetConsoleMode(GetStdHandle(which), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
   }
+  (void)std::setvbuf(stderr, nullptr, _IONBF, 0);  // as it is only on a console
   static const UINT code_page = GetConsoleOutputCP();
   SetConsoleOutputCP(CP_UTF8);
   (void)std::atexit([] { SetConsoleOutputCP(code_page); });
@@ -63,6 +66,14 @@ void allow_long_paths() {
   if (NtQueryInformationProcess(GetCurrentProcess(), ProcessBasicInformation, &process, sizeof process,
                                 nullptr) == 0)
     process.PebBaseAddress->Reserved2[0] |= kIsLongPathAware;
+}
+
+/// Short waits would last 16 ms, and on Windows 11 they still would while the window is hidden.
+void sharpen_timers() {
+  PROCESS_POWER_THROTTLING_STATE throttling{PROCESS_POWER_THROTTLING_CURRENT_VERSION,
+                                            PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION, 0};
+  SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &throttling, sizeof throttling);
+  timeBeginPeriod(1);
 }
 
 /// So that yt-dlp and ffmpeg are found beside sandreel, also by each other.
@@ -81,6 +92,7 @@ void prepare_process() {
   use_console();
   allow_long_paths();
   search_own_folder();
+  sharpen_timers();
   SetErrorMode(SEM_FAILCRITICALERRORS);  // or an empty drive would bring up a box
   if (_wgetenv(L"ALSOFT_LOGLEVEL") == nullptr) _wputenv_s(L"ALSOFT_LOGLEVEL", L"0");
 }
@@ -91,8 +103,12 @@ void on_interrupts(bool (*interrupted)()) {
 }
 
 void report_failure(const std::string& text) {
-  print_message(text);
-  if (!has_stream(STD_ERROR_HANDLE)) MessageBoxW(nullptr, to_utf16(text).c_str(), L"sandreel", MB_ICONERROR);
+  static std::once_flag once;  // a second caller waits for the box too
+  std::call_once(once, [&] {
+    print_message(text);
+    if (!has_stream(STD_ERROR_HANDLE))
+      MessageBoxW(nullptr, to_utf16(text).c_str(), L"sandreel", MB_ICONERROR);
+  });
 }
 
 bool stderr_is_terminal() {

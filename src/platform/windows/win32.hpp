@@ -8,7 +8,6 @@
 // It needs the first.
 #include <objbase.h>
 
-#include <filesystem>
 #include <string>
 
 #include "platform/files.hpp"
@@ -23,8 +22,22 @@ inline HANDLE handle_of(const Descriptor& file) { return handle_of(file.number()
 /// Takes the result of a call. After a failure, it sets errno from Windows' last error.
 bool succeeded(BOOL result);
 
-inline std::string to_utf8(const wchar_t* text) { return std::filesystem::path(text).string(); }
-inline std::wstring to_utf16(const std::string& text) { return std::filesystem::path(text).native(); }
+// What is not valid is replaced.
+inline std::string to_utf8(const wchar_t* text) {
+  std::string bytes(WideCharToMultiByte(CP_UTF8, 0, text, -1, nullptr, 0, nullptr, nullptr), '\0');
+  bytes.resize(WideCharToMultiByte(CP_UTF8, 0, text, -1, bytes.data(), static_cast<int>(bytes.size()),
+                                   nullptr, nullptr) -
+               1);
+  return bytes;
+}
+
+inline std::wstring to_utf16(const std::string& text) {
+  std::wstring letters(text.size() + 1, L'\0');
+  letters.resize(
+      MultiByteToWideChar(CP_UTF8, 0, text.c_str(), -1, letters.data(), static_cast<int>(letters.size())) -
+      1);
+  return letters;
+}
 
 /// Lets a thread use COM for as long as it lives.
 class ComApartment {
