@@ -16,8 +16,7 @@ add_dependencies(program_kit sandreel)
 if(WIN32)
   # These include Windows' header, which has macros for many plain words.
   set_source_files_properties(control_test.cpp kit/windows/process.cpp windows_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION TRUE)
-  file(GENERATE OUTPUT sandreel CONTENT "#!/bin/sh\nexec wine '$<TARGET_FILE:sandreel_console>' \"$@\"\n"
-    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  configure_file(kit/windows/sandreel.in sandreel @ONLY)
   target_compile_definitions(program_kit PUBLIC SANDREEL_PROGRAM="${CMAKE_CURRENT_BINARY_DIR}/sandreel"
     SANDREEL_EXECUTABLE="$<TARGET_FILE:sandreel_console>" SANDREEL_FAKE_CAMERA="" SANDREEL_SLOW_SWAP="")
   set(CMAKE_CROSSCOMPILING_EMULATOR wine)

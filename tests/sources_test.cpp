@@ -59,6 +59,9 @@ TEST_F(Sources, AStreamRendersAsItsFileDoesWithItsSound) {
     EXPECT_TRUE(outcome.out == expected) << file;
     expect_beeps();
   }
+}
+
+TEST_F(Sources, AFileOnStandardInputIsAFile) {
   EXPECT_EQ(piped(R"(<"$0")", clip.path, {"-o", out, "--force"}).status, 0) << "a file can be sought in";
   EXPECT_THAT(piped(R"(<"$0")", clip.path, {"-o", clip.path, "--force"}).err, HasSubstr("is the input"));
 }
@@ -284,20 +287,18 @@ TEST_F(Sources, ALinkThatIsSlowIsJudgedByWhatHasCome) {
 TEST_F(Sources, ACertificateMustBeTrusted) {
   const std::string pem = folder / "own.pem";
   output_of({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-             "-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", folder / "key",
+             "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-keyout", folder / "key",
              "-out", pem});
   write_file(folder / "both", read_file(folder / "key") + read_file(pem));
   const Server server(folder, {folder / "both"});
-  const Words words = call(server.link("parts/clip.mp4"), {"-o", out, "--duration", "0.1"});
+  const auto by_name = [&](const char* path) { return server.link(path).replace(8, 9, "localhost"); };
+  const Words words = call(by_name("parts/clip.mp4"), {"-o", out, "--duration", "0.1"});
   expect_refusal(run(words), "certificate is not trusted");
   const Words trusting{"env", "SSL_CERT_FILE=" + pem};
-  std::string other_name = server.link("parts/clip.mp4");
-  other_name.replace(other_name.find("127.0.0.1"), 9, "localhost");
-  expect_refusal(run(trusting + call(other_name, {"-o", out})), "is another host's");
+  expect_refusal(run(trusting + call(server.link("parts/clip.mp4"), {"-o", out})), "is another host's");
   EXPECT_EQ(run(trusting + words).status, 0);
   convert("a.mkv", {"-c", "copy"});
-  EXPECT_EQ(run(trusting + call(server.link("endless/a.mkv"), {"--dump", "-", "--particles", "100"})).status,
-            0);
+  EXPECT_EQ(run(trusting + call(by_name("endless/a.mkv"), {"--dump", "-", "--particles", "100"})).status, 0);
 }
 
 TEST_F(Sources, APageGoesToYtDlpAsOneArgumentAndItsAnswerMustBeALink) {

@@ -24,10 +24,10 @@ TEST(System, AChildGetsEachWordAsItIs) {
       word += *rc::gen::element<std::string>("\\", "\\", "\"", " ", "'", "%PATH%", "$HOME", "&", "^", "*",
                                              "é", "砂");
     std::string said;
-    const auto child = open_program("child", {SANDREEL_EXECUTABLE, "params", "--preset", word}, "",
+    const auto child = open_program("child", {SANDREEL_EXECUTABLE, "params", "--set", word}, "",
                                     [&](const std::string& errors) { said = errors; });
     RC_ASSERT(read_up_to(*child, 100, [] { return false; }).empty());
-    RC_ASSERT(said.starts_with("sandreel: there is no preset '" + word + "';"));
+    RC_ASSERT(said.find("'" + word + "'") != std::string::npos);
   });
 }
 
@@ -63,6 +63,17 @@ TEST(System, AFileThatIsBeingReadIsReplacedAndItsReaderKeepsTheOldOne) {
   }
   EXPECT_EQ(read_file(folder / "a"), "new");
   EXPECT_THAT(folder.names(), ElementsAre("a"));
+}
+
+TEST(System, AScratchFolderGoesWithWhatIsInIt) {
+  std::string path;
+  {
+    const ScratchFolder folder;
+    path = folder.path();
+    ASSERT_TRUE(make_folder(path + "/inner"));
+    for (const char* name : {"/a", "/inner/b"}) write_whole(path + name, "x");
+  }
+  EXPECT_FALSE(std::filesystem::exists(path));
 }
 
 TEST(System, PicturesMayBeNumberedByTheMillisecond) {

@@ -83,6 +83,17 @@ TEST_F(OnWindows, ANamedPipeIsReadAndAnotherIsWrittenOnceItIsThere) {
   EXPECT_EQ(parse_dump(dump).size(), 60U);
 }
 
+TEST_F(OnWindows, ItsShellRedirectsAFilmInAndOut) {
+  const auto in_cmd = [&](const std::string& after) {
+    write_file(folder / "run.bat",
+               "@\"" + with_drive(SANDREEL_EXECUTABLE) + "\" render - --particles 100 " + after);
+    return run({"env", "-C", folder / "", "wine", "cmd", "/c", "run.bat"});
+  };
+  in_cmd("-o - <clip.mp4 >out.mkv");
+  EXPECT_EQ(probe(folder / "out.mkv", "v:0", "nb_read_packets"), "60");
+  EXPECT_THAT(in_cmd("-o clip.mp4 --force <clip.mp4").err, HasSubstr("is the input"));
+}
+
 TEST_F(OnWindows, SettingsAreInAppDataAndAPresetsNameCannotLeadOutOfIt) {
   set_variable("APPDATA", with_drive(folder / "Roaming"));
   EXPECT_EQ(config_folder(), with_drive(folder / "Roaming/sandreel"));

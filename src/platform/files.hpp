@@ -107,6 +107,9 @@ std::string plain_name(const std::string& name);
 
 bool can_write_in(const std::filesystem::path& folder);
 
+/// With all that is in it, as far as that can be removed. Links are not followed.
+void remove_folder(const std::filesystem::path& folder);
+
 /// The paths in a folder, in no order.
 std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder, std::error_code& problem);
 

@@ -30,10 +30,7 @@ ScratchFolder::ScratchFolder() : path_((scratch_place() / "sandreel-XXXXXX").str
   if (g_mkdtemp(path_.data()) == nullptr) throw scratch_error();
 }
 
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
+ScratchFolder::~ScratchFolder() { remove_folder(path_); }
 
 void write_scratch(const Descriptor& file, std::int64_t offset, std::span<const char> bytes) {
   if (write_at(file, offset, bytes) != std::ssize(bytes)) throw scratch_error();

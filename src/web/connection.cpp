@@ -9,6 +9,7 @@
 #include <charconv>
 #include <new>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 #include "platform/link_text.hpp"
@@ -157,7 +158,8 @@ void Connection::check_answer() const {
   switch (result) {
     case CURLE_COULDNT_RESOLVE_HOST: throw Refused(failure("the host is unknown"), 0);
     case CURLE_COULDNT_CONNECT:
-      throw Refused(failure(system_error_text(static_cast<int>(transfer_->info(CURLINFO_OS_ERRNO)))), 0);
+      throw Refused(
+          failure(std::system_category().message(static_cast<int>(transfer_->info(CURLINFO_OS_ERRNO)))), 0);
     case CURLE_SSL_CONNECT_ERROR: throw Refused(failure("no secure connection can be made"), 0);
     case CURLE_GOT_NOTHING:
     case CURLE_RECV_ERROR: throw Refused(file_error(name(), "the connection was cut"), 0);

@@ -34,11 +34,6 @@ Folder::Folder() : path_(temporary_folder() + "/sandreel-test-XXXXXX") {
   if (g_mkdtemp(path_.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
 }
 
-Folder::~Folder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 Words Folder::names() const {
   Words found;
   for (const auto& entry : std::filesystem::directory_iterator(path_))

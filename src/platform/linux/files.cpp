@@ -171,6 +171,11 @@ std::string plain_name(const std::string& name) { return name; }
 
 bool can_write_in(const fs::path& folder) { return access(folder.c_str(), W_OK) == 0; }
 
+void remove_folder(const fs::path& folder) {
+  std::error_code ignored;
+  fs::remove_all(folder, ignored);
+}
+
 std::vector<fs::path> list_folder(const fs::path& folder, std::error_code& problem) {
   std::vector<fs::path> paths;
   for (fs::directory_iterator entry(folder, problem); entry != fs::directory_iterator();

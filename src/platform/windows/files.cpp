@@ -8,6 +8,7 @@
 #include <string>
 
 #include "platform/cameras.hpp"
+#include "platform/file_names.hpp"
 #include "platform/windows/win32.hpp"
 #include "support/owned.hpp"
 // They need Windows' own header.
@@ -214,7 +215,7 @@ bool rename_over(const fs::path& from, const fs::path& to,
   if (errno != EACCES || !move_file(to, aside)) return false;
   if (!move_file(from, to)) {
     const int cause = errno;
-    move_file(aside, to);
+    take_free_name(to, [&](const fs::path& name) { return move_file(aside, name); });
     errno = cause;
     return false;
   }
@@ -259,6 +260,16 @@ std::string plain_name(const std::string& name) {
 }
 
 bool can_write_in(const fs::path& folder) { return static_cast<bool>(open_shared(folder, FILE_ADD_FILE)); }
+
+// MinGW's remove_all tries for ever if a file cannot be removed.
+void remove_folder(const fs::path& folder) {  // NOLINT(misc-no-recursion)
+  if ((GetFileAttributesW(folder.c_str()) & FILE_ATTRIBUTE_REPARSE_POINT) == 0) {
+    for (const fs::path& path : find_files(folder / "*")) {
+      if (DeleteFileW(path.c_str()) == FALSE) remove_folder(path);
+    }
+  }
+  RemoveDirectoryW(folder.c_str());
+}
 
 // MinGW's directory_iterator takes no more than 260 characters.
 std::vector<fs::path> list_folder(const fs::path& folder, std::error_code& problem) {

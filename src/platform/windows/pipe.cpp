@@ -43,7 +43,6 @@ struct Pipe::State {
   }
 
   Descriptor end;
-  bool is_pipe = GetFileType(handle_of(end)) == FILE_TYPE_PIPE;
   Owned<void, CloseHandle> done{CreateEventW(nullptr, FALSE, FALSE, nullptr)};
   bool busy = false;
   std::span<const char> unread;  ///< In `block`.
@@ -67,8 +66,10 @@ std::int64_t Pipe::read(std::span<char> into, int wait_ms) {
     if (!state_->busy) State::start(state_, false, state_->block.size());
     const std::int64_t count = state_->finish(wait_ms);
     if (count < 0) return errno == EPIPE ? 0 : -1;
-    errno = EAGAIN;  // a pipe passes an empty write on
-    if (count == 0 && state_->is_pipe) return -1;
+    if (count == 0 && PeekNamedPipe(handle_of(state_->end), nullptr, 0, nullptr, nullptr, nullptr) != FALSE) {
+      errno = EAGAIN;  // it has passed an empty write on
+      return -1;
+    }
     unread = std::span(state_->block).first(count);
   }
   const std::size_t count = std::min(unread.size(), into.size());

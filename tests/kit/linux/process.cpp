@@ -9,7 +9,11 @@
 #include <stdexcept>
 #include <utility>
 
+#include "platform/files.hpp"
+
 namespace sandreel::test {
+
+Folder::~Folder() { remove_folder(path_); }
 
 void set_variable(const std::string& name, const std::string& value) {
   setenv(name.c_str(), value.c_str(), 1);  // NOLINT(concurrency-mt-unsafe): before the test starts any thread

@@ -37,6 +37,9 @@ bool has_number(const std::string& path) { return read_file(path).ends_with('\n'
 
 }  // namespace
 
+// Wine would remove what a link leads to.
+Folder::~Folder() { in_shell("rm -rf " + shell_word(path_)); }  // NOLINT(bugprone-exception-escape)
+
 void set_variable(const std::string& name, const std::string& value) {
   _wputenv_s(to_utf16(name).c_str(), to_utf16(value).c_str());
   variables[name] = value;
