@@ -330,9 +330,9 @@ TEST_F(Documents, TheSessionComesBackWholeAndNoShowHoldsItsPaths) {
   EXPECT_EQ(last.views, views);
   EXPECT_EQ(resumed_show(), sitting.document.show());
   EXPECT_THAT(unsaved_shows(), IsEmpty());
-#ifndef _WIN32  // where all of %APPDATA% is the user's alone
-  EXPECT_EQ(fs::status(user_folder("session")).permissions(), fs::perms::owner_all);
-#endif
+  if (!kOnWindows) {  // where all of %APPDATA% is the user's alone
+    EXPECT_EQ(fs::status(user_folder("session")).permissions(), fs::perms::owner_all);
+  }
 
   sitting.apply(
       {edit::SetSource{{.title = Title{"a\n\"b\"", "Serif"}, .aspect = 0.5F}, {}, true}, edit::AddCue{}});

@@ -54,8 +54,7 @@ TEST(Names, InAStormOfWritersNothingIsLostButTheOneFileThatMayBeReplaced) {
     FileSet replaceable;
     if (pick(0, 1) == 1) write_file(path, "old");
     replaceable.add(path);
-    if (std::error_code on_windows; pick(0, 1) == 1)
-      fs::create_symlink("take.mp4", folder / "link.mp4", on_windows);
+    if (pick(0, 1) == 1 && !kOnWindows) fs::create_symlink("take.mp4", folder / "link.mp4");
     const int writers = pick(2, 8);
     std::atomic<int> waiting = writers;
     std::vector<std::future<std::string>> written;

@@ -4,6 +4,7 @@
 
 #include "film/recorder.hpp"
 #include "kit/viewing.hpp"
+#include "platform/files.hpp"
 
 namespace sandreel::test {
 namespace {
@@ -32,7 +33,7 @@ TEST_F(Recording, KeysMakeFilesWhoseNamesNeverCollideWithOrWithoutThePanel) {
   quit();  // which finishes the second recording
   std::multiset<std::string> widths;
   for (const std::string& path : made(".png") + made(".mp4")) {
-    EXPECT_THAT(viewer->err(), HasSubstr(path));
+    EXPECT_THAT(viewer->err(), HasSubstr(whole_path(path).string()));
     EXPECT_THAT(run_sandreel({"params", "--preset", path}).out, HasSubstr("palette = \"frost\""));
     EXPECT_GT(bright_part(frames_in(path, {160, 120}).at(0)).fraction, 0.02F);
     widths.insert(probe(path, "v:0", "codec_name") + probe(path, "v:0", "width"));
@@ -73,7 +74,8 @@ TEST_F(Recording, AnExportIsWhatItsCommandLineRenders) {
   start({clip.path, "--set", "threshold=0.4", "--set", "auto_threshold=true", "--seed", "7"});
   ASSERT_TRUE(sand_appears());
   xdotool({"key", "l", "sleep", "0.7", "key", "l"});
-  const std::string call = copied_call();
+  std::string call = copied_call();
+  std::ranges::replace(call, '\\', '/');  // of a path of Windows', which sh would drop
   press("e");
   ASSERT_TRUE(says("exported 0."));
   ASSERT_THAT(made(".mp4"), SizeIs(1));

@@ -41,7 +41,7 @@ class Sources : public Render {
     std::filesystem::create_directory(folder / "bin");
     if (!script.empty()) {
       write_file(folder / "bin/yt-dlp", "#!/bin/sh\nPATH=/usr/bin:/bin\n" + script);
-      std::filesystem::permissions(folder / "bin/yt-dlp", std::filesystem::perms::owner_all);
+      output_of({"chmod", "+x", folder / "bin/yt-dlp"});
     }
     Words words = call(link, {"-o", out, "--force"});
     words.insert(std::ranges::find(words, SANDREEL_PROGRAM), "PATH=" + folder / "bin");

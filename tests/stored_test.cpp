@@ -52,7 +52,7 @@ TEST_F(Settings, AFileOfVersion1OpensWholeAndKeepsWhatIsNotKnown) {
 TEST_F(Settings, ARecentFileGoesFirstOnceAndANameThatIsNoTextIsLeftOut) {
   const auto whole = [](const char* name) { return std::filesystem::absolute(name).string(); };
   for (const char* name : {"a.mp4", "b.mkv", "c.mp4", "b.mkv"}) store_settings({{name}});
-  if (!kNoText.empty()) store_settings({{kNoText + ".mp4"}});
+  if (!kOnWindows) store_settings({{kNoText + ".mp4"}});
   EXPECT_THAT(stored(), ElementsAre(whole("b.mkv"), whole("c.mp4"), whole("a.mp4")));
 }
 

@@ -322,14 +322,14 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
 }
 
 TEST_F(Viewing, AVideoOrAPresetThatIsDroppedOnItIsOpened) {
-  const Clip clip(folder / "東方 it's 100% 12:30.MP4", 4);
+  const Clip clip(folder / "東方 it's 100% #1.MP4", 4);
   write_file(folder / "cold.toml", "particles = 4000\npalette = \"frost\"");
   start({});
   ASSERT_TRUE(eventually(timeline_shows));
   drop(folder / "missing.mp4");
   EXPECT_TRUE(says("missing.mp4: No such file"));
   drop(clip.path);
-  EXPECT_TRUE(eventually([] { return window_name().find("it's 100% 12:30.MP4") != std::string::npos; }));
+  EXPECT_TRUE(eventually([] { return window_name().find("it's 100% #1.MP4") != std::string::npos; }));
   EXPECT_TRUE(shows_time(clip, 1.5));
   drop(folder / "cold.toml");
   EXPECT_THAT(copied_call(), testing::AllOf(HasSubstr("palette=frost"), HasSubstr("東方")));
@@ -367,7 +367,11 @@ TEST_F(Viewing, ValuesAreTypedResetUndoneAndSavedAsAPresetThatIsWatched) {
   EXPECT_TRUE(eventually([&] { return copied_call().find("damping") == std::string::npos; }));
   press("ctrl+z");
   drag(kSaveButton);
-  enter("sand");
+  if (kOnWindows) {  // its own dialog asks
+    xdotool({"sleep", "2", "key", "Home", "shift+End"});
+  } else {
+    enter("sand");
+  }
   enter("mine");
   ASSERT_TRUE(says("saved the preset"));
   EXPECT_THAT(run_sandreel({"params", "--preset", "mine"}).out, HasSubstr("\ndamping = 123\n"));

@@ -35,6 +35,17 @@ TEST_F(WindowsDesktop, QuittingDoesNotWaitForTheDialog) {
   EXPECT_EQ(quit_in_time(SIGINT).status, 0);
 }
 
+TEST_F(WindowsDesktop, ALiveStreamOnStandardInputIsSeenAndHeard) {
+  const Clip clip(folder / "clip.mp4", 5);
+  const Process speaker = SoundServer::record();
+  start(
+      {"-", "--exit-at-end", "--preset", "sand"},
+      {"sh", "-c", R"(ffmpeg -v error -re -i "$0" -c:v rawvideo -c:a pcm_s16le -f nut - | "$@")", clip.path});
+  EXPECT_TRUE(shows_time(clip, 3.5));
+  expect_clean_exit();
+  EXPECT_THAT(onsets(speaker.out()), testing::SizeIs(testing::AllOf(testing::Ge(3), testing::Le(5))));
+}
+
 TEST_F(WindowsDesktop, ADroppedLinkIsPlayed) {
   const Clip clip(folder / "linked.mp4", 20);
   const Server server(folder);

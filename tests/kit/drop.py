@@ -18,7 +18,7 @@ def send(kind, *words):
     target.send_event(event.ClientMessage(window=target, client_type=atom(kind), data=(32, [source.id, *words])))
 
 
-send("XdndEnter", 5 << 24, atom("text/uri-list"), 0, 0)
+send("XdndEnter", 5 << 24, atom("text/uri-list"), atom("UTF8_STRING"), 0)
 send("XdndPosition", 0, 200 << 16 | 200, X.CurrentTime, atom("XdndActionCopy"))
 send("XdndDrop", 0, X.CurrentTime, 0, 0)
 while True:

@@ -14,12 +14,14 @@ namespace sandreel::test {
 
 using Words = std::vector<std::string>;
 
-/// What a file's name may hold that is no text. On Windows it holds nothing else.
 #ifdef _WIN32
-const std::string kNoText;
+constexpr bool kOnWindows = true;
 #else
-const std::string kNoText = "\xFF";
+constexpr bool kOnWindows = false;
 #endif
+
+/// What a file's name may hold that is no text. On Windows it holds nothing else.
+const std::string kNoText = kOnWindows ? "" : "\xFF";
 
 Words operator+(Words first, const Words& second);
 

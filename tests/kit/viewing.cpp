@@ -34,7 +34,7 @@ void Viewing::enter(const std::string& text) {
 }
 
 void Viewing::open(const std::string& path) {
-  press("o");
+  press(kOnWindows ? "shift+o" : "o");  // which is the window's own dialog
   enter(path);
 }
 

@@ -40,19 +40,7 @@ class DropTarget final : public IDropTarget {
   HRESULT WINAPI DragLeave() override { return S_OK; }
 
   HRESULT WINAPI Drop(IDataObject* data, DWORD keys, POINTL at, DWORD* effect) override {
-    STGMEDIUM medium{};
-    const Owned<STGMEDIUM, ReleaseStgMedium> released(&medium);
-    if (FORMATETC files = format_of(CF_HDROP); SUCCEEDED(data->GetData(&files, &medium))) {
-      std::vector<wchar_t> name(UNICODE_STRING_MAX_CHARS);
-      for (UINT k = 0;
-           DragQueryFileW(static_cast<HDROP>(medium.hGlobal), k, name.data(), UNICODE_STRING_MAX_CHARS) > 0;
-           ++k)
-        push(SDL_DROPFILE, SDL_strdup(plain_name(to_utf8(name.data())).c_str()));
-    } else if (FORMATETC text = format_of(CF_UNICODETEXT); SUCCEEDED(data->GetData(&text, &medium))) {
-      const auto* letters = static_cast<const wchar_t*>(GlobalLock(medium.hGlobal));
-      text_ = to_utf8(std::wstring(letters, GlobalSize(medium.hGlobal) / sizeof(wchar_t)).c_str());
-      GlobalUnlock(medium.hGlobal);
-    }
+    if (push_files(*data) == 0) text_ = text_in(*data);
     push(SDL_DROPCOMPLETE, nullptr);
     return DragOver(keys, at, effect);
   }
@@ -63,6 +51,29 @@ class DropTarget final : public IDropTarget {
     event.drop.type = type;
     event.drop.file = file;
     SDL_PushEvent(&event);
+  }
+
+  static UINT push_files(IDataObject& data) {
+    STGMEDIUM medium{};
+    const Owned<STGMEDIUM, ReleaseStgMedium> released(&medium);
+    if (FORMATETC files = format_of(CF_HDROP); FAILED(data.GetData(&files, &medium))) return 0;
+    std::vector<wchar_t> name(UNICODE_STRING_MAX_CHARS);
+    UINT count = 0;
+    for (;
+         DragQueryFileW(static_cast<HDROP>(medium.hGlobal), count, name.data(), UNICODE_STRING_MAX_CHARS) > 0;
+         ++count)
+      push(SDL_DROPFILE, SDL_strdup(plain_name(to_utf8(name.data())).c_str()));
+    return count;
+  }
+
+  static std::string text_in(IDataObject& data) {
+    STGMEDIUM medium{};
+    const Owned<STGMEDIUM, ReleaseStgMedium> released(&medium);
+    if (FORMATETC text = format_of(CF_UNICODETEXT); FAILED(data.GetData(&text, &medium))) return {};
+    const std::wstring letters(static_cast<const wchar_t*>(GlobalLock(medium.hGlobal)),
+                               GlobalSize(medium.hGlobal) / sizeof(wchar_t));
+    GlobalUnlock(medium.hGlobal);
+    return to_utf8(letters.c_str());
   }
 
   std::string text_;
