@@ -51,7 +51,7 @@ TEST_F(WindowsDesktop, ADroppedLinkIsPlayed) {
   const Server server(folder);
   start({});
   ASSERT_TRUE(sand_appears());
-  drop(server.link("linked.mp4"));
+  drop(server.link("parts/linked.mp4"), "UTF8_STRING");
   EXPECT_TRUE(is_in_front("linked.mp4"));
   quit();
 }

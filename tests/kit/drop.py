@@ -1,4 +1,4 @@
-"""Drop files or links, one to a line, on an X window by the XDND protocol: drop.py WINDOW LINES."""
+"""Drop files or links, one to a line, on an X window by the XDND protocol: drop.py WINDOW LINES TYPE."""
 
 import sys
 from pathlib import Path
@@ -18,7 +18,7 @@ def send(kind, *words):
     target.send_event(event.ClientMessage(window=target, client_type=atom(kind), data=(32, [source.id, *words])))
 
 
-send("XdndEnter", 5 << 24, atom("text/uri-list"), atom("UTF8_STRING"), 0)
+send("XdndEnter", 5 << 24, atom(sys.argv[3]), 0, 0)
 send("XdndPosition", 0, 200 << 16 | 200, X.CurrentTime, atom("XdndActionCopy"))
 send("XdndDrop", 0, X.CurrentTime, 0, 0)
 while True:

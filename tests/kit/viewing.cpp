@@ -38,10 +38,10 @@ void Viewing::open(const std::string& path) {
   enter(path);
 }
 
-void Viewing::drop(const std::string& path) {
+void Viewing::drop(const std::string& path, const char* type) {
   // Debian's own Python is the one that sees Debian's packages.
   output_of({"timeout", "20", "/usr/bin/python3", std::string(SANDREEL_SOURCE) + "/tests/kit/drop.py",
-             output_of({"xdotool", "getactivewindow"}), path});
+             output_of({"xdotool", "getactivewindow"}), path, type});
 }
 
 Bright Viewing::sand(int top, int bottom) {

@@ -68,7 +68,7 @@ class Viewing : public testing::Test {
   static void choose(glm::ivec2 list, int row);
   static void enter(const std::string& text);
   static void open(const std::string& path);
-  static void drop(const std::string& path);
+  static void drop(const std::string& path, const char* type = "text/uri-list");
 
   /// The sand in a band of the picture, by default the one that a clip's disc runs along.
   static Bright sand(int top = 260, int bottom = 460);

@@ -20,7 +20,7 @@ std::map<std::string, std::string> variables;
 void in_shell(const std::string& script) {
   using Spawn = LONG(WINAPI*)(const char* const*, int);
   static const auto spawn = reinterpret_cast<Spawn>(
-      reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"ntdll"), "__wine_unix_spawnvp")));
+      reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"ntdll"), "__wine_unix_spawnvp")));
   if (spawn == nullptr) throw std::runtime_error("these tests need Wine 8 or later");
   const std::array<const char*, 4> words{"/bin/sh", "-c", script.c_str(), nullptr};
   spawn(words.data(), TRUE);
@@ -48,7 +48,7 @@ void set_variable(const std::string& name, const std::string& value) {
 Process::Process(Words command) {  // NOLINT(performance-unnecessary-value-param): Linux changes it
   // What a shell starts in the background would ignore Ctrl-C.
   std::string line = "env --default-signal";
-  for (const auto& [name, value] : variables) line += " " + shell_word(name + "=" + value);
+  for (const auto& [name, value] : variables) line += " " + shell_word(fmt::format("{}={}", name, value));
   for (const std::string& word : command) line += " " + shell_word(word);
   in_shell(fmt::format("({0} >{1}out 2>{1}err & echo $! >{1}id; wait $!; echo $? >{1}status) <&- >&- 2>&- &",
                        line, shell_word(logs_ / "")));
@@ -57,7 +57,7 @@ Process::Process(Words command) {  // NOLINT(performance-unnecessary-value-param
   id_ = std::stoi(read_file(logs_ / "id"));
 }
 
-Process::~Process() {
+Process::~Process() {  // NOLINT(bugprone-exception-escape)
   const auto ended = [this] { return has_number(logs_ / "status"); };
   signal(SIGTERM);
   if (!eventually(ended)) signal(SIGKILL);

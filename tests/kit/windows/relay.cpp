@@ -12,6 +12,7 @@
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   using namespace sandreel::test;
   for (FILE* stream : {stdin, stdout}) _setmode(_fileno(stream), _O_BINARY);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe)
   if (const char* settings = std::getenv("XDG_CONFIG_HOME")) set_variable("XDG_CONFIG_HOME", settings);
   const Folder folder;
   write_file(folder / "input", {std::istreambuf_iterator(std::cin), {}});
