@@ -36,15 +36,16 @@ struct ParamFlags {
 template <typename Value, typename Parse>
 void add_value(CLI::App& app, const std::string& name, const char* kind, Value& value, Parse parse,
                const char* help) {
-  const auto store = [&value, parse, name](const std::string& text) {
+  const CLI::callback_t store = [&value, parse, name](const CLI::results_t& given) {
     try {
-      if (text.empty()) throw UsageError("must not be empty");
-      value = parse(text);
+      if (given.back().empty()) throw UsageError("must not be empty");
+      value = parse(given.back());
+      return true;
     } catch (const UsageError& problem) {
       throw UsageError(fmt::format("{}: {}", name, problem.what()));
     }
   };
-  CLI::Option* option = app.add_option_function<std::string>(name, store, help)->type_name(kind);
+  CLI::Option* option = app.add_option(name, store, help)->type_name(kind);
   if (name.starts_with('-')) option->take_last();
 }
 

@@ -21,7 +21,7 @@ struct Pipe::State {
                               : PIPE_BUF;
 
   template <typename Call>
-  std::int64_t when_ready(short event, int wait_ms, const Call& call) const {
+  [[nodiscard]] std::int64_t when_ready(short event, int wait_ms, const Call& call) const {
     pollfd wanted{end.number(), event, 0};
     const bool ready = poll(&wanted, 1, wait_ms) > 0;
     const std::int64_t count = ready ? call(end.number()) : -1;
