@@ -44,7 +44,8 @@ TEST_F(Settings, AFileOfVersion1OpensWholeAndKeepsWhatIsNotKnown) {
   write_file(file, "later = 3\n" + read_file(SANDREEL_SOURCE "/tests/fixtures/settings-1.toml"));
   EXPECT_THAT(stored(), ElementsAre("/films/東方 it's.mp4", "/films/b.mkv"));
   store_settings({{"/films/c.mp4"}});
-  EXPECT_THAT(stored(), ElementsAre(testing::EndsWith("c.mp4"), "/films/東方 it's.mp4", "/films/b.mkv"));
+  EXPECT_THAT(stored(), ElementsAre(kOnWindows ? R"(Z:\films\c.mp4)" : "/films/c.mp4", "/films/東方 it's.mp4",
+                                    "/films/b.mkv"));
   EXPECT_THAT(read_file(file), HasSubstr("later = 3"));
   EXPECT_TRUE(messages.visible().empty());
 }
@@ -54,6 +55,7 @@ TEST_F(Settings, ARecentFileGoesFirstOnceAndANameThatIsNoTextIsLeftOut) {
   for (const char* name : {"a.mp4", "b.mkv", "c.mp4", "b.mkv"}) store_settings({{name}});
   if (!kOnWindows) store_settings({{kNoText + ".mp4"}});
   EXPECT_THAT(stored(), ElementsAre(whole("b.mkv"), whole("c.mp4"), whole("a.mp4")));
+  EXPECT_TRUE(messages.visible().empty());
 }
 
 // The first release wrote the files in this folder. Every parameter in them differs from its default.

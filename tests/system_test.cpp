@@ -27,7 +27,7 @@ TEST(System, AChildGetsEachWordAsItIs) {
     const auto child = open_program("child", {SANDREEL_EXECUTABLE, "params", "--set", word}, "",
                                     [&](const std::string& errors) { said = errors; });
     RC_ASSERT(read_up_to(*child, 100, [] { return false; }).empty());
-    RC_ASSERT(said.find("'" + word + "'") != std::string::npos);
+    RC_ASSERT(said.starts_with("sandreel: --set needs KEY=VALUE, not '" + word + "'"));
   });
 }
 

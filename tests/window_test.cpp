@@ -322,14 +322,15 @@ TEST_F(Viewing, OpeningABadFileShowsAMessageAndAGoodOneTakesOver) {
 }
 
 TEST_F(Viewing, AVideoOrAPresetThatIsDroppedOnItIsOpened) {
-  const Clip clip(folder / "東方 it's 100% #1.MP4", 4);
+  const std::string name = kOnWindows ? "it's 100% #1.MP4" : "it's 100% 12:30.MP4";
+  const Clip clip(folder / ("東方 " + name), 4);
   write_file(folder / "cold.toml", "particles = 4000\npalette = \"frost\"");
   start({});
   ASSERT_TRUE(eventually(timeline_shows));
   drop(folder / "missing.mp4");
   EXPECT_TRUE(says("missing.mp4: No such file"));
   drop(clip.path);
-  EXPECT_TRUE(eventually([] { return window_name().find("it's 100% #1.MP4") != std::string::npos; }));
+  EXPECT_TRUE(eventually([&] { return window_name().find(name) != std::string::npos; }));
   EXPECT_TRUE(shows_time(clip, 1.5));
   drop(folder / "cold.toml");
   EXPECT_THAT(copied_call(), testing::AllOf(HasSubstr("palette=frost"), HasSubstr("東方")));
