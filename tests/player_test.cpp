@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <array>
 #include <csignal>
 #include <filesystem>
 #include <future>
@@ -398,7 +400,14 @@ TEST_F(Playing, ALivePictureWaitsForASlowSoundDevice) {
   ASSERT_TRUE(eventually([&] { return player.transport().live; }));
   (void)time_at_beep(player, speaker);
   EXPECT_NEAR(std::fmod(time_at_beep(player, speaker), 1), 0.6, 0.1);
-  EXPECT_GT(video.file.feed->progress().newest - time_shown(player, clip), 0.2);
+  // One late packet takes a whole frame off a reading, so the median is judged.
+  std::array<double, 15> waits{};
+  for (double& wait : waits) {
+    wait = video.file.feed->progress().newest - time_shown(player, clip);
+    sleep_seconds(0.04);
+  }
+  std::ranges::sort(waits);
+  EXPECT_GT(waits[waits.size() / 2], 0.2);
 }
 
 TEST_F(Playing, ALiveStreamIsHeardAndShowsItsNewestFrameAfterABacklogAPauseAndAStall) {
