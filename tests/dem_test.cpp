@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <random>
@@ -95,8 +96,7 @@ TEST(DemKernels, FollowThePlainLawOnEachInstructionSetWhileGrainsComeAndGo) {
         check_step(dem, plain, forces, drive, forgetful);
         if (step % 5 != 4) continue;
         Particles& grains = dem.edit();
-        grains.copy(grains.size() - 1, pick(0, grains.size() - 1));
-        grains.resize(grains.size() - 1);
+        grains.erase(std::array{pick(0, grains.size() - 1)});
         grains.add(box * glm::vec2(hash_unit(step, 0), hash_unit(step, 1)), {}, 0.3F, first_free_tag + step);
       }
     });

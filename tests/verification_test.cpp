@@ -4,6 +4,7 @@
 #include <glm/vec3.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <vector>
@@ -179,8 +180,7 @@ TEST(Verification, StaticFrictionHoldsAStackThroughEveryReordering) {
     if (step % 2 == 0) {
       grains.add({5, 0.3F}, {}, 0.1F, 2);
     } else {
-      grains.copy(2, index_of(grains, 2));
-      grains.resize(2);
+      grains.erase(std::array{index_of(grains, 2)});
     }
     dem.step({.box = {10, 4}, .pair = law, .side = law, .gravity = 10}, 5e-4F, 1, &push);
   }

@@ -130,10 +130,6 @@ void Particles::set(int index, glm::vec2 new_position, glm::vec2 new_velocity, f
   tag[index] = new_tag;
 }
 
-void Particles::copy(int from, int to) {
-  each_column(*this, [=](auto& column) { column[to] = column[from]; });
-}
-
 void Particles::erase(std::span<const int> indices) {
   assert(std::ranges::is_sorted(indices));
   if (indices.empty()) return;

@@ -63,8 +63,6 @@ struct Particles {
   void append(int count);
   void set(int index, glm::vec2 new_position, glm::vec2 new_velocity, float new_radius, std::int32_t new_tag);
 
-  /// With `resize`, this removes particles.
-  void copy(int from, int to);
   void resize(int count);
 
   /// Removes those with these ascending indices, and keeps the others in order.
