@@ -29,6 +29,7 @@ if(WIN32)
   set(live_sources windows_desktop_test.cpp)
 else()
   add_library(slow_swap MODULE kit/slow_swap.cpp)
+  add_library(wine_exit MODULE EXCLUDE_FROM_ALL kit/wine_exit.cpp) # for the linter; scripts/test-windows builds its own
   add_library(fake_camera MODULE kit/fake_camera.cpp)
   target_compile_options(fake_camera PRIVATE -fno-sanitize=all)
   add_library(fake_gpu MODULE kit/fake_gpu.cpp)

@@ -1,5 +1,6 @@
 #include "kit/process.hpp"
 
+#include <fmt/format.h>
 #include <glib.h>
 
 #include <algorithm>
@@ -56,7 +57,9 @@ Outcome run_sandreel(const Words& arguments) { return run(Words{SANDREEL_PROGRAM
 
 std::string output_of(const Words& command) {
   Outcome outcome = run(command);
-  if (outcome.status != 0) throw std::runtime_error(command[0] + " failed: " + outcome.err);
+  if (outcome.status != 0)
+    throw std::runtime_error(
+        fmt::format("{} ended with status {}: {}", command[0], outcome.status, outcome.err));
   return std::move(outcome.out);
 }
 
