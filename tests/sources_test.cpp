@@ -284,21 +284,39 @@ TEST_F(Sources, ALinkThatIsSlowIsJudgedByWhatHasCome) {
     EXPECT_THAT(sample_frames(video, 12, patience).size(), testing::AllOf(testing::Ge(1U), testing::Lt(12U)));
 }
 
-TEST_F(Sources, ACertificateMustBeTrusted) {
-  const std::string pem = folder / "own.pem";
+/// Writes the certificate own.pem for a host, and returns a file of it and its key.
+std::string certify(const Folder& folder, const std::string& host) {
   output_of({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-             "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-keyout", folder / "key",
-             "-out", pem});
-  write_file(folder / "both", read_file(folder / "key") + read_file(pem));
-  const Server server(folder, {folder / "both"});
+             "-subj", "/CN=test", "-addext", "subjectAltName=" + host, "-keyout", folder / "key", "-out",
+             folder / "own.pem"});
+  write_file(folder / "both", read_file(folder / "key") + read_file(folder / "own.pem"));
+  return folder / "both";
+}
+
+TEST_F(Sources, ACertificateMustBeTrusted) {
+  const Server server(folder, {certify(folder, "DNS:localhost")});
   const auto by_name = [&](const char* path) { return server.link(path).replace(8, 9, "localhost"); };
   const Words words = call(by_name("parts/clip.mp4"), {"-o", out, "--duration", "0.1"});
   expect_refusal(run(words), "certificate is not trusted");
-  const Words trusting{"env", "SSL_CERT_FILE=" + pem};
+  const Words trusting{"env", "SSL_CERT_FILE=" + folder / "own.pem"};
   expect_refusal(run(trusting + call(server.link("parts/clip.mp4"), {"-o", out})), "is another host's");
   EXPECT_EQ(run(trusting + words).status, 0);
+}
+
+TEST_F(Sources, AStreamThatIsClosedIsToldFromOneThatIsResetWhateverAddressFailedFirst) {
+  const Server server(folder, {certify(folder, "DNS:localhost,IP:127.0.0.1")});
   convert("a.mkv", {"-c", "copy"});
-  EXPECT_EQ(run(trusting + call(by_name("endless/a.mkv"), {"--dump", "-", "--particles", "100"})).status, 0);
+  for (const char* host : {"127.0.0.1", "localhost"}) {  // which is first tried as ::1
+    const auto fetch = [&](const char* path) {
+      return run(Words{"env", "SSL_CERT_FILE=" + folder / "own.pem"} +
+                 call(server.link(path).replace(8, 9, host), {"--dump", "-", "--particles", "100"}));
+    };
+    const Outcome closed = fetch("endless/a.mkv");
+    EXPECT_EQ(closed.status, 0) << closed.err;
+    const Outcome reset = fetch("reset/a.mkv");
+    EXPECT_EQ(reset.status, 1) << host;
+    EXPECT_THAT(reset.err, HasSubstr("the connection was cut"));
+  }
 }
 
 TEST_F(Sources, APageGoesToYtDlpAsOneArgumentAndItsAnswerMustBeALink) {

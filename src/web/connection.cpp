@@ -70,6 +70,14 @@ struct Connection::Transfer {
     }
     if (const char* file = own_certificates()) set(CURLOPT_CAINFO, file);
     set(CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_REVOKE_BEST_EFFORT});  // on Windows, as browsers have it
+    set(CURLOPT_PREREQDATA, this);
+    set(
+        CURLOPT_PREREQFUNCTION,
+        +[](void* self, char* /*to*/, char* /*from*/, int /*to_port*/, int /*from_port*/) {
+          Transfer& transfer = *static_cast<Transfer*>(self);
+          transfer.error_in_connecting = transfer.info(CURLINFO_OS_ERRNO);
+          return CURL_PREREQFUNC_OK;
+        });
     set(CURLOPT_WRITEDATA, &received);
     set(
         CURLOPT_WRITEFUNCTION, +[](char* bytes, std::size_t /*one*/, std::size_t count, void* into) {
@@ -115,6 +123,8 @@ struct Connection::Transfer {
 
   std::string received;
   std::optional<CURLcode> result;  ///< Once it has ended.
+  long error_in_connecting =
+      0;  ///< Of an address that was tried in vain. libcurl keeps it as the last error.
   Owned<curl_slist, curl_slist_free_all> headers;
   Owned<CURLM, curl_multi_cleanup> multi{curl_multi_init()};
   Owned<CURL, curl_easy_cleanup> easy{curl_easy_init()};
@@ -196,9 +206,9 @@ std::size_t Connection::read(std::int64_t offset, std::span<char> into, const Ca
     if (count > 0) return count;
   }
   if (stalled_) throw file_error(name(), fmt::format("the server has sent nothing for {} s", kLongestStall));
-  // Many servers close TLS without its last message. A reset has an error number.
-  const bool closed =
-      ends_by_closing_ && transfer_->result == CURLE_RECV_ERROR && transfer_->info(CURLINFO_OS_ERRNO) == 0;
+  // Many servers close TLS without its last message. A reset has an error number of its own.
+  const bool closed = ends_by_closing_ && transfer_->result == CURLE_RECV_ERROR &&
+                      transfer_->info(CURLINFO_OS_ERRNO) == transfer_->error_in_connecting;
   const std::string amount = format_bytes(static_cast<double>(offset));
   if (transfer_->result != CURLE_OK && !closed) {
     throw file_error(name(),

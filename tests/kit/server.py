@@ -6,7 +6,9 @@ Asked as a proxy, it serves the same.
 
 import base64
 import re
+import socket
 import ssl
+import struct
 import sys
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -53,7 +55,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def send_file(self, manner, data):
         start, end = 0, len(data)
-        if manner == "endless":
+        if manner in ("endless", "reset"):
             self.answer(200)
         elif manner == "whole" or "Range" not in self.headers:
             self.answer(200, Content_Length=len(data))
@@ -65,6 +67,11 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(data[start:min(stop, end)])
         if manner == "stalls":
             time.sleep(60)
+        if manner == "reset":
+            time.sleep(0.5)
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            self.rfile.close()
+            self.connection.close()
 
     def do_GET(self):
         manner, name = unquote(urlsplit(self.path).path)[1:].split("/", 1)
