@@ -303,19 +303,30 @@ TEST_F(Sources, ACertificateMustBeTrusted) {
   EXPECT_EQ(run(trusting + words).status, 0);
 }
 
-TEST_F(Sources, AStreamThatIsClosedIsToldFromOneThatIsResetWhateverAddressFailedFirst) {
-  const Server server(folder, {certify(folder, "DNS:localhost,IP:127.0.0.1")});
-  convert("a.mkv", {"-c", "copy"});
-  for (const char* host : {"127.0.0.1", "localhost"}) {  // which is first tried as ::1
-    const auto fetch = [&](const char* path) {
-      return run(Words{"env", "SSL_CERT_FILE=" + folder / "own.pem"} +
-                 call(server.link(path).replace(8, 9, host), {"--dump", "-", "--particles", "100"}));
-    };
-    const Outcome closed = fetch("endless/a.mkv");
-    EXPECT_EQ(closed.status, 0) << closed.err;
-    const Outcome reset = fetch("reset/a.mkv");
-    EXPECT_EQ(reset.status, 1) << host;
-    EXPECT_THAT(reset.err, HasSubstr("the connection was cut"));
+class SecureStream : public Sources {
+ protected:
+  /// By its address, and by a name that is first tried in vain as ::1.
+  std::vector<Outcome> fetched(const std::string& manner) {
+    const Server server(folder, {certify(folder, "DNS:localhost,IP:127.0.0.1")});
+    convert("a.mkv", {"-c", "copy"});
+    std::vector<Outcome> outcomes;
+    for (const char* host : {"127.0.0.1", "localhost"}) {
+      outcomes.push_back(run(
+          Words{"env", "SSL_CERT_FILE=" + folder / "own.pem"} +
+          call(server.link(manner + "/a.mkv").replace(8, 9, host), {"--dump", "-", "--particles", "100"})));
+    }
+    return outcomes;
+  }
+};
+
+TEST_F(SecureStream, ThatIsClosedHasEnded) {
+  for (const Outcome& outcome : fetched("endless")) EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
+TEST_F(SecureStream, ThatIsResetWasCut) {
+  for (const Outcome& outcome : fetched("reset")) {
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("the connection was cut"));
   }
 }
 
