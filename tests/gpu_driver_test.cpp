@@ -115,6 +115,15 @@ TEST(GpuDriver, WhicheverAllocationFailsTheCpuGoesOnWithTheParticles) {
   }
 }
 
+TEST(GpuDriver, StatesThatStillWaitAfterAResetOfferNoBufferToTheNewContext) {
+  const auto device = std::make_shared<Device>(test_context().share());
+  Show show(with_particles(500), make_gpu_solver(device, 1));
+  const Readback state = show.play(plain(true), 1);
+  ASSERT_NE(state.handle->on_device(), nullptr);
+  device->abandon();
+  EXPECT_EQ(state.handle->on_device(), nullptr);
+}
+
 TEST(GpuTrial, AGpuOnWhichNoSandLandsIsRefused) {
   const GLuint landing =
       test_device()->call([] { return test_device()->kernels().get("heap/land").program; });

@@ -48,7 +48,9 @@ class DeviceHandle final : public ParticleHandle {
                DeviceParticles particles)
       : device_(std::move(device)), reader_(std::move(reader)), particles_(std::move(particles)) {}
 
-  [[nodiscard]] const DeviceParticles* on_device() const override { return &particles_; }
+  [[nodiscard]] const DeviceParticles* on_device() const override {
+    return device_->abandoned() ? nullptr : &particles_;
+  }
 
   [[nodiscard]] const HostParticles& read() const override {
     std::call_once(copying_, [this] {

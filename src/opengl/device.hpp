@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <future>
 #include <memory>
@@ -44,6 +45,10 @@ class Device {
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
+  /// Says that the context which draws no longer shares this one's buffers and fences.
+  void abandon() { abandoned_ = true; }
+  [[nodiscard]] bool abandoned() const { return abandoned_; }
+
   // Only within a call.
   Kernels& kernels() { return *kernels_; }
   GpuUsage& usage() { return usage_; }
@@ -55,6 +60,7 @@ class Device {
   std::unique_ptr<Kernels> kernels_ = std::make_unique<Kernels>();
   GpuUsage usage_;
   std::string name_;
+  std::atomic<bool> abandoned_ = false;
   Channel<std::function<void()>> jobs_;
   std::thread thread_;
 };

@@ -102,7 +102,7 @@ class ParticleHandle {
     return some;
   }
 
-  /// Null if they are in host memory.
+  /// Null if they are in host memory, or on a GPU that has been reset since.
   [[nodiscard]] virtual const DeviceParticles* on_device() const { return nullptr; }
 };
 

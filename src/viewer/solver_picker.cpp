@@ -22,6 +22,7 @@ bool SolverPicker::may_relieve_cpu() const {
 bool SolverPicker::abandon_gpu() {
   if (!device_) return false;
   control_->use(nullptr);
+  device_->abandon();
   abandoned_.push_back(std::exchange(device_, nullptr));
   followed_ = SolverChoice::kCpu;
   return true;

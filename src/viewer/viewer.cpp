@@ -339,7 +339,7 @@ class Viewer {
                      {log_.shedding(), hidden(), playback_.input().blank,
                       count_.will_fall() || solver_picker_.may_relieve_cpu()});
     observe_costs(transport);
-    if (window_.context_lost()) return renew_graphics(moment);
+    if (window_.context_lost()) return renew_graphics();
     if (hidden()) return playback_.shown(now);
     if (ended_ || quit_requested()) return;  // a swap may take a second
 
@@ -372,11 +372,9 @@ class Viewer {
                                    : std::optional(heaviest_physics(document_.show()).particles);
   }
 
-  /// After a reset of the GPU. What was simulated on it cannot be drawn, so this waits for a state of the
-  /// CPU's.
-  void renew_graphics(const Moment& moment) {
+  /// After a reset of the GPU.
+  void renew_graphics() {
     if (solver_picker_.abandon_gpu()) playback_.single_step();  // even if the particles are frozen or at rest
-    if (moment.state.snapshot && moment.state.snapshot->handle->on_device() != nullptr) return;
     const bool controls_shown = gui_->visible();
     gui_.reset();
     painter_.renew([this] { window_.renew_context(); });
