@@ -7,6 +7,7 @@
 #include "kit/matchers.hpp"
 #include "kit/show.hpp"
 #include "kit/viewing.hpp"
+#include "platform/files.hpp"
 #include "store/presets.hpp"
 
 namespace sandreel::test {
@@ -251,8 +252,9 @@ TEST_F(Viewing, WithNoPresetAndNoCountTheCountIsFoundAndAnExportsFollowsItsSize)
   ASSERT_TRUE(eventually([] { return sand(0, 300).fraction > 0.05F; }));
   EXPECT_TRUE(eventually([&] {
     xdotool({"key", "s", "sleep", "0.5"});
-    return std::ranges::any_of(made(".png"), [](const std::string& path) {
-      return open_preset(path).particles < load_preset("pour").particles;
+    return std::ranges::any_of(made(".png"), [&](const std::string& path) {
+      const bool saved = viewer->err().find(whole_path(path).string()) != std::string::npos;
+      return saved && open_preset(path).particles < load_preset("pour").particles;
     });
   }));
   EXPECT_THAT(copied_call(), HasSubstr("--set particles=60000"));

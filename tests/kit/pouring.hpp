@@ -56,8 +56,8 @@ constexpr float kColumn = 0.05F;
 inline std::vector<float> skyline_of(const Readback& snapshot, float left = 0) {
   std::vector<float> depths(static_cast<std::size_t>((kAspect - 2 * left) / kColumn));
   for (const Particle& grain : only(Layer::kHeaped, snapshot).particles) {
-    const auto column = static_cast<std::size_t>((grain.position.x - left) / kColumn);
-    if (column < depths.size() && grain.position.y > 0)
+    const auto column = static_cast<int>((grain.position.x - left) / kColumn);
+    if (column >= 0 && column < count_of(depths) && grain.position.y > 0)
       depths[column] += std::numbers::pi_v<float> * grain.radius * grain.radius / (0.8F * kColumn);
   }
   return depths;
