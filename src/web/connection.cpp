@@ -123,8 +123,7 @@ struct Connection::Transfer {
 
   std::string received;
   std::optional<CURLcode> result;  ///< Once it has ended.
-  long error_in_connecting =
-      0;  ///< Of an address that was tried in vain. libcurl keeps it as the last error.
+  long error_in_connecting = 0;    ///< Of an address that was tried in vain, which libcurl keeps.
   Owned<curl_slist, curl_slist_free_all> headers;
   Owned<CURLM, curl_multi_cleanup> multi{curl_multi_init()};
   Owned<CURL, curl_easy_cleanup> easy{curl_easy_init()};
