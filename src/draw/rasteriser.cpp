@@ -89,8 +89,8 @@ HWY_INLINE void lighten(Floats /*floats*/, hn::Vec<Floats> strength, glm::ivec3 
   const hn::Repartition<std::uint8_t, Floats> bytes;
   alignas(16) static constexpr std::array<std::uint8_t, 16> kLowHalves{0, 1, 0, 1, 4,  5,  4,  5,
                                                                        8, 9, 8, 9, 12, 13, 12, 13};
-  const auto twice =
-      hn::BitCast(halves, hn::TableLookupBytes(fixed, hn::LoadDup128(bytes, kLowHalves.data())));
+  const auto twice = hn::BitCast(
+      halves, hn::TableLookupBytes(hn::BitCast(bytes, fixed), hn::LoadDup128(bytes, kLowHalves.data())));
   const auto red_blue =
       hn::ShiftRight<8>(twice * hn::BitCast(halves, hn::Set(ints, colour.r << 16 | colour.b)));
   const auto green = (twice * hn::BitCast(halves, hn::Set(ints, colour.g))) & hn::Set(halves, 0xFF00);

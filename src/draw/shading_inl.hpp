@@ -25,6 +25,7 @@ concept Pixels = requires(Value value) {
   template <Pixels Real> \
   HWY_INLINE
 #define OUT(name) Real& name
+#undef INOUT  // that of support/glsl.hpp takes a type
 #define INOUT(name) Real& name
 
 SHADING Real all(float value) { return hn::Set(hn::DFromV<Real>(), value); }
